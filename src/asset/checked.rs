@@ -1,0 +1,110 @@
+//! Values that check themselves as they are parsed, so that a refusal carries its line and column.
+
+use glam::Vec3;
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+
+/// No number in a scene file is larger than this, which keeps products of several of them finite.
+const LARGEST: i32 = 10_000_000;
+
+/// A number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct Within<const MIN: i32, const MAX: i32>(pub f32);
+
+pub type Number = Within<{ -LARGEST }, LARGEST>;
+pub type NotNegative = Within<0, LARGEST>;
+pub type Fraction = Within<0, 1>;
+
+impl<const MIN: i32, const MAX: i32> TryFrom<f32> for Within<MIN, MAX> {
+    type Error = String;
+
+    fn try_from(value: f32) -> Result<Self, String> {
+        let inside = (MIN as f32..=MAX as f32).contains(&value);
+        inside.then_some(Self(value)).ok_or_else(|| format!("`{value}` is outside the range {MIN} to {MAX}"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "f32")]
+pub struct Positive(pub f32);
+
+impl TryFrom<f32> for Positive {
+    type Error = String;
+
+    fn try_from(value: f32) -> Result<Self, String> {
+        let inside = (1e-6..=LARGEST as f32).contains(&value);
+        inside.then_some(Self(value)).ok_or_else(|| format!("`{value}` is outside the range 0.000001 to {LARGEST}"))
+    }
+}
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "i64")]
+pub struct Count<const MIN: u32, const MAX: u32>(pub u32);
+
+impl<const MIN: u32, const MAX: u32> TryFrom<i64> for Count<MIN, MAX> {
+    type Error = String;
+
+    fn try_from(value: i64) -> Result<Self, String> {
+        let inside = (MIN.into()..=MAX.into()).contains(&value);
+        inside.then_some(Self(value as u32)).ok_or_else(|| format!("`{value}` is outside the range {MIN} to {MAX}"))
+    }
+}
+
+/// `(x, y, z)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(from = "(Number, Number, Number)")]
+pub struct Vector(pub Vec3);
+
+impl From<(Number, Number, Number)> for Vector {
+    fn from((x, y, z): (Number, Number, Number)) -> Self {
+        Self(Vec3::new(x.0, y.0, z.0))
+    }
+}
+
+/// Linear RGB, written as linear `(r, g, b)` or as sRGB `"#rrggbb"`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Color(pub Vec3);
+
+impl Color {
+    pub const WHITE: Self = Self(Vec3::ONE);
+    pub const BLACK: Self = Self(Vec3::ZERO);
+
+    /// From `0xrrggbb`.
+    pub fn from_srgb(hex: u32) -> Self {
+        let [_, channels @ ..] = hex.to_be_bytes();
+        Self(Vec3::from(channels.map(|byte| srgb_to_linear(f32::from(byte) / 255.0))))
+    }
+}
+
+pub fn srgb_to_linear(encoded: f32) -> f32 {
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
+}
+
+impl<'de> Deserialize<'de> for Color {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ColorVisitor)
+    }
+}
+
+struct ColorVisitor;
+
+impl<'de> Visitor<'de> for ColorVisitor {
+    type Value = Color;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a colour: \"#rrggbb\" or (r, g, b)")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Color, E> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let hex = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        hex.map(Color::from_srgb).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, channels: A) -> Result<Color, A::Error> {
+        let channels = <[NotNegative; 3]>::deserialize(de::value::SeqAccessDeserializer::new(channels))?;
+        Ok(Color(Vec3::from(channels.map(|channel| channel.0))))
+    }
+}

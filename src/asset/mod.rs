@@ -1,0 +1,19 @@
+//! Turns files and generators into plain CPU data. Nothing here knows Vulkan.
+
+pub mod checked;
+mod clip;
+mod error;
+pub mod generate;
+mod import;
+mod material;
+mod mesh;
+mod model;
+mod picture;
+
+pub use clip::{Channel, Clip, Interpolation, Property};
+pub use error::AssetError;
+pub use import::{load_environment, load_model, load_picture};
+pub use material::{AlphaMode, Filter, Map, Material, Sampling, Texture, Wrap};
+pub use mesh::{Aabb, Mesh, MorphTarget, Topology};
+pub use model::{Lens, Light, LightKind, Model, Node, Primitive, Skin, Transform};
+pub use picture::{Environment, Picture, Pixels};
