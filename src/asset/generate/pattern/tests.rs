@@ -1,0 +1,92 @@
+use std::f32::consts::TAU;
+
+use glam::{Vec3, vec3};
+use proptest::prelude::*;
+
+use super::{Canvas, Maps, Pattern, Texel};
+use crate::asset::checked::srgb_to_linear;
+use crate::asset::generate::testing::{parse, seeded};
+use crate::asset::{Picture, Pixels};
+
+const NAMES: [&str; 10] =
+    ["Checker", "Bricks", "Flagstones", "Tiles", "Planks", "Marble", "Plaster", "BrushedMetal", "Meadow", "Sand"];
+
+fn maps(text: &str) -> Maps {
+    parse::<Pattern>(text).maps()
+}
+
+fn pixels(picture: &Picture) -> &[[u8; 4]] {
+    let Pixels::Rgba8(bytes) = &picture.pixels else { panic!("patterns are not compressed") };
+    bytes.as_chunks().0
+}
+
+#[test]
+fn opposite_edges_meet_as_well_as_any_neighbouring_lines() {
+    const SIZE: usize = 256;
+    for name in NAMES {
+        let maps = maps(&format!("{name}(seed: 3, resolution: {SIZE})"));
+        for (picture, channel) in [(&maps.color, 1), (&maps.normal, 3), (&maps.surface, 1)] {
+            for (across, along) in [(1, SIZE), (SIZE, 1)] {
+                let level = |line: usize, at: usize| pixels(picture)[line % SIZE * across + at * along][channel];
+                let step = |line| (0..SIZE).map(|at| u32::from(level(line, at).abs_diff(level(line + 1, at)))).sum();
+                let (seam, inner): (u32, u32) = (step(SIZE - 1), (0..SIZE - 1).map(step).max().unwrap());
+                assert!(seam <= inner + inner / 5, "{}: {seam} at the seam, {inner} elsewhere", picture.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn default_colours_are_plausible_albedos() {
+    for name in NAMES {
+        let maps = maps(&format!("{name}(resolution: 64)"));
+        let green = pixels(&maps.color).iter().map(|pixel| srgb_to_linear(f32::from(pixel[1]) / 255.0));
+        let mean = green.sum::<f32>() / (64.0 * 64.0);
+        assert!((0.05..0.8).contains(&mean), "{name}: {mean}");
+    }
+}
+
+#[test]
+fn a_checker_has_the_colours_it_is_given() {
+    let maps = maps(r##"Checker(color: "#c81e05", other: "#0a3280")"##);
+    let at = |x: usize, y: usize| pixels(&maps.color)[y * 512 + x];
+    assert_eq!([at(0, 0), at(256, 256)], [[0xc8, 0x1e, 0x05, 255]; 2]);
+    assert_eq!([at(256, 255), at(255, 256)], [[0x0a, 0x32, 0x80, 255]; 2]);
+}
+
+#[test]
+fn normals_lean_downhill_with_y_up_the_image() {
+    let wave = |turns: f32| 0.25 * (TAU * turns).sin();
+    let texel = |height| Texel { color: Vec3::ONE, height, roughness: 1.0 };
+    let maps = Canvas::paint(128, 0.4, |uv| texel(0.5 + wave(uv.x) + wave(uv.y))).maps("waves");
+    for (index, &[x, y, z, _]) in pixels(&maps.normal).iter().enumerate() {
+        let slope = |texel: usize| 0.4 * 0.25 * TAU * (TAU * (texel as f32 + 0.5) / 128.0).cos();
+        // Height that grows with V grows down the image, so the normal leans up it.
+        let expected = vec3(-slope(index % 128), slope(index / 128), 1.0).normalize();
+        assert!((Vec3::from([x, y, z].map(f32::from)) / 127.5 - 1.0).abs_diff_eq(expected, 0.006));
+    }
+    let occlusion = |x: usize, y: usize| pixels(&maps.surface)[y * 128 + x][0];
+    assert!(occlusion(32, 32) == 255 && occlusion(96, 96) < 255, "only the hollow is occluded");
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn any_pattern_fills_its_maps_the_same_way_twice(
+        name in proptest::sample::select(&NAMES),
+        seed: u32,
+        resolution in 16..48u32,
+        red in prop_oneof![Just(0.0), 0.0..1e7f32],
+    ) {
+        let text = format!("{name}(color: ({red}, 0.5, 0), seed: {seed}, resolution: {resolution})");
+        let [first, second] = [maps(&text), maps(&text)].map(|maps| [maps.color, maps.normal, maps.surface]);
+        for (first, second) in first.iter().zip(&second) {
+            prop_assert_eq!(first.size.to_array(), [resolution; 2]);
+            prop_assert_eq!(pixels(first).len() as u32, resolution * resolution);
+            prop_assert_eq!(pixels(first), pixels(second));
+        }
+        prop_assert!(pixels(&first[1]).iter().all(|normal| normal[2] > 127));
+        prop_assert!(pixels(&first[2]).iter().all(|surface| surface[2] == 255));
+    }
+}

@@ -1,0 +1,163 @@
+//! Meshes whose first UV set is in metres, so that a material has the same scale on all of them.
+
+mod arch;
+mod conifer;
+pub(super) mod cuboid;
+mod knot;
+pub(super) mod lathe;
+mod rock;
+pub(super) mod round;
+#[cfg(test)]
+mod tests;
+
+use glam::{vec2, vec3};
+use serde::Deserialize;
+
+use super::defaults::{count, number, srgb};
+use super::noise::{Noise, Seed};
+use crate::asset::Mesh;
+use crate::asset::checked::{Color, Count, NotNegative, Positive, Within};
+pub use lathe::Profile;
+
+/// How many straight pieces make a full circle.
+type Segments = Count<3, 512>;
+
+/// Centred on the origin, with Y as its axis, unless the variant says otherwise. A part too large for the whole, such
+/// as a bevel wider than its box, is reduced to fit.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Shape {
+    /// Faces +Y. The size is along X and Z.
+    Plane { size: (Positive, Positive) },
+    Box {
+        size: (Positive, Positive, Positive),
+        /// The radius of the edges.
+        #[serde(default)]
+        bevel: NotNegative,
+    },
+    Sphere {
+        radius: Positive,
+        #[serde(default = "count::<48, _, _>")]
+        segments: Segments,
+    },
+    /// Faces +Y.
+    Disc {
+        radius: Positive,
+        #[serde(default = "count::<64, _, _>")]
+        segments: Segments,
+    },
+    Cylinder {
+        radius: Positive,
+        height: Positive,
+        /// The radius of the rims.
+        #[serde(default)]
+        bevel: NotNegative,
+        #[serde(default = "count::<48, _, _>")]
+        segments: Segments,
+    },
+    /// Points up.
+    Cone {
+        radius: Positive,
+        height: Positive,
+        #[serde(default = "count::<48, _, _>")]
+        segments: Segments,
+    },
+    Capsule {
+        radius: Positive,
+        /// From tip to tip.
+        height: Positive,
+        #[serde(default = "count::<48, _, _>")]
+        segments: Segments,
+    },
+    Torus {
+        /// To the middle of the tube.
+        radius: Positive,
+        /// The tube's radius.
+        tube: Positive,
+        #[serde(default = "count::<64, _, _>")]
+        segments: Segments,
+    },
+    /// A tube that winds `p` times around the axis and `q` times through the hole of an unseen torus.
+    Knot {
+        /// To the middle of the tube, where that is farthest from the axis.
+        radius: Positive,
+        /// The tube's radius. By default it suits the windings.
+        tube: Option<Positive>,
+        #[serde(default = "count::<2, _, _>")]
+        p: Count<1, 12>,
+        #[serde(default = "count::<3, _, _>")]
+        q: Count<1, 12>,
+        /// Around the tube.
+        #[serde(default = "count::<20, _, _>")]
+        segments: Count<3, 64>,
+    },
+    /// A curve through the profile's points, turned about the Y axis and not centred.
+    Lathe {
+        profile: Profile,
+        /// Corners that turn by more degrees than this stay sharp.
+        #[serde(default = "number::<40, _, _>")]
+        crease: Within<0, 90>,
+        #[serde(default = "count::<48, _, _>")]
+        segments: Segments,
+    },
+    /// A wall that stands on y = 0, with a round-topped opening along Z.
+    Arch {
+        size: (Positive, Positive, Positive),
+        /// Width and height. By default it suits the wall.
+        opening: Option<(Positive, Positive)>,
+        #[serde(default = "count::<48, _, _>")]
+        segments: Segments,
+    },
+    /// A boulder that fits inside `radius`.
+    Rock {
+        radius: Positive,
+        #[serde(default = "count::<0, _, _>")]
+        seed: Seed,
+        /// 20 triangles at 0, and four times as many at each step.
+        #[serde(default = "count::<3, _, _>")]
+        detail: Count<0, 5>,
+    },
+    /// A tree with vertex colours that stands on y = 0.
+    Conifer {
+        height: Positive,
+        /// The reach of the lowest branches. By default it suits the height.
+        radius: Option<Positive>,
+        #[serde(default = "count::<0, _, _>")]
+        seed: Seed,
+        #[serde(default = "srgb::<0x47703c>")]
+        foliage: Color,
+        #[serde(default = "srgb::<0x5c4433>")]
+        bark: Color,
+    },
+}
+
+impl Shape {
+    pub fn mesh(&self) -> Mesh {
+        let surface = match *self {
+            Self::Plane { size: (x, z) } => cuboid::plane(vec2(x.0, z.0)),
+            Self::Box { size: (x, y, z), bevel } => cuboid::cuboid(vec3(x.0, y.0, z.0), bevel.0),
+            Self::Sphere { radius, segments } => round::sphere(radius.0, segments.0 as usize),
+            Self::Disc { radius, segments } => round::disc(radius.0, segments.0 as usize),
+            Self::Cylinder { radius, height, bevel, segments } => {
+                round::cylinder(radius.0, height.0, bevel.0, segments.0 as usize)
+            }
+            Self::Cone { radius, height, segments } => round::cone(radius.0, height.0, segments.0 as usize),
+            Self::Capsule { radius, height, segments } => round::capsule(radius.0, height.0, segments.0 as usize),
+            Self::Torus { radius, tube, segments } => round::torus(radius.0, tube.0, segments.0 as usize),
+            Self::Knot { radius, tube, p, q, segments } => {
+                knot::knot(radius.0, tube.map(|tube| tube.0), [p.0, q.0], segments.0 as usize)
+            }
+            Self::Lathe { ref profile, crease, segments } => {
+                lathe::lathe(profile.points(), crease.0, segments.0 as usize)
+            }
+            Self::Arch { size: (x, y, z), opening, segments } => {
+                arch::arch(vec3(x.0, y.0, z.0), opening.map(|(x, y)| vec2(x.0, y.0)), segments.0 as usize)
+            }
+            Self::Rock { radius, seed, detail } => rock::rock(radius.0, Noise::new(seed), detail.0),
+            Self::Conifer { height, radius, seed, foliage, bark } => {
+                return conifer::conifer(height.0, radius.map(|radius| radius.0), Noise::new(seed), foliage.0, bark.0);
+            }
+        };
+        surface.mesh()
+    }
+}
