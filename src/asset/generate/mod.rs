@@ -1,6 +1,7 @@
 //! Meshes, textures and animated models made from a few numbers. `docs/generators.md` lists the parameters.
 
 mod defaults;
+mod figure;
 mod noise;
 mod pattern;
 mod shape;
@@ -8,5 +9,6 @@ mod surface;
 #[cfg(test)]
 mod testing;
 
+pub use figure::Figure;
 pub use pattern::{Maps, Pattern};
 pub use shape::{Profile, Shape};

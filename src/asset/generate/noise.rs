@@ -117,5 +117,5 @@ fn wrap(index: i32, count: u32) -> i32 {
 }
 
 pub fn lattice_key(column: i32, row: i32) -> u32 {
-    (row << 16 | column) as u32
+    ((row << 16) | column) as u32
 }

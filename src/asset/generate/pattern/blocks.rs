@@ -24,7 +24,12 @@ impl Block {
 
     /// The distance in from the block's outline, when that has corners of this radius.
     pub fn inset(&self, radius: f32) -> f32 {
-        let beyond = self.offset.abs() - (self.half_size - radius);
-        radius - beyond.max(Vec2::ZERO).length() - beyond.max_element().min(0.0)
+        rounded_inset(self.offset, self.half_size, radius)
     }
+}
+
+/// How far `point` lies inside a rectangle around the origin whose corners have this radius. Negative outside it.
+pub fn rounded_inset(point: Vec2, half_size: Vec2, radius: f32) -> f32 {
+    let beyond = point.abs() - (half_size - radius);
+    radius - beyond.max(Vec2::ZERO).length() - beyond.max_element().min(0.0)
 }

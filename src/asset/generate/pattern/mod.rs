@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::defaults::{count, srgb};
 use super::noise::{Noise, Seed};
 use crate::asset::checked::{Color, Count};
+pub(super) use blocks::rounded_inset;
 pub use canvas::Maps;
 pub(super) use canvas::{Canvas, Texel};
 

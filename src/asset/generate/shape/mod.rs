@@ -114,7 +114,7 @@ pub enum Shape {
         #[serde(default = "count::<0, _, _>")]
         seed: Seed,
         /// 20 triangles at 0, and four times as many at each step.
-        #[serde(default = "count::<3, _, _>")]
+        #[serde(default = "count::<4, _, _>")]
         detail: Count<0, 5>,
     },
     /// A tree with vertex colours that stands on y = 0.

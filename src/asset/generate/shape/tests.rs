@@ -22,7 +22,7 @@ const SOLIDS: [&str; 15] = [
     VASE,
     "Arch(size: (3, 4, 0.5))",
     "Rock(radius: 1, detail: 1)",
-    "Rock(radius: 1)",
+    "Rock(radius: 1, detail: 3)",
     "Conifer(height: 6)",
 ];
 const SHEETS: [&str; 2] = ["Plane(size: (2, 3))", "Disc(radius: 2)"];
@@ -145,7 +145,7 @@ fn normals_and_tangents_agree_with_the_faces() {
     for text in SOLIDS.into_iter().chain(SHEETS) {
         let mesh = mesh(text);
         // A rock's smooth normals bend over the edges of its breaks.
-        let least = if text == "Rock(radius: 1)" { 0.5 } else { 0.96 };
+        let least = if text == "Rock(radius: 1, detail: 3)" { 0.5 } else { 0.96 };
         assert!(worst_normal(&mesh) > least, "{text}: normal {}", worst_normal(&mesh));
         assert!(worst_tangent(&mesh) > least, "{text}: tangent {}", worst_tangent(&mesh));
         assert!(volume(&mesh) > 0.0 || SHEETS.contains(&text), "{text} is inside out");
