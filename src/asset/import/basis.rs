@@ -1,0 +1,51 @@
+//! Transcodes Basis Universal textures in KTX2 files to BC7, which stays compressed on the GPU.
+
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use glam::UVec2;
+use ktx2::ColorModel;
+
+use super::job::{Job, Result};
+use super::picture::reserve_pixels;
+use crate::asset::{Picture, Pixels};
+
+/// Of a block of 4 by 4 texels, in BC7 and UASTC alike.
+const BLOCK_BYTES: usize = 16;
+
+pub fn transcode(job: &Job, name: &str, bytes: &[u8]) -> Result<Picture> {
+    let size = checked_size(job, bytes)?;
+    let damaged = |error| format!("damaged Basis Universal data: {error:?}");
+    let transcoder = Transcoder::new(bytes).map_err(damaged)?;
+    let levels = (0..transcoder.level_count().max(1))
+        .map(|level| transcoder.transcode(level, TargetFormat::Bc7Rgba, DecodeFlags::NONE).map_err(damaged))
+        .collect::<Result<_>>()?;
+    Ok(Picture { name: name.into(), size, pixels: Pixels::Bc7(levels) })
+}
+
+/// The transcoder allocates what the header asks for, so the header is checked first.
+fn checked_size(job: &Job, bytes: &[u8]) -> Result<UVec2> {
+    let file = ktx2::Reader::new(bytes).map_err(|error| format!("damaged KTX2 file: {error}"))?;
+    let header = file.header();
+    if !matches!(file.color_model(), Some(ColorModel::ETC1S | ColorModel::UASTC)) {
+        return Err(format!("KTX2 data must be ETC1S or UASTC, not `{:?}`", header.format));
+    }
+    let extents = [header.pixel_depth, header.layer_count, header.face_count];
+    if extents.iter().any(|&extent| extent > 1) {
+        return Err(format!("a KTX2 image must be flat, but its depth, layers and faces are `{extents:?}`"));
+    }
+    let size = UVec2::new(header.pixel_width, header.pixel_height);
+    reserve_pixels(job, size, 2)?;
+    if header.level_count > size.max_element().ilog2() + 1 {
+        return Err(format!("`{}` levels are too many for {}x{} pixels", header.level_count, size.x, size.y));
+    }
+    for (level, data) in (0..).zip(file.levels()) {
+        if data.uncompressed_byte_length > level_bytes(size, level) as u64 {
+            return Err(format!("level {level}: `{}` bytes are too many for its size", data.uncompressed_byte_length));
+        }
+    }
+    Ok(size)
+}
+
+fn level_bytes(size: UVec2, level: u32) -> usize {
+    let blocks = ((size >> level).max(UVec2::ONE) + 3) / 4;
+    blocks.element_product() as usize * BLOCK_BYTES
+}

@@ -1,0 +1,185 @@
+//! Decodes one primitive's indices and vertices.
+
+use bytemuck::Pod;
+use glam::Vec4;
+
+use super::accessor::Accessor;
+use super::draco::DracoMesh;
+use super::material::UvUse;
+use super::schema::{self, Attributes, Shape, Whole};
+use super::{Gltf, skin, topology};
+use crate::asset::import::job::{Place, Result};
+use crate::asset::import::{limits, normals, tangents};
+use crate::asset::{Mesh, MorphTarget};
+
+/// All that decides a mesh's content: primitives with equal recipes share one mesh.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Recipe<'a> {
+    attributes: &'a Attributes,
+    indices: Option<Whole>,
+    mode: usize,
+    targets: &'a [Attributes],
+    draco: Option<&'a schema::Draco>,
+    uv_use: UvUse,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn new(primitive: &'a schema::Primitive, uv_use: UvUse) -> Self {
+        Self {
+            attributes: &primitive.attributes,
+            indices: primitive.indices,
+            mode: primitive.mode.map_or(topology::TRIANGLES, |mode| mode.0),
+            targets: &primitive.targets,
+            draco: primitive.extensions.draco.as_ref(),
+            uv_use,
+        }
+    }
+
+    /// About how large the mesh will be. An accessor that overstates its data is refused here, by name.
+    pub fn declared_bytes(&self, gltf: &Gltf) -> Result<usize> {
+        if self.draco.is_none() {
+            self.indices.map(|index| gltf.accessor(index, &[Shape::Scalar])).transpose()?;
+            self.attributes.get("POSITION").map(|&index| gltf.accessor(index, &[Shape::Vec3])).transpose()?;
+        }
+        let index_bytes = self.indices.map(|index| gltf.declared_bytes(index, usize::MAX));
+        let most_vertices = index_bytes.map_or(usize::MAX, |bytes| bytes / size_of::<u32>());
+        let accessors = self.targets.iter().chain([self.attributes]).flat_map(Attributes::values);
+        let sizes = accessors.map(|&index| gltf.declared_bytes(index, most_vertices));
+        Ok(sizes.chain(index_bytes).fold(0, usize::saturating_add))
+    }
+
+    /// `None` if the primitive draws nothing.
+    pub fn decode(&self, gltf: &Gltf) -> Result<Option<Mesh>> {
+        let draco = self.draco.map(|draco| DracoMesh::decode(gltf, draco.buffer_view)).transpose()?;
+        let mut vertices = Vertices { gltf, recipe: self, draco, count: 0, used: None };
+        let Some(count) = vertices.accessor("POSITION", &[Shape::Vec3])?.map(|positions| positions.count) else {
+            return Ok(None);
+        };
+        vertices.count = count;
+
+        let (mode, indices) = match (vertices.draco.as_ref().map(DracoMesh::indices), self.indices) {
+            (Some(Some(triangles)), _) => (topology::TRIANGLES, triangles),
+            (None, Some(index)) => (self.mode, gltf.accessor(index, &[Shape::Scalar])?.indices()?),
+            _ => (self.mode, (0..vertices.count as u32).collect()),
+        };
+        if let Some(index) = indices.iter().find(|&&index| index as usize >= vertices.count) {
+            return Err(format!("index `{index}` is beyond the {} vertices", vertices.count));
+        }
+        let (topology, mut indices) = topology::to_list(mode, indices)?;
+        limits::TRIANGLES.check(indices.len() / 3)?;
+        if indices.is_empty() {
+            return Ok(None);
+        }
+        // Some exporters have thousands of primitives index one vertex array. A copy for each would be quadratic.
+        if indices.len() < vertices.count {
+            vertices.used = Some(renumber(&mut indices));
+        }
+
+        let mut mesh = Mesh { topology, indices, ..vertices.read()? };
+        normals::normalize(&mut mesh);
+        if let Some(uv_set) = self.uv_use.normal_map_slot {
+            tangents::provide(gltf.job, &mut mesh, uv_set)?;
+        }
+        Ok(Some(mesh))
+    }
+}
+
+/// Returns the vertices that are used, ascending, and makes `indices` point into that list.
+fn renumber(indices: &mut [u32]) -> Vec<u32> {
+    let mut used = indices.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    indices.iter_mut().for_each(|index| *index = used.partition_point(|vertex| vertex < index) as u32);
+    used
+}
+
+struct Vertices<'a> {
+    gltf: &'a Gltf<'a>,
+    recipe: &'a Recipe<'a>,
+    draco: Option<DracoMesh>,
+    /// How many the file has.
+    count: usize,
+    /// Those to read, if not all.
+    used: Option<Vec<u32>>,
+}
+
+impl Vertices<'_> {
+    fn read(&self) -> Result<Mesh> {
+        let uvs = |slot: usize| self.attribute(&format!("TEXCOORD_{}", self.recipe.uv_use.sets[slot]), Shape::Vec2);
+        let needs_tangents = self.recipe.uv_use.normal_map_slot.is_some();
+        let (joints, weights) = skin::strongest_influences(self.gltf.job, self.influence_sets())?;
+        let targets = self.recipe.targets.iter().enumerate();
+        let targets = targets.map(|(place, target)| self.morph_target(target, needs_tangents).at("target", place));
+        Ok(Mesh {
+            positions: self.attribute("POSITION", Shape::Vec3)?,
+            normals: self.attribute("NORMAL", Shape::Vec3)?,
+            tangents: if needs_tangents { self.attribute("TANGENT", Shape::Vec4)? } else { Vec::new() },
+            uvs: [uvs(0)?, uvs(1)?],
+            colors: self.colors()?,
+            joints,
+            weights,
+            morph_targets: targets.collect::<Result<_>>()?,
+            ..Mesh::default()
+        })
+    }
+
+    fn colors(&self) -> Result<Vec<Vec4>> {
+        // Integer colours are always normalized, though some exporters forget to say so.
+        let accessor = self.accessor("COLOR_0", &[Shape::Vec3, Shape::Vec4])?;
+        let mut colors: Vec<Vec4> =
+            self.values("COLOR_0", accessor.map(|accessor| Accessor { normalized: true, ..accessor }))?;
+        colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
+        Ok(colors)
+    }
+
+    /// Joints and their weights, four to a vertex in each set.
+    fn influence_sets(&self) -> impl Iterator<Item = Result<(Vec<Vec4>, Vec<Vec4>)>> {
+        let names = (0..).map(|set| [format!("JOINTS_{set}"), format!("WEIGHTS_{set}")]);
+        let present = names.take_while(|names| names.iter().all(|name| self.recipe.attributes.contains_key(name)));
+        present.map(|[joints, weights]| {
+            Ok((self.attribute(&joints, Shape::Vec4)?, self.attribute(&weights, Shape::Vec4)?))
+        })
+    }
+
+    fn morph_target(&self, target: &Attributes, needs_tangents: bool) -> Result<MorphTarget> {
+        let offsets = |name: &str| {
+            // A fourth component of a tangent's offset is not allowed, but it is written, and it does no harm.
+            let accessor = target.get(name).map(|&index| self.gltf.accessor(index, &[Shape::Vec3, Shape::Vec4]));
+            self.values(name, accessor.transpose().at("attribute", name)?)
+        };
+        Ok(MorphTarget {
+            positions: offsets("POSITION")?,
+            normals: offsets("NORMAL")?,
+            tangents: if needs_tangents { offsets("TANGENT")? } else { Vec::new() },
+        })
+    }
+
+    /// Empty if the primitive lacks it.
+    fn attribute<T: Pod + From<[f32; N]>, const N: usize>(&self, name: &str, shape: Shape) -> Result<Vec<T>> {
+        self.values(name, self.accessor(name, &[shape])?)
+    }
+
+    fn accessor(&self, name: &str, shapes: &[Shape]) -> Result<Option<Accessor<'_>>> {
+        let Some(&index) = self.recipe.attributes.get(name) else { return Ok(None) };
+        let draco_id = self.recipe.draco.and_then(|draco| draco.attributes.get(name));
+        let accessor = match self.draco.as_ref().zip(draco_id) {
+            Some((draco, &id)) => {
+                let declared = self.gltf.declared_accessor(index, shapes);
+                declared.and_then(|declared| draco.attribute(self.gltf.job, id, index, declared))
+            }
+            None => self.gltf.accessor(index, shapes),
+        };
+        accessor.map(Some).at("attribute", name)
+    }
+
+    fn values<T: Pod + From<[f32; N]>, const N: usize>(&self, name: &str, from: Option<Accessor>) -> Result<Vec<T>> {
+        let values = match from {
+            None => Ok(Vec::new()),
+            Some(accessor) if accessor.count == self.count => accessor.vectors(self.used.as_deref()),
+            Some(Accessor { index, count, .. }) => {
+                Err(format!("accessor {index}: count `{count}` differs from the {} positions", self.count))
+            }
+        };
+        values.at("attribute", name)
+    }
+}

@@ -1,0 +1,103 @@
+//! Loads the meshes that are shown, with their materials: each distinct piece once, and all in parallel.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::geometry::Recipe;
+use super::material::{self, UvUse};
+use super::schema::{self, Whole, find};
+use super::{Gltf, images};
+use crate::asset::import::distinct::Distinct;
+use crate::asset::import::job::{Place, Result};
+use crate::asset::import::limits;
+use crate::asset::{Material, Mesh, Primitive};
+
+/// What the nodes that show one glTF mesh get.
+#[derive(Default)]
+pub struct LoadedMesh {
+    pub primitives: Vec<Primitive>,
+    pub morph_targets: usize,
+    pub highest_joint: Option<u16>,
+}
+
+/// A primitive that is still to be loaded.
+struct Part {
+    mesh: Whole,
+    place: usize,
+    recipe: usize,
+    material: usize,
+}
+
+/// A decoded primitive and the highest joint that it names, or `None` if it draws nothing.
+type Geometry = Option<(Arc<Mesh>, Option<u16>)>;
+
+#[derive(Default)]
+struct Plan<'a> {
+    parts: Vec<Part>,
+    recipes: Distinct<Recipe<'a>>,
+    /// For each recipe, the first part that has it, to name in an error.
+    first_parts: Vec<usize>,
+    materials: Distinct<Option<Whole>>,
+}
+
+pub fn load(gltf: &Gltf, shown: BTreeSet<Whole>) -> Result<BTreeMap<Whole, LoadedMesh>> {
+    let mut plan = Plan::default();
+    for &mesh in &shown {
+        for (place, primitive) in find(&gltf.document.meshes, "mesh", mesh)?.primitives.iter().enumerate() {
+            plan.add(gltf, mesh, place, primitive).at("primitive", place).at("mesh", mesh)?;
+        }
+    }
+    gltf.job.reserve_declared(plan.for_each_recipe(|recipe| recipe.declared_bytes(gltf))?)?;
+    let (geometries, materials) = rayon::join(|| plan.decode_geometry(gltf), || plan.load_materials(gltf));
+    let (geometries, materials) = (geometries?, materials?);
+
+    let mut meshes: BTreeMap<_, _> = shown.into_iter().map(|mesh| (mesh, LoadedMesh::default())).collect();
+    for part in &plan.parts {
+        let Some((mesh, highest_joint)) = &geometries[part.recipe] else { continue };
+        let loaded = meshes.entry(part.mesh).or_default();
+        loaded.primitives.push(Primitive { mesh: mesh.clone(), material: materials[part.material].clone() });
+        loaded.morph_targets = loaded.morph_targets.max(mesh.morph_targets.len());
+        loaded.highest_joint = loaded.highest_joint.max(*highest_joint);
+    }
+    Ok(meshes)
+}
+
+impl<'a> Plan<'a> {
+    fn add(&mut self, gltf: &Gltf, mesh: Whole, place: usize, primitive: &'a schema::Primitive) -> Result<()> {
+        limits::MORPH_TARGETS.check(primitive.targets.len())?;
+        let material = primitive.material.map(|index| find(&gltf.document.materials, "material", index)).transpose()?;
+        let recipe = self.recipes.add(Recipe::new(primitive, material.map(UvUse::of).unwrap_or_default()));
+        if recipe == self.first_parts.len() {
+            self.first_parts.push(self.parts.len());
+        }
+        self.parts.push(Part { mesh, place, recipe, material: self.materials.add(primitive.material) });
+        Ok(())
+    }
+
+    fn for_each_recipe<T: Send>(&self, work: impl Fn(&Recipe) -> Result<T> + Sync) -> Result<Vec<T>> {
+        let parts = self.first_parts.par_iter().map(|&part| &self.parts[part]);
+        parts
+            .map(|part| work(&self.recipes.items[part.recipe]).at("primitive", part.place).at("mesh", part.mesh))
+            .collect()
+    }
+
+    fn decode_geometry(&self, gltf: &Gltf) -> Result<Vec<Geometry>> {
+        self.for_each_recipe(|recipe| {
+            Ok(recipe.decode(gltf)?.map(|mesh| {
+                let highest_joint = mesh.joints.as_flattened().iter().copied().max();
+                (Arc::new(mesh), highest_joint)
+            }))
+        })
+    }
+
+    fn load_materials(&self, gltf: &Gltf) -> Result<Vec<Arc<Material>>> {
+        let pictures = images::decode_used(gltf, self.materials.items.iter().flatten().copied())?;
+        let materials = self.materials.items.iter().map(|&index| match index {
+            Some(index) => material::convert(gltf, index, &pictures).at("material", index),
+            None => Ok(Material::default()),
+        });
+        materials.map(|material| material.map(Arc::new)).collect()
+    }
+}

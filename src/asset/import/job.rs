@@ -1,0 +1,65 @@
+//! What the threads that load one file share: its path, its memory allowance and its warnings.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use super::limits;
+use crate::asset::AssetError;
+
+/// The error is a cause, which gains its place in the file on the way up.
+pub type Result<T> = std::result::Result<T, String>;
+
+pub trait Place<T> {
+    /// Puts a place, such as "accessor 3", before the cause.
+    fn at(self, kind: &str, which: impl Display) -> Result<T>;
+}
+
+impl<T, E: Display> Place<T> for std::result::Result<T, E> {
+    fn at(self, kind: &str, which: impl Display) -> Result<T> {
+        self.map_err(|cause| format!("{kind} {which}: {cause}"))
+    }
+}
+
+/// A value from a file as a message shows it: in backticks, on one line, and cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    let mut letters = text.chars().map(|letter| if letter.is_control() { '?' } else { letter });
+    let start: String = letters.by_ref().take(120).collect();
+    format!("`{start}{}`", if letters.next().is_some() { "..." } else { "" })
+}
+
+pub struct Job<'a> {
+    pub path: &'a Path,
+    reserved_bytes: AtomicUsize,
+    warnings: Mutex<BTreeSet<String>>,
+}
+
+impl<'a> Job<'a> {
+    /// Warnings are logged at the end, so that each comes once and their order does not depend on threads.
+    pub fn run<T>(path: &'a Path, load: impl FnOnce(&Self) -> Result<T>) -> std::result::Result<T, AssetError> {
+        let job = Self { path, reserved_bytes: AtomicUsize::new(0), warnings: Mutex::default() };
+        let loaded = load(&job).map_err(|cause| AssetError::new(path, cause))?;
+        for warning in job.warnings.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            tracing::warn!("{}: {warning}", path.display());
+        }
+        Ok(loaded)
+    }
+
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.into());
+    }
+
+    /// Call this before an allocation whose size the file chooses.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        limits::LOADED_BYTES.check(self.reserved_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes)
+    }
+
+    /// Reserves at once for many items, since a small file can name the same data any number of times.
+    pub fn reserve_declared(&self, sizes: impl IntoIterator<Item = usize>) -> Result<()> {
+        let bytes = sizes.into_iter().fold(0, usize::saturating_add);
+        limits::DECLARED_BYTES.check(bytes)?;
+        self.reserve(bytes)
+    }
+}

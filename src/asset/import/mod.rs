@@ -1,0 +1,40 @@
+//! Reads users' files. What comes out meets the contract on the asset types, whatever went in.
+
+mod basis;
+mod distinct;
+mod environment;
+mod files;
+mod gltf;
+mod job;
+mod limits;
+mod normals;
+mod obj;
+mod picture;
+mod tangents;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use super::{AssetError, Environment, Model, Picture};
+use job::Job;
+
+/// Loads a `.gltf`, `.glb` or `.obj` file, with the files that it names.
+pub fn load_model(path: &Path) -> Result<Model, AssetError> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    Job::run(path, |job| match extension.to_lowercase().as_str() {
+        "gltf" | "glb" => gltf::load(job),
+        "obj" => obj::load(job),
+        _ => Err(format!("a model's name ends in .gltf, .glb or .obj, not `.{extension}`")),
+    })
+}
+
+/// Loads a PNG, JPEG, WebP, TGA, BMP or KTX2 image.
+pub fn load_picture(path: &Path) -> Result<Picture, AssetError> {
+    Job::run(path, |job| picture::decode(job, &files::name_of(path), &files::read(job, path)?))
+}
+
+/// Loads a Radiance or OpenEXR panorama.
+pub fn load_environment(path: &Path) -> Result<Environment, AssetError> {
+    Job::run(path, |job| environment::decode(job, &files::read(job, path)?))
+}
