@@ -19,7 +19,7 @@ impl Pose {
         Self(transforms)
     }
 
-    /// In radians. Pitch leans a head forward and swings a limb back, yaw turns to the left, and roll tips to the right.
+    /// In radians. Pitch leans a head forward and swings a limb back, yaw turns left, and roll tips right.
     pub fn turn(&mut self, joint: Joint, pitch: f32, yaw: f32, roll: f32) {
         self.0[joint.index()].rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
     }
