@@ -1,8 +1,8 @@
 //! Transcodes Basis Universal textures in KTX2 files to BC7, which stays compressed on the GPU.
 
-use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use glam::UVec2;
-use ktx2::ColorModel;
+use ktx2::{Header, LevelIndex};
 
 use super::job::{Job, Result};
 use super::picture::reserve_pixels;
@@ -13,8 +13,12 @@ const BLOCK_BYTES: usize = 16;
 
 pub fn transcode(job: &Job, name: &str, bytes: &[u8]) -> Result<Picture> {
     let size = checked_size(job, bytes)?;
-    let damaged = |error| format!("damaged Basis Universal data: {error:?}");
+    let damaged = |_| "the Basis Universal data is damaged".to_owned();
     let transcoder = Transcoder::new(bytes).map_err(damaged)?;
+    let source = transcoder.source_format();
+    if !matches!(source, SourceFormat::Etc1s | SourceFormat::UastcLdr) {
+        return Err(format!("KTX2 data must be ETC1S or UASTC, not `{source:?}`"));
+    }
     let levels = (0..transcoder.level_count().max(1))
         .map(|level| transcoder.transcode(level, TargetFormat::Bc7Rgba, DecodeFlags::NONE).map_err(damaged))
         .collect::<Result<_>>()?;
@@ -23,10 +27,10 @@ pub fn transcode(job: &Job, name: &str, bytes: &[u8]) -> Result<Picture> {
 
 /// The transcoder allocates what the header asks for, so the header is checked first.
 fn checked_size(job: &Job, bytes: &[u8]) -> Result<UVec2> {
-    let file = ktx2::Reader::new(bytes).map_err(|error| format!("damaged KTX2 file: {error}"))?;
-    let header = file.header();
-    if !matches!(file.color_model(), Some(ColorModel::ETC1S | ColorModel::UASTC)) {
-        return Err(format!("KTX2 data must be ETC1S or UASTC, not `{:?}`", header.format));
+    let (header, rest) = bytes.split_first_chunk().ok_or("truncated in the KTX2 header")?;
+    let header = Header::from_bytes(header).map_err(|error| format!("damaged KTX2 header: {error}"))?;
+    if let Some(format) = header.format {
+        return Err(format!("the KTX2 file holds `{format:?}`, not Basis Universal data"));
     }
     let extents = [header.pixel_depth, header.layer_count, header.face_count];
     if extents.iter().any(|&extent| extent > 1) {
@@ -37,9 +41,10 @@ fn checked_size(job: &Job, bytes: &[u8]) -> Result<UVec2> {
     if header.level_count > size.max_element().ilog2() + 1 {
         return Err(format!("`{}` levels are too many for {}x{} pixels", header.level_count, size.x, size.y));
     }
-    for (level, data) in (0..).zip(file.levels()) {
-        if data.uncompressed_byte_length > level_bytes(size, level) as u64 {
-            return Err(format!("level {level}: `{}` bytes are too many for its size", data.uncompressed_byte_length));
+    for (level, entry) in (0..header.level_count.max(1)).zip(rest.as_chunks().0) {
+        let unpacked = LevelIndex::from_bytes(entry).uncompressed_byte_length;
+        if unpacked > level_bytes(size, level) as u64 {
+            return Err(format!("level {level}: `{unpacked}` bytes are too many for its size"));
         }
     }
     Ok(size)

@@ -57,8 +57,7 @@ impl<'a> Job<'a> {
     }
 
     /// Reserves at once for many items, since a small file can name the same data any number of times.
-    pub fn reserve_declared(&self, sizes: impl IntoIterator<Item = usize>) -> Result<()> {
-        let bytes = sizes.into_iter().fold(0, usize::saturating_add);
+    pub fn reserve_declared(&self, bytes: usize) -> Result<()> {
         limits::DECLARED_BYTES.check(bytes)?;
         self.reserve(bytes)
     }

@@ -9,6 +9,8 @@ pub const LOADED_BYTES: Limit = Limit { most: 16 << 30, unit: "bytes of loaded d
 pub const DECLARED_BYTES: Limit = Limit { most: 4 << 30, unit: "bytes of geometry or animation" };
 pub const IMAGE_SIDE: Limit = Limit { most: 16_384, unit: "pixels along an image's side" };
 pub const TRIANGLES: Limit = Limit { most: 100_000_000, unit: "triangles in a primitive" };
+/// Making tangents takes time that grows with the square of this.
+pub const TRIANGLES_AT_VERTEX: Limit = Limit { most: 16_384, unit: "triangles around a vertex that needs a tangent" };
 pub const POLYGON_CORNERS: Limit = Limit { most: 16_384, unit: "corners in a concave polygon" };
 /// Such an accessor costs the file nothing, so the file's size does not bound it.
 pub const IMPLICIT_ELEMENTS: Limit = Limit { most: 1 << 24, unit: "elements without a buffer view" };

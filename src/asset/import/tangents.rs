@@ -7,7 +7,7 @@ use meshopt::TangentOptions;
 
 use super::distinct::Distinct;
 use super::job::{Job, Result};
-use super::normals;
+use super::{limits, normals};
 use crate::asset::{Mesh, Topology};
 
 /// Keeps the tangents that the mesh has, or makes MikkTSpace ones from `uv_set`. Normals must be normalized already.
@@ -46,6 +46,7 @@ fn generate(job: &Job, mesh: &mut Mesh, uv_set: usize) -> Result<()> {
         [] => Cow::Owned(vec![Vec2::ZERO; vertex_count]),
         uvs => Cow::Borrowed(uvs),
     };
+    check_crowding(mesh, &uvs)?;
     let corner_tangents = meshopt::generate_tangents(
         Some(&mesh.indices),
         bytemuck::cast_slice(&mesh.positions),
@@ -74,6 +75,21 @@ fn generate(job: &Job, mesh: &mut Mesh, uv_set: usize) -> Result<()> {
     }
     mesh.tangents = tangents;
     Ok(())
+}
+
+/// Counts as MikkTSpace does, which takes equal vertices for one and passes over degenerate triangles.
+fn check_crowding(mesh: &Mesh, uvs: &[Vec2]) -> Result<()> {
+    let vertices: Vec<_> =
+        mesh.positions.iter().zip(&mesh.normals).zip(uvs).map(|((&p, &n), &uv)| (p, n, uv)).collect();
+    let (count, welded) = meshopt::generate_vertex_remap(&vertices, None);
+    let mut triangles_at = vec![0u32; count];
+    for triangle in mesh.indices.as_chunks::<3>().0 {
+        let [a, b, c] = triangle.map(|index| welded[index as usize] as usize);
+        if a != b && b != c && c != a {
+            [a, b, c].into_iter().for_each(|vertex| triangles_at[vertex] += 1);
+        }
+    }
+    limits::TRIANGLES_AT_VERTEX.check(triangles_at.into_iter().max().unwrap_or(0) as usize)
 }
 
 /// Vertex n becomes what vertex `sources[n]` was, in a mesh that has no tangents yet.

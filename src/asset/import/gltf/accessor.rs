@@ -95,11 +95,15 @@ impl Gltf<'_> {
         Ok(accessor)
     }
 
-    /// The size that an accessor claims to have as floats, if no more than `most` of its elements are read. A missing
-    /// accessor is reported where it is opened.
-    pub fn declared_bytes(&self, index: Whole, most: usize) -> usize {
-        let accessor = self.document.accessors.get(index.0);
-        accessor.map_or(0, |accessor| accessor.count.0.min(most) * accessor.shape.components() * size_of::<f32>())
+    /// The size that some accessors claim to have as floats, if no more than `most` elements of each are read.
+    pub fn declared_bytes(&self, accessors: impl IntoIterator<Item = Whole>, most: usize) -> Result<usize> {
+        let sizes = accessors.into_iter().map(|index| {
+            let &schema::Accessor { count, shape, .. } = find(&self.document.accessors, "accessor", index)?;
+            let bytes = count.0.min(most) * shape.components() * size_of::<f32>();
+            limits::DECLARED_BYTES.check(bytes).at("count", format_args!("`{count}`")).at("accessor", index)?;
+            Ok(bytes)
+        });
+        sizes.sum()
     }
 
     fn open_accessor(&self, index: Whole, accessor: &schema::Accessor) -> Result<Accessor<'_>> {

@@ -15,7 +15,7 @@ pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy, nodes: &[Node]) -> Result<Ve
         animation.channels.iter().filter_map(|channel| animation.samplers.get(channel.sampler.0))
     });
     let accessors = samplers.flat_map(|sampler| [sampler.input, sampler.output]);
-    gltf.job.reserve_declared(accessors.map(|index| gltf.declared_bytes(index, usize::MAX))).at("all", "animations")?;
+    gltf.job.reserve_declared(gltf.declared_bytes(accessors, usize::MAX)?)?;
 
     let mut clips = Vec::new();
     for (index, animation) in animations.iter().enumerate() {

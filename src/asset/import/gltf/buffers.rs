@@ -1,6 +1,7 @@
 //! The bytes behind URIs, buffers and buffer views. Each is fetched when first needed, so that the empty fallback
 //! buffer of a compressed file never is.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use base64::Engine;
@@ -83,7 +84,7 @@ pub fn range(bytes: &[u8], offset: usize, length: usize) -> Result<&[u8]> {
 /// `None` if there is no such file. Nothing is fetched from a network.
 pub fn fetch(job: &Job, uri: &str) -> Result<Option<Vec<u8>>> {
     if let Some((header, content)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
-        let content = std::borrow::Cow::from(percent_decode_str(content));
+        let content = Cow::from(percent_decode_str(content));
         if !header.ends_with(";base64") {
             return Ok(Some(content.into_owned()));
         }

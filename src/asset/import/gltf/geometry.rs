@@ -35,17 +35,12 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    /// About how large the mesh will be. An accessor that overstates its data is refused here, by name.
+    /// About how large the mesh will be.
     pub fn declared_bytes(&self, gltf: &Gltf) -> Result<usize> {
-        if self.draco.is_none() {
-            self.indices.map(|index| gltf.accessor(index, &[Shape::Scalar])).transpose()?;
-            self.attributes.get("POSITION").map(|&index| gltf.accessor(index, &[Shape::Vec3])).transpose()?;
-        }
-        let index_bytes = self.indices.map(|index| gltf.declared_bytes(index, usize::MAX));
-        let most_vertices = index_bytes.map_or(usize::MAX, |bytes| bytes / size_of::<u32>());
+        let index_bytes = gltf.declared_bytes(self.indices, usize::MAX)?;
+        let most_vertices = if self.indices.is_some() { index_bytes / size_of::<u32>() } else { usize::MAX };
         let accessors = self.targets.iter().chain([self.attributes]).flat_map(Attributes::values);
-        let sizes = accessors.map(|&index| gltf.declared_bytes(index, most_vertices));
-        Ok(sizes.chain(index_bytes).fold(0, usize::saturating_add))
+        Ok(index_bytes + gltf.declared_bytes(accessors.copied(), most_vertices)?)
     }
 
     /// `None` if the primitive draws nothing.

@@ -49,7 +49,7 @@ pub fn load(gltf: &Gltf, shown: BTreeSet<Whole>) -> Result<BTreeMap<Whole, Loade
             plan.add(gltf, mesh, place, primitive).at("primitive", place).at("mesh", mesh)?;
         }
     }
-    gltf.job.reserve_declared(plan.for_each_recipe(|recipe| recipe.declared_bytes(gltf))?)?;
+    gltf.job.reserve_declared(plan.for_each_recipe(|recipe| recipe.declared_bytes(gltf))?.into_iter().sum())?;
     let (geometries, materials) = rayon::join(|| plan.decode_geometry(gltf), || plan.load_materials(gltf));
     let (geometries, materials) = (geometries?, materials?);
 

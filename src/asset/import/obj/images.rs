@@ -1,9 +1,9 @@
 //! Turns the image files that MTL names into the pictures that glTF-style materials read.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{UVec2, Vec3};
+use glam::{DVec3, UVec2};
 use image::{Rgba, RgbaImage};
 
 use crate::asset::import::job::{Job, quoted};
@@ -64,7 +64,7 @@ impl Recipe {
     }
 }
 
-fn decode(job: &Job, path: &std::path::Path) -> Option<RgbaImage> {
+fn decode(job: &Job, path: &Path) -> Option<RgbaImage> {
     let name = files::name_of(path);
     let image = files::read(job, path).and_then(|bytes| picture::decode_rgba(job, &name, &bytes));
     image.map_err(|cause| job.warn(format!("the texture {} is left out: {cause}", quoted(&name)))).ok()
@@ -83,8 +83,8 @@ fn merge(job: &Job, images: [Option<RgbaImage>; 2], combine: impl Fn([[u8; 4]; 2
 
 /// Tangent-space normals point mostly along +Z, so they are blue on average. Heights are grey.
 fn holds_normals(image: &RgbaImage) -> bool {
-    let colors = image.pixels().map(|&Rgba([r, g, b, _])| Vec3::new(r.into(), g.into(), b.into()).as_dvec3());
-    let mean = colors.sum::<glam::DVec3>() / image.pixels().len() as f64;
+    let colors = image.pixels().map(|&Rgba([r, g, b, _])| DVec3::new(r.into(), g.into(), b.into()));
+    let mean = colors.sum::<DVec3>() / image.pixels().len() as f64;
     mean.z > mean.x.max(mean.y) + 32.0
 }
 
