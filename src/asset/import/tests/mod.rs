@@ -1,1 +1,102 @@
-//! Tests that load generated files.
+//! Tests that write small files and load them through the public functions.
+
+mod animation;
+mod broken;
+mod builder;
+mod compression;
+mod contract;
+mod corpus;
+mod geometry;
+mod materials;
+mod mutation;
+mod obj;
+mod pictures;
+mod scenes;
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
+use tracing::field::Field;
+use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
+
+use crate::asset::{Material, Mesh, Model, Picture, Pixels, Primitive, load_model};
+
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    /// Writes and loads a model, and checks any that comes out against the contract.
+    fn load(&self, name: &str, content: impl AsRef<[u8]>) -> Result<Model, String> {
+        load_model(&self.write(name, content)).inspect(contract::check).map_err(|error| error.to_string())
+    }
+}
+
+struct WarningLog(Arc<Mutex<Vec<String>>>);
+
+impl<S: tracing::Subscriber> Layer<S> for WarningLog {
+    fn on_event(&self, event: &tracing::Event, _: Context<S>) {
+        event.record(&mut |_: &Field, value: &dyn std::fmt::Debug| self.0.lock().unwrap().push(format!("{value:?}")));
+    }
+}
+
+fn with_warnings<T>(load: impl FnOnce() -> T) -> (T, Vec<String>) {
+    // While there is only one subscriber, a test on another thread would switch the log line off for all.
+    let _second_subscriber = tracing::Dispatch::new(tracing_subscriber::registry());
+    let log = Arc::<Mutex<Vec<String>>>::default();
+    let loaded = tracing::subscriber::with_default(tracing_subscriber::registry().with(WarningLog(log.clone())), load);
+    (loaded, log.lock().unwrap().clone())
+}
+
+#[track_caller]
+fn assert_mentions(text: &str, parts: &[&str]) {
+    assert!(parts.iter().all(|part| text.contains(part)), "{text:?} lacks one of {parts:?}");
+}
+
+fn primitives(model: &Model) -> Vec<&Primitive> {
+    model.nodes.iter().flat_map(|node| &node.primitives).collect()
+}
+
+fn first_mesh(model: &Model) -> &Mesh {
+    &primitives(model)[0].mesh
+}
+
+fn first_material(model: &Model) -> &Material {
+    &primitives(model)[0].material
+}
+
+/// An attribute's value at each index, which does not depend on how vertices are numbered.
+fn by_corner<T: Copy>(mesh: &Mesh, attribute: &[T]) -> Vec<T> {
+    mesh.indices.iter().map(|&index| attribute[index as usize]).collect()
+}
+
+#[track_caller]
+fn assert_same(awkward: &Model, plain: &Model) {
+    assert_eq!(format!("{awkward:?}"), format!("{plain:?}"));
+}
+
+fn encode(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.into().write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn solid_png(color: [u8; 4]) -> Vec<u8> {
+    encode(RgbaImage::from_pixel(2, 2, Rgba(color)), ImageFormat::Png)
+}
+
+fn texels(picture: &Picture) -> &[[u8; 4]] {
+    let Pixels::Rgba8(bytes) = &picture.pixels else { panic!("{} is compressed", picture.name) };
+    bytes.as_chunks().0
+}

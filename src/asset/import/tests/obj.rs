@@ -1,0 +1,168 @@
+//! OBJ and MTL.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::*;
+use crate::asset::{AlphaMode, Map, Topology, Wrap};
+
+pub const SQUARE: &str = "mtllib my things.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n\
+                          vn 0 0 1\nusemtl Material #1\nf 1/1/1 2/2/1 3/3/1 4/4/1\n";
+
+fn load(text: impl AsRef<[u8]>) -> Model {
+    Folder::new().load("model.obj", text).unwrap()
+}
+
+/// Loads the square with a material of these statements, and these images beside it.
+fn with_material(statements: &str, images: &[(&str, [u8; 4])]) -> (Model, Vec<String>) {
+    let folder = Folder::new();
+    folder.write("My Things.MTL", format!("\u{feff}newmtl Material #1\r\n{statements}\r\n"));
+    images.iter().for_each(|(name, color)| _ = folder.write(name, solid_png(*color)));
+    with_warnings(|| folder.load("model.OBJ", SQUARE).unwrap())
+}
+
+fn first_texel(model: &Model, map: Map) -> [u8; 4] {
+    texels(&first_material(model).maps[map as usize].as_ref().unwrap().picture)[0]
+}
+
+#[test]
+fn a_square_is_welded_and_its_v_axis_flipped() {
+    let model = load(SQUARE);
+    let mesh = first_mesh(&model);
+    assert_eq!(mesh.indices, builder::SQUARE_INDICES);
+    assert_eq!(mesh.positions, builder::SQUARE.map(Vec3::from));
+    assert_eq!(mesh.uvs[0], builder::SQUARE_UVS.map(Vec2::from));
+    assert_eq!(mesh.normals, [Vec3::Z; 4]);
+}
+
+#[test]
+fn awkward_text_equals_plain_text() {
+    let utf16 = format!("\u{feff}{SQUARE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        format!("\u{feff}{}", SQUARE.replace('\n', " \r\n \r\n")),
+        SQUARE.replace('\n', "\r"),
+        SQUARE.replace("\nv ", "\n\tv\t ").replace(" 0\n", " +0.0e0 # zero\n"),
+        SQUARE.replace("1/1/1 2/2/1", "-4/-4/-1 \\\n-3/-3/-1"),
+        SQUARE.replace("usemtl", "o empty\ng a b\ns off\nf\nusemtl").trim_end().into(),
+    ];
+    for text in
+        texts.map(String::into_bytes).into_iter().chain([utf16, [b"# caf\xe9 \\\n", SQUARE.as_bytes()].concat()])
+    {
+        assert_same(&load(text), &load(SQUARE));
+    }
+}
+
+#[test]
+fn a_concave_polygon_keeps_its_area_and_facing() {
+    // A U of area 5, in a tilted plane, starting from each corner and running each way.
+    let outline = [(0, 0), (3, 0), (3, 2), (2, 2), (2, 1), (1, 1), (1, 2), (0, 2)];
+    let (right, up) = (Vec3::new(0.0, 0.6, 0.8), Vec3::X);
+    let corners = outline.map(|(x, y)| right * x as f32 + up * y as f32);
+    let vertices = corners.map(|corner| format!("v {} {} {}\n", corner.x, corner.y, corner.z)).concat();
+    for (start, step) in (0..8).flat_map(|start| [(start, 1), (start, -1)]) {
+        let face: String = (0..8i32).map(|place| format!(" {}", (start + place * step).rem_euclid(8) + 1)).collect();
+        let model = load(format!("{vertices}f{face}"));
+        let corners = by_corner(first_mesh(&model), &first_mesh(&model).positions);
+        let facing = right.cross(up) * step as f32;
+        let areas = Vec::from_iter(corners.chunks(3).map(|t| (t[1] - t[0]).cross(t[2] - t[0]).dot(facing) / 2.0));
+        assert!(areas.iter().all(|&area| area > -1e-5) && (areas.iter().sum::<f32>() - 5.0).abs() < 1e-4, "{areas:?}");
+    }
+}
+
+#[test]
+fn faces_without_normals_lines_and_points_get_meshes_of_their_own() {
+    let model = load(format!("{SQUARE}f 1 2 3\nl 1 2 3\np 4\n"));
+    let outline = primitives(&model).into_iter().map(|p| (p.mesh.topology, p.mesh.indices.len(), p.mesh.normals.len()));
+    let expected =
+        [(Topology::Triangles, 3, 0), (Topology::Triangles, 6, 4), (Topology::Lines, 4, 0), (Topology::Points, 1, 0)];
+    assert_eq!(Vec::from_iter(outline), expected);
+}
+
+#[test]
+fn vertex_colors_are_srgb_in_either_range() {
+    for text in ["v 0 0 0\nv 1 0 0 1 0.4 0\n", "v 0 0 0 1\nv 1 0 0 255 102 0 255\n"] {
+        let model = load(text);
+        let mesh = first_mesh(&model);
+        assert_eq!(
+            (mesh.topology, mesh.colors[0], first_material(&model).base_color),
+            (Topology::Points, Vec4::ONE, Vec4::ONE)
+        );
+        assert!(mesh.colors[1].abs_diff_eq(Vec4::new(1.0, 0.1329, 0.0, 1.0), 1e-4));
+    }
+}
+
+#[test]
+fn a_bad_line_is_named() {
+    for (line, value) in [
+        ("f 1 2 5", "`5`"),
+        ("f 1 2 -5", "`-5`"),
+        ("f 1/9 2 3", "`9`"),
+        ("v 1 nan 0", "`nan`"),
+        ("v 1,5 0 0", "`1,5`"),
+        ("v 1 2", "`1 2`"),
+    ] {
+        let error = Folder::new().load("model.obj", format!("{SQUARE}{line}")).unwrap_err();
+        assert_mentions(&error, &["model.obj", "line 13", value]);
+    }
+}
+
+#[test]
+fn phong_and_pbr_statements_become_factors() {
+    let (model, warnings) = with_material("Kd 0.25\nKs 0.25 0.125 0\nNs 30\nTr 0.25\nKe 0 5 0\nNi 1", &[]);
+    let m = first_material(&model);
+    assert_eq!((m.base_color, m.alpha_mode), (Vec4::new(0.25, 0.25, 0.25, 0.75), AlphaMode::Blend));
+    assert_eq!([m.metallic, m.roughness, m.specular, m.ior], [0.0, 0.5, 0.5, 1.5]);
+    assert_eq!([m.specular_color, m.emissive], [Vec3::new(1.0, 0.5, 0.0), Vec3::Y * 5.0]);
+    assert!(warnings.is_empty());
+
+    let (model, _) = with_material("Ns 30\nPr 0.1\nPm 0.2\nPc 0.3\nPcr 0.4\nPs 0.6", &[]);
+    let m = first_material(&model);
+    assert_eq!(
+        [m.roughness, m.metallic, m.clearcoat, m.clearcoat_roughness, m.sheen_color.x],
+        [0.1, 0.2, 0.3, 0.4, 0.6]
+    );
+}
+
+#[test]
+fn a_texture_is_found_after_options_and_in_any_spelling() {
+    for (written, stored) in [(".\\maps\\OLD wood.png", "Maps/Old Wood.png"), ("C:\\Users\\me\\2 a.png", "2 a.png")] {
+        let statements = format!("Kd 0 0 0\nmap_Kd -s 2 4 1 -o 0.5 0.25 -mm 0 1 -clamp on {written}");
+        let (model, warnings) = with_material(&statements, &[(stored, [1, 2, 3, 255])]);
+        assert_eq!((first_texel(&model, Map::BaseColor), warnings), ([1, 2, 3, 255], vec![]));
+        assert_eq!(first_material(&model).base_color, Vec4::ONE);
+        let texture = first_material(&model).maps[Map::BaseColor as usize].as_ref().unwrap();
+        assert_eq!(texture.sampling.wrap, [Wrap::Clamp; 2]);
+        // In OBJ's terms, (1, 1) goes to (2.5, 4.25).
+        assert_eq!(texture.uv_transform.transform_point2(Vec2::X), Vec2::new(2.5, 1.0 - 4.25));
+    }
+}
+
+#[test]
+fn separate_maps_are_packed_as_gltf_packs_them() {
+    let images = [("c.png", [1, 2, 3, 255]), ("d.png", [0, 0, 0, 255]), ("r.png", [70; 4]), ("m.png", [90; 4])];
+    let (model, _) = with_material("map_Kd c.png\nmap_d d.png\nmap_Pr r.png\nmap_Pm m.png", &images);
+    assert_eq!(first_texel(&model, Map::BaseColor), [1, 2, 3, 0]);
+    assert_eq!(first_texel(&model, Map::MetallicRoughness)[1..3], [70, 90]);
+    let m = first_material(&model);
+    assert_eq!((m.alpha_mode, m.metallic, m.roughness), (AlphaMode::Mask(0.5), 1.0, 1.0));
+}
+
+#[test]
+fn a_bump_map_is_a_normal_map_only_if_it_holds_normals() {
+    let (model, _) = with_material("map_Bump -bm 0.5 b.png", &[("b.png", [128, 128, 255, 255])]);
+    assert_eq!((first_material(&model).normal_scale, first_mesh(&model).tangents[0]), (0.5, Vec3::X.extend(1.0)));
+
+    let (model, warnings) = with_material("bump b.png", &[("b.png", [200, 200, 200, 255])]);
+    assert!(first_material(&model).maps[Map::Normal as usize].is_none());
+    assert_mentions(&warnings.concat(), &["`b.png`", "heights"]);
+}
+
+#[test]
+fn what_is_missing_gets_a_warning_and_a_neutral_stand_in() {
+    let (without_library, warnings) = with_warnings(|| load(SQUARE));
+    assert_eq!(warnings.len(), 1);
+    assert_mentions(&warnings[0], &["model.obj", "`my things.mtl`"]);
+
+    let (without_texture, warnings) = with_material("Kd 0 0 0\nmap_Kd gone.png\nNs shiny", &[]);
+    assert_mentions(&warnings.concat(), &["`gone.png`", "line 4", "`shiny`"]);
+    assert_same(&without_texture, &without_library);
+}

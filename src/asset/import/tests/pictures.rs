@@ -1,0 +1,84 @@
+//! Images and panoramas.
+
+use glam::UVec2;
+use image::{GrayImage, ImageBuffer, Luma, Rgb, Rgb32FImage};
+
+use super::*;
+use crate::asset::{Environment, load_environment, load_picture};
+
+/// Two rows: (1, 0.5, 0.25) above a sun of 2^20.
+pub fn radiance_file(signature: &str) -> Vec<u8> {
+    let header = format!("#?{signature}\n# made up\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 8\n");
+    let run_length_row = |pixel: [u8; 4]| [&[2, 2, 0, 8], pixel.map(|byte| [128 + 8, byte]).as_flattened()].concat();
+    [header.into_bytes(), run_length_row([128, 64, 32, 129]), run_length_row([128, 128, 128, 149])].concat()
+}
+
+/// A white UASTC texture of 8 by 4 texels, with all four levels.
+pub fn ktx2_file() -> Vec<u8> {
+    // Mode 8, a solid colour: five bits that name the mode, then 32 of RGBA.
+    let block = (0x17 | u128::from(u32::MAX) << 5).to_le_bytes();
+    let header = [0u32, 1, 8, 4, 0, 0, 1, 4, 0, 176, 44, 0, 0, 0, 0, 0, 0];
+    let levels = [[272u64, 32, 32], [256, 16, 16], [240, 16, 16], [224, 16, 16]];
+    let format = [44u32, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 0x0303, 16, 0, 127 << 16, 0, 0, u32::MAX, 0];
+    let (header, format): (&[u8], &[u8]) = (bytemuck::bytes_of(&header), bytemuck::bytes_of(&format));
+    [&ktx2::MAGIC, header, bytemuck::bytes_of(&levels), format, &block.repeat(5)].concat()
+}
+
+fn picture(name: &str, bytes: &[u8]) -> Result<Picture, String> {
+    load_picture(&Folder::new().write(name, bytes)).inspect(contract::check_picture).map_err(|error| error.to_string())
+}
+
+fn environment(bytes: &[u8]) -> Result<Environment, String> {
+    let path = |folder: &Folder| folder.write("sky.hdr", bytes);
+    load_environment(&path(&Folder::new())).inspect(contract::check_environment).map_err(|error| error.to_string())
+}
+
+#[test]
+fn every_depth_and_format_becomes_rgba8() {
+    let grey = GrayImage::from_fn(1, 3, |_, y| Luma([y as u8 * 100]));
+    let deep = ImageBuffer::from_fn(1, 3, |_, y| Rgb([y as u16 * 100 * 257; 3]));
+    let files = [
+        ("grey.png", encode(grey.clone(), ImageFormat::Png)),
+        ("misnamed.jpg", encode(deep, ImageFormat::Png)),
+        ("grey.TGA", encode(grey.clone(), ImageFormat::Tga)),
+        ("palette.bmp", encode(grey, ImageFormat::Bmp)),
+    ];
+    for (name, bytes) in files {
+        assert_eq!(
+            texels(&picture(name, &bytes).unwrap()),
+            [0, 100, 200].map(|grey| [grey, grey, grey, 255]),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_basis_texture_keeps_its_levels() {
+    let picture = picture("white.ktx2", &ktx2_file()).unwrap();
+    let Pixels::Bc7(levels) = &picture.pixels else { panic!("{picture:?}") };
+    assert_eq!((picture.size, Vec::from_iter(levels.iter().map(Vec::len))), (UVec2::new(8, 4), vec![32, 16, 16, 16]));
+}
+
+#[test]
+fn a_size_over_the_limit_is_refused() {
+    let wide = encode(GrayImage::new(16_385, 1), ImageFormat::Png);
+    assert_mentions(&picture("wide.png", &wide).unwrap_err(), &["wide.png", "`16385`"]);
+    assert_mentions(&environment(b"#?RADIANCE\n\n-Y 90000 +X 90000\n").unwrap_err(), &["sky.hdr", "`90000`"]);
+}
+
+#[test]
+fn both_radiance_signatures_load_with_a_bright_sun() {
+    for signature in ["RADIANCE", "RGBE"] {
+        let sky = environment(&radiance_file(signature)).unwrap();
+        assert_eq!(sky.pixels, [[[1.0, 0.5, 0.25]; 8], [[1_048_576.0; 3]; 8]].concat());
+    }
+}
+
+#[test]
+fn an_exr_panorama_is_made_finite_and_not_negative() {
+    let image = Rgb32FImage::from_raw(2, 1, vec![0.5, 1e6, 0.0, f32::NAN, f32::INFINITY, -1.0]).unwrap();
+    assert_eq!(
+        environment(&encode(image, ImageFormat::OpenExr)).unwrap().pixels,
+        [[0.5, 1e6, 0.0], [0.0, 65504.0, 0.0]]
+    );
+}
