@@ -1,6 +1,6 @@
 //! Geometry, with one array per attribute.
 
-use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A, Vec4};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topology {
@@ -68,6 +68,12 @@ impl Aabb {
 
     pub fn half_size(self) -> Vec3 {
         (self.max - self.min) * 0.5
+    }
+
+    pub fn corners(self) -> [Vec3; 8] {
+        let corner =
+            |bits: usize| Vec3::select(BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0), self.max, self.min);
+        std::array::from_fn(corner)
     }
 
     /// The smallest box around this one after `transform`.

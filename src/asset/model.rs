@@ -15,6 +15,22 @@ pub struct Model {
     pub clips: Vec<Clip>,
 }
 
+impl Model {
+    /// One node with one primitive.
+    pub fn of(mesh: Arc<Mesh>, material: Arc<Material>) -> Self {
+        Self {
+            nodes: vec![Node { primitives: vec![Primitive { mesh, material }], ..Node::default() }],
+            ..Self::default()
+        }
+    }
+
+    pub fn with_material(&self, material: &Arc<Material>) -> Self {
+        let mut model = self.clone();
+        model.nodes.iter_mut().flat_map(|node| &mut node.primitives).for_each(|it| it.material = material.clone());
+        model
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     pub parent: Option<usize>,

@@ -11,4 +11,4 @@ mod testing;
 
 pub use figure::Figure;
 pub use pattern::{Maps, Pattern};
-pub use shape::{Profile, Shape};
+pub use shape::Shape;

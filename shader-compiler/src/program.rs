@@ -1,0 +1,147 @@
+//! One Rust struct per program, with a field for each descriptor, specialization constant and push constant.
+
+use std::fmt::Write;
+
+use heck::{ToSnakeCase, ToUpperCamelCase};
+use spirq::ty::{AccessType, DescriptorType};
+
+use crate::Result;
+use crate::compile::Stage;
+use crate::data::Types;
+use crate::reflect::{Descriptor, Interface};
+
+/// Set 0 is the program's own. Each of the others belongs to an include, and becomes a struct that programs share.
+const SHARED_SETS: [(u32, &str); 2] = [(1, "LightingInputs"), (2, "MaterialInputs")];
+
+/// Specialization constants from 100 n up belong with set n.
+const CONSTANTS_PER_SET: u32 = 100;
+
+/// What every device offers.
+const MAX_PUSH_BYTES: usize = 128;
+
+pub fn spirv_name(program: &str, stage: Stage) -> String {
+    format!("{program}.{stage:?}.spv")
+}
+
+pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface) -> Result<()> {
+    let mut own = InputStruct::of_set(types, interface, 0)?;
+    for (set, name) in SHARED_SETS {
+        let shared = InputStruct::of_set(types, interface, set)?;
+        if !shared.fields.is_empty() {
+            types.insert(name, shared.source(name))?;
+            let field = name.trim_end_matches("Inputs").to_snake_case();
+            own.add(&field, name, &format!("self.{field}.add_to(arguments)"))?;
+        }
+    }
+    let mut push_bytes = 0;
+    for member in &interface.push_constants {
+        let (field, offset) = (member.name.as_deref().unwrap_or_default(), member.offset.unwrap_or(0));
+        let (rust_type, size) = types.rust_type(&member.ty)?;
+        own.add(field, &rust_type, &format!("arguments.push_constant({offset}, self.{field})"))?;
+        push_bytes = offset + size;
+    }
+    if push_bytes > MAX_PUSH_BYTES {
+        return Err(format!("{push_bytes} bytes of push constants; the limit is {MAX_PUSH_BYTES}").into());
+    }
+    let name = file_stem.to_upper_camel_case();
+    let program = describe_program(file_stem, interface, push_bytes)?;
+    // A static, unlike a constant, is not copied into its users, so editing a shader does not rebuild them.
+    let program_name = file_stem.to_uppercase();
+    let shader = format!(
+        "static {program_name}: Program = {program};\n\n\
+         impl Shader for {name} {{\n    const PROGRAM: &'static Program = &{program_name};\n}}\n\n"
+    );
+    types.insert(&name, own.source(&name) + &shader)
+}
+
+#[derive(Default)]
+struct InputStruct {
+    fields: String,
+    statements: String,
+}
+
+impl InputStruct {
+    fn of_set(types: &mut Types, interface: &Interface, set: u32) -> Result<Self> {
+        let mut inputs = Self::default();
+        for (_, descriptor) in interface.descriptors.range((set, 0)..(set + 1, 0)) {
+            declare_content(types, descriptor)?;
+            let (name, (handle, ..)) = (&descriptor.name, classify(descriptor)?);
+            match descriptor.count {
+                1 => inputs.add(name, handle, &format!("arguments.resources([self.{name}])"))?,
+                count => {
+                    inputs.add(name, &format!("[{handle}; {count}]"), &format!("arguments.resources(self.{name})"))?
+                }
+            }
+        }
+        for (id, (name, glsl)) in interface.constants.range(set * CONSTANTS_PER_SET..(set + 1) * CONSTANTS_PER_SET) {
+            let field = name.to_snake_case();
+            inputs.add(&field, &types.rust_type(glsl)?.0, &format!("arguments.constant({id}, self.{field})"))?;
+        }
+        Ok(inputs)
+    }
+
+    fn add(&mut self, field: &str, rust_type: &str, statement: &str) -> Result<()> {
+        writeln!(self.fields, "    pub {field}: {rust_type},")?;
+        Ok(writeln!(self.statements, "        {statement};")?)
+    }
+
+    fn source(&self, name: &str) -> String {
+        let Self { fields, statements } = self;
+        let method = format!(
+            "    #[allow(unused_variables)]\n    fn add_to(self, arguments: &mut Arguments) {{\n{statements}    }}"
+        );
+        format!("#[derive(Clone)]\npub struct {name} {{\n{fields}}}\n\nimpl Inputs for {name} {{\n{method}\n}}\n\n")
+    }
+}
+
+/// A uniform block becomes a struct. Of a storage block, only the structs inside it do.
+fn declare_content(types: &mut Types, descriptor: &Descriptor) -> Result<()> {
+    match (&descriptor.kind, descriptor.content.as_struct()) {
+        (DescriptorType::UniformBuffer(), _) => types.rust_type(&descriptor.content).map(drop),
+        (_, Some(block)) => block.members.iter().try_for_each(|member| types.rust_type(&member.ty).map(drop)),
+        _ => Ok(()),
+    }
+}
+
+/// The handle that a pass gives, Vulkan's descriptor type, and the access.
+fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, AccessType)> {
+    Ok(match descriptor.kind {
+        DescriptorType::CombinedImageSampler() => ("Sampled", "COMBINED_IMAGE_SAMPLER", AccessType::ReadOnly),
+        DescriptorType::StorageImage(access) => ("Image", "STORAGE_IMAGE", access),
+        DescriptorType::UniformBuffer() => ("Buffer", "UNIFORM_BUFFER", AccessType::ReadOnly),
+        DescriptorType::StorageBuffer(access) => ("Buffer", "STORAGE_BUFFER", access),
+        _ => return Err(format!("`{}` is of an unsupported descriptor type", descriptor.name).into()),
+    })
+}
+
+/// A `gpu::Program` literal.
+fn describe_program(name: &str, interface: &Interface, push_bytes: usize) -> Result<String> {
+    let flag = |stage: &Stage| format!("vk::ShaderStageFlags::{}", format!("{stage:?}").to_uppercase());
+    let mut stages = String::new();
+    for stage in &interface.stages {
+        let file = spirv_name(name, *stage);
+        write!(stages, "({}, include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{file}\"))), ", flag(stage))?;
+    }
+    let mut sets = String::new();
+    for set in 0..interface.descriptors.keys().last().map_or(0, |(set, _)| set + 1) {
+        sets += "\n            &[";
+        for ((_, binding), descriptor) in interface.descriptors.range((set, 0)..(set + 1, 0)) {
+            let (_, kind, access) = classify(descriptor)?;
+            let stages = descriptor.stages.iter().map(flag).collect::<Vec<_>>().join(".as_raw() | ");
+            write!(
+                sets,
+                "\n                Slot {{ binding: {binding}, kind: vk::DescriptorType::{kind}, count: {}, \
+                 stages: vk::ShaderStageFlags::from_raw({stages}.as_raw()), reads: {}, writes: {} }},",
+                descriptor.count,
+                access != AccessType::WriteOnly,
+                access != AccessType::ReadOnly,
+            )?;
+        }
+        sets += "],";
+    }
+    let Interface { vertex_inputs, group_size, .. } = interface;
+    Ok(format!(
+        "Program {{\n        name: {name:?},\n        stages: &[{stages}],\n        sets: &[{sets}],\n        \
+         push_bytes: {push_bytes},\n        vertex_inputs: {vertex_inputs},\n        group_size: {group_size:?},\n    }}"
+    ))
+}

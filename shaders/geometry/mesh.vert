@@ -1,0 +1,29 @@
+// A mesh's vertices, with all that surface() needs.
+#version 460
+
+#include "lib/mesh_vertex.glsl"
+
+layout(location = 2) in vec3 local_normal;
+layout(location = 3) in vec4 local_tangent;
+layout(location = 4) in vec4 local_uvs;
+layout(location = 5) in vec4 local_color;
+
+layout(location = 0) out vec4 position_and_scale;
+layout(location = 1) out vec3 vertex_normal;
+layout(location = 2) out vec4 vertex_tangent;
+layout(location = 3) out vec4 uvs;
+layout(location = 4) out vec4 vertex_color;
+layout(location = 5) flat out vec3 instance_tint;
+
+void main() {
+    Placement placement = placement_of(slot);
+    mat3 linear = placement.linear;
+    position_and_scale = vec4(project_vertex(placement), (length(linear[0]) + length(linear[1]) + length(linear[2])) / 3.0);
+    vertex_normal = safe_normalize(normal_matrix(linear) * local_normal);
+    float handedness = determinant(linear) < 0.0 ? -local_tangent.w : local_tangent.w;
+    vertex_tangent = vec4(safe_normalize(linear * local_tangent.xyz), handedness);
+    uvs = local_uvs;
+    vertex_color = local_color;
+    vec3 root = unpackUnorm4x8(instances[slot].tint).rgb;
+    instance_tint = root * root;
+}

@@ -1,0 +1,43 @@
+// Microfacet terms, as in appendix B of the glTF 2.0 specification. `alpha` is roughness squared.
+#ifndef BRDF_GLSL
+#define BRDF_GLSL
+
+#include "lib/math.glsl"
+
+// Any smoother, and a punctual light's highlight would fall between pixels.
+const float LEAST_ROUGHNESS = 0.045;
+const float LEAST_SHEEN_ROUGHNESS = 0.1;
+
+float ggx_distribution(float n_dot_h, float alpha) {
+    return square(alpha / (saturate(1.0 - n_dot_h * n_dot_h) + square(alpha * n_dot_h))) / PI;
+}
+
+// Height-correlated Smith masking, divided by 4 (n.l)(n.v) (Heitz 2014).
+float ggx_visibility(float n_dot_l, float n_dot_v, float alpha) {
+    float a2 = alpha * alpha;
+    float towards_light = n_dot_v * sqrt(a2 + (1.0 - a2) * n_dot_l * n_dot_l);
+    float towards_viewer = n_dot_l * sqrt(a2 + (1.0 - a2) * n_dot_v * n_dot_v);
+    return 0.5 / (towards_light + towards_viewer);
+}
+
+// How far reflectance has gone from f0 to f90.
+float schlick_weight(float v_dot_h) {
+    float x = saturate(1.0 - v_dot_h);
+    return square(x * x) * x;
+}
+
+// A half vector about +Z, with a density of D(h) (n.h).
+vec3 sample_ggx(vec2 random_pair, float alpha) {
+    float cos2 = (1.0 - random_pair.x) / (1.0 + (alpha * alpha - 1.0) * random_pair.x);
+    float phi = TAU * random_pair.y;
+    return vec3(sqrt(saturate(1.0 - cos2)) * vec2(cos(phi), sin(phi)), sqrt(cos2));
+}
+
+// Fibres that stand up from cloth: Estevez and Kulla's distribution (2017) with Neubelt and Pettineo's visibility (2013).
+float sheen_lobe(float n_dot_h, float n_dot_l, float n_dot_v, float roughness) {
+    float exponent = 1.0 / square(max(roughness, LEAST_SHEEN_ROUGHNESS));
+    float distribution = (2.0 + exponent) * pow(max(1.0 - n_dot_h * n_dot_h, 1e-6), 0.5 * exponent) / TAU;
+    return distribution / (4.0 * (n_dot_l + n_dot_v - n_dot_l * n_dot_v));
+}
+
+#endif

@@ -1,0 +1,26 @@
+// The G-buffer, for full-screen passes.
+#ifndef GBUFFER_READ_GLSL
+#define GBUFFER_READ_GLSL
+
+#include "lib/gbuffer.glsl"
+
+layout(set = 0, binding = 1) uniform sampler2D depths;
+layout(set = 0, binding = 2) uniform sampler2D albedos;
+layout(set = 0, binding = 3) uniform sampler2D normals;
+layout(set = 0, binding = 4) uniform sampler2D materials;
+
+Surface stored_surface(vec2 uv, out uint shading_model) {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec3 position = position_at(uv, texelFetch(depths, pixel, 0).r);
+    Surface s = plain_surface(position, decode_normal(texelFetch(normals, pixel, 0).rg));
+    vec4 albedo = texelFetch(albedos, pixel, 0);
+    vec3 material = texelFetch(materials, pixel, 0).rgb;
+    s.base_color = albedo.rgb;
+    s.occlusion = albedo.a;
+    s.roughness = material.r;
+    s.metallic = material.g;
+    shading_model = uint(255.0 * material.b + 0.5);
+    return s;
+}
+
+#endif

@@ -1,0 +1,32 @@
+// Every drawable entity, by its slot.
+#ifndef INSTANCE_GLSL
+#define INSTANCE_GLSL
+
+#include "lib/view.glsl"
+
+struct Instance {
+    vec4 rows[3]; // Of its transform.
+    vec3 center;  // Of its box, in its own space.
+    uint tint;    // Square roots of red, green and blue, in 8 bits each.
+    vec3 half_size;
+};
+
+layout(set = 0, binding = 1) readonly buffer Instances {
+    Instance instances[];
+};
+
+struct Placement {
+    mat3 linear;
+    vec3 translation;
+};
+
+Placement placement_of(uint slot) {
+    mat4x3 transform = transpose(mat3x4(instances[slot].rows[0], instances[slot].rows[1], instances[slot].rows[2]));
+    return Placement(mat3(transform), transform[3] - view.origin);
+}
+
+vec3 place(Placement placement, vec3 position) {
+    return placement.linear * position + placement.translation;
+}
+
+#endif

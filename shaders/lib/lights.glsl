@@ -1,0 +1,70 @@
+// Punctual lights, and the lists of those that reach each cluster of the view.
+#ifndef LIGHTS_GLSL
+#define LIGHTS_GLSL
+
+#include "lib/cluster_grid.glsl"
+#include "lib/view.glsl"
+
+layout(constant_id = 100) const bool HAS_CLUSTERS = false;
+layout(constant_id = 101) const bool HAS_SPOTS = false;
+
+struct Light {
+    vec3 position;
+    float inverse_range_squared; // 0 without a range.
+    vec3 intensity;
+    float spot_scale; // With the offset, takes the cosine of the cone to 0..1; they are 0 and 1 for other lights.
+    vec3 direction;
+    float spot_offset;
+};
+
+// First the directional lights, then those that every pixel looks at, then the clustered ones.
+// Within the first two groups, lights with shadows come first.
+layout(set = 1, binding = 0) readonly buffer Lights {
+    Light lights[];
+};
+
+layout(set = 1, binding = 1) uniform LightCounts {
+    uint directional_end;
+    uint unclustered_end;
+} counts;
+
+layout(set = 1, binding = 2) uniform ClusterLayout {
+    ClusterGrid grid;
+} clustering;
+
+// For each cluster, the start and length of its list.
+layout(set = 1, binding = 3) readonly buffer Clusters {
+    uvec2 clusters[];
+};
+
+layout(set = 1, binding = 4) readonly buffer ClusterLists {
+    uint cluster_lists[];
+};
+
+uvec2 cluster_at(vec3 position) {
+    int slice = int(floor(slice_at(clustering.grid, dot(position, view.forward))));
+    if (!HAS_CLUSTERS || slice < 0 || slice >= clustering.grid.size.z) {
+        return uvec2(0);
+    }
+    uvec2 tile = uvec2(gl_FragCoord.xy) / clustering.grid.tile_pixels;
+    return clusters[cluster_index(clustering.grid, uvec3(tile, slice))];
+}
+
+uint light_in(uvec2 cluster, uint entry) {
+    return counts.unclustered_end + (cluster.x == EVERY_LIGHT ? entry : cluster_lists[cluster.x + entry]);
+}
+
+// How much of a point or spot light's intensity arrives, by KHR_lights_punctual, and from where.
+float falloff(uint light, vec3 position, out vec3 to_light) {
+    vec3 offset = lights[light].position - position;
+    float distance_squared = max(dot(offset, offset), 1e-12);
+    to_light = offset * inversesqrt(distance_squared);
+    float amount = saturate(1.0 - square(distance_squared * lights[light].inverse_range_squared)) / distance_squared;
+    if (HAS_SPOTS) {
+        float cosine = -dot(lights[light].direction, to_light);
+        amount *= square(saturate(cosine * lights[light].spot_scale + lights[light].spot_offset));
+    }
+    return amount;
+}
+
+#endif

@@ -1,0 +1,73 @@
+// One material's factors and maps. There is a descriptor set for each, and a pipeline for each set of features.
+#ifndef MATERIAL_GLSL
+#define MATERIAL_GLSL
+
+// In the order of `asset::Map`.
+const uint BASE_COLOR_MAP = 0;
+const uint METALLIC_ROUGHNESS_MAP = 1;
+const uint NORMAL_MAP = 2;
+const uint OCCLUSION_MAP = 3;
+const uint EMISSIVE_MAP = 4;
+const uint SPECULAR_MAP = 5;
+const uint SPECULAR_COLOR_MAP = 6;
+const uint CLEARCOAT_MAP = 7;
+const uint CLEARCOAT_ROUGHNESS_MAP = 8;
+const uint CLEARCOAT_NORMAL_MAP = 9;
+const uint SHEEN_COLOR_MAP = 10;
+const uint SHEEN_ROUGHNESS_MAP = 11;
+const uint TRANSMISSION_MAP = 12;
+const uint THICKNESS_MAP = 13;
+const uint MAP_COUNT = 14;
+
+layout(constant_id = 200) const uint PRESENT_MAPS = 0; // One bit for each.
+layout(constant_id = 201) const bool OCCLUSION_IS_PACKED = false; // In the metallic-roughness map's red.
+layout(constant_id = 202) const bool IS_CUT_OUT = false;
+layout(constant_id = 203) const bool IS_UNLIT = false;
+layout(constant_id = 204) const bool IS_FLAT = false; // The mesh has no normals.
+layout(constant_id = 205) const bool HAS_CLEARCOAT = false;
+layout(constant_id = 206) const bool HAS_SHEEN = false;
+layout(constant_id = 207) const bool HAS_TRANSMISSION = false;
+
+// u and v, each as a weighted sum of both UV sets plus an offset.
+struct UvMapping {
+    vec4 u;
+    vec4 v;
+    vec2 offset;
+};
+
+layout(set = 2, binding = 0) uniform MaterialFactors {
+    vec4 base_color;
+    vec3 emissive;
+    float alpha_cutoff;
+    vec3 specular_color;
+    float specular;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 absorption; // Per metre.
+    float thickness;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    float transmission;
+    float ior;
+    UvMapping mappings[MAP_COUNT];
+} factors;
+
+layout(set = 2, binding = 1) uniform sampler2D maps[MAP_COUNT];
+
+bool has_map(uint map) {
+    return (PRESENT_MAPS & (1u << map)) != 0;
+}
+
+vec2 map_uv(uint map, vec4 uvs) {
+    return vec2(dot(factors.mappings[map].u, uvs), dot(factors.mappings[map].v, uvs)) + factors.mappings[map].offset;
+}
+
+// A macro, because some devices index an array of samplers only by constants.
+#define READ_MAP(map, uvs) (has_map(map) ? texture(maps[map], map_uv(map, uvs)) : vec4(1.0))
+
+#endif

@@ -1,0 +1,79 @@
+// Constants, colour and random numbers.
+#ifndef MATH_GLSL
+#define MATH_GLSL
+
+const float PI = 3.14159265;
+const float TAU = 2.0 * PI;
+
+// Just inside the range of the half floats that hold light.
+const float BRIGHTEST = 60000.0;
+
+float saturate(float x) {
+    return clamp(x, 0.0, 1.0);
+}
+
+float square(float x) {
+    return x * x;
+}
+
+float max_of(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+// Rec. 709.
+float luminance(vec3 color) {
+    return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+vec3 srgb_from_linear(vec3 color) {
+    return mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
+}
+
+vec3 linear_from_srgb(vec3 color) {
+    return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), greaterThan(color, vec3(0.04045)));
+}
+
+// A zero vector stays zero.
+vec3 safe_normalize(vec3 v) {
+    return v * inversesqrt(max(dot(v, v), 1e-36));
+}
+
+// Two tangents and `n` (Duff et al., "Building an Orthonormal Basis, Revisited", 2017).
+mat3 basis_around(vec3 n) {
+    float s = n.z >= 0.0 ? 1.0 : -1.0;
+    float a = -1.0 / (s + n.z);
+    float b = n.x * n.y * a;
+    return mat3(1.0 + s * n.x * n.x * a, s * b, -s * n.x, b, s + n.y * n.y * a, -n.y, n);
+}
+
+// The inverse transpose, up to a positive factor. It carries normals.
+mat3 normal_matrix(mat3 m) {
+    m /= max(max_of(abs(m[0]) + abs(m[1]) + abs(m[2])), 1e-30);
+    mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return dot(m[0], cofactors[0]) < 0.0 ? -cofactors : cofactors;
+}
+
+// The PCG hash (Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020).
+uint hash(uint value) {
+    uint state = value * 747796405u + 2891336453u;
+    uint word = ((state >> ((state >> 28) + 4u)) ^ state) * 277803737u;
+    return (word >> 22) ^ word;
+}
+
+// From 0 up to 1. Advances `state`.
+float random(inout uint state) {
+    state = hash(state);
+    return float(state >> 8) / 16777216.0;
+}
+
+// Point `i` of `count` that are spread evenly over the unit square.
+vec2 hammersley(uint i, uint count) {
+    return vec2((float(i) + 0.5) / float(count), float(bitfieldReverse(i)) / 4294967296.0);
+}
+
+// Blue through green to red, for counts.
+vec3 heat(float amount) {
+    return clamp(1.5 - abs(4.0 * saturate(amount) - vec3(3.0, 2.0, 1.0)), 0.0, 1.0);
+}
+
+#endif

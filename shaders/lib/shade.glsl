@@ -1,0 +1,141 @@
+// shade(): the light that leaves a surface, for deferred and forward passes alike.
+// Image-based light is the split sum of Karis, "Real Shading in Unreal Engine 4", 2013. What one bounce loses between
+// microfacets is put back as in Turquin, "Practical Multiple Scattering Compensation for Microfacet Models", 2019.
+#ifndef SHADE_GLSL
+#define SHADE_GLSL
+
+#include "lib/brdf.glsl"
+#include "lib/shadows.glsl"
+#include "lib/surface_properties.glsl"
+
+layout(constant_id = 120) const bool HAS_ENVIRONMENT = false;
+
+layout(set = 1, binding = 20) uniform sampler2D brdf_table;
+layout(set = 1, binding = 21) uniform samplerCube reflections; // Level n has a roughness of (n / last)².
+layout(set = 1, binding = 22) uniform samplerCube irradiance;  // Divided by pi.
+layout(set = 1, binding = 23) uniform Ambient {
+    float intensity;
+    float last_level;
+} ambient;
+
+const float CLEARCOAT_F0 = 0.04;
+
+// What does not change from one light to the next.
+struct Response {
+    vec3 v;
+    float n_dot_v;
+    float alpha;
+    vec3 diffuse;
+    vec3 f0;
+    float f90;
+    vec3 table;        // The weights of f0 and f90 in the specular albedo, and the sheen's albedo.
+    vec3 compensation; // For multiple scattering.
+    float under_sheen; // The shares that the layers above let through.
+    float under_coat;
+};
+
+vec3 look_up(float n_dot_v, float roughness) {
+    float size = float(textureSize(brdf_table, 0).x);
+    return textureLod(brdf_table, (vec2(sqrt(n_dot_v), roughness) * (size - 1.0) + 0.5) / size, 0.0).rgb;
+}
+
+float facing(vec3 normal, vec3 direction) {
+    return clamp(dot(normal, direction), 1e-4, 1.0);
+}
+
+Response respond(Surface s) {
+    Response r;
+    r.v = to_viewer(s.position);
+    r.n_dot_v = facing(s.normal, r.v);
+    r.alpha = square(max(s.roughness, LEAST_ROUGHNESS));
+    r.diffuse = s.base_color * (1.0 - s.metallic);
+    r.f0 = mix(s.dielectric_f0, s.base_color, s.metallic);
+    r.f90 = mix(s.dielectric_f90, 1.0, s.metallic);
+    r.table = look_up(r.n_dot_v, s.roughness);
+    r.compensation = 1.0 + r.f0 * (1.0 / (r.table.x + r.table.y) - 1.0);
+    r.under_sheen = 1.0;
+    if (max_of(s.sheen_color) > 0.0) {
+        r.table.z = look_up(r.n_dot_v, s.sheen_roughness).z;
+        r.under_sheen -= max_of(s.sheen_color) * r.table.z;
+    }
+    r.under_coat = 1.0 - s.clearcoat * mix(CLEARCOAT_F0, 1.0, schlick_weight(facing(s.clearcoat_normal, r.v)));
+    return r;
+}
+
+float ggx_lobe(vec3 n, vec3 l, vec3 v, vec3 h, float alpha) {
+    return ggx_distribution(dot(n, h), alpha) * ggx_visibility(saturate(dot(n, l)), facing(n, v), alpha);
+}
+
+// The BRDF times the cosine, for light from `l`.
+vec3 reflected(Surface s, Response r, vec3 l) {
+    vec3 h = safe_normalize(l + r.v);
+    float n_dot_l = saturate(dot(s.normal, l));
+    float grazing = schlick_weight(dot(r.v, h));
+    float entering = 1.0 - mix(max_of(s.dielectric_f0), s.dielectric_f90, grazing);
+    vec3 specular = mix(r.f0, vec3(r.f90), grazing) * r.compensation * ggx_lobe(s.normal, l, r.v, h, r.alpha);
+    vec3 result = r.diffuse * (entering * (1.0 - s.transmission) / PI) + specular;
+    if (max_of(s.sheen_color) > 0.0) {
+        float lobe = sheen_lobe(dot(s.normal, h), n_dot_l, r.n_dot_v, s.sheen_roughness);
+        result = result * r.under_sheen + s.sheen_color * lobe;
+    }
+    result *= n_dot_l;
+    if (s.clearcoat > 0.0) {
+        float lobe = ggx_lobe(s.clearcoat_normal, l, r.v, h, square(max(s.clearcoat_roughness, LEAST_ROUGHNESS)));
+        result = mix(vec3(lobe * saturate(dot(s.clearcoat_normal, l))), result, r.under_coat);
+    }
+    return result;
+}
+
+vec3 local_light(Surface s, Response r, uint light) {
+    vec3 l;
+    float amount = falloff(light, s.position, l);
+    return lights[light].intensity * amount * reflected(s, r, l);
+}
+
+vec3 direct_light(Surface s, Response r) {
+    vec3 sum = vec3(0.0);
+    for (uint light = 0; light < counts.directional_end; light++) {
+        vec3 l = -lights[light].direction;
+        sum += lights[light].intensity * visibility(light, s.position, s.normal) * reflected(s, r, l);
+    }
+    for (uint light = counts.directional_end; light < counts.unclustered_end; light++) {
+        sum += local_light(s, r, light);
+    }
+    uvec2 cluster = cluster_at(s.position);
+    for (uint entry = 0; HAS_CLUSTERS && entry < cluster.y; entry++) {
+        sum += local_light(s, r, light_in(cluster, entry));
+    }
+    return sum;
+}
+
+vec3 reflection(vec3 n, vec3 v, float roughness) {
+    // A rough lobe leans from the mirror direction towards the normal.
+    vec3 direction = mix(reflect(-v, n), n, square(roughness * roughness));
+    return textureLod(reflections, direction, sqrt(roughness) * ambient.last_level).rgb;
+}
+
+// The environment, and what a transmissive surface lets through.
+vec3 indirect_light(Surface s, Response r) {
+    float entering = 1.0 - (max_of(s.dielectric_f0) * r.table.x + s.dielectric_f90 * r.table.y);
+    vec3 transmitted = r.diffuse * entering * s.transmission * s.transmitted * r.under_sheen * r.under_coat;
+    if (!HAS_ENVIRONMENT) {
+        return transmitted;
+    }
+    vec3 around = textureLod(irradiance, s.normal, 0.0).rgb;
+    vec3 specular_albedo = (r.f0 * r.table.x + r.f90 * r.table.y) * r.compensation;
+    vec3 result = r.diffuse * entering * (1.0 - s.transmission) * around
+                + specular_albedo * reflection(s.normal, r.v, s.roughness);
+    result = result * r.under_sheen + s.sheen_color * r.table.z * around;
+    if (s.clearcoat > 0.0) {
+        result = mix(reflection(s.clearcoat_normal, r.v, s.clearcoat_roughness), result, r.under_coat);
+    }
+    return result * s.occlusion * ambient.intensity + transmitted;
+}
+
+// Without emission, which passes add themselves.
+vec3 shade(Surface s) {
+    Response r = respond(s);
+    return direct_light(s, r) + indirect_light(s, r);
+}
+
+#endif

@@ -1,0 +1,32 @@
+// What surface() finds out about a point, and shade() lights. The terms are glTF's.
+#ifndef SURFACE_PROPERTIES_GLSL
+#define SURFACE_PROPERTIES_GLSL
+
+struct Surface {
+    vec3 position;
+    vec3 normal;
+    vec3 base_color;
+    float alpha;
+    float metallic;
+    float roughness;
+    float occlusion;
+    vec3 emissive;
+    // The G-buffer has no room for the rest, so materials that use it are shaded forward.
+    vec3 dielectric_f0;
+    float dielectric_f90;
+    float clearcoat;
+    float clearcoat_roughness;
+    vec3 clearcoat_normal;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float transmission;
+    vec3 transmitted; // The radiance that arrives from behind.
+};
+
+// White and matte. The compiler drops the code for each layer that is left at these values.
+Surface plain_surface(vec3 position, vec3 normal) {
+    return Surface(position, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0),
+                   vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(0.0));
+}
+
+#endif

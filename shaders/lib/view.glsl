@@ -1,0 +1,30 @@
+// The camera, or a light's view. Every position in a shader is relative to `origin`, the camera's eye, so that a
+// scene far from the world's origin keeps its precision.
+#ifndef VIEW_GLSL
+#define VIEW_GLSL
+
+#include "lib/math.glsl"
+
+layout(set = 0, binding = 0) uniform View {
+    mat4 clip_from_world;
+    mat4 world_from_clip;
+    vec3 origin;
+    float radiance_scale; // Multiplies light before it is stored, to keep it within half floats.
+    vec3 forward;
+    float perspective; // 0 for an orthographic view, otherwise 1.
+} view;
+
+vec3 position_at(vec2 uv, float depth) {
+    vec4 position = view.world_from_clip * vec4(2.0 * uv - 1.0, depth, 1.0);
+    return position.xyz / position.w;
+}
+
+vec3 to_viewer(vec3 position) {
+    return -normalize(mix(view.forward, position, view.perspective));
+}
+
+vec3 storable(vec3 radiance) {
+    return min(radiance * view.radiance_scale, BRIGHTEST);
+}
+
+#endif

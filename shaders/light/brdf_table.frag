@@ -1,0 +1,35 @@
+// Integrates the specular and sheen lobes over the hemisphere, by the root of n.v across and roughness down.
+#version 460
+
+#include "lib/brdf.glsl"
+
+const uint SAMPLES = 512;
+
+layout(push_constant) uniform Table {
+    float last_texel;
+};
+
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 albedos;
+
+void main() {
+    vec2 place = floor(gl_FragCoord.xy) / last_texel;
+    float n_dot_v = max(square(place.x), 1e-3);
+    float alpha = square(max(place.y, LEAST_ROUGHNESS));
+    vec3 v = vec3(sqrt(1.0 - n_dot_v * n_dot_v), 0.0, n_dot_v);
+    vec3 sum = vec3(0.0);
+    for (uint i = 0; i < SAMPLES; i++) {
+        vec2 pair = hammersley(i, SAMPLES);
+        vec3 h = sample_ggx(pair, alpha);
+        vec3 l = reflect(-v, h);
+        if (l.z > 0.0) {
+            float weight = 4.0 * ggx_visibility(l.z, n_dot_v, alpha) * l.z * dot(v, h) / h.z;
+            float grazing = schlick_weight(dot(v, h));
+            sum.xy += weight * vec2(1.0 - grazing, grazing);
+        }
+        // At a roughness of 1 the same routine is cosine-weighted.
+        l = sample_ggx(pair, 1.0);
+        sum.z += PI * sheen_lobe(normalize(l + v).z, l.z, n_dot_v, place.y);
+    }
+    albedos = vec4(min(sum / float(SAMPLES), 1.0), 1.0);
+}

@@ -1,0 +1,60 @@
+// The `view` setting: one ingredient of each pixel in the G-buffer.
+#version 460
+
+#include "lib/gbuffer_read.glsl"
+#include "lib/shade.glsl"
+
+// In the order of `settings::ViewMode`.
+const uint ALBEDO = 1;
+const uint NORMAL = 2;
+const uint ROUGHNESS = 3;
+const uint DEPTH = 4;
+const uint SHADOW = 5;
+const uint OCCLUSION = 6;
+const uint LIGHTS = 7;
+layout(constant_id = 0) const uint MODE = ALBEDO;
+
+const float HOTTEST_LIGHT_COUNT = 32.0;
+const vec3 CASCADE_COLORS[] = {{0.3, 0.3, 0.3}, {0.9, 0.2, 0.2}, {0.2, 0.8, 0.2}, {0.2, 0.3, 0.9}, {0.9, 0.8, 0.2}};
+
+layout(push_constant) uniform Scale {
+    float half_grey_depth;
+};
+
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+
+// Of the first light, which casts shadows if any does.
+float lit_fraction(Surface s) {
+    if (counts.directional_end == 0) {
+        return 1.0;
+    }
+    return dot(s.normal, lights[0].direction) < 0.0 ? visibility(0, s.position, s.normal) : 0.0;
+}
+
+vec3 ingredient(Surface s) {
+    vec3 point;
+    switch (MODE) {
+    case ALBEDO:
+        return s.base_color;
+    case NORMAL:
+        return 0.5 * s.normal + 0.5;
+    case ROUGHNESS:
+        return vec3(s.roughness);
+    case DEPTH:
+        return vec3(half_grey_depth / (half_grey_depth + abs(dot(s.position, view.forward))));
+    case SHADOW:
+        return vec3(lit_fraction(s));
+    case OCCLUSION:
+        return vec3(s.occlusion);
+    case LIGHTS:
+        return heat(float(counts.unclustered_end + cluster_at(s.position).y) / HOTTEST_LIGHT_COUNT);
+    default:
+        return CASCADE_COLORS[find_cascade(0, s.position, s.normal, point) + 1] * mix(0.35, 1.0, lit_fraction(s));
+    }
+}
+
+void main() {
+    uint model;
+    color = vec4(ingredient(stored_surface(uv, model)), 1.0);
+}

@@ -1,0 +1,107 @@
+// A panorama of the clear sky: sunlight scattered by air and haze and absorbed by ozone, after
+// Hillaire, "A Scalable and Production Ready Sky and Atmosphere Rendering Technique", 2020. Lengths are kilometres.
+#version 460
+
+#include "lib/directions.glsl"
+
+const float PLANET_RADIUS = 6360.0;
+const float TOP_RADIUS = 6460.0;
+const float VIEWER_HEIGHT = 0.2;
+const vec3 AIR_SCATTERING = vec3(5.802, 13.558, 33.1) * 1e-3;
+const float AIR_HEIGHT = 8.0;
+const float HAZE_SCATTERING = 30e-3;
+const float HAZE_EXTINCTION = 1.02 * HAZE_SCATTERING;
+const float HAZE_HEIGHT = 2.0;
+const float HAZE_ANISOTROPY = 0.65;
+const vec3 OZONE_ABSORPTION = vec3(0.65, 1.881, 0.085) * 1e-3;
+
+// Later bounces are not traced. They count as this phase value, lit like the air a few kilometres up.
+const float MULTIPLE_SCATTERING = 0.085;
+const float MULTIPLE_SCATTERING_HEIGHT = 9.0;
+
+// Lifts the sky to a level that fills shadows well.
+const float GAIN = 1.7;
+
+const int VIEW_STEPS = 16;
+const int SUN_STEPS = 6;
+
+// The sine of the angle below the horizon over which the ground emerges from the haze.
+const float HORIZON_BLUR = 0.02;
+
+layout(push_constant) uniform Daylight {
+    vec3 to_sun;
+    float sun_lux;
+    vec3 ground_albedo;
+    vec3 direct_light; // The scene's own sun, on level ground.
+};
+
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 radiance;
+
+// Of air, haze and ozone.
+vec3 densities(vec3 point) {
+    float height = max(length(point) - PLANET_RADIUS, -5.0);
+    return vec3(exp(-height / vec2(AIR_HEIGHT, HAZE_HEIGHT)), saturate(1.0 - abs(height - 25.0) / 15.0));
+}
+
+vec3 extinction(vec3 density) {
+    return AIR_SCATTERING * density.x + HAZE_EXTINCTION * density.y + OZONE_ABSORPTION * density.z;
+}
+
+float distance_to_space(vec3 point, vec3 direction) {
+    float along = dot(point, direction);
+    return sqrt(max(along * along + square(TOP_RADIUS) - dot(point, point), 0.0)) - along;
+}
+
+// The middle and length of a step. Steps grow with distance, since most of the air is near.
+vec2 march(int index, int count, float total) {
+    return total * vec2(square(float(index) + 0.5), float(2 * index + 1)) / float(count * count);
+}
+
+vec3 sunlight_at(vec3 point) {
+    float total = distance_to_space(point, to_sun);
+    vec3 depth = vec3(0.0);
+    for (int i = 0; i < SUN_STEPS; i++) {
+        vec2 stride = march(i, SUN_STEPS, total);
+        depth += densities(point + to_sun * stride.x) * stride.y;
+    }
+    return exp(-extinction(depth));
+}
+
+vec3 sky_towards(vec3 direction) {
+    const float g = HAZE_ANISOTROPY;
+    float cosine = dot(direction, to_sun);
+    float air_phase = 3.0 * (1.0 + cosine * cosine) / (16.0 * PI);
+    float haze_phase = (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
+    vec3 viewer = vec3(0.0, PLANET_RADIUS + VIEWER_HEIGHT, 0.0);
+    vec3 bounced = MULTIPLE_SCATTERING * sunlight_at(vec3(0.0, PLANET_RADIUS + MULTIPLE_SCATTERING_HEIGHT, 0.0));
+    bounced *= smoothstep(-0.25, 0.5, to_sun.y);
+    float total = distance_to_space(viewer, direction);
+    vec3 sum = vec3(0.0);
+    vec3 through = vec3(1.0);
+    for (int i = 0; i < VIEW_STEPS; i++) {
+        vec2 stride = march(i, VIEW_STEPS, total);
+        vec3 point = viewer + direction * stride.x;
+        vec3 density = densities(point);
+        vec3 air = AIR_SCATTERING * density.x;
+        float haze = HAZE_SCATTERING * density.y;
+        vec3 scattered = (air * air_phase + haze * haze_phase) * sunlight_at(point) + (air + haze) * bounced;
+        vec3 loss = max(extinction(density), 1e-9);
+        vec3 kept = exp(-loss * stride.y);
+        sum += through * scattered * (1.0 - kept) / loss;
+        through *= kept;
+    }
+    return sum * sun_lux * GAIN;
+}
+
+void main() {
+    vec3 direction = panorama_direction(uv);
+    float ground = smoothstep(0.0, HORIZON_BLUR, -direction.y);
+    vec3 color = ground < 1.0 ? sky_towards(normalize(vec3(direction.x, max(direction.y, 0.0), direction.z))) : vec3(0.0);
+    if (ground > 0.0) {
+        // The sky at 30 degrees stands for its mean.
+        vec3 mean_sky = sky_towards(vec3(0.866, 0.5, 0.0));
+        color = mix(color, ground_albedo * (direct_light / PI + mean_sky), ground);
+    }
+    radiance = vec4(min(color, BRIGHTEST), 1.0);
+}

@@ -1,0 +1,114 @@
+// One fixed step of an emitter: bears, moves and kills its particles, counts the living, and writes their draw.
+#version 460
+
+#include "lib/math.glsl"
+#include "particle/particle.glsl"
+
+// Each thread takes several particles, so that few atomics meet on the counter.
+const uint THREADS = 64;
+const uint PARTICLES_PER_THREAD = 16;
+layout(local_size_x = THREADS) in;
+
+layout(constant_id = 0) const bool HAS_TURBULENCE = false;
+
+layout(set = 0, binding = 0) uniform EmitterStep {
+    mat4 transform;
+    vec3 gravity;
+    float seconds;
+    vec2 lifetime;
+    vec2 speed;
+    vec2 radius;
+    float least_cosine; // Of the cone.
+    float drag;
+    float swirl; // Radians per second.
+    float turbulence;
+    float eddy_frequency;
+    float eddy_phase;
+    uint seed;
+    uint ring_length;
+    uint first_slot;   // Of this buffer, in the ring.
+    uint newest_slot;  // In the ring.
+    uint newest_index; // Birth indices wrap, which only repeats random numbers.
+    uint births;       // In this step.
+    float newest_age;
+    float birth_interval;
+} emitter;
+
+layout(set = 0, binding = 1) buffer Particles {
+    Particle particles[];
+};
+
+// A VkDrawIndirectCommand, and a count that starts each step at zero.
+layout(set = 0, binding = 2) buffer Tally {
+    uvec4 draw;
+    uint alive;
+} tally;
+
+Particle bear(uint index) {
+    uint state = hash(index) ^ hash(emitter.seed + 0x9e3779b9u);
+    float cosine = mix(1.0, emitter.least_cosine, random(state));
+    float heading = TAU * random(state);
+    vec3 direction = vec3(0.0, cosine, 0.0) + sqrt(saturate(1.0 - cosine * cosine)) * vec3(cos(heading), 0.0, sin(heading));
+    float bearing = TAU * random(state);
+    float radius = sqrt(mix(square(emitter.radius.x), square(emitter.radius.y), random(state)));
+    Particle particle;
+    particle.position = (emitter.transform * vec4(radius * cos(bearing), 0.0, radius * sin(bearing), 1.0)).xyz;
+    particle.velocity = mat3(emitter.transform) * direction * mix(emitter.speed.x, emitter.speed.y, random(state));
+    particle.age = 0.0;
+    particle.lifetime = mix(emitter.lifetime.x, emitter.lifetime.y, random(state));
+    return particle;
+}
+
+// The Arnold-Beltrami-Childress flow. It has no divergence, so particles fold into sheets without clumping.
+vec3 eddies(vec3 point) {
+    return sin(point.zxy) + cos(point.yzx);
+}
+
+vec3 air_velocity(vec3 position) {
+    vec3 offset = position - emitter.transform[3].xyz;
+    vec3 velocity = emitter.swirl * cross(safe_normalize(emitter.transform[1].xyz), offset);
+    if (HAS_TURBULENCE) {
+        vec3 point = offset * emitter.eddy_frequency;
+        velocity += emitter.turbulence * (eddies(point + emitter.eddy_phase) + 0.5 * eddies(2.3 * point - emitter.eddy_phase));
+    }
+    return velocity;
+}
+
+// The trapezoid rule, which is exact under gravity alone.
+void advance(inout Particle particle, float seconds) {
+    vec3 velocity = particle.velocity + emitter.gravity * seconds;
+    velocity = mix(velocity, air_velocity(particle.position), emitter.drag * seconds);
+    particle.position += 0.5 * (particle.velocity + velocity) * seconds;
+    particle.velocity = velocity;
+    particle.age += seconds;
+}
+
+// Returns whether the slot then holds a living particle.
+bool update(uint slot) {
+    uint births_since = emitter.newest_slot + emitter.ring_length - (emitter.first_slot + slot);
+    births_since -= births_since >= emitter.ring_length ? emitter.ring_length : 0;
+    Particle particle = particles[slot];
+    float seconds = emitter.seconds;
+    if (births_since < emitter.births) {
+        particle = bear(emitter.newest_index - births_since);
+        seconds = emitter.newest_age + float(births_since) * emitter.birth_interval;
+    } else if (!is_alive(particle)) {
+        return false;
+    }
+    advance(particle, seconds);
+    particles[slot] = particle;
+    return is_alive(particle);
+}
+
+void main() {
+    uint count = particles.length();
+    if (gl_GlobalInvocationID.x == 0) {
+        tally.draw = uvec4(min(count, PARTICLES_PER_INSTANCE), (count + PARTICLES_PER_INSTANCE - 1) / PARTICLES_PER_INSTANCE, 0, 0);
+    }
+    uint first = gl_WorkGroupID.x * THREADS * PARTICLES_PER_THREAD + gl_LocalInvocationID.x;
+    uint living = 0;
+    for (uint slot = first; slot < min(first + THREADS * PARTICLES_PER_THREAD, count); slot += THREADS) {
+        living += uint(update(slot));
+    }
+    atomicAdd(tally.alive, living);
+}

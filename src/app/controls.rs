@@ -1,0 +1,72 @@
+//! Orbiting and flying.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec2, Vec3};
+
+use crate::asset::Lens;
+use crate::scene::Camera;
+
+/// For a drag of one window height.
+const TURN_RADIANS: f32 = 3.0;
+
+/// Per line that the wheel scrolls.
+const ZOOM_FACTOR: f32 = 0.88;
+
+/// Per second, in distances to the subject.
+const FLYING_SPEED: f32 = 0.6;
+
+const STEEPEST_PITCH: f32 = FRAC_PI_2 - 0.01;
+
+/// Turns about the subject, or on the spot when `flying`. Drags are in window heights.
+pub fn turn(camera: Camera, drag: Vec2, flying: bool) -> Camera {
+    let pitch = camera.forward().y.clamp(-1.0, 1.0).asin();
+    let tilt = (pitch - drag.y * TURN_RADIANS).clamp(-STEEPEST_PITCH, STEEPEST_PITCH) - pitch;
+    let rotation =
+        (Quat::from_rotation_y(-drag.x * TURN_RADIANS) * camera.rotation * Quat::from_rotation_x(tilt)).normalize();
+    let pivot = if flying { 0.0 } else { camera.distance };
+    Camera { eye: camera.eye + (camera.forward() - rotation * Vec3::NEG_Z) * pivot, rotation, ..camera }
+}
+
+/// Keeps the subject under the pointer.
+pub fn pan(camera: Camera, drag: Vec2) -> Camera {
+    let height = 2.0 * camera.half_extent(camera.distance, 1.0).y;
+    Camera { eye: camera.eye + camera.rotation * Vec3::new(-drag.x, drag.y, 0.0) * height, ..camera }
+}
+
+pub fn zoom(camera: Camera, lines: f32) -> Camera {
+    let distance = (camera.distance * ZOOM_FACTOR.powf(lines)).clamp(1e-6, 1e9);
+    let factor = distance / camera.distance;
+    match camera.lens {
+        Lens::Perspective { fov, near } => {
+            let eye = camera.eye + camera.forward() * (camera.distance - distance);
+            Camera { eye, distance, lens: Lens::Perspective { fov, near: near * factor }, ..camera }
+        }
+        Lens::Orthographic { half_height, near, far } => {
+            Camera { lens: Lens::Orthographic { half_height: half_height * factor, near, far }, ..camera }
+        }
+    }
+}
+
+/// `direction` is in the camera's axes, but up is the world's.
+pub fn fly(camera: Camera, direction: Vec3, seconds: f32) -> Camera {
+    let heading = camera.rotation * direction.with_y(0.0) + Vec3::Y * direction.y;
+    Camera { eye: camera.eye + heading * camera.distance * FLYING_SPEED * seconds, ..camera }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn orbiting_keeps_the_subject_and_flying_keeps_the_eye() {
+        let target = Vec3::new(1.0, 2.0, 3.0);
+        let camera = Camera::look_at(target + 4.0 * Vec3::Z, target, 1.0);
+        let quarter_turn = Vec2::new(FRAC_PI_2 / TURN_RADIANS, 0.0);
+        assert!(turn(camera, quarter_turn, false).eye.abs_diff_eq(target - 4.0 * Vec3::X, 1e-5));
+        let flown = turn(camera, quarter_turn, true);
+        assert!(flown.eye == camera.eye && flown.forward().abs_diff_eq(Vec3::X, 1e-5));
+        let over_the_top = turn(camera, Vec2::new(0.0, 5.0), false);
+        assert!((over_the_top.rotation * Vec3::Y).y > 0.0 && over_the_top.eye.y > target.y + 3.9);
+    }
+}

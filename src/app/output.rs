@@ -1,0 +1,103 @@
+//! Writes files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use bytemuck::Pod;
+use image::{ColorType, ImageFormat};
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::render::{Pixels, Renderer};
+
+/// Checks that the folder exists and that the name ends in one of `extensions`, if there are any.
+pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
+    if !extensions.is_empty() && !extensions.iter().any(|extension| has_extension(path, extension)) {
+        return Err(Error::usage(format!("`{}` has to end in .{}", path.display(), extensions.join(" or ."))));
+    }
+    if path.is_dir() {
+        return Err(Error::in_file(path, "this is a folder"));
+    }
+    let folder = folder_of(path);
+    folder
+        .is_dir()
+        .then_some(())
+        .ok_or_else(|| Error::in_file(path, format!("there is no folder `{}`", folder.display())))
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let attempt = || -> io::Result<()> {
+        // A device or a pipe must not be replaced by a file.
+        if path.metadata().is_ok_and(|target| !target.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let mut file = tempfile::Builder::new().make_in(folder_of(path), |temporary| File::create_new(temporary))?;
+        file.write_all(bytes)?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    attempt().map_err(|error| Error::in_file(path, error))
+}
+
+/// The last frame: linear light for `.exr`, otherwise the finished picture.
+pub fn write_frame(path: &Path, renderer: &mut Renderer) -> Result<()> {
+    if has_extension(path, "exr") {
+        write_image(path, &renderer.radiance()?, ColorType::Rgb32F)
+    } else {
+        write_image(path, &renderer.picture()?, ColorType::Rgb8)
+    }
+}
+
+pub fn write_image(path: &Path, pixels: &Pixels<impl Pod>, color: ColorType) -> Result<()> {
+    let (mut encoded, Pixels { width, height, data }) = (Cursor::new(Vec::new()), pixels);
+    ImageFormat::from_path(path)
+        .and_then(|format| {
+            image::write_buffer_with_format(&mut encoded, bytemuck::cast_slice(data), *width, *height, color, format)
+        })
+        .map_err(|error| Error::in_file(path, error))?;
+    write(path, encoded.get_ref())
+}
+
+/// `-` is standard output.
+pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    if path == "-" { print(&to_json(value)) } else { write(path, to_json(value).as_bytes()) }
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("plain data") + "\n"
+}
+
+/// A reader that has stopped listening, such as `head`, is no error.
+pub fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::failure(format!("standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `NAME.png` in the working folder, or with a number if that is taken.
+pub fn unused_picture_path(name: &str) -> PathBuf {
+    let candidate =
+        |number| PathBuf::from(if number == 1 { format!("{name}.png") } else { format!("{name}-{number}.png") });
+    (1u64..).map(candidate).find(|path| !path.exists()).expect("a free name")
+}
+
+/// Replaces `%04d`, or another width, in the file's name. `None` if it has no such place.
+pub fn numbered(pattern: &Path, number: u64) -> Option<PathBuf> {
+    let name = pattern.file_name()?.to_str()?;
+    name.match_indices("%0").find_map(|(start, _)| {
+        let (width, rest) = name[start + 2..].split_once('d')?;
+        let width = usize::from(width.parse::<u8>().ok()?);
+        Some(pattern.with_file_name(format!("{}{number:0width$}{rest}", &name[..start])))
+    })
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}

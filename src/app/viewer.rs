@@ -1,0 +1,210 @@
+//! What the window shows, and what input does to it.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use glam::{Vec2, Vec3};
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+
+use super::{SceneRequest, controls, output};
+use crate::error::Result;
+use crate::render::Renderer;
+use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, is_scene_file};
+
+/// A slow frame slows the scene down instead of making the next frame slower still.
+const LONGEST_STEP: f64 = 0.1;
+
+/// In window heights. A press that moves less is a click.
+const CLICK_SLACK: f32 = 0.005;
+
+const PIXELS_PER_LINE: f64 = 40.0;
+const HURRY_FACTOR: f32 = 4.0;
+
+/// By place on the keyboard, whatever its layout.
+const MOVES: [(KeyCode, Vec3); 6] = [
+    (KeyCode::KeyW, Vec3::NEG_Z),
+    (KeyCode::KeyS, Vec3::Z),
+    (KeyCode::KeyA, Vec3::NEG_X),
+    (KeyCode::KeyD, Vec3::X),
+    (KeyCode::KeyQ, Vec3::NEG_Y),
+    (KeyCode::KeyE, Vec3::Y),
+];
+
+pub struct Viewer {
+    pub scene: Scene,
+    pub time: f64,
+    pub size: Vec2,
+    pub wants_to_close: bool,
+    request: SceneRequest,
+    /// What was showing before, until the new scene has drawn a frame.
+    fallback: Option<(Scene, SceneRequest, f64)>,
+    /// The last error or screenshot, for the title.
+    notice: String,
+    paused: bool,
+    flying: bool,
+    held: Vec<KeyCode>,
+    pointer: Vec2,
+    /// The button that is down, and how far it has dragged.
+    drag: Option<(MouseButton, f32)>,
+    last_tick: Instant,
+}
+
+impl Viewer {
+    pub fn new(scene: Scene, request: SceneRequest, time: Option<f64>) -> Self {
+        Self {
+            time: time.unwrap_or(scene.best_time()),
+            scene,
+            size: Vec2::ONE,
+            wants_to_close: false,
+            request,
+            fallback: None,
+            notice: String::new(),
+            paused: false,
+            flying: false,
+            held: Vec::new(),
+            pointer: Vec2::ZERO,
+            drag: None,
+            last_tick: Instant::now(),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let states = [(self.paused, "paused"), (self.flying, "flying"), (!self.notice.is_empty(), &self.notice)];
+        let states: String = states.iter().filter(|(is_on, _)| *is_on).map(|(_, text)| format!(" | {text}")).collect();
+        format!("Ashlight: {}{states}", self.scene.name()).replace(char::is_control, " ")
+    }
+
+    /// After a frame has been drawn. Time advances by `fixed_step`, or by the clock.
+    pub fn tick(&mut self, fixed_step: Option<f64>) {
+        self.fallback = None;
+        let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().as_secs_f64().min(LONGEST_STEP);
+        if !self.paused {
+            self.time = (self.time + fixed_step.unwrap_or(elapsed)) % f64::from(LAST_SECOND);
+        }
+        let direction: Vec3 =
+            MOVES.iter().filter(|(key, _)| self.held.contains(key)).map(|(_, direction)| direction).sum();
+        if direction != Vec3::ZERO {
+            let hurry = if self.held.contains(&KeyCode::ShiftLeft) { HURRY_FACTOR } else { 1.0 };
+            self.steer(|camera| controls::fly(camera, direction * hurry, elapsed as f32));
+        }
+    }
+
+    /// After a frame has failed. Goes back to the scene before, if this one has never drawn.
+    pub fn recover(&mut self, failure: crate::Error) -> Result<()> {
+        let Some(previous) = self.fallback.take() else { return Err(failure) };
+        (self.scene, self.request, self.time) = previous;
+        self.report(Err(failure));
+        Ok(())
+    }
+
+    pub fn handle(&mut self, event: WindowEvent, renderer: &mut Renderer) {
+        let outcome = match event {
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(event, renderer),
+            WindowEvent::DroppedFile(path) => self.open(None, Some(path)),
+            WindowEvent::MouseInput { state, button, .. } => self.button(state, button),
+            other => return self.watch(other),
+        };
+        self.report(outcome);
+    }
+
+    fn watch(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested => self.wants_to_close = true,
+            WindowEvent::Focused(false) => self.held.clear(),
+            WindowEvent::CursorMoved { position, .. } => {
+                self.move_pointer(Vec2::new(position.x as f32, position.y as f32))
+            }
+            WindowEvent::MouseWheel { delta, .. } => {
+                let lines = match delta {
+                    MouseScrollDelta::LineDelta(_, lines) => lines,
+                    MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_PER_LINE) as f32,
+                };
+                self.steer(|camera| controls::zoom(camera, lines));
+            }
+            _ => {}
+        }
+    }
+
+    fn key(&mut self, event: KeyEvent, renderer: &mut Renderer) -> Result<()> {
+        if let PhysicalKey::Code(code) = event.physical_key {
+            self.held.retain(|held| *held != code);
+            self.held.extend(event.state.is_pressed().then_some(code));
+        }
+        if !event.state.is_pressed() || event.repeat {
+            return Ok(());
+        }
+        match event.logical_key.as_ref() {
+            Key::Named(NamedKey::Escape) => self.wants_to_close = true,
+            Key::Named(NamedKey::ArrowRight | NamedKey::PageDown) => self.switch(1)?,
+            Key::Named(NamedKey::ArrowLeft | NamedKey::PageUp) => self.switch(-1)?,
+            Key::Named(NamedKey::F2) => self.screenshot(renderer)?,
+            Key::Character("p" | "P") => self.paused = !self.paused,
+            Key::Character("f" | "F") => self.flying = !self.flying,
+            Key::Character("r" | "R") => self.scene.steer(self.request.camera),
+            Key::Character(text) => self.scene.press(text)?,
+            Key::Named(name) => self.scene.press(&format!("{name:?}"))?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn button(&mut self, state: ElementState, button: MouseButton) -> Result<()> {
+        match std::mem::replace(&mut self.drag, state.is_pressed().then_some((button, 0.0))) {
+            Some((MouseButton::Left, travel)) if !state.is_pressed() && travel < CLICK_SLACK => {
+                self.scene.click(2.0 * self.pointer / self.size - 1.0, self.size.x / self.size.y)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn move_pointer(&mut self, pointer: Vec2) {
+        let (step, flying) = ((pointer - std::mem::replace(&mut self.pointer, pointer)) / self.size.y, self.flying);
+        let Some((button, travel)) = &mut self.drag else { return };
+        *travel += step.length();
+        match *button {
+            _ if *travel < CLICK_SLACK => {}
+            MouseButton::Left => self.steer(|camera| controls::turn(camera, step, flying)),
+            _ => self.steer(|camera| controls::pan(camera, step)),
+        }
+    }
+
+    fn steer(&mut self, change: impl FnOnce(Camera) -> Camera) {
+        self.scene.steer(Some(change(self.scene.camera(self.size.x / self.size.y))));
+    }
+
+    /// To a neighbouring built-in scene. A model that is showing comes along as its subject.
+    fn switch(&mut self, step: isize) -> Result<()> {
+        let is_builtin = self.request.builtin.is_some() || self.request.file.is_none();
+        let current = Builtin::ALL.iter().position(|scene| is_builtin && scene.name == self.scene.name());
+        let index = current.map_or(step.min(0), |index| index as isize + step).rem_euclid(Builtin::ALL.len() as isize);
+        let file = self.request.file.clone().filter(|path| !is_scene_file(path));
+        self.open(Some(Builtin::ALL[index as usize].name.into()), file)
+    }
+
+    fn open(&mut self, builtin: Option<String>, file: Option<PathBuf>) -> Result<()> {
+        let mut request = SceneRequest { builtin, file, camera: None, ..self.request.clone() };
+        // A clip's name and a camera belong to the scene that they were given for.
+        request.settings.retain(|assignment| assignment.key() != "animation");
+        let scene = request.load()?;
+        let time = std::mem::replace(&mut self.time, scene.best_time());
+        let previous = (std::mem::replace(&mut self.scene, scene), std::mem::replace(&mut self.request, request), time);
+        self.fallback.get_or_insert(previous);
+        self.notice.clear();
+        Ok(())
+    }
+
+    fn screenshot(&mut self, renderer: &mut Renderer) -> Result<()> {
+        let path = output::unused_picture_path(self.scene.name());
+        output::write_frame(&path, renderer)?;
+        self.notice = format!("saved {}", path.display());
+        output::print(&format!("{}\n", path.display()))
+    }
+
+    fn report(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            tracing::error!("{error}");
+            self.notice = error.to_string();
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The flags, and their checks.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::{Parser, Subcommand};
+
+use crate::app::{Job, Reports, SceneRequest};
+use crate::error::{Error, Result};
+use crate::render::RendererOptions;
+use crate::scene::{Camera, LAST_SECOND, is_scene_file};
+use crate::settings::Assignment;
+
+type Parsed<T> = std::result::Result<T, String>;
+
+/// An explicit Vulkan renderer in which real-time techniques work together.
+#[derive(Parser)]
+#[command(name = "ashlight", version)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A model (.gltf, .glb, .obj) or a scene file (.ron). With --scene, a model becomes that scene's subject
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub listings: Listings,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Time a scene or a file, without a window
+    Bench {
+        file: Option<PathBuf>,
+        /// Every built-in scene
+        #[arg(long, conflicts_with_all = ["scene", "output"])]
+        all: bool,
+    },
+    /// Write a built-in scene as a file to edit
+    Export,
+}
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct Listings {
+    /// List the built-in scenes
+    #[arg(long)]
+    pub list: bool,
+    /// List the settings
+    #[arg(long)]
+    pub list_settings: bool,
+    /// List the Vulkan devices
+    #[arg(long)]
+    pub list_devices: bool,
+    /// Render, then list what --dump accepts
+    #[arg(long)]
+    pub list_resources: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A built-in scene
+    #[arg(long, global = true, value_name = "NAME")]
+    pub scene: Option<String>,
+    /// Open no window
+    #[arg(long, global = true)]
+    pub headless: bool,
+    /// Write the last frame as .png or .exr; with %04d in the name, every frame. Implies --headless
+    #[arg(long, global = true, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+    /// In pixels
+    #[arg(long, global = true, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// Scene time of the first frame [default: the scene's best moment]
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
+    pub time: Option<f64>,
+    /// Frames to render before exiting [default without a window: 1]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// Frames per second of scene time
+    #[arg(long, global = true, value_name = "F", default_value = "60", value_parser = rate, allow_hyphen_values = true)]
+    pub fps: f64,
+    /// Renders of the first frame that are left out of the statistics
+    #[arg(long, global = true, value_name = "N")]
+    pub warmup: Option<u32>,
+    /// Eye, target and vertical degrees
+    #[arg(long, global = true, value_name = "X,Y,Z,TX,TY,TZ[,FOV]", value_parser = camera, allow_hyphen_values = true)]
+    pub camera: Option<Camera>,
+    /// Change a setting; wins over the scene and --plain
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
+    pub set: Vec<Assignment>,
+    /// Only the file's own lights on black, with no shadows, anti-aliasing or tone mapping
+    #[arg(long, global = true)]
+    pub plain: bool,
+    /// Run the Khronos validation layer, and fail on any of its errors or warnings
+    #[arg(long, global = true)]
+    pub validate: bool,
+    /// Write timings and counts as JSON; - is standard output
+    #[arg(long, global = true, value_name = "PATH")]
+    pub stats: Option<PathBuf>,
+    /// Write a RenderDoc capture of the last frame
+    #[arg(long, global = true, value_name = "PATH")]
+    pub capture: Option<PathBuf>,
+    /// Write an image (.exr) or a buffer (raw) of the last frame
+    #[arg(long, global = true, value_name = "NAME=PATH", value_parser = dump)]
+    pub dump: Vec<(String, PathBuf)>,
+    /// A Vulkan device
+    #[arg(long, global = true, value_name = "NAME_OR_INDEX")]
+    pub device: Option<String>,
+    /// Print lists and benchmarks as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Also log the loader's messages and performance hints
+    #[arg(long, global = true)]
+    pub verbose: bool,
+}
+
+impl Options {
+    pub fn job(&self, file: Option<PathBuf>, started: Instant) -> Result<Job> {
+        if let Some(path) = file.as_ref().filter(|path| is_scene_file(path) && self.scene.is_some()) {
+            return Err(Error::usage(format!(
+                "`{}` is a scene itself; --scene takes a model as its subject",
+                path.display()
+            )));
+        }
+        let job = Job {
+            scene: SceneRequest {
+                builtin: self.scene.clone(),
+                file,
+                plain: self.plain,
+                settings: self.set.clone(),
+                camera: self.camera,
+            },
+            renderer: RendererOptions { device: self.device.clone(), validate: self.validate },
+            size: self.size,
+            time: self.time,
+            frames: self.frames,
+            fps: self.fps,
+            warmup: self.warmup.unwrap_or(0),
+            output: self.output.clone(),
+            reports: Reports {
+                stats: self.stats.clone(),
+                capture: self.capture.clone(),
+                dumps: self.dump.clone(),
+                list_resources: false,
+            },
+            started,
+        };
+        job.check_targets().map(|()| job)
+    }
+}
+
+fn size(text: &str) -> Parsed<[u32; 2]> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=16_384).contains(side));
+    let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| "give a width and a height from 1 to 16384, such as 1280x720".into())
+}
+
+fn number_within(text: &str, range: std::ops::RangeInclusive<f64>) -> Parsed<f64> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+}
+
+fn seconds(text: &str) -> Parsed<f64> {
+    number_within(text, 0.0..=LAST_SECOND.into())
+}
+
+fn rate(text: &str) -> Parsed<f64> {
+    number_within(text, 0.01..=10_000.0)
+}
+
+fn camera(text: &str) -> Parsed<Camera> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y, z, tx, ty, tz, ref fov @ ..]) if fov.len() <= 1 => {
+            Camera::checked([x, y, z].into(), [tx, ty, tz].into(), fov.first().copied().unwrap_or(45.0))
+        }
+        _ => Err("give six or seven numbers: X,Y,Z,TX,TY,TZ[,FOV]".into()),
+    }
+}
+
+fn assignment(text: &str) -> Parsed<Assignment> {
+    let (key, value) = text.split_once('=').ok_or("give KEY=VALUE; --list-settings names the keys")?;
+    Assignment::new(key.trim(), value.trim())
+}
+
+fn dump(text: &str) -> Parsed<(String, PathBuf)> {
+    let (name, path) = text.split_once('=').ok_or("give NAME=PATH; --list-resources has the names")?;
+    Ok((name.into(), path.into()))
+}

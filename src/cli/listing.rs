@@ -1,0 +1,36 @@
+//! `--list` and its relatives.
+
+use serde::Serialize;
+
+use crate::app::output::{print, to_json};
+use crate::error::Result;
+use crate::render::describe_devices;
+use crate::scene::Builtin;
+use crate::settings::{Description, Settings};
+
+pub fn scenes(json: bool) -> Result<()> {
+    #[derive(Serialize)]
+    struct Entry {
+        name: &'static str,
+        summary: String,
+    }
+    let entries = Builtin::ALL.iter().map(|scene| Ok(Entry { name: scene.name, summary: scene.summary()? }));
+    let entries = entries.collect::<Result<Vec<_>>>()?;
+    let line = |entry: &Entry| format!("{:<18} {}\n", entry.name, entry.summary);
+    print(&if json { to_json(&entries) } else { entries.iter().map(line).collect() })
+}
+
+pub fn settings(json: bool) -> Result<()> {
+    let settings = Settings::describe();
+    let entry = |setting: &Description| {
+        let choices = setting.values.map(|values| values.join(", "));
+        let accepted = choices.or(setting.range.map(|[low, high]| format!("{low} to {high}")));
+        let accepted = accepted.map(|text| format!("  ({text})")).unwrap_or_default();
+        format!("{}={}{accepted}\n    {}\n", setting.key, setting.default, setting.help)
+    };
+    print(&if json { to_json(&settings) } else { settings.iter().map(entry).collect() })
+}
+
+pub fn devices() -> Result<()> {
+    print(&(describe_devices()?.join("\n") + "\n"))
+}

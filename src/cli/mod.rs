@@ -1,0 +1,63 @@
+//! The command line.
+
+mod args;
+mod bench;
+mod listing;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use clap::Parser;
+use tracing::Level;
+
+use crate::app::{self, output};
+use crate::error::{Error, Result};
+use crate::scene::{Builtin, DEFAULT_SCENE};
+use args::{Args, Command};
+
+/// Runs the `ashlight` program. It is public only for that program's sake.
+pub fn main() -> ExitCode {
+    let started = Instant::now();
+    let args = Args::parse();
+    let level = if args.options.verbose { Level::INFO } else { Level::WARN };
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level)
+        .without_time()
+        .with_target(false)
+        .init();
+    match run(args, started) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(if error.is_usage() { 2 } else { 1 })
+        }
+    }
+}
+
+fn run(args: Args, started: Instant) -> Result<()> {
+    let Args { command, file, listings, options } = args;
+    match command {
+        Some(Command::Bench { file: own_file, all }) => bench::run(&options, own_file.or(file), all, started),
+        Some(Command::Export) => {
+            let scene = Builtin::find(options.scene.as_deref().unwrap_or(DEFAULT_SCENE))?;
+            let path = options.output.ok_or_else(|| Error::usage("`export` needs --output OUT.ron"))?;
+            output::check_target(&path, &["ron"])?;
+            output::write(&path, scene.text.as_bytes())
+        }
+        None if listings.list => listing::scenes(options.json),
+        None if listings.list_settings => listing::settings(options.json),
+        None if listings.list_devices => listing::devices(),
+        None => {
+            let mut job = options.job(file, started)?;
+            job.reports.list_resources = listings.list_resources;
+            let needs_last_frame =
+                job.reports.list_resources || (job.reports.capture.is_some() && job.frames.is_none());
+            if options.headless || job.output.is_some() || needs_last_frame {
+                app::run_headless(&job).map(drop)
+            } else {
+                app::run_windowed(job)
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Lists physical devices and chooses one.
+
+use std::ffi::CStr;
+
+use ash::{khr, vk};
+
+use super::{GpuError, Instance, Result, Surface};
+
+/// Both are part of Vulkan 1.3, but RenderDoc reports 1.2, and 1.3 drivers still offer them by name.
+pub const REQUIRED_EXTENSIONS: [&CStr; 2] = [khr::dynamic_rendering::NAME, khr::synchronization2::NAME];
+
+type Feature = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
+
+const REQUIRED_FEATURES: [(&str, Feature); 7] = [
+    ("depthClamp", |features| &mut features.depth_clamp),
+    ("drawIndirectFirstInstance", |features| &mut features.draw_indirect_first_instance),
+    ("fillModeNonSolid", |features| &mut features.fill_mode_non_solid),
+    ("fullDrawIndexUint32", |features| &mut features.full_draw_index_uint32),
+    ("largePoints", |features| &mut features.large_points),
+    ("multiDrawIndirect", |features| &mut features.multi_draw_indirect),
+    ("occlusionQueryPrecise", |features| &mut features.occlusion_query_precise),
+];
+
+pub struct Adapter {
+    pub(super) raw: vk::PhysicalDevice,
+    pub name: String,
+    pub driver: String,
+    pub properties: vk::PhysicalDeviceProperties,
+    /// Those that are required, and the optional ones that it has.
+    pub(super) features: vk::PhysicalDeviceFeatures,
+    pub(super) queue_family: u32,
+    pub(super) timestamp_bits: u32,
+    pub(super) is_portability_subset: bool,
+    missing: Vec<String>,
+}
+
+/// One line for each device, in the order that `--device` counts them.
+pub fn describe_devices(instance: &Instance) -> Result<Vec<String>> {
+    Ok(Adapter::all(instance, None)?.iter().enumerate().map(Adapter::describe).collect())
+}
+
+impl Adapter {
+    /// The device with that index or with that in its name; otherwise the most capable one.
+    pub(super) fn choose(instance: &Instance, wanted: Option<&str>, surface: Option<&Surface>) -> Result<Self> {
+        let all = Self::all(instance, surface)?;
+        let listing: String = all.iter().enumerate().map(|entry| format!("\n  {}", Self::describe(entry))).collect();
+        let is_wanted = |index: usize, adapter: &Self| match wanted.map(|text| (text, text.parse::<usize>())) {
+            Some((_, Ok(number))) => number == index,
+            Some((text, _)) => adapter.name.to_lowercase().contains(&text.to_lowercase()),
+            None => true,
+        };
+        all.into_iter()
+            .enumerate()
+            .filter(|(index, adapter)| is_wanted(*index, adapter) && adapter.missing.is_empty())
+            .map(|(_, adapter)| adapter)
+            .min_by_key(Self::rank)
+            .ok_or_else(|| {
+                let matching = wanted.map(|text| format!(" matches `{text}`")).unwrap_or_default();
+                GpuError::Unsupported(format!("no usable Vulkan device{matching}{listing}"))
+            })
+    }
+
+    fn all(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Self>> {
+        // SAFETY: the instance is alive.
+        let devices = unsafe { instance.raw.enumerate_physical_devices() }?;
+        devices.into_iter().map(|raw| Self::inspect(&instance.raw, raw, surface)).collect()
+    }
+
+    fn inspect(instance: &ash::Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Result<Self> {
+        // SAFETY: `raw` comes from this instance.
+        let (properties, mut offered, extensions, families) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_features(raw),
+                instance.enumerate_device_extension_properties(raw)?,
+                instance.get_physical_device_queue_family_properties(raw),
+            )
+        };
+        let offers = |name| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let text = |name: &CStr| name.to_string_lossy().into_owned();
+        let mut missing: Vec<_> = REQUIRED_EXTENSIONS.into_iter().filter(|name| !offers(name)).map(text).collect();
+
+        let mut driver = vk::PhysicalDeviceDriverProperties::default();
+        if properties.api_version >= vk::API_VERSION_1_2 {
+            let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+            // SAFETY: Vulkan 1.2 knows the chained struct.
+            unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
+        } else {
+            missing.push("Vulkan 1.2".into());
+        }
+        let mut features = vk::PhysicalDeviceFeatures {
+            sampler_anisotropy: offered.sampler_anisotropy,
+            texture_compression_bc: offered.texture_compression_bc,
+            ..Default::default()
+        };
+        for (name, feature) in REQUIRED_FEATURES {
+            *feature(&mut features) = vk::TRUE;
+            missing.extend((*feature(&mut offered) == vk::FALSE).then(|| name.to_owned()));
+        }
+        let queue = (0..).zip(&families).find(|(index, family)| {
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+                && family.timestamp_valid_bits > 0
+                && surface.is_none_or(|surface| surface.is_served_by(raw, *index))
+        });
+        missing.extend(queue.is_none().then(|| "a queue that draws, computes, times and presents".to_owned()));
+        Ok(Self {
+            raw,
+            name: text(properties.device_name_as_c_str().unwrap_or_default()),
+            driver: [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()]
+                .map(|part| text(part.unwrap_or_default()))
+                .join(" "),
+            properties,
+            features,
+            queue_family: queue.map_or(0, |(index, _)| index),
+            timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
+            is_portability_subset: offers(khr::portability_subset::NAME),
+            missing,
+        })
+    }
+
+    fn rank(&self) -> u32 {
+        match self.properties.device_type {
+            vk::PhysicalDeviceType::DISCRETE_GPU => 0,
+            vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
+            vk::PhysicalDeviceType::CPU => 3,
+            _ => 2,
+        }
+    }
+
+    fn describe((index, adapter): (usize, &Self)) -> String {
+        let lacks = if adapter.missing.is_empty() { "" } else { "; unusable without " };
+        format!("{index}: {} ({}){lacks}{}", adapter.name, adapter.driver, adapter.missing.join(", "))
+    }
+}

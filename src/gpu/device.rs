@@ -1,0 +1,154 @@
+//! The logical device, its one queue and its memory.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::CString;
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use ash::{ext, khr, vk};
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
+use gpu_allocator::{AllocationSizes, MemoryLocation};
+
+use super::adapter::{Adapter, REQUIRED_EXTENSIONS};
+use super::{Instance, Result, Surface};
+
+const DEVICE_BLOCK_BYTES: u64 = 64 << 20;
+const HOST_BLOCK_BYTES: u64 = 32 << 20;
+
+pub struct Device {
+    pub adapter: Adapter,
+    pub(super) raw: ash::Device,
+    pub(super) queue: vk::Queue,
+    pub(super) debug_utils: ext::debug_utils::Device,
+    pub(super) rendering: khr::dynamic_rendering::Device,
+    pub(super) synchronization: khr::synchronization2::Device,
+    allocator: ManuallyDrop<RefCell<Allocator>>,
+    memory_in_use: Cell<u64>,
+    objects_created: Cell<u64>,
+    pub(super) instance: Rc<Instance>,
+}
+
+impl Device {
+    /// `wanted` is an index or part of a name. With a `surface`, the device can present to it.
+    pub fn new(instance: &Rc<Instance>, wanted: Option<&str>, surface: Option<&Surface>) -> Result<Rc<Self>> {
+        let adapter = Adapter::choose(instance, wanted, surface)?;
+        let extensions: Vec<_> = (REQUIRED_EXTENSIONS.into_iter())
+            .chain(surface.map(|_| khr::swapchain::NAME))
+            .chain(adapter.is_portability_subset.then_some(khr::portability_subset::NAME))
+            .map(|name| name.as_ptr())
+            .collect();
+        let queues =
+            [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
+        // Vulkan 1.2 and the two extensions guarantee these.
+        let mut vulkan12 = vk::PhysicalDeviceVulkan12Features::default().separate_depth_stencil_layouts(true);
+        let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
+        let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
+        let mut portability =
+            vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
+        let mut info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&adapter.features)
+            .push_next(&mut vulkan12)
+            .push_next(&mut rendering)
+            .push_next(&mut synchronization);
+        if adapter.is_portability_subset {
+            info = info.push_next(&mut portability);
+        }
+        // SAFETY: the adapter was checked for what is enabled here.
+        let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
+        })?;
+        let device = Self {
+            // SAFETY: this queue was asked for above.
+            queue: unsafe { raw.get_device_queue(adapter.queue_family, 0) },
+            debug_utils: ext::debug_utils::Device::new(&instance.raw, &raw),
+            rendering: khr::dynamic_rendering::Device::new(&instance.raw, &raw),
+            synchronization: khr::synchronization2::Device::new(&instance.raw, &raw),
+            allocator: ManuallyDrop::new(RefCell::new(allocator)),
+            memory_in_use: Cell::new(0),
+            objects_created: Cell::new(0),
+            instance: instance.clone(),
+            adapter,
+            raw,
+        };
+        device.register(device.queue, "queue");
+        Ok(Rc::new(device))
+    }
+
+    pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
+        &self.adapter.properties.limits
+    }
+
+    /// Bytes held by buffers and images.
+    pub fn memory_in_use(&self) -> u64 {
+        self.memory_in_use.get()
+    }
+
+    /// Vulkan objects and allocations made so far. A steady frame adds none.
+    pub fn objects_created(&self) -> u64 {
+        self.objects_created.get()
+    }
+
+    /// For shutting down and for replacing a swapchain. A lost device is idle too, so there is no error to return.
+    pub fn wait_idle(&self) {
+        // SAFETY: only this thread uses the queue.
+        let _ = unsafe { self.raw.device_wait_idle() };
+    }
+
+    /// Names a new object for validation and RenderDoc. Returns a number that, unlike a handle, is never reused.
+    pub(super) fn register(&self, handle: impl vk::Handle, name: &str) -> u64 {
+        let name = CString::new(name).unwrap_or_default();
+        let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+        // SAFETY: the handle is this device's. An object works as well without its name, so failure is ignored.
+        let _ = unsafe { self.debug_utils.set_debug_utils_object_name(&info) };
+        self.objects_created.replace(self.objects_created.get() + 1)
+    }
+}
+
+impl Drop for Device {
+    fn drop(&mut self) {
+        // SAFETY: every object holds the device, so none is left; the allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+/// Device memory that returns itself.
+pub(super) struct Memory {
+    pub allocation: Allocation,
+    device: Rc<Device>,
+}
+
+impl Memory {
+    pub fn new(
+        device: &Rc<Device>,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Self> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let allocation = device.allocator.borrow_mut().allocate(&desc)?;
+        device.memory_in_use.update(|bytes| bytes + allocation.size());
+        Ok(Self { allocation, device: device.clone() })
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        self.device.memory_in_use.update(|bytes| bytes - self.allocation.size());
+        if let Err(error) = self.device.allocator.borrow_mut().free(std::mem::take(&mut self.allocation)) {
+            tracing::error!("cannot free device memory: {error}");
+        }
+    }
+}

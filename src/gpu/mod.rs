@@ -1,0 +1,38 @@
+//! Vulkan itself: the only module with `unsafe`.
+//!
+//! Objects free themselves when dropped. The `SAFETY` comments here lean on two duties of the caller, which is the
+//! graph: it keeps whatever a command uses alive until that command has run, and it orders accesses with barriers.
+#![allow(unsafe_code)]
+
+mod adapter;
+mod buffer;
+mod capture;
+mod commands;
+mod descriptors;
+mod device;
+mod error;
+mod image;
+mod instance;
+mod owned;
+mod pipeline;
+mod program;
+mod query;
+mod sampler;
+mod submit;
+mod swapchain;
+
+pub use adapter::describe_devices;
+pub use buffer::{Buffer, MemoryLocation};
+pub use capture::Capture;
+pub use commands::Commands;
+pub use descriptors::{Descriptor, DescriptorSets};
+pub use device::Device;
+pub use error::{GpuError, Result};
+pub use image::{Image, ImageDesc, Subresources};
+pub use instance::Instance;
+pub use pipeline::{AttachmentFormats, Blend, Pipeline, Pipelines, RasterState, VertexStream};
+pub use program::{Program, Slot};
+pub use query::QueryPool;
+pub use sampler::{SamplerDesc, Samplers};
+pub use submit::{Batch, PresentSync};
+pub use swapchain::{Surface, Swapchain};

@@ -1,0 +1,98 @@
+//! A command buffer's round: record, submit, wait.
+
+use std::rc::Rc;
+
+use ash::vk;
+
+use super::owned::Owned;
+use super::{Commands, Device, Result};
+
+/// The semaphores around the commands that draw to a swapchain image.
+#[derive(Clone, Copy)]
+pub struct PresentSync {
+    pub(super) acquired: vk::Semaphore,
+    pub(super) drawn: vk::Semaphore,
+}
+
+#[derive(PartialEq)]
+enum Phase {
+    Idle,
+    Recording,
+    Submitted,
+}
+
+pub struct Batch {
+    pool: Owned<vk::CommandPool>,
+    fence: Owned<vk::Fence>,
+    buffer: vk::CommandBuffer,
+    phase: Phase,
+}
+
+impl Batch {
+    pub fn new(device: &Rc<Device>, name: &str) -> Result<Self> {
+        let pool_info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
+            .queue_family_index(device.adapter.queue_family);
+        // SAFETY: the family is the queue's, and the buffer is freed with its pool.
+        unsafe {
+            let pool = Owned::new(device, name, device.raw.create_command_pool(&pool_info, None)?);
+            let fence = Owned::new(device, name, device.raw.create_fence(&vk::FenceCreateInfo::default(), None)?);
+            let buffer_info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
+            let buffer = device.raw.allocate_command_buffers(&buffer_info)?[0];
+            device.register(buffer, name);
+            Ok(Self { pool, fence, buffer, phase: Phase::Idle })
+        }
+    }
+
+    /// Goes on recording, or waits for what was submitted and starts again.
+    pub fn record(&mut self) -> Result<Commands> {
+        if self.phase != Phase::Recording {
+            self.wait()?;
+            let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+            // SAFETY: the buffer is not pending.
+            unsafe {
+                self.pool.device.raw.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty())?;
+                self.pool.device.raw.begin_command_buffer(self.buffer, &info)?;
+            }
+            self.phase = Phase::Recording;
+        }
+        Ok(Commands { raw: self.buffer, device: self.pool.device.clone() })
+    }
+
+    /// Submits what has been recorded, if anything.
+    pub fn submit(&mut self, present: Option<PresentSync>) -> Result<()> {
+        if self.phase != Phase::Recording {
+            return Ok(());
+        }
+        let at = |semaphore, stage| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage);
+        let wait = present.map(|sync| at(sync.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
+        let signal = present.map(|sync| at(sync.drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.buffer)];
+        let info = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(wait.as_slice())
+            .command_buffer_infos(&buffers)
+            .signal_semaphore_infos(signal.as_slice());
+        let device = &self.pool.device;
+        self.phase = Phase::Idle;
+        // SAFETY: the buffer is recording, and `wait` has reset the fence.
+        unsafe {
+            device.raw.end_command_buffer(self.buffer)?;
+            device.synchronization.queue_submit2(device.queue, &[info], self.fence.raw)?;
+        }
+        self.phase = Phase::Submitted;
+        Ok(())
+    }
+
+    /// Blocks until what was submitted has run.
+    pub fn wait(&mut self) -> Result<()> {
+        if self.phase == Phase::Submitted {
+            // SAFETY: the fence was submitted, so it will be signalled.
+            unsafe {
+                self.pool.device.raw.wait_for_fences(&[self.fence.raw], true, u64::MAX)?;
+                self.pool.device.raw.reset_fences(&[self.fence.raw])?;
+            }
+            self.phase = Phase::Idle;
+        }
+        Ok(())
+    }
+}

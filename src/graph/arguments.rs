@@ -1,0 +1,151 @@
+//! Turns a shader's input struct into a pipeline, descriptor sets and declared accesses.
+
+use std::rc::Rc;
+
+use ash::vk;
+use bytemuck::{NoUninit, bytes_of};
+
+use super::access::Access;
+use super::{Barriers, Buffer, Graph, Image, RasterState, Result, Sampled, SamplerDesc};
+use crate::gpu::{AttachmentFormats, Commands, Descriptor, Pipeline, Program, Slot};
+
+/// Implemented by the structs that `build.rs` generates.
+pub trait Inputs {
+    /// Adds resources in the order of their sets and bindings.
+    fn add_to(self, arguments: &mut Arguments);
+}
+
+/// Everything that one program needs.
+pub trait Shader: Inputs {
+    const PROGRAM: &'static Program;
+}
+
+pub enum Argument {
+    Image(Image, Option<SamplerDesc>),
+    Buffer(Buffer),
+}
+
+impl From<Sampled> for Argument {
+    fn from(sampled: Sampled) -> Self {
+        Self::Image(sampled.image, Some(sampled.sampler))
+    }
+}
+
+impl From<Image> for Argument {
+    fn from(image: Image) -> Self {
+        Self::Image(image, None)
+    }
+}
+
+impl From<Buffer> for Argument {
+    fn from(buffer: Buffer) -> Self {
+        Self::Buffer(buffer)
+    }
+}
+
+pub struct Arguments {
+    program: &'static Program,
+    resources: Vec<Argument>,
+    constants: Vec<[u32; 2]>,
+    push: Vec<u8>,
+}
+
+impl Arguments {
+    pub(super) fn of<S: Shader>(shader: S) -> Self {
+        let push = vec![0; S::PROGRAM.push_bytes as usize];
+        let mut arguments = Self { program: S::PROGRAM, resources: Vec::new(), constants: Vec::new(), push };
+        shader.add_to(&mut arguments);
+        arguments
+    }
+
+    pub fn resources<const N: usize>(&mut self, resources: [impl Into<Argument>; N]) {
+        self.resources.extend(resources.map(Into::into));
+    }
+
+    pub fn constant(&mut self, id: u32, value: impl Into<u32>) {
+        self.constants.push([id, value.into()]);
+    }
+
+    pub fn push_constant(&mut self, offset: usize, value: impl NoUninit) {
+        self.push[offset..][..size_of_val(&value)].copy_from_slice(bytes_of(&value));
+    }
+}
+
+/// A program that is ready to be bound.
+pub(super) struct Bound {
+    pipeline: Rc<Pipeline>,
+    sets: Vec<(u32, vk::DescriptorSet)>,
+    push: Vec<u8>,
+}
+
+impl Bound {
+    /// Leaves out what `previous` has bound already.
+    pub fn bind(&self, commands: &Commands, previous: Option<&Self>) {
+        let previous = previous.filter(|previous| Rc::ptr_eq(&previous.pipeline, &self.pipeline));
+        if previous.is_none() {
+            commands.bind_pipeline(&self.pipeline);
+        }
+        for &(index, set) in self.sets.iter().filter(|set| previous.is_none_or(|it| !it.sets.contains(set))) {
+            commands.bind_set(&self.pipeline, index, set);
+        }
+        if !self.push.is_empty() {
+            commands.push_constants(&self.pipeline, &self.push);
+        }
+    }
+}
+
+impl Graph {
+    pub(super) fn prepare(
+        &mut self,
+        arguments: Arguments,
+        raster: Option<(RasterState, AttachmentFormats)>,
+        barriers: &mut Barriers,
+    ) -> Result<Bound> {
+        let Arguments { program, resources, constants, push } = arguments;
+        let pipeline = self.pipelines.get(program, constants, raster)?;
+        let (mut resources, mut sets) = (resources.iter(), Vec::new());
+        for (index, slots) in program.sets.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
+            let elements = slots.iter().flat_map(|slot| (0..slot.count).map(move |_| slot));
+            let content = elements.zip(&mut resources).map(|(slot, argument)| self.describe(slot, argument, barriers));
+            let content = content.collect::<Result<_>>()?;
+            sets.push((index as u32, self.descriptor_sets.get(&pipeline, index, content)?));
+        }
+        Ok(Bound { pipeline, sets, push })
+    }
+
+    fn describe(&mut self, slot: &Slot, argument: &Argument, barriers: &mut Barriers) -> Result<Descriptor> {
+        let access = access_of(slot);
+        match argument {
+            Argument::Buffer(buffer) => {
+                barriers.buffer(buffer, access);
+                Ok(Descriptor::buffer(&buffer.state.raw, buffer.offset, buffer.size))
+            }
+            Argument::Image(image, sampler) => {
+                barriers.image(image, access);
+                let sampler = sampler.map(|desc| self.samplers.get(&self.device, desc)).transpose()?;
+                Descriptor::image(&image.state.raw, image.part, access.layout, sampler.unwrap_or_default())
+            }
+        }
+    }
+}
+
+fn access_of(slot: &Slot) -> Access {
+    use vk::{AccessFlags2 as Flags, PipelineStageFlags2 as Stages, ShaderStageFlags as Shaders};
+    let stages = [
+        (Shaders::VERTEX, Stages::VERTEX_SHADER),
+        (Shaders::FRAGMENT, Stages::FRAGMENT_SHADER),
+        (Shaders::COMPUTE, Stages::COMPUTE_SHADER),
+    ];
+    let stages =
+        stages.iter().filter(|(shader, _)| slot.stages.contains(*shader)).fold(Stages::NONE, |all, it| all | it.1);
+    let flag_if = |condition, flag| if condition { flag } else { Flags::NONE };
+    let storage = flag_if(slot.reads, Flags::SHADER_STORAGE_READ) | flag_if(slot.writes, Flags::SHADER_STORAGE_WRITE);
+    let flags = match slot.kind {
+        vk::DescriptorType::COMBINED_IMAGE_SAMPLER => {
+            return Access::new(stages, Flags::SHADER_SAMPLED_READ, vk::ImageLayout::READ_ONLY_OPTIMAL);
+        }
+        vk::DescriptorType::UNIFORM_BUFFER => Flags::UNIFORM_READ,
+        _ => storage,
+    };
+    Access::new(stages, flags, vk::ImageLayout::GENERAL)
+}

@@ -1,0 +1,23 @@
+//! Compute passes.
+
+use super::{Arguments, Barriers, GpuError, Graph, Result, Shader};
+
+/// What every device offers in each dimension.
+const MAX_GROUPS: u32 = 65_535;
+
+impl Graph {
+    /// Runs at least `threads` invocations, in whole workgroups.
+    pub fn compute<S: Shader>(&mut self, name: &str, shader: S, threads: [u32; 3]) -> Result<()> {
+        let groups = std::array::from_fn(|axis| threads[axis].div_ceil(S::PROGRAM.group_size[axis]));
+        if groups.iter().any(|&count| count > MAX_GROUPS) {
+            let cause = format!("the pass `{name}` needs {groups:?} workgroups; the limit is {MAX_GROUPS} a side");
+            return Err(GpuError::Unsupported(cause));
+        }
+        let mut barriers = Barriers::default();
+        let bound = self.prepare(Arguments::of(shader), None, &mut barriers)?;
+        self.record(name, barriers, |commands| {
+            bound.bind(commands, None);
+            commands.dispatch(groups);
+        })
+    }
+}

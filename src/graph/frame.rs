@@ -1,0 +1,156 @@
+//! What one frame in flight holds until the GPU has finished it.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::time::Instant;
+
+use ash::vk;
+
+use super::resource::Resource;
+use super::{Barriers, Buffer, Result};
+use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
+
+/// Passes beyond this many still run, but are not timed.
+const TIMED_PASSES: usize = 512;
+
+const CHUNK_BYTES: u64 = 1 << 20;
+
+/// The most that any device asks of a uniform or storage buffer's offset.
+const ALIGNMENT: u64 = 256;
+
+pub struct FinishedFrame {
+    pub started: Instant,
+    pub finished: Instant,
+    /// GPU milliseconds, in order. A name can come more than once.
+    pub passes: Vec<(String, f64)>,
+}
+
+pub struct Frame {
+    pub batch: Batch,
+    pub streamed: Arena,
+    pub staging: Arena,
+    /// Everything that the frame's commands use, by identity.
+    pub used: HashMap<usize, Resource>,
+    timestamps: QueryPool,
+    timed_passes: Vec<String>,
+    occlusion_pools: Vec<Rc<QueryPool>>,
+    started: Instant,
+    in_flight: bool,
+}
+
+impl Frame {
+    pub fn new(device: &Rc<Device>, index: usize) -> Result<Self> {
+        let name = format!("frame {index}");
+        Ok(Self {
+            batch: Batch::new(device, &name)?,
+            streamed: Arena::new("streamed"),
+            staging: Arena::new("staging"),
+            used: HashMap::new(),
+            timestamps: QueryPool::new(device, &name, vk::QueryType::TIMESTAMP, 2 * TIMED_PASSES as u32)?,
+            timed_passes: Vec::new(),
+            occlusion_pools: Vec::new(),
+            started: Instant::now(),
+            in_flight: false,
+        })
+    }
+
+    /// Only after `finish`.
+    pub fn restart(&mut self) -> Result<()> {
+        self.started = Instant::now();
+        self.used.clear();
+        self.timed_passes.clear();
+        self.streamed.shrink_and_rewind();
+        self.staging.shrink_and_rewind();
+        self.batch.record()?.reset_queries(&self.timestamps);
+        Ok(())
+    }
+
+    pub fn submit(&mut self, present: Option<PresentSync>) -> Result<()> {
+        self.batch.submit(present)?;
+        self.in_flight = true;
+        Ok(())
+    }
+
+    /// Waits for the GPU, and reports a submitted frame once.
+    pub fn finish(&mut self) -> Result<Option<FinishedFrame>> {
+        self.batch.wait()?;
+        if !std::mem::take(&mut self.in_flight) {
+            return Ok(None);
+        }
+        let (finished, times) = (Instant::now(), self.timestamps.intervals(self.timed_passes.len())?);
+        let passes = self.timed_passes.iter().cloned().zip(times).collect();
+        Ok(Some(FinishedFrame { started: self.started, finished, passes }))
+    }
+
+    pub fn synchronize(&mut self, barriers: Barriers) -> Result<()> {
+        for resource in barriers.record(&self.batch.record()?) {
+            self.used.entry(resource.identity()).or_insert(resource);
+        }
+        Ok(())
+    }
+
+    /// Returns the query that `stop_timer` is to write.
+    pub fn start_timer(&mut self, commands: &Commands, pass: &str) -> Option<u32> {
+        let query = (self.timed_passes.len() < TIMED_PASSES).then_some(2 * self.timed_passes.len() as u32)?;
+        self.timed_passes.push(pass.into());
+        commands.timestamp(&self.timestamps, query);
+        Some(query + 1)
+    }
+
+    pub fn stop_timer(&self, commands: &Commands, query: Option<u32>) {
+        query.inspect(|&query| commands.timestamp(&self.timestamps, query));
+    }
+
+    /// A pool of at least `count` queries. Passes can share one, since each copies its results out before it ends.
+    pub fn occlusion_queries(&mut self, device: &Rc<Device>, count: u32) -> Result<Rc<QueryPool>> {
+        if let Some(pool) = self.occlusion_pools.iter().find(|pool| pool.count >= count) {
+            return Ok(pool.clone());
+        }
+        let pool = Rc::new(QueryPool::new(device, "occlusion", vk::QueryType::OCCLUSION, count.next_power_of_two())?);
+        self.occlusion_pools.push(pool.clone());
+        Ok(pool)
+    }
+}
+
+/// Host-visible memory that is filled from the front, and reused once the GPU has read it.
+pub struct Arena {
+    name: &'static str,
+    /// Each with the bytes that are taken.
+    chunks: Vec<(Buffer, u64)>,
+}
+
+impl Arena {
+    fn new(name: &'static str) -> Self {
+        Self { name, chunks: Vec::new() }
+    }
+
+    pub fn push(&mut self, device: &Rc<Device>, bytes: &[u8]) -> Result<Buffer> {
+        let size = bytes.len() as u64;
+        let index = self.chunks.iter().position(|(chunk, taken)| taken + size <= chunk.size);
+        let (chunk, taken) = match index {
+            Some(index) => &mut self.chunks[index],
+            None => {
+                let chunk = Buffer::new(device, self.name, size.max(CHUNK_BYTES), MemoryLocation::CpuToGpu)?;
+                self.chunks.push_mut((chunk, 0))
+            }
+        };
+        let offset = std::mem::replace(taken, (*taken + size).next_multiple_of(ALIGNMENT));
+        chunk.state.raw.write(offset, bytes);
+        Ok(Buffer { state: chunk.state.clone(), offset, size })
+    }
+
+    pub fn taken(&self) -> u64 {
+        self.chunks.iter().map(|(_, taken)| taken).sum()
+    }
+
+    pub fn rewind(&mut self) {
+        self.chunks.iter_mut().for_each(|(_, taken)| *taken = 0);
+    }
+
+    /// Also frees the large chunks that the last round did not need, such as those that loaded a scene.
+    fn shrink_and_rewind(&mut self) {
+        let mut position = 0..;
+        self.chunks.retain(|(chunk, taken)| (position.next() == Some(0) && chunk.size == CHUNK_BYTES) || *taken > 0);
+        self.rewind();
+    }
+}

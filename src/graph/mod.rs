@@ -1,0 +1,164 @@
+//! Runs passes in the order they are called. From what each binds it derives barriers and layouts, and it gives each
+//! a debug label and timestamps.
+
+mod access;
+mod arguments;
+mod barriers;
+mod compute;
+mod frame;
+mod raster;
+mod readback;
+mod resource;
+mod transfer;
+mod transient;
+
+use std::rc::Rc;
+
+use ash::vk;
+use bytemuck::Pod;
+
+use crate::gpu::{self, Commands, DescriptorSets, Device, MemoryLocation, Pipelines, PresentSync, Samplers};
+pub use crate::gpu::{Blend, GpuError, ImageDesc, RasterState, Result, SamplerDesc, VertexStream};
+use access::Access;
+pub use arguments::{Arguments, Inputs, Shader};
+use barriers::Barriers;
+pub use frame::FinishedFrame;
+use frame::Frame;
+pub use raster::{Call, Geometry, Load, RasterPass};
+pub use resource::{Buffer, Image, Sampled};
+use transient::Transients;
+
+pub const FRAMES_IN_FLIGHT: usize = 2;
+
+/// What the current frame has asked of the GPU.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub draw_calls: u64,
+    pub upload_bytes: u64,
+}
+
+pub struct Graph {
+    pub counts: Counts,
+    /// The one being recorded comes first.
+    frames: Vec<Frame>,
+    finished: Vec<FinishedFrame>,
+    transients: Transients,
+    descriptor_sets: DescriptorSets,
+    pipelines: Pipelines,
+    samplers: Samplers,
+    device: Rc<Device>,
+}
+
+impl Graph {
+    pub fn new(device: &Rc<Device>) -> Result<Self> {
+        Ok(Self {
+            counts: Counts::default(),
+            frames: (0..FRAMES_IN_FLIGHT).map(|index| Frame::new(device, index)).collect::<Result<_>>()?,
+            finished: Vec::new(),
+            transients: Transients::default(),
+            descriptor_sets: DescriptorSets::new(device),
+            pipelines: Pipelines::new(device)?,
+            samplers: Samplers::default(),
+            device: device.clone(),
+        })
+    }
+
+    pub fn device(&self) -> &Rc<Device> {
+        &self.device
+    }
+
+    /// Waits for the oldest frame in flight and takes over what it held.
+    pub fn begin_frame(&mut self) -> Result<()> {
+        // A frame that ended in an error has still moved its resources to new states, so its commands have to run.
+        self.frames[0].batch.submit(None)?;
+        self.frames.rotate_left(1);
+        self.finished.extend(self.frames[0].finish()?);
+        self.frames[0].restart()?;
+        self.transients.begin_frame();
+        self.counts = Counts::default();
+        self.descriptor_sets.begin_frame()
+    }
+
+    /// Submits the frame. `present` is the swapchain image that it drew, if any.
+    pub fn end_frame(&mut self, present: Option<(&Image, PresentSync)>) -> Result<()> {
+        if let Some((image, _)) = present {
+            let mut barriers = Barriers::default();
+            barriers.image(image, Access::PRESENT);
+            self.frames[0].synchronize(barriers)?;
+        }
+        self.frames[0].submit(present.map(|(_, sync)| sync))
+    }
+
+    /// Waits for every frame in flight.
+    pub fn finish(&mut self) -> Result<()> {
+        let (newest, older) = self.frames.split_at_mut(1);
+        for frame in older.iter_mut().chain(newest) {
+            self.finished.extend(frame.finish()?);
+        }
+        Ok(())
+    }
+
+    /// The frames that have finished since the last call, oldest first.
+    pub fn take_finished(&mut self) -> Vec<FinishedFrame> {
+        std::mem::take(&mut self.finished)
+    }
+
+    /// An image for this frame only, with undefined content. The same name gives the same memory in every frame.
+    pub fn image(&mut self, name: &str, desc: ImageDesc) -> Result<Image> {
+        self.transients.image(&self.device, name, desc)
+    }
+
+    /// A buffer for this frame only, with undefined content.
+    pub fn buffer<T>(&mut self, name: &str, count: usize) -> Result<Buffer> {
+        self.transients.buffer(&self.device, name, byte_size::<T>(count))
+    }
+
+    /// An image that keeps its content for as long as its handle lives.
+    pub fn persistent_image(&self, name: &str, desc: ImageDesc) -> Result<Image> {
+        Ok(Image::new(Rc::new(gpu::Image::new(&self.device, name, desc)?)))
+    }
+
+    /// A buffer that keeps its content for as long as its handle lives.
+    pub fn persistent_buffer<T>(&self, name: &str, count: usize) -> Result<Buffer> {
+        Buffer::new(&self.device, name, byte_size::<T>(count), MemoryLocation::GpuOnly)
+    }
+
+    /// Data that the GPU reads straight from host memory in this frame: right for uniforms, wrong for anything large.
+    pub fn stream<T: Pod>(&mut self, data: &[T]) -> Result<Buffer> {
+        self.counts.upload_bytes += size_of_val(data) as u64;
+        self.frames[0].streamed.push(&self.device, bytemuck::cast_slice(data))
+    }
+
+    /// Every kind of pass comes through here. Its barrier counts towards its time.
+    fn record(&mut self, name: &str, barriers: Barriers, work: impl FnOnce(&Commands)) -> Result<()> {
+        let frame = &mut self.frames[0];
+        let commands = frame.batch.record()?;
+        commands.begin_label(name);
+        let timer = frame.start_timer(&commands, name);
+        frame.synchronize(barriers)?;
+        work(&commands);
+        frame.stop_timer(&commands, timer);
+        commands.end_label();
+        Ok(())
+    }
+
+    /// Runs what has been recorded and waits for it, without ending the frame.
+    fn flush(&mut self) -> Result<()> {
+        let frame = &mut self.frames[0];
+        frame.batch.submit(None)?;
+        frame.batch.wait()?;
+        frame.staging.rewind();
+        Ok(())
+    }
+}
+
+impl Drop for Graph {
+    fn drop(&mut self) {
+        self.device.wait_idle();
+    }
+}
+
+/// Vulkan has no empty buffers, and a shader's array has at least one element.
+fn byte_size<T>(count: usize) -> vk::DeviceSize {
+    (size_of::<T>() * count.max(1)) as u64
+}

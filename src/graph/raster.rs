@@ -1,0 +1,210 @@
+//! Passes that draw. Barriers cannot stand inside a rendering scope, so the draws are collected before any is recorded.
+
+use ash::vk::{self, AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stages};
+
+use super::{Access, Arguments, Barriers, Buffer, Graph, Image, RasterState, Result, Shader};
+use crate::gpu::{AttachmentFormats, Commands};
+
+/// What an attachment starts with. All but `ReadOnly` are stored.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Load {
+    Keep,
+    /// Every channel, and stencil, becomes 0: black, and the far plane of reversed depth.
+    Clear,
+    /// The pass covers every pixel.
+    DontCare,
+    /// Depth that is only tested, and that shaders may sample meanwhile.
+    ReadOnly,
+}
+
+/// The buffers that feed a draw's vertex streams, in order.
+#[derive(Clone, Default)]
+pub struct Geometry {
+    pub vertices: Vec<Buffer>,
+    pub indices: Option<Buffer>,
+}
+
+pub enum Call {
+    Vertices(u32),
+    Indexed(vk::DrawIndexedIndirectCommand),
+    /// Every command in the buffer; indexed ones if the geometry has indices.
+    Indirect(Buffer),
+}
+
+struct Draw {
+    geometry: Geometry,
+    call: Call,
+}
+
+pub struct RasterPass {
+    name: String,
+    colors: Vec<(Image, Load)>,
+    depth: Option<(Image, Load)>,
+    draws: Vec<(Arguments, RasterState, Draw)>,
+    query_results: Option<Buffer>,
+}
+
+impl RasterPass {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self { name: name.into(), colors: Vec::new(), depth: None, draws: Vec::new(), query_results: None }
+    }
+
+    pub fn color(mut self, image: &Image, load: Load) -> Self {
+        self.colors.push((image.clone(), load));
+        self
+    }
+
+    /// With its stencil, if it has one.
+    pub fn depth(mut self, image: &Image, load: Load) -> Self {
+        self.depth = Some((image.clone(), load));
+        self
+    }
+
+    /// Wraps each draw in a precise occlusion query. After the pass, `results` holds a `u32` count for each.
+    pub fn count_samples(mut self, results: &Buffer) -> Self {
+        self.query_results = Some(results.clone());
+        self
+    }
+
+    pub fn draw(&mut self, shader: impl Shader, state: RasterState, geometry: Geometry, call: Call) {
+        self.draws.push((Arguments::of(shader), state, Draw { geometry, call }));
+    }
+
+    /// One triangle over the whole target, at the far plane.
+    pub fn draw_fullscreen(&mut self, shader: impl Shader, state: RasterState) {
+        self.draw(shader, state, Geometry::default(), Call::Vertices(3));
+    }
+
+    fn formats(&self) -> AttachmentFormats {
+        let format_with = |aspect| {
+            let desc = self.depth.as_ref().map(|(image, _)| image.desc());
+            desc.filter(|desc| desc.aspects().contains(aspect)).map_or(vk::Format::UNDEFINED, |desc| desc.format)
+        };
+        AttachmentFormats {
+            colors: self.colors.iter().map(|(image, _)| image.desc().format).collect(),
+            depth: format_with(vk::ImageAspectFlags::DEPTH),
+            stencil: format_with(vk::ImageAspectFlags::STENCIL),
+        }
+    }
+}
+
+impl Graph {
+    /// A pass that shades every pixel of `target` once.
+    pub fn fullscreen(&mut self, name: &str, shader: impl Shader, target: &Image) -> Result<()> {
+        let mut pass = RasterPass::new(name).color(target, Load::DontCare);
+        pass.draw_fullscreen(shader, RasterState::PLAIN);
+        self.raster(pass)
+    }
+
+    pub fn raster_unless_empty(&mut self, pass: RasterPass) -> Result<()> {
+        if pass.draws.is_empty() { Ok(()) } else { self.raster(pass) }
+    }
+
+    pub fn raster(&mut self, pass: RasterPass) -> Result<()> {
+        let (formats, mut barriers) = (pass.formats(), Barriers::default());
+        let size = pass.colors.iter().chain(&pass.depth).next().expect("a pass has an attachment").0.size();
+        let colors = pass.colors.iter().map(|it| attach(it, &mut barriers)).collect::<Result<Vec<_>>>()?;
+        let depth = pass.depth.as_ref().map(|it| attach(it, &mut barriers)).transpose()?;
+        let mut info = vk::RenderingInfo::default()
+            .render_area(vk::Extent2D { width: size.x, height: size.y }.into())
+            .layer_count(1)
+            .color_attachments(&colors);
+        if let Some(depth) = &depth {
+            info = info.depth_attachment(depth);
+            if formats.stencil != vk::Format::UNDEFINED {
+                info = info.stencil_attachment(depth);
+            }
+        }
+
+        let mut draws = Vec::with_capacity(pass.draws.len());
+        for (arguments, state, draw) in pass.draws {
+            draw.declare(&mut barriers);
+            self.counts.draw_calls += u64::from(draw.count());
+            draws.push((self.prepare(arguments, Some((state, formats.clone())), &mut barriers)?, draw));
+        }
+        let mut queries = None;
+        if let Some(results) = pass.query_results.filter(|_| !draws.is_empty()) {
+            barriers.buffer(&results, Access::COPY_TO);
+            queries = Some((self.frames[0].occlusion_queries(&self.device, draws.len() as u32)?, results));
+        }
+        self.record(&pass.name, barriers, |commands| {
+            let pool = queries.as_ref().map(|(pool, _)| &**pool);
+            pool.inspect(|pool| commands.reset_queries(pool));
+            commands.begin_rendering(&info);
+            let mut previous = None;
+            for (index, (bound, draw)) in (0..).zip(&draws) {
+                bound.bind(commands, previous.replace(bound));
+                pool.inspect(|pool| commands.begin_precise_query(pool, index));
+                draw.record(commands);
+                pool.inspect(|pool| commands.end_query(pool, index));
+            }
+            commands.end_rendering();
+            if let Some((pool, results)) = &queries {
+                let results = results.slice::<u32>(0..draws.len());
+                commands.copy_query_results(pool, draws.len() as u32, &results.state.raw, results.offset);
+            }
+        })
+    }
+}
+
+impl Draw {
+    fn declare(&self, barriers: &mut Barriers) {
+        self.geometry.vertices.iter().for_each(|buffer| barriers.buffer(buffer, Access::VERTICES));
+        self.geometry.indices.iter().for_each(|buffer| barriers.buffer(buffer, Access::INDICES));
+        if let Call::Indirect(buffer) = &self.call {
+            barriers.buffer(buffer, Access::INDIRECT);
+        }
+    }
+
+    fn count(&self) -> u32 {
+        match (&self.call, &self.geometry.indices) {
+            (Call::Indirect(buffer), Some(_)) => buffer.capacity::<vk::DrawIndexedIndirectCommand>() as u32,
+            (Call::Indirect(buffer), None) => buffer.capacity::<vk::DrawIndirectCommand>() as u32,
+            _ => 1,
+        }
+    }
+
+    fn record(&self, commands: &Commands) {
+        for (binding, buffer) in (0..).zip(&self.geometry.vertices) {
+            commands.bind_vertex_buffer(binding, &buffer.state.raw, buffer.offset);
+        }
+        if let Some(indices) = &self.geometry.indices {
+            commands.bind_index_buffer(&indices.state.raw, indices.offset);
+        }
+        match (&self.call, &self.geometry.indices) {
+            (Call::Vertices(count), _) => commands.draw(*count),
+            (Call::Indexed(draw), _) => commands.draw_indexed(draw),
+            (Call::Indirect(list), Some(_)) => {
+                commands.draw_indexed_indirect(&list.state.raw, list.offset, self.count())
+            }
+            (Call::Indirect(list), None) => commands.draw_indirect(&list.state.raw, list.offset, self.count()),
+        }
+    }
+}
+
+fn attach((image, load): &(Image, Load), barriers: &mut Barriers) -> Result<vk::RenderingAttachmentInfo<'static>> {
+    let (stages, read, write) = match image.part.aspects {
+        vk::ImageAspectFlags::COLOR => {
+            (Stages::COLOR_ATTACHMENT_OUTPUT, Flags::COLOR_ATTACHMENT_READ, Flags::COLOR_ATTACHMENT_WRITE)
+        }
+        _ => (
+            Stages::EARLY_FRAGMENT_TESTS | Stages::LATE_FRAGMENT_TESTS,
+            Flags::DEPTH_STENCIL_ATTACHMENT_READ,
+            Flags::DEPTH_STENCIL_ATTACHMENT_WRITE,
+        ),
+    };
+    let (access, store_op) = match load {
+        Load::ReadOnly => (Access::new(stages, read, Layout::READ_ONLY_OPTIMAL), vk::AttachmentStoreOp::NONE),
+        _ => (Access::new(stages, read | write, Layout::ATTACHMENT_OPTIMAL), vk::AttachmentStoreOp::STORE),
+    };
+    barriers.image(image, access);
+    Ok(vk::RenderingAttachmentInfo::default()
+        .image_view(image.state.raw.view(image.part)?)
+        .image_layout(access.layout)
+        .load_op(match load {
+            Load::Keep | Load::ReadOnly => vk::AttachmentLoadOp::LOAD,
+            Load::Clear => vk::AttachmentLoadOp::CLEAR,
+            Load::DontCare => vk::AttachmentLoadOp::DONT_CARE,
+        })
+        .store_op(store_op))
+}

@@ -1,0 +1,81 @@
+//! Brings results to the CPU. Each call waits for the GPU, in the middle of a frame or after it.
+
+use std::collections::BTreeMap;
+
+use ash::vk;
+use glam::UVec2;
+
+use super::resource::Resource;
+use super::transfer::whole_level;
+use super::{Access, Barriers, Buffer, Graph, Image, ImageDesc, Result};
+use crate::gpu::{Commands, MemoryLocation};
+
+const SCRATCH: &str = "readback";
+
+impl Graph {
+    /// The images that the latest frame used, by name.
+    pub fn images(&self) -> BTreeMap<String, Image> {
+        let images = self.frames[0].used.values().filter_map(|resource| match resource {
+            Resource::Image(image) if image.desc().usage.contains(vk::ImageUsageFlags::TRANSFER_SRC) => {
+                Some((resource.name().to_owned(), image.whole()))
+            }
+            _ => None,
+        });
+        images.collect()
+    }
+
+    /// The buffers that the latest frame used, by name.
+    pub fn buffers(&self) -> BTreeMap<String, Buffer> {
+        let buffers = self.frames[0].used.values().filter_map(|resource| match resource {
+            Resource::Buffer(buffer) if buffer.state.location == MemoryLocation::GpuOnly => {
+                Some((resource.name().to_owned(), buffer.whole()))
+            }
+            _ => None,
+        });
+        buffers.collect()
+    }
+
+    pub fn read_buffer(&mut self, buffer: &Buffer) -> Result<Vec<u8>> {
+        let mut barriers = Barriers::default();
+        barriers.buffer(buffer, Access::COPY_FROM);
+        let region = vk::BufferCopy { src_offset: buffer.offset, dst_offset: 0, size: buffer.size };
+        self.read(buffer.size, barriers, |commands, to| {
+            commands.copy_buffer(&buffer.state.raw, &to.state.raw, &[region])
+        })
+    }
+
+    /// The largest mip as it is stored, with its layers one below the other.
+    pub fn read_texels(&mut self, image: &Image, texel_bytes: u64) -> Result<Vec<u8>> {
+        let (level, mut barriers) = (image.mip(0).without_stencil(), Barriers::default());
+        barriers.image(&level, Access::COPY_FROM);
+        let size = level.size().as_u64vec2().element_product() * u64::from(level.part.layers) * texel_bytes;
+        let region = whole_level(&level, 0);
+        self.read(size, barriers, |commands, to| commands.copy_image_to_buffer(&level.state.raw, &to.state.raw, region))
+    }
+
+    /// As `read_texels`, but as shaders would see them. Depth fills red, green and blue.
+    pub fn read_colors(&mut self, image: &Image) -> Result<(UVec2, Vec<[f32; 4]>)> {
+        let pixels = if image.part.aspects == vk::ImageAspectFlags::COLOR {
+            let desc = ImageDesc::texture(image.size(), vk::Format::R32G32B32A32_SFLOAT).array(image.part.layers);
+            let floats = self.persistent_image(SCRATCH, desc)?;
+            self.blit(SCRATCH, image, &floats)?;
+            bytemuck::pod_collect_to_vec(&self.read_texels(&floats, 16)?)
+        } else {
+            let depths: Vec<f32> = bytemuck::pod_collect_to_vec(&self.read_texels(image, 4)?);
+            depths.into_iter().map(|depth| [depth, depth, depth, 1.0]).collect()
+        };
+        Ok((image.size() * UVec2::new(1, image.part.layers), pixels))
+    }
+
+    fn read(&mut self, size: u64, mut barriers: Barriers, copy: impl FnOnce(&Commands, &Buffer)) -> Result<Vec<u8>> {
+        let host = Buffer::new(&self.device, SCRATCH, size, MemoryLocation::GpuToCpu)?;
+        barriers.buffer(&host, Access::COPY_TO);
+        self.record(SCRATCH, barriers, |commands| copy(commands, &host))?;
+        let mut barriers = Barriers::default();
+        barriers.buffer(&host, Access::HOST_READ);
+        self.frames[0].synchronize(barriers)?;
+        self.flush()?;
+        self.frames[0].used.retain(|_, resource| resource.name() != SCRATCH);
+        Ok(host.state.raw.read()[..size as usize].to_vec())
+    }
+}

@@ -1,0 +1,197 @@
+//! Draws scenes. `frame.rs` lists the passes in order.
+
+mod frame;
+mod passes;
+mod shaders;
+mod stats;
+mod store;
+mod view;
+mod window;
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Instant;
+
+use glam::UVec2;
+
+use crate::error::{Error, Result, unknown_name};
+use crate::gpu::{self, Device, Instance};
+use crate::graph::{self, Graph, Image};
+use crate::scene::{LAST_SECOND, Scene};
+use frame::{Finished, Persistent};
+pub use gpu::Capture;
+use stats::Timings;
+pub use stats::{PassTime, Percentiles, Stats};
+pub use window::WindowRenderer;
+
+/// Samples along a picture's side, supersampling included.
+const LARGEST_SIDE: u32 = 16_384;
+
+/// How to set a renderer up.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RendererOptions {
+    /// A device's index, or part of its name. The default prefers a discrete GPU.
+    pub device: Option<String>,
+    /// Turns on the Khronos validation layer, with its synchronization checks.
+    pub validate: bool,
+}
+
+/// Pixels in rows, from the top left.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pixels<T> {
+    pub width: u32,
+    pub height: u32,
+    pub data: Vec<T>,
+}
+
+/// Renders without a window. What it reads back belongs to the last frame.
+pub struct Renderer {
+    graph: Graph,
+    persistent: Persistent,
+    last: Option<Finished>,
+    timings: Timings,
+    validation_errors: Arc<AtomicU32>,
+}
+
+impl Renderer {
+    pub fn new(options: &RendererOptions) -> Result<Self> {
+        let started = Instant::now();
+        let instance = Instance::new(options.validate, None)?;
+        Self::on(&Device::new(&instance, options.device.as_deref(), None)?, &instance, started)
+    }
+
+    /// Starts a frame of `scene` at `time` seconds, and returns without waiting for the GPU.
+    pub fn render(&mut self, scene: &mut Scene, time: f64, size: [u32; 2]) -> Result<()> {
+        self.graph.begin_frame()?;
+        self.record(scene, time, size.into())?;
+        Ok(self.graph.end_frame(None)?)
+    }
+
+    /// The finished picture, in sRGB.
+    pub fn picture(&mut self) -> Result<Pixels<[u8; 3]>> {
+        let picture = self.finished()?.picture;
+        let texels = self.graph.read_texels(&picture, 4)?;
+        let data = texels.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        Ok(Pixels { width: picture.size().x, height: picture.size().y, data })
+    }
+
+    /// Linear light, after exposure and before tone mapping.
+    pub fn radiance(&mut self) -> Result<Pixels<[f32; 3]>> {
+        let exposed = self.finished()?.exposed;
+        let linear = passes::post::develop_linear(&mut self.graph, &exposed)?;
+        let Pixels { width, height, data } = self.read_colors(&linear)?;
+        Ok(Pixels { width, height, data: data.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect() })
+    }
+
+    /// What `read_image` accepts. These names are for debugging and may change.
+    pub fn image_names(&self) -> Vec<String> {
+        self.graph.images().into_keys().collect()
+    }
+
+    /// What `read_buffer` accepts. These names are for debugging and may change.
+    pub fn buffer_names(&self) -> Vec<String> {
+        self.graph.buffers().into_keys().collect()
+    }
+
+    /// An image as shaders see it. Layers lie one below the other.
+    pub fn read_image(&mut self, name: &str) -> Result<Pixels<[f32; 4]>> {
+        self.finished()?;
+        let image = self.graph.images().remove(name).ok_or_else(|| self.unknown_resource(name))?;
+        self.read_colors(&image)
+    }
+
+    pub fn read_buffer(&mut self, name: &str) -> Result<Vec<u8>> {
+        self.finished()?;
+        let buffer = self.graph.buffers().remove(name).ok_or_else(|| self.unknown_resource(name))?;
+        Ok(self.graph.read_buffer(&buffer)?)
+    }
+
+    /// Timings since the last `reset_timings`, and the last frame's counts.
+    pub fn stats(&mut self) -> Result<Stats> {
+        let frame = self.finished()?;
+        Ok(Stats::gather(&mut self.graph, &frame, &self.timings, self.validation_errors.load(Ordering::Relaxed))?)
+    }
+
+    /// Forgets the frames so far, such as those of a warm-up.
+    pub fn reset_timings(&mut self) -> Result<()> {
+        self.wait()?;
+        self.timings.reset();
+        Ok(())
+    }
+
+    /// Waits for the frames in flight.
+    pub fn wait(&mut self) -> Result<()> {
+        self.graph.finish()?;
+        self.timings.add(self.graph.take_finished());
+        Ok(())
+    }
+
+    /// Makes `startup_ms` count from `start`.
+    pub(crate) fn started_at(&mut self, start: Instant) {
+        self.timings.origin = start;
+    }
+
+    /// Outlives the renderer, and so also counts what is found when it shuts down.
+    pub(crate) fn validation_errors(&self) -> Arc<AtomicU32> {
+        self.validation_errors.clone()
+    }
+
+    fn on(device: &Rc<Device>, instance: &Instance, started: Instant) -> Result<Self> {
+        Ok(Self {
+            graph: Graph::new(device)?,
+            persistent: Persistent::default(),
+            last: None,
+            timings: Timings::new(started),
+            validation_errors: instance.validation_errors(),
+        })
+    }
+
+    /// The middle of a frame. Returns the picture.
+    fn record(&mut self, scene: &mut Scene, time: f64, size: UVec2) -> Result<Image> {
+        self.timings.add(self.graph.take_finished());
+        self.last = None;
+        let start = Instant::now();
+        if !(0.0..=f64::from(LAST_SECOND)).contains(&time) {
+            return Err(Error::usage(format!("the time `{time}` is outside the range 0 to {LAST_SECOND} seconds")));
+        }
+        scene.seek(time)?;
+        let supersample = scene.settings().supersample;
+        if size.min_element() == 0 || size.max_element() > LARGEST_SIDE / supersample {
+            let (UVec2 { x, y }, limit) = (size, LARGEST_SIDE / supersample);
+            return Err(Error::usage(format!(
+                "the size `{x}x{y}` is outside 1 to {limit} a side, at supersample={supersample}"
+            )));
+        }
+        // After an error, what was kept from earlier frames may be half updated.
+        let mut persistent = std::mem::take(&mut self.persistent);
+        let objects_before = self.graph.device().objects_created();
+        let frame = frame::render(&mut self.graph, &mut persistent, scene, size)?;
+        self.timings.objects_created += self.graph.device().objects_created() - objects_before;
+        self.persistent = persistent;
+        self.timings.add_cpu(start.elapsed());
+        Ok(self.last.insert(frame).picture.clone())
+    }
+
+    fn finished(&mut self) -> Result<Finished> {
+        self.wait()?;
+        self.last.clone().ok_or_else(|| Error::usage("no frame has been rendered"))
+    }
+
+    fn read_colors(&mut self, image: &Image) -> Result<Pixels<[f32; 4]>> {
+        let (size, data) = self.graph.read_colors(image)?;
+        Ok(Pixels { width: size.x, height: size.y, data })
+    }
+
+    fn unknown_resource(&self, name: &str) -> Error {
+        let known = [self.image_names(), self.buffer_names()].concat();
+        Error::usage(unknown_name("resource", name, known.iter().map(String::as_str)))
+    }
+}
+
+/// One line for each Vulkan device.
+pub fn describe_devices() -> graph::Result<Vec<String>> {
+    gpu::describe_devices(&*Instance::new(false, None)?)
+}

@@ -1,0 +1,52 @@
+//! The views that show how geometry is drawn.
+
+use ash::vk;
+use glam::Vec4;
+
+use super::Visible;
+use super::gbuffer::DEPTH_FORMAT;
+use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
+use crate::render::frame::Frame;
+use crate::render::passes::HDR_FORMAT;
+use crate::render::shaders;
+
+/// The edges of the triangles that are not hidden.
+pub fn wireframe(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+    let hdr = graph.image("hdr", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
+    let depth = graph.image("gbuffer.depth", ImageDesc::target(frame.view.size, DEPTH_FORMAT))?;
+    let mut pass = RasterPass::new("wireframe").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
+    paint(&mut pass, frame, visible, 0.02, |state| RasterState { depth_bias_slope: -2, ..state });
+    paint(&mut pass, frame, visible, 1.0, |state| RasterState { polygon_mode: vk::PolygonMode::LINE, ..state });
+    graph.raster(pass).map(|()| hdr)
+}
+
+/// How many fragments each pixel gets, hidden or not. The buffer `overdraw.samples` has each draw's total.
+pub fn overdraw(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+    let layers = graph.image("overdraw.layers", ImageDesc::target(frame.view.size, vk::Format::R16_SFLOAT))?;
+    let samples = graph.buffer::<u32>("overdraw.samples", frame.store.batches.runs.len())?;
+    let mut pass = RasterPass::new("overdraw").color(&layers, Load::Clear).count_samples(&samples);
+    paint(&mut pass, frame, visible, 1.0, |state| RasterState {
+        depth_test: None,
+        depth_write: false,
+        blend: Some(Blend::ADD),
+        ..state
+    });
+    graph.raster(pass)?;
+    let hdr = graph.image("hdr", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
+    graph.fullscreen("overdraw.heat", shaders::OverdrawHeat { layers: layers.nearest() }, &hdr).map(|()| hdr)
+}
+
+fn paint(
+    pass: &mut RasterPass,
+    frame: &Frame,
+    visible: &Visible,
+    grey: f32,
+    adjust: impl Fn(RasterState) -> RasterState,
+) {
+    let Frame { store, view, .. } = frame;
+    for (key, geometry, call) in visible.runs(store, |_| true) {
+        let shader =
+            shaders::SolidColor { view: view.uniform(), instances: store.instances(), color: Vec4::splat(grey) };
+        pass.draw(shader, adjust(store.state(key)), geometry, call);
+    }
+}

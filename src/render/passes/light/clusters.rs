@@ -1,0 +1,73 @@
+//! Sorts lights into the clusters of the view, so that a pixel looks only at those that can reach it.
+
+use glam::{UVec2, Vec4};
+
+use crate::graph::{Buffer, Graph, Result};
+use crate::render::frame::Frame;
+use crate::render::shaders::{self, ClusterGrid, ClusterLayout};
+use crate::render::view::View;
+
+/// Along the picture's longer side.
+const TILES: u32 = 40;
+const SLICES: u32 = 32;
+
+/// The lists have room for this many lights per cluster, on average.
+const LIST_ROOM: usize = 48;
+
+pub struct Clusters {
+    pub layout: Buffer,
+    pub ranges: Buffer,
+    pub lists: Buffer,
+}
+
+pub fn assign(graph: &mut Graph, frame: &Frame, spheres: &[Vec4]) -> Result<Clusters> {
+    if spheres.is_empty() {
+        let unused = || frame.placeholders.buffer.clone();
+        return Ok(Clusters { layout: unused(), ranges: unused(), lists: unused() });
+    }
+    let grid = grid_around(spheres, frame.view);
+    let (cells, slabs) = (grid.size.element_product() as usize, grid.size.element_sum());
+    let (layout, words) = (graph.stream(&[ClusterLayout { grid }])?, spheres.len().div_ceil(32));
+    let spheres = graph.transient_with("clusters.spheres", spheres)?;
+    let slab_masks = graph.buffer::<u32>("clusters.slabs", words * slabs as usize)?;
+    let ranges = graph.buffer::<UVec2>("clusters.ranges", cells)?;
+    let lists = graph.buffer::<u32>("clusters.lists", cells * LIST_ROOM)?;
+    let taken = graph.buffer::<u32>("clusters.taken", 1)?;
+
+    graph.zero("clusters", &taken)?;
+    let mark =
+        shaders::ClusterSlabs { clustering: layout.clone(), spheres: spheres.clone(), slab_masks: slab_masks.clone() };
+    graph.compute("clusters", mark, [slabs, words as u32, 1])?;
+    let list = shaders::ClusterLists {
+        clustering: layout.clone(),
+        spheres,
+        slab_masks,
+        clusters: ranges.clone(),
+        lists: lists.clone(),
+        taken,
+    };
+    graph.compute("clusters", list, grid.size.into())?;
+    Ok(Clusters { layout, ranges, lists })
+}
+
+/// The slices cover only the depths that lights reach, and grow with distance.
+fn grid_around(spheres: &[Vec4], view: &View) -> ClusterGrid {
+    let near = spheres.iter().map(|sphere| sphere.z - sphere.w).fold(f32::INFINITY, f32::min).max(0.0);
+    let far = spheres.iter().map(|sphere| sphere.z + sphere.w).fold(near, f32::max) * 1.001 + f32::MIN_POSITIVE;
+    let depth_shift = 4.0 * spheres.iter().map(|sphere| sphere.w).sum::<f32>() / spheres.len() as f32;
+    let slice_scale = SLICES as f32 / ((far + depth_shift) / (near + depth_shift)).log2();
+    // Even, so that no quad of fragments straddles two tiles.
+    let tile_pixels = view.size.max_element().div_ceil(TILES).next_multiple_of(2);
+    let view_offset = view.camera.half_extent(0.0, view.aspect());
+    ClusterGrid {
+        size: view.size.map(|side| side.div_ceil(tile_pixels)).extend(SLICES),
+        tile_pixels,
+        tile_extent: 2.0 * tile_pixels as f32 / view.size.as_vec2(),
+        view_slope: view.camera.half_extent(1.0, view.aspect()) - view_offset,
+        view_offset,
+        depth_shift,
+        slice_scale,
+        slice_offset: -(near + depth_shift).log2() * slice_scale,
+        ..ClusterGrid::default()
+    }
+}

@@ -1,0 +1,12 @@
+//! The passes. `shaders/` has the same folders.
+
+pub mod geometry;
+pub mod light;
+pub mod particle;
+pub mod post;
+pub mod shadow;
+
+use ash::vk::Format;
+
+/// Of every image that holds light.
+const HDR_FORMAT: Format = Format::R16G16B16A16_SFLOAT;

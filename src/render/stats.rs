@@ -1,0 +1,165 @@
+//! What frames cost.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::frame::Finished;
+use super::passes::particle;
+use crate::graph::{FinishedFrame, Graph, Result};
+
+/// Timings cover at most this many frames, so that a window can stay open for ever.
+const KEPT_FRAMES: usize = 4096;
+
+/// What `--stats` writes. Times are milliseconds; counts are those of the last frame.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    pub version: u32,
+    pub scene: String,
+    pub device: String,
+    pub driver: String,
+    pub size: [u32; 2],
+    pub frames: u64,
+    /// Until the first frame had finished.
+    pub startup_ms: f64,
+    /// Wall time between finished frames.
+    pub frame_ms: Percentiles,
+    /// The part of it spent updating and recording.
+    pub cpu_ms: Percentiles,
+    pub passes: Vec<PassTime>,
+    /// In all passes. Each command of an indirect draw counts.
+    pub draw_calls: u64,
+    /// In the camera's view, after culling, as are `instances`.
+    pub triangles: u64,
+    pub instances: u64,
+    pub particles_alive: u64,
+    pub upload_bytes: u64,
+    pub gpu_memory_bytes: u64,
+    /// By all frames so far. A steady frame adds none.
+    pub vulkan_objects_created: u64,
+    pub validation_errors: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Percentiles {
+    pub median: f64,
+    pub p95: f64,
+    pub p99: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PassTime {
+    pub name: String,
+    /// The median over the frames in which it ran.
+    pub gpu_ms: f64,
+}
+
+impl Stats {
+    pub(super) fn gather(
+        graph: &mut Graph,
+        frame: &Finished,
+        timings: &Timings,
+        validation_errors: u32,
+    ) -> Result<Self> {
+        let (device, counts) = (graph.device().clone(), graph.counts);
+        let (triangles, instances) = frame.visible.count(graph)?;
+        let pass_time =
+            |(name, times): &(String, Samples)| PassTime { name: name.clone(), gpu_ms: times.percentiles().median };
+        Ok(Self {
+            version: 1,
+            scene: frame.scene.clone(),
+            device: device.adapter.name.clone(),
+            driver: device.adapter.driver.clone(),
+            size: frame.picture.size().into(),
+            frames: timings.frames,
+            startup_ms: timings.first_finish.map_or(0.0, |first| milliseconds(first - timings.origin)),
+            frame_ms: timings.frame.percentiles(),
+            cpu_ms: timings.cpu.percentiles(),
+            passes: timings.passes.iter().map(pass_time).collect(),
+            draw_calls: counts.draw_calls,
+            triangles,
+            instances,
+            particles_alive: particle::count_alive(graph, &frame.particle_counters)?,
+            upload_bytes: counts.upload_bytes,
+            gpu_memory_bytes: device.memory_in_use(),
+            vulkan_objects_created: timings.objects_created,
+            validation_errors,
+        })
+    }
+}
+
+pub(super) struct Timings {
+    pub origin: Instant,
+    /// By frames, which leaves out those made for reading back.
+    pub objects_created: u64,
+    first_finish: Option<Instant>,
+    last_finish: Instant,
+    frames: u64,
+    frame: Samples,
+    cpu: Samples,
+    /// In the order in which they first ran.
+    passes: Vec<(String, Samples)>,
+}
+
+impl Timings {
+    pub fn new(origin: Instant) -> Self {
+        let (frame, cpu, passes) = Default::default();
+        Self { origin, objects_created: 0, first_finish: None, last_finish: origin, frames: 0, frame, cpu, passes }
+    }
+
+    pub fn reset(&mut self) {
+        (self.frames, self.frame, self.cpu, self.passes) = Default::default();
+    }
+
+    pub fn add_cpu(&mut self, time: Duration) {
+        self.cpu.push(milliseconds(time));
+    }
+
+    pub fn add(&mut self, frames: Vec<FinishedFrame>) {
+        for FinishedFrame { started, finished, mut passes } in frames {
+            // A frame that started after the one before it had finished does not pay for the pause.
+            self.frame.push(milliseconds(finished - started.max(self.last_finish)));
+            self.first_finish.get_or_insert(finished);
+            self.last_finish = finished;
+            self.frames += 1;
+            while let Some((name, _)) = passes.first().cloned() {
+                let total = passes.extract_if(.., |(other, _)| *other == name).map(|(_, time)| time).sum();
+                let index = self.passes.iter().position(|(known, _)| *known == name).unwrap_or(self.passes.len());
+                if index == self.passes.len() {
+                    self.passes.push((name, Samples::default()));
+                }
+                self.passes[index].1.push(total);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Samples(VecDeque<f64>);
+
+impl Samples {
+    fn push(&mut self, value: f64) {
+        if self.0.len() == KEPT_FRAMES {
+            self.0.pop_front();
+        }
+        self.0.push_back(value);
+    }
+
+    /// By nearest rank.
+    fn percentiles(&self) -> Percentiles {
+        let mut sorted = Vec::from(self.0.clone());
+        sorted.sort_by(f64::total_cmp);
+        let at = |percent: usize| {
+            sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0)
+        };
+        Percentiles { median: at(50), p95: at(95), p99: at(99) }
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}

@@ -1,0 +1,59 @@
+//! Each drawable's transform, box and tint, at its slot.
+
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+
+use crate::graph::{Buffer, Graph, Result};
+use crate::render::shaders::Instance;
+use crate::scene::{Drawable, Moves, Revisions, Stage, WorldTransform};
+
+/// Room for spawning before the buffer has to be replaced.
+const SPARE_SLOTS: usize = 1024;
+
+pub struct Instances {
+    pub buffer: Buffer,
+    /// The slots below this have been uploaded.
+    filled: u32,
+}
+
+impl Instances {
+    pub fn new(graph: &Graph) -> Result<Self> {
+        Ok(Self { buffer: graph.persistent_buffer::<Instance>("instances", SPARE_SLOTS)?, filled: 0 })
+    }
+
+    /// Uploads what is new or has moved since `seen`.
+    pub fn update(&mut self, graph: &mut Graph, stage: &Stage, seen: Revisions) -> Result<()> {
+        if seen.start != stage.revisions.start {
+            self.filled = 0;
+        }
+        if stage.slots as usize > self.buffer.capacity::<Instance>() {
+            self.buffer = graph.persistent_buffer::<Instance>("instances", stage.slots as usize + SPARE_SLOTS)?;
+            self.filled = 0;
+        }
+        let filled = std::mem::replace(&mut self.filled, stage.slots);
+        if filled < stage.slots {
+            let mut all = stage.world.query::<(&Drawable, &WorldTransform)>();
+            graph.scatter(&self.buffer, all.iter().filter(|(drawable, _)| drawable.slot >= filled).map(instance))?;
+        }
+        let mut moving = stage.world.query::<((&Drawable, &WorldTransform), &Moves)>();
+        let moved =
+            moving.iter().filter(|((drawable, _), moves)| drawable.slot < filled && moves.changed_at > seen.latest);
+        graph.scatter(&self.buffer, moved.map(|(entity, _)| instance(entity)))
+    }
+}
+
+fn instance((drawable, transform): (&Drawable, &WorldTransform)) -> (usize, Instance) {
+    let tint = (drawable.tint.map(f32::sqrt) * 255.0).min(Vec3::splat(255.0)).round();
+    let instance = Instance {
+        rows: rows(&transform.0),
+        center: drawable.bounds.center(),
+        tint: u32::from_le_bytes([tint.x as u8, tint.y as u8, tint.z as u8, 0]),
+        half_size: drawable.bounds.half_size(),
+        ..Instance::default()
+    };
+    (drawable.slot as usize, instance)
+}
+
+pub fn rows(transform: &Affine3A) -> [Vec4; 3] {
+    let transposed = Mat4::from(*transform).transpose();
+    [transposed.x_axis, transposed.y_axis, transposed.z_axis]
+}

@@ -1,0 +1,126 @@
+//! All meshes, in one set of vertex buffers and one index buffer.
+
+use ash::vk::{self, Format};
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::asset::{Mesh, Topology};
+use crate::graph::{Buffer, Graph, Result, VertexStream};
+use crate::scene::{Assets, MeshId};
+
+/// Positions stand alone for the sake of shadow passes, and frames because posing writes them.
+pub static STREAMS: [VertexStream; 4] = [
+    VertexStream { stride: 4, rate: vk::VertexInputRate::INSTANCE, attributes: &[(0, Format::R32_UINT, 0)] },
+    per_vertex::<Vec3>(&[(1, Format::R32G32B32_SFLOAT, 0)]),
+    per_vertex::<TangentFrame>(&[(2, Format::R16G16B16A16_SNORM, 0), (3, Format::R16G16B16A16_SNORM, 8)]),
+    per_vertex::<Paint>(&[(4, Format::R32G32B32A32_SFLOAT, 0), (5, Format::R16G16B16A16_UNORM, 16)]),
+];
+
+const fn per_vertex<T>(attributes: &'static [(u32, Format, u32)]) -> VertexStream {
+    VertexStream { stride: size_of::<T>() as u32, rate: vk::VertexInputRate::VERTEX, attributes }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct TangentFrame {
+    normal: [i16; 4],
+    tangent: [i16; 4],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Paint {
+    uvs: [Vec2; 2],
+    color: [u16; 4],
+}
+
+pub struct Vertices {
+    pub positions: Buffer,
+    pub frames: Buffer,
+    pub paint: Buffer,
+}
+
+impl Vertices {
+    pub fn new(graph: &Graph, name: &str, count: usize) -> Result<Self> {
+        Ok(Self {
+            positions: graph.persistent_buffer::<Vec3>(&format!("{name}.positions"), count)?,
+            frames: graph.persistent_buffer::<TangentFrame>(&format!("{name}.frames"), count)?,
+            paint: graph.persistent_buffer::<Paint>(&format!("{name}.paint"), count)?,
+        })
+    }
+
+    /// In the order of `STREAMS`.
+    pub fn streams(&self, slots: &Buffer) -> Vec<Buffer> {
+        [slots, &self.positions, &self.frames, &self.paint].map(Buffer::clone).into()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MeshRange {
+    pub first_vertex: u32,
+    pub first_index: u32,
+    pub index_count: u32,
+    pub topology: vk::PrimitiveTopology,
+    /// It has no normals.
+    pub flat: bool,
+}
+
+pub struct Meshes {
+    pub vertices: Vertices,
+    pub indices: Buffer,
+    ranges: Vec<MeshRange>,
+}
+
+impl Meshes {
+    pub fn upload(graph: &mut Graph, assets: &Assets) -> Result<Self> {
+        let meshes = || assets.meshes.iter().map(|asset| &*asset.mesh);
+        let (mut vertex_count, mut index_count, mut ranges) = (0, 0, Vec::new());
+        for mesh in meshes() {
+            ranges.push(MeshRange {
+                first_vertex: vertex_count as u32,
+                first_index: index_count as u32,
+                index_count: mesh.indices.len() as u32,
+                topology: match mesh.topology {
+                    Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+                    Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+                    Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+                },
+                flat: mesh.normals.is_empty(),
+            });
+            vertex_count += mesh.positions.len();
+            index_count += mesh.indices.len();
+        }
+        let vertices = Vertices::new(graph, "meshes", vertex_count)?;
+        let indices = graph.persistent_buffer::<u32>("meshes.indices", index_count)?;
+        graph.upload(&indices, meshes().flat_map(|mesh| mesh.indices.iter().copied()))?;
+        graph.upload(&vertices.positions, meshes().flat_map(|mesh| mesh.positions.iter().copied()))?;
+        graph.upload(&vertices.frames, meshes().flat_map(frames))?;
+        graph.upload(&vertices.paint, meshes().flat_map(paint))?;
+        Ok(Self { vertices, indices, ranges })
+    }
+
+    pub fn range(&self, mesh: MeshId) -> MeshRange {
+        self.ranges[mesh.0 as usize]
+    }
+}
+
+/// An attribute's value, or zero where the mesh lacks it.
+pub fn or_zero<T: Copy + Default>(attribute: &[T], vertex: usize) -> T {
+    attribute.get(vertex).copied().unwrap_or_default()
+}
+
+fn frames(mesh: &Mesh) -> impl Iterator<Item = TangentFrame> {
+    let snorm = |vector: Vec4| (vector * f32::from(i16::MAX)).round().to_array().map(|value| value as i16);
+    (0..mesh.positions.len()).map(move |vertex| TangentFrame {
+        normal: snorm(or_zero(&mesh.normals, vertex).extend(0.0)),
+        tangent: snorm(or_zero(&mesh.tangents, vertex)),
+    })
+}
+
+pub fn paint(mesh: &Mesh) -> impl Iterator<Item = Paint> {
+    let unorm = |color: &Vec4| (color * f32::from(u16::MAX)).round().to_array().map(|value| value as u16);
+    (0..mesh.positions.len()).map(move |vertex| Paint {
+        uvs: mesh.uvs.each_ref().map(|set| or_zero(set, vertex)),
+        color: mesh.colors.get(vertex).map_or([u16::MAX; 4], unorm),
+    })
+}

@@ -1,0 +1,39 @@
+//! What a shader is given for the inputs of a feature that is off. Vulkan wants every binding filled.
+
+use ash::vk::{CompareOp, Format};
+use glam::UVec2;
+
+use crate::graph::{Buffer, Graph, ImageDesc, Result, Sampled, SamplerDesc};
+
+/// At least as large as any uniform block.
+const BUFFER_BYTES: usize = 4096;
+
+pub struct Placeholders {
+    pub buffer: Buffer,
+    pub texture: Sampled,
+    pub cube: Sampled,
+    pub shadow_maps: Sampled,
+}
+
+impl Placeholders {
+    pub fn get<'a>(kept: &'a mut Option<Self>, graph: &mut Graph) -> Result<&'a Self> {
+        let placeholders = kept.take().map_or_else(|| Self::new(graph), Ok)?;
+        Ok(kept.insert(placeholders))
+    }
+
+    fn new(graph: &mut Graph) -> Result<Self> {
+        let buffer = graph.buffer_with("placeholder.buffer", &[0u8; BUFFER_BYTES])?;
+        let mut zeroed = |name, desc: ImageDesc| {
+            let image = graph.persistent_image(name, desc)?;
+            graph.upload_image(&image, &vec![0; 4 * desc.layers as usize]).map(|()| image)
+        };
+        let texel = |format| ImageDesc::texture(UVec2::ONE, format);
+        let comparing = SamplerDesc { compare: Some(CompareOp::ALWAYS), ..SamplerDesc::NEAREST };
+        Ok(Self {
+            buffer,
+            texture: zeroed("placeholder.texture", texel(Format::R8G8B8A8_UNORM))?.nearest(),
+            cube: zeroed("placeholder.cube", texel(Format::R8G8B8A8_UNORM).cube())?.nearest(),
+            shadow_maps: zeroed("placeholder.shadow_maps", texel(Format::D32_SFLOAT).array(1))?.sampled(comparing),
+        })
+    }
+}

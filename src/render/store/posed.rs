@@ -1,0 +1,135 @@
+//! Skinned and morphed meshes. One compute pass writes their vertices, and all others draw them like any mesh.
+
+use std::collections::HashMap;
+
+use glam::{Vec3, Vec4};
+
+use super::instances::rows;
+use super::meshes::{Vertices, or_zero, paint};
+use crate::asset::Mesh;
+use crate::graph::{Buffer, Graph, Result};
+use crate::render::shaders::{self, ActiveMorph, PoseJob, RestVertex};
+use crate::scene::{Assets, Drawable, Moves, Posed, Revisions, Scene};
+
+const NO_SKIN: u32 = u32::MAX;
+
+/// A dispatch has a row of workgroups for each job, and at most this many rows.
+const JOBS_PER_DISPATCH: usize = 65_535;
+
+pub struct PosedMeshes {
+    pub vertices: Vertices,
+    rest: Buffer,
+    morph_offsets: Buffer,
+    /// For each mesh, its first rest vertex and its first morph offset.
+    sources: Vec<(u32, u32)>,
+    /// By slot.
+    first_vertices: HashMap<u32, u32>,
+}
+
+impl PosedMeshes {
+    pub fn upload(graph: &mut Graph, assets: &Assets) -> Result<Self> {
+        let can_be_posed = |mesh: &&Mesh| !mesh.joints.is_empty() || !mesh.morph_targets.is_empty();
+        let meshes = || assets.meshes.iter().map(|asset| &*asset.mesh);
+        let (mut vertex_count, mut offset_count, mut sources) = (0, 0, Vec::new());
+        for mesh in meshes() {
+            sources.push((vertex_count as u32, offset_count as u32));
+            if can_be_posed(&mesh) {
+                vertex_count += mesh.positions.len();
+                offset_count += mesh.positions.len() * mesh.morph_targets.len();
+            }
+        }
+        let rest = graph.persistent_buffer::<RestVertex>("posed.rest", vertex_count)?;
+        let morph_offsets = graph.persistent_buffer::<[Vec3; 3]>("posed.morph_offsets", offset_count)?;
+        graph.upload(&rest, meshes().filter(can_be_posed).flat_map(rest_vertices))?;
+        graph.upload(&morph_offsets, meshes().flat_map(offsets))?;
+        Ok(Self {
+            vertices: Vertices::new(graph, "posed", 0)?,
+            rest,
+            morph_offsets,
+            sources,
+            first_vertices: HashMap::new(),
+        })
+    }
+
+    /// Gives every posed drawable vertices of its own.
+    pub fn allocate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
+        let mut posed = scene.stage().world.query::<&Drawable>().with::<&Posed>();
+        let (mut count, mut meshes) = (0, Vec::new());
+        self.first_vertices.clear();
+        for drawable in &mut posed {
+            self.first_vertices.insert(drawable.slot, count as u32);
+            count += meshes.push_mut(&*scene.assets().mesh(drawable.mesh).mesh).positions.len();
+        }
+        self.vertices = Vertices::new(graph, "posed", count)?;
+        graph.upload(&self.vertices.paint, meshes.into_iter().flat_map(paint))
+    }
+
+    pub fn first_vertex(&self, slot: u32) -> u32 {
+        self.first_vertices[&slot]
+    }
+
+    /// Poses what has changed since `seen`; after `allocate`, everything.
+    pub fn pose(&self, graph: &mut Graph, scene: &Scene, seen: Revisions) -> Result<()> {
+        let stage = scene.stage();
+        let (mut jobs, mut joints, mut morphs) = (Vec::new(), Vec::<[Vec4; 3]>::new(), Vec::new());
+        let mut first_joints = HashMap::new();
+        for (drawable, &posed, moves) in &mut stage.world.query::<(&Drawable, &Posed, &Moves)>() {
+            if moves.changed_at <= seen.latest && seen.roster == stage.revisions.roster {
+                continue;
+            }
+            let (mesh, deformation) = (&scene.assets().mesh(drawable.mesh).mesh, stage.deformation(posed));
+            let (first_rest, first_offset) = self.sources[drawable.mesh.0 as usize];
+            let (vertex_count, first_morph) = (mesh.positions.len() as u32, morphs.len() as u32);
+            let weights =
+                (0..mesh.morph_targets.len() as u32).zip(deformation.morph_weights).filter(|(_, it)| **it != 0.0);
+            morphs.extend(
+                weights.map(|(target, &weight)| ActiveMorph {
+                    first_offset: first_offset + target * vertex_count,
+                    weight,
+                }),
+            );
+            let first_joint = posed.skin.map_or(NO_SKIN, |skin| {
+                *first_joints.entry((posed.rig, skin)).or_insert_with(|| {
+                    joints.extend(deformation.joints.iter().map(rows));
+                    (joints.len() - deformation.joints.len()) as u32
+                })
+            });
+            let (first_posed, morph_end) = (self.first_vertex(drawable.slot), morphs.len() as u32);
+            jobs.push(PoseJob { first_rest, first_posed, vertex_count, first_joint, first_morph, morph_end });
+        }
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        let (joints, morphs) =
+            (graph.transient_with("pose.joints", &joints)?, graph.transient_with("pose.morphs", &morphs)?);
+        for jobs in jobs.chunks(JOBS_PER_DISPATCH) {
+            let shader = shaders::Pose {
+                rest: self.rest.clone(),
+                morph_offsets: self.morph_offsets.clone(),
+                jobs: graph.stream(jobs)?,
+                joints: joints.clone(),
+                morphs: morphs.clone(),
+                positions: self.vertices.positions.clone(),
+                frames: self.vertices.frames.clone(),
+            };
+            let most_vertices = jobs.iter().map(|job| job.vertex_count).max().unwrap_or(0);
+            graph.compute("pose", shader, [most_vertices, jobs.len() as u32, 1])?;
+        }
+        Ok(())
+    }
+}
+
+fn rest_vertices(mesh: &Mesh) -> impl Iterator<Item = RestVertex> {
+    mesh.positions.iter().enumerate().map(|(vertex, &position)| {
+        let [joints_low, joints_high] = bytemuck::cast(or_zero(&mesh.joints, vertex));
+        let (normal, tangent) = (or_zero(&mesh.normals, vertex), or_zero(&mesh.tangents, vertex));
+        RestVertex { tangent, weights: or_zero(&mesh.weights, vertex), position, joints_low, normal, joints_high }
+    })
+}
+
+fn offsets(mesh: &Mesh) -> impl Iterator<Item = [Vec3; 3]> {
+    mesh.morph_targets.iter().flat_map(|target| {
+        let attributes = [&target.positions, &target.normals, &target.tangents];
+        (0..mesh.positions.len()).map(move |vertex| attributes.map(|attribute| or_zero(attribute, vertex)))
+    })
+}

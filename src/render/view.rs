@@ -1,0 +1,101 @@
+//! What a camera or a light sees. Positions are relative to the camera's eye.
+
+use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
+
+use super::shaders;
+use crate::asset::{Aabb, Lens};
+use crate::graph::{Buffer, Graph, Result};
+use crate::scene::{Camera, Lamp, SUN_LUX, Scene, WorldTransform};
+use crate::settings::{EnvironmentSource, Exposure, ViewMode};
+
+/// The camera's view.
+pub struct View {
+    pub camera: Camera,
+    /// In samples: the picture's size times `supersample`.
+    pub size: UVec2,
+    pub projection: Projection,
+}
+
+pub struct Projection {
+    /// The block in `lib/view.glsl`.
+    pub uniform: Buffer,
+    pub frustum: Frustum,
+}
+
+impl View {
+    pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2) -> Result<Self> {
+        let aspect = picture_size.x as f32 / picture_size.y as f32;
+        let camera = scene.camera(aspect);
+        let clip_from_world = camera.clip_from_relative(aspect);
+        let uniform = graph.stream(&[shaders::View {
+            clip_from_world,
+            world_from_clip: clip_from_world.as_dmat4().inverse().as_mat4(),
+            origin: camera.eye,
+            radiance_scale: radiance_scale(scene),
+            forward: camera.forward(),
+            perspective: f32::from(matches!(camera.lens, Lens::Perspective { .. })),
+        }])?;
+        let projection = Projection { uniform, frustum: Frustum::of(clip_from_world) };
+        Ok(Self { camera, size: picture_size * scene.settings().supersample, projection })
+    }
+
+    pub fn uniform(&self) -> Buffer {
+        self.projection.uniform.clone()
+    }
+
+    pub fn aspect(&self) -> f32 {
+        self.size.x as f32 / self.size.y as f32
+    }
+}
+
+impl Projection {
+    /// A light's view, for passes that write only depth. Its positions are relative to `origin`.
+    pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4) -> Result<Self> {
+        let uniform = graph.stream(&[shaders::View { clip_from_world, origin, ..Default::default() }])?;
+        Ok(Self { uniform, frustum: Frustum::of(clip_from_world) })
+    }
+}
+
+/// A fixed exposure is applied before light is stored. An automatic one is guessed from the strongest source.
+fn radiance_scale(scene: &Scene) -> f32 {
+    let (settings, stage) = (scene.settings(), scene.stage());
+    match settings.exposure {
+        _ if settings.view != ViewMode::Final => 1.0,
+        Exposure::Factor(factor) => factor,
+        Exposure::Auto => {
+            let mut lamps = stage.world.query::<(&Lamp, &WorldTransform)>();
+            let lux = lamps.iter().map(|(lamp, transform)| lamp.lux_at(stage.frame_of_interest, &transform.0));
+            let ambient = settings.environment_intensity * f32::from(settings.environment != EnvironmentSource::None);
+            let strongest = lux.fold(ambient * SUN_LUX, f32::max);
+            if strongest > 0.0 { (SUN_LUX / strongest).clamp(1e-9, 1e9) } else { 1.0 }
+        }
+    }
+}
+
+/// Planes that are not negative inside (Gribb and Hartmann, 2001). A plane at infinity is all zeros.
+#[derive(Clone, Copy, Default)]
+pub struct Frustum {
+    pub planes: [Vec4; 6],
+}
+
+impl Frustum {
+    fn of(clip_from_world: Mat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
+        let unit = |plane: Vec4| plane.truncate().length_recip();
+        Self {
+            planes: [w + x, w - x, w + y, w - y, w - z, z]
+                .map(|plane| if unit(plane).is_finite() { plane * unit(plane) } else { Vec4::ZERO }),
+        }
+    }
+
+    pub fn touches_sphere(&self, center: Vec3, radius: f32) -> bool {
+        self.planes.iter().all(|plane| plane.dot(center.extend(1.0)) >= -radius)
+    }
+
+    pub fn touches_box(&self, bounds: Aabb, transform: &Affine3A) -> bool {
+        let (center, axes) = (transform.transform_point3(bounds.center()).extend(1.0), transform.matrix3.transpose());
+        self.planes
+            .iter()
+            .all(|plane| plane.dot(center) + (axes * plane.truncate()).abs().dot(bounds.half_size()) >= 0.0)
+    }
+}

@@ -1,0 +1,63 @@
+//! The meshes and materials that a scene can show, each once. All are known when it loads.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use parry3d::shape::TriMesh;
+
+use super::posing::PoseBounds;
+use crate::asset::{Aabb, Material, Mesh};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MeshId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MaterialId(pub u32);
+
+pub struct MeshAsset {
+    pub mesh: Arc<Mesh>,
+    pub bounds: Aabb,
+    pub(super) pose_bounds: PoseBounds,
+    /// Built for the first ray that reaches the mesh's box.
+    pub(super) triangles: OnceLock<Option<TriMesh>>,
+}
+
+pub struct Assets {
+    /// Different for every scene that is loaded.
+    pub id: u64,
+    pub meshes: Vec<MeshAsset>,
+    pub materials: Vec<Arc<Material>>,
+    indices_by_address: HashMap<usize, u32>,
+}
+
+impl Assets {
+    pub(super) fn new() -> Self {
+        Self { id: unique_number(), meshes: Vec::new(), materials: Vec::new(), indices_by_address: HashMap::new() }
+    }
+
+    pub fn mesh(&self, id: MeshId) -> &MeshAsset {
+        &self.meshes[id.0 as usize]
+    }
+
+    pub(super) fn add_mesh(&mut self, mesh: &Arc<Mesh>) -> MeshId {
+        MeshId(*self.indices_by_address.entry(Arc::as_ptr(mesh).addr()).or_insert_with(|| {
+            let (bounds, pose_bounds) = (Aabb::around(mesh.positions.iter().copied()), PoseBounds::of(mesh));
+            self.meshes.push(MeshAsset { mesh: mesh.clone(), bounds, pose_bounds, triangles: OnceLock::new() });
+            self.meshes.len() as u32 - 1
+        }))
+    }
+
+    pub(super) fn add_material(&mut self, material: &Arc<Material>) -> MaterialId {
+        MaterialId(*self.indices_by_address.entry(Arc::as_ptr(material).addr()).or_insert_with(|| {
+            self.materials.push(material.clone());
+            self.materials.len() as u32 - 1
+        }))
+    }
+}
+
+/// Larger at each call, in whichever scene. A renderer compares these to see what has changed.
+pub(super) fn unique_number() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

@@ -1,0 +1,115 @@
+//! Cameras, and the matrices that they give.
+
+use std::f32::consts::PI;
+
+use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
+
+use super::file;
+use crate::asset::{Aabb, Lens};
+
+/// Reversed depth keeps its precision however close the near plane is.
+const NEAR_PER_DISTANCE: f32 = 0.001;
+
+const FITTED_FOV: f32 = 40.0 * PI / 180.0;
+const FITTED_DIRECTION: Vec3 = Vec3::new(0.62, 0.3, 1.0);
+const FITTED_MARGIN: f32 = 1.06;
+
+/// Looks along its -Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub eye: Vec3,
+    pub rotation: Quat,
+    pub lens: Lens,
+    /// How far ahead its subject is.
+    pub distance: f32,
+}
+
+impl Camera {
+    /// `fov` is vertical, in radians.
+    pub fn look_at(eye: Vec3, target: Vec3, fov: f32) -> Self {
+        let distance = eye.distance(target).max(1e-6);
+        let lens = Lens::Perspective { fov, near: distance * NEAR_PER_DISTANCE };
+        Self { eye, rotation: facing(target - eye), lens, distance }
+    }
+
+    pub fn checked(eye: Vec3, target: Vec3, fov_degrees: f32) -> Result<Self, String> {
+        if !(1.0..=179.0).contains(&fov_degrees) {
+            return Err(format!("the field of view `{fov_degrees}` is outside the range 1 to 179"));
+        }
+        if !eye.distance(target).is_normal() {
+            return Err(format!("the eye `{eye}` and the target `{target}` have to be finite and apart"));
+        }
+        Ok(Self::look_at(eye, target, fov_degrees.to_radians()))
+    }
+
+    /// From +X +Y +Z, just far enough to see all of `bounds`.
+    pub fn fitted(bounds: Aabb, aspect: f32) -> Self {
+        let to_camera = facing(-FITTED_DIRECTION).inverse();
+        let slopes = Vec2::new(aspect, 1.0) * (FITTED_FOV / 2.0).tan() / FITTED_MARGIN;
+        let needed = bounds.corners().map(|corner| {
+            let seen = to_camera * (corner - bounds.center());
+            seen.z + (seen.truncate().abs() / slopes).max_element()
+        });
+        let distance = needed.into_iter().fold(0.0, f32::max);
+        Self::look_at(bounds.center() + FITTED_DIRECTION.normalize() * distance, bounds.center(), FITTED_FOV)
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+
+    /// Half the width and height of what is in view at `depth`.
+    pub fn half_extent(&self, depth: f32, aspect: f32) -> Vec2 {
+        Vec2::new(aspect, 1.0)
+            * match self.lens {
+                Lens::Perspective { fov, .. } => depth * (fov / 2.0).tan(),
+                Lens::Orthographic { half_height, .. } => half_height,
+            }
+    }
+
+    /// From positions relative to the eye to Vulkan's clip space: Y is down, and depth is 1 at the near plane.
+    pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
+        let scale = self.half_extent(1.0, aspect).recip();
+        let (z_column, w_column) = match self.lens {
+            Lens::Perspective { near, .. } => (Vec4::NEG_W, Vec4::Z * near),
+            Lens::Orthographic { near, far, .. } => {
+                (Vec4::Z / (far - near), Vec4::new(0.0, 0.0, far / (far - near), 1.0))
+            }
+        };
+        Mat4::from_cols(Vec4::X * scale.x, Vec4::NEG_Y * scale.y, z_column, w_column)
+            * Mat4::from_quat(self.rotation.inverse())
+    }
+
+    /// The origin and unit direction of the ray through `point`, which runs from -1 to 1, rightwards and down.
+    pub fn ray(&self, point: Vec2, aspect: f32) -> (Vec3, Vec3) {
+        let at = |depth: f32| {
+            self.rotation * (point * Vec2::new(1.0, -1.0) * self.half_extent(depth, aspect)).extend(-depth)
+        };
+        (self.eye + at(0.0), (at(1.0) - at(0.0)).normalize())
+    }
+}
+
+/// Turns -Z to `direction` and keeps Y up. Looking straight down, -Z is at the top.
+pub fn facing(direction: Vec3) -> Quat {
+    let back = (-direction).normalize_or(Vec3::Z);
+    let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+    Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back))
+}
+
+/// A closed Catmull-Rom spline through the camera's stops, which are evenly spaced in time.
+pub fn along_path(camera: &file::Camera, time: f64) -> Camera {
+    let count = camera.path.len() + 1;
+    let stop = |index: usize| match index % count {
+        0 => [camera.eye.0, camera.target.0],
+        index => [camera.path[index - 1].eye.0, camera.path[index - 1].target.0],
+    };
+    let progress = (time / f64::from(camera.period.0)).fract() * count as f64;
+    let (first, t) = (progress as usize + count - 1, progress.fract() as f32);
+    let [eye, target] = [0, 1].map(|end| {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|step| stop(first + step)[end]);
+        // In differences, so that a camera with no path stays exactly where it is.
+        let (before, span, after) = (b - a, c - b, d - c);
+        b + 0.5 * t * (before + span + t * (3.0 * span - 2.0 * before - after + t * (before - 2.0 * span + after)))
+    });
+    Camera::look_at(eye, target, camera.fov.0.to_radians())
+}

@@ -1,0 +1,68 @@
+//! What an entity can have.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::placement::Placement;
+use super::{Emitter, MaterialId, MeshId};
+use crate::asset::{Aabb, Light};
+
+#[derive(Clone, Copy)]
+pub struct WorldTransform(pub Affine3A);
+
+/// Marks entities whose transform or shape can change with time. The others are never looked at again.
+pub struct Moves {
+    /// The stage's revision at the last change.
+    pub changed_at: u64,
+}
+
+impl Moves {
+    /// Before the first update.
+    pub const NEW: u64 = 0;
+}
+
+/// Follows a node of an animated model.
+pub struct Attached {
+    pub rig: usize,
+    /// `None` is the model as a whole, which is what a skinned mesh follows.
+    pub node: Option<usize>,
+    pub offset: Affine3A,
+}
+
+pub struct Drawable {
+    /// Counts up from 0 on each stage, and is never reused.
+    pub slot: u32,
+    pub mesh: MeshId,
+    pub material: MaterialId,
+    /// In the entity's own space, as posed.
+    pub bounds: Aabb,
+    pub tint: Vec3,
+    pub casts_shadow: bool,
+    /// Its triangles wind the other way.
+    pub mirrored: bool,
+}
+
+/// A drawable whose vertices a rig's skin or morph weights move.
+#[derive(Clone, Copy)]
+pub struct Posed {
+    pub rig: usize,
+    pub node: usize,
+    pub skin: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lamp {
+    pub light: Light,
+    pub casts_shadow: bool,
+}
+
+pub struct ParticleSource {
+    pub emitter: Arc<Emitter>,
+    /// Particles are born between frames too, so they need the place at any time.
+    pub placement: Placement,
+    pub tint: Vec3,
+    /// Scene time of the first birth; `None` if it has always run.
+    pub start: Option<f64>,
+    pub seed: u32,
+}

@@ -1,0 +1,38 @@
+//! A material in a scene file. What is left out has the value that glTF gives it, but it is no metal and half rough.
+
+use serde::Deserialize;
+
+use super::Name;
+use crate::asset::checked::{Color, Fraction, NotNegative, Positive, Within};
+use crate::asset::generate::Pattern;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Material {
+    pub color: Option<Color>,
+    pub metallic: Fraction,
+    pub roughness: Option<Fraction>,
+    pub emissive: Option<Color>,
+    pub emissive_strength: Option<NotNegative>,
+    /// Blends, unless there is a `cutoff`.
+    pub alpha: Option<Fraction>,
+    pub cutoff: Option<Fraction>,
+    pub double_sided: bool,
+    pub unlit: bool,
+    pub pattern: Option<Pattern>,
+    pub color_map: Option<Name>,
+    pub normal_map: Option<Name>,
+    /// The UV distance, which on shapes is metres, after which the maps repeat.
+    pub repeat: Option<Positive>,
+    pub normal_strength: Option<NotNegative>,
+    pub ior: Option<Within<1, 10>>,
+    pub specular: Option<Fraction>,
+    pub clearcoat: Fraction,
+    pub clearcoat_roughness: Fraction,
+    pub sheen: Option<Color>,
+    pub sheen_roughness: Option<Fraction>,
+    pub transmission: Fraction,
+    pub thickness: NotNegative,
+    /// White light turns this colour over this distance inside.
+    pub attenuation: Option<(Color, Positive)>,
+}

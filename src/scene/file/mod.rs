@@ -1,0 +1,131 @@
+//! The scene file, as users write it. `docs/scene-files.md` describes it; every field here is a promise.
+
+mod action;
+mod entity;
+mod material;
+mod text;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ron::extensions::Extensions;
+use serde::Deserialize;
+
+use crate::asset::AssetError;
+use crate::asset::checked::{Vector, Within};
+use crate::error::unknown_name;
+pub use action::{Action, Effect, Trigger};
+pub use entity::{Copies, Emitter, Entity, Light, ModelSource, Motion, ParticleSize};
+pub use material::Material;
+pub use text::{Assignments, Name};
+
+const VERSION: u32 = 1;
+
+/// Scene time is limited to a day, which bounds the work that a seek can take.
+pub const LAST_SECOND: i32 = 86_400;
+
+pub type Seconds = Within<0, LAST_SECOND>;
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Scene", default, deny_unknown_fields)]
+pub struct SceneFile {
+    version: u32,
+    pub summary: String,
+    /// The best moment.
+    pub time: Seconds,
+    pub settings: Assignments,
+    pub camera: Option<Camera>,
+    pub materials: BTreeMap<String, Material>,
+    pub entities: Vec<Entity>,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Camera {
+    pub eye: Vector,
+    pub target: Vector,
+    #[serde(default = "default_fov")]
+    pub fov: Within<1, 179>,
+    /// Further stops of a closed path.
+    #[serde(default)]
+    pub path: Vec<CameraStop>,
+    /// Seconds for one round of the path.
+    #[serde(default = "default_period")]
+    pub period: Within<1, LAST_SECOND>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CameraStop {
+    pub eye: Vector,
+    pub target: Vector,
+}
+
+fn default_fov() -> Within<1, 179> {
+    Within(45.0)
+}
+
+fn default_period() -> Within<1, LAST_SECOND> {
+    Within(30.0)
+}
+
+/// A scene file's text, and where it came from.
+pub struct Source {
+    pub path: PathBuf,
+    text: String,
+}
+
+impl Source {
+    pub fn new(path: &Path, text: &str) -> Self {
+        Self { path: path.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
+    }
+
+    pub fn parse(&self) -> Result<SceneFile, AssetError> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Scene")]
+        struct Header {
+            version: u32,
+        }
+        // The version comes first, so that a newer file is not blamed for its new fields.
+        let Header { version } = self.deserialize()?;
+        if version != VERSION {
+            return Err(AssetError::new(&self.path, format!("`version: {version}` is not known; this is {VERSION}")));
+        }
+        self.deserialize()
+    }
+
+    /// Paths in a scene file start from its folder.
+    pub fn resolve(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(relative)
+    }
+
+    /// An error at the place where `name` stands.
+    pub fn error_at(&self, name: &Name, cause: impl ToString) -> AssetError {
+        let Some(before) = name.offset_in(&self.text).map(|offset| &self.text[..offset]) else {
+            return AssetError::new(&self.path, cause);
+        };
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count();
+        self.error_on(before.matches('\n').count() + 1, column, &cause.to_string())
+    }
+
+    fn error_on(&self, line: usize, column: usize, cause: &str) -> AssetError {
+        AssetError::new(&self.path, format!("line {line}, column {column}: {cause}"))
+    }
+
+    fn deserialize<'a, T: Deserialize<'a>>(&'a self) -> Result<T, AssetError> {
+        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+        options.from_str(&self.text).map_err(|error| {
+            let cause = match error.code {
+                ron::Error::NoSuchStructField { expected, found, .. } => {
+                    unknown_name("field", &found, expected.iter().copied())
+                }
+                ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+                    unknown_name("name", &found, expected.iter().copied())
+                }
+                other => other.to_string(),
+            };
+            self.error_on(error.span.start.line, error.span.start.col, &cause)
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! Strings and settings in a scene file.
+
+use std::fmt::{self, Formatter};
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+
+use crate::settings::Assignment;
+
+/// A string that refers to something, and remembers where it stands in case that does not exist.
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    /// Of the text in the parsed source, which the parser lends unless it has escapes.
+    address: usize,
+}
+
+impl Name {
+    pub fn offset_in(&self, source: &str) -> Option<usize> {
+        self.address.checked_sub(source.as_ptr().addr()).filter(|&offset| offset < source.len())
+    }
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NameVisitor;
+
+        impl Visitor<'_> for NameVisitor {
+            type Value = Name;
+
+            fn expecting(&self, formatter: &mut Formatter) -> fmt::Result {
+                formatter.write_str("a name in quotes")
+            }
+
+            fn visit_str<E>(self, text: &str) -> Result<Name, E> {
+                Ok(Name { text: text.into(), address: text.as_ptr().addr() })
+            }
+        }
+        deserializer.deserialize_str(NameVisitor)
+    }
+}
+
+/// A map of settings. Values are numbers, `true`, `false` or strings.
+#[derive(Clone, Default)]
+pub struct Assignments(pub Vec<Assignment>);
+
+impl<'de> Deserialize<'de> for Assignments {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Assignments {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut Formatter) -> fmt::Result {
+        formatter.write_str("settings, such as { \"exposure\": 2 }")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = entries.next_entry::<String, ron::Value>()? {
+            let text = match value {
+                ron::Value::String(text) => text,
+                ron::Value::Bool(flag) => flag.to_string(),
+                ron::Value::Number(number) => number.into_f64().to_string(),
+                _ => return Err(de::Error::custom(format!("setting `{key}`: give a number, or a word in quotes"))),
+            };
+            self.0.push(Assignment::new(&key, &text).map_err(de::Error::custom)?);
+        }
+        Ok(self)
+    }
+}

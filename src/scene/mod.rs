@@ -1,0 +1,216 @@
+//! What there is to draw, as a function of time. Nothing here knows Vulkan.
+
+mod actions;
+mod animation;
+mod assets;
+mod blueprint;
+mod builtin;
+mod camera;
+mod components;
+mod file;
+mod materials;
+mod placement;
+mod posing;
+mod prefab;
+mod raycast;
+mod stage;
+mod studio;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use crate::asset::{Environment, load_environment};
+use crate::error::{Error, Result};
+use crate::settings::{Assignment, EnvironmentSource, PLAIN, Settings};
+use actions::Director;
+pub use assets::{Assets, MaterialId, MeshId};
+use blueprint::Blueprint;
+pub use builtin::{Builtin, DEFAULT_SCENE};
+pub use camera::{Camera, facing};
+pub use components::{Drawable, Lamp, Moves, ParticleSource, Posed, WorldTransform};
+pub use file::{Emitter, LAST_SECOND, ParticleSize};
+use file::{Source, Trigger};
+pub use stage::{Revisions, Stage};
+pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
+
+/// A scene file or a model, with its settings.
+pub struct Scene {
+    name: String,
+    blueprint: Blueprint,
+    stage: Stage,
+    director: Director,
+    /// The caller's settings, which win over the scene's.
+    overrides: Vec<Assignment>,
+    settings: Settings,
+    environment: Option<(PathBuf, Arc<Environment>)>,
+    camera: Option<Camera>,
+}
+
+impl Scene {
+    /// One of the scenes that `ashlight --list` names.
+    pub fn builtin(name: &str) -> Result<Self> {
+        Self::load(Some(name), None)
+    }
+
+    /// A scene file, or a model, which gets a sky, a ground, and a sun unless it has lights.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(None, Some(path.as_ref()))
+    }
+
+    /// With both, the file is the built-in scene's subject.
+    pub(crate) fn load(builtin: Option<&str>, file: Option<&Path>) -> Result<Self> {
+        let (name, blueprint) = match (builtin, file) {
+            (None, Some(path)) => {
+                let blueprint = if is_scene_file(path) {
+                    let text = std::fs::read_to_string(path).map_err(|error| Error::in_file(path, error))?;
+                    Blueprint::from_source(&Source::new(path, &text), None)?
+                } else {
+                    Blueprint::from_model(path)?
+                };
+                (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), blueprint)
+            }
+            (name, subject) => {
+                let builtin = Builtin::find(name.unwrap_or(DEFAULT_SCENE))?;
+                (builtin.name.into(), Blueprint::from_source(&builtin.source(), subject)?)
+            }
+        };
+        let (stage, director) = (Stage::new(&blueprint)?, Director::new(&blueprint));
+        let (overrides, settings) = Default::default();
+        Ok(Self { name, blueprint, stage, director, overrides, settings, environment: None, camera: None })
+    }
+
+    /// Changes a setting, whatever the scene says about it.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        self.assign(Assignment::new(key, value).map_err(Error::usage)?);
+        Ok(())
+    }
+
+    /// Leaves only the file's own lights, on black, with no shadows, anti-aliasing or tone mapping.
+    pub fn set_plain(&mut self) {
+        for (key, value) in PLAIN {
+            self.set(key, value).expect("the plain settings are valid");
+        }
+    }
+
+    /// Replaces the scene's camera. The field of view is vertical.
+    pub fn set_camera(&mut self, eye: [f32; 3], target: [f32; 3], fov_degrees: f32) -> Result<()> {
+        self.camera = Some(Camera::checked(eye.into(), target.into(), fov_degrees).map_err(Error::usage)?);
+        Ok(())
+    }
+
+    /// The time, in seconds, at which the scene looks best.
+    pub fn best_time(&self) -> f64 {
+        self.blueprint.best_time
+    }
+
+    pub(crate) fn assign(&mut self, assignment: Assignment) {
+        self.overrides.retain(|earlier| earlier.key() != assignment.key());
+        self.overrides.push(assignment);
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// As of the last `seek`, like the stage and the environment.
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn assets(&self) -> &Assets {
+        &self.blueprint.assets
+    }
+
+    pub(crate) fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub(crate) fn environment(&self) -> Option<&Arc<Environment>> {
+        self.environment.as_ref().map(|(_, image)| image)
+    }
+
+    pub(crate) fn camera(&self, aspect: f32) -> Camera {
+        let scripted = || Some(camera::along_path(self.blueprint.camera.as_ref()?, self.stage.time));
+        let fitted = || Camera::fitted(self.stage.frame_of_interest, aspect);
+        self.camera.or_else(scripted).or_else(|| self.stage.own_camera()).unwrap_or_else(fitted)
+    }
+
+    /// `None` hands the camera back to the scene.
+    pub(crate) fn steer(&mut self, camera: Option<Camera>) {
+        self.camera = camera;
+    }
+
+    /// Puts everything where it is at `time`. Going back starts the scene again.
+    pub(crate) fn seek(&mut self, time: f64) -> Result<()> {
+        if time < self.stage.time {
+            (self.stage, self.director) = (Stage::new(&self.blueprint)?, Director::new(&self.blueprint));
+        }
+        self.refresh_settings()?;
+        while let Some((action, moment)) = self.director.next_due(time) {
+            self.perform(action, moment, None)?;
+        }
+        self.stage.update(time, &self.blueprint.assets);
+        Ok(())
+    }
+
+    /// Runs the actions on the key `name`.
+    pub(crate) fn press(&mut self, name: &str) -> Result<()> {
+        self.react(|trigger| matches!(trigger, Trigger::Key(key) if key.0.eq_ignore_ascii_case(name)), None)
+    }
+
+    /// Runs the click actions at what lies under `point`, which runs from -1 to 1, rightwards and down.
+    pub(crate) fn click(&mut self, point: Vec2, aspect: f32) -> Result<()> {
+        let (origin, direction) = self.camera(aspect).ray(point, aspect);
+        match raycast::nearest_hit(&self.stage, self.assets(), origin, direction) {
+            Some(distance) => self.react(|trigger| *trigger == Trigger::Click, Some(origin + direction * distance)),
+            None => Ok(()),
+        }
+    }
+
+    fn react(&mut self, matches: impl Fn(&Trigger) -> bool, place: Option<Vec3>) -> Result<()> {
+        for action in 0..self.blueprint.actions.len() {
+            if self.blueprint.actions[action].triggers.iter().any(&matches) {
+                self.director.stop_timeline();
+                self.perform(action, self.stage.time, place)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, action: usize, time: f64, place: Option<Vec3>) -> Result<()> {
+        let event = actions::Event { action, time, place, default_fade: self.settings.animation_fade };
+        self.director.perform(&self.blueprint, &mut self.stage, &event)?;
+        self.stage.time = time;
+        self.refresh_settings()
+    }
+
+    fn refresh_settings(&mut self) -> Result<()> {
+        let mut settings = Settings::default();
+        let relocate = |settings: &mut Settings| {
+            if let EnvironmentSource::File(path) = &mut settings.environment {
+                *path = self.blueprint.folder.join(&*path);
+            }
+        };
+        self.director.assignments.iter().for_each(|assignment| assignment.apply(&mut settings));
+        relocate(&mut settings);
+        self.overrides.iter().for_each(|assignment| assignment.apply(&mut settings));
+        match &settings.environment {
+            EnvironmentSource::File(path) if self.environment.as_ref().is_some_and(|(loaded, _)| loaded == path) => {}
+            EnvironmentSource::File(path) => self.environment = Some((path.clone(), Arc::new(load_environment(path)?))),
+            _ => self.environment = None,
+        }
+        self.stage.follow(&settings, &self.blueprint)?;
+        self.settings = settings;
+        Ok(())
+    }
+}
+
+/// As opposed to a model.
+pub fn is_scene_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,175 @@
+//! An entity that is ready to be spawned any number of times.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::animation::Rig;
+use super::components::{Lamp, Posed};
+use super::file::{Copies, Emitter, Motion};
+use super::{Assets, MaterialId, MeshId};
+use crate::asset::{Aabb, LightKind, Model, Node};
+use crate::error::unknown_name;
+
+/// How many of a model's own lights cast shadows.
+const CASTING_LIGHTS: usize = 4;
+
+/// A model's extent is found from this many moments of its clip.
+const SAMPLED_POSES: u32 = 12;
+
+/// Past this many vertices, a model's extent comes from its meshes' boxes.
+const MEASURED_VERTICES: usize = 20_000_000;
+
+#[derive(Default)]
+pub struct Prefab {
+    pub name: Option<String>,
+    pub position: Vec3,
+    pub rotation: Affine3A,
+    pub scale: Affine3A,
+    pub motions: Vec<Motion>,
+    pub copies: Option<Copies>,
+    pub tints: Vec<Vec3>,
+    pub body: Option<Body>,
+    pub lamp: Option<Lamp>,
+    pub emitter: Option<Arc<Emitter>>,
+    pub children: Vec<Prefab>,
+}
+
+impl Prefab {
+    /// Entities that one spawn makes, or a little more.
+    pub fn entity_count(&self) -> u64 {
+        let parts = self.body.iter().flat_map(|body| &body.model.nodes).map(|node| {
+            (node.primitives.len() * node.instances.len().max(1) + usize::from(node.light.is_some())) as u64
+        });
+        let own = parts.sum::<u64>() + u64::from(self.lamp.is_some()) + u64::from(self.emitter.is_some());
+        let each = self.children.iter().map(Self::entity_count).fold(own, u64::saturating_add);
+        each.max(1).saturating_mul(self.copies.map_or(1, |copies| copies.count()))
+    }
+
+    /// This one and all below it.
+    pub fn family(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::family)).collect()
+    }
+}
+
+/// A model whose meshes and materials are among the scene's assets. A shape is a model of one node.
+pub struct Body {
+    pub model: Arc<Model>,
+    /// From each node's space to the model's, at rest.
+    pub rest: Vec<Affine3A>,
+    pub parts: Vec<Part>,
+    /// Each with its node.
+    pub lamps: Vec<(usize, Lamp)>,
+    pub camera_node: Option<usize>,
+    /// Whether a clip moves the node, or one above it.
+    pub animated_nodes: Vec<bool>,
+    /// Applied to the whole model.
+    pub fit: Affine3A,
+    pub clip: Option<usize>,
+    pub casts_shadow: bool,
+}
+
+pub struct Part {
+    pub node: usize,
+    pub mesh: MeshId,
+    pub material: MaterialId,
+    pub skin: Option<usize>,
+    pub is_posed: bool,
+}
+
+impl Body {
+    pub fn new(model: Arc<Model>, assets: &mut Assets) -> Self {
+        let mut animated_nodes = vec![false; model.nodes.len()];
+        model.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| animated_nodes[channel.node] = true);
+        let mut parts = Vec::new();
+        for (index, node) in model.nodes.iter().enumerate() {
+            animated_nodes[index] |= node.parent.is_some_and(|parent| animated_nodes[parent]);
+            parts.extend(node.primitives.iter().map(|primitive| {
+                let skin = node.skin.filter(|_| !primitive.mesh.joints.is_empty());
+                let is_posed = skin.is_some() || !primitive.mesh.morph_targets.is_empty();
+                let (mesh, material) = (assets.add_mesh(&primitive.mesh), assets.add_material(&primitive.material));
+                Part { node: index, mesh, material, skin, is_posed }
+            }));
+        }
+        Self {
+            rest: Rig::new(model.clone(), None, 0.0).nodes,
+            parts,
+            lamps: Vec::new(),
+            camera_node: None,
+            animated_nodes,
+            fit: Affine3A::IDENTITY,
+            clip: (!model.clips.is_empty()).then_some(0),
+            casts_shadow: true,
+            model,
+        }
+    }
+
+    /// Switches the model's own lights on. Those that are brightest at its centre cast shadows.
+    pub fn light_up(&mut self, assets: &Assets) {
+        let lamp = |(index, node): (usize, &Node)| Some((index, Lamp { light: node.light?, casts_shadow: false }));
+        self.lamps = self.model.nodes.iter().enumerate().filter_map(lamp).collect();
+        if !self.lamps.is_empty() {
+            let extent = self.extent(assets);
+            let lux = |(node, lamp): &(usize, Lamp)| lamp.lux_at(extent, &self.rest[*node]);
+            self.lamps.sort_by(|a, b| lux(b).total_cmp(&lux(a)));
+            self.lamps.iter_mut().take(CASTING_LIGHTS).for_each(|(_, lamp)| lamp.casts_shadow = true);
+        }
+    }
+
+    pub fn needs_rig(&self) -> bool {
+        !self.model.clips.is_empty() || self.parts.iter().any(|part| part.is_posed)
+    }
+
+    /// The tight box that the model stays in while it plays its clip, before `fit`.
+    pub fn extent(&self, assets: &Assets) -> Aabb {
+        let mut rig = Rig::new(self.model.clone(), self.clip, 0.0);
+        let duration = self.clip.map_or(0.0, |clip| f64::from(self.model.clips[clip].duration));
+        let (mut extent, mut budget) = (Aabb::EMPTY, MEASURED_VERTICES);
+        for pose in 0..if duration > 0.0 { SAMPLED_POSES } else { 1 } {
+            rig.update(duration * f64::from(pose) / f64::from(SAMPLED_POSES));
+            for part in self.parts.iter().filter(|part| pose == 0 || part.is_posed || self.animated_nodes[part.node]) {
+                let asset = assets.mesh(part.mesh);
+                let deformation = rig.deformation(Posed { rig: 0, node: part.node, skin: part.skin });
+                for offset in self.offsets(part) {
+                    let transform = if part.skin.is_some() { *offset } else { rig.nodes[part.node] * *offset };
+                    budget = budget.saturating_sub(asset.mesh.positions.len());
+                    extent = extent.union(match budget {
+                        0 => asset.pose_bounds.posed(asset.bounds, deformation).transformed(&transform),
+                        _ => Aabb::around(deformation.positions(&asset.mesh).map(|it| transform.transform_point3(it))),
+                    });
+                }
+            }
+        }
+        extent
+    }
+
+    /// Where, in its node's space, each instance of a part stands.
+    pub fn offsets(&self, part: &Part) -> &[Affine3A] {
+        match &self.model.nodes[part.node].instances[..] {
+            [] => &[Affine3A::IDENTITY],
+            instances => instances,
+        }
+    }
+}
+
+/// A clip by name, in any letter case, or by index. `none` is the rest pose.
+pub fn find_clip(model: &Model, wanted: &str) -> Result<Option<usize>, String> {
+    let position = |same: fn(&str, &str) -> bool| model.clips.iter().position(|clip| same(&clip.name, wanted));
+    let by_index = || wanted.parse().ok().filter(|&index| index < model.clips.len());
+    match position(|a, b| a == b).or_else(|| position(str::eq_ignore_ascii_case)).or_else(by_index) {
+        None if wanted != "none" => Err(unknown_name("clip", wanted, model.clips.iter().map(|clip| &*clip.name))),
+        found => Ok(found),
+    }
+}
+
+impl Lamp {
+    /// Roughly the light that falls on the middle of `bounds`. A lamp inside them counts as a little way off.
+    pub fn lux_at(&self, bounds: Aabb, transform: &Affine3A) -> f32 {
+        let brightest = self.light.intensity.max_element();
+        if self.light.kind == LightKind::Directional || bounds.is_empty() {
+            return brightest;
+        }
+        let distance = bounds.center().distance(transform.translation.into());
+        brightest / distance.max(0.25 * bounds.half_size().length()).max(1e-6).powi(2)
+    }
+}

@@ -1,0 +1,219 @@
+//! The entities of a running scene.
+
+mod spawn;
+
+use glam::{Affine3A, Vec3};
+use hecs::{Entity, World};
+
+use super::animation::Rig;
+use super::assets::unique_number;
+use super::blueprint::{Blueprint, clip_among};
+use super::components::{Attached, Drawable, Lamp, Moves, Posed, WorldTransform};
+use super::placement::Placement;
+use super::posing::Deformation;
+use super::prefab::find_clip;
+use super::{Assets, Camera, studio};
+use crate::asset::{Aabb, Lens};
+use crate::error::{Error, Result};
+use crate::settings::Settings;
+
+/// An animated model, where it stands.
+struct Actor {
+    name: Option<String>,
+    rig: Rig,
+    placement: Placement,
+    transform: Affine3A,
+    /// What `animation=auto` plays.
+    own_clip: Option<usize>,
+    /// In the last update.
+    changed: bool,
+}
+
+/// Boxes around drawables, leaving out the ground.
+#[derive(Clone, Copy)]
+pub struct Extents {
+    pub all: Aabb,
+    pub casters: Aabb,
+}
+
+impl Extents {
+    const EMPTY: Self = Self { all: Aabb::EMPTY, casters: Aabb::EMPTY };
+
+    fn include(&mut self, drawable: &Drawable, transform: &Affine3A) {
+        let bounds = drawable.bounds.transformed(transform);
+        self.all = self.all.union(bounds);
+        if drawable.casts_shadow {
+            self.casters = self.casters.union(bounds);
+        }
+    }
+}
+
+/// When things last changed, in numbers that only ever grow.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Revisions {
+    /// The stage was set up.
+    pub start: u64,
+    /// A drawable came, went, or turned into its mirror image.
+    pub roster: u64,
+    /// A shadow caster came or moved.
+    pub casters: u64,
+    pub latest: u64,
+}
+
+pub struct Stage {
+    pub world: World,
+    pub time: f64,
+    pub revisions: Revisions,
+    pub extents: Extents,
+    /// What a fitted camera shows. It is never empty or a single point.
+    pub frame_of_interest: Aabb,
+    /// One past the last drawable's slot.
+    pub slots: u32,
+    still_extents: Extents,
+    actors: Vec<Actor>,
+    spawned: u64,
+    emitters: u32,
+    ground: Option<Entity>,
+    sun: Option<Entity>,
+    /// The `animation` setting that the actors follow.
+    animation: Option<String>,
+}
+
+impl Stage {
+    pub(super) fn new(blueprint: &Blueprint) -> Result<Self> {
+        let start = unique_number();
+        let mut stage = Self {
+            world: World::new(),
+            time: 0.0,
+            revisions: Revisions { start, roster: start, casters: start, latest: start },
+            extents: Extents::EMPTY,
+            frame_of_interest: Aabb::EMPTY,
+            slots: 0,
+            still_extents: Extents::EMPTY,
+            actors: Vec::new(),
+            spawned: 0,
+            emitters: 0,
+            ground: None,
+            sun: None,
+            animation: None,
+        };
+        for prefab in &blueprint.prefabs {
+            stage.spawn(blueprint, prefab, Affine3A::IDENTITY, None)?;
+        }
+        stage.update(0.0, &blueprint.assets);
+        stage.frame_of_interest = match blueprint.extent.unwrap_or(stage.extents.all) {
+            bounds if bounds.is_empty() => Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE },
+            point if point.min == point.max => Aabb { min: point.min - 1.0, max: point.max + 1.0 },
+            bounds => bounds,
+        };
+        Ok(stage)
+    }
+
+    pub fn deformation(&self, posed: Posed) -> Deformation<'_> {
+        self.actors[posed.rig].rig.deformation(posed)
+    }
+
+    /// Moves whatever moves.
+    pub(super) fn update(&mut self, time: f64, assets: &Assets) {
+        self.time = time;
+        let now = unique_number();
+        self.revisions.latest = now;
+        for actor in &mut self.actors {
+            let transform = actor.placement.at(time);
+            actor.changed = actor.rig.update(time) | (std::mem::replace(&mut actor.transform, transform) != transform);
+        }
+        for (placement, transform, moves) in self.world.query_mut::<(&Placement, &mut WorldTransform, &mut Moves)>() {
+            let placed = placement.at(time);
+            if std::mem::replace(&mut transform.0, placed) != placed {
+                moves.changed_at = now;
+            }
+        }
+        for (attached, transform, moves) in self.world.query_mut::<(&Attached, &mut WorldTransform, &mut Moves)>() {
+            let actor = &self.actors[attached.rig];
+            if actor.changed || moves.changed_at == Moves::NEW {
+                let node = attached.node.map_or(Affine3A::IDENTITY, |node| actor.rig.nodes[node]);
+                transform.0 = actor.transform * node * attached.offset;
+                moves.changed_at = now;
+            }
+        }
+        self.extents = self.still_extents;
+        for (drawable, transform, moves, posed) in
+            self.world.query_mut::<(&mut Drawable, &WorldTransform, &Moves, Option<&Posed>)>()
+        {
+            if moves.changed_at == now {
+                let mut determinant = transform.0.matrix3.determinant();
+                if let Some(&posed) = posed {
+                    let (asset, deformation) =
+                        (assets.mesh(drawable.mesh), self.actors[posed.rig].rig.deformation(posed));
+                    drawable.bounds = asset.pose_bounds.posed(asset.bounds, deformation);
+                    determinant *= deformation.joints.first().map_or(1.0, |joint| joint.matrix3.determinant());
+                }
+                if std::mem::replace(&mut drawable.mirrored, determinant < 0.0) != drawable.mirrored {
+                    self.revisions.roster = now;
+                }
+                if drawable.casts_shadow {
+                    self.revisions.casters = now;
+                }
+            }
+            self.extents.include(drawable, &transform.0);
+        }
+    }
+
+    /// Adds or removes the ground and the sun, and changes clips, as the settings say.
+    pub(super) fn follow(&mut self, settings: &Settings, blueprint: &Blueprint) -> Result<()> {
+        if settings.ground != self.ground.is_some() {
+            self.ground = match self.ground {
+                Some(ground) => self.despawn(ground),
+                None => Some(self.spawn_ground(blueprint)),
+            };
+        }
+        if settings.sun != self.sun.is_some() {
+            self.sun = match self.sun {
+                Some(sun) => self.despawn(sun),
+                None if self.world.query_mut::<&Lamp>().into_iter().next().is_some() => None,
+                None => Some(self.world.spawn(studio::sun())),
+            };
+        }
+        if self.animation.as_ref() != Some(&settings.animation) {
+            let fade = if self.animation.is_some() { settings.animation_fade } else { 0.0 };
+            if settings.animation == "auto" {
+                self.actors.iter_mut().for_each(|actor| actor.rig.play(actor.own_clip, self.time, fade));
+            } else {
+                let found = clip_among(self.actors.iter().map(|actor| &*actor.rig.model), &settings.animation);
+                found.map_err(|cause| Error::usage(format!("setting `animation`: {cause}")))?;
+                self.fade_to(&settings.animation, None, self.time, fade);
+            }
+            self.animation = Some(settings.animation.clone());
+        }
+        Ok(())
+    }
+
+    /// A scene's own change of clip, which the `animation` setting overrules.
+    pub(super) fn play(&mut self, clip: &str, entity: Option<&str>, time: f64, fade: f32) {
+        if self.animation.as_deref() == Some("auto") {
+            self.fade_to(clip, entity, time, fade);
+        }
+    }
+
+    /// The camera that came with a model.
+    pub(super) fn own_camera(&self) -> Option<Camera> {
+        self.world.query::<(&Lens, &WorldTransform)>().iter().next().map(|(&lens, transform)| {
+            let (_, rotation, eye) = transform.0.to_scale_rotation_translation();
+            let rotation = if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY };
+            Camera { eye, rotation, lens, distance: eye.distance(self.frame_of_interest.center()).max(1e-6) }
+        })
+    }
+
+    /// A model without that clip plays its own.
+    fn fade_to(&mut self, clip: &str, entity: Option<&str>, time: f64, fade: f32) {
+        for actor in self.actors.iter_mut().filter(|actor| entity.is_none() || actor.name.as_deref() == entity) {
+            actor.rig.play(find_clip(&actor.rig.model, clip).unwrap_or(actor.own_clip), time, fade);
+        }
+    }
+
+    fn despawn(&mut self, entity: Entity) -> Option<Entity> {
+        self.world.despawn(entity).expect("only this removes it");
+        self.revisions.roster = unique_number();
+        None
+    }
+}

@@ -1,0 +1,169 @@
+//! Turns prefabs into entities.
+
+use glam::{Affine3A, Vec3};
+use hecs::{Entity, EntityBuilder};
+
+use super::{Actor, Stage};
+use crate::asset::AssetError;
+use crate::scene::animation::Rig;
+use crate::scene::assets::unique_number;
+use crate::scene::blueprint::Blueprint;
+use crate::scene::components::{Attached, Drawable, Lamp, Moves, ParticleSource, Posed, WorldTransform};
+use crate::scene::file::Motion;
+use crate::scene::placement::{Placement, hash, random};
+use crate::scene::prefab::{Body, Part, Prefab};
+use crate::scene::{Assets, studio};
+
+/// Their instances fit the smallest storage buffer that Vulkan allows.
+const MAX_ENTITIES: u64 = 1_500_000;
+
+/// What a copy hands down to its children.
+#[derive(Clone)]
+struct Heritage<'a> {
+    assets: &'a Assets,
+    placement: Placement,
+    tint: Vec3,
+    /// 0 outside any copies.
+    seed: u32,
+    /// `None` for what is there from the start.
+    time: Option<f64>,
+}
+
+impl Stage {
+    pub(in crate::scene) fn spawn(
+        &mut self,
+        blueprint: &Blueprint,
+        prefab: &Prefab,
+        origin: Affine3A,
+        time: Option<f64>,
+    ) -> Result<(), AssetError> {
+        let total = self.spawned.saturating_add(prefab.entity_count());
+        if total > MAX_ENTITIES {
+            return Err(AssetError::new(&blueprint.path, format!("{total} entities; the limit is {MAX_ENTITIES}")));
+        }
+        self.spawned = total;
+        let placement = Placement::default().then(origin);
+        self.spawn_copies(prefab, &Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, seed: 0, time });
+        self.revisions.roster = unique_number();
+        self.revisions.casters = self.revisions.roster;
+        Ok(())
+    }
+
+    pub(super) fn spawn_ground(&mut self, blueprint: &Blueprint) -> Entity {
+        let transform = studio::ground_transform(self.frame_of_interest);
+        let drawable = self.drawable(&blueprint.ground, &blueprint.ground.parts[0], &blueprint.assets, Vec3::ONE);
+        self.revisions.roster = unique_number();
+        self.world.spawn((drawable, WorldTransform(transform)))
+    }
+
+    fn spawn_copies(&mut self, prefab: &Prefab, parent: &Heritage) {
+        let motions = |keep: fn(&Motion) -> bool| prefab.motions.iter().copied().filter(keep);
+        for index in 0..prefab.copies.map_or(1, |copies| copies.count() as u32) {
+            let seed = if prefab.copies.is_some() { hash(hash(parent.seed) ^ index).max(1) } else { parent.seed };
+            let copy = prefab.copies.map_or(Affine3A::IDENTITY, |copies| copies.transform(index));
+            let placement = (parent.placement.clone())
+                .then_moving(motions(|motion| matches!(motion, Motion::Orbit { .. })), seed)
+                .then(Affine3A::from_translation(prefab.position) * copy)
+                .then_moving(motions(|motion| matches!(motion, Motion::Sway { .. } | Motion::Wander { .. })), seed)
+                .then(prefab.rotation)
+                .then_moving(motions(|motion| matches!(motion, Motion::Spin { .. })), seed)
+                .then(prefab.scale);
+            let tint = prefab.tints.get(index as usize % prefab.tints.len().max(1)).unwrap_or(&Vec3::ONE);
+            self.spawn_one(prefab, &Heritage { placement, tint: parent.tint * tint, seed, ..*parent });
+        }
+    }
+
+    fn spawn_one(&mut self, prefab: &Prefab, own: &Heritage) {
+        if let Some(body) = &prefab.body {
+            self.spawn_body(body, prefab.name.as_ref(), own);
+        }
+        if let Some(lamp) = prefab.lamp {
+            self.spawn_placed(EntityBuilder::new().add(lamp.tinted(own.tint)), own.placement.clone());
+        }
+        if let Some(emitter) = &prefab.emitter {
+            let start = own.time.or((!emitter.warm).then_some(0.0));
+            let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.emitters);
+            self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
+            self.emitters += 1;
+        }
+        prefab.children.iter().for_each(|child| self.spawn_copies(child, own));
+    }
+
+    fn spawn_body(&mut self, body: &Body, name: Option<&String>, own: &Heritage) {
+        let placement = own.placement.clone().then(body.fit);
+        let rig = self.actors.len();
+        if body.needs_rig() {
+            let lead = if own.seed == 0 { 0.0 } else { 60.0 * f64::from(random(own.seed, 20)) };
+            self.actors.push(Actor {
+                name: name.cloned(),
+                rig: Rig::new(body.model.clone(), body.clip, lead),
+                placement: placement.clone(),
+                transform: placement.at(0.0),
+                own_clip: body.clip,
+                changed: true,
+            });
+        }
+        let spawn_at = |stage: &mut Self, entity: &mut EntityBuilder, node: usize, offset: Affine3A| {
+            let posed = entity.get::<&Posed>().copied();
+            if posed.is_none() && !body.animated_nodes[node] {
+                return stage.spawn_placed(entity, placement.clone().then(body.rest[node] * offset));
+            }
+            let node = posed.is_none_or(|posed| posed.skin.is_none()).then_some(node);
+            entity
+                .add(Attached { rig, node, offset })
+                .add(WorldTransform(offset))
+                .add(Moves { changed_at: Moves::NEW });
+            stage.world.spawn(entity.build());
+        };
+        let mut entity = EntityBuilder::new();
+        for part in &body.parts {
+            for &offset in body.offsets(part) {
+                entity.add(self.drawable(body, part, own.assets, own.tint));
+                if part.is_posed {
+                    entity.add(Posed { rig, node: part.node, skin: part.skin });
+                }
+                spawn_at(self, &mut entity, part.node, offset);
+            }
+        }
+        for (node, lamp) in &body.lamps {
+            spawn_at(self, entity.add(lamp.tinted(own.tint)), *node, Affine3A::IDENTITY);
+        }
+        if let Some((node, lens)) = body.camera_node.and_then(|node| Some((node, body.model.nodes[node].lens?))) {
+            spawn_at(self, entity.add(lens), node, Affine3A::IDENTITY);
+        }
+    }
+
+    fn spawn_placed(&mut self, entity: &mut EntityBuilder, placement: Placement) {
+        let transform = placement.at(self.time);
+        if let Some(drawable) = entity.get_mut::<&mut Drawable>() {
+            drawable.mirrored = transform.matrix3.determinant() < 0.0;
+            if !placement.moves() {
+                self.still_extents.include(drawable, &transform);
+            }
+        }
+        if placement.moves() {
+            entity.add(placement).add(Moves { changed_at: Moves::NEW });
+        }
+        self.world.spawn(entity.add(WorldTransform(transform)).build());
+    }
+
+    fn drawable(&mut self, body: &Body, part: &Part, assets: &Assets, tint: Vec3) -> Drawable {
+        self.slots += 1;
+        Drawable {
+            slot: self.slots - 1,
+            mesh: part.mesh,
+            material: part.material,
+            bounds: assets.mesh(part.mesh).bounds,
+            tint,
+            casts_shadow: body.casts_shadow,
+            mirrored: false,
+        }
+    }
+}
+
+impl Lamp {
+    fn tinted(mut self, tint: Vec3) -> Self {
+        self.light.intensity *= tint;
+        self
+    }
+}

@@ -1,0 +1,55 @@
+//! What makes a bare model look good: a ground, a sun, and a sky to match its own lights.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use super::components::{Lamp, WorldTransform};
+use super::prefab::Body;
+use super::{Assets, camera};
+use crate::asset::checked::{Count, Positive};
+use crate::asset::generate::Shape;
+use crate::asset::{Aabb, Light, LightKind, Material, Model};
+use crate::settings::Assignment;
+
+/// The sun that the sky's brightness is made for.
+pub const SUN_LUX: f32 = 3.0;
+
+/// From the fitted camera's left, so that shadows fall where it sees them.
+pub const TO_SUN: Vec3 = Vec3::new(-0.52, 0.68, 0.52);
+
+/// The sky has the same below its horizon, so the two meet without a seam.
+pub const GROUND_ALBEDO: Vec3 = Vec3::new(0.52, 0.46, 0.38);
+
+/// In radii of the scene.
+const GROUND_RADIUS: f32 = 400.0;
+const GROUND_GAP: f32 = 0.001;
+
+pub fn settings_for(body: &Body, extent: Aabb) -> Vec<Assignment> {
+    let mut settings = vec![("ground", "true".to_owned()), ("sun", "true".to_owned())];
+    if let Some((node, brightest)) = body.lamps.first() {
+        let intensity = (brightest.lux_at(extent, &body.rest[*node]) / SUN_LUX).clamp(1e-6, 1e9);
+        settings.extend([("exposure", "auto".to_owned()), ("environment.intensity", intensity.to_string())]);
+    }
+    settings.iter().filter_map(|(key, value)| Assignment::new(key, value).ok()).collect()
+}
+
+pub fn sun() -> (WorldTransform, Lamp) {
+    let light = Light { kind: LightKind::Directional, intensity: Vec3::new(1.0, 0.93, 0.82) * SUN_LUX, range: None };
+    (WorldTransform(Affine3A::from_quat(camera::facing(-TO_SUN))), Lamp { light, casts_shadow: true })
+}
+
+/// A disc of radius 1.
+pub fn ground(assets: &mut Assets) -> Body {
+    let mesh = Shape::Disc { radius: Positive(1.0), segments: Count(16) }.mesh();
+    let base_color = GROUND_ALBEDO.extend(1.0);
+    let material = Material { name: "ground".into(), base_color, metallic: 0.0, ..Material::default() };
+    Body { casts_shadow: false, ..Body::new(Arc::new(Model::of(Arc::new(mesh), Arc::new(material))), assets) }
+}
+
+/// Just under `bounds`, so that a model's own floor does not fight with it.
+pub fn ground_transform(bounds: Aabb) -> Affine3A {
+    let radius = bounds.half_size().length();
+    let center = bounds.center().with_y(bounds.min.y - GROUND_GAP * radius);
+    Affine3A::from_translation(center) * Affine3A::from_scale(Vec3::splat(GROUND_RADIUS * radius))
+}

@@ -1,0 +1,100 @@
+//! The machinery behind the list of settings.
+
+use serde::Serialize;
+
+use super::Settings;
+
+/// One setting, as `--list-settings` shows it.
+#[derive(Serialize)]
+pub struct Description {
+    pub key: &'static str,
+    pub default: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<&'static [&'static str]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<[f64; 2]>,
+    pub help: &'static str,
+}
+
+/// A key and a value that are known to be valid.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    key: String,
+    value: String,
+}
+
+impl Assignment {
+    pub fn new(key: &str, value: &str) -> Result<Self, String> {
+        Settings::default().set(key, value)?;
+        Ok(Self { key: key.into(), value: value.into() })
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn apply(&self, settings: &mut Settings) {
+        settings.set(&self.key, &self.value).expect("`new` checked it");
+    }
+}
+
+macro_rules! settings {
+    ($(#[doc = $help:literal] $field:ident $key:literal: $type:ty = $default:literal $(, $range:expr)?;)*) => {
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Settings {
+            $(#[doc = $help] pub $field: $type,)*
+        }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($field: value::Value::parse($default).expect("a valid default"),)* }
+            }
+        }
+
+        impl Settings {
+            pub fn describe() -> Vec<Description> {
+                vec![$(Description {
+                    key: $key,
+                    default: $default,
+                    values: <$type as value::Value>::CHOICES,
+                    range: None$(.or(Some([*$range.start(), *$range.end()].map(f64::from))))?,
+                    help: $help.trim(),
+                },)*]
+            }
+
+            fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
+                let in_setting = |cause| format!("setting `{key}`: {cause}");
+                match key {
+                    $($key => {
+                        self.$field = value::Value::parse(text).map_err(in_setting)?;
+                        $(value::check_range(self.$field, $range).map_err(in_setting)?;)?
+                    })*
+                    _ => return Err(crate::error::unknown_name("setting", key, [$($key),*])),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+pub(super) use settings;
+
+macro_rules! choice {
+    ($name:ident { $($variant:ident $text:literal),* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $name {
+            $($variant,)*
+        }
+
+        impl value::Value for $name {
+            const CHOICES: Option<&'static [&'static str]> = Some(&[$($text),*]);
+
+            fn parse(text: &str) -> Result<Self, String> {
+                match text {
+                    $($text => Ok(Self::$variant),)*
+                    _ => Err(crate::error::unknown_name("value", text, [$($text),*])),
+                }
+            }
+        }
+    };
+}
+pub(super) use choice;

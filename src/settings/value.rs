@@ -1,0 +1,80 @@
+//! The types that a setting can have.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use crate::error::unknown_name;
+
+const EXPOSURES: RangeInclusive<f32> = 1e-9..=1e9;
+
+pub trait Value: Sized {
+    const CHOICES: Option<&'static [&'static str]> = None;
+
+    fn parse(text: &str) -> Result<Self, String>;
+}
+
+pub fn check_range<T: PartialOrd + Display>(value: T, range: RangeInclusive<T>) -> Result<(), String> {
+    let inside = range.contains(&value);
+    inside.then_some(()).ok_or_else(|| format!("`{value}` is outside the range {} to {}", range.start(), range.end()))
+}
+
+impl Value for bool {
+    const CHOICES: Option<&'static [&'static str]> = Some(&["true", "false"]);
+
+    fn parse(text: &str) -> Result<Self, String> {
+        text.parse().map_err(|_| unknown_name("value", text, ["true", "false"]))
+    }
+}
+
+impl Value for u32 {
+    fn parse(text: &str) -> Result<Self, String> {
+        text.parse().map_err(|_| format!("`{text}` is not a whole number from 0 to {}", u32::MAX))
+    }
+}
+
+impl Value for f32 {
+    fn parse(text: &str) -> Result<Self, String> {
+        text.parse().map_err(|_| format!("`{text}` is not a number"))
+    }
+}
+
+impl Value for String {
+    fn parse(text: &str) -> Result<Self, String> {
+        Ok(text.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Exposure {
+    Factor(f32),
+    Auto,
+}
+
+impl Value for Exposure {
+    fn parse(text: &str) -> Result<Self, String> {
+        if text == "auto" {
+            return Ok(Self::Auto);
+        }
+        let factor = text.parse().map_err(|_| format!("`{text}` is neither a number nor `auto`"))?;
+        check_range(factor, EXPOSURES).map(|()| Self::Factor(factor))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum EnvironmentSource {
+    None,
+    Sky,
+    File(PathBuf),
+}
+
+impl Value for EnvironmentSource {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text {
+            "none" => Ok(Self::None),
+            "sky" => Ok(Self::Sky),
+            path if Path::new(path).extension().is_some() => Ok(Self::File(path.into())),
+            _ => Err(unknown_name("value", text, ["none", "sky"]) + ", or give the path of an .hdr or .exr file"),
+        }
+    }
+}
