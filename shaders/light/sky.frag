@@ -9,15 +9,16 @@ const float TOP_RADIUS = 6460.0;
 const float VIEWER_HEIGHT = 0.2;
 const vec3 AIR_SCATTERING = vec3(5.802, 13.558, 33.1) * 1e-3;
 const float AIR_HEIGHT = 8.0;
-const float HAZE_SCATTERING = 30e-3;
+const float HAZE_SCATTERING = 20e-3;
 const float HAZE_EXTINCTION = 1.02 * HAZE_SCATTERING;
 const float HAZE_HEIGHT = 2.0;
 const float HAZE_ANISOTROPY = 0.65;
 const vec3 OZONE_ABSORPTION = vec3(0.65, 1.881, 0.085) * 1e-3;
 
-// Later bounces are not traced. They count as this phase value, lit like the air a few kilometres up.
+// Later bounces are not traced. They count as this phase value, lit like the air high up, and bluer.
 const float MULTIPLE_SCATTERING = 0.085;
-const float MULTIPLE_SCATTERING_HEIGHT = 9.0;
+const float MULTIPLE_SCATTERING_HEIGHT = 16.0;
+const vec3 MULTIPLE_SCATTERING_TINT = vec3(0.85, 1.05, 1.4);
 
 // Lifts the sky to a level that fills shadows well.
 const float GAIN = 1.7;
@@ -75,7 +76,7 @@ vec3 sky_towards(vec3 direction) {
     float haze_phase = (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
     vec3 viewer = vec3(0.0, PLANET_RADIUS + VIEWER_HEIGHT, 0.0);
     vec3 bounced = MULTIPLE_SCATTERING * sunlight_at(vec3(0.0, PLANET_RADIUS + MULTIPLE_SCATTERING_HEIGHT, 0.0));
-    bounced *= smoothstep(-0.25, 0.5, to_sun.y);
+    bounced *= MULTIPLE_SCATTERING_TINT * smoothstep(-0.3, 0.25, to_sun.y);
     float total = distance_to_space(viewer, direction);
     vec3 sum = vec3(0.0);
     vec3 through = vec3(1.0);
