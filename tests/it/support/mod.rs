@@ -1,0 +1,134 @@
+//! Renders small scenes under validation, and works out on the CPU what they should show.
+
+pub mod brdf;
+mod camera;
+mod gltf;
+mod image;
+mod solids;
+
+use std::path::Path;
+
+use ashlight::{Renderer, RendererOptions, Scene, Stats};
+use bytemuck::Pod;
+use glam::{DVec3, UVec2};
+
+pub use self::image::{Image, Tolerance, linear_from_srgb, srgb_from_linear};
+pub use camera::Camera;
+pub use gltf::Gltf;
+pub use solids::{Hit, Solids};
+
+/// A renderer and a camera. Any validation error fails the test.
+pub struct Lab {
+    pub renderer: Renderer,
+    pub camera: Camera,
+}
+
+impl Lab {
+    pub fn new(camera: Camera) -> Self {
+        let mut options = RendererOptions::default();
+        options.validate = true;
+        Self { renderer: Renderer::new(&options).unwrap(), camera }
+    }
+
+    /// The radiance at time 0.
+    pub fn render(&mut self, scene: &mut Scene) -> Image {
+        self.render_at(scene, 0.0)
+    }
+
+    pub fn render_at(&mut self, scene: &mut Scene, time: f64) -> Image {
+        let Camera { eye, target, fov_degrees, .. } = self.camera;
+        scene.set_camera(eye.as_vec3().into(), target.as_vec3().into(), fov_degrees as f32).unwrap();
+        self.render_own_view(scene, time)
+    }
+
+    /// Through the scene's camera, at the size of ours.
+    pub fn render_own_view(&mut self, scene: &mut Scene, time: f64) -> Image {
+        self.renderer.render(scene, time, self.camera.size.into()).unwrap();
+        let radiance = Image::read(self.renderer.radiance().unwrap(), |color| color.map(f64::from));
+        assert_eq!(self.stats().validation_errors, 0);
+        assert!(radiance.pixels().all(|(_, color)| color.is_finite()), "the radiance holds a NaN or an infinity");
+        radiance
+    }
+
+    /// The last frame as it is shown: sRGB, from 0 to 255.
+    pub fn picture(&mut self) -> Image {
+        Image::read(self.renderer.picture().unwrap(), |color| color.map(f64::from))
+    }
+
+    pub fn image(&mut self, name: &str) -> Image {
+        Image::read(self.renderer.read_image(name).unwrap(), |[r, g, b, _]| [r, g, b].map(f64::from))
+    }
+
+    pub fn buffer<T: Pod>(&mut self, name: &str) -> Vec<T> {
+        bytemuck::pod_collect_to_vec(&self.renderer.read_buffer(name).unwrap())
+    }
+
+    pub fn stats(&mut self) -> Stats {
+        self.renderer.stats().unwrap()
+    }
+
+    /// Whether a pass of that name has run since the last `reset_timings`.
+    pub fn has_run(&mut self, pass: &str) -> bool {
+        self.stats().passes.iter().any(|it| it.name == pass)
+    }
+}
+
+impl Drop for Lab {
+    /// Covers whatever was read back after the last frame.
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            assert_eq!(self.stats().validation_errors, 0);
+        }
+    }
+}
+
+/// A scene file with these fields, and the plain settings.
+pub fn scene(fields: &str) -> Scene {
+    open_text("test.ron", &format!("Scene(version: 1, {fields})"))
+}
+
+fn open_text(name: &str, text: &str) -> Scene {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, text).unwrap();
+    open_plain(&path)
+}
+
+pub fn open_plain(path: &Path) -> Scene {
+    let mut scene = Scene::open(path).unwrap();
+    scene.set_plain();
+    scene
+}
+
+/// Changes settings in a chain.
+pub trait With {
+    fn with(&mut self, key: &str, value: impl ToString) -> &mut Self;
+}
+
+impl With for Scene {
+    fn with(&mut self, key: &str, value: impl ToString) -> &mut Self {
+        self.set(key, &value.to_string()).unwrap();
+        self
+    }
+}
+
+/// A vector or a linear colour, as a scene file writes it.
+pub fn ron(vector: DVec3) -> String {
+    format!("({:?}, {:?}, {:?})", vector.x, vector.y, vector.z)
+}
+
+/// The entity for a white directional light.
+pub fn sun(to_sun: DVec3, lux: f64) -> String {
+    format!("(position: {}, look_at: (0, 0, 0), light: Directional(lux: {lux:?}))", ron(to_sun))
+}
+
+/// In rows, from the top left.
+pub fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
+    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    println!("found {found}, expected {expected}");
+    assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected} ± {tolerance}");
+}

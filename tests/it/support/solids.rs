@@ -1,0 +1,72 @@
+//! Boxes and balls, both as a scene file's entities and as shapes that parry casts rays against.
+
+use glam::{DVec3, Quat, UVec2};
+use parry3d::math::Pose;
+use parry3d::query::Ray;
+use parry3d::shape::SharedShape;
+
+use super::{Camera, ron};
+
+/// Edges are avoided by this share of a pixel, which covers snapped vertices and a ball's flat triangles.
+const EDGE_MARGIN: f64 = 0.5;
+
+#[derive(Default)]
+pub struct Solids {
+    shapes: Vec<(Pose, SharedShape)>,
+    /// For each, the fields of its entity.
+    fields: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Hit {
+    /// In the order in which they were added.
+    pub solid: usize,
+    pub point: DVec3,
+    pub normal: DVec3,
+}
+
+impl Solids {
+    /// Turned by `degrees` about Y.
+    pub fn cuboid(self, center: impl Into<DVec3>, size: impl Into<DVec3>, degrees: f32) -> Self {
+        let size = size.into();
+        let [x, y, z] = (size / 2.0).as_vec3().to_array();
+        self.push(center.into(), degrees, SharedShape::cuboid(x, y, z), &format!("Box(size: {})", ron(size)))
+    }
+
+    pub fn ball(self, center: impl Into<DVec3>, radius: f32) -> Self {
+        self.push(center.into(), 0.0, SharedShape::ball(radius), &format!("Sphere(radius: {radius}, segments: 96)"))
+    }
+
+    /// A list of entities, without its brackets. Each also gets the `extra` fields.
+    pub fn entities(&self, extra: &str) -> String {
+        self.fields.iter().map(|fields| format!("({fields}, {extra})")).collect::<Vec<_>>().join(", ")
+    }
+
+    /// A ray that starts inside a solid hits it at once.
+    pub fn cast(&self, origin: DVec3, direction: DVec3) -> Option<Hit> {
+        let ray = Ray::new(origin.as_vec3(), direction.as_vec3());
+        let hits = self.shapes.iter().enumerate().filter_map(|(solid, (pose, shape))| {
+            Some((solid, shape.cast_ray_and_get_normal(pose, &ray, f32::MAX, true)?))
+        });
+        let (solid, hit) = hits.min_by(|(_, a), (_, b)| a.time_of_impact.total_cmp(&b.time_of_impact))?;
+        Some(Hit { solid, point: origin + direction * f64::from(hit.time_of_impact), normal: hit.normal.as_dvec3() })
+    }
+
+    /// What a pixel shows: `Some(None)` for the background, and `None` if an outline or a crease is too near to say.
+    pub fn seen(&self, camera: &Camera, pixel: UVec2) -> Option<Option<Hit>> {
+        let ray = camera.ray(pixel);
+        let (hit, (a, b)) = (self.cast(camera.eye, ray), ray.any_orthonormal_pair());
+        let agrees = |side: DVec3| match (hit, self.cast(camera.eye, ray + side * EDGE_MARGIN / camera.focal_length()))
+        {
+            (Some(hit), Some(other)) => hit.solid == other.solid && hit.normal.dot(other.normal) > 0.99,
+            (hit, other) => hit.is_none() && other.is_none(),
+        };
+        [a, b, -a, -b].into_iter().all(agrees).then_some(hit)
+    }
+
+    fn push(mut self, center: DVec3, degrees: f32, shape: SharedShape, source: &str) -> Self {
+        self.shapes.push((Pose::from_parts(center.as_vec3(), Quat::from_rotation_y(degrees.to_radians())), shape));
+        self.fields.push(format!("position: {}, rotation: (0, {degrees}, 0), shape: {source}", ron(center)));
+        self
+    }
+}
