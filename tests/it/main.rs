@@ -1,5 +1,18 @@
 //! Proofs, through the public library. Each compares the renderer with an answer that was found without its shaders.
 
+mod animation;
 mod clusters;
+mod corpus;
+mod culling;
+mod environment;
+mod gltf_geometry;
+mod gltf_textures;
 mod lighting;
+mod particles;
+mod post;
+mod scene_file;
+mod shadows;
+mod skinning;
 mod support;
+mod transparency;
+mod views;

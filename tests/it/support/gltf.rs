@@ -1,7 +1,6 @@
 //! Writes small glTF files.
 
 use std::io::Cursor;
-use std::path::Path;
 
 use ashlight::Scene;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -121,10 +120,6 @@ impl Gltf {
     /// With the plain settings.
     pub fn open(&self) -> Scene {
         open_text("test.gltf", &self.text())
-    }
-
-    pub fn write(&self, path: &Path) {
-        std::fs::write(path, self.text()).unwrap();
     }
 
     fn text(&self) -> String {

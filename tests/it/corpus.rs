@@ -1,0 +1,36 @@
+//! Real models made by others, in the folder that `ASHLIGHT_CORPUS` names.
+
+use std::path::{Path, PathBuf};
+
+use ashlight::Scene;
+
+use crate::support::{Camera, Lab, With};
+
+/// It requires an extension that does not exist.
+const REFUSED: &str = "Compatibility_05.gltf";
+
+fn models_under(path: &Path) -> Vec<PathBuf> {
+    if path.is_dir() {
+        return std::fs::read_dir(path).unwrap().flat_map(|entry| models_under(&entry.unwrap().path())).collect();
+    }
+    let is_model = path.extension().is_some_and(|it| it == "gltf" || it == "glb" || it == "obj");
+    is_model.then(|| path.into()).into_iter().collect()
+}
+
+#[test]
+#[ignore = "needs ASHLIGHT_CORPUS"]
+fn every_model_draws_something() {
+    let corpus = std::env::var_os("ASHLIGHT_CORPUS").expect("ASHLIGHT_CORPUS names no folder");
+    let mut models = models_under(Path::new(&corpus));
+    models.retain(|path| !path.ends_with(REFUSED));
+    assert!(!models.is_empty());
+    let lab = &mut Lab::new(Camera::front(1.0));
+    models.retain(|path| {
+        println!("{}", path.display());
+        // Lit and shadowed as users get it, but alone on black, so that what is drawn is the model.
+        let mut scene = Scene::open(path).unwrap();
+        scene.with("ground", false).with("environment.visible", false).with("shadows.size", 256);
+        lab.render_own_view(&mut scene, 0.4).lit().count() < 20
+    });
+    assert!(models.is_empty(), "these draw next to nothing: {models:#?}");
+}

@@ -1,0 +1,169 @@
+//! From light to the picture: exposure, tone curves, anti-aliasing and dither.
+
+use ashlight::Scene;
+use glam::{DMat3, DVec3, UVec2, dvec3};
+
+use crate::support::{Camera, Image, Lab, Tolerance, With, assert_near, pixels, ron, scene, srgb_from_linear};
+
+/// Rounding to 8 bits, and a little for single precision.
+const ONE_ROUNDING: Tolerance = Tolerance::absolute(0.6);
+
+fn lab() -> Lab {
+    Lab::new(Camera::front(3.0))
+}
+
+/// A wall that fills the view, and glows.
+fn glow(color: DVec3) -> Scene {
+    scene(&format!(
+        r#"materials: {{"it": (emissive: {})}}, entities: [(shape: Box(size: (9, 9, 0.1)), material: "it")]"#,
+        ron(color)
+    ))
+}
+
+/// Coloured lamps close to a wall, which give every hue from near black to far above white.
+fn colorful() -> Scene {
+    scene(
+        r#"entities: [(position: (0, 0, -0.05), shape: Box(size: (9, 9, 0.1))), (rotation: (90, 0, 0), children: [
+            (position: (0, 0.1, 0), copies: Ring(count: 5, radius: 1), light: Point(candela: 0.6, range: 1.5),
+             tints: [(1, 0, 0), (0.1, 1, 0.02), (0.05, 0.2, 1), (1, 1, 1), (1, 0.5, 0.1)])])]"#,
+    )
+}
+
+/// A white card at a slight angle, on black.
+fn slanted_card() -> Scene {
+    scene(
+        r#"materials: {"it": (unlit: true)},
+        entities: [(rotation: (0, 0, 8), shape: Box(size: (3, 1.5, 0.001)), material: "it")]"#,
+    )
+}
+
+/// The Khronos PBR Neutral specification, in its symbols.
+fn neutral(color: DVec3) -> DVec3 {
+    let (f90, k_s, k_d) = (0.04, 0.76, 0.15);
+    let x = color.min_element();
+    let f = if x <= 2.0 * f90 { x - x * x / (4.0 * f90) } else { f90 };
+    let p = (color - f).max_element();
+    if p <= k_s {
+        return color - f;
+    }
+    let p_n = 1.0 - (1.0 - k_s) * (1.0 - k_s) / (p + 1.0 - 2.0 * k_s);
+    let g = 1.0 / (k_d * (p - p_n) + 1.0);
+    (color - f) * p_n / p * g + p_n * (1.0 - g)
+}
+
+fn from_rows(rows: [[f64; 3]; 3]) -> DMat3 {
+    DMat3::from_cols_array_2d(&rows).transpose()
+}
+
+/// From 10 stops under middle grey to 6.5 over it, through Wrensch's polynomial.
+fn agx(color: DVec3) -> DVec3 {
+    let inset = from_rows([
+        [0.842_479, 0.078_434, 0.079_224],
+        [0.042_328, 0.878_469, 0.079_166],
+        [0.042_376, 0.078_434, 0.879_143],
+    ]);
+    let contrast = |light: f64| {
+        let x = (((light / 0.18).log2() + 10.0) / 16.5).clamp(0.0, 1.0);
+        (0..).zip([-0.00232, 0.1191, 0.4298, -6.868, 31.96, -40.14, 15.5]).map(|(n, factor)| factor * x.powi(n)).sum()
+    };
+    (inset.inverse() * (inset * color).map(contrast)).max(DVec3::ZERO).powf(2.2)
+}
+
+/// Hill's fit.
+fn aces(color: DVec3) -> DVec3 {
+    let input = from_rows([[0.59719, 0.35458, 0.04823], [0.07600, 0.90834, 0.01566], [0.02840, 0.13383, 0.83777]]);
+    let output =
+        from_rows([[1.60475, -0.53108, -0.07367], [-0.10208, 1.10813, -0.00605], [-0.00327, -0.07276, 1.07602]]);
+    let curve = |x: f64| (x * x + 0.024_578_6 * x - 0.000_090_537) / (0.983_729 * x * x + 0.432_951 * x + 0.238_081);
+    output * (input * color).map(curve)
+}
+
+#[test]
+fn tone_curves_match_their_formulas() {
+    let curves: [(_, fn(DVec3) -> DVec3); 5] =
+        [("none", |it| it), ("neutral", neutral), ("agx", agx), ("aces", aces), ("reinhard", |it| it / (1.0 + it))];
+    let (lab, mut scene) = (&mut lab(), colorful());
+    for (name, curve) in curves {
+        let light = lab.render(scene.with("tonemap", name));
+        assert!(light.pixels().any(|(_, color)| color.min_element() > 10.0), "values above 1 survive");
+        lab.picture().assert_matches(ONE_ROUNDING, |pixel| {
+            Some(srgb_from_linear(curve(light.at(pixel)).clamp(DVec3::ZERO, DVec3::ONE)))
+        });
+    }
+}
+
+#[test]
+fn a_fixed_exposure_is_a_factor_on_all_light() {
+    let (lab, mut scene) = (&mut lab(), colorful());
+    let unit = lab.render(scene.with("environment", "sky"));
+    for factor in [0.3, 50.0] {
+        let image = lab.render(scene.with("exposure", factor));
+        image.assert_matches(Tolerance::HALF_FLOAT, |pixel| Some(unit.at(pixel) * factor));
+    }
+}
+
+fn luminance(color: DVec3) -> f64 {
+    color.dot(dvec3(0.2126, 0.7152, 0.0722))
+}
+
+#[test]
+fn auto_exposure_brings_any_even_light_to_the_same_grey() {
+    let (lab, color) = (&mut lab(), dvec3(1.0, 0.5, 0.2));
+    for strength in [0.002, 1.0, 30_000.0, 1e6] {
+        let image = lab.render(glow(color * strength).with("exposure", "auto"));
+        image.assert_matches(Tolerance::relative(0.005), |_| Some(color * 0.22 / luminance(color)));
+    }
+}
+
+#[test]
+fn auto_exposure_meters_the_geometric_mean() {
+    let lamp = "(position: (0.5, 0, 1), light: Point(candela: 900))";
+    let mut scene = scene(&format!("entities: [(shape: Box(size: (9, 9, 0.1))), {lamp}]"));
+    let image = lab().render(scene.with("exposure", "auto"));
+    let stops: f64 = image.pixels().map(|(_, color)| luminance(color).log2()).sum();
+    // The meter looks at a grid of samples, not at every pixel.
+    assert_near((stops / f64::from(image.size.element_product())).exp2(), 0.22, 0.002);
+}
+
+#[test]
+fn supersampling_is_the_mean_of_a_larger_picture() {
+    let lab = &mut lab();
+    for (factor, mut scene) in [(2, colorful()), (3, slanted_card()), (4, colorful())] {
+        lab.camera = lab.camera.sized(80 * factor, 45 * factor);
+        let large = lab.render(&mut scene);
+        let mean = |pixel: UVec2, ceiling: f64| {
+            let samples = pixels(UVec2::splat(factor)).map(|step| large.at(pixel * factor + step));
+            samples.map(|it| it.min(DVec3::splat(ceiling))).sum::<DVec3>() / f64::from(factor * factor)
+        };
+        lab.camera = lab.camera.sized(80, 45);
+        let small = lab.render(scene.with("supersample", factor));
+        small.assert_matches(Tolerance::relative(1e-5), |pixel| Some(mean(pixel, f64::MAX)));
+        // Samples are clipped first, and the mean is taken in linear light.
+        lab.picture().assert_matches(ONE_ROUNDING, |pixel| Some(srgb_from_linear(mean(pixel, 1.0))));
+    }
+}
+
+#[test]
+fn fxaa_brings_an_edge_closer_to_the_supersampled_one() {
+    let lab = &mut lab();
+    let [aliased, smoothed, truth] = [("aa", "off"), ("aa", "fxaa"), ("supersample", "4")].map(|(key, value)| {
+        lab.render(slanted_card().with(key, value));
+        lab.picture()
+    });
+    let error = |image: &Image| image.pixels().map(|(pixel, it)| (it.x - truth.at(pixel).x).powi(2)).sum::<f64>();
+    assert_near(error(&smoothed) / error(&aliased), 0.0, 0.5);
+    smoothed.assert_matches(Tolerance::EXACT, |pixel| aliased.flat_around(pixel.as_dvec2()));
+}
+
+#[test]
+fn dither_keeps_the_mean_and_leaves_black_and_white_alone() {
+    let lab = &mut lab();
+    for color in [dvec3(0.01, 0.2, 0.7), dvec3(0.0, 1.0, 0.4)] {
+        let exact = srgb_from_linear(lab.render(glow(color).with("output.dither", true)).middle());
+        let picture = lab.picture();
+        // Noise of half a step, over 14,400 pixels, leaves 0.004. Plain rounding would be off by up to 0.5.
+        assert_near((picture.mean() - exact).abs().max_element(), 0.0, 0.02);
+        picture.assert_matches(Tolerance::absolute(1.5), |_| Some(exact));
+    }
+    assert!(lab.picture().pixels().all(|(_, color)| color.x == 0.0 && color.y == 255.0));
+}
