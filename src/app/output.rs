@@ -32,9 +32,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         if path.metadata().is_ok_and(|target| !target.is_file()) {
             return fs::write(path, bytes);
         }
-        let mut file = tempfile::Builder::new().make_in(folder_of(path), |temporary| File::create_new(temporary))?;
+        // Nor must a link, which /dev/stdout is too.
+        let target = path.canonicalize().unwrap_or_else(|_| path.into());
+        let mut file = tempfile::Builder::new().make_in(folder_of(&target), |name| File::create_new(name))?;
         file.write_all(bytes)?;
-        Ok(file.persist(path).map(drop)?)
+        Ok(file.persist(target).map(drop)?)
     };
     attempt().map_err(|error| Error::in_file(path, error))
 }
