@@ -1,0 +1,31 @@
+//! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `cpu` or `load`.
+
+mod frames;
+mod loading;
+mod terrain;
+
+use std::time::Duration;
+
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, Criterion, SamplingMode};
+
+fn main() {
+    if loading::serve_as_child() {
+        return;
+    }
+    // One iteration can take seconds on a software driver.
+    let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_secs(1));
+    let mut criterion = criterion.configure_from_args();
+    frames::of_every_scene(group(&mut criterion, "frame"));
+    frames::of_a_crowd(group(&mut criterion, "cpu"));
+    loading::of_large_models(group(&mut criterion, "load"));
+    criterion.final_summary();
+}
+
+type Group<'a> = BenchmarkGroup<'a, WallTime>;
+
+fn group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
+    let mut group = criterion.benchmark_group(name);
+    group.sampling_mode(SamplingMode::Flat);
+    group
+}
