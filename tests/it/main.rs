@@ -16,3 +16,10 @@ mod skinning;
 mod support;
 mod transparency;
 mod views;
+
+// The program as a whole.
+mod capture;
+mod cli;
+mod process;
+mod steady;
+mod window;

@@ -1,0 +1,27 @@
+//! `--capture`, under RenderDoc's own command line.
+
+use crate::process::{ASHLIGHT, Folder, column, succeed};
+
+#[test]
+fn a_capture_holds_the_labels_of_passes_and_the_names_of_objects() {
+    let folder = Folder::new();
+    let mut capture = folder.command("renderdoccmd", "capture --wait-for-exit --working-dir .");
+    succeed(capture.arg(ASHLIGHT).args("lively.ron --size 64x36 --capture frame.rdc --stats stats.json".split(' ')));
+    // RenderDoc does not pass on the program's exit status.
+    assert_eq!(folder.new_files(), ["frame.rdc", "stats.json"]);
+    succeed(&mut folder.command("renderdoccmd", "convert -f frame.rdc -o frame.xml -c xml"));
+
+    let xml = folder.read("frame.xml");
+    let holds = |field: &str, text: &str| {
+        xml.lines().any(|line| line.contains(&format!("name=\"{field}\"")) && line.contains(&format!(">{text}<")))
+    };
+    let stats: serde_json::Value = serde_json::from_str(&folder.read("stats.json")).unwrap();
+    let passes = column(&stats["passes"], "name");
+    assert!(passes.len() > 5);
+    for pass in passes {
+        assert!(holds("pLabelName", &pass), "no label for the pass {pass}");
+    }
+    for object in ["gbuffer.albedo", "gbuffer.depth", "hdr", "instances", "meshes.positions"] {
+        assert!(holds("ObjectName", object), "no object is named {object}");
+    }
+}

@@ -1,0 +1,8 @@
+//! The command line, which scripts rely on.
+
+mod errors;
+mod listings;
+mod output;
+mod scenes;
+mod settings_page;
+mod statistics;

@@ -1,0 +1,57 @@
+//! What every built-in scene has to do.
+
+use serde_json::json;
+
+use crate::process::{Folder, builtin_scenes};
+use crate::support::Gltf;
+
+fn assert_every_scene_is_valid_at(size: &str) {
+    let folder = Folder::new();
+    for name in builtin_scenes() {
+        // Three frames, so that each frame in flight follows another and the first one's resources are used again.
+        let stats = folder.json(&format!("--scene {name} --size {size} --frames 3 --headless --validate --stats -"));
+        assert_eq!((&stats["scene"], &stats["validation_errors"]), (&json!(name), &json!(0)));
+    }
+}
+
+#[test]
+fn every_scene_is_valid_at_160x90() {
+    assert_every_scene_is_valid_at("160x90");
+}
+
+#[test]
+fn every_scene_is_valid_at_1x1() {
+    assert_every_scene_is_valid_at("1x1");
+}
+
+#[test]
+fn every_exported_scene_renders_the_same_as_the_built_in_one() {
+    let folder = Folder::new();
+    for name in builtin_scenes() {
+        folder.run(&format!("export --scene {name} --output copy.ron"));
+        let built_in = folder.render(&format!("--scene {name} --size 64x36"));
+        assert!(built_in.pixels().any(|&pixel| pixel != built_in[(0, 0)]), "{name} is blank");
+        assert!(folder.render("copy.ron --size 64x36") == built_in, "{name}");
+    }
+}
+
+#[test]
+fn a_model_takes_the_subjects_place_and_size_and_stays_animated() {
+    let folder = Folder::new();
+    let area = |size: f32, distance: f32, args: &str| {
+        let mut model = Gltf::default();
+        let magenta = json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 1, 1]}, "doubleSided": true});
+        let node = model.show_square(magenta, json!({"translation": [distance, 0, 0], "scale": [size, size, size]}));
+        model.clip((node, "scale"), "STEP", &[0.0, 1.0, 9.0], &[[size; 3], [size / 2.0; 3], [size; 3]]);
+        model.write(&folder.path("model.gltf"));
+        let picture =
+            folder.render(&format!("--scene deferred model.gltf --size 320x180 --time 2 --set view=albedo {args}"));
+        picture.pixels().filter(|pixel| pixel[0] > 250 && pixel[1] < 5 && pixel[2] > 250).count() as f64
+    };
+    let at_rest = area(1.0, 0.0, "--set animation=none");
+    assert!(at_rest > 50.0, "the model covers {at_rest} pixels");
+    let huge_and_far = area(1000.0, 5000.0, "--set animation=none") / at_rest;
+    assert!((0.98..1.02).contains(&huge_and_far), "a larger model covers {huge_and_far} times as much");
+    let halved = area(1.0, 0.0, "") / at_rest;
+    assert!((0.15..0.35).contains(&halved), "at half its size it covers {halved} times as much");
+}

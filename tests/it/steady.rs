@@ -1,0 +1,91 @@
+//! Once a scene is running, frames create nothing and memory stays level.
+
+use std::process::Command;
+use std::{env, fs, thread};
+
+use ashlight::{Renderer, RendererOptions, Scene, Stats};
+
+use crate::process::{Folder, builtin_scenes, succeed};
+
+const SIZE: [u32; 2] = [32, 18];
+const FPS: f64 = 60.0;
+
+/// Enough for each frame in flight to have been used twice.
+const SETTLING_FRAMES: u32 = 4;
+
+const MIB: u64 = 1 << 20;
+
+fn new_renderer() -> Renderer {
+    Renderer::new(&RendererOptions::default()).unwrap()
+}
+
+/// Frames are numbered from the scene's best moment.
+fn play(renderer: &mut Renderer, scene: &mut Scene, frames: std::ops::Range<u32>) -> Stats {
+    for frame in frames {
+        renderer.render(scene, scene.best_time() + f64::from(frame) / FPS, SIZE).unwrap();
+    }
+    renderer.stats().unwrap()
+}
+
+/// Runs the calling test again in a process of its own, where other tests' memory does not count.
+fn alone(test: impl FnOnce()) {
+    const MARK: &str = "ASHLIGHT_TEST_IS_ALONE";
+    if env::var_os(MARK).is_some() {
+        return test();
+    }
+    let name = thread::current().name().expect("a test's thread has its name").to_owned();
+    let report = succeed(Command::new(env::current_exe().unwrap()).args(["--exact", &name]).env(MARK, "1"));
+    assert!(report.contains("1 passed"), "{report}");
+}
+
+fn resident_bytes() -> u64 {
+    let status = fs::read_to_string("/proc/self/status").unwrap();
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB")).unwrap();
+    kibibytes.trim().parse::<u64>().unwrap() << 10
+}
+
+/// The allocators get `slack` bytes of resident memory; the GPU gets none.
+fn assert_memory_stays_level(settled: &Stats, slack: u64, work: impl FnOnce() -> Stats) {
+    let before = resident_bytes();
+    assert_eq!(work().gpu_memory_bytes, settled.gpu_memory_bytes, "GPU memory");
+    let growth = resident_bytes().saturating_sub(before);
+    assert!(growth <= slack, "resident memory grew by {} KiB", growth >> 10);
+}
+
+#[test]
+fn steady_frames_of_every_scene_create_no_vulkan_objects() {
+    for name in builtin_scenes() {
+        let (mut renderer, mut scene) = (new_renderer(), Scene::builtin(&name).unwrap());
+        let settled = play(&mut renderer, &mut scene, 0..SETTLING_FRAMES);
+        let later = play(&mut renderer, &mut scene, SETTLING_FRAMES..SETTLING_FRAMES + 6);
+        assert!(settled.vulkan_objects_created > 0);
+        assert_eq!(later.vulkan_objects_created, settled.vulkan_objects_created, "{name}");
+    }
+}
+
+#[test]
+fn memory_does_not_grow_over_2000_frames() {
+    alone(|| {
+        let (mut renderer, mut scene) = (new_renderer(), Scene::open(Folder::new().path("lively.ron")).unwrap());
+        let settled = play(&mut renderer, &mut scene, 0..100);
+        assert_memory_stays_level(&settled, 2 * MIB, || {
+            let later = play(&mut renderer, &mut scene, 100..2100);
+            assert_eq!(later.vulkan_objects_created, settled.vulkan_objects_created);
+            later
+        });
+    });
+}
+
+#[test]
+fn memory_does_not_grow_over_100_scene_switches() {
+    alone(|| {
+        let (folder, mut renderer) = (Folder::new(), new_renderer());
+        let mut show = |name: &str| play(&mut renderer, &mut Scene::open(folder.path(name)).unwrap(), 0..2);
+        let mut switch = |times: usize| {
+            let names = ["still.ron", "lively.ron"].into_iter().cycle().take(times);
+            names.map(&mut show).reduce(|_, latest| latest).unwrap()
+        };
+        // Keeping the floor's three textures from each round would take 50 MiB.
+        assert_memory_stays_level(&switch(20), 8 * MIB, || switch(100));
+    });
+}
