@@ -281,13 +281,13 @@ fn the_text_that_is_mutated_plays() {
     play(&tokens().concat()).unwrap();
 }
 
+const EXTREMES: &[&str] = &["0", "1", "-1", "3", "0.000001", "1e7", "-1e7", "1e39", "NaN"];
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn extreme_numbers_never_panic(
-        edits in vec((any::<Index>(), select(&["0", "1", "-1", "3", "0.000001", "1e7", "-1e7", "1e39", "NaN"][..])), 1..4),
-    ) {
+    fn extreme_numbers_never_panic(edits in vec((any::<Index>(), select(EXTREMES)), 1..4)) {
         let mut tokens = tokens();
         let mut numbers: Vec<_> = tokens.iter_mut().filter(|token| token.parse::<f32>().is_ok()).collect();
         for (place, number) in edits {
