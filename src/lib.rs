@@ -18,6 +18,7 @@ mod cli;
 mod error;
 mod gpu;
 mod graph;
+mod progress;
 mod render;
 mod scene;
 mod settings;

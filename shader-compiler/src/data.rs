@@ -34,20 +34,23 @@ impl Types {
             }
             Type::Matrix(matrix) if (matrix.nvector, matrix.vector_ty.nscalar) == (4, 4) => ("glam::Mat4".into(), 64),
             Type::Array(array) => {
-                let (element, size) = self.rust_type(&array.element_ty)?;
+                let (element, size) = match &*array.element_ty {
+                    Type::Struct(block) => self.declare_struct(block, array.stride)?,
+                    other => self.rust_type(other)?,
+                };
                 if array.stride != Some(size) {
                     return Err(format!("an array of {element} has gaps between its elements").into());
                 }
                 let count = array.nelement.unwrap_or(0) as usize;
                 (format!("[{element}; {count}]"), size * count)
             }
-            Type::Struct(block) => self.declare_struct(block)?,
+            Type::Struct(block) => self.declare_struct(block, None)?,
             _ => return Err(format!("{glsl} has no Rust twin; use scalars, vectors and mat4").into()),
         })
     }
 
     /// Gaps become fields, and the Rust compiler is asked to confirm every offset.
-    fn declare_struct(&mut self, block: &StructType) -> Result<(String, usize)> {
+    fn declare_struct(&mut self, block: &StructType, stride: Option<usize>) -> Result<(String, usize)> {
         let name = block.name().unwrap_or_default();
         let (mut fields, mut checks, mut end) = (String::new(), String::new(), 0);
         let gap = |from: usize, to: usize| match to - from {
@@ -61,7 +64,7 @@ impl Types {
             writeln!(checks, "const _: () = assert!(std::mem::offset_of!({name}, {field}) == {offset});")?;
             end = offset + size;
         }
-        let size = end.next_multiple_of(alignment(&Type::Struct(block.clone())));
+        let size = stride.unwrap_or(end.next_multiple_of(alignment(&Type::Struct(block.clone()))));
         let derive = "#[derive(Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]";
         let header = format!("#[allow(dead_code)]\n#[repr(C)]\n{derive}\npub struct {name}");
         self.insert(name, format!("{header} {{\n{fields}{}}}\n{checks}\n", gap(end, size)))?;

@@ -1,6 +1,7 @@
 //! One Rust struct per program, with a field for each descriptor, specialization constant and push constant.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use spirq::ty::{AccessType, DescriptorType};
@@ -10,10 +11,17 @@ use crate::compile::Stage;
 use crate::data::Types;
 use crate::reflect::{Descriptor, Interface};
 
-/// Set 0 is the program's own. Each of the others belongs to an include, and becomes a struct that programs share.
-const SHARED_SETS: [(u32, &str); 2] = [(1, "LightingInputs"), (2, "MaterialInputs")];
+/// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
+/// programs: its set and bindings, the field that holds it, and its name.
+const INCLUDES: [(u32, Range<u32>, &str, &str); 5] = [
+    (1, 0..10, "lights", "LightInputs"),
+    (1, 10..30, "shadows", "ShadowInputs"),
+    (1, 30..40, "ambient", "AmbientInputs"),
+    (1, 40..50, "medium", "MediumInputs"),
+    (2, 0..100, "material", "MaterialInputs"),
+];
 
-/// Specialization constants from 100 n up belong with set n.
+/// The specialization constant 100 s + b belongs with binding b of set s.
 const CONSTANTS_PER_SET: u32 = 100;
 
 /// What every device offers.
@@ -24,13 +32,12 @@ pub fn spirv_name(program: &str, stage: Stage) -> String {
 }
 
 pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface) -> Result<()> {
-    let mut own = InputStruct::of_set(types, interface, 0)?;
-    for (set, name) in SHARED_SETS {
-        let shared = InputStruct::of_set(types, interface, set)?;
+    let mut own = InputStruct::of(types, interface, 0, 0..CONSTANTS_PER_SET)?;
+    for (set, bindings, field, name) in INCLUDES {
+        let shared = InputStruct::of(types, interface, set, bindings)?;
         if !shared.fields.is_empty() {
             types.insert(name, shared.source(name))?;
-            let field = name.trim_end_matches("Inputs").to_snake_case();
-            own.add(&field, name, &format!("self.{field}.add_to(arguments)"))?;
+            own.add(field, name, &format!("self.{field}.add_to(arguments)"))?;
         }
     }
     let mut push_bytes = 0;
@@ -61,9 +68,9 @@ struct InputStruct {
 }
 
 impl InputStruct {
-    fn of_set(types: &mut Types, interface: &Interface, set: u32) -> Result<Self> {
+    fn of(types: &mut Types, interface: &Interface, set: u32, bindings: Range<u32>) -> Result<Self> {
         let mut inputs = Self::default();
-        for (_, descriptor) in interface.descriptors.range((set, 0)..(set + 1, 0)) {
+        for (_, descriptor) in interface.descriptors.range((set, bindings.start)..(set, bindings.end)) {
             declare_content(types, descriptor)?;
             let (name, (handle, ..)) = (&descriptor.name, classify(descriptor)?);
             match descriptor.count {
@@ -73,7 +80,8 @@ impl InputStruct {
                 }
             }
         }
-        for (id, (name, glsl)) in interface.constants.range(set * CONSTANTS_PER_SET..(set + 1) * CONSTANTS_PER_SET) {
+        let first = set * CONSTANTS_PER_SET;
+        for (id, (name, glsl)) in interface.constants.range(first + bindings.start..first + bindings.end) {
             let field = name.to_snake_case();
             inputs.add(&field, &types.rust_type(glsl)?.0, &format!("arguments.constant({id}, self.{field})"))?;
         }
@@ -108,7 +116,8 @@ fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, Acce
     Ok(match descriptor.kind {
         DescriptorType::CombinedImageSampler() => ("Sampled", "COMBINED_IMAGE_SAMPLER", AccessType::ReadOnly),
         DescriptorType::StorageImage(access) => ("Image", "STORAGE_IMAGE", access),
-        DescriptorType::UniformBuffer() => ("Buffer", "UNIFORM_BUFFER", AccessType::ReadOnly),
+        // Dynamic, so that a set stays the same wherever a frame happens to put its uniforms.
+        DescriptorType::UniformBuffer() => ("Buffer", "UNIFORM_BUFFER_DYNAMIC", AccessType::ReadOnly),
         DescriptorType::StorageBuffer(access) => ("Buffer", "STORAGE_BUFFER", access),
         _ => return Err(format!("`{}` is of an unsupported descriptor type", descriptor.name).into()),
     })

@@ -14,6 +14,25 @@ layout(set = 0, binding = 3) writeonly buffer Masks {
     uint masks[];
 };
 
+// Occlusion culling draws in two phases; see `occlusion.rs`. Otherwise these three are not read.
+const uint EVERYTHING = 0;
+const uint SEEN_BEFORE = 1;
+const uint NEWLY_SEEN = 2;
+layout(constant_id = 0) const uint SELECTION = EVERYTHING;
+
+// In the same order as `order`.
+layout(set = 0, binding = 4) readonly buffer Groups {
+    uint groups[];
+};
+
+layout(set = 0, binding = 5) readonly buffer SamplesBefore {
+    uint samples_before[];
+};
+
+layout(set = 0, binding = 6) readonly buffer SamplesNow {
+    uint samples_now[];
+};
+
 layout(push_constant) uniform Frustum {
     vec4 planes[6]; // Inside is not negative, so a plane of zeros passes everything.
     uint instance_count;
@@ -31,6 +50,14 @@ bool is_visible(uint slot) {
     return inside;
 }
 
+bool is_selected(uint place) {
+    if (SELECTION == EVERYTHING) {
+        return true;
+    }
+    uint group = groups[place];
+    return SELECTION == SEEN_BEFORE ? samples_before[group] > 0 : samples_before[group] == 0 && samples_now[group] > 0;
+}
+
 void main() {
     uint word = gl_GlobalInvocationID.x;
     if (word >= masks.length()) {
@@ -38,7 +65,7 @@ void main() {
     }
     uint mask = 0;
     for (uint bit = 0; bit < 32 && 32 * word + bit < instance_count; bit++) {
-        mask |= uint(is_visible(order[32 * word + bit])) << bit;
+        mask |= uint(is_selected(32 * word + bit) && is_visible(order[32 * word + bit])) << bit;
     }
     masks[word] = mask;
 }

@@ -18,6 +18,6 @@ void main() {
     uint model = IS_UNLIT || IS_SHADED_FORWARD ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
     albedo = vec4(s.base_color, s.occlusion);
     normal = encode_normal(s.normal);
-    material = vec4(s.roughness, s.metallic, float(model) / 255.0, 0.0);
+    material = encode_material(s, model);
     radiance = vec4(storable(s.emissive), 0.0);
 }

@@ -26,6 +26,11 @@ float schlick_weight(float v_dot_h) {
     return square(x * x) * x;
 }
 
+// The share of light that a coat with an index of 1.5 lets through.
+float through_clearcoat(float clearcoat, float n_dot_v) {
+    return 1.0 - clearcoat * mix(0.04, 1.0, schlick_weight(n_dot_v));
+}
+
 // A half vector about +Z, with a density of D(h) (n.h).
 vec3 sample_ggx(vec2 random_pair, float alpha) {
     float cos2 = (1.0 - random_pair.x) / (1.0 + (alpha * alpha - 1.0) * random_pair.x);

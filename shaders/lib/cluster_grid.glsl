@@ -14,6 +14,7 @@ struct ClusterGrid {
     float depth_shift; // Keeps the slices from crowding in front of the camera.
     float slice_scale;
     float slice_offset;
+    uint light_count;
 };
 
 float slice_at(ClusterGrid grid, float depth) {

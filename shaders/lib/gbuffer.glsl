@@ -1,7 +1,7 @@
 // How the G-buffer holds a surface.
 //   albedo:   base colour, occlusion
 //   normal:   octahedral (Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014)
-//   material: roughness, metalness, shading model
+//   material: roughness; metalness in 7 bits over the shading model; the mesh's own normal
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
 
@@ -26,6 +26,10 @@ vec3 decode_normal(vec2 stored) {
     float y = 1.0 - abs(point.x) - abs(point.y);
     point = y >= 0.0 ? point : fold_lower_half(point);
     return normalize(vec3(point.x, y, point.y));
+}
+
+vec4 encode_material(Surface s, uint shading_model) {
+    return vec4(s.roughness, (2.0 * round(127.0 * s.metallic) + float(shading_model)) / 255.0, encode_normal(s.mesh_normal));
 }
 
 #endif

@@ -14,12 +14,14 @@ Surface stored_surface(vec2 uv, out uint shading_model) {
     vec3 position = position_at(uv, texelFetch(depths, pixel, 0).r);
     Surface s = plain_surface(position, decode_normal(texelFetch(normals, pixel, 0).rg));
     vec4 albedo = texelFetch(albedos, pixel, 0);
-    vec3 material = texelFetch(materials, pixel, 0).rgb;
+    vec4 material = texelFetch(materials, pixel, 0);
+    uint metal_and_model = uint(255.0 * material.g + 0.5);
     s.base_color = albedo.rgb;
     s.occlusion = albedo.a;
     s.roughness = material.r;
-    s.metallic = material.g;
-    shading_model = uint(255.0 * material.b + 0.5);
+    s.metallic = float(metal_and_model >> 1) / 127.0;
+    s.mesh_normal = decode_normal(material.ba);
+    shading_model = metal_and_model & 1;
     return s;
 }
 

@@ -7,24 +7,28 @@
 
 layout(constant_id = 100) const bool HAS_CLUSTERS = false;
 layout(constant_id = 101) const bool HAS_SPOTS = false;
+layout(constant_id = 102) const bool HAS_FEATURED_LOCALS = false; // Featured lights that are not directional.
+layout(constant_id = 103) const bool HAS_PATTERNS = false;
 
 struct Light {
     vec3 position;
-    float inverse_range_squared; // 0 without a range.
+    float inverse_range_squared; // 0 without a range, and negative for a directional light.
     vec3 intensity;
     float spot_scale; // With the offset, takes the cosine of the cone to 0..1; they are 0 and 1 for other lights.
     vec3 direction;
     float spot_offset;
+    vec3 pattern_right; // Divided by the tangent of the cone.
+    int pattern;        // A layer of `patterns`, or -1.
 };
 
-// First the directional lights, then those that every pixel looks at, then the clustered ones.
-// Within the first two groups, lights with shadows come first.
+// First the featured lights, which are directional, cast shadows or project a pattern; those that cast lead.
+// Then the other lights that every pixel looks at, and then the clustered ones.
 layout(set = 1, binding = 0) readonly buffer Lights {
     Light lights[];
 };
 
 layout(set = 1, binding = 1) uniform LightCounts {
-    uint directional_end;
+    uint featured_end;
     uint unclustered_end;
 } counts;
 
@@ -40,6 +44,8 @@ layout(set = 1, binding = 3) readonly buffer Clusters {
 layout(set = 1, binding = 4) readonly buffer ClusterLists {
     uint cluster_lists[];
 };
+
+layout(set = 1, binding = 5) uniform sampler2DArray patterns;
 
 uvec2 cluster_at(vec3 position) {
     int slice = int(floor(slice_at(clustering.grid, dot(position, view.forward))));
@@ -63,6 +69,27 @@ float falloff(uint light, vec3 position, out vec3 to_light) {
     if (HAS_SPOTS) {
         float cosine = -dot(lights[light].direction, to_light);
         amount *= square(saturate(cosine * lights[light].spot_scale + lights[light].spot_offset));
+    }
+    return amount;
+}
+
+bool is_directional(uint light) {
+    return !HAS_FEATURED_LOCALS || lights[light].inverse_range_squared < 0.0;
+}
+
+// What a featured light brings to a point that nothing shadows, and from where.
+vec3 arriving(uint light, vec3 position, out vec3 to_light) {
+    to_light = -lights[light].direction;
+    if (is_directional(light)) {
+        return lights[light].intensity;
+    }
+    vec3 amount = lights[light].intensity * falloff(light, position, to_light);
+    if (HAS_PATTERNS && lights[light].pattern >= 0) {
+        vec3 right = lights[light].pattern_right;
+        vec3 down = cross(lights[light].direction, right);
+        // The cone has put out the light behind it, where this would give a mirror image.
+        vec2 place = vec2(dot(right, to_light), dot(down, to_light)) / min(dot(lights[light].direction, to_light), -1e-6);
+        amount *= textureLod(patterns, vec3(0.5 * place + 0.5, lights[light].pattern), 0.0).rgb;
     }
     return amount;
 }

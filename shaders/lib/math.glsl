@@ -71,6 +71,12 @@ vec2 hammersley(uint i, uint count) {
     return vec2((float(i) + 0.5) / float(count), float(bitfieldReverse(i)) / 4294967296.0);
 }
 
+// From 0 up to 1, in 16 levels over each block of 4 by 4 pixels (Bayer's order). A blur of that width removes it.
+float ordered_noise(uvec2 pixel) {
+    uint mixed = pixel.x ^ pixel.y;
+    return (float((mixed & 1) << 3 | (pixel.y & 1) << 2 | (mixed & 2) | (pixel.y & 2) >> 1) + 0.5) / 16.0;
+}
+
 // Blue through green to red, for counts.
 vec3 heat(float amount) {
     return clamp(1.5 - abs(4.0 * saturate(amount) - vec3(3.0, 2.0, 1.0)), 0.0, 1.0);

@@ -4,21 +4,10 @@
 #ifndef SHADE_GLSL
 #define SHADE_GLSL
 
+#include "lib/ambient.glsl"
 #include "lib/brdf.glsl"
 #include "lib/shadows.glsl"
 #include "lib/surface_properties.glsl"
-
-layout(constant_id = 120) const bool HAS_ENVIRONMENT = false;
-
-layout(set = 1, binding = 20) uniform sampler2D brdf_table;
-layout(set = 1, binding = 21) uniform samplerCube reflections; // Level n has a roughness of (n / last)².
-layout(set = 1, binding = 22) uniform samplerCube irradiance;  // Divided by pi.
-layout(set = 1, binding = 23) uniform Ambient {
-    float intensity;
-    float last_level;
-} ambient;
-
-const float CLEARCOAT_F0 = 0.04;
 
 // What does not change from one light to the next.
 struct Response {
@@ -58,7 +47,7 @@ Response respond(Surface s) {
         r.table.z = look_up(r.n_dot_v, s.sheen_roughness).z;
         r.under_sheen -= max_of(s.sheen_color) * r.table.z;
     }
-    r.under_coat = 1.0 - s.clearcoat * mix(CLEARCOAT_F0, 1.0, schlick_weight(facing(s.clearcoat_normal, r.v)));
+    r.under_coat = through_clearcoat(s.clearcoat, facing(s.clearcoat_normal, r.v));
     return r;
 }
 
@@ -94,11 +83,14 @@ vec3 local_light(Surface s, Response r, uint light) {
 
 vec3 direct_light(Surface s, Response r) {
     vec3 sum = vec3(0.0);
-    for (uint light = 0; light < counts.directional_end; light++) {
-        vec3 l = -lights[light].direction;
-        sum += lights[light].intensity * visibility(light, s.position, s.normal) * reflected(s, r, l);
+    for (uint light = 0; light < counts.featured_end; light++) {
+        vec3 l;
+        vec3 amount = arriving(light, s.position, l) * reflected(s, r, l);
+        if (max_of(amount) > 0.0) {
+            sum += amount * visibility(light, s.position, s.mesh_normal, l);
+        }
     }
-    for (uint light = counts.directional_end; light < counts.unclustered_end; light++) {
+    for (uint light = counts.featured_end; light < counts.unclustered_end; light++) {
         sum += local_light(s, r, light);
     }
     uvec2 cluster = cluster_at(s.position);
@@ -129,7 +121,7 @@ vec3 indirect_light(Surface s, Response r) {
     if (s.clearcoat > 0.0) {
         result = mix(reflection(s.clearcoat_normal, r.v, s.clearcoat_roughness), result, r.under_coat);
     }
-    return result * s.occlusion * ambient.intensity + transmitted;
+    return result * s.occlusion * screen_occlusion() * ambient.intensity + transmitted;
 }
 
 // Without emission, which passes add themselves.

@@ -3,73 +3,177 @@
 #define SHADOWS_GLSL
 
 #include "lib/lights.glsl"
+#include "lib/shadow_depth.glsl"
 
-// In the order of `settings::ShadowTechnique`.
-const uint SHADOWS_OFF = 0;
-const uint SHADOWS_HARD = 1;
-const uint SHADOWS_PCF = 2;
-layout(constant_id = 110) const uint SHADOW_TECHNIQUE = SHADOWS_OFF;
+// How maps are read, in the order of `shadow::Filter`.
+const uint HARD = 0;
+const uint PCF = 1;
+const uint VARIANCE = 2;
+layout(constant_id = 110) const uint FILTER = HARD;
+layout(constant_id = 111) const uint KERNEL = 3; // In texels.
+layout(constant_id = 112) const bool HAS_FLAT_MAPS = false;
+layout(constant_id = 113) const bool HAS_CUBE_MAPS = false;
+layout(constant_id = 114) const bool HAS_TINTS = false;
+
+// One bit for each light. These two are in screen space, and so serve only opaque surfaces.
+layout(constant_id = 115) const uint MASKED_LIGHTS = 0;
+layout(constant_id = 116) const uint BAKED_LIGHTS = 0;
 
 const uint MAX_CASTING_LIGHTS = 4;
 const uint MAX_CASCADES = 4;
 
-// In texels: how far the four outer taps lie from the middle one.
-const float PCF_RADIUS = 1.25;
+// In texels: how far the four outer taps of the smallest kernel lie from the middle one.
+const float CROSS_RADIUS = 1.25;
 
-struct Cascade {
+// Keeps rounding in the moments from shadowing a surface with itself.
+const float LEAST_VARIANCE = 4e-7;
+
+// A cascade, or a spot light's map.
+struct FlatMap {
     mat4 map_from_world; // Gives u, v and depth.
-    float texel;         // In metres.
+    vec3 up;
+    float texel; // In metres; in a spot light's map, at a depth of 1.
+};
+
+struct Caster {
+    uint first_map;
+    uint map_count;
+    int cube; // Or -1.
+    int tint; // The cube in `tints`, or -1.
+    float far;
 };
 
 layout(set = 1, binding = 10) uniform ShadowViews {
-    Cascade cascades[MAX_CASTING_LIGHTS * MAX_CASCADES]; // By layer.
-    uvec4 cascade_counts;                                // By light; 0 casts nothing.
-    uvec4 first_layers;
+    FlatMap maps[MAX_CASTING_LIGHTS * MAX_CASCADES];
+    Caster casters[MAX_CASTING_LIGHTS];
     float texel_uv;
+    float cube_texel; // In metres, at a depth of 1.
+    float bleed;
 } shadow_views;
 
-layout(set = 1, binding = 11) uniform sampler2DArrayShadow shadow_maps;
+layout(set = 1, binding = 11) uniform sampler2DArrayShadow flat_maps;
+layout(set = 1, binding = 12) uniform samplerCubeArrayShadow cube_maps;
+layout(set = 1, binding = 13) uniform sampler2DArray flat_moments;
+layout(set = 1, binding = 14) uniform samplerCubeArray cube_moments;
+layout(set = 1, binding = 15) uniform samplerCubeArray tints; // Optical depth; in alpha, the nearest surface.
+layout(set = 1, binding = 16) uniform sampler2D mask;         // A channel for each light; 1 is shadow, as in `baked`.
+layout(set = 1, binding = 17) uniform sampler2D baked;
 
-// The finest cascade that holds the point with room for the filter, or -1; and the point in that map.
-int find_cascade(uint light, vec3 position, vec3 normal, out vec3 point) {
-    float reach = (SHADOW_TECHNIQUE == SHADOWS_PCF ? PCF_RADIUS : 0.0) + 0.75;
-    // Lifts the point until no tap falls below its own surface. The maps' slope bias covers one more texel.
-    vec3 lift = normal * reach * sqrt(saturate(1.0 - square(dot(normal, lights[light].direction))));
+// Which of the light's flat maps is the finest that holds the point with room for the kernel, or -1.
+int find_map(uint light, vec3 position) {
     int found = -1;
-    point = vec3(0.0);
-    for (int index = int(shadow_views.cascade_counts[light]) - 1; index >= 0; index--) {
-        Cascade cascade = shadow_views.cascades[shadow_views.first_layers[light] + index];
-        vec3 mapped = (cascade.map_from_world * vec4(position + (lift + 0.1 * normal) * cascade.texel, 1.0)).xyz;
-        if (all(lessThan(abs(mapped.xy - 0.5), vec2(0.5 - reach * shadow_views.texel_uv)))) {
-            found = index;
-            point = mapped;
-        }
+    float reach = 0.5 - (0.5 * float(KERNEL) + 2.0) * shadow_views.texel_uv;
+    for (int index = int(shadow_views.casters[light].map_count) - 1; index >= 0; index--) {
+        vec4 point = shadow_views.maps[shadow_views.casters[light].first_map + index].map_from_world * vec4(position, 1.0);
+        found = all(lessThan(abs(point.xy - 0.5 * point.w), vec2(reach * point.w))) ? index : found;
     }
     return found;
 }
 
-float visibility(uint light, vec3 position, vec3 normal) {
-    if (SHADOW_TECHNIQUE == SHADOWS_OFF || light >= MAX_CASTING_LIGHTS) {
-        return 1.0;
+// A point as one of a light's maps sees it: u, v and layer, or a direction and a cube; and its depth there.
+struct Lookup {
+    vec4 place;
+    float depth;
+};
+
+// `layer` is -1 for the light's cube.
+Lookup look_up_shadow(uint light, int layer, vec3 position) {
+    if (HAS_CUBE_MAPS && layer < 0) {
+        vec3 offset = position - lights[light].position;
+        return Lookup(vec4(offset, shadow_views.casters[light].cube), NEAR_SHARE * shadow_views.casters[light].far / max_of(abs(offset)));
     }
-    vec3 point;
-    int cascade = find_cascade(light, position, normal, point);
-    if (cascade < 0) {
-        return 1.0;
+    vec4 point = shadow_views.maps[layer].map_from_world * vec4(position, 1.0);
+    point.xyz /= HAS_FEATURED_LOCALS ? point.w : 1.0;
+    // A directional light's maps span only the casters' depths. A receiver beyond them counts as the far plane.
+    return Lookup(vec4(point.xy, layer, 0.0), saturate(point.z));
+}
+
+float compare(uint light, int layer, vec3 position) {
+    Lookup at = look_up_shadow(light, layer, position);
+    return HAS_CUBE_MAPS && layer < 0 ? texture(cube_maps, at.place, at.depth) : texture(flat_maps, vec4(at.place.xyz, at.depth));
+}
+
+// Donnelly and Lauritzen, "Variance Shadow Maps", 2006.
+float chebyshev_bound(uint light, int layer, vec3 position) {
+    Lookup at = look_up_shadow(light, layer, position);
+    vec2 moments = HAS_CUBE_MAPS && layer < 0 ? textureLod(cube_moments, at.place, 0.0).rg : textureLod(flat_moments, at.place.xyz, 0.0).rg;
+    float behind = max(moments.x - (is_directional(light) ? at.depth : linear_from_perspective(at.depth)), 0.0);
+    float variance = max(moments.y - moments.x * moments.x, LEAST_VARIANCE);
+    // Cutting off the bound's tail darkens the light that bleeds where shadows overlap.
+    return saturate((variance / (variance + behind * behind) - shadow_views.bleed) / (1.0 - shadow_views.bleed));
+}
+
+// Reeves et al., "Rendering Antialiased Shadows with Depth Maps", 1987. `across` holds two steps of one texel.
+float percentage_closer(uint light, int layer, vec3 position, mat2x3 across) {
+    float lit = 0.0;
+    if (KERNEL <= 3) {
+        // A turned cross, so that the five bilinear taps fall in five rows and five columns.
+        vec2 arm = CROSS_RADIUS * vec2(0.8944, 0.4472);
+        for (int tap = 0; tap < 4; tap++) {
+            lit += compare(light, layer, position + across * arm);
+            arm = vec2(-arm.y, arm.x);
+        }
+        return (lit + compare(light, layer, position)) / 5.0;
     }
-    // Maps span only the casters' depths, and a receiver beyond them compares as the far plane.
-    vec4 lookup = vec4(point.xy, shadow_views.first_layers[light] + cascade, saturate(point.z));
-    float lit = texture(shadow_maps, lookup);
-    if (SHADOW_TECHNIQUE == SHADOWS_HARD) {
-        return lit;
+    for (uint tap = 0; tap < KERNEL * KERNEL; tap++) {
+        lit += compare(light, layer, position + across * (vec2(tap % KERNEL, tap / KERNEL) - 0.5 * float(KERNEL - 1)));
     }
-    // A turned cross, so that the five bilinear taps fall in five rows and five columns.
-    vec2 arm = PCF_RADIUS * shadow_views.texel_uv * vec2(0.8944, 0.4472);
-    for (int tap = 0; tap < 4; tap++) {
-        lit += texture(shadow_maps, lookup + vec4(arm, 0.0, 0.0));
-        arm = vec2(-arm.y, arm.x);
+    return lit / float(KERNEL * KERNEL);
+}
+
+// `normal` may be zero, for a point in the air.
+float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l) {
+    int layer = -1;
+    float texel = shadow_views.cube_texel * max_of(abs(position - lights[light].position));
+    vec3 up = abs(l.y) < 0.7 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0);
+    if (!HAS_CUBE_MAPS || shadow_views.casters[light].cube < 0) {
+        int found = HAS_FLAT_MAPS ? find_map(light, position) : -1;
+        if (found < 0) {
+            return 1.0;
+        }
+        layer = int(shadow_views.casters[light].first_map) + found;
+        texel = shadow_views.maps[layer].texel * (shadow_views.maps[layer].map_from_world * vec4(position, 1.0)).w;
+        up = shadow_views.maps[layer].up;
     }
-    return lit / 5.0;
+    position += lift(normal, l, 0.75) * texel;
+    if (FILTER == HARD) {
+        return compare(light, layer, position);
+    }
+    if (FILTER == VARIANCE) {
+        return chebyshev_bound(light, layer, position);
+    }
+    // The taps slide along the light until they lie in the receiver's plane, so a wide kernel needs no more bias.
+    vec3 right = safe_normalize(cross(up, l)) * texel;
+    mat2x3 across = mat2x3(right, cross(l, right));
+    across -= outerProduct(l, normal * across / max(dot(normal, l), 0.1));
+    // The stored normal is good to about a degree, and the outer taps must allow for that.
+    return percentage_closer(light, layer, position + normal * (0.02 * float(KERNEL) * texel), across);
+}
+
+// What translucent casters let through. A point in front of the nearest of them is not tinted.
+vec3 tint(uint light, vec3 position) {
+    vec4 place = vec4(position - lights[light].position, shadow_views.casters[light].tint);
+    float own = 1.0 - max_of(abs(place.xyz)) * (1.0 - 6.0 / float(textureSize(tints, 0).x)) / shadow_views.casters[light].far;
+    vec4 nearest = textureGather(tints, place, 3);
+    return own < max(max_of(nearest.xyz), nearest.w) ? exp(-textureLod(tints, place, 0.0).rgb) : vec3(1.0);
+}
+
+// `l` points to the light.
+vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l) {
+    if (light >= MAX_CASTING_LIGHTS) {
+        return vec3(1.0);
+    }
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    float lit = 1.0;
+    if (MASKED_LIGHTS != 0 && (MASKED_LIGHTS >> light & 1) != 0) {
+        lit -= texelFetch(mask, pixel, 0)[light];
+    } else if (HAS_FLAT_MAPS || HAS_CUBE_MAPS) {
+        lit = mapped_visibility(light, position, normal, l);
+    }
+    if (BAKED_LIGHTS != 0 && (BAKED_LIGHTS >> light & 1) != 0) {
+        lit *= 1.0 - texelFetch(baked, pixel, 0).r;
+    }
+    return HAS_TINTS && shadow_views.casters[light].tint >= 0 ? lit * tint(light, position) : vec3(lit);
 }
 
 #endif

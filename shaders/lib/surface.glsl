@@ -2,6 +2,7 @@
 #ifndef SURFACE_GLSL
 #define SURFACE_GLSL
 
+#include "lib/brdf.glsl"
 #include "lib/material.glsl"
 #include "lib/surface_properties.glsl"
 #include "lib/view.glsl"
@@ -36,6 +37,7 @@ void add_layers(inout Surface s) {
         if (has_map(CLEARCOAT_NORMAL_MAP) && !IS_FLAT) {
             s.clearcoat_normal = mapped_normal(READ_MAP(CLEARCOAT_NORMAL_MAP, uvs).rgb, factors.clearcoat_normal_scale);
         }
+        s.emissive *= through_clearcoat(s.clearcoat, dot(s.clearcoat_normal, to_viewer(s.position)));
     }
     if (HAS_SHEEN) {
         s.sheen_color = factors.sheen_color * READ_MAP(SHEEN_COLOR_MAP, uvs).rgb;

@@ -5,6 +5,7 @@
 struct Surface {
     vec3 position;
     vec3 normal;
+    vec3 mesh_normal; // Without the normal map. Shadows and ambient occlusion take it for the true slope.
     vec3 base_color;
     float alpha;
     float metallic;
@@ -25,7 +26,7 @@ struct Surface {
 
 // White and matte. The compiler drops the code for each layer that is left at these values.
 Surface plain_surface(vec3 position, vec3 normal) {
-    return Surface(position, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0),
+    return Surface(position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0),
                    vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(0.0));
 }
 

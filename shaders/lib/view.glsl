@@ -12,6 +12,8 @@ layout(set = 0, binding = 0) uniform View {
     float radiance_scale; // Multiplies light before it is stored, to keep it within half floats.
     vec3 forward;
     float perspective; // 0 for an orthographic view, otherwise 1.
+    float fog_density; // Per metre, at the origin.
+    float fog_falloff; // Per metre of height.
 } view;
 
 vec3 position_at(vec2 uv, float depth) {
@@ -21,6 +23,13 @@ vec3 position_at(vec2 uv, float depth) {
 
 vec3 to_viewer(vec3 position) {
     return -normalize(mix(view.forward, position, view.perspective));
+}
+
+// The share of light that fog lets through on the way to the origin. Its density falls exponentially with height.
+float fog_transmittance(vec3 position) {
+    float climb = max(view.fog_falloff * position.y, -60.0);
+    float mean_density = abs(climb) > 1e-3 ? (1.0 - exp(-climb)) / climb : 1.0;
+    return exp(-view.fog_density * mean_density * length(position));
 }
 
 vec3 storable(vec3 radiance) {

@@ -52,14 +52,14 @@ void main() {
     if (any(greaterThanEqual(cell, grid.size))) {
         return;
     }
-    uint words = (spheres.length() + 31) / 32;
+    uint words = (grid.light_count + 31) / 32;
     uint most = 0;
     for (uint word = 0; word < words; word++) {
         most += bitCount(candidates(grid.size, cell, word));
     }
     uint start = most == 0 ? 0 : atomicAdd(taken, most);
     if (start + most > lists.length()) {
-        clusters[cluster_index(grid, cell)] = uvec2(EVERY_LIGHT, spheres.length());
+        clusters[cluster_index(grid, cell)] = uvec2(EVERY_LIGHT, grid.light_count);
         return;
     }
 

@@ -42,7 +42,7 @@ void main() {
     vec4 start = boundary(grid, axis, line);
     vec4 end = boundary(grid, axis, line + 1);
     uint mask = 0;
-    for (uint bit = 0; bit < 32 && 32 * word + bit < spheres.length(); bit++) {
+    for (uint bit = 0; bit < 32 && 32 * word + bit < grid.light_count; bit++) {
         vec4 sphere = spheres[32 * word + bit];
         vec4 center = vec4(sphere.xyz, 1.0);
         mask |= uint(dot(start, center) > -sphere.w && dot(end, center) < sphere.w) << bit;

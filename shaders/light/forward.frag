@@ -2,10 +2,12 @@
 #version 460
 #pragma vertex_shader(geometry/mesh.vert)
 
+#include "lib/medium.glsl"
 #include "lib/shade.glsl"
 #include "lib/surface.glsl"
 
 layout(constant_id = 0) const bool IS_BLENDED = false;
+layout(constant_id = 1) const bool ADDS_MEDIUM = false; // Opaque surfaces get theirs from a pass of its own.
 
 // The opaque scene, with mips.
 layout(set = 0, binding = 2) uniform sampler2D backdrop;
@@ -31,5 +33,11 @@ void main() {
     }
     cut_out(s);
     float alpha = IS_BLENDED ? s.alpha : 1.0;
-    radiance = vec4(storable(IS_UNLIT ? s.emissive : s.emissive + shade(s)), 1.0) * alpha;
+    vec3 color = IS_UNLIT ? s.emissive : s.emissive + shade(s);
+    if (ADDS_MEDIUM) {
+        vec4 air = medium(s.position, 1.0);
+        // What shows through has crossed the air already.
+        color = color * air.a + air.rgb * (1.0 - s.transmission);
+    }
+    radiance = vec4(storable(color), 1.0) * alpha;
 }

@@ -12,6 +12,7 @@ const uint DEPTH = 4;
 const uint SHADOW = 5;
 const uint OCCLUSION = 6;
 const uint LIGHTS = 7;
+const uint CASCADES = 8;
 layout(constant_id = 0) const uint MODE = ALBEDO;
 
 const float HOTTEST_LIGHT_COUNT = 32.0;
@@ -25,15 +26,16 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
 
 // Of the first light, which casts shadows if any does.
-float lit_fraction(Surface s) {
-    if (counts.directional_end == 0) {
-        return 1.0;
+vec3 lit_fraction(Surface s) {
+    if (counts.featured_end == 0) {
+        return vec3(1.0);
     }
-    return dot(s.normal, lights[0].direction) < 0.0 ? visibility(0, s.position, s.normal) : 0.0;
+    vec3 l;
+    arriving(0, s.position, l);
+    return dot(s.mesh_normal, l) > 0.0 ? visibility(0, s.position, s.mesh_normal, l) : vec3(0.0);
 }
 
 vec3 ingredient(Surface s) {
-    vec3 point;
     switch (MODE) {
     case ALBEDO:
         return s.base_color;
@@ -44,13 +46,15 @@ vec3 ingredient(Surface s) {
     case DEPTH:
         return vec3(half_grey_depth / (half_grey_depth + abs(dot(s.position, view.forward))));
     case SHADOW:
-        return vec3(lit_fraction(s));
+        return lit_fraction(s);
     case OCCLUSION:
-        return vec3(s.occlusion);
+        return vec3(s.occlusion * screen_occlusion());
     case LIGHTS:
         return heat(float(counts.unclustered_end + cluster_at(s.position).y) / HOTTEST_LIGHT_COUNT);
+    case CASCADES:
+        return CASCADE_COLORS[find_map(0, s.position) + 1] * (0.35 + 0.65 * lit_fraction(s));
     default:
-        return CASCADE_COLORS[find_cascade(0, s.position, s.normal, point) + 1] * mix(0.35, 1.0, lit_fraction(s));
+        return (0.03 + 0.3 * lit_fraction(s)) * (0.7 + 0.3 * s.mesh_normal.y);
     }
 }
 

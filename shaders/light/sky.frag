@@ -59,12 +59,12 @@ vec2 march(int index, int count, float total) {
     return total * vec2(square(float(index) + 0.5), float(2 * index + 1)) / float(count * count);
 }
 
-vec3 sunlight_at(vec3 point) {
-    float total = distance_to_space(point, to_sun);
+vec3 sunlight_at(vec3 point, vec3 direction) {
+    float total = distance_to_space(point, direction);
     vec3 depth = vec3(0.0);
     for (int i = 0; i < SUN_STEPS; i++) {
         vec2 stride = march(i, SUN_STEPS, total);
-        depth += densities(point + to_sun * stride.x) * stride.y;
+        depth += densities(point + direction * stride.x) * stride.y;
     }
     return exp(-extinction(depth));
 }
@@ -75,7 +75,10 @@ vec3 sky_towards(vec3 direction) {
     float air_phase = 3.0 * (1.0 + cosine * cosine) / (16.0 * PI);
     float haze_phase = (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
     vec3 viewer = vec3(0.0, PLANET_RADIUS + VIEWER_HEIGHT, 0.0);
-    vec3 bounced = MULTIPLE_SCATTERING * sunlight_at(vec3(0.0, PLANET_RADIUS + MULTIPLE_SCATTERING_HEIGHT, 0.0));
+    // After sunset that air lies far to the west, where the sun is still up.
+    vec3 twilight_sun = normalize(vec3(to_sun.x, max(to_sun.y, 0.06), to_sun.z));
+    vec3 high_air = vec3(0.0, PLANET_RADIUS + MULTIPLE_SCATTERING_HEIGHT, 0.0);
+    vec3 bounced = MULTIPLE_SCATTERING * sunlight_at(high_air, twilight_sun);
     bounced *= MULTIPLE_SCATTERING_TINT * smoothstep(-0.3, 0.25, to_sun.y);
     float total = distance_to_space(viewer, direction);
     vec3 sum = vec3(0.0);
@@ -86,7 +89,7 @@ vec3 sky_towards(vec3 direction) {
         vec3 density = densities(point);
         vec3 air = AIR_SCATTERING * density.x;
         float haze = HAZE_SCATTERING * density.y;
-        vec3 scattered = (air * air_phase + haze * haze_phase) * sunlight_at(point) + (air + haze) * bounced;
+        vec3 scattered = (air * air_phase + haze * haze_phase) * sunlight_at(point, to_sun) + (air + haze) * bounced;
         vec3 loss = max(extinction(density), 1e-9);
         vec3 kept = exp(-loss * stride.y);
         sum += through * scattered * (1.0 - kept) / loss;

@@ -26,14 +26,15 @@ void main() {
     uint slot = gl_InstanceIndex * PARTICLES_PER_INSTANCE + gl_VertexIndex;
     Particle particle = particles[min(slot, particles.length() - 1)];
     bool shown = slot < particles.length() && is_alive(particle) && particle.age >= lag;
-    gl_Position = view.clip_from_world * vec4(particle.position - particle.velocity * lag - view.origin, 1.0);
+    vec3 position = particle.position - particle.velocity * lag - view.origin;
+    gl_Position = view.clip_from_world * vec4(position, 1.0);
 
     float life = 2.0 * (particle.age - lag) / max(particle.lifetime, 1e-6);
     vec3 radiance = life < 1.0 ? mix(birth_color, middle_color, life) : mix(middle_color, death_color, life - 1.0);
     // Points cover whole pixels. Their brightness makes up for the rounding, so the energy is right at any size.
     float wanted = min(pixels / mix(1.0, gl_Position.w, shrinks), LARGEST_POINT);
     gl_PointSize = max(round(wanted), 1.0);
-    color = storable(radiance * square(wanted / gl_PointSize));
+    color = storable(radiance * square(wanted / gl_PointSize) * fog_transmittance(position));
     if (!shown) {
         gl_Position = vec4(0.0, 0.0, -1.0, 1.0);
     }

@@ -76,6 +76,11 @@ impl Aabb {
         std::array::from_fn(corner)
     }
 
+    /// 0 for an empty box.
+    pub fn farthest_from(self, point: Vec3) -> f32 {
+        if self.is_empty() { 0.0 } else { ((self.center() - point).abs() + self.half_size()).length() }
+    }
+
     /// The smallest box around this one after `transform`.
     pub fn transformed(self, transform: &Affine3A) -> Self {
         if self.is_empty() {

@@ -1,5 +1,6 @@
 //! Turns files and generators into plain CPU data. Nothing here knows Vulkan.
 
+mod adjacency;
 pub mod checked;
 mod clip;
 mod error;
@@ -9,7 +10,9 @@ mod material;
 mod mesh;
 mod model;
 mod picture;
+mod unwrap;
 
+pub use adjacency::Adjacency;
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use error::AssetError;
 pub use import::{load_environment, load_model, load_picture};
@@ -17,3 +20,4 @@ pub use material::{AlphaMode, Filter, Map, Material, Sampling, Texture, Wrap};
 pub use mesh::{Aabb, Mesh, MorphTarget, Topology};
 pub use model::{Lens, Light, LightKind, Model, Node, Primitive, Skin, Transform};
 pub use picture::{Environment, Picture, Pixels};
+pub use unwrap::{pack, unwrap};

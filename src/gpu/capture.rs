@@ -15,7 +15,7 @@ impl Capture {
     /// Finds RenderDoc in this process.
     pub fn connect() -> Result<Self> {
         let advice =
-            "a capture needs RenderDoc: start the program from it, or as `renderdoccmd capture -w ashlight ...`";
+            "a capture needs RenderDoc: start the program from it, or as `renderdoccmd capture -w -d . ashlight ...`";
         Ok(Self { api: RenderDoc::new().map_err(|_| GpuError::Unsupported(advice.into()))? })
     }
 

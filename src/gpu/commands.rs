@@ -70,13 +70,13 @@ impl Commands {
         record!(self.raw.cmd_bind_pipeline(pipeline.bind_point, pipeline.handle.raw));
     }
 
-    pub fn bind_set(&self, pipeline: &Pipeline, index: u32, set: vk::DescriptorSet) {
+    pub fn bind_set(&self, pipeline: &Pipeline, index: u32, set: vk::DescriptorSet, offsets: &[u32]) {
         record!(self.raw.cmd_bind_descriptor_sets(
             pipeline.bind_point,
             pipeline.program.layout.raw,
             index,
             &[set],
-            &[]
+            offsets
         ));
     }
 

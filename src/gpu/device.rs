@@ -86,6 +86,12 @@ impl Device {
         &self.adapter.properties.limits
     }
 
+    pub fn can_filter(&self, format: vk::Format) -> bool {
+        // SAFETY: the adapter is the instance's.
+        let support = unsafe { self.instance.raw.get_physical_device_format_properties(self.adapter.raw, format) };
+        support.optimal_tiling_features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
+    }
+
     /// Bytes held by buffers and images.
     pub fn memory_in_use(&self) -> u64 {
         self.memory_in_use.get()

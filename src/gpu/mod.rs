@@ -30,7 +30,7 @@ pub use device::Device;
 pub use error::{GpuError, Result};
 pub use image::{Image, ImageDesc, Subresources};
 pub use instance::Instance;
-pub use pipeline::{AttachmentFormats, Blend, Pipeline, Pipelines, RasterState, VertexStream};
+pub use pipeline::{AttachmentFormats, Blend, Pipeline, Pipelines, RasterState, Stencil, VertexStream};
 pub use program::{Program, Slot};
 pub use query::QueryPool;
 pub use sampler::{SamplerDesc, Samplers};

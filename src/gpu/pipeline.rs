@@ -24,7 +24,9 @@ pub struct RasterState {
     pub depth_clamp: bool,
     /// Moves depth by this many pixels' worth of a triangle's slope.
     pub depth_bias_slope: i8,
+    pub stencil: Option<Stencil>,
     pub blend: Option<Blend>,
+    pub color_mask: vk::ColorComponentFlags,
 }
 
 impl RasterState {
@@ -39,8 +41,30 @@ impl RasterState {
         depth_write: false,
         depth_clamp: false,
         depth_bias_slope: 0,
+        stencil: None,
         blend: None,
+        color_mask: vk::ColorComponentFlags::RGBA,
     };
+}
+
+/// Compares with 0, and changes the stencil value only where the depth test fails.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Stencil {
+    pub compare: vk::CompareOp,
+    pub front_depth_fail: vk::StencilOp,
+    pub back_depth_fail: vk::StencilOp,
+}
+
+impl Stencil {
+    fn face(self, depth_fail_op: vk::StencilOp) -> vk::StencilOpState {
+        vk::StencilOpState {
+            depth_fail_op,
+            compare_op: self.compare,
+            compare_mask: 0xff,
+            write_mask: 0xff,
+            ..Default::default()
+        }
+    }
 }
 
 /// One vertex buffer's layout.
@@ -56,10 +80,12 @@ pub struct VertexStream {
 pub struct Blend {
     pub source: vk::BlendFactor,
     pub destination: vk::BlendFactor,
+    pub alpha_op: vk::BlendOp,
 }
 
 impl Blend {
-    pub const ADD: Self = Self { source: vk::BlendFactor::ONE, destination: vk::BlendFactor::ONE };
+    pub const ADD: Self =
+        Self { source: vk::BlendFactor::ONE, destination: vk::BlendFactor::ONE, alpha_op: vk::BlendOp::ADD };
     pub const PREMULTIPLIED: Self = Self { destination: vk::BlendFactor::ONE_MINUS_SRC_ALPHA, ..Self::ADD };
 }
 
@@ -183,8 +209,11 @@ impl Pipelines {
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(state.depth_test.is_some())
             .depth_compare_op(state.depth_test.unwrap_or_default())
-            .depth_write_enable(state.depth_write);
-        let blends = vec![blend_attachment(state.blend); formats.colors.len()];
+            .depth_write_enable(state.depth_write)
+            .stencil_test_enable(state.stencil.is_some())
+            .front(state.stencil.map(|stencil| stencil.face(stencil.front_depth_fail)).unwrap_or_default())
+            .back(state.stencil.map(|stencil| stencil.face(stencil.back_depth_fail)).unwrap_or_default());
+        let blends = vec![blend_attachment(state); formats.colors.len()];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
@@ -227,15 +256,16 @@ impl Drop for Pipelines {
     }
 }
 
-fn blend_attachment(blend: Option<Blend>) -> vk::PipelineColorBlendAttachmentState {
-    let Blend { source, destination } = blend.unwrap_or(Blend::ADD);
+fn blend_attachment(state: &RasterState) -> vk::PipelineColorBlendAttachmentState {
+    let Blend { source, destination, alpha_op } = state.blend.unwrap_or(Blend::ADD);
     vk::PipelineColorBlendAttachmentState::default()
-        .blend_enable(blend.is_some())
+        .blend_enable(state.blend.is_some())
         .src_color_blend_factor(source)
         .dst_color_blend_factor(destination)
         .src_alpha_blend_factor(source)
         .dst_alpha_blend_factor(destination)
-        .color_write_mask(vk::ColorComponentFlags::RGBA)
+        .alpha_blend_op(alpha_op)
+        .color_write_mask(state.color_mask)
 }
 
 fn cache_path(device: &Device) -> Option<PathBuf> {

@@ -74,7 +74,8 @@ impl Arguments {
 /// A program that is ready to be bound.
 pub(super) struct Bound {
     pipeline: Rc<Pipeline>,
-    sets: Vec<(u32, vk::DescriptorSet)>,
+    /// Each with its index and the offsets of its uniforms.
+    sets: Vec<(u32, vk::DescriptorSet, Vec<u32>)>,
     push: Vec<u8>,
 }
 
@@ -85,8 +86,8 @@ impl Bound {
         if previous.is_none() {
             commands.bind_pipeline(&self.pipeline);
         }
-        for &(index, set) in self.sets.iter().filter(|set| previous.is_none_or(|it| !it.sets.contains(set))) {
-            commands.bind_set(&self.pipeline, index, set);
+        for (index, set, offsets) in self.sets.iter().filter(|set| previous.is_none_or(|it| !it.sets.contains(set))) {
+            commands.bind_set(&self.pipeline, *index, *set, offsets);
         }
         if !self.push.is_empty() {
             commands.push_constants(&self.pipeline, &self.push);
@@ -106,19 +107,30 @@ impl Graph {
         let (mut resources, mut sets) = (resources.iter(), Vec::new());
         for (index, slots) in program.sets.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
             let elements = slots.iter().flat_map(|slot| (0..slot.count).map(move |_| slot));
-            let content = elements.zip(&mut resources).map(|(slot, argument)| self.describe(slot, argument, barriers));
+            let mut offsets = Vec::new();
+            let content = elements
+                .zip(&mut resources)
+                .map(|(slot, argument)| self.describe(slot, argument, barriers, &mut offsets));
             let content = content.collect::<Result<_>>()?;
-            sets.push((index as u32, self.descriptor_sets.get(&pipeline, index, content)?));
+            sets.push((index as u32, self.descriptor_sets.get(&pipeline, index, content)?, offsets));
         }
         Ok(Bound { pipeline, sets, push })
     }
 
-    fn describe(&mut self, slot: &Slot, argument: &Argument, barriers: &mut Barriers) -> Result<Descriptor> {
+    fn describe(
+        &mut self,
+        slot: &Slot,
+        argument: &Argument,
+        barriers: &mut Barriers,
+        offsets: &mut Vec<u32>,
+    ) -> Result<Descriptor> {
         let access = access_of(slot);
         match argument {
             Argument::Buffer(buffer) => {
                 barriers.buffer(buffer, access);
-                Ok(Descriptor::buffer(&buffer.state.raw, buffer.offset, buffer.size))
+                let is_dynamic = slot.kind == vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
+                offsets.extend(is_dynamic.then_some(buffer.offset as u32));
+                Ok(Descriptor::buffer(&buffer.state.raw, if is_dynamic { 0 } else { buffer.offset }, buffer.size))
             }
             Argument::Image(image, sampler) => {
                 barriers.image(image, access);
@@ -144,7 +156,7 @@ fn access_of(slot: &Slot) -> Access {
         vk::DescriptorType::COMBINED_IMAGE_SAMPLER => {
             return Access::new(stages, Flags::SHADER_SAMPLED_READ, vk::ImageLayout::READ_ONLY_OPTIMAL);
         }
-        vk::DescriptorType::UNIFORM_BUFFER => Flags::UNIFORM_READ,
+        vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC => Flags::UNIFORM_READ,
         _ => storage,
     };
     Access::new(stages, flags, vk::ImageLayout::GENERAL)

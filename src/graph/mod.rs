@@ -18,7 +18,7 @@ use ash::vk;
 use bytemuck::Pod;
 
 use crate::gpu::{self, Commands, DescriptorSets, Device, MemoryLocation, Pipelines, PresentSync, Samplers};
-pub use crate::gpu::{Blend, GpuError, ImageDesc, RasterState, Result, SamplerDesc, VertexStream};
+pub use crate::gpu::{Blend, GpuError, ImageDesc, RasterState, Result, SamplerDesc, Stencil, VertexStream};
 use access::Access;
 pub use arguments::{Arguments, Inputs, Shader};
 use barriers::Barriers;
@@ -29,6 +29,8 @@ pub use resource::{Buffer, Image, Sampled};
 use transient::Transients;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
+
+const MAILBOX_BYTES: u64 = 4096;
 
 /// What the current frame has asked of the GPU.
 #[derive(Clone, Copy, Default)]
@@ -43,6 +45,8 @@ pub struct Graph {
     frames: Vec<Frame>,
     finished: Vec<FinishedFrame>,
     transients: Transients,
+    /// Small results come back through this, so that a frame that reads some allocates nothing.
+    mailbox: Buffer,
     descriptor_sets: DescriptorSets,
     pipelines: Pipelines,
     samplers: Samplers,
@@ -56,6 +60,7 @@ impl Graph {
             frames: (0..FRAMES_IN_FLIGHT).map(|index| Frame::new(device, index)).collect::<Result<_>>()?,
             finished: Vec::new(),
             transients: Transients::default(),
+            mailbox: Buffer::new(device, "mailbox", MAILBOX_BYTES, MemoryLocation::GpuToCpu)?,
             descriptor_sets: DescriptorSets::new(device),
             pipelines: Pipelines::new(device)?,
             samplers: Samplers::default(),
@@ -143,7 +148,7 @@ impl Graph {
     }
 
     /// Runs what has been recorded and waits for it, without ending the frame.
-    fn flush(&mut self) -> Result<()> {
+    pub fn flush(&mut self) -> Result<()> {
         let frame = &mut self.frames[0];
         frame.batch.submit(None)?;
         frame.batch.wait()?;

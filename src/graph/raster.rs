@@ -1,6 +1,8 @@
 //! Passes that draw. Barriers cannot stand inside a rendering scope, so the draws are collected before any is recorded.
 
-use ash::vk::{self, AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stages};
+use ash::vk::{
+    self, AccessFlags2 as Flags, ImageAspectFlags as Aspect, ImageLayout as Layout, PipelineStageFlags2 as Stages,
+};
 
 use super::{Access, Arguments, Barriers, Buffer, Graph, Image, RasterState, Result, Shader};
 use crate::gpu::{AttachmentFormats, Commands};
@@ -40,13 +42,21 @@ pub struct RasterPass {
     name: String,
     colors: Vec<(Image, Load)>,
     depth: Option<(Image, Load)>,
+    stencil: Load,
     draws: Vec<(Arguments, RasterState, Draw)>,
     query_results: Option<Buffer>,
 }
 
 impl RasterPass {
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), colors: Vec::new(), depth: None, draws: Vec::new(), query_results: None }
+        Self {
+            name: name.into(),
+            colors: Vec::new(),
+            depth: None,
+            stencil: Load::ReadOnly,
+            draws: Vec::new(),
+            query_results: None,
+        }
     }
 
     pub fn color(mut self, image: &Image, load: Load) -> Self {
@@ -56,7 +66,13 @@ impl RasterPass {
 
     /// With its stencil, if it has one.
     pub fn depth(mut self, image: &Image, load: Load) -> Self {
-        self.depth = Some((image.clone(), load));
+        (self.depth, self.stencil) = (Some((image.clone(), load)), load);
+        self
+    }
+
+    /// After `depth`, where stencil is to start differently.
+    pub fn stencil(mut self, load: Load) -> Self {
+        self.stencil = load;
         self
     }
 
@@ -82,8 +98,8 @@ impl RasterPass {
         };
         AttachmentFormats {
             colors: self.colors.iter().map(|(image, _)| image.desc().format).collect(),
-            depth: format_with(vk::ImageAspectFlags::DEPTH),
-            stencil: format_with(vk::ImageAspectFlags::STENCIL),
+            depth: format_with(Aspect::DEPTH),
+            stencil: format_with(Aspect::STENCIL),
         }
     }
 }
@@ -103,16 +119,22 @@ impl Graph {
     pub fn raster(&mut self, pass: RasterPass) -> Result<()> {
         let (formats, mut barriers) = (pass.formats(), Barriers::default());
         let size = pass.colors.iter().chain(&pass.depth).next().expect("a pass has an attachment").0.size();
-        let colors = pass.colors.iter().map(|it| attach(it, &mut barriers)).collect::<Result<Vec<_>>>()?;
-        let depth = pass.depth.as_ref().map(|it| attach(it, &mut barriers)).transpose()?;
+        let colors = pass
+            .colors
+            .iter()
+            .map(|(image, load)| attach(image, Aspect::COLOR, *load, &mut barriers))
+            .collect::<Result<Vec<_>>>()?;
+        let (depth, stencil);
         let mut info = vk::RenderingInfo::default()
             .render_area(vk::Extent2D { width: size.x, height: size.y }.into())
             .layer_count(1)
             .color_attachments(&colors);
-        if let Some(depth) = &depth {
-            info = info.depth_attachment(depth);
+        if let Some((image, load)) = &pass.depth {
+            depth = attach(image, Aspect::DEPTH, *load, &mut barriers)?;
+            info = info.depth_attachment(&depth);
             if formats.stencil != vk::Format::UNDEFINED {
-                info = info.stencil_attachment(depth);
+                stencil = attach(image, Aspect::STENCIL, pass.stencil, &mut barriers)?;
+                info = info.stencil_attachment(&stencil);
             }
         }
 
@@ -182,11 +204,14 @@ impl Draw {
     }
 }
 
-fn attach((image, load): &(Image, Load), barriers: &mut Barriers) -> Result<vk::RenderingAttachmentInfo<'static>> {
-    let (stages, read, write) = match image.part.aspects {
-        vk::ImageAspectFlags::COLOR => {
-            (Stages::COLOR_ATTACHMENT_OUTPUT, Flags::COLOR_ATTACHMENT_READ, Flags::COLOR_ATTACHMENT_WRITE)
-        }
+fn attach(
+    image: &Image,
+    aspect: Aspect,
+    load: Load,
+    barriers: &mut Barriers,
+) -> Result<vk::RenderingAttachmentInfo<'static>> {
+    let (stages, read, write) = match aspect {
+        Aspect::COLOR => (Stages::COLOR_ATTACHMENT_OUTPUT, Flags::COLOR_ATTACHMENT_READ, Flags::COLOR_ATTACHMENT_WRITE),
         _ => (
             Stages::EARLY_FRAGMENT_TESTS | Stages::LATE_FRAGMENT_TESTS,
             Flags::DEPTH_STENCIL_ATTACHMENT_READ,
@@ -197,7 +222,7 @@ fn attach((image, load): &(Image, Load), barriers: &mut Barriers) -> Result<vk::
         Load::ReadOnly => (Access::new(stages, read, Layout::READ_ONLY_OPTIMAL), vk::AttachmentStoreOp::NONE),
         _ => (Access::new(stages, read | write, Layout::ATTACHMENT_OPTIMAL), vk::AttachmentStoreOp::STORE),
     };
-    barriers.image(image, access);
+    barriers.image(&image.aspects(aspect), access);
     Ok(vk::RenderingAttachmentInfo::default()
         .image_view(image.state.raw.view(image.part)?)
         .image_layout(access.layout)

@@ -68,7 +68,8 @@ impl Graph {
     }
 
     fn read(&mut self, size: u64, mut barriers: Barriers, copy: impl FnOnce(&Commands, &Buffer)) -> Result<Vec<u8>> {
-        let host = Buffer::new(&self.device, SCRATCH, size, MemoryLocation::GpuToCpu)?;
+        let fitting = (size <= self.mailbox.size).then(|| self.mailbox.clone());
+        let host = fitting.map_or_else(|| Buffer::new(&self.device, SCRATCH, size, MemoryLocation::GpuToCpu), Ok)?;
         barriers.buffer(&host, Access::COPY_TO);
         self.record(SCRATCH, barriers, |commands| copy(commands, &host))?;
         let mut barriers = Barriers::default();

@@ -88,7 +88,11 @@ impl Image {
     }
 
     pub(super) fn without_stencil(&self) -> Self {
-        self.select(Subresources { aspects: self.part.aspects & !vk::ImageAspectFlags::STENCIL, ..self.part })
+        self.aspects(!vk::ImageAspectFlags::STENCIL)
+    }
+
+    pub(super) fn aspects(&self, kept: vk::ImageAspectFlags) -> Self {
+        self.select(Subresources { aspects: self.part.aspects & kept, ..self.part })
     }
 
     pub(super) fn whole(&self) -> Self {

@@ -19,9 +19,9 @@ impl Graph {
         Ok(buffer)
     }
 
-    /// A buffer for this frame only that holds `data`.
+    /// A buffer for this frame only that starts with `data`. Its size changes seldom, and so says nothing.
     pub fn transient_with<T: Pod>(&mut self, name: &str, data: &[T]) -> Result<Buffer> {
-        let buffer = self.buffer::<T>(name, data.len())?;
+        let buffer = self.buffer::<T>(name, data.len())?.whole();
         self.upload(&buffer, data.iter().copied())?;
         Ok(buffer)
     }
@@ -61,10 +61,12 @@ impl Graph {
         })
     }
 
-    pub fn zero(&mut self, name: &str, buffer: &Buffer) -> Result<()> {
+    pub fn fill(&mut self, name: &str, buffer: &Buffer, word: u32) -> Result<()> {
         let mut barriers = Barriers::default();
         barriers.buffer(buffer, Access::COPY_TO);
-        self.record(name, barriers, |commands| commands.fill_buffer(&buffer.state.raw, buffer.offset, buffer.size, 0))
+        self.record(name, barriers, |commands| {
+            commands.fill_buffer(&buffer.state.raw, buffer.offset, buffer.size, word)
+        })
     }
 
     /// Copies the largest mip, converting its format, and filtering it if the sizes differ.

@@ -1,12 +1,15 @@
 //! One frame, pass by pass.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
+
 use glam::UVec2;
 
-use super::passes::geometry::{self, Visible};
-use super::passes::light::{self, Environment, Lights};
+use super::passes::geometry::{self, Occlusion, Visible};
+use super::passes::light::{self, Environment, Lighting, Lights};
 use super::passes::particle::Particles;
 use super::passes::post::{self, Exposed};
-use super::passes::shadow::ShadowMaps;
+use super::passes::shadow::Shadows;
 use super::store::{Placeholders, Store};
 use super::view::View;
 use crate::graph::{Buffer, Graph, Image, Result};
@@ -18,18 +21,22 @@ use crate::settings::{AntiAliasing, Settings, ViewMode};
 pub struct Persistent {
     placeholders: Option<Placeholders>,
     store: Option<Store>,
+    warnings: Warnings,
     environment: Environment,
-    shadow_maps: ShadowMaps,
+    occlusion: Occlusion,
+    shadows: Shadows,
     particles: Particles,
 }
 
 /// What the passes of a view have in common.
+#[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub scene: &'a Scene,
     pub settings: &'a Settings,
     pub store: &'a Store,
     pub placeholders: &'a Placeholders,
     pub view: &'a View,
+    pub warnings: &'a Warnings,
 }
 
 /// What can be read back after a frame.
@@ -40,10 +47,11 @@ pub struct Finished {
     pub exposed: Exposed,
     pub visible: Visible,
     pub particle_counters: Vec<Buffer>,
+    pub shadow_tiles: u32,
 }
 
 pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, size: UVec2) -> Result<Finished> {
-    let Persistent { placeholders, store, environment, shadow_maps, particles } = persistent;
+    let Persistent { placeholders, store, warnings, environment, occlusion, shadows, particles } = persistent;
     let settings = scene.settings();
     let placeholders = Placeholders::get(placeholders, graph)?;
     let store = Store::of(store, graph, scene, placeholders)?;
@@ -52,30 +60,37 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
     let batching = store.update(graph, scene)?;
     particles.simulate(graph, scene)?;
     let view = View::of_camera(graph, scene, size)?;
-    let lights = Lights::gather(scene, &view);
+    let lights = Lights::gather(scene, &view, warnings);
     environment.update(graph, scene, &lights)?;
     store.adopt_batches(graph, batching)?;
 
     // Render the view.
-    let frame = &Frame { scene, settings, store, placeholders, view: &view };
-    let visible = geometry::cull(graph, frame, "camera", &view.projection)?;
-    let hdr = match settings.view {
-        ViewMode::Wireframe => geometry::wireframe(graph, frame, &visible)?,
-        ViewMode::Overdraw => geometry::overdraw(graph, frame, &visible)?,
-        mode => {
-            let shadows = shadow_maps.render(graph, frame, &lights)?;
-            let lighting = light::lighting(graph, frame, &lights, shadows, environment)?;
-            let gbuffer = geometry::gbuffer(graph, frame, &visible)?;
-            if mode == ViewMode::Final {
-                light::deferred(graph, frame, &gbuffer, &lighting)?;
-                environment.draw_background(graph, frame, &gbuffer, &lights)?;
-                light::forward(graph, frame, &gbuffer, &lighting, &visible)?;
-                particles.draw(graph, frame, &gbuffer)?;
-            } else {
-                light::inspect(graph, frame, &gbuffer, &lighting)?;
-            }
-            gbuffer.hdr
+    let frame = &Frame { scene, settings, store, placeholders, view: &view, warnings };
+    let (hdr, visible, shadow_tiles) = if matches!(settings.view, ViewMode::Wireframe | ViewMode::Overdraw) {
+        let visible = geometry::cull(graph, frame, "camera", &view.projection)?;
+        (geometry::diagnose(graph, frame, &visible)?, visible, 0)
+    } else {
+        let (gbuffer, visible) = occlusion.draw_gbuffer(graph, frame)?;
+        let lighting = Lighting {
+            lights: lights.upload(graph, frame)?,
+            shadows: shadows.render(graph, frame, &lights, &gbuffer)?,
+            ambient: light::ssao(graph, frame, &gbuffer).and_then(|ssao| environment.ambient(graph, frame, ssao))?,
+            medium: light::medium(graph, frame, &lights)?,
+        };
+        if settings.view == ViewMode::Final {
+            light::deferred(graph, frame, &gbuffer, &lighting)?;
+            environment.draw_background(graph, frame, &gbuffer, &lights)?;
+            light::forward_layered(graph, frame, &gbuffer, &lighting, &visible)?;
+            light::fog(graph, frame, &gbuffer, &lighting, &lights)?;
+            light::forward_see_through(graph, frame, &gbuffer, &lighting)?;
+            particles.draw(graph, frame, &gbuffer)?;
+            light::flares(graph, frame, &gbuffer)?;
+        } else {
+            light::inspect(graph, frame, &gbuffer, &lighting)?;
+            shadows.show_volumes(graph, frame, &lights, &gbuffer)?;
         }
+
+        (gbuffer.hdr, visible, lighting.shadows.tiles)
     };
 
     // Post-process.
@@ -84,5 +99,18 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
     if settings.aa == AntiAliasing::Fxaa && settings.view == ViewMode::Final {
         picture = post::fxaa(graph, &picture)?;
     }
-    Ok(Finished { scene: scene.name().into(), picture, exposed, visible, particle_counters: particles.counters() })
+    let (scene, particle_counters) = (scene.name().into(), particles.counters());
+    Ok(Finished { scene, picture, exposed, visible, particle_counters, shadow_tiles })
+}
+
+/// Says what could not be done as asked, once and not in every frame.
+#[derive(Default)]
+pub struct Warnings(RefCell<HashSet<String>>);
+
+impl Warnings {
+    pub fn once(&self, message: String) {
+        if self.0.borrow_mut().insert(message.clone()) {
+            tracing::warn!("{message}");
+        }
+    }
 }

@@ -35,6 +35,8 @@ pub struct Stats {
     pub triangles: u64,
     pub instances: u64,
     pub particles_alive: u64,
+    /// Of virtual shadow maps.
+    pub shadow_tiles: u32,
     pub upload_bytes: u64,
     pub gpu_memory_bytes: u64,
     /// By all frames so far. A steady frame adds none.
@@ -84,6 +86,7 @@ impl Stats {
             triangles,
             instances,
             particles_alive: particle::count_alive(graph, &frame.particle_counters)?,
+            shadow_tiles: frame.shadow_tiles,
             upload_bytes: counts.upload_bytes,
             gpu_memory_bytes: device.memory_in_use(),
             vulkan_objects_created: timings.objects_created,

@@ -19,6 +19,7 @@ pub struct View {
 pub struct Projection {
     /// The block in `lib/view.glsl`.
     pub uniform: Buffer,
+    pub clip_from_world: Mat4,
     pub frustum: Frustum,
 }
 
@@ -27,6 +28,8 @@ impl View {
         let aspect = picture_size.x as f32 / picture_size.y as f32;
         let camera = scene.camera(aspect);
         let clip_from_world = camera.clip_from_relative(aspect);
+        let settings = scene.settings();
+        let fog_falloff = if settings.fog_height > 0.0 { settings.fog_height.recip() } else { 0.0 };
         let uniform = graph.stream(&[shaders::View {
             clip_from_world,
             world_from_clip: clip_from_world.as_dmat4().inverse().as_mat4(),
@@ -34,13 +37,21 @@ impl View {
             radiance_scale: radiance_scale(scene),
             forward: camera.forward(),
             perspective: f32::from(matches!(camera.lens, Lens::Perspective { .. })),
+            fog_density: settings.fog_density * (-fog_falloff * camera.eye.y).clamp(-40.0, 20.0).exp(),
+            fog_falloff,
+            ..Default::default()
         }])?;
-        let projection = Projection { uniform, frustum: Frustum::of(clip_from_world) };
-        Ok(Self { camera, size: picture_size * scene.settings().supersample, projection })
+        let projection = Projection { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) };
+        Ok(Self { camera, size: picture_size * settings.supersample, projection })
     }
 
     pub fn uniform(&self) -> Buffer {
         self.projection.uniform.clone()
+    }
+
+    /// Whether a box, placed in the world by `transform`, may be in view.
+    pub fn sees(&self, bounds: Aabb, transform: &Affine3A) -> bool {
+        self.projection.frustum.touches_box(bounds, &(Affine3A::from_translation(-self.camera.eye) * *transform))
     }
 
     pub fn aspect(&self) -> f32 {
@@ -52,7 +63,7 @@ impl Projection {
     /// A light's view, for passes that write only depth. Its positions are relative to `origin`.
     pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4) -> Result<Self> {
         let uniform = graph.stream(&[shaders::View { clip_from_world, origin, ..Default::default() }])?;
-        Ok(Self { uniform, frustum: Frustum::of(clip_from_world) })
+        Ok(Self { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) })
     }
 }
 
@@ -79,7 +90,7 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    fn of(clip_from_world: Mat4) -> Self {
+    pub fn of(clip_from_world: Mat4) -> Self {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
         let unit = |plane: Vec4| plane.truncate().length_recip();
         Self {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use parry3d::shape::TriMesh;
 
 use super::posing::PoseBounds;
-use crate::asset::{Aabb, Material, Mesh};
+use crate::asset::{Aabb, Material, Mesh, Picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshId(pub u32);
@@ -28,12 +28,20 @@ pub struct Assets {
     pub id: u64,
     pub meshes: Vec<MeshAsset>,
     pub materials: Vec<Arc<Material>>,
+    /// The pictures that spot lights project.
+    pub slides: Vec<Picture>,
     indices_by_address: HashMap<usize, u32>,
 }
 
 impl Assets {
     pub(super) fn new() -> Self {
-        Self { id: unique_number(), meshes: Vec::new(), materials: Vec::new(), indices_by_address: HashMap::new() }
+        Self {
+            id: unique_number(),
+            meshes: Vec::new(),
+            materials: Vec::new(),
+            slides: Vec::new(),
+            indices_by_address: HashMap::new(),
+        }
     }
 
     pub fn mesh(&self, id: MeshId) -> &MeshAsset {

@@ -8,13 +8,11 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use rayon::prelude::*;
 
 use super::actions::{Action, Effect};
-use super::components::Lamp;
 use super::file::{self, ModelSource, Name, SceneFile, Source};
 use super::prefab::{Body, Prefab, find_clip};
-use super::{Assets, camera, materials, studio};
-use crate::asset::checked::Color;
+use super::{Assets, camera, lamps, materials, studio};
 use crate::asset::generate::{Pattern, Shape};
-use crate::asset::{Aabb, AssetError, Light, LightKind, Material, Mesh, Model, load_model};
+use crate::asset::{Aabb, AssetError, Material, Mesh, Model, load_model, unwrap};
 use crate::error::unknown_name;
 use crate::settings::Assignment;
 
@@ -142,7 +140,8 @@ struct Builder<'a> {
     source: &'a Source,
     materials: BTreeMap<String, Arc<Material>>,
     assets: Assets,
-    shapes: Vec<(Shape, Arc<Mesh>)>,
+    /// Each with the size of the lightmap that it is unwrapped for.
+    shapes: Vec<(Shape, Option<u32>, Arc<Mesh>)>,
     models: HashMap<String, Arc<Model>>,
     stand_in: Option<Arc<Model>>,
     subjects: usize,
@@ -163,7 +162,7 @@ impl Builder<'_> {
             copies: entity.copies,
             tints: entity.tints.iter().map(|tint| tint.0.min(Vec3::ONE)).collect(),
             body: self.body(entity)?,
-            lamp: entity.light.map(lamp),
+            lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
             emitter: entity.emitter.clone().map(Arc::new),
             children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
         })
@@ -174,7 +173,7 @@ impl Builder<'_> {
         let model = match (&entity.shape, &entity.model) {
             (Some(shape), None) => {
                 let material = material.map_or_else(|| self.default_material(), Ok)?;
-                Arc::new(Model::of(self.shape(shape), material))
+                Arc::new(Model::of(self.shape(shape, entity.lightmap.map(|texels| texels.0)), material))
             }
             (None, Some(source)) => {
                 let model = self.model(source)?;
@@ -206,6 +205,12 @@ impl Builder<'_> {
             }
         };
         body.casts_shadow = entity.casts_shadow.unwrap_or(true);
+        body.lightmap = entity.lightmap.map(|texels| texels.0);
+        if body.lightmap.is_some() && body.parts.iter().any(|part| self.assets.mesh(part.mesh).mesh.uvs[1].is_empty()) {
+            tracing::warn!(
+                "a model has no second UV set for its lightmap, so it casts baked shadows but receives none"
+            );
+        }
         Ok(Some(body))
     }
 
@@ -231,9 +236,13 @@ impl Builder<'_> {
         Ok(self.materials.entry(material.name.clone()).or_insert(Arc::new(material)).clone())
     }
 
-    fn shape(&mut self, shape: &Shape) -> Arc<Mesh> {
-        let known = self.shapes.iter().find(|(known, _)| known == shape).map(|(_, mesh)| mesh.clone());
-        known.unwrap_or_else(|| self.shapes.push_mut((shape.clone(), Arc::new(shape.mesh()))).1.clone())
+    fn shape(&mut self, shape: &Shape, lightmap: Option<u32>) -> Arc<Mesh> {
+        if let Some((.., mesh)) = self.shapes.iter().find(|(known, texels, _)| (known, *texels) == (shape, lightmap)) {
+            return mesh.clone();
+        }
+        let mesh = Arc::new(lightmap.into_iter().fold(shape.mesh(), |mesh, texels| unwrap(&mesh, texels)));
+        self.shapes.push((shape.clone(), lightmap, mesh.clone()));
+        mesh
     }
 
     fn model(&mut self, source: &ModelSource) -> Result<Arc<Model>> {
@@ -262,19 +271,4 @@ fn fit(extent: Aabb, place: Aabb) -> Affine3A {
     }
     let foot = |bounds: Aabb| bounds.center().with_y(bounds.min.y);
     Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::IDENTITY, foot(place) - foot(extent) * scale)
-}
-
-fn lamp(desc: file::Light) -> Lamp {
-    let (kind, color, strength, range, casts_shadow) = match desc {
-        file::Light::Directional { color, lux, shadows } => {
-            (LightKind::Directional, color, lux, None, shadows != Some(false))
-        }
-        file::Light::Point { color, candela, range } => (LightKind::Point, color, candela, range, false),
-        file::Light::Spot { color, candela, range, cone: (inner, outer) } => {
-            let kind = LightKind::Spot { inner: inner.0.min(outer.0).to_radians(), outer: outer.0.to_radians() };
-            (kind, color, candela, range, false)
-        }
-    };
-    let intensity = color.unwrap_or(Color::WHITE).0 * strength.0;
-    Lamp { light: Light { kind, intensity, range: range.map(|range| range.0) }, casts_shadow }
 }

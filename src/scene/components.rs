@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::placement::Placement;
-use super::{Emitter, MaterialId, MeshId};
+use super::{Baking, Emitter, Flare, MaterialId, MeshId};
 use crate::asset::{Aabb, Light};
 
 #[derive(Clone, Copy)]
@@ -55,7 +55,16 @@ pub struct Posed {
 pub struct Lamp {
     pub light: Light,
     pub casts_shadow: bool,
+    /// Among the assets' slides.
+    pub slide: Option<u32>,
+    /// Its transform is in the camera's space.
+    pub on_camera: bool,
+    pub flare: Option<Flare>,
+    pub baking: Option<Baking>,
 }
+
+/// Receives a baked light's shadows through a square of so many texels a side.
+pub struct Lightmapped(pub u32);
 
 pub struct ParticleSource {
     pub emitter: Arc<Emitter>,

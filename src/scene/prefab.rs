@@ -8,7 +8,7 @@ use super::animation::Rig;
 use super::components::{Lamp, Posed};
 use super::file::{Copies, Emitter, Motion};
 use super::{Assets, MaterialId, MeshId};
-use crate::asset::{Aabb, LightKind, Model, Node};
+use crate::asset::{Aabb, Model, Node};
 use crate::error::unknown_name;
 
 /// How many of a model's own lights cast shadows.
@@ -67,6 +67,7 @@ pub struct Body {
     pub fit: Affine3A,
     pub clip: Option<usize>,
     pub casts_shadow: bool,
+    pub lightmap: Option<u32>,
 }
 
 pub struct Part {
@@ -100,13 +101,14 @@ impl Body {
             fit: Affine3A::IDENTITY,
             clip: (!model.clips.is_empty()).then_some(0),
             casts_shadow: true,
+            lightmap: None,
             model,
         }
     }
 
     /// Switches the model's own lights on. Those that are brightest at its centre cast shadows.
     pub fn light_up(&mut self, assets: &Assets) {
-        let lamp = |(index, node): (usize, &Node)| Some((index, Lamp { light: node.light?, casts_shadow: false }));
+        let lamp = |(index, node): (usize, &Node)| Some((index, Lamp::new(node.light?)));
         self.lamps = self.model.nodes.iter().enumerate().filter_map(lamp).collect();
         if !self.lamps.is_empty() {
             let extent = self.extent(assets);
@@ -159,17 +161,5 @@ pub fn find_clip(model: &Model, wanted: &str) -> Result<Option<usize>, String> {
     match position(|a, b| a == b).or_else(|| position(str::eq_ignore_ascii_case)).or_else(by_index) {
         None if wanted != "none" => Err(unknown_name("clip", wanted, model.clips.iter().map(|clip| &*clip.name))),
         found => Ok(found),
-    }
-}
-
-impl Lamp {
-    /// Roughly the light that falls on the middle of `bounds`. A lamp inside them counts as a little way off.
-    pub fn lux_at(&self, bounds: Aabb, transform: &Affine3A) -> f32 {
-        let brightest = self.light.intensity.max_element();
-        if self.light.kind == LightKind::Directional || bounds.is_empty() {
-            return brightest;
-        }
-        let distance = bounds.center().distance(transform.translation.into());
-        brightest / distance.max(0.25 * bounds.half_size().length()).max(1e-6).powi(2)
     }
 }

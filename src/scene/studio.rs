@@ -36,7 +36,7 @@ pub fn settings_for(body: &Body, extent: Aabb) -> Vec<Assignment> {
 
 pub fn sun() -> (WorldTransform, Lamp) {
     let light = Light { kind: LightKind::Directional, intensity: Vec3::new(1.0, 0.93, 0.82) * SUN_LUX, range: None };
-    (WorldTransform(Affine3A::from_quat(camera::facing(-TO_SUN))), Lamp { light, casts_shadow: true })
+    (WorldTransform(Affine3A::from_quat(camera::facing(-TO_SUN))), Lamp { casts_shadow: true, ..Lamp::new(light) })
 }
 
 /// A disc of radius 1.

@@ -14,7 +14,7 @@ settings! {
     animation "animation": String = "auto";
     /// Seconds over which a change of clip cross-fades.
     animation_fade "animation.fade": f32 = "0.3", 0.0..=60.0;
-    /// Skips instances that a view cannot see. It never changes the picture.
+    /// Skips instances outside a view; `occlusion` also skips those hidden from the camera. It never changes the picture.
     culling "culling": Culling = "frustum";
     /// Light from all around, and the background: `none`, `sky`, or the path of an equirectangular `.hdr` or `.exr`.
     environment "environment": EnvironmentSource = "sky";
@@ -26,24 +26,60 @@ settings! {
     environment_visible "environment.visible": bool = "true";
     /// A linear factor on all light, or `auto` to meter the picture. At 1, a radiance of 1 is display white.
     exposure "exposure": Exposure = "1";
+    /// The share of the light that fog takes out of a ray which it scatters, and does not absorb.
+    fog_albedo "fog.albedo": f32 = "0.9", 0.0..=1.0;
+    /// How much of the sun's light fog scatters onwards: 0 is evenly all round.
+    fog_anisotropy "fog.anisotropy": f32 = "0.5", -0.95..=0.95;
+    /// Fog's extinction per metre, at y = 0. 0 is off.
+    fog_density "fog.density": f32 = "0", 0.0..=1e4;
+    /// The climb, in metres, over which fog thins to 1/e. 0 is the same at all heights, which hides the sky.
+    fog_height "fog.height": f32 = "0", 0.0..=1e7;
+    /// Steps along each pixel's ray with which the sun's shadows cut shafts into fog. 0 is off.
+    fog_shaft_steps "fog.shaft_steps": u32 = "8", 0..=128;
+    /// Makes the air glow around point lights: its scattering coefficient per metre. 0 is off.
+    glow_density "glow.density": f32 = "0", 0.0..=1e4;
+    /// The radius of a glowing light in metres, inside which the glow grows no brighter.
+    glow_radius "glow.radius": f32 = "0.05", 1e-6..=1e4;
     /// Lays a floor under the scene. On for a bare model.
     ground "ground": bool = "false";
+    /// Points on a baked light that each key of a lightmap tries.
+    lightmap_samples "lightmap.samples": u32 = "32", 4..=1024;
     /// Shades each pixel with the lights that reach its cluster, not with all. It never changes the picture.
     lights_clustered "lights.clustered": bool = "true";
     /// Adds noise of about one 8-bit step to the finished picture, which hides banding.
     output_dither "output.dither": bool = "true";
     /// Scales all emitters so that this many particles are alive, at the same total brightness. 0 leaves them alone.
     particles_count "particles.count": u32 = "0", 0..=20_000_000;
+    /// Darkens the light that bleeds into `variance` shadows where they overlap, and hardens their edges. 0 is off.
+    shadows_bleed_control "shadows.bleed_control": f32 = "0.3", 0.0..=0.95;
     /// Keeps a shadow map for as long as its light and its casters stay as they are.
     shadows_cache "shadows.cache": bool = "true";
     /// The most maps that a directional light spreads over the view. With 1, a single map covers all casters.
     shadows_cascades "shadows.cascades": u32 = "4", 1..=4;
     /// How far from the camera cascades reach, in metres. 0 is as far as there are casters.
     shadows_distance "shadows.distance": f32 = "0", 0.0..=1e7;
-    /// Texels along a shadow map's side.
-    shadows_size "shadows.size": u32 = "2048", 16..=32_768;
-    /// How shadows are made.
+    /// Texels across the filter of `pcf` and `variance`, made odd. `pcf` takes 5 taps at 3, and the square above that.
+    shadows_kernel "shadows.kernel": u32 = "3", 3..=31;
+    /// Texels along a shadow map's side. A point light's cube has half as many.
+    shadows_size "shadows.size": u32 = "2048", 64..=32_768;
+    /// How shadows are made. `virtual` is for directional lights; the others then use `pcf`.
     shadows_technique "shadows.technique": ShadowTechnique = "pcf";
+    /// Texels along a side of the cube through which translucent casters tint a point light.
+    shadows_tint_size "shadows.tint_size": u32 = "256", 16..=4096;
+    /// Splits a tile of a `virtual` map only while that changes the picture. Otherwise all tiles in view are drawn.
+    shadows_virtual_adaptive "shadows.virtual.adaptive": bool = "true";
+    /// An adaptive tile is split if it changed more pixels than this.
+    shadows_virtual_threshold "shadows.virtual.threshold": u32 = "64", 0..=100_000_000;
+    /// Tiles along a side of a `virtual` map. Adaptive maps round it up to a power of two.
+    shadows_virtual_tiles "shadows.virtual.tiles": u32 = "4", 1..=32;
+    /// Darkens the environment's light in creases.
+    ssao_enabled "ssao.enabled": bool = "false";
+    /// How far a surface looks for what covers it, in metres. 0 suits the camera's distance from its subject.
+    ssao_radius "ssao.radius": f32 = "0", 0.0..=1e6;
+    /// Points tried for each pixel.
+    ssao_samples "ssao.samples": u32 = "8", 1..=64;
+    /// Scales the darkening.
+    ssao_strength "ssao.strength": f32 = "1", 0.0..=8.0;
     /// Adds a sun if the scene has no lights. On for a bare model.
     sun "sun": bool = "false";
     /// Renders this many samples along each side of a pixel.
@@ -56,15 +92,28 @@ settings! {
     vsync "vsync": bool = "true";
 }
 
+impl Settings {
+    pub fn odd_kernel(&self) -> u32 {
+        self.shadows_kernel | 1
+    }
+
+    pub fn has_shafts(&self) -> bool {
+        self.fog_density > 0.0 && self.fog_shaft_steps > 0
+    }
+}
+
 /// What `--plain` sets: the file's own lights on black, and nothing else.
-pub const PLAIN: [(&str, &str); 10] = [
+pub const PLAIN: [(&str, &str); 13] = [
     ("aa", "off"),
     ("environment", "none"),
     ("exposure", "1"),
+    ("fog.density", "0"),
+    ("glow.density", "0"),
     ("ground", "false"),
     ("output.dither", "false"),
     ("shadows.cache", "false"),
     ("shadows.technique", "off"),
+    ("ssao.enabled", "false"),
     ("sun", "false"),
     ("supersample", "1"),
     ("tonemap", "none"),
@@ -72,10 +121,10 @@ pub const PLAIN: [(&str, &str); 10] = [
 
 // Shaders number these choices in the same order.
 choice!(AntiAliasing { Off "off", Fxaa "fxaa" });
-choice!(Culling { Off "off", Frustum "frustum" });
-choice!(ShadowTechnique { Off "off", Hard "hard", Pcf "pcf" });
+choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
+choice!(ShadowTechnique { Off "off", Hard "hard", Pcf "pcf", Variance "variance", Virtual "virtual", Volume "volume" });
 choice!(ToneCurve { None "none", Neutral "neutral", Agx "agx", Aces "aces", Reinhard "reinhard" });
 choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
-    Lights "lights", Cascades "cascades", Wireframe "wireframe", Overdraw "overdraw"
+    Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw"
 });

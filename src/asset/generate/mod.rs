@@ -5,6 +5,7 @@ mod figure;
 mod noise;
 mod pattern;
 mod shape;
+pub mod slide;
 mod surface;
 #[cfg(test)]
 mod testing;

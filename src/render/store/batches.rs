@@ -5,9 +5,11 @@ use std::ops::Range;
 use ash::vk;
 
 use super::Phase;
-use crate::graph::{Buffer, Graph, Result};
+use super::groups::{self, Groups};
+use crate::asset::Aabb;
+use crate::graph::{Buffer, Call, Graph, Result};
 use crate::render::shaders::DrawCommand;
-use crate::scene::MaterialId;
+use crate::scene::{MaterialId, MeshId};
 
 /// The least `maxDrawIndirectCount` of a device with multi-draw.
 const MAX_DRAWS_PER_RUN: usize = 65_535;
@@ -21,8 +23,15 @@ pub struct RunKey {
     pub topology: vk::PrimitiveTopology,
     pub flat: bool,
     pub posed: bool,
+    pub moves: bool,
     pub mirrored: bool,
     pub casts_shadow: bool,
+}
+
+impl RunKey {
+    pub fn is_triangles(&self) -> bool {
+        self.topology == vk::PrimitiveTopology::TRIANGLE_LIST
+    }
 }
 
 /// One drawable.
@@ -32,6 +41,23 @@ pub struct Entry {
     pub draw: DrawCommand,
     pub slot: u32,
     pub entity: hecs::Entity,
+    pub mesh: MeshId,
+    /// In the world; empty if it is to be in no occlusion group.
+    pub bounds: Aabb,
+}
+
+impl Entry {
+    /// Draws it alone, with its slot at that place in the stream of slots.
+    pub fn call(&self, first_instance: u32) -> Call {
+        let DrawCommand { index_count, first_index, vertex_offset, .. } = self.draw;
+        Call::Indexed(vk::DrawIndexedIndirectCommand {
+            index_count,
+            instance_count: 1,
+            first_index,
+            vertex_offset,
+            first_instance,
+        })
+    }
 }
 
 /// Batches that one multi-draw serves.
@@ -43,7 +69,8 @@ pub struct Run {
 #[derive(Default)]
 pub struct Sorted {
     order: Vec<u32>,
-    draws: Vec<DrawCommand>,
+    draws: Vec<(MeshId, DrawCommand)>,
+    groups: Groups,
     runs: Vec<Run>,
     see_through: Vec<Entry>,
 }
@@ -53,18 +80,17 @@ pub fn sort(mut entries: Vec<Entry>) -> Sorted {
     entries.sort_unstable_by_key(|entry| (batch_of(entry), entry.slot));
     let mut sorted = Sorted::default();
     for batch in entries.chunk_by(|a, b| batch_of(a) == batch_of(b)) {
-        let (Entry { key, draw, .. }, index) = (batch[0], sorted.draws.len());
+        let (Entry { key, draw, mesh, .. }, index) = (batch[0], sorted.draws.len());
         match sorted.runs.last_mut() {
             Some(run) if run.key == key && run.batches.len() < MAX_DRAWS_PER_RUN => run.batches.end += 1,
             _ => sorted.runs.push(Run { key, batches: index..index + 1 }),
         }
-        sorted.draws.push(DrawCommand {
-            first_instance: sorted.order.len() as u32,
-            instance_count: batch.len() as u32,
-            ..draw
-        });
+        let (first_instance, instance_count) = (sorted.order.len() as u32, batch.len() as u32);
+        sorted.draws.push((mesh, DrawCommand { first_instance, instance_count, ..draw }));
         sorted.order.extend(batch.iter().map(|entry| entry.slot));
     }
+    sorted.groups =
+        groups::split(&entries.iter().map(|entry| (entry.bounds, entry.draw.index_count / 3)).collect::<Vec<_>>());
     entries.retain(|entry| !entry.key.phase.is_opaque());
     entries.shrink_to_fit();
     Sorted { see_through: entries, ..sorted }
@@ -76,15 +102,28 @@ pub struct Batches {
     pub instance_count: usize,
     /// Each batch's draw, with nothing culled.
     pub draws: Buffer,
+    /// The same, with each batch's mesh.
+    pub listed: Vec<(MeshId, DrawCommand)>,
     pub runs: Vec<Run>,
+    /// For each place in `order`, its occlusion group; and each group's box.
+    pub groups: Buffer,
+    pub group_bounds: Vec<Aabb>,
     /// These are also drawn one by one, since their order matters.
     pub see_through: Vec<Entry>,
 }
 
 impl Batches {
     pub(super) fn upload(graph: &mut Graph, sorted: Sorted) -> Result<Self> {
-        let Sorted { order, draws, runs, see_through } = sorted;
-        let (instance_count, draws) = (order.len(), graph.buffer_with("batches.draws", &draws)?);
-        Ok(Self { order: graph.buffer_with("batches.order", &order)?, instance_count, draws, runs, see_through })
+        let Sorted { order, draws, groups, runs, see_through } = sorted;
+        Ok(Self {
+            order: graph.buffer_with("batches.order", &order)?,
+            instance_count: order.len(),
+            draws: graph.buffer_with("batches.draws", &draws.iter().map(|(_, draw)| *draw).collect::<Vec<_>>())?,
+            listed: draws,
+            runs,
+            groups: graph.buffer_with("batches.groups", &groups.of_member)?,
+            group_bounds: groups.bounds,
+            see_through,
+        })
     }
 }

@@ -72,7 +72,8 @@ impl Materials {
                 // One picture can serve as both colour and data.
                 let key = (Arc::as_ptr(picture), Map::COLORS.iter().any(|&color| color as usize == map));
                 if !images.contains_key(&key) {
-                    images.insert(key, upload_picture(graph, picture, key.1, images.len())?);
+                    let name = format!("texture.{} {}", images.len(), picture.name);
+                    images.insert(key, upload_picture(graph, &name, picture, key.1)?);
                 }
                 maps[map] = images[&key].sampled(sampler(sampling));
                 present_maps |= 1 << map;
@@ -149,19 +150,18 @@ fn uv_mapping(texture: &Texture) -> UvMapping {
     UvMapping { u, v, offset: texture.uv_transform.translation, ..UvMapping::default() }
 }
 
-fn upload_picture(graph: &mut Graph, picture: &Picture, is_srgb: bool, number: usize) -> Result<Image> {
-    let name = format!("texture.{number} {}", picture.name);
+pub fn upload_picture(graph: &mut Graph, name: &str, picture: &Picture, is_srgb: bool) -> Result<Image> {
     match &picture.pixels {
         Pixels::Rgba8(bytes) => {
             let format = if is_srgb { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
-            let image = graph.persistent_image(&name, ImageDesc::texture(picture.size, format).with_all_mips())?;
+            let image = graph.persistent_image(name, ImageDesc::texture(picture.size, format).with_all_mips())?;
             graph.upload_image(&image, bytes)?;
             graph.fill_mips("mips", &image).map(|()| image)
         }
         Pixels::Bc7(levels) => {
             let format = if is_srgb { Format::BC7_SRGB_BLOCK } else { Format::BC7_UNORM_BLOCK };
             let desc = ImageDesc { mips: levels.len() as u32, ..ImageDesc::texture(picture.size, format) };
-            let image = graph.persistent_image(&name, desc)?;
+            let image = graph.persistent_image(name, desc)?;
             (0..)
                 .zip(levels)
                 .try_for_each(|(level, blocks)| graph.upload_image(&image.mip(level), blocks))

@@ -1,23 +1,27 @@
 //! The GPU's copy of a scene. Meshes and materials go up once; instances, only when they change.
 
 mod batches;
+mod groups;
 mod instances;
 mod materials;
 mod meshes;
 mod placeholders;
 mod posed;
+mod slides;
 
 use std::rc::Rc;
 use std::sync::mpsc;
 
 use ash::vk;
-use hecs::Entity;
+use hecs::{Entity, Satisfies};
 
 use super::shaders::{DrawCommand, MaterialInputs};
-use crate::graph::{Buffer, Geometry, Graph, RasterState, Result};
-use crate::scene::{Drawable, Posed, Revisions, Scene};
-pub use batches::{Batches, RunKey};
-use batches::{Entry, Sorted};
+use crate::asset::Aabb;
+use crate::graph::{Buffer, Geometry, Graph, RasterState, Result, Sampled};
+use crate::scene::{Drawable, Moves, Posed, Revisions, Scene, WorldTransform};
+use crate::settings::Culling;
+use batches::Sorted;
+pub use batches::{Batches, Entry, RunKey};
 use instances::Instances;
 use materials::Materials;
 pub use materials::Phase;
@@ -27,13 +31,19 @@ use posed::PosedMeshes;
 
 pub struct Store {
     pub batches: Rc<Batches>,
+    /// A layer for each picture that a spot light projects.
+    pub slides: Sampled,
     assets: u64,
     seen: Revisions,
+    /// Whether the batches have groups for occlusion culling.
+    is_grouped: bool,
     meshes: Meshes,
     materials: Materials,
     instances: Instances,
     posed: PosedMeshes,
 }
+
+type Listed<'a> = (Entity, &'a Drawable, &'a WorldTransform, Satisfies<&'a Posed>, Satisfies<&'a Moves>);
 
 /// Batches that another thread is sorting.
 pub struct Batching(Option<mpsc::Receiver<Sorted>>);
@@ -51,8 +61,10 @@ impl Store {
             Some(store) => store,
             None => Self {
                 batches: Rc::new(Batches::upload(graph, Sorted::default())?),
+                slides: slides::upload(graph, &assets.slides, placeholders)?,
                 assets: assets.id,
                 seen: Revisions::default(),
+                is_grouped: false,
                 meshes: Meshes::upload(graph, assets)?,
                 materials: Materials::upload(graph, assets, placeholders)?,
                 instances: Instances::new(graph)?,
@@ -66,13 +78,12 @@ impl Store {
     pub fn update(&mut self, graph: &mut Graph, scene: &Scene) -> Result<Batching> {
         let seen = std::mem::replace(&mut self.seen, scene.stage().revisions);
         let mut batching = Batching(None);
+        let is_grouped = scene.settings().culling == Culling::Occlusion;
         if seen.roster != self.seen.roster {
             self.posed.allocate(graph, scene)?;
-            let mut drawables = scene.stage().world.query::<(Entity, &Drawable, Option<&Posed>)>();
-            let entries = drawables
-                .iter()
-                .map(|(entity, drawable, posed)| self.entry(entity, drawable, posed.is_some()))
-                .collect();
+        }
+        if std::mem::replace(&mut self.is_grouped, is_grouped) != is_grouped || seen.roster != self.seen.roster {
+            let entries = scene.stage().world.query::<Listed>().iter().map(|listed| self.entry(listed)).collect();
             let (sender, receiver) = mpsc::channel();
             // If the frame fails first, nobody is left to tell.
             rayon::spawn(move || drop(sender.send(batches::sort(entries))));
@@ -94,10 +105,20 @@ impl Store {
         self.instances.buffer.clone()
     }
 
+    /// Those at rest, and those that are posed.
+    pub fn positions(&self) -> [Buffer; 2] {
+        [&self.meshes.vertices, &self.posed.vertices].map(|vertices| vertices.positions.clone())
+    }
+
+    /// The entry of an entity that is drawn by itself.
+    pub fn entry_of(&self, scene: &Scene, entity: Entity) -> Option<Entry> {
+        scene.stage().world.query_one::<Listed>(entity).get().ok().map(|listed| self.entry(listed))
+    }
+
     pub fn material(&self, key: &RunKey) -> MaterialInputs {
         let inputs = self.materials.inputs(key.material);
         // Without normals, lines and points have nothing to be lit by.
-        let is_unlit = inputs.is_unlit || (key.flat && key.topology != vk::PrimitiveTopology::TRIANGLE_LIST);
+        let is_unlit = inputs.is_unlit || (key.flat && !key.is_triangles());
         MaterialInputs { is_unlit, is_flat: key.flat, ..inputs.clone() }
     }
 
@@ -124,7 +145,7 @@ impl Store {
         }
     }
 
-    fn entry(&self, entity: Entity, drawable: &Drawable, posed: bool) -> Entry {
+    fn entry(&self, (entity, drawable, transform, posed, moves): <Listed as hecs::Query>::Item<'_>) -> Entry {
         let (mesh, (phase, double_sided)) =
             (self.meshes.range(drawable.mesh), self.materials.traits(drawable.material));
         let key = RunKey {
@@ -134,6 +155,7 @@ impl Store {
             topology: mesh.topology,
             flat: mesh.flat,
             posed,
+            moves,
             mirrored: drawable.mirrored,
             casts_shadow: drawable.casts_shadow,
         };
@@ -144,6 +166,9 @@ impl Store {
             vertex_offset: first_vertex as i32,
             ..DrawCommand::default()
         };
-        Entry { key, draw, slot: drawable.slot, entity }
+        // A line or a point can cover pixels outside its box.
+        let can_be_grouped = self.is_grouped && !moves && key.is_triangles();
+        let bounds = if can_be_grouped { drawable.bounds.transformed(&transform.0) } else { Aabb::EMPTY };
+        Entry { key, draw, mesh: drawable.mesh, slot: drawable.slot, entity, bounds }
     }
 }

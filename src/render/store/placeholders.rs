@@ -12,7 +12,10 @@ pub struct Placeholders {
     pub buffer: Buffer,
     pub texture: Sampled,
     pub cube: Sampled,
-    pub shadow_maps: Sampled,
+    pub array: Sampled,
+    pub cube_array: Sampled,
+    pub flat_maps: Sampled,
+    pub cube_maps: Sampled,
 }
 
 impl Placeholders {
@@ -33,7 +36,10 @@ impl Placeholders {
             buffer,
             texture: zeroed("placeholder.texture", texel(Format::R8G8B8A8_UNORM))?.nearest(),
             cube: zeroed("placeholder.cube", texel(Format::R8G8B8A8_UNORM).cube())?.nearest(),
-            shadow_maps: zeroed("placeholder.shadow_maps", texel(Format::D32_SFLOAT).array(1))?.sampled(comparing),
+            array: zeroed("placeholder.array", texel(Format::R8G8B8A8_UNORM).array(1))?.nearest(),
+            cube_array: zeroed("placeholder.cube_array", texel(Format::R8G8B8A8_UNORM).cube_array(1))?.nearest(),
+            flat_maps: zeroed("placeholder.flat_maps", texel(Format::D32_SFLOAT).array(1))?.sampled(comparing),
+            cube_maps: zeroed("placeholder.cube_maps", texel(Format::D32_SFLOAT).cube_array(1))?.sampled(comparing),
         })
     }
 }

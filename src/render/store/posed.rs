@@ -106,7 +106,7 @@ impl PosedMeshes {
             let shader = shaders::Pose {
                 rest: self.rest.clone(),
                 morph_offsets: self.morph_offsets.clone(),
-                jobs: graph.stream(jobs)?,
+                jobs: graph.transient_with("pose.jobs", jobs)?,
                 joints: joints.clone(),
                 morphs: morphs.clone(),
                 positions: self.vertices.positions.clone(),

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::Name;
+use super::{Light, Name};
 use crate::asset::checked::{Color, Count, NotNegative, Positive, Vector, Within};
 use crate::asset::generate::{Figure, Shape};
 
@@ -30,6 +30,8 @@ pub struct Entity {
     pub material: Option<Name>,
     pub clip: Option<Name>,
     pub casts_shadow: Option<bool>,
+    /// Texels along a side of its lightmap, through which it receives the shadows of a baked light.
+    pub lightmap: Option<Count<8, 2048>>,
     pub light: Option<Light>,
     pub emitter: Option<Emitter>,
     pub children: Vec<Entity>,
@@ -76,28 +78,6 @@ pub enum Copies {
         scale: Option<(Positive, Positive)>,
         #[serde(default)]
         seed: u32,
-    },
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub enum Light {
-    Directional {
-        color: Option<Color>,
-        lux: NotNegative,
-        shadows: Option<bool>,
-    },
-    Point {
-        color: Option<Color>,
-        candela: NotNegative,
-        range: Option<Positive>,
-    },
-    Spot {
-        color: Option<Color>,
-        candela: NotNegative,
-        range: Option<Positive>,
-        /// Half-angles: full light inside the first, none outside the second.
-        cone: (Within<0, 90>, Within<0, 90>),
     },
 }
 

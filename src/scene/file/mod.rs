@@ -2,6 +2,7 @@
 
 mod action;
 mod entity;
+mod light;
 mod material;
 mod text;
 
@@ -15,7 +16,8 @@ use crate::asset::AssetError;
 use crate::asset::checked::{Vector, Within};
 use crate::error::unknown_name;
 pub use action::{Action, Effect, Trigger};
-pub use entity::{Copies, Emitter, Entity, Light, ModelSource, Motion, ParticleSize};
+pub use entity::{Copies, Emitter, Entity, ModelSource, Motion, ParticleSize};
+pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;
 pub use text::{Assignments, Name};
 

@@ -33,17 +33,19 @@ struct Actor {
 #[derive(Clone, Copy)]
 pub struct Extents {
     pub all: Aabb,
-    pub casters: Aabb,
+    pub still_casters: Aabb,
+    pub moving_casters: Aabb,
 }
 
 impl Extents {
-    const EMPTY: Self = Self { all: Aabb::EMPTY, casters: Aabb::EMPTY };
+    const EMPTY: Self = Self { all: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
 
-    fn include(&mut self, drawable: &Drawable, transform: &Affine3A) {
+    fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
         let bounds = drawable.bounds.transformed(transform);
         self.all = self.all.union(bounds);
         if drawable.casts_shadow {
-            self.casters = self.casters.union(bounds);
+            let casters = if moves { &mut self.moving_casters } else { &mut self.still_casters };
+            *casters = casters.union(bounds);
         }
     }
 }
@@ -113,6 +115,12 @@ impl Stage {
         self.actors[posed.rig].rig.deformation(posed)
     }
 
+    /// Where its own motions put an entity at any time. Clips are left as they are now.
+    pub fn transform_at(&self, entity: Entity, time: f64) -> Affine3A {
+        let now = || self.world.get::<&WorldTransform>(entity).map_or(Affine3A::IDENTITY, |transform| transform.0);
+        self.world.get::<&Placement>(entity).map_or_else(|_| now(), |placement| placement.at(time))
+    }
+
     /// Moves whatever moves.
     pub(super) fn update(&mut self, time: f64, assets: &Assets) {
         self.time = time;
@@ -155,7 +163,7 @@ impl Stage {
                     self.revisions.casters = now;
                 }
             }
-            self.extents.include(drawable, &transform.0);
+            self.extents.include(drawable, &transform.0, true);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::asset::AssetError;
 use crate::scene::animation::Rig;
 use crate::scene::assets::unique_number;
 use crate::scene::blueprint::Blueprint;
-use crate::scene::components::{Attached, Drawable, Lamp, Moves, ParticleSource, Posed, WorldTransform};
+use crate::scene::components::{Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, WorldTransform};
 use crate::scene::file::Motion;
 use crate::scene::placement::{Placement, hash, random};
 use crate::scene::prefab::{Body, Part, Prefab};
@@ -119,6 +119,9 @@ impl Stage {
         for part in &body.parts {
             for &offset in body.offsets(part) {
                 entity.add(self.drawable(body, part, own.assets, own.tint));
+                if let Some(texels) = body.lightmap.filter(|_| !own.assets.mesh(part.mesh).mesh.uvs[1].is_empty()) {
+                    entity.add(Lightmapped(texels));
+                }
                 if part.is_posed {
                     entity.add(Posed { rig, node: part.node, skin: part.skin });
                 }
@@ -138,7 +141,7 @@ impl Stage {
         if let Some(drawable) = entity.get_mut::<&mut Drawable>() {
             drawable.mirrored = transform.matrix3.determinant() < 0.0;
             if !placement.moves() {
-                self.still_extents.include(drawable, &transform);
+                self.still_extents.include(drawable, &transform, false);
             }
         }
         if placement.moves() {
@@ -158,12 +161,5 @@ impl Stage {
             casts_shadow: body.casts_shadow,
             mirrored: false,
         }
-    }
-}
-
-impl Lamp {
-    fn tinted(mut self, tint: Vec3) -> Self {
-        self.light.intensity *= tint;
-        self
     }
 }

@@ -7,6 +7,7 @@ mod knot;
 pub(super) mod lathe;
 mod rock;
 pub(super) mod round;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -117,6 +118,15 @@ pub enum Shape {
         #[serde(default = "count::<4, _, _>")]
         detail: Count<0, 5>,
     },
+    /// Hills between y = 0 and the size's y, which sink to 0 at the edges.
+    Terrain {
+        size: (Positive, Positive, Positive),
+        #[serde(default = "count::<0, _, _>")]
+        seed: Seed,
+        /// Along a side.
+        #[serde(default = "count::<96, _, _>")]
+        segments: Segments,
+    },
     /// A tree with vertex colours that stands on y = 0.
     Conifer {
         height: Positive,
@@ -154,6 +164,9 @@ impl Shape {
                 arch::arch(vec3(x.0, y.0, z.0), opening.map(|(x, y)| vec2(x.0, y.0)), segments.0 as usize)
             }
             Self::Rock { radius, seed, detail } => rock::rock(radius.0, Noise::new(seed), detail.0),
+            Self::Terrain { size: (x, y, z), seed, segments } => {
+                terrain::terrain(vec3(x.0, y.0, z.0), Noise::new(seed), segments.0 as usize)
+            }
             Self::Conifer { height, radius, seed, foliage, bark } => {
                 return conifer::conifer(height.0, radius.map(|radius| radius.0), Noise::new(seed), foliage.0, bark.0);
             }

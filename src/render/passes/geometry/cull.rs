@@ -2,42 +2,65 @@
 
 use std::rc::Rc;
 
-use ash::vk;
-
 use crate::graph::{Buffer, Call, Geometry, Graph, Result};
 use crate::render::frame::Frame;
 use crate::render::shaders::{self, DrawCommand};
 use crate::render::store::{Batches, RunKey, Store};
-use crate::render::view::{Frustum, Projection};
+use crate::render::view::Projection;
 use crate::settings::Culling;
 
 /// The instances that passed.
 #[derive(Clone)]
 pub struct Visible {
     batches: Rc<Batches>,
-    slots: Buffer,
-    draws: Buffer,
+    /// Slots, and the draws that use them.
+    lists: Vec<(Buffer, Buffer)>,
+}
+
+/// Which occlusion groups to take, by their counts of samples. `cull_test.comp` has the same numbers.
+pub(super) enum Selection<'a> {
+    Everything,
+    SeenBefore { before: &'a Buffer },
+    NewlySeen { before: &'a Buffer, now: &'a Buffer },
 }
 
 pub fn cull(graph: &mut Graph, frame: &Frame, view_name: &str, projection: &Projection) -> Result<Visible> {
+    cull_selected(graph, frame, view_name, projection, Selection::Everything)
+}
+
+pub(super) fn cull_selected(
+    graph: &mut Graph,
+    frame: &Frame,
+    view_name: &str,
+    projection: &Projection,
+    selection: Selection,
+) -> Result<Visible> {
     let batches = frame.store.batches.clone();
     if frame.settings.culling == Culling::Off || batches.runs.is_empty() {
-        return Ok(Visible { slots: batches.order.clone(), draws: batches.draws.clone(), batches });
+        return Ok(Visible { lists: vec![(batches.order.clone(), batches.draws.clone())], batches });
     }
-    let (words, batch_count) = (batches.instance_count / 32 + 1, batches.draws.capacity::<DrawCommand>());
+    let (words, batch_count) = (batches.instance_count / 32 + 1, batches.listed.len());
     let masks = graph.buffer::<u32>("cull.masks", words)?;
     let ranks = graph.buffer::<u32>("cull.ranks", words)?;
     let slots = graph.buffer::<u32>(&format!("{view_name}.visible"), batches.instance_count)?;
     let draws = graph.buffer::<DrawCommand>(&format!("{view_name}.draws"), batch_count)?;
-    let pass = &format!("{view_name}.cull");
+    let (pass, unused) = (&format!("{view_name}.cull"), &frame.placeholders.buffer);
 
-    let Projection { uniform, frustum: Frustum { planes } } = projection;
+    let (selection, before, now) = match selection {
+        Selection::Everything => (0, unused, unused),
+        Selection::SeenBefore { before } => (1, before, unused),
+        Selection::NewlySeen { before, now } => (2, before, now),
+    };
     let test = shaders::CullTest {
-        view: uniform.clone(),
+        view: projection.uniform.clone(),
         instances: frame.store.instances(),
         order: batches.order.clone(),
         masks: masks.clone(),
-        planes: *planes,
+        selection,
+        groups: batches.groups.clone(),
+        samples_before: before.clone(),
+        samples_now: now.clone(),
+        planes: projection.frustum.planes,
         instance_count: batches.instance_count as u32,
     };
     graph.compute(pass, test, [words as u32, 1, 1])?;
@@ -51,7 +74,7 @@ pub fn cull(graph: &mut Graph, frame: &Frame, view_name: &str, projection: &Proj
         draws: draws.clone(),
     };
     graph.compute(pass, emit, [words.max(batch_count) as u32, 1, 1])?;
-    Ok(Visible { batches, slots, draws })
+    Ok(Visible { batches, lists: vec![(slots, draws)] })
 }
 
 impl Visible {
@@ -61,24 +84,35 @@ impl Visible {
         store: &Store,
         wanted: impl Fn(&RunKey) -> bool,
     ) -> impl Iterator<Item = (&RunKey, Geometry, Call)> {
-        self.batches.runs.iter().filter(move |run| wanted(&run.key)).map(|run| {
-            let commands = self.draws.slice::<DrawCommand>(run.batches.clone());
-            (&run.key, store.geometry(&run.key, &self.slots), Call::Indirect(commands))
+        self.batches.runs.iter().filter(move |run| wanted(&run.key)).flat_map(move |run| {
+            self.lists.iter().map(move |(slots, draws)| {
+                (
+                    &run.key,
+                    store.geometry(&run.key, slots),
+                    Call::Indirect(draws.slice::<DrawCommand>(run.batches.clone())),
+                )
+            })
         })
     }
 
     /// Reads back the numbers of triangles and instances.
     pub fn count(&self, graph: &mut Graph) -> Result<(u64, u64)> {
-        let draws: Vec<DrawCommand> = bytemuck::pod_collect_to_vec(&graph.read_buffer(&self.draws)?);
         let (mut triangles, mut instances) = (0, 0);
-        for run in &self.batches.runs {
-            for draw in &draws[run.batches.clone()] {
+        for (_, draws) in &self.lists {
+            let draws: Vec<DrawCommand> = bytemuck::pod_collect_to_vec(&graph.read_buffer(draws)?);
+            for (key, draw) in
+                self.batches.runs.iter().flat_map(|run| draws[run.batches.clone()].iter().map(|it| (run.key, it)))
+            {
                 instances += u64::from(draw.instance_count);
-                if run.key.topology == vk::PrimitiveTopology::TRIANGLE_LIST {
-                    triangles += u64::from(draw.instance_count) * u64::from(draw.index_count / 3);
-                }
+                triangles +=
+                    u64::from(draw.instance_count) * u64::from(draw.index_count / 3) * u64::from(key.is_triangles());
             }
         }
         Ok((triangles, instances))
+    }
+
+    pub(super) fn and(mut self, more: Self) -> Self {
+        self.lists.extend(more.lists);
+        self
     }
 }

@@ -9,9 +9,18 @@ use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState
 use crate::render::frame::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
+use crate::settings::ViewMode;
+
+pub fn diagnose(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+    if frame.settings.view == ViewMode::Wireframe {
+        wireframe(graph, frame, visible)
+    } else {
+        overdraw(graph, frame, visible)
+    }
+}
 
 /// The edges of the triangles that are not hidden.
-pub fn wireframe(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+fn wireframe(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
     let hdr = graph.image("hdr", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
     let depth = graph.image("gbuffer.depth", ImageDesc::target(frame.view.size, DEPTH_FORMAT))?;
     let mut pass = RasterPass::new("wireframe").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
@@ -21,7 +30,7 @@ pub fn wireframe(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<
 }
 
 /// How many fragments each pixel gets, hidden or not. The buffer `overdraw.samples` has each draw's total.
-pub fn overdraw(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+fn overdraw(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
     let layers = graph.image("overdraw.layers", ImageDesc::target(frame.view.size, vk::Format::R16_SFLOAT))?;
     let samples = graph.buffer::<u32>("overdraw.samples", frame.store.batches.runs.len())?;
     let mut pass = RasterPass::new("overdraw").color(&layers, Load::Clear).count_samples(&samples);

@@ -1,9 +1,9 @@
 //! Draws opaque surfaces' properties, so that each pixel is lit only once. `lib/gbuffer.glsl` has the layout.
 
-use ash::vk::Format;
+use ash::vk::{CompareOp, Format};
 
 use super::Visible;
-use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
+use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
@@ -12,6 +12,9 @@ use crate::settings::ViewMode;
 
 /// Reversed depth needs floats, and this is the one such format with stencil.
 pub(super) const DEPTH_FORMAT: Format = Format::D32_SFLOAT_S8_UINT;
+
+/// Keeps a full-screen pass off the background.
+pub const WHERE_DRAWN: RasterState = RasterState { depth_test: Some(CompareOp::LESS), ..RasterState::PLAIN };
 
 pub struct GBuffer {
     pub depth: Image,
@@ -22,9 +25,15 @@ pub struct GBuffer {
     pub hdr: Image,
 }
 
+impl GBuffer {
+    /// A pass that draws onto `target` where the depth test lets it, and that can sample depth meanwhile.
+    pub fn pass_onto(&self, name: &str, target: &Image, load: Load) -> RasterPass {
+        RasterPass::new(name).color(target, load).depth(&self.depth, Load::ReadOnly)
+    }
+}
+
 pub fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GBuffer> {
-    let Frame { store, view, settings, .. } = frame;
-    let mut target = |name, format| graph.image(name, ImageDesc::target(view.size, format));
+    let mut target = |name, format| graph.image(name, ImageDesc::target(frame.view.size, format));
     let gbuffer = GBuffer {
         depth: target("gbuffer.depth", DEPTH_FORMAT)?,
         albedo: target("gbuffer.albedo", Format::R8G8B8A8_SRGB)?,
@@ -32,12 +41,23 @@ pub fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GB
         material: target("gbuffer.material", Format::R8G8B8A8_UNORM)?,
         hdr: target("hdr", HDR_FORMAT)?,
     };
+    draw_surfaces(graph, frame, &gbuffer, visible, Load::Clear).map(|()| gbuffer)
+}
+
+pub(super) fn draw_surfaces(
+    graph: &mut Graph,
+    frame: &Frame,
+    gbuffer: &GBuffer,
+    visible: &Visible,
+    load: Load,
+) -> Result<()> {
+    let Frame { store, view, settings, .. } = frame;
     let mut pass = RasterPass::new("gbuffer")
-        .color(&gbuffer.albedo, Load::Clear)
-        .color(&gbuffer.normal, Load::Clear)
-        .color(&gbuffer.material, Load::Clear)
-        .color(&gbuffer.hdr, Load::Clear)
-        .depth(&gbuffer.depth, Load::Clear);
+        .color(&gbuffer.albedo, load)
+        .color(&gbuffer.normal, load)
+        .color(&gbuffer.material, load)
+        .color(&gbuffer.hdr, load)
+        .depth(&gbuffer.depth, load);
     // The views other than `final` show see-through surfaces too.
     for (key, geometry, call) in visible.runs(store, |key| key.phase.is_opaque() || settings.view != ViewMode::Final) {
         let shader = shaders::Gbuffer {
@@ -48,6 +68,5 @@ pub fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GB
         };
         pass.draw(shader, store.state(key), geometry, call);
     }
-    graph.raster(pass)?;
-    Ok(gbuffer)
+    graph.raster(pass)
 }

@@ -3,7 +3,9 @@
 mod cull;
 mod diagnostic;
 mod gbuffer;
+mod occlusion;
 
 pub use cull::{Visible, cull};
-pub use diagnostic::{overdraw, wireframe};
-pub use gbuffer::{GBuffer, gbuffer};
+pub use diagnostic::diagnose;
+pub use gbuffer::{GBuffer, WHERE_DRAWN};
+pub use occlusion::Occlusion;

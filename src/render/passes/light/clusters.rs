@@ -20,7 +20,8 @@ pub struct Clusters {
     pub lists: Buffer,
 }
 
-pub fn assign(graph: &mut Graph, frame: &Frame, spheres: &[Vec4]) -> Result<Clusters> {
+/// Buffers are made for `most` lights, so that they stay the same as lights come into view.
+pub fn assign(graph: &mut Graph, frame: &Frame, spheres: &[Vec4], most: usize) -> Result<Clusters> {
     if spheres.is_empty() {
         let unused = || frame.placeholders.buffer.clone();
         return Ok(Clusters { layout: unused(), ranges: unused(), lists: unused() });
@@ -28,13 +29,14 @@ pub fn assign(graph: &mut Graph, frame: &Frame, spheres: &[Vec4]) -> Result<Clus
     let grid = grid_around(spheres, frame.view);
     let (cells, slabs) = (grid.size.element_product() as usize, grid.size.element_sum());
     let (layout, words) = (graph.stream(&[ClusterLayout { grid }])?, spheres.len().div_ceil(32));
-    let spheres = graph.transient_with("clusters.spheres", spheres)?;
-    let slab_masks = graph.buffer::<u32>("clusters.slabs", words * slabs as usize)?;
+    let (in_view, spheres) = (spheres.iter().copied(), graph.buffer::<Vec4>("clusters.spheres", most)?);
+    let slab_masks = graph.buffer::<u32>("clusters.slabs", most.div_ceil(32) * slabs as usize)?;
     let ranges = graph.buffer::<UVec2>("clusters.ranges", cells)?;
     let lists = graph.buffer::<u32>("clusters.lists", cells * LIST_ROOM)?;
     let taken = graph.buffer::<u32>("clusters.taken", 1)?;
 
-    graph.zero("clusters", &taken)?;
+    graph.upload(&spheres, in_view)?;
+    graph.fill("clusters", &taken, 0)?;
     let mark =
         shaders::ClusterSlabs { clustering: layout.clone(), spheres: spheres.clone(), slab_masks: slab_masks.clone() };
     graph.compute("clusters", mark, [slabs, words as u32, 1])?;
@@ -68,6 +70,7 @@ fn grid_around(spheres: &[Vec4], view: &View) -> ClusterGrid {
         depth_shift,
         slice_scale,
         slice_offset: -(near + depth_shift).log2() * slice_scale,
+        light_count: spheres.len() as u32,
         ..ClusterGrid::default()
     }
 }

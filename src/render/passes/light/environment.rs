@@ -9,11 +9,11 @@ use rayon::prelude::*;
 
 use super::Lights;
 use crate::asset;
-use crate::graph::{Buffer, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Sampled, SamplerDesc};
+use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, SamplerDesc};
 use crate::render::frame::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::GBuffer;
-use crate::render::shaders;
+use crate::render::shaders::{self, AmbientInputs};
 use crate::scene::{GROUND_ALBEDO, SUN_LUX, Scene, TO_SUN};
 use crate::settings::EnvironmentSource;
 
@@ -62,14 +62,6 @@ pub struct Environment {
     maps: Option<Maps>,
 }
 
-pub struct Ambient {
-    pub is_on: bool,
-    pub brdf_table: Sampled,
-    pub reflections: Sampled,
-    pub irradiance: Sampled,
-    pub uniform: Buffer,
-}
-
 impl Environment {
     /// Does work only when the environment, or the sun in its sky, has changed.
     pub fn update(&mut self, graph: &mut Graph, scene: &Scene, lights: &Lights) -> Result<()> {
@@ -99,15 +91,17 @@ impl Environment {
         Ok(())
     }
 
-    pub(super) fn ambient(&self, graph: &mut Graph, frame: &Frame) -> Result<Ambient> {
+    pub fn ambient(&self, graph: &mut Graph, frame: &Frame, ssao: Option<Image>) -> Result<AmbientInputs> {
         let (maps, unused) = (self.maps.as_ref(), || frame.placeholders.cube.clone());
         let intensity = maps.map_or(0.0, |maps| maps.gain) * frame.settings.environment_intensity;
-        Ok(Ambient {
-            is_on: maps.is_some(),
+        Ok(AmbientInputs {
+            has_ssao: ssao.is_some(),
+            ssao: ssao.map_or_else(|| frame.placeholders.texture.clone(), |image| image.nearest()),
+            has_environment: maps.is_some(),
             brdf_table: self.brdf_table.as_ref().expect("`update` comes first").bilinear(),
             reflections: maps.map_or_else(unused, |maps| maps.reflections.trilinear()),
             irradiance: maps.map_or_else(unused, |maps| maps.irradiance.bilinear()),
-            uniform: graph.stream(&[shaders::Ambient { intensity, last_level: (REFLECTION_LEVELS - 1) as f32 }])?,
+            ambient: graph.stream(&[shaders::Ambient { intensity, last_level: (REFLECTION_LEVELS - 1) as f32 }])?,
         })
     }
 
@@ -123,8 +117,7 @@ impl Environment {
             to_sun: -sun.direction,
             sun_lux: sun.intensity,
         };
-        let mut pass =
-            RasterPass::new("background").color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, Load::ReadOnly);
+        let mut pass = gbuffer.pass_onto("background", &gbuffer.hdr, Load::Keep);
         pass.draw_fullscreen(shader, RasterState { depth_test: Some(vk::CompareOp::EQUAL), ..RasterState::PLAIN });
         graph.raster(pass)
     }

@@ -1,100 +1,99 @@
 //! Shades what the G-buffer cannot hold, with the same depth, lights and shadows.
 
 use ash::vk;
-use glam::Affine3A;
 
-use crate::graph::{Blend, Call, Graph, ImageDesc, Load, RasterPass, RasterState, Result, Sampled};
+use super::Lighting;
+use crate::graph::{Blend, Graph, ImageDesc, Load, RasterPass, RasterState, Result, Sampled};
 use crate::render::frame::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::{GBuffer, Visible};
-use crate::render::shaders::{self, DrawCommand, LightingInputs};
-use crate::render::store::{Phase, RunKey};
+use crate::render::shaders::{self, AmbientInputs};
+use crate::render::store::{Entry, Phase, RunKey};
 use crate::scene::{Drawable, WorldTransform};
 use crate::settings::Culling;
 
-pub fn forward(
+/// Opaque materials with layers. They are in the depth buffer already, so each pixel is shaded once.
+pub fn forward_layered(
     graph: &mut Graph,
     frame: &Frame,
     gbuffer: &GBuffer,
-    lighting: &LightingInputs,
+    lighting: &Lighting,
     visible: &Visible,
 ) -> Result<()> {
-    let store = frame.store;
-    let shader = |key: &RunKey, backdrop: &Sampled| shaders::Forward {
-        view: frame.view.uniform(),
-        instances: store.instances(),
-        backdrop: backdrop.clone(),
-        is_blended: key.phase == Phase::Blended,
-        lighting: lighting.clone(),
-        material: store.material(key),
-    };
-    let onto_scene = |name, depth| RasterPass::new(name).color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, depth);
-
-    // These are in the depth buffer already, so each pixel is shaded once.
-    let mut layered = onto_scene("forward.layered", Load::ReadOnly);
-    for (key, geometry, call) in visible.runs(store, |key| key.phase == Phase::Layered) {
-        let state = RasterState { depth_test: Some(vk::CompareOp::EQUAL), depth_write: false, ..store.state(key) };
-        layered.draw(shader(key, &frame.placeholders.texture), state, geometry, call);
+    let mut pass = gbuffer.pass_onto("forward.layered", &gbuffer.hdr, Load::Keep);
+    for (key, geometry, call) in visible.runs(frame.store, |key| key.phase == Phase::Layered) {
+        let state =
+            RasterState { depth_test: Some(vk::CompareOp::EQUAL), depth_write: false, ..frame.store.state(key) };
+        pass.draw(shader(frame, lighting, key, &frame.placeholders.texture), state, geometry, call);
     }
-    graph.raster_unless_empty(layered)?;
+    graph.raster_unless_empty(pass)
+}
 
-    let see_through = back_to_front(frame);
-    if see_through.is_empty() {
+/// Transmissive and blended materials, one instance at a time.
+pub fn forward_see_through(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
+    let (store, entries) = (frame.store, back_to_front(frame));
+    if entries.is_empty() {
         return Ok(());
     }
     let mut backdrop = frame.placeholders.texture.clone();
-    if see_through.iter().any(|(key, ..)| store.material(key).has_transmission) {
+    if entries.iter().any(|entry| store.material(&entry.key).has_transmission) {
         let copy = graph.image("backdrop", ImageDesc::texture(frame.view.size, HDR_FORMAT).with_all_mips())?;
         graph.blit("forward.backdrop", &gbuffer.hdr, &copy)?;
         graph.fill_mips("forward.backdrop", &copy)?;
         backdrop = copy.trilinear();
     }
-    let slots = graph.stream(&see_through.iter().map(|(.., slot)| *slot).collect::<Vec<_>>())?;
-    let mut pass = onto_scene("forward.see_through", Load::Keep);
-    for (first_instance, (key, draw, _)) in (0..).zip(&see_through) {
-        let DrawCommand { index_count, first_index, vertex_offset, .. } = *draw;
-        let command = vk::DrawIndexedIndirectCommand {
-            index_count,
-            instance_count: 1,
-            first_index,
-            vertex_offset,
-            first_instance,
-        };
+    let slots = graph.stream(&entries.iter().map(|entry| entry.slot).collect::<Vec<_>>())?;
+    let mut pass =
+        RasterPass::new("forward.see_through").color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, Load::Keep);
+    for (index, entry @ Entry { key, .. }) in (0..).zip(entries) {
         for state in sides(key, store.state(key)) {
-            pass.draw(shader(key, &backdrop), state, store.geometry(key, &slots), Call::Indexed(command));
+            pass.draw(shader(frame, lighting, key, &backdrop), state, store.geometry(key, &slots), entry.call(index));
         }
     }
     graph.raster(pass)
+}
+
+/// What lives in screen space describes the opaque surface at a pixel, and so serves only that.
+fn shader(frame: &Frame, lighting: &Lighting, key: &RunKey, backdrop: &Sampled) -> shaders::Forward {
+    let (is_opaque, shadows) = (key.phase.is_opaque(), &lighting.shadows);
+    shaders::Forward {
+        view: frame.view.uniform(),
+        instances: frame.store.instances(),
+        backdrop: backdrop.clone(),
+        is_blended: key.phase == Phase::Blended,
+        adds_medium: !is_opaque,
+        lights: lighting.lights.clone(),
+        shadows: if is_opaque { &shadows.on_opaque } else { &shadows.anywhere }.clone(),
+        ambient: AmbientInputs { has_ssao: is_opaque && lighting.ambient.has_ssao, ..lighting.ambient.clone() },
+        medium: lighting.medium.clone(),
+        material: frame.store.material(key),
+    }
 }
 
 /// A transmissive surface replaces what is behind it. A blended one with two sides draws its far side first.
 fn sides(key: &RunKey, state: RasterState) -> Vec<RasterState> {
     let blended = RasterState { depth_write: false, blend: Some(Blend::PREMULTIPLIED), ..state };
     match key.phase {
-        Phase::Blended if key.double_sided && key.topology == vk::PrimitiveTopology::TRIANGLE_LIST => {
-            [vk::CullModeFlags::FRONT, vk::CullModeFlags::BACK]
-                .map(|cull_mode| RasterState { cull_mode, ..blended })
-                .into()
-        }
+        Phase::Blended if key.double_sided && key.is_triangles() => [vk::CullModeFlags::FRONT, vk::CullModeFlags::BACK]
+            .map(|cull_mode| RasterState { cull_mode, ..blended })
+            .into(),
         Phase::Blended => vec![blended],
         _ => vec![state],
     }
 }
 
-/// The transmissive instances in view, then the blended ones, each with its slot.
-fn back_to_front(frame: &Frame) -> Vec<(RunKey, DrawCommand, u32)> {
-    let (camera, world) = (&frame.view.camera, &frame.scene.stage().world);
-    let mut drawables = world.view::<(&Drawable, &WorldTransform)>();
+/// The transmissive instances in view, then the blended ones.
+fn back_to_front<'a>(frame: &Frame<'a>) -> Vec<&'a Entry> {
+    let Frame { view, scene, store, settings, .. } = *frame;
+    let mut drawables = scene.stage().world.view::<(&Drawable, &WorldTransform)>();
     let mut found = Vec::new();
-    for entry in &frame.store.batches.see_through {
+    for entry in &store.batches.see_through {
         let Some((drawable, transform)) = drawables.get_mut(entry.entity) else { continue };
-        let relative = Affine3A::from_translation(-camera.eye) * transform.0;
-        if frame.settings.culling == Culling::Off
-            || frame.view.projection.frustum.touches_box(drawable.bounds, &relative)
-        {
-            found.push((entry, relative.transform_point3(drawable.bounds.center()).dot(camera.forward())));
+        if settings.culling == Culling::Off || view.sees(drawable.bounds, &transform.0) {
+            let center = transform.0.transform_point3(drawable.bounds.center());
+            found.push((entry, (center - view.camera.eye).dot(view.camera.forward())));
         }
     }
     found.sort_by(|(a, a_depth), (b, b_depth)| a.key.phase.cmp(&b.key.phase).then(b_depth.total_cmp(a_depth)));
-    found.into_iter().map(|(entry, _)| (entry.key, entry.draw, entry.slot)).collect()
+    found.into_iter().map(|(entry, _)| entry).collect()
 }

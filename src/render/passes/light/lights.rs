@@ -2,12 +2,17 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
+use hecs::Entity;
 
+use super::clusters;
 use crate::asset::LightKind;
-use crate::render::shaders::{Light, LightCounts};
+use crate::graph::{Graph, Result};
+use crate::render::frame::{Frame, Warnings};
+use crate::render::shaders::{Light, LightCounts, LightInputs};
 use crate::render::view::View;
 use crate::scene::{Lamp, Scene, WorldTransform};
+use crate::settings::ShadowTechnique;
 
 /// As in `lib/shadows.glsl`.
 pub const MAX_CASTING_LIGHTS: usize = 4;
@@ -15,69 +20,164 @@ pub const MAX_CASTING_LIGHTS: usize = 4;
 /// For so few, looking at all of them is cheaper than clustering.
 const FEW_LIGHTS: usize = 2;
 
+/// A slide has to fit a plane in front of its light.
+const WIDEST_SLIDE_RADIANS: f32 = 1.5;
+
+/// A lamp, where it is in the world.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub entity: Entity,
+    pub lamp: Lamp,
+    pub transform: Affine3A,
+}
+
 pub struct Lights {
-    pub all: Vec<Light>,
-    pub counts: LightCounts,
-    /// Around each clustered light's reach, with X right, Y down and Z ahead.
-    pub spheres: Vec<Vec4>,
-    /// How many of the first lights cast shadows.
-    pub casting: usize,
-    pub has_spots: bool,
+    /// Those that cast shadows, which are the first in `all`.
+    pub casting: Vec<Placed>,
+    all: Vec<Light>,
+    featured: usize,
+    /// Around the reach of each clustered light, which are the last in `all`. X is right, Y down and Z ahead.
+    spheres: Vec<Vec4>,
+    /// In the scene, in view or not.
+    total: usize,
+    has_spots: bool,
 }
 
 impl Lights {
-    pub fn gather(scene: &Scene, view: &View) -> Self {
-        let (mut directional, mut unclustered, mut ranged) = (Vec::new(), Vec::new(), Vec::new());
-        let (clustered, mut has_spots, mut ranged_in_scene) = (scene.settings().lights_clustered, false, 0);
-        for (lamp, transform) in &mut scene.stage().world.query::<(&Lamp, &WorldTransform)>() {
-            let light = describe(lamp, transform, view.camera.eye);
-            has_spots |= light.spot_scale > 0.0;
-            match (lamp.light.kind, lamp.light.range) {
-                (LightKind::Directional, _) => directional.push((light, lamp.casts_shadow)),
-                (_, None) => unclustered.push(light),
-                (kind, Some(range)) => {
-                    ranged_in_scene += 1;
-                    let (center, radius) = reach(&light, kind, range);
-                    if !clustered || view.projection.frustum.touches_sphere(center, radius) {
-                        let seen = view.camera.rotation.inverse() * center * Vec3::new(1.0, -1.0, -1.0);
-                        ranged.push((light, seen.extend(radius)));
-                    }
+    pub fn gather(scene: &Scene, view: &View, warnings: &Warnings) -> Self {
+        let (settings, camera) = (scene.settings(), &view.camera);
+        let held = Affine3A::from_rotation_translation(camera.rotation, camera.eye);
+        let place = |(entity, &lamp, transform): (Entity, &Lamp, &WorldTransform)| Placed {
+            entity,
+            lamp: Lamp {
+                casts_shadow: lamp.casts_shadow && settings.shadows_technique != ShadowTechnique::Off,
+                ..lamp
+            },
+            transform: if lamp.on_camera { held * transform.0 } else { transform.0 },
+        };
+        let is_featured =
+            |placed: &Placed| placed.lamp.casts_shadow || placed.lamp.slide.is_some() || placed.is_directional();
+        let (mut featured, plain): (Vec<_>, Vec<_>) =
+            scene.stage().world.query::<(Entity, &Lamp, &WorldTransform)>().iter().map(place).partition(is_featured);
+        featured.sort_by_key(|placed| (!placed.lamp.casts_shadow, !placed.is_directional()));
+        let casting = featured.iter().filter(|placed| placed.lamp.casts_shadow).count();
+        if casting > MAX_CASTING_LIGHTS {
+            warnings.once(format!(
+                "{casting} lights ask for shadows; the limit is {MAX_CASTING_LIGHTS}, so the rest cast none"
+            ));
+        }
+
+        let mut lights = Self::only(featured, camera.eye);
+        lights.casting.truncate(casting.min(MAX_CASTING_LIGHTS));
+        lights.total += plain.len();
+        lights.has_spots |= plain.iter().any(Placed::is_spot);
+        let is_clustered = settings.lights_clustered && plain.len() > FEW_LIGHTS;
+        let mut ranged = Vec::new();
+        for placed in plain {
+            let light = placed.describe(camera.eye);
+            match placed.lamp.light.range.map(|range| reach(&light, placed.lamp.light.kind, range)) {
+                None => lights.all.push(light),
+                Some(_) if !is_clustered => ranged.push(light),
+                Some((center, radius)) if view.projection.frustum.touches_sphere(center, radius) => {
+                    ranged.push(light);
+                    lights
+                        .spheres
+                        .push((camera.rotation.inverse() * center * Vec3::new(1.0, -1.0, -1.0)).extend(radius));
                 }
+                Some(_) => {}
             }
         }
-        directional.sort_by_key(|(_, casts)| !casts);
-        let casting = directional.iter().filter(|(_, casts)| *casts).count().min(MAX_CASTING_LIGHTS);
-        let (ranged, mut spheres): (Vec<_>, Vec<_>) = ranged.into_iter().unzip();
-        if !clustered || ranged_in_scene <= FEW_LIGHTS {
-            spheres.clear();
-        }
-        let directional_end = directional.len() as u32;
-        let all: Vec<_> = directional.into_iter().map(|(light, _)| light).chain(unclustered).chain(ranged).collect();
-        let counts = LightCounts { directional_end, unclustered_end: (all.len() - spheres.len()) as u32 };
-        Self { all, counts, spheres, casting, has_spots }
+        lights.all.extend(ranged);
+        lights
     }
 
-    /// The first directional light, which the sky takes for its sun.
+    /// Just these, all casting.
+    pub fn only(casting: Vec<Placed>, eye: Vec3) -> Self {
+        let (all, count) = (casting.iter().map(|placed| placed.describe(eye)).collect(), casting.len());
+        Self {
+            has_spots: casting.iter().any(Placed::is_spot),
+            casting,
+            all,
+            featured: count,
+            spheres: Vec::new(),
+            total: count,
+        }
+    }
+
+    /// The first directional light, which the sky and fog take for their sun.
     pub fn sun(&self) -> Option<&Light> {
-        self.all[..self.counts.directional_end as usize].first()
+        self.all[..self.featured].iter().find(|light| light.is_directional())
+    }
+
+    /// Sends them to the GPU, and clusters them there.
+    pub fn upload(&self, graph: &mut Graph, frame: &Frame) -> Result<LightInputs> {
+        let lights = graph.buffer::<Light>("lights", self.total)?;
+        graph.upload(&lights, self.all.iter().copied())?;
+        let (clusters, featured) =
+            (clusters::assign(graph, frame, &self.spheres, self.total)?, &self.all[..self.featured]);
+        let counts = LightCounts {
+            featured_end: self.featured as u32,
+            unclustered_end: (self.all.len() - self.spheres.len()) as u32,
+        };
+        Ok(LightInputs {
+            lights,
+            counts: graph.stream(&[counts])?,
+            clustering: clusters.layout,
+            clusters: clusters.ranges,
+            cluster_lists: clusters.lists,
+            patterns: frame.store.slides.clone(),
+            has_clusters: !self.spheres.is_empty(),
+            has_spots: self.has_spots,
+            has_featured_locals: !featured.iter().all(Light::is_directional),
+            has_patterns: featured.iter().any(|light| light.pattern >= 0),
+        })
     }
 }
 
-fn describe(lamp: &Lamp, transform: &WorldTransform, eye: Vec3) -> Light {
-    let (spot_scale, spot_offset) = match lamp.light.kind {
-        LightKind::Spot { inner, outer } => {
-            let scale = (inner.cos() - outer.cos()).max(0.001).recip();
-            (scale, -outer.cos() * scale)
+impl Light {
+    fn is_directional(&self) -> bool {
+        self.inverse_range_squared < 0.0
+    }
+}
+
+impl Placed {
+    pub fn is_directional(&self) -> bool {
+        self.lamp.light.kind == LightKind::Directional
+    }
+
+    pub fn position(&self) -> Vec3 {
+        self.transform.translation.into()
+    }
+
+    pub fn direction(&self) -> Vec3 {
+        Vec3::from(-self.transform.z_axis).normalize_or(Vec3::NEG_Z)
+    }
+
+    fn is_spot(&self) -> bool {
+        matches!(self.lamp.light.kind, LightKind::Spot { .. })
+    }
+
+    fn describe(&self, eye: Vec3) -> Light {
+        let mut light = Light {
+            position: self.position() - eye,
+            inverse_range_squared: self.lamp.light.range.map_or(0.0, |range| range.powi(-2)),
+            intensity: self.lamp.light.intensity,
+            direction: self.direction(),
+            spot_offset: 1.0,
+            pattern: self.lamp.slide.map_or(-1, |layer| layer as i32),
+            ..Light::default()
+        };
+        match self.lamp.light.kind {
+            LightKind::Directional => light.inverse_range_squared = -1.0,
+            LightKind::Spot { inner, outer } => {
+                light.spot_scale = (inner.cos() - outer.cos()).max(0.001).recip();
+                light.spot_offset = -outer.cos() * light.spot_scale;
+                let right = Vec3::from(self.transform.x_axis).normalize_or(Vec3::X);
+                light.pattern_right = right / outer.clamp(1e-3, WIDEST_SLIDE_RADIANS).tan();
+            }
+            LightKind::Point => {}
         }
-        _ => (0.0, 1.0),
-    };
-    Light {
-        position: Vec3::from(transform.0.translation) - eye,
-        inverse_range_squared: lamp.light.range.map_or(0.0, |range| range.powi(-2)),
-        intensity: lamp.light.intensity,
-        direction: Vec3::from(-transform.0.z_axis).normalize_or(Vec3::NEG_Z),
-        spot_scale,
-        spot_offset,
+        light
     }
 }
 

@@ -1,44 +1,29 @@
-//! Lights surfaces, deferred and forward, through the one `shade()` in `lib/shade.glsl`.
+//! Lights surfaces, deferred and forward, through the one `shade()` in `lib/shade.glsl`; and lights the air.
 
+mod blur;
 mod clusters;
 mod deferred;
 mod environment;
+mod flares;
+mod fog;
 mod forward;
 mod lights;
+mod ssao;
 
-use crate::graph::{Graph, Result};
-use crate::render::frame::Frame;
-use crate::render::passes::shadow::Shadows;
-use crate::render::shaders::LightingInputs;
+use super::shadow::ShadowLookup;
+use crate::render::shaders::{AmbientInputs, LightInputs, MediumInputs};
 pub use deferred::{deferred, inspect};
 pub use environment::Environment;
-pub use forward::forward;
-pub use lights::Lights;
+pub use flares::flares;
+pub use fog::{fog, medium};
+pub use forward::{forward_layered, forward_see_through};
+pub use lights::{Lights, MAX_CASTING_LIGHTS, Placed};
+pub use ssao::ssao;
 
-/// Clusters the lights, and gathers all that `shade()` reads.
-pub fn lighting(
-    graph: &mut Graph,
-    frame: &Frame,
-    lights: &Lights,
-    shadows: Shadows,
-    environment: &Environment,
-) -> Result<LightingInputs> {
-    let (clusters, ambient) = (clusters::assign(graph, frame, &lights.spheres)?, environment.ambient(graph, frame)?);
-    Ok(LightingInputs {
-        lights: graph.transient_with("lights", &lights.all)?,
-        counts: graph.stream(&[lights.counts])?,
-        has_spots: lights.has_spots,
-        has_clusters: !lights.spheres.is_empty(),
-        clustering: clusters.layout,
-        clusters: clusters.ranges,
-        cluster_lists: clusters.lists,
-        shadow_technique: shadows.technique as u32,
-        shadow_views: shadows.views,
-        shadow_maps: shadows.maps,
-        has_environment: ambient.is_on,
-        brdf_table: ambient.brdf_table,
-        reflections: ambient.reflections,
-        irradiance: ambient.irradiance,
-        ambient: ambient.uniform,
-    })
+/// All that `shade()` and `medium()` read.
+pub struct Lighting {
+    pub lights: LightInputs,
+    pub shadows: ShadowLookup,
+    pub ambient: AmbientInputs,
+    pub medium: MediumInputs,
 }

@@ -9,7 +9,7 @@ use ash::vk;
 use glam::Vec3;
 
 use super::geometry::GBuffer;
-use crate::graph::{Blend, Buffer, Call, Geometry, GpuError, Graph, Load, RasterPass, RasterState, Result};
+use crate::graph::{Blend, Buffer, Call, Geometry, GpuError, Graph, Load, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::shaders;
 use crate::scene::{ParticleSize, ParticleSource, Scene};
@@ -65,8 +65,7 @@ impl Particles {
             ..RasterState::PLAIN
         };
         let time = scene.stage().time;
-        let mut pass =
-            RasterPass::new("particles.draw").color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, Load::ReadOnly);
+        let mut pass = gbuffer.pass_onto("particles.draw", &gbuffer.hdr, Load::Keep);
         for source in &mut scene.stage().world.query::<&ParticleSource>() {
             let emitter = &source.emitter;
             let scale: Vec3 = source.tint * emitter.intensity.0 / self.made_for.1 as f32;

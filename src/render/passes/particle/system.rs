@@ -72,7 +72,7 @@ impl System {
         let start = match self.step.replace(target) {
             Some(step) if (oldest_that_matters..=target).contains(&step) => step,
             _ => {
-                self.chunks.iter().try_for_each(|chunk| graph.zero("particles.simulate", &chunk.particles))?;
+                self.chunks.iter().try_for_each(|chunk| graph.fill("particles.simulate", &chunk.particles, 0))?;
                 let first_birth = source.start.map_or(i64::MIN, |start| (start / STEP_SECONDS) as i64 - 1);
                 oldest_that_matters.max(first_birth).min(target - 1)
             }
@@ -80,7 +80,7 @@ impl System {
         for step in start + 1..=target {
             let parameters = self.parameters(source, step);
             for Chunk { particles, tally, first_slot } in &self.chunks {
-                graph.zero("particles.simulate", tally)?;
+                graph.fill("particles.simulate", tally, 0)?;
                 let shader = shaders::ParticleStep {
                     emitter: graph.stream(&[EmitterStep { first_slot: *first_slot, ..parameters }])?,
                     particles: particles.clone(),

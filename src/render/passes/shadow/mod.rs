@@ -1,101 +1,127 @@
-//! Shadow maps for directional lights.
+//! Shadows, by whichever technique the settings name. All end in what `visibility()` in `lib/shadows.glsl` reads.
 
 mod cascades;
+mod casters;
+mod lightmaps;
+mod maps;
+mod tints;
+mod variance;
+mod views;
+mod virtual_maps;
+mod volumes;
 
-use ash::vk;
-use glam::UVec2;
+use ash::vk::{ColorComponentFlags, Format};
 
-use super::geometry;
-use super::light::Lights;
-use crate::graph::{Buffer, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Sampled, SamplerDesc};
+use super::geometry::GBuffer;
+use super::light::{Lights, Placed};
+use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
 use crate::render::frame::Frame;
-use crate::render::shaders::{self, ShadowViews};
-use crate::render::store::RunKey;
-use crate::render::view::Projection;
-use crate::settings::ShadowTechnique;
-use cascades::Cascade;
+use crate::render::shaders::ShadowInputs;
+use crate::settings::{ShadowTechnique, ViewMode};
+use casters::Casters;
+use lightmaps::Lightmaps;
+pub use maps::Filter;
+use maps::{Maps, Request};
+use volumes::Volumes;
 
-/// Covers the texels that one bilinear comparison reads. Negative, since depth is reversed.
-const SLOPE_BIAS: i8 = -1;
-
-/// What `visibility()` in `lib/shadows.glsl` reads.
-pub struct Shadows {
-    pub technique: ShadowTechnique,
-    pub views: Buffer,
-    pub maps: Sampled,
+pub struct ShadowLookup {
+    /// For the surfaces in the G-buffer.
+    pub on_opaque: ShadowInputs,
+    /// From maps alone: for see-through surfaces and fog.
+    pub anywhere: ShadowInputs,
+    /// Drawn for virtual maps.
+    pub tiles: u32,
 }
 
 #[derive(Default)]
-pub struct ShadowMaps {
-    maps: Option<Image>,
-    /// What each layer holds: its box, and the casters' revision.
-    contents: Vec<Option<(Cascade, u64)>>,
+pub struct Shadows {
+    maps: Maps,
+    volumes: Volumes,
+    lightmaps: Lightmaps,
 }
 
-impl ShadowMaps {
-    pub fn render(&mut self, graph: &mut Graph, frame: &Frame, lights: &Lights) -> Result<Shadows> {
-        let Frame { settings, scene, view, placeholders, .. } = frame;
-        let technique = settings.shadows_technique;
-        if technique == ShadowTechnique::Off || lights.casting == 0 || scene.stage().extents.casters.is_empty() {
-            *self = Self::default();
-            let (views, maps) = (placeholders.buffer.clone(), placeholders.shadow_maps.clone());
-            return Ok(Shadows { technique: ShadowTechnique::Off, views, maps });
-        }
-        let by_light: Vec<_> =
-            lights.all[..lights.casting].iter().map(|light| cascades::fit(frame, light.direction)).collect();
-        let maps = self.maps_for(graph, settings.shadows_size, by_light.iter().map(Vec::len).sum())?;
-        let mut views = ShadowViews { texel_uv: 1.0 / settings.shadows_size as f32, ..ShadowViews::default() };
-        let mut layer = 0;
-        for (light, cascades) in by_light.into_iter().enumerate() {
-            (views.first_layers[light], views.cascade_counts[light]) = (layer as u32, cascades.len() as u32);
-            for cascade in cascades {
-                views.cascades[layer] = cascade.lookup(view.camera.eye, settings.shadows_size);
-                let content = Some((cascade, scene.stage().revisions.casters));
-                if std::mem::replace(&mut self.contents[layer], content) != content || !settings.shadows_cache {
-                    draw_casters(graph, frame, &format!("shadow.{layer}"), &cascade, &maps.layer(layer as u32))?;
-                }
-                layer += 1;
-            }
-        }
-        let filter = if technique == ShadowTechnique::Hard { SamplerDesc::NEAREST } else { SamplerDesc::BILINEAR };
-        let maps = maps.sampled(SamplerDesc { compare: Some(vk::CompareOp::GREATER_OR_EQUAL), ..filter });
-        Ok(Shadows { technique, views: graph.stream(&[views])?, maps })
-    }
-
-    /// The array only grows, so that a moving camera does not keep replacing it.
-    fn maps_for(&mut self, graph: &Graph, size: u32, layers: usize) -> Result<Image> {
-        if let Some(maps) = self.maps.as_ref().filter(|maps| maps.size().x == size && self.contents.len() >= layers) {
-            return Ok(maps.clone());
-        }
-        self.contents = vec![None; layers];
-        let desc = ImageDesc::target(UVec2::splat(size), vk::Format::D32_SFLOAT).array(layers.max(1) as u32);
-        Ok(self.maps.insert(graph.persistent_image("shadow.maps", desc)?).clone())
-    }
-}
-
-fn draw_casters(graph: &mut Graph, frame: &Frame, name: &str, cascade: &Cascade, target: &Image) -> Result<()> {
-    let store = frame.store;
-    // Drawn about the cascade's own centre, so that the map does not depend on the camera.
-    let projection = Projection::for_depth(graph, cascade.center(), cascade.clip_from_relative(cascade.center()))?;
-    let visible = geometry::cull(graph, frame, name, &projection)?;
-    let mut pass = RasterPass::new(name).depth(target, Load::Clear);
-    let casts = |key: &RunKey| {
-        key.casts_shadow && key.phase.is_opaque() && key.topology == vk::PrimitiveTopology::TRIANGLE_LIST
-    };
-    for (key, geometry, call) in visible.runs(store, casts) {
-        // Both sides cast, so open meshes work.
-        let state = RasterState {
-            cull_mode: vk::CullModeFlags::NONE,
-            depth_clamp: true,
-            depth_bias_slope: SLOPE_BIAS,
-            ..store.state(key)
+impl Shadows {
+    pub fn render(
+        &mut self,
+        graph: &mut Graph,
+        frame: &Frame,
+        lights: &Lights,
+        gbuffer: &GBuffer,
+    ) -> Result<ShadowLookup> {
+        let baked = self.lightmaps.render(graph, frame, lights, gbuffer)?;
+        let casters_of = |index| {
+            if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::Moving } else { Casters::All }
         };
-        let (view, instances) = (projection.uniform.clone(), store.instances());
-        if store.is_cut_out(key) {
-            pass.draw(shaders::ShadowCutOut { view, instances, material: store.material(key) }, state, geometry, call);
-        } else {
-            pass.draw(shaders::ShadowSolid { view, instances }, state, geometry, call);
+        let is_masked = |light: &Placed| match frame.settings.shadows_technique {
+            ShadowTechnique::Virtual => light.is_directional(),
+            ShadowTechnique::Volume => volumes::fit_the_limit(frame),
+            _ => false,
+        };
+
+        let (mut mask, mut masked_lights, mut tiles) = (None, 0, 0);
+        for (index, light) in lights.casting.iter().enumerate().filter(|(_, light)| is_masked(light)) {
+            let mask = match &mask {
+                Some(mask) => mask,
+                None => {
+                    let cleared = mask.insert(
+                        graph.image("shadow.mask", ImageDesc::target(frame.view.size, Format::R8G8B8A8_UNORM))?,
+                    );
+                    graph.raster(RasterPass::new("shadow.mask").color(cleared, Load::Clear)).map(|()| &*cleared)?
+                }
+            };
+            let target = MaskChannel { gbuffer, mask, channel: index as u32 };
+            if frame.settings.shadows_technique == ShadowTechnique::Virtual {
+                tiles += virtual_maps::render(graph, frame, light, casters_of(index), &target)?;
+            } else {
+                self.volumes.render(graph, frame, light, casters_of(index), &target)?;
+            }
+            masked_lights |= 1 << index;
         }
+
+        let has_see_through = !frame.store.batches.see_through.is_empty();
+        let request = |(index, light): (usize, &Placed)| {
+            let has_shafts = index == 0 && frame.settings.has_shafts();
+            Request {
+                light: *light,
+                casters: casters_of(index),
+                needs_maps: masked_lights >> index & 1 == 0 || has_see_through || has_shafts,
+            }
+        };
+        let anywhere = self.maps.render(
+            graph,
+            frame,
+            "shadow",
+            &lights.casting.iter().enumerate().map(request).collect::<Vec<_>>(),
+        )?;
+        let on_opaque = ShadowInputs {
+            masked_lights,
+            mask: mask.map_or_else(|| anywhere.mask.clone(), |mask| mask.nearest()),
+            baked_lights: baked.as_ref().map_or(0, |(light, _)| 1 << light),
+            baked: baked.map_or_else(|| anywhere.baked.clone(), |(_, hidden)| hidden.nearest()),
+            ..anywhere.clone()
+        };
+        Ok(ShadowLookup { on_opaque, anywhere, tiles })
     }
-    graph.raster(pass)
+
+    /// The `volumes` view, which works under any technique.
+    pub fn show_volumes(&mut self, graph: &mut Graph, frame: &Frame, lights: &Lights, gbuffer: &GBuffer) -> Result<()> {
+        if frame.settings.view != ViewMode::Volumes || !volumes::fit_the_limit(frame) {
+            return Ok(());
+        }
+        let casters = |light: &Placed| if light.lamp.baking.is_some() { Casters::Moving } else { Casters::All };
+        lights.casting.iter().try_for_each(|light| self.volumes.show(graph, frame, light, casters(light), gbuffer))
+    }
+}
+
+/// Where a technique that works on the screen puts one light's shadow: 1 is shadowed.
+struct MaskChannel<'a> {
+    gbuffer: &'a GBuffer,
+    mask: &'a Image,
+    channel: u32,
+}
+
+impl MaskChannel<'_> {
+    fn color_mask(&self) -> ColorComponentFlags {
+        ColorComponentFlags::from_raw(1 << self.channel)
+    }
 }

@@ -1,0 +1,65 @@
+// What the air does to light on its way to the eye: fog, and the glow around point lights. Light scatters once.
+#ifndef MEDIUM_GLSL
+#define MEDIUM_GLSL
+
+#include "lib/ambient.glsl"
+#include "lib/view.glsl"
+
+layout(constant_id = 140) const bool HAS_FOG = false;
+layout(constant_id = 141) const bool HAS_GLOW = false;
+
+const uint MAX_GLOWING_LIGHTS = 32;
+
+// Fog takes the colour of the environment at this roughness level, so far things melt into the sky behind them.
+const float FOG_BLUR_LEVEL = 2.0;
+
+struct Glow {
+    vec3 position;
+    vec3 strength; // Intensity times the scattering coefficient, over 4 pi.
+};
+
+layout(set = 1, binding = 40) uniform Medium {
+    vec3 to_sun;
+    float anisotropy;
+    vec3 sun_lux;
+    float albedo;
+    float glow_radius;
+    uint glow_count;
+    Glow glows[MAX_GLOWING_LIGHTS];
+} air;
+
+float henyey_greenstein(float cosine, float g) {
+    return (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
+}
+
+// The integral of 1/r^2 along a ray, from 0 to T. The light is nearest at t0, where it is h away.
+float glow_integral(float t0, float h, float T) {
+    // The sum of two arctangents as one angle, which stays accurate when they nearly cancel.
+    return atan(h * T, h * h - t0 * (T - t0)) / h;
+}
+
+// The light added between `position` and the eye, and in alpha the share of its own light that arrives.
+// `sunlit` is how much of the fog on that way is out of shadow.
+vec4 medium(vec3 position, float sunlit) {
+    vec3 ray = -to_viewer(position);
+    vec4 result = vec4(0.0, 0.0, 0.0, 1.0);
+    if (HAS_FOG) {
+        vec3 scattered = air.sun_lux * sunlit * henyey_greenstein(dot(ray, air.to_sun), air.anisotropy);
+        if (HAS_ENVIRONMENT) {
+            vec3 skyward = vec3(ray.x, max(ray.y, 0.1), ray.z);
+            scattered += textureLod(reflections, skyward, FOG_BLUR_LEVEL).rgb * ambient.intensity;
+        }
+        result.a = fog_transmittance(position);
+        result.rgb = scattered * air.albedo * (1.0 - result.a);
+    }
+    float T = dot(position, ray);
+    vec3 start = (position - T * ray) * (1.0 - view.perspective);
+    for (uint i = 0; HAS_GLOW && i < air.glow_count; i++) {
+        vec3 offset = air.glows[i].position - start;
+        float t0 = dot(offset, ray);
+        result.rgb += air.glows[i].strength * glow_integral(t0, max(distance(offset, t0 * ray), air.glow_radius), T);
+    }
+    return result;
+}
+
+#endif

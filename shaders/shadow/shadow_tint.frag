@@ -1,0 +1,17 @@
+// A translucent caster adds its optical depth, and leaves how near it is in alpha, which blends by maximum.
+#version 460
+#pragma vertex_shader(geometry/mesh.vert)
+
+#include "lib/shadow_depth.glsl"
+#include "lib/surface.glsl"
+
+layout(constant_id = 0) const bool IS_BLENDED = false;
+
+layout(location = 0) out vec4 tint;
+
+void main() {
+    Surface s = surface();
+    cut_out(s);
+    vec3 through = IS_BLENDED ? mix(vec3(1.0), s.base_color, s.alpha) : s.base_color * s.transmission * (1.0 - s.metallic);
+    tint = vec4(-log(max(through, 1e-3)), linear_from_perspective(gl_FragCoord.z));
+}

@@ -1,0 +1,68 @@
+//! Turns a scene file's lights into the renderer's.
+
+use glam::{Affine3A, Vec3};
+
+use super::file::{self, Slide, Source};
+use super::{Assets, Lamp};
+use crate::asset::checked::{Color, NotNegative, Positive};
+use crate::asset::generate::slide;
+use crate::asset::{Aabb, AssetError, Light, LightKind, load_picture};
+
+/// The least `maxImageArrayLayers`.
+const MAX_SLIDES: usize = 256;
+
+pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result<Lamp, AssetError> {
+    let lamp = |kind, color: Option<Color>, strength: NotNegative, range: Option<Positive>| {
+        Lamp::new(Light { kind, intensity: color.unwrap_or(Color::WHITE).0 * strength.0, range: range.map(|it| it.0) })
+    };
+    Ok(match *desc {
+        file::Light::Directional { color, lux, shadows, baked } => Lamp {
+            casts_shadow: shadows.unwrap_or(true),
+            baking: baked,
+            ..lamp(LightKind::Directional, color, lux, None)
+        },
+        file::Light::Point { color, candela, range, shadows, baked, flare } => {
+            let casts_shadow = shadows.unwrap_or(baked.is_some());
+            Lamp { casts_shadow, baking: baked, flare, ..lamp(LightKind::Point, color, candela, range) }
+        }
+        file::Light::Spot { color, candela, range, cone: (inner, outer), shadows, baked, ref projects, on_camera } => {
+            let kind = LightKind::Spot { inner: inner.0.min(outer.0).to_radians(), outer: outer.0.to_radians() };
+            let slide = projects.as_ref().map(|slide| add_slide(slide, source, assets)).transpose()?;
+            let (casts_shadow, baking) = (shadows.unwrap_or(baked.is_some()), baked.filter(|_| !on_camera));
+            Lamp { casts_shadow, baking, slide, on_camera, ..lamp(kind, color, candela, range) }
+        }
+    })
+}
+
+fn add_slide(slide: &Slide, source: &Source, assets: &mut Assets) -> Result<u32, AssetError> {
+    if assets.slides.len() == MAX_SLIDES {
+        return Err(AssetError::new(&source.path, format!("more than {MAX_SLIDES} lights have `projects`")));
+    }
+    assets.slides.push(match slide {
+        Slide::Torch => slide::torch(),
+        Slide::Window => slide::window(),
+        Slide::File(name) => load_picture(&source.resolve(&name.text)).map_err(|error| source.error_at(name, error))?,
+    });
+    Ok(assets.slides.len() as u32 - 1)
+}
+
+impl Lamp {
+    pub(super) fn new(light: Light) -> Self {
+        Self { light, casts_shadow: false, slide: None, on_camera: false, flare: None, baking: None }
+    }
+
+    pub(super) fn tinted(mut self, tint: Vec3) -> Self {
+        self.light.intensity *= tint;
+        self
+    }
+
+    /// Roughly the light that falls on the middle of `bounds`. A lamp inside them counts as a little way off.
+    pub fn lux_at(&self, bounds: Aabb, transform: &Affine3A) -> f32 {
+        let brightest = self.light.intensity.max_element();
+        if self.light.kind == LightKind::Directional || bounds.is_empty() {
+            return brightest;
+        }
+        let distance = bounds.center().distance(transform.translation.into());
+        brightest / distance.max(0.25 * bounds.half_size().length()).max(1e-6).powi(2)
+    }
+}
