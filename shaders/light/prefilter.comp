@@ -19,7 +19,10 @@ void main() {
     uvec3 texel = gl_GlobalInvocationID;
     float size = float(imageSize(blurred).x);
     float source_size = float(textureSize(source, 0).x);
-    mat3 basis = basis_around(normalize(cube_point((vec2(texel.xy) + 0.5) / size, texel.z)));
+    vec3 n = normalize(cube_point((vec2(texel.xy) + 0.5) / size, texel.z));
+    // It turns smoothly from texel to texel, or the pattern of samples would leave a seam. No texel lies on a pole.
+    vec3 east = normalize(vec3(n.z, 0.0, -n.x));
+    mat3 basis = mat3(east, cross(n, east), n);
     float alpha = roughness * roughness;
     float texel_solid_angle = 4.0 * PI / (6.0 * source_size * source_size);
     vec4 sum = vec4(0.0);

@@ -77,7 +77,9 @@ fn radiance_scale(scene: &Scene) -> f32 {
             let mut lamps = stage.world.query::<(&Lamp, &WorldTransform)>();
             let lux = lamps.iter().map(|(lamp, transform)| lamp.lux_at(stage.frame_of_interest, &transform.0));
             let ambient = settings.environment_intensity * f32::from(settings.environment != EnvironmentSource::None);
-            let strongest = lux.fold(ambient * SUN_LUX, f32::max);
+            // Emission only has to fit, so it counts for much less.
+            let glows = scene.assets().materials.iter().map(|material| material.emissive.max_element() / 1e4);
+            let strongest = lux.chain(glows).fold(ambient * SUN_LUX, f32::max);
             if strongest > 0.0 { (SUN_LUX / strongest).clamp(1e-9, 1e9) } else { 1.0 }
         }
     }

@@ -72,7 +72,7 @@ impl PosedMeshes {
     pub fn pose(&self, graph: &mut Graph, scene: &Scene, seen: Revisions) -> Result<()> {
         let stage = scene.stage();
         let (mut jobs, mut joints, mut morphs) = (Vec::new(), Vec::<[Vec4; 3]>::new(), Vec::new());
-        let mut first_joints = HashMap::new();
+        let (mut first_joints, mut morph_room) = (HashMap::new(), 0);
         for (drawable, &posed, moves) in &mut stage.world.query::<(&Drawable, &Posed, &Moves)>() {
             if moves.changed_at <= seen.latest && seen.roster == stage.revisions.roster {
                 continue;
@@ -88,6 +88,7 @@ impl PosedMeshes {
                     weight,
                 }),
             );
+            morph_room += mesh.morph_targets.len();
             let first_joint = posed.skin.map_or(NO_SKIN, |skin| {
                 *first_joints.entry((posed.rig, skin)).or_insert_with(|| {
                     joints.extend(deformation.joints.iter().map(rows));
@@ -100,6 +101,8 @@ impl PosedMeshes {
         if jobs.is_empty() {
             return Ok(());
         }
+        // Room for every target, so that the buffer stays the same as weights come and go.
+        morphs.resize(morph_room, ActiveMorph::default());
         let (joints, morphs) =
             (graph.transient_with("pose.joints", &joints)?, graph.transient_with("pose.morphs", &morphs)?);
         for jobs in jobs.chunks(JOBS_PER_DISPATCH) {

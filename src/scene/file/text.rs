@@ -3,7 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
 use crate::settings::Assignment;
 
@@ -58,15 +58,27 @@ impl<'de> Visitor<'de> for Assignments {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
-        while let Some((key, value)) = entries.next_entry::<String, ron::Value>()? {
-            let text = match value {
-                ron::Value::String(text) => text,
-                ron::Value::Bool(flag) => flag.to_string(),
-                ron::Value::Number(number) => number.into_f64().to_string(),
-                _ => return Err(de::Error::custom(format!("setting `{key}`: give a number, or a word in quotes"))),
-            };
-            self.0.push(Assignment::new(&key, &text).map_err(de::Error::custom)?);
+        while let Some(key) = entries.next_key::<String>()? {
+            self.0.push(entries.next_value_seed(ValueOf(&key))?);
         }
         Ok(self)
+    }
+}
+
+/// Checks a setting while the parser is still at its value, so that an error has that line.
+struct ValueOf<'a>(&'a str);
+
+impl<'de> DeserializeSeed<'de> for ValueOf<'_> {
+    type Value = Assignment;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Assignment, D::Error> {
+        let Self(key) = self;
+        let text = match ron::Value::deserialize(deserializer)? {
+            ron::Value::String(text) => text,
+            ron::Value::Bool(flag) => flag.to_string(),
+            ron::Value::Number(number) => number.into_f64().to_string(),
+            _ => return Err(de::Error::custom(format!("setting `{key}`: give a number, or a word in quotes"))),
+        };
+        Assignment::new(key, &text).map_err(de::Error::custom)
     }
 }
