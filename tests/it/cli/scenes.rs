@@ -3,7 +3,6 @@
 use serde_json::json;
 
 use crate::process::{Folder, builtin_scenes};
-use crate::support::Gltf;
 
 fn assert_every_scene_is_valid_at(size: &str) {
     let folder = Folder::new();
@@ -35,15 +34,39 @@ fn every_exported_scene_renders_the_same_as_the_built_in_one() {
     }
 }
 
+/// `model.gltf`: a magenta triangle that has half its size from the first second to the ninth.
+fn write_shrinking_triangle(folder: &Folder, size: f32, distance: f32) {
+    const FLOAT: u32 = 5126;
+    let (corners, times) = ([[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]], [0.0, 1.0, 9.0]);
+    let scales = [[size; 3], [size / 2.0; 3], [size; 3]];
+    let floats = [corners.as_flattened(), scales.as_flattened(), &times].concat();
+    std::fs::write(folder.path("model.bin"), bytemuck::cast_slice(&floats)).unwrap();
+    let model = json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0, "translation": [distance, 0, 0], "scale": scales[0]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 1, 1]}, "doubleSided": true}],
+        "animations": [{
+            "samplers": [{"input": 2, "output": 1, "interpolation": "STEP"}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}],
+        }],
+        "accessors": [
+            {"bufferView": 0, "componentType": FLOAT, "count": 3, "type": "VEC3", "min": [-1, 0, 0], "max": [1, 2, 0]},
+            {"bufferView": 0, "componentType": FLOAT, "count": 3, "type": "VEC3", "byteOffset": 36},
+            {"bufferView": 0, "componentType": FLOAT, "count": 3, "type": "SCALAR", "byteOffset": 72},
+        ],
+        "bufferViews": [{"buffer": 0, "byteLength": 84}],
+        "buffers": [{"uri": "model.bin", "byteLength": 84}],
+    });
+    folder.write("model.gltf", &model.to_string());
+}
+
 #[test]
 fn a_model_takes_the_subjects_place_and_size_and_stays_animated() {
     let folder = Folder::new();
     let area = |size: f32, distance: f32, args: &str| {
-        let mut model = Gltf::default();
-        let magenta = json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 1, 1]}, "doubleSided": true});
-        let node = model.show_square(magenta, json!({"translation": [distance, 0, 0], "scale": [size, size, size]}));
-        model.clip((node, "scale"), "STEP", &[0.0, 1.0, 9.0], &[[size; 3], [size / 2.0; 3], [size; 3]]);
-        model.write(&folder.path("model.gltf"));
+        write_shrinking_triangle(&folder, size, distance);
         let picture =
             folder.render(&format!("--scene deferred model.gltf --size 320x180 --time 2 --set view=albedo {args}"));
         picture.pixels().filter(|pixel| pixel[0] > 250 && pixel[1] < 5 && pixel[2] > 250).count() as f64
