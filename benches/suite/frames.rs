@@ -25,6 +25,21 @@ pub fn of_every_scene(mut group: Group) {
     }
 }
 
+/// The same frames with and without occlusion queries.
+pub fn of_a_city(mut group: Group) {
+    for culling in ["frustum", "occlusion"] {
+        let mut player = LazyCell::new(|| {
+            let mut scene = Scene::builtin("occlusion-culling").unwrap();
+            scene.set("culling", culling).unwrap();
+            Player::new(scene, [1280, 720])
+        });
+        group.bench_function(culling, |bencher| {
+            let player = &mut *player;
+            bencher.iter(|| player.play(1));
+        });
+    }
+}
+
 /// Only the time spent updating and recording, which does not depend on the picture's size.
 pub fn of_a_crowd(mut group: Group) {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/crowd.ron");

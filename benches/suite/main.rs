@@ -1,7 +1,9 @@
-//! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `cpu` or `load`.
+//! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`
+//! or `shadow-table`.
 
 mod frames;
 mod loading;
+mod shadows;
 mod terrain;
 
 use std::time::Duration;
@@ -17,9 +19,15 @@ fn main() {
     let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_secs(1));
     let mut criterion = criterion.configure_from_args();
     frames::of_every_scene(group(&mut criterion, "frame"));
+    frames::of_a_city(group(&mut criterion, "occlusion"));
     frames::of_a_crowd(group(&mut criterion, "cpu"));
     loading::of_large_models(group(&mut criterion, "load"));
     criterion.final_summary();
+    // A table, not a timing, so criterion's own filter does not apply.
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    if arguments == ["--bench"] || arguments.iter().any(|word| word == "shadow-table") {
+        shadows::compare();
+    }
 }
 
 type Group<'a> = BenchmarkGroup<'a, WallTime>;

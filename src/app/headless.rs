@@ -1,16 +1,10 @@
 //! Renders a fixed number of frames without a window.
 
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::{Job, captured, check_validation, output};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::render::{Renderer, Stats};
 use crate::scene::{LAST_SECOND, Scene};
-
-/// Between lines of progress, when they go to a log and not to a terminal.
-const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 pub fn run_headless(job: &Job) -> Result<Stats> {
     render(job, job.scene.load()?)
@@ -29,7 +23,7 @@ pub(super) fn render(job: &Job, mut scene: Scene) -> Result<Stats> {
         renderer.render(&mut scene, start, job.size)?;
         renderer.reset_timings()?;
     }
-    let mut progress = Progress::new(frames);
+    let mut progress = Progress::new("frame", frames);
     for frame in 0..frames {
         let (time, is_last) = (time_of(frame), frame + 1 == frames);
         captured(capture.take_if(|_| is_last), || renderer.render(&mut scene, time, job.size))?;
@@ -48,25 +42,4 @@ pub(super) fn render(job: &Job, mut scene: Scene) -> Result<Stats> {
     let (stats, validation_errors) = (job.reports.write(&mut renderer)?, renderer.validation_errors());
     drop(renderer);
     check_validation(&validation_errors).map(|()| stats)
-}
-
-struct Progress {
-    bar: ProgressBar,
-    last_line: Instant,
-}
-
-impl Progress {
-    fn new(frames: u32) -> Self {
-        let style =
-            ProgressStyle::with_template("{bar:40} frame {pos} of {len}, {eta} left").expect("a valid template");
-        Self { bar: ProgressBar::new(frames.into()).with_style(style), last_line: Instant::now() }
-    }
-
-    fn advance(&mut self) {
-        self.bar.inc(1);
-        if self.bar.is_hidden() && self.last_line.elapsed() > LOG_INTERVAL {
-            self.last_line = Instant::now();
-            eprintln!("frame {} of {}", self.bar.position(), self.bar.length().unwrap_or(0));
-        }
-    }
 }

@@ -30,6 +30,8 @@ pub fn settings_for(body: &Body, extent: Aabb) -> Vec<Assignment> {
     if let Some((node, brightest)) = body.lamps.first() {
         let intensity = (brightest.lux_at(extent, &body.rest[*node]) / SUN_LUX).clamp(1e-6, 1e9);
         settings.extend([("exposure", "auto".to_owned()), ("environment.intensity", intensity.to_string())]);
+        // A model's own key light may well be level, which is no reason for a sunset.
+        settings.push(("sky.follows_sun", "false".to_owned()));
     }
     settings.iter().filter_map(|(key, value)| Assignment::new(key, value).ok()).collect()
 }

@@ -72,6 +72,8 @@ settings! {
     shadows_virtual_threshold "shadows.virtual.threshold": u32 = "64", 0..=100_000_000;
     /// Tiles along a side of a `virtual` map. Adaptive maps round it up to a power of two.
     shadows_virtual_tiles "shadows.virtual.tiles": u32 = "4", 1..=32;
+    /// Lights the sky by the first directional light. Otherwise it is always midday.
+    sky_follows_sun "sky.follows_sun": bool = "true";
     /// Darkens the environment's light in creases.
     ssao_enabled "ssao.enabled": bool = "false";
     /// How far a surface looks for what covers it, in metres. 0 suits the camera's distance from its subject.

@@ -45,10 +45,11 @@ impl Phase {
     }
 }
 
-struct Stored {
-    inputs: MaterialInputs,
-    phase: Phase,
-    double_sided: bool,
+pub struct Stored {
+    pub inputs: MaterialInputs,
+    pub phase: Phase,
+    pub double_sided: bool,
+    pub emits: bool,
 }
 
 pub struct Materials(Vec<Stored>);
@@ -90,19 +91,14 @@ impl Materials {
                 has_sheen: material.sheen_color != Vec3::ZERO,
                 has_transmission: material.transmission > 0.0 && !material.unlit,
             };
-            stored.push(Stored { inputs, phase: Phase::of(material), double_sided: material.double_sided });
+            let emits = material.emissive != Vec3::ZERO;
+            stored.push(Stored { inputs, emits, phase: Phase::of(material), double_sided: material.double_sided });
         }
         Ok(Self(stored))
     }
 
-    pub fn inputs(&self, material: MaterialId) -> &MaterialInputs {
-        &self.0[material.0 as usize].inputs
-    }
-
-    /// Its phase, and whether it has two sides.
-    pub fn traits(&self, material: MaterialId) -> (Phase, bool) {
-        let Stored { phase, double_sided, .. } = self.0[material.0 as usize];
-        (phase, double_sided)
+    pub fn get(&self, material: MaterialId) -> &Stored {
+        &self.0[material.0 as usize]
     }
 }
 

@@ -116,14 +116,20 @@ impl Store {
     }
 
     pub fn material(&self, key: &RunKey) -> MaterialInputs {
-        let inputs = self.materials.inputs(key.material);
-        // Without normals, lines and points have nothing to be lit by.
-        let is_unlit = inputs.is_unlit || (key.flat && !key.is_triangles());
-        MaterialInputs { is_unlit, is_flat: key.flat, ..inputs.clone() }
+        MaterialInputs {
+            is_unlit: self.is_unlit(key),
+            is_flat: key.flat,
+            ..self.materials.get(key.material).inputs.clone()
+        }
     }
 
     pub fn is_cut_out(&self, key: &RunKey) -> bool {
-        self.materials.inputs(key.material).is_cut_out
+        self.materials.get(key.material).inputs.is_cut_out
+    }
+
+    /// An unlit surface emits its base colour.
+    pub fn emits(&self, key: &RunKey) -> bool {
+        self.materials.get(key.material).emits || self.is_unlit(key)
     }
 
     /// `slots` says which instance each of a draw's instances is.
@@ -145,13 +151,17 @@ impl Store {
         }
     }
 
+    /// Without normals, lines and points have nothing to be lit by.
+    fn is_unlit(&self, key: &RunKey) -> bool {
+        self.materials.get(key.material).inputs.is_unlit || (key.flat && !key.is_triangles())
+    }
+
     fn entry(&self, (entity, drawable, transform, posed, moves): <Listed as hecs::Query>::Item<'_>) -> Entry {
-        let (mesh, (phase, double_sided)) =
-            (self.meshes.range(drawable.mesh), self.materials.traits(drawable.material));
+        let (mesh, material) = (self.meshes.range(drawable.mesh), self.materials.get(drawable.material));
         let key = RunKey {
-            phase,
+            phase: material.phase,
             material: drawable.material,
-            double_sided,
+            double_sided: material.double_sided,
             topology: mesh.topology,
             flat: mesh.flat,
             posed,

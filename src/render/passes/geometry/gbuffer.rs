@@ -21,8 +21,9 @@ pub struct GBuffer {
     pub albedo: Image,
     pub normal: Image,
     pub material: Image,
-    /// Starts with emission; the light passes add to it.
     pub hdr: Image,
+    /// Whether `hdr` has started with that. Otherwise the G-buffer pass has saved itself the target.
+    pub has_emission: bool,
 }
 
 impl GBuffer {
@@ -40,6 +41,12 @@ pub fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GB
         normal: target("gbuffer.normal", Format::R16G16_UNORM)?,
         material: target("gbuffer.material", Format::R8G8B8A8_UNORM)?,
         hdr: target("hdr", HDR_FORMAT)?,
+        has_emission: frame
+            .store
+            .batches
+            .runs
+            .iter()
+            .any(|run| run.key.phase == Phase::Deferred && frame.store.emits(&run.key)),
     };
     draw_surfaces(graph, frame, &gbuffer, visible, Load::Clear).map(|()| gbuffer)
 }
@@ -56,17 +63,20 @@ pub(super) fn draw_surfaces(
         .color(&gbuffer.albedo, load)
         .color(&gbuffer.normal, load)
         .color(&gbuffer.material, load)
-        .color(&gbuffer.hdr, load)
         .depth(&gbuffer.depth, load);
+    if gbuffer.has_emission {
+        pass = pass.color(&gbuffer.hdr, load);
+    }
     // The views other than `final` show see-through surfaces too.
     for (key, geometry, call) in visible.runs(store, |key| key.phase.is_opaque() || settings.view != ViewMode::Final) {
-        let shader = shaders::Gbuffer {
-            view: view.uniform(),
-            instances: store.instances(),
-            is_shaded_forward: key.phase != Phase::Deferred,
-            material: store.material(key),
-        };
-        pass.draw(shader, store.state(key), geometry, call);
+        let (view, instances, material, state) =
+            (view.uniform(), store.instances(), store.material(key), store.state(key));
+        let is_shaded_forward = key.phase != Phase::Deferred;
+        if gbuffer.has_emission {
+            pass.draw(shaders::GbufferEmissive { view, instances, material, is_shaded_forward }, state, geometry, call);
+        } else {
+            pass.draw(shaders::Gbuffer { view, instances, material, is_shaded_forward }, state, geometry, call);
+        }
     }
     graph.raster(pass)
 }

@@ -18,8 +18,9 @@ pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &
         shadows: lighting.shadows.on_opaque.clone(),
         ambient: lighting.ambient.clone(),
     };
-    let mut pass = gbuffer.pass_onto("lighting", &gbuffer.hdr, Load::Keep);
-    pass.draw_fullscreen(shader, RasterState { blend: Some(Blend::ADD), ..WHERE_DRAWN });
+    let (load, blend) = if gbuffer.has_emission { (Load::Keep, Some(Blend::ADD)) } else { (Load::Clear, None) };
+    let mut pass = gbuffer.pass_onto("lighting", &gbuffer.hdr, load);
+    pass.draw_fullscreen(shader, RasterState { blend, ..WHERE_DRAWN });
     graph.raster(pass)
 }
 

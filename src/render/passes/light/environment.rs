@@ -78,7 +78,8 @@ impl Environment {
                 let on_ground = |sun: &shaders::Light| sun.intensity * (-sun.direction.y).max(0.0);
                 let direct_light =
                     lights.sun().map_or(Vec3::ZERO, on_ground) / settings.environment_intensity.max(1e-6);
-                Source::Sky { to_sun: lights.sun().map_or(TO_SUN.normalize(), |sun| -sun.direction), direct_light }
+                let sun = lights.sun().filter(|_| settings.sky_follows_sun);
+                Source::Sky { to_sun: sun.map_or(TO_SUN.normalize(), |sun| -sun.direction), direct_light }
             }
             None => {
                 self.maps = None;

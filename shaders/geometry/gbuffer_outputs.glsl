@@ -1,0 +1,22 @@
+// Stores a surface for the lighting pass.
+#ifndef GBUFFER_OUTPUTS_GLSL
+#define GBUFFER_OUTPUTS_GLSL
+
+#include "lib/gbuffer.glsl"
+#include "lib/surface.glsl"
+
+layout(constant_id = 0) const bool IS_SHADED_FORWARD = false;
+
+layout(location = 0) out vec4 albedo;
+layout(location = 1) out vec2 normal;
+layout(location = 2) out vec4 material;
+
+void store(Surface s) {
+    cut_out(s);
+    uint model = IS_UNLIT || IS_SHADED_FORWARD ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
+    albedo = vec4(s.base_color, s.occlusion);
+    normal = encode_normal(s.normal);
+    material = encode_material(s, model);
+}
+
+#endif
