@@ -34,7 +34,8 @@ pub fn compare() {
     let truth: Vec<_> = (0..SIZE[0] * SIZE[1]).into_par_iter().map(|pixel| is_floor_lit(&boxes, pixel)).collect();
     println!("technique          frame ms  cached ms  GPU MiB  tiles  error %  (pictures in {})", folder.display());
     for (name, settings) in ROWS {
-        let (mut scene, mut renderer) = (Scene::open(&path).unwrap(), Renderer::new(&RendererOptions::default()).unwrap());
+        let (mut scene, mut renderer) =
+            (Scene::open(&path).unwrap(), Renderer::new(&RendererOptions::default()).unwrap());
         settings.iter().for_each(|(key, value)| scene.set(key, value).unwrap());
         let [redrawn, cached] = ["false", "true"].map(|cache| {
             scene.set("shadows.cache", cache).unwrap();
@@ -51,10 +52,14 @@ pub fn compare() {
         scene.set("view", "shadow").unwrap();
         renderer.render(&mut scene, 0.0, SIZE).unwrap();
         let found = renderer.radiance().unwrap().data;
-        let errors: Vec<_> = truth.iter().zip(found).filter_map(|(lit, found)| Some((f32::from((*lit)?) - found[0]).abs())).collect();
+        let errors: Vec<_> =
+            truth.iter().zip(found).filter_map(|(lit, found)| Some((f32::from((*lit)?) - found[0]).abs())).collect();
         let error = 100.0 * errors.iter().map(|&error| f64::from(error)).sum::<f64>() / errors.len() as f64;
         let (memory, tiles) = (redrawn.gpu_memory_bytes >> 20, redrawn.shadow_tiles);
-        println!("{name:<18}{:>9.0}{:>11.0}{memory:>9}{tiles:>7}{error:>9.3}", redrawn.frame_ms.median, cached.frame_ms.median);
+        println!(
+            "{name:<18}{:>9.0}{:>11.0}{memory:>9}{tiles:>7}{error:>9.3}",
+            redrawn.frame_ms.median, cached.frame_ms.median
+        );
     }
 }
 
@@ -75,7 +80,8 @@ fn scene_text(boxes: &[(Vec3, Vec3)]) -> String {
     let tuple = |vector: Vec3| format!("{:?}", <(f32, f32, f32)>::from(vector));
     let mut entities = String::new();
     for &(center, size) in boxes {
-        writeln!(entities, "(shape: Box(size: {}), position: {}, material: \"paint\"),", tuple(size), tuple(center)).unwrap();
+        writeln!(entities, "(shape: Box(size: {}), position: {}, material: \"paint\"),", tuple(size), tuple(center))
+            .unwrap();
     }
     let (eye, target, sun) = (tuple(EYE), tuple(TARGET), tuple(TO_SUN));
     format!(
@@ -96,11 +102,14 @@ fn scene_text(boxes: &[(Vec3, Vec3)]) -> String {
 /// `None` where the pixel does not show the floor.
 fn is_floor_lit(boxes: &[(Vec3, Vec3)], pixel: u32) -> Option<bool> {
     let is_blocked = |ray: Ray, limit: f32| {
-        boxes.iter().any(|&(center, size)| Aabb::from_half_extents(center, size / 2.0).intersects_local_ray(&ray, limit))
+        boxes
+            .iter()
+            .any(|&(center, size)| Aabb::from_half_extents(center, size / 2.0).intersects_local_ray(&ray, limit))
     };
     let forward = (TARGET - EYE).normalize();
     let right = forward.cross(Vec3::Y).normalize();
-    let [x, y] = [(pixel % SIZE[0], SIZE[0]), (pixel / SIZE[0], SIZE[1])].map(|(at, side)| at as f32 + 0.5 - side as f32 / 2.0);
+    let [x, y] =
+        [(pixel % SIZE[0], SIZE[0]), (pixel / SIZE[0], SIZE[1])].map(|(at, side)| at as f32 + 0.5 - side as f32 / 2.0);
     let per_pixel = 2.0 * (FOV_DEGREES.to_radians() / 2.0).tan() / SIZE[1] as f32;
     let direction = forward + (right * x + forward.cross(right) * y) * per_pixel;
     let distance = -EYE.y / direction.y;

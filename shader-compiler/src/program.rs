@@ -151,6 +151,7 @@ fn describe_program(name: &str, interface: &Interface, push_bytes: usize) -> Res
     let Interface { vertex_inputs, group_size, .. } = interface;
     Ok(format!(
         "Program {{\n        name: {name:?},\n        stages: &[{stages}],\n        sets: &[{sets}],\n        \
-         push_bytes: {push_bytes},\n        vertex_inputs: {vertex_inputs},\n        group_size: {group_size:?},\n    }}"
+         push_bytes: {push_bytes},\n        vertex_inputs: {vertex_inputs},\n        \
+         group_size: {group_size:?},\n    }}"
     ))
 }

@@ -18,7 +18,8 @@ layout(location = 5) flat out vec3 instance_tint;
 void main() {
     Placement placement = placement_of(slot);
     mat3 linear = placement.linear;
-    position_and_scale = vec4(project_vertex(placement), (length(linear[0]) + length(linear[1]) + length(linear[2])) / 3.0);
+    float mean_scale = (length(linear[0]) + length(linear[1]) + length(linear[2])) / 3.0;
+    position_and_scale = vec4(project_vertex(placement), mean_scale);
     vertex_normal = safe_normalize(normal_matrix(linear) * local_normal);
     float handedness = determinant(linear) < 0.0 ? -local_tangent.w : local_tangent.w;
     vertex_tangent = vec4(safe_normalize(linear * local_tangent.xyz), handedness);

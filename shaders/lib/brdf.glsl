@@ -38,7 +38,8 @@ vec3 sample_ggx(vec2 random_pair, float alpha) {
     return vec3(sqrt(saturate(1.0 - cos2)) * vec2(cos(phi), sin(phi)), sqrt(cos2));
 }
 
-// Fibres that stand up from cloth: Estevez and Kulla's distribution (2017) with Neubelt and Pettineo's visibility (2013).
+// Fibres that stand up from cloth: Estevez and Kulla's distribution (2017),
+// with Neubelt and Pettineo's visibility (2013).
 float sheen_lobe(float n_dot_h, float n_dot_l, float n_dot_v, float roughness) {
     float exponent = 1.0 / square(max(roughness, LEAST_SHEEN_ROUGHNESS));
     float distribution = (2.0 + exponent) * pow(max(1.0 - n_dot_h * n_dot_h, 1e-6), 0.5 * exponent) / TAU;

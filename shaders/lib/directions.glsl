@@ -19,7 +19,9 @@ vec3 panorama_direction(vec2 uv) {
 vec3 cube_point(vec2 uv, uint face) {
     vec2 p = 2.0 * uv - 1.0;
     float side = (face & 1) == 0 ? 1.0 : -1.0;
-    return face < 2 ? vec3(side, -p.y, -side * p.x) : face < 4 ? vec3(p.x, side, side * p.y) : vec3(side * p.x, -p.y, side);
+    return face < 2 ? vec3(side, -p.y, -side * p.x)
+         : face < 4 ? vec3(p.x, side, side * p.y)
+                    : vec3(side * p.x, -p.y, side);
 }
 
 #endif

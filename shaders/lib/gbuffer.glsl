@@ -29,7 +29,8 @@ vec3 decode_normal(vec2 stored) {
 }
 
 vec4 encode_material(Surface s, uint shading_model) {
-    return vec4(s.roughness, (2.0 * round(127.0 * s.metallic) + float(shading_model)) / 255.0, encode_normal(s.mesh_normal));
+    float metal_and_model = 2.0 * round(127.0 * s.metallic) + float(shading_model);
+    return vec4(s.roughness, metal_and_model / 255.0, encode_normal(s.mesh_normal));
 }
 
 #endif

@@ -88,7 +88,8 @@ vec3 arriving(uint light, vec3 position, out vec3 to_light) {
         vec3 right = lights[light].pattern_right;
         vec3 down = cross(lights[light].direction, right);
         // The cone has put out the light behind it, where this would give a mirror image.
-        vec2 place = vec2(dot(right, to_light), dot(down, to_light)) / min(dot(lights[light].direction, to_light), -1e-6);
+        float depth = min(dot(lights[light].direction, to_light), -1e-6);
+        vec2 place = vec2(dot(right, to_light), dot(down, to_light)) / depth;
         amount *= textureLod(patterns, vec3(0.5 * place + 0.5, lights[light].pattern), 0.0).rgb;
     }
     return amount;

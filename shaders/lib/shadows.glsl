@@ -63,8 +63,9 @@ layout(set = 1, binding = 17) uniform sampler2D baked;
 int find_map(uint light, vec3 position) {
     int found = -1;
     float reach = 0.5 - (0.5 * float(KERNEL) + 2.0) * shadow_views.texel_uv;
-    for (int index = int(shadow_views.casters[light].map_count) - 1; index >= 0; index--) {
-        vec4 point = shadow_views.maps[shadow_views.casters[light].first_map + index].map_from_world * vec4(position, 1.0);
+    Caster caster = shadow_views.casters[light];
+    for (int index = int(caster.map_count) - 1; index >= 0; index--) {
+        vec4 point = shadow_views.maps[caster.first_map + index].map_from_world * vec4(position, 1.0);
         found = all(lessThan(abs(point.xy - 0.5 * point.w), vec2(reach * point.w))) ? index : found;
     }
     return found;
@@ -80,7 +81,8 @@ struct Lookup {
 Lookup look_up_shadow(uint light, int layer, vec3 position) {
     if (HAS_CUBE_MAPS && layer < 0) {
         vec3 offset = position - lights[light].position;
-        return Lookup(vec4(offset, shadow_views.casters[light].cube), NEAR_SHARE * shadow_views.casters[light].far / max_of(abs(offset)));
+        Caster caster = shadow_views.casters[light];
+        return Lookup(vec4(offset, caster.cube), NEAR_SHARE * caster.far / max_of(abs(offset)));
     }
     vec4 point = shadow_views.maps[layer].map_from_world * vec4(position, 1.0);
     point.xyz /= HAS_FEATURED_LOCALS ? point.w : 1.0;
@@ -90,13 +92,15 @@ Lookup look_up_shadow(uint light, int layer, vec3 position) {
 
 float compare(uint light, int layer, vec3 position) {
     Lookup at = look_up_shadow(light, layer, position);
-    return HAS_CUBE_MAPS && layer < 0 ? texture(cube_maps, at.place, at.depth) : texture(flat_maps, vec4(at.place.xyz, at.depth));
+    return HAS_CUBE_MAPS && layer < 0 ? texture(cube_maps, at.place, at.depth)
+                                      : texture(flat_maps, vec4(at.place.xyz, at.depth));
 }
 
 // Donnelly and Lauritzen, "Variance Shadow Maps", 2006.
 float chebyshev_bound(uint light, int layer, vec3 position) {
     Lookup at = look_up_shadow(light, layer, position);
-    vec2 moments = HAS_CUBE_MAPS && layer < 0 ? textureLod(cube_moments, at.place, 0.0).rg : textureLod(flat_moments, at.place.xyz, 0.0).rg;
+    vec2 moments = HAS_CUBE_MAPS && layer < 0 ? textureLod(cube_moments, at.place, 0.0).rg
+                                              : textureLod(flat_moments, at.place.xyz, 0.0).rg;
     float behind = max(moments.x - (is_directional(light) ? at.depth : linear_from_perspective(at.depth)), 0.0);
     float variance = max(moments.y - moments.x * moments.x, LEAST_VARIANCE);
     // Cutting off the bound's tail darkens the light that bleeds where shadows overlap.
@@ -153,7 +157,9 @@ float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l) {
 // What translucent casters let through. A point in front of the nearest of them is not tinted.
 vec3 tint(uint light, vec3 position) {
     vec4 place = vec4(position - lights[light].position, shadow_views.casters[light].tint);
-    float own = 1.0 - max_of(abs(place.xyz)) * (1.0 - 6.0 / float(textureSize(tints, 0).x)) / shadow_views.casters[light].far;
+    // The point counts as three texels nearer, so that a surface does not tint itself.
+    float bias = 6.0 / float(textureSize(tints, 0).x);
+    float own = 1.0 - max_of(abs(place.xyz)) * (1.0 - bias) / shadow_views.casters[light].far;
     vec4 nearest = textureGather(tints, place, 3);
     return own < max(max_of(nearest.xyz), nearest.w) ? exp(-textureLod(tints, place, 0.0).rgb) : vec3(1.0);
 }

@@ -101,7 +101,8 @@ vec3 sky_towards(vec3 direction) {
 void main() {
     vec3 direction = panorama_direction(uv);
     float ground = smoothstep(0.0, HORIZON_BLUR, -direction.y);
-    vec3 color = ground < 1.0 ? sky_towards(normalize(vec3(direction.x, max(direction.y, 0.0), direction.z))) : vec3(0.0);
+    vec3 above_horizon = vec3(direction.x, max(direction.y, 0.0), direction.z);
+    vec3 color = ground < 1.0 ? sky_towards(normalize(above_horizon)) : vec3(0.0);
     if (ground > 0.0) {
         // The sky at 30 degrees stands for its mean.
         vec3 mean_sky = sky_towards(vec3(0.866, 0.5, 0.0));

@@ -39,7 +39,8 @@ void main() {
         vec3 offset = position_at(seen_at, max(depth, 1e-12)) - position;
         // What is there has to stand above this surface, or a plane would shade itself, and near enough to matter.
         float distance = length(offset);
-        if (clip.w > 0.0 && depth * clip.w > clip.z && dot(offset, normal) > LIFT * radius + LEAST_ELEVATION * distance) {
+        bool is_covered = clip.w > 0.0 && depth * clip.w > clip.z;
+        if (is_covered && dot(offset, normal) > LIFT * radius + LEAST_ELEVATION * distance) {
             hidden += saturate(3.0 - distance / radius);
         }
     }

@@ -48,7 +48,8 @@ Particle bear(uint index) {
     uint state = hash(index) ^ hash(emitter.seed + 0x9e3779b9u);
     float cosine = mix(1.0, emitter.least_cosine, random(state));
     float heading = TAU * random(state);
-    vec3 direction = vec3(0.0, cosine, 0.0) + sqrt(saturate(1.0 - cosine * cosine)) * vec3(cos(heading), 0.0, sin(heading));
+    float sine = sqrt(saturate(1.0 - cosine * cosine));
+    vec3 direction = vec3(sine * cos(heading), cosine, sine * sin(heading));
     float bearing = TAU * random(state);
     float radius = sqrt(mix(square(emitter.radius.x), square(emitter.radius.y), random(state)));
     Particle particle;
@@ -69,7 +70,8 @@ vec3 air_velocity(vec3 position) {
     vec3 velocity = emitter.swirl * cross(safe_normalize(emitter.transform[1].xyz), offset);
     if (HAS_TURBULENCE) {
         vec3 point = offset * emitter.eddy_frequency;
-        velocity += emitter.turbulence * (eddies(point + emitter.eddy_phase) + 0.5 * eddies(2.3 * point - emitter.eddy_phase));
+        vec3 flow = eddies(point + emitter.eddy_phase) + 0.5 * eddies(2.3 * point - emitter.eddy_phase);
+        velocity += emitter.turbulence * flow;
     }
     return velocity;
 }
@@ -103,7 +105,8 @@ bool update(uint slot) {
 void main() {
     uint count = particles.length();
     if (gl_GlobalInvocationID.x == 0) {
-        tally.draw = uvec4(min(count, PARTICLES_PER_INSTANCE), (count + PARTICLES_PER_INSTANCE - 1) / PARTICLES_PER_INSTANCE, 0, 0);
+        uint instances = (count + PARTICLES_PER_INSTANCE - 1) / PARTICLES_PER_INSTANCE;
+        tally.draw = uvec4(min(count, PARTICLES_PER_INSTANCE), instances, 0, 0);
     }
     uint first = gl_WorkGroupID.x * THREADS * PARTICLES_PER_THREAD + gl_LocalInvocationID.x;
     uint living = 0;

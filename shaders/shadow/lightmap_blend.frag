@@ -11,5 +11,6 @@ layout(location = 0) out float hidden;
 
 void main() {
     vec2 uv = clamp(uvs.zw, 0.0, 1.0) * cell.xy + cell.zw;
-    hidden = mix(textureLod(lightmaps, vec3(uv, keys.x), 0.0).r, textureLod(lightmaps, vec3(uv, keys.y), 0.0).r, keys.z);
+    float earlier = textureLod(lightmaps, vec3(uv, keys.x), 0.0).r;
+    hidden = mix(earlier, textureLod(lightmaps, vec3(uv, keys.y), 0.0).r, keys.z);
 }

@@ -25,8 +25,9 @@ void main() {
     vec3 position = position_at(uv, texelFetch(depths, pixel, 0).r);
     vec3 normal = decode_normal(texelFetch(materials, pixel, 0).ba);
     vec3 point = (map_from_world * vec4(position + lift(normal, to_light, 0.75) * texel, 1.0)).xyz;
+    bool is_outside = any(lessThan(point.xy, vec2(0.0))) || any(greaterThanEqual(point.xy, vec2(1.0)));
     // A surface that faces away is dark anyway, and must not make a tile split.
-    if (any(lessThan(point.xy, vec2(0.0))) || any(greaterThanEqual(point.xy, vec2(1.0))) || dot(normal, to_light) < -0.3) {
+    if (is_outside || dot(normal, to_light) < -0.3) {
         discard;
     }
     float shadowed = float(saturate(point.z) < textureLod(tile, point.xy, 0.0).r);

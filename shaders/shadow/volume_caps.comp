@@ -43,8 +43,9 @@ void main() {
     precise mat3 corners;
     for (uint corner = 0; corner < 3; corner++) {
         uint first = 3 * (job.first_vertex + welded_indices[3 * triangle + corner]);
-        vec3 local = job.is_posed != 0 ? vec3(posed_positions[first], posed_positions[first + 1], posed_positions[first + 2])
-                                       : vec3(positions[first], positions[first + 1], positions[first + 2]);
+        vec3 local = job.is_posed != 0
+            ? vec3(posed_positions[first], posed_positions[first + 1], posed_positions[first + 2])
+            : vec3(positions[first], positions[first + 1], positions[first + 2]);
         corners[corner] = placement.linear * local + placement.translation;
         for (uint axis = 0; axis < 3; axis++) {
             caps[cap].corners[3 * corner + axis] = corners[corner][axis];

@@ -77,12 +77,14 @@ mod tests {
             let mesh = Mesh { indices: (0..points.len() as u32).collect(), positions, ..Mesh::default() };
             let Adjacency { triangles, half_edges } = Adjacency::of(&mesh);
             let proper: Vec<_> = soup.iter().filter(|[a, b, c]| a != b && b != c && c != a).collect();
-            let runs = |a, b| proper.iter().flat_map(|&&[x, y, z]| [(x, y), (y, z), (z, x)]).filter(|it| *it == (a, b)).count();
+            let directed: Vec<_> = proper.iter().flat_map(|&&[x, y, z]| [(x, y), (y, z), (z, x)]).collect();
+            let runs = |a, b| directed.iter().filter(|edge| **edge == (a, b)).count();
             prop_assert_eq!(half_edges.iter().map(|half| half.count as usize).sum::<usize>(), 3 * proper.len());
             for (index, first) in half_edges.iter().enumerate().filter(|(_, half)| half.count > 0) {
                 let corner = first.corner as usize;
                 let [a, b] = [0, 1].map(|step| points[triangles[corner / 3][(corner + step) % 3] as usize]);
-                let reversed = half_edges[index..][..first.count as usize].iter().filter(|half| half.is_reversed).count();
+                let edge = &half_edges[index..][..first.count as usize];
+                let reversed = edge.iter().filter(|half| half.is_reversed).count();
                 prop_assert_eq!((first.count as usize - reversed, reversed), (runs(a, b), runs(b, a)));
             }
         }

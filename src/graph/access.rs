@@ -72,7 +72,7 @@ impl History {
             return (changes_layout || !before.stages.is_empty()).then_some(Barrier { before, after: next });
         }
         let covered = self.reads.stages.contains(next.stages) && self.reads.flags.contains(next.flags);
-        // A barrier covers every pairing of its stages and flags, so it repeats the earlier reads to keep `covered` true.
+        // A barrier covers every pairing of its stages and flags, so it has to repeat the earlier reads.
         self.reads = Access { layout: next.layout, ..self.reads }.and(next);
         (!covered && !self.write.stages.is_empty()).then_some(Barrier { before: self.write, after: self.reads })
     }
@@ -126,7 +126,8 @@ mod tests {
         fn every_hazard_is_covered(picks in prop::collection::vec(0..6usize, 1..24)) {
             let uniform = |stages| Access::new(stages, Flags::UNIFORM_READ, Layout::UNDEFINED);
             let upload = Access { layout: Layout::UNDEFINED, ..Access::COPY_TO };
-            let kinds = [UPDATE, upload, Access::INDIRECT, Access::VERTICES, uniform(Stages::VERTEX_SHADER), uniform(Stages::COMPUTE_SHADER)];
+            let [in_vertex, in_compute] = [Stages::VERTEX_SHADER, Stages::COMPUTE_SHADER].map(uniform);
+            let kinds = [UPDATE, upload, Access::INDIRECT, Access::VERTICES, in_vertex, in_compute];
             let accesses: Vec<_> = picks.iter().map(|&pick| kinds[pick]).collect();
             let mut history = History::default();
             let barriers: Vec<_> = accesses.iter().map(|&access| history.advance(access)).collect();

@@ -249,6 +249,15 @@ fn too_many_entities_are_refused_before_any_is_made() {
     assert!(later.seek(1.0).unwrap_err().to_string().contains("the limit is 1500000"));
 }
 
+#[test]
+fn too_many_lights_are_refused_with_the_limit() {
+    for (range, count, limit) in [("", 4097, 4096), (", range: 1", 131_073, 131_072)] {
+        let lights = format!("(light: Point(candela: 1{range}), copies: Ring(count: {count}, radius: 1))");
+        let message = refusal(&format!("Scene(version: 1, entities: [{lights}])"));
+        assert!(message.ends_with(&format!("the limit is {limit}")), "{message}");
+    }
+}
+
 /// The fixture in pieces, so that a mutation can replace a whole number or name.
 fn tokens() -> Vec<String> {
     let text = std::fs::read_to_string(Path::new(FIXTURES).join("scene-v1.ron")).unwrap();

@@ -14,7 +14,7 @@ settings! {
     animation "animation": String = "auto";
     /// Seconds over which a change of clip cross-fades.
     animation_fade "animation.fade": f32 = "0.3", 0.0..=60.0;
-    /// Skips instances outside a view; `occlusion` also skips those hidden from the camera. It never changes the picture.
+    /// Skips instances outside a view, or also those hidden from the camera. It never changes the picture.
     culling "culling": Culling = "frustum";
     /// Light from all around, and the background: `none`, `sky`, or the path of an equirectangular `.hdr` or `.exr`.
     environment "environment": EnvironmentSource = "sky";

@@ -8,7 +8,7 @@ use hecs::{Entity, World};
 use super::animation::Rig;
 use super::assets::unique_number;
 use super::blueprint::{Blueprint, clip_among};
-use super::components::{Attached, Drawable, Lamp, Moves, Posed, WorldTransform};
+use super::components::{Attached, Drawable, Moves, Posed, WorldTransform};
 use super::placement::Placement;
 use super::posing::Deformation;
 use super::prefab::find_clip;
@@ -74,6 +74,8 @@ pub struct Stage {
     still_extents: Extents,
     actors: Vec<Actor>,
     spawned: u64,
+    lights: usize,
+    unranged_lights: usize,
     emitters: u32,
     ground: Option<Entity>,
     sun: Option<Entity>,
@@ -94,6 +96,8 @@ impl Stage {
             still_extents: Extents::EMPTY,
             actors: Vec::new(),
             spawned: 0,
+            lights: 0,
+            unranged_lights: 0,
             emitters: 0,
             ground: None,
             sun: None,
@@ -178,7 +182,7 @@ impl Stage {
         if settings.sun != self.sun.is_some() {
             self.sun = match self.sun {
                 Some(sun) => self.despawn(sun),
-                None if self.world.query_mut::<&Lamp>().into_iter().next().is_some() => None,
+                None if self.lights > 0 => None,
                 None => Some(self.world.spawn(studio::sun())),
             };
         }

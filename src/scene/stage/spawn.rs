@@ -17,6 +17,10 @@ use crate::scene::{Assets, studio};
 /// Their instances fit the smallest storage buffer that Vulkan allows.
 const MAX_ENTITIES: u64 = 1_500_000;
 
+/// Past these, one frame could take longer than a driver allows.
+const MAX_LIGHTS: usize = 131_072;
+const MAX_LIGHTS_WITHOUT_RANGE: usize = 4096;
+
 /// What a copy hands down to its children.
 #[derive(Clone)]
 struct Heritage<'a> {
@@ -46,7 +50,16 @@ impl Stage {
         self.spawn_copies(prefab, &Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, seed: 0, time });
         self.revisions.roster = unique_number();
         self.revisions.casters = self.revisions.roster;
-        Ok(())
+        let counts = [
+            (self.lights, MAX_LIGHTS, "lights"),
+            (self.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights without a range"),
+        ];
+        match counts.into_iter().find(|(count, limit, _)| count > limit) {
+            Some((count, limit, kind)) => {
+                Err(AssetError::new(&blueprint.path, format!("{count} {kind}; the limit is {limit}")))
+            }
+            None => Ok(()),
+        }
     }
 
     pub(super) fn spawn_ground(&mut self, blueprint: &Blueprint) -> Entity {
@@ -76,6 +89,10 @@ impl Stage {
     fn spawn_one(&mut self, prefab: &Prefab, own: &Heritage) {
         if let Some(body) = &prefab.body {
             self.spawn_body(body, prefab.name.as_ref(), own);
+        }
+        for lamp in prefab.body.iter().flat_map(|body| &body.lamps).map(|(_, lamp)| lamp).chain(&prefab.lamp) {
+            self.lights += 1;
+            self.unranged_lights += usize::from(lamp.light.range.is_none());
         }
         if let Some(lamp) = prefab.lamp {
             self.spawn_placed(EntityBuilder::new().add(lamp.tinted(own.tint)), own.placement.clone());
