@@ -55,7 +55,7 @@ layout(set = 1, binding = 11) uniform sampler2DArrayShadow flat_maps;
 layout(set = 1, binding = 12) uniform samplerCubeArrayShadow cube_maps;
 layout(set = 1, binding = 13) uniform sampler2DArray flat_moments;
 layout(set = 1, binding = 14) uniform samplerCubeArray cube_moments;
-layout(set = 1, binding = 15) uniform samplerCubeArray tints; // Optical depth; in alpha, the nearest surface.
+layout(set = 1, binding = 15) uniform samplerCubeArray tints; // What is absorbed; in alpha, the nearest surface.
 layout(set = 1, binding = 16) uniform sampler2D mask;         // A channel for each light; 1 is shadow, as in `baked`.
 layout(set = 1, binding = 17) uniform sampler2D baked;
 
@@ -155,13 +155,21 @@ float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l) {
 }
 
 // What translucent casters let through. A point in front of the nearest of them is not tinted.
-vec3 tint(uint light, vec3 position) {
-    vec4 place = vec4(position - lights[light].position, shadow_views.casters[light].tint);
+vec3 tint(uint light, vec3 position, vec3 l) {
+    vec3 offset = position - lights[light].position;
+    float depth = max_of(abs(offset));
+    float texel = 2.0 * depth / float(textureSize(tints, 0).x);
     // The point counts as three texels nearer, so that a surface does not tint itself.
-    float bias = 6.0 / float(textureSize(tints, 0).x);
-    float own = 1.0 - max_of(abs(place.xyz)) * (1.0 - bias) / shadow_views.casters[light].far;
-    vec4 nearest = textureGather(tints, place, 3);
-    return own < max(max_of(nearest.xyz), nearest.w) ? exp(-textureLod(tints, place, 0.0).rgb) : vec3(1.0);
+    float own = 1.0 - (depth - 3.0 * texel) / shadow_views.casters[light].far;
+    vec3 arm = 0.7 * texel * basis_around(l)[0];
+    vec3 absorbed = vec3(0.0);
+    for (int tap = 0; tap < 4; tap++) {
+        vec4 place = vec4(offset + arm, shadow_views.casters[light].tint);
+        vec4 nearest = textureGather(tints, place, 3);
+        absorbed += own < max(max_of(nearest.xyz), nearest.w) ? textureLod(tints, place, 0.0).rgb : vec3(0.0);
+        arm = cross(l, arm);
+    }
+    return 1.0 - absorbed / 4.0;
 }
 
 // `l` points to the light.
@@ -179,7 +187,7 @@ vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l) {
     if (BAKED_LIGHTS != 0 && (BAKED_LIGHTS >> light & 1) != 0) {
         lit *= 1.0 - texelFetch(baked, pixel, 0).r;
     }
-    return HAS_TINTS && shadow_views.casters[light].tint >= 0 ? lit * tint(light, position) : vec3(lit);
+    return HAS_TINTS && shadow_views.casters[light].tint >= 0 ? lit * tint(light, position, l) : vec3(lit);
 }
 
 #endif

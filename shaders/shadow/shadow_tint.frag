@@ -1,4 +1,4 @@
-// A translucent caster adds its optical depth, and leaves how near it is in alpha, which blends by maximum.
+// A translucent caster absorbs its share of what is left, and leaves how near it is in alpha, which blends by maximum.
 #version 460
 #pragma vertex_shader(geometry/mesh.vert)
 
@@ -14,5 +14,5 @@ void main() {
     cut_out(s);
     vec3 through = IS_BLENDED ? mix(vec3(1.0), s.base_color, s.alpha)
                               : s.base_color * s.transmission * (1.0 - s.metallic);
-    tint = vec4(-log(max(through, 1e-3)), linear_from_perspective(gl_FragCoord.z));
+    tint = vec4(1.0 - through, linear_from_perspective(gl_FragCoord.z));
 }

@@ -22,8 +22,13 @@ pub enum Descriptor {
 }
 
 impl Descriptor {
-    pub fn buffer(buffer: &Buffer, offset: u64, range: u64) -> Self {
-        Self::Buffer { id: buffer.handle.id, raw: buffer.handle.raw, offset, range }
+    pub fn buffer(buffer: &Buffer, offset: u64, range: u64) -> Result<Self> {
+        let limit = buffer.handle.device.limits().max_storage_buffer_range;
+        if range > limit.into() {
+            let cause = format!("a buffer of {range} bytes is past maxStorageBufferRange, which is {limit}");
+            return Err(GpuError::Unsupported(cause));
+        }
+        Ok(Self::Buffer { id: buffer.handle.id, raw: buffer.handle.raw, offset, range })
     }
 
     pub fn image(image: &Image, part: Subresources, layout: vk::ImageLayout, sampler: vk::Sampler) -> Result<Self> {
@@ -76,8 +81,8 @@ impl DescriptorSets {
         let (raw, pool) = self.allocate(key.0)?;
         let program = pipeline.program.program;
         self.device.register(raw, &format!("{} set {index}", program.name));
-        self.sets.insert(key.clone(), CachedSet { raw, pool, last_used: self.frame });
-        self.write(raw, program.sets[index], &key.1).inspect_err(|_| drop(self.sets.remove(&key)))?;
+        self.write(raw, program.sets[index], &key.1);
+        self.sets.insert(key, CachedSet { raw, pool, last_used: self.frame });
         Ok(raw)
     }
 
@@ -120,7 +125,7 @@ impl DescriptorSets {
         Ok(Pool { handle: Owned::new(&self.device, "descriptor pool", raw), sets_left: SETS_PER_POOL })
     }
 
-    fn write(&self, set: vk::DescriptorSet, slots: &[Slot], content: &[Descriptor]) -> Result<()> {
+    fn write(&self, set: vk::DescriptorSet, slots: &[Slot], content: &[Descriptor]) {
         let elements = slots.iter().flat_map(|slot| (0..slot.count).map(move |element| (slot, element)));
         for ((slot, element), descriptor) in elements.zip(content) {
             let write = vk::WriteDescriptorSet::default()
@@ -131,12 +136,6 @@ impl DescriptorSets {
             let (buffer_info, image_info);
             let write = match *descriptor {
                 Descriptor::Buffer { raw, offset, range, .. } => {
-                    let limit = self.device.limits().max_storage_buffer_range;
-                    if range > limit.into() {
-                        let cause =
-                            format!("a buffer of {range} bytes is past maxStorageBufferRange, which is {limit}");
-                        return Err(GpuError::Unsupported(cause));
-                    }
                     buffer_info = [vk::DescriptorBufferInfo { buffer: raw, offset, range }];
                     write.buffer_info(&buffer_info)
                 }
@@ -148,6 +147,5 @@ impl DescriptorSets {
             // SAFETY: the set is new, and the generated input structs match each slot with its kind of resource.
             unsafe { self.device.raw.update_descriptor_sets(&[write], &[]) };
         }
-        Ok(())
     }
 }

@@ -130,7 +130,7 @@ impl Graph {
                 barriers.buffer(buffer, access);
                 let is_dynamic = slot.kind == vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC;
                 offsets.extend(is_dynamic.then_some(buffer.offset as u32));
-                Ok(Descriptor::buffer(&buffer.state.raw, if is_dynamic { 0 } else { buffer.offset }, buffer.size))
+                Descriptor::buffer(&buffer.state.raw, if is_dynamic { 0 } else { buffer.offset }, buffer.size)
             }
             Argument::Image(image, sampler) => {
                 barriers.image(image, access);

@@ -80,7 +80,8 @@ fn aces(color: DVec3) -> DVec3 {
 
 #[test]
 fn tone_curves_match_their_formulas() {
-    let curves: [(_, fn(DVec3) -> DVec3); 5] =
+    type Curve = fn(DVec3) -> DVec3;
+    let curves: [(_, Curve); 5] =
         [("none", |it| it), ("neutral", neutral), ("agx", agx), ("aces", aces), ("reinhard", |it| it / (1.0 + it))];
     let (lab, mut scene) = (&mut lab(), colorful());
     for (name, curve) in curves {

@@ -22,7 +22,8 @@ fn with_wall() -> Gltf {
 #[test]
 fn each_alpha_mode_treats_alpha_as_specified() {
     let (lab, color) = (&mut lab(), dvec3(0.1, 0.9, 0.2));
-    let coverages: [(_, fn(f64) -> f64); 3] =
+    type Coverage = fn(f64) -> f64;
+    let coverages: [(_, Coverage); 3] =
         [("OPAQUE", |_| 1.0), ("MASK", |alpha| (alpha >= 0.3).into()), ("BLEND", |alpha| alpha)];
     for (mode, coverage) in coverages {
         let mut gltf = with_wall();

@@ -51,16 +51,12 @@ impl Casters {
         if !view.touches(self.bounds(frame)) {
             return graph.raster(pass);
         }
-        let (projection, depth_clamp) = (view.projection(graph)?, !view.is_perspective);
+        let projection = view.projection(graph)?;
         let visible = geometry::cull(graph, frame, name, &projection)?;
         for (key, geometry, call) in visible.runs(store, |key| self.include(key)) {
             // Both sides cast, so open meshes work.
-            let state = RasterState {
-                cull_mode: vk::CullModeFlags::NONE,
-                depth_clamp,
-                depth_bias_slope: SLOPE_BIAS,
-                ..store.state(key)
-            };
+            let state =
+                RasterState { cull_mode: vk::CullModeFlags::NONE, depth_bias_slope: SLOPE_BIAS, ..store.state(key) };
             let (view, instances) = (projection.uniform.clone(), store.instances());
             if store.is_cut_out(key) {
                 pass.draw(
