@@ -21,9 +21,10 @@ impl Progress {
 
     pub fn advance(&mut self) {
         self.bar.inc(1);
-        if self.bar.is_hidden() && self.last_line.elapsed() > LOG_INTERVAL {
+        let (done, count) = (self.bar.position(), self.bar.length().unwrap_or(0));
+        if self.bar.is_hidden() && done < count && self.last_line.elapsed() > LOG_INTERVAL {
             self.last_line = Instant::now();
-            eprintln!("{} {} of {}", self.bar.message(), self.bar.position(), self.bar.length().unwrap_or(0));
+            eprintln!("{} {done} of {count}", self.bar.message());
         }
     }
 }

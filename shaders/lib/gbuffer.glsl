@@ -1,7 +1,7 @@
 // How the G-buffer holds a surface.
 //   albedo:   base colour, occlusion
 //   normal:   octahedral (Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014)
-//   material: roughness; metalness in 7 bits over the shading model; the mesh's own normal
+//   material: roughness; metalness in 7 bits over the shading model; the triangle's own normal
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
 
@@ -30,7 +30,7 @@ vec3 decode_normal(vec2 stored) {
 
 vec4 encode_material(Surface s, uint shading_model) {
     float metal_and_model = 2.0 * round(127.0 * s.metallic) + float(shading_model);
-    return vec4(s.roughness, metal_and_model / 255.0, encode_normal(s.mesh_normal));
+    return vec4(s.roughness, metal_and_model / 255.0, encode_normal(s.facet));
 }
 
 #endif

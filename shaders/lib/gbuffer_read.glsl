@@ -20,7 +20,7 @@ Surface stored_surface(vec2 uv, out uint shading_model) {
     s.occlusion = albedo.a;
     s.roughness = material.r;
     s.metallic = float(metal_and_model >> 1) / 127.0;
-    s.mesh_normal = decode_normal(material.ba);
+    s.facet = decode_normal(material.ba);
     shading_model = metal_and_model & 1;
     return s;
 }

@@ -87,7 +87,7 @@ vec3 direct_light(Surface s, Response r) {
         vec3 l;
         vec3 amount = arriving(light, s.position, l) * reflected(s, r, l);
         if (max_of(amount) > 0.0) {
-            sum += amount * visibility(light, s.position, s.mesh_normal, l);
+            sum += amount * visibility(light, s.position, s.facet, l);
         }
     }
     for (uint light = counts.featured_end; light < counts.unclustered_end; light++) {

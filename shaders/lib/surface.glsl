@@ -3,6 +3,7 @@
 #define SURFACE_GLSL
 
 #include "lib/brdf.glsl"
+#include "lib/facet.glsl"
 #include "lib/material.glsl"
 #include "lib/surface_properties.glsl"
 #include "lib/view.glsl"
@@ -13,11 +14,6 @@ layout(location = 2) in vec4 vertex_tangent;
 layout(location = 3) in vec4 uvs;
 layout(location = 4) in vec4 vertex_color;
 layout(location = 5) flat in vec3 instance_tint;
-
-vec3 facet_normal(vec3 position) {
-    // Each is normalised first, since the product of two tiny derivatives would underflow.
-    return safe_normalize(cross(safe_normalize(dFdy(position)), safe_normalize(dFdx(position))));
-}
 
 // As MikkTSpace expects: the interpolated frame is used as it is, and only the result is normalised.
 vec3 mapped_normal(vec3 texel, float scale) {
@@ -50,8 +46,10 @@ void add_layers(inout Surface s) {
 
 Surface surface() {
     vec3 position = position_and_scale.xyz;
-    vec3 normal = IS_FLAT ? facet_normal(position) : safe_normalize(gl_FrontFacing ? vertex_normal : -vertex_normal);
+    vec3 facet = facet_normal(position);
+    vec3 normal = IS_FLAT ? facet : safe_normalize(gl_FrontFacing ? vertex_normal : -vertex_normal);
     Surface s = plain_surface(position, normal);
+    s.facet = facet;
     vec4 color = factors.base_color * vertex_color * READ_MAP(BASE_COLOR_MAP, uvs);
     s.base_color = color.rgb * instance_tint;
     s.alpha = color.a;

@@ -5,7 +5,7 @@
 struct Surface {
     vec3 position;
     vec3 normal;
-    vec3 mesh_normal; // Without the normal map. Shadows and ambient occlusion take it for the true slope.
+    vec3 facet; // The triangle's own normal. Shadows and ambient occlusion need the true slope.
     vec3 base_color;
     float alpha;
     float metallic;

@@ -32,7 +32,7 @@ vec3 lit_fraction(Surface s) {
     }
     vec3 l;
     arriving(0, s.position, l);
-    return dot(s.mesh_normal, l) > 0.0 ? visibility(0, s.position, s.mesh_normal, l) : vec3(0.0);
+    return dot(s.facet, l) > 0.0 ? visibility(0, s.position, s.facet, l) : vec3(0.0);
 }
 
 vec3 ingredient(Surface s) {
@@ -54,7 +54,7 @@ vec3 ingredient(Surface s) {
     case CASCADES:
         return CASCADE_COLORS[find_map(0, s.position) + 1] * (0.35 + 0.65 * lit_fraction(s));
     default:
-        return (0.03 + 0.3 * lit_fraction(s)) * (0.7 + 0.3 * s.mesh_normal.y);
+        return (0.03 + 0.3 * lit_fraction(s)) * (0.7 + 0.3 * s.facet.y);
     }
 }
 

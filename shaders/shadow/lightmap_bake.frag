@@ -2,18 +2,19 @@
 #version 460
 #pragma vertex_shader(shadow/lightmap_bake.vert)
 
+#include "lib/facet.glsl"
 #include "lib/shadows.glsl"
 
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
 
 layout(location = 0) out vec2 tally;
 
 void main() {
+    vec3 facet = facet_normal(position);
     tally = vec2(0.0);
     for (uint light = 0; light < MAX_CASTING_LIGHTS; light++) {
         vec3 l;
         arriving(light, position, l);
-        tally += vec2(1.0 - mapped_visibility(light, position, safe_normalize(normal), l), 1.0);
+        tally += vec2(1.0 - mapped_visibility(light, position, faceforward(facet, -l, facet), l), 1.0);
     }
 }
