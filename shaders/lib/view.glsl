@@ -29,7 +29,8 @@ vec3 to_viewer(vec3 position) {
 float fog_transmittance(vec3 position) {
     float climb = max(view.fog_falloff * position.y, -60.0);
     float mean_density = abs(climb) > 1e-3 ? (1.0 - exp(-climb)) / climb : 1.0;
-    return exp(-view.fog_density * mean_density * length(position));
+    float travelled = mix(abs(dot(position, view.forward)), length(position), view.perspective);
+    return exp(-view.fog_density * mean_density * travelled);
 }
 
 vec3 storable(vec3 radiance) {

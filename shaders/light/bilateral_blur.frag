@@ -25,7 +25,8 @@ void main() {
     float slope = abs(before) < abs(after) ? before : after;
     vec2 sum = vec2(0.0);
     for (int i = 0; i < 5; i++) {
-        if (abs(taps[i] - taps[2] - slope * float(i - 2)) <= TOLERANCE * taps[2]) {
+        bool is_alike = (taps[i] > 0.0) == (taps[2] > 0.0);
+        if (is_alike && abs(taps[i] - taps[2] - slope * float(i - 2)) <= TOLERANCE * taps[2]) {
             sum += vec2(textureLod(source, uv + stride * float(i - 2), 0.0).r, 1.0) * (i == 0 || i == 4 ? 0.5 : 1.0);
         }
     }

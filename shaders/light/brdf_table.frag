@@ -23,7 +23,7 @@ vec3 sample_visible(vec2 pair, vec3 v, float alpha) {
 
 void main() {
     vec2 place = floor(gl_FragCoord.xy) / last_texel;
-    float n_dot_v = max(square(place.x), 1e-3);
+    float n_dot_v = clamp(square(place.x), 1e-3, 1.0);
     float alpha = square(max(place.y, LEAST_ROUGHNESS));
     vec3 v = vec3(sqrt(1.0 - n_dot_v * n_dot_v), 0.0, n_dot_v);
     vec3 sum = vec3(0.0);

@@ -140,7 +140,7 @@ impl Swapchain {
         self.device.register(raw, "swapchain");
         // SAFETY: the swapchain was just made.
         for (index, image) in unsafe { self.loader.get_swapchain_images(raw) }?.into_iter().enumerate() {
-            let desc = ImageDesc::target(size, format.format);
+            let desc = ImageDesc { usage: info.image_usage, ..ImageDesc::target(size, format.format) };
             let image = Image::borrowed(&self.device, format!("swapchain {index}"), desc, image);
             self.images.push((Rc::new(image), semaphore(&self.device, "drawn")?));
         }

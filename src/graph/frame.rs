@@ -11,7 +11,7 @@ use super::{Barriers, Buffer, Result};
 use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
 
 /// Passes beyond this many still run, but are not timed.
-const TIMED_PASSES: usize = 512;
+const TIMED_PASSES: usize = 1024;
 
 const CHUNK_BYTES: u64 = 1 << 20;
 
@@ -33,6 +33,7 @@ pub struct Frame {
     pub used: HashMap<usize, Resource>,
     timestamps: QueryPool,
     timed_passes: Vec<String>,
+    is_timing: bool,
     occlusion_pools: Vec<Rc<QueryPool>>,
     started: Instant,
     in_flight: bool,
@@ -48,6 +49,7 @@ impl Frame {
             used: HashMap::new(),
             timestamps: QueryPool::new(device, &name, vk::QueryType::TIMESTAMP, 2 * TIMED_PASSES as u32)?,
             timed_passes: Vec::new(),
+            is_timing: false,
             occlusion_pools: Vec::new(),
             started: Instant::now(),
             in_flight: false,
@@ -65,8 +67,18 @@ impl Frame {
         Ok(())
     }
 
+    /// Submits what has been recorded so far, if anything.
+    pub fn send(&mut self, present: Option<PresentSync>) -> Result<()> {
+        if self.is_timing {
+            let commands = self.batch.record()?;
+            self.stop_timer(&commands);
+        }
+        self.batch.submit(present)
+    }
+
+    /// Submits the last of the frame.
     pub fn submit(&mut self, present: Option<PresentSync>) -> Result<()> {
-        self.batch.submit(present)?;
+        self.send(present)?;
         self.in_flight = true;
         Ok(())
     }
@@ -89,16 +101,23 @@ impl Frame {
         Ok(())
     }
 
-    /// Returns the query that `stop_timer` is to write.
-    pub fn start_timer(&mut self, commands: &Commands, pass: &str) -> Option<u32> {
-        let query = (self.timed_passes.len() < TIMED_PASSES).then_some(2 * self.timed_passes.len() as u32)?;
-        self.timed_passes.push(pass.into());
-        commands.timestamp(&self.timestamps, query);
-        Some(query + 1)
+    /// Times what follows as part of `pass`. Passes of one name in a row share a timer.
+    pub fn time_as(&mut self, commands: &Commands, pass: &str) {
+        if self.is_timing && self.timed_passes.last().is_some_and(|last| last == pass) {
+            return;
+        }
+        self.stop_timer(commands);
+        if self.timed_passes.len() < TIMED_PASSES {
+            commands.timestamp(&self.timestamps, 2 * self.timed_passes.len() as u32);
+            self.timed_passes.push(pass.into());
+            self.is_timing = true;
+        }
     }
 
-    pub fn stop_timer(&self, commands: &Commands, query: Option<u32>) {
-        query.inspect(|&query| commands.timestamp(&self.timestamps, query));
+    fn stop_timer(&mut self, commands: &Commands) {
+        if std::mem::take(&mut self.is_timing) {
+            commands.timestamp(&self.timestamps, 2 * self.timed_passes.len() as u32 - 1);
+        }
     }
 
     /// A pool of at least `count` queries. Passes can share one, since each copies its results out before it ends.

@@ -75,7 +75,7 @@ impl Graph {
     /// Waits for the oldest frame in flight and takes over what it held.
     pub fn begin_frame(&mut self) -> Result<()> {
         // A frame that ended in an error has still moved its resources to new states, so its commands have to run.
-        self.frames[0].batch.submit(None)?;
+        self.frames[0].send(None)?;
         self.frames.rotate_left(1);
         self.finished.extend(self.frames[0].finish()?);
         self.frames[0].restart()?;
@@ -138,11 +138,10 @@ impl Graph {
     fn record(&mut self, name: &str, barriers: Barriers, work: impl FnOnce(&Commands)) -> Result<()> {
         let frame = &mut self.frames[0];
         let commands = frame.batch.record()?;
+        frame.time_as(&commands, name);
         commands.begin_label(name);
-        let timer = frame.start_timer(&commands, name);
         frame.synchronize(barriers)?;
         work(&commands);
-        frame.stop_timer(&commands, timer);
         commands.end_label();
         Ok(())
     }
@@ -150,7 +149,7 @@ impl Graph {
     /// Runs what has been recorded and waits for it, without ending the frame.
     pub fn flush(&mut self) -> Result<()> {
         let frame = &mut self.frames[0];
-        frame.batch.submit(None)?;
+        frame.send(None)?;
         frame.batch.wait()?;
         frame.staging.rewind();
         Ok(())

@@ -72,7 +72,7 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
     } else {
         let (gbuffer, visible) = occlusion.draw_gbuffer(graph, frame)?;
         let lighting = Lighting {
-            lights: lights.upload(graph, frame)?,
+            lights: lights.upload(graph, frame, "lights")?,
             shadows: shadows.render(graph, frame, &lights, &gbuffer)?,
             ambient: light::ssao(graph, frame, &gbuffer).and_then(|ssao| environment.ambient(graph, frame, ssao))?,
             medium: light::medium(graph, frame, &lights)?,

@@ -182,9 +182,11 @@ impl Scene {
 
     fn perform(&mut self, action: usize, time: f64, place: Option<Vec3>) -> Result<()> {
         let event = actions::Event { action, time, place, default_fade: self.settings.animation_fade };
+        let assignments = self.director.assignments.clone();
         self.director.perform(&self.blueprint, &mut self.stage, &event)?;
         self.stage.time = time;
-        self.refresh_settings()
+        // A setting that cannot be used must not fail every later frame too.
+        self.refresh_settings().inspect_err(|_| self.director.assignments = assignments)
     }
 
     fn refresh_settings(&mut self) -> Result<()> {

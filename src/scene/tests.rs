@@ -258,6 +258,20 @@ fn too_many_lights_are_refused_with_the_limit() {
     }
 }
 
+#[test]
+fn too_many_emitters_are_refused_with_the_limit() {
+    let message = refusal("Scene(version: 1, entities: [(emitter: (rate: 1), copies: Ring(count: 1025, radius: 1))])");
+    assert!(message.ends_with("1025 emitters; the limit is 1024"), "{message}");
+}
+
+#[test]
+fn a_key_whose_setting_fails_leaves_the_scene_running() {
+    let mut scene = scene(r#"actions: [(on: [Key("V")], do: Set({"environment": "missing.hdr"}))]"#);
+    assert!(scene.press("V").unwrap_err().to_string().contains("missing.hdr"));
+    scene.seek(1.0).unwrap();
+    assert_eq!(scene.settings().environment, EnvironmentSource::Sky);
+}
+
 /// The fixture in pieces, so that a mutation can replace a whole number or name.
 fn tokens() -> Vec<String> {
     let text = std::fs::read_to_string(Path::new(FIXTURES).join("scene-v1.ron")).unwrap();

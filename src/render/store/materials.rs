@@ -152,7 +152,7 @@ pub fn upload_picture(graph: &mut Graph, name: &str, picture: &Picture, is_srgb:
             let format = if is_srgb { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
             let image = graph.persistent_image(name, ImageDesc::texture(picture.size, format).with_all_mips())?;
             graph.upload_image(&image, bytes)?;
-            graph.fill_mips("mips", &image).map(|()| image)
+            graph.fill_mips("upload", &image).map(|()| image)
         }
         Pixels::Bc7(levels) => {
             let format = if is_srgb { Format::BC7_SRGB_BLOCK } else { Format::BC7_UNORM_BLOCK };

@@ -11,7 +11,7 @@ use crate::scene::blueprint::Blueprint;
 use crate::scene::components::{Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, WorldTransform};
 use crate::scene::file::Motion;
 use crate::scene::placement::{Placement, hash, random};
-use crate::scene::prefab::{Body, Part, Prefab};
+use crate::scene::prefab::{Body, Part, Prefab, find_clip};
 use crate::scene::{Assets, studio};
 
 /// Their instances fit the smallest storage buffer that Vulkan allows.
@@ -20,6 +20,7 @@ const MAX_ENTITIES: u64 = 1_500_000;
 /// Past these, one frame could take longer than a driver allows.
 const MAX_LIGHTS: usize = 131_072;
 const MAX_LIGHTS_WITHOUT_RANGE: usize = 4096;
+const MAX_EMITTERS: usize = 1024;
 
 /// What a copy hands down to its children.
 #[derive(Clone)]
@@ -52,7 +53,8 @@ impl Stage {
         self.revisions.casters = self.revisions.roster;
         let counts = [
             (self.lights, MAX_LIGHTS, "lights"),
-            (self.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights without a range"),
+            (self.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a picture"),
+            (self.emitters as usize, MAX_EMITTERS, "emitters"),
         ];
         match counts.into_iter().find(|(count, limit, _)| count > limit) {
             Some((count, limit, kind)) => {
@@ -92,10 +94,10 @@ impl Stage {
         }
         for lamp in prefab.body.iter().flat_map(|body| &body.lamps).map(|(_, lamp)| lamp).chain(&prefab.lamp) {
             self.lights += 1;
-            self.unranged_lights += usize::from(lamp.light.range.is_none());
+            self.unranged_lights += usize::from(lamp.light.range.is_none() || lamp.slide.is_some());
         }
         if let Some(lamp) = prefab.lamp {
-            self.spawn_placed(EntityBuilder::new().add(lamp.tinted(own.tint)), own.placement.clone());
+            self.spawn_placed(EntityBuilder::new().add(lamp.tinted(own.tint)), own.placement.clone(), own);
         }
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));
@@ -111,9 +113,10 @@ impl Stage {
         let rig = self.actors.len();
         if body.needs_rig() {
             let lead = if own.seed == 0 { 0.0 } else { 60.0 * f64::from(random(own.seed, 20)) };
+            let chosen = self.animation.as_deref().and_then(|name| find_clip(&body.model, name).ok());
             self.actors.push(Actor {
                 name: name.cloned(),
-                rig: Rig::new(body.model.clone(), body.clip, lead),
+                rig: Rig::new(body.model.clone(), chosen.unwrap_or(body.clip), lead),
                 placement: placement.clone(),
                 transform: placement.at(0.0),
                 own_clip: body.clip,
@@ -123,7 +126,7 @@ impl Stage {
         let spawn_at = |stage: &mut Self, entity: &mut EntityBuilder, node: usize, offset: Affine3A| {
             let posed = entity.get::<&Posed>().copied();
             if posed.is_none() && !body.animated_nodes[node] {
-                return stage.spawn_placed(entity, placement.clone().then(body.rest[node] * offset));
+                return stage.spawn_placed(entity, placement.clone().then(body.rest[node] * offset), own);
             }
             let node = posed.is_none_or(|posed| posed.skin.is_none()).then_some(node);
             entity
@@ -153,15 +156,17 @@ impl Stage {
         }
     }
 
-    fn spawn_placed(&mut self, entity: &mut EntityBuilder, placement: Placement) {
+    fn spawn_placed(&mut self, entity: &mut EntityBuilder, placement: Placement, own: &Heritage) {
+        // What comes later counts as moving, so that lightmaps do not depend on when they are baked.
+        let moves = placement.moves() || own.time.is_some();
         let transform = placement.at(self.time);
         if let Some(drawable) = entity.get_mut::<&mut Drawable>() {
             drawable.mirrored = transform.matrix3.determinant() < 0.0;
-            if !placement.moves() {
+            if !moves {
                 self.still_extents.include(drawable, &transform, false);
             }
         }
-        if placement.moves() {
+        if moves {
             entity.add(placement).add(Moves { changed_at: Moves::NEW });
         }
         self.world.spawn(entity.add(WorldTransform(transform)).build());

@@ -57,7 +57,7 @@ impl Lights {
         };
         let is_featured =
             |placed: &Placed| placed.lamp.casts_shadow || placed.lamp.slide.is_some() || placed.is_directional();
-        let (mut featured, plain): (Vec<_>, Vec<_>) =
+        let (mut featured, mut plain): (Vec<_>, Vec<_>) =
             scene.stage().world.query::<(Entity, &Lamp, &WorldTransform)>().iter().map(place).partition(is_featured);
         featured.sort_by_key(|placed| (!placed.lamp.casts_shadow, !placed.is_directional()));
         let casting = featured.iter().filter(|placed| placed.lamp.casts_shadow).count();
@@ -66,6 +66,9 @@ impl Lights {
                 "{casting} lights ask for shadows; the limit is {MAX_CASTING_LIGHTS}, so the rest cast none"
             ));
         }
+
+        let refused = casting.min(MAX_CASTING_LIGHTS)..casting;
+        plain.extend(featured.extract_if(refused, |placed| placed.lamp.slide.is_none() && !placed.is_directional()));
 
         let mut lights = Self::only(featured, camera.eye);
         lights.casting.truncate(casting.min(MAX_CASTING_LIGHTS));
@@ -110,8 +113,8 @@ impl Lights {
     }
 
     /// Sends them to the GPU, and clusters them there.
-    pub fn upload(&self, graph: &mut Graph, frame: &Frame) -> Result<LightInputs> {
-        let lights = graph.buffer::<Light>("lights", self.total)?;
+    pub fn upload(&self, graph: &mut Graph, frame: &Frame, name: &str) -> Result<LightInputs> {
+        let lights = graph.buffer::<Light>(name, self.total)?;
         graph.upload(&lights, self.all.iter().copied())?;
         let (clusters, featured) =
             (clusters::assign(graph, frame, &self.spheres, self.total)?, &self.all[..self.featured]);

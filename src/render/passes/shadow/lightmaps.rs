@@ -143,7 +143,7 @@ impl Baked {
         let requests: Vec<_> =
             points.iter().map(|&light| Request { light, casters: Casters::Still, needs_maps: true }).collect();
         let shadows = maps.render(graph, frame, "lightmap.shadow", &requests)?;
-        let lights = Lights::only(points.to_vec(), view.camera.eye).upload(graph, frame)?;
+        let lights = Lights::only(points.to_vec(), view.camera.eye).upload(graph, frame, "lightmap.lights")?;
         let mut pass = RasterPass::new("lightmap.bake").color(tallies, load);
         for (place, &(ref entry, cell)) in (0..).zip(&self.receivers) {
             let (lights, shadows) = (lights.clone(), shadows.clone());

@@ -33,7 +33,11 @@ pub fn render(graph: &mut Graph, frame: &Frame, cubes: &[[MapView; 6]]) -> Resul
                 material: store.material(key),
             };
             // Every surface that a ray crosses tints it, in whatever order.
-            let blend = Some(Blend { destination: vk::BlendFactor::ONE_MINUS_SRC_COLOR, alpha_op: vk::BlendOp::MAX, ..Blend::ADD });
+            let blend = Some(Blend {
+                destination: vk::BlendFactor::ONE_MINUS_SRC_COLOR,
+                alpha_op: vk::BlendOp::MAX,
+                ..Blend::ADD
+            });
             let state = RasterState { vertex_streams: store.state(key).vertex_streams, blend, ..RasterState::PLAIN };
             pass.draw(shader, state, geometry, call);
         }
