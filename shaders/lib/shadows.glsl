@@ -66,7 +66,9 @@ int find_map(uint light, vec3 position) {
     Caster caster = shadow_views.casters[light];
     for (int index = int(caster.map_count) - 1; index >= 0; index--) {
         vec4 point = shadow_views.maps[caster.first_map + index].map_from_world * vec4(position, 1.0);
-        found = all(lessThan(abs(point.xy - 0.5 * point.w), vec2(reach * point.w))) ? index : found;
+        // The widest serves up to its edge, or the outermost caster would lose the outer half of its penumbra.
+        float served = index + 1 == caster.map_count ? 0.5 : reach;
+        found = all(lessThan(abs(point.xy - 0.5 * point.w), vec2(served * point.w))) ? index : found;
     }
     return found;
 }
