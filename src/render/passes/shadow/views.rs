@@ -56,7 +56,13 @@ impl MapView {
     }
 
     pub fn touches(&self, bounds: Aabb) -> bool {
+        // The frustum has no far plane, but what lies past the light's reach shadows nothing.
+        let is_in_reach = |corner: Vec3| {
+            let clip = self.clip_from_relative * (corner - self.origin).extend(1.0);
+            clip.z >= NEAR_SHARE * clip.w
+        };
         !bounds.is_empty()
+            && (!self.is_perspective || bounds.corners().into_iter().any(is_in_reach))
             && Frustum::of(self.clip_from_relative).touches_box(bounds, &Affine3A::from_translation(-self.origin))
     }
 
