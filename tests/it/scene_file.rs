@@ -12,11 +12,11 @@ fn a_file_with_every_field_of_version_1_renders() {
     assert_eq!(scene.best_time(), 2.5);
     let lab = &mut Lab::new(Camera::front(1.0));
     let start = lab.render_own_view(scene.with("culling", "off"), 0.0);
-    // Counted from the file: 15 single shapes, 6 + 5 + 4 copies, 3 parts of the robot, and 2 other models.
-    assert_eq!(lab.stats().instances, 35);
+    // Counted from the file: 16 single shapes, 6 + 5 + 4 copies, 3 parts of the robot, and 2 other models.
+    assert_eq!(lab.stats().instances, 36);
 
     let later = lab.render_own_view(&mut scene, 2.5);
-    assert_eq!(lab.stats().instances, 37, "the timeline spawns at 1 s and at 2 s");
+    assert_eq!(lab.stats().instances, 38, "the timeline spawns at 1 s and at 2 s");
     assert!(lab.stats().particles_alive > 0);
     assert!(later.lit().count() > 5000 && later.differences(&start, Tolerance::ALBEDO) > 5000);
     lab.render_own_view(&mut scene, 0.0).assert_same(&start, Tolerance::EXACT);

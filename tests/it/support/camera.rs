@@ -55,7 +55,7 @@ impl Camera {
     }
 
     /// Right, down and ahead.
-    fn axes(&self) -> DMat3 {
+    pub fn axes(&self) -> DMat3 {
         let right = self.forward().cross(DVec3::Y).normalize();
         DMat3::from_cols(right, self.forward().cross(right), self.forward())
     }

@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::{DQuat, DVec2, DVec3, UVec2};
 use image::{ImageFormat, RgbaImage};
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 use super::{Camera, open_text};
 
@@ -95,6 +96,13 @@ impl Gltf {
         self.show(square, material, node)
     }
 
+    /// The square with its left half cut out by alpha.
+    pub fn show_half_square(&mut self, node: Value) -> usize {
+        let alpha = self.texture(2, json!({"magFilter": 9728}), |x, _| [255, 255, 255, 255 * x as u8]);
+        let leaf = json!({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": alpha}}});
+        self.show_square(leaf, node)
+    }
+
     /// A node with a white directional light.
     pub fn sun(&mut self, to_sun: DVec3, lux: f64) -> usize {
         let lights = &mut self.json["extensions"]["KHR_lights_punctual"]["lights"];
@@ -120,6 +128,13 @@ impl Gltf {
     /// With the plain settings.
     pub fn open(&self) -> Scene {
         open_text("test.gltf", &self.text())
+    }
+
+    /// For a scene file to name as a model.
+    pub fn save(&self) -> NamedTempFile {
+        let file = NamedTempFile::with_suffix(".gltf").unwrap();
+        std::fs::write(&file, self.text()).unwrap();
+        file
     }
 
     fn text(&self) -> String {

@@ -4,6 +4,8 @@ pub mod brdf;
 mod camera;
 mod gltf;
 mod image;
+mod lamp;
+mod mask;
 mod solids;
 
 use std::path::Path;
@@ -15,7 +17,12 @@ use glam::{DVec3, UVec2};
 pub use self::image::{Image, Tolerance, linear_from_srgb, srgb_from_linear};
 pub use camera::Camera;
 pub use gltf::Gltf;
+pub use lamp::Lamp;
+pub use mask::Mask;
 pub use solids::{Hit, Solids};
+
+/// A scene file's field with the material "matte", whose radiance is its illuminance over π.
+pub const MATTE: &str = r#"materials: {"matte": (specular: 0)}"#;
 
 /// A renderer and a camera. Any validation error fails the test.
 pub struct Lab {

@@ -52,6 +52,18 @@ impl Solids {
         Some(Hit { solid, point: origin + direction * f64::from(hit.time_of_impact), normal: hit.normal.as_dvec3() })
     }
 
+    /// Whether the way from `origin` is free for that distance.
+    pub fn is_clear(&self, origin: DVec3, direction: DVec3, distance: f64) -> bool {
+        let ray = Ray::new(origin.as_vec3(), direction.as_vec3());
+        !self.shapes.iter().any(|(pose, shape)| shape.intersects_ray(pose, &ray, distance as f32))
+    }
+
+    /// Where a pixel sees the plane y = 0, unless a solid is in front of it.
+    pub fn floor_at(&self, camera: &Camera, pixel: UVec2) -> Option<DVec3> {
+        let point = camera.on_plane(pixel, DVec3::Y)?;
+        self.seen(camera, pixel)?.is_none().then_some(point)
+    }
+
     /// What a pixel shows: `Some(None)` for the background, and `None` if an outline or a crease is too near to say.
     pub fn seen(&self, camera: &Camera, pixel: UVec2) -> Option<Option<Hit>> {
         let ray = camera.ray(pixel);

@@ -7,6 +7,7 @@ use ashlight::Scene;
 use glam::{DQuat, DVec3, dvec3};
 use serde_json::json;
 
+use super::{yard, yard_camera};
 use crate::support::{Camera, Gltf, Hit, Image, Lab, Solids, Tolerance, With, pixels, ron, scene, sun};
 
 const HIGH_SUN: DVec3 = dvec3(-0.48, 0.8, -0.36);
@@ -15,20 +16,6 @@ const LOW_SUN: DVec3 = dvec3(0.96, 0.28, 0.0);
 
 /// One map over the yard is at most this wide, in metres.
 const YARD_WIDTH: f64 = 12.0;
-
-/// A floor that casts on itself, a block and a thin wall that stand on it, and a slab and a ball above it.
-fn yard() -> Solids {
-    Solids::default()
-        .cuboid([0.0, -0.1, 0.0], [8.0, 0.2, 8.0], 0.0)
-        .cuboid([-1.5, 0.75, -0.5], [1.0, 1.5, 1.0], 25.0)
-        .cuboid([1.5, 0.5, -1.0], [2.0, 1.0, 0.04], -15.0)
-        .cuboid([-1.0, 0.6, 1.5], [1.2, 0.05, 0.8], 60.0)
-        .ball([1.0, 0.9, 0.8], 0.6)
-}
-
-fn yard_camera() -> Camera {
-    Camera::new([1.0, 4.5, 5.5], DVec3::ZERO).sized(320, 180)
-}
 
 /// Posts along 200 m of ground, which takes every cascade.
 fn avenue() -> Solids {
@@ -195,10 +182,8 @@ fn the_cache_changes_no_pixel() {
 #[test]
 fn a_cut_out_casts_only_where_it_is_solid() {
     let mut gltf = Gltf::default();
-    let alpha = gltf.texture(2, json!({"magFilter": 9728}), |x, _| [255, 255, 255, 255 * x as u8]);
-    let leaf = json!({"alphaMode": "MASK", "pbrMetallicRoughness": {"baseColorTexture": {"index": alpha}}});
     // Behind the camera.
-    gltf.show_square(leaf, json!({"translation": [0, 0, 6]}));
+    gltf.show_half_square(json!({"translation": [0, 0, 6]}));
     gltf.show_square(json!({}), json!({"scale": [2, 2, 2]}));
     gltf.sun(DVec3::Z, 3.0);
     let lab = &mut Lab::new(Camera::front(3.0));

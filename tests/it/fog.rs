@@ -1,0 +1,103 @@
+//! Fog, its shafts and the glow around point lights, against sums along each pixel's ray.
+
+use std::f64::consts::PI;
+
+use ashlight::Scene;
+use glam::{DVec3, UVec2, dvec3};
+
+use crate::support::{Camera, Lab, Lamp, Solids, Tolerance, With, ron, scene, sun};
+
+const DENSITY: f64 = 0.15;
+const TO_SUN: DVec3 = dvec3(0.36, 0.8, -0.48);
+
+/// The floor fills its view.
+fn camera() -> Camera {
+    Camera::new([0.0, 4.0, 5.0], DVec3::ZERO).sized(81, 45)
+}
+
+/// The floor is unlit, so that only the air changes it.
+fn over_floor(material: &str, entities: &str) -> Scene {
+    let floor = r#"(shape: Plane(size: (90, 90)), material: "floor", casts_shadow: false)"#;
+    scene(&format!(r#"materials: {{"floor": (unlit: true, {material})}}, entities: [{floor}, {entities}]"#))
+}
+
+/// By the midpoint rule, over the distance from 0 to `length`.
+fn integral(length: f64, steps: u32, value: impl Fn(f64) -> f64) -> f64 {
+    let step = length / f64::from(steps);
+    (0..steps).map(|index| value((f64::from(index) + 0.5) * step) * step).sum()
+}
+
+/// A `height` of 0 is the same everywhere.
+fn density_at(point: DVec3, height: f64) -> f64 {
+    DENSITY * if height > 0.0 { (-point.y / height).exp() } else { 1.0 }
+}
+
+fn transmittance(eye: DVec3, ray: DVec3, distance: f64, height: f64) -> f64 {
+    (-integral(distance, 24, |along| density_at(eye + ray * along, height))).exp()
+}
+
+#[test]
+fn transmittance_falls_exponentially_with_the_fog_on_the_way() {
+    let (lab, camera) = (&mut Lab::new(camera()), camera());
+    for (material, alpha) in [("", 1.0), ("alpha: 0.5", 0.5)] {
+        for height in [0.0, 1.5] {
+            let image = lab.render(over_floor(material, "").with("fog.density", DENSITY).with("fog.height", height));
+            image.assert_matches(Tolerance::HALF_FLOAT, |pixel| {
+                let distance = camera.on_plane(pixel, DVec3::Y)?.distance(camera.eye);
+                Some(DVec3::splat(alpha * transmittance(camera.eye, camera.ray(pixel), distance, height)))
+            });
+        }
+    }
+}
+
+#[test]
+fn only_the_fog_that_the_sun_reaches_scatters_its_light() {
+    // Out of view, with its shadow across it.
+    let roof = Solids::default().cuboid([1.0, 6.0, -2.0], [4.0, 0.1, 7.0], 15.0);
+    let mut scene = over_floor("color: (0, 0, 0)", &format!("{}, {}", sun(TO_SUN, 3.0), roof.entities("")));
+    scene.with("fog.density", DENSITY).with("fog.albedo", 0.8).with("fog.anisotropy", 0.3).with("shadows.size", 512);
+    let camera = camera().sized(160, 90);
+    let lab = &mut Lab::new(camera);
+    for (technique, height) in [("off", 0.0), ("pcf", 0.0), ("variance", 2.0), ("virtual", 0.0), ("volume", 2.0)] {
+        let image = lab.render(scene.with("shadows.technique", technique).with("fog.height", height));
+        let mut darkest = 1.0_f64;
+        // The 128 samples of a block of pixels are blurred together. Unshadowed fog has a radiance of up to 0.1.
+        let tolerance = if technique == "off" { Tolerance::HALF_FLOAT } else { Tolerance::absolute(0.005) };
+        image.assert_matches(tolerance, |pixel| {
+            let point = camera.on_plane(pixel, DVec3::Y).filter(|_| pixel % 4 == UVec2::splat(2))?;
+            let (ray, distance) = (point - camera.eye).normalize_and_length();
+            let scattered = |casters: &Solids| {
+                integral(distance, 200, |along| {
+                    let point = camera.eye + ray * along;
+                    let is_lit = Lamp::Sun(TO_SUN).reaches(casters, point, TO_SUN) == Some(true);
+                    f64::from(is_lit) * density_at(point, height) * transmittance(camera.eye, ray, along, height)
+                })
+            };
+            let (open, shadowed) = (scattered(&Solids::default()), scattered(&roof));
+            darkest = darkest.min(shadowed / open);
+            // Henyey and Greenstein's phase function.
+            let phase = (1.0 - 0.09) / (4.0 * PI * (1.09 - 0.6 * ray.dot(TO_SUN)).powf(1.5));
+            Some(DVec3::splat(3.0 * 0.8 * phase * if technique == "off" { open } else { shadowed }))
+        });
+        assert!(darkest < 0.5, "the roof takes only {} of the light", 1.0 - darkest);
+    }
+}
+
+#[test]
+fn a_glow_is_the_inverse_square_summed_up_to_the_surface() {
+    let (lab, camera, color) = (&mut Lab::new(camera()), camera(), dvec3(1.0, 0.5, 0.25));
+    let (on_the_middle_ray, under_the_floor, behind_the_camera) =
+        (0.5 * camera.eye, dvec3(1.0, -1.0, 0.0), 1.2 * camera.eye);
+    for lamp in [dvec3(-1.0, 1.0, 0.5), on_the_middle_ray, under_the_floor, behind_the_camera, camera.eye] {
+        let light = format!("(position: {}, light: Point(color: {}, candela: 20))", ron(lamp), ron(color));
+        let image =
+            lab.render(over_floor("color: (0, 0, 0)", &light).with("glow.density", 0.2).with("glow.radius", 0.1));
+        image.assert_matches(Tolerance::HALF_FLOAT, |pixel| {
+            let (ray, distance) = (camera.on_plane(pixel, DVec3::Y)? - camera.eye).normalize_and_length();
+            // No ray comes nearer to the light than its radius.
+            let (nearest_at, miss) = ((lamp - camera.eye).dot(ray), (lamp - camera.eye).cross(ray).length().max(0.1));
+            let sum = integral(distance, 1000, |along| ((along - nearest_at).powi(2) + miss * miss).recip());
+            Some(color * 20.0 * 0.2 / (4.0 * PI) * sum)
+        });
+    }
+}
