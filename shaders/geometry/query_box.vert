@@ -1,4 +1,4 @@
-// A box for an occlusion query, as a strip of 14 vertices.
+// A box for an occlusion query, as a strip of 14 vertices that faces outwards.
 #version 460
 
 #include "lib/view.glsl"

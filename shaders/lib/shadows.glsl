@@ -101,12 +101,15 @@ float compare(uint light, int layer, vec3 position) {
 // Donnelly and Lauritzen, "Variance Shadow Maps", 2006.
 float chebyshev_bound(uint light, int layer, vec3 position) {
     Lookup at = look_up_shadow(light, layer, position);
-    vec2 moments = HAS_CUBE_MAPS && layer < 0 ? textureLod(cube_moments, at.place, 0.0).rg
-                                              : textureLod(flat_moments, at.place.xyz, 0.0).rg;
+    vec3 stored = HAS_CUBE_MAPS && layer < 0 ? textureLod(cube_moments, at.place, 0.0).rgb
+                                             : textureLod(flat_moments, at.place.xyz, 0.0).rgb;
+    float covered = stored.z;
+    vec2 moments = stored.xy / max(covered, 1e-6);
     float behind = max(moments.x - (is_directional(light) ? at.depth : linear_from_perspective(at.depth)), 0.0);
     float variance = max(moments.y - moments.x * moments.x, LEAST_VARIANCE);
     // Cutting off the bound's tail darkens the light that bleeds where shadows overlap.
-    return saturate((variance / (variance + behind * behind) - shadow_views.bleed) / (1.0 - shadow_views.bleed));
+    float bound = saturate((variance / (variance + behind * behind) - shadow_views.bleed) / (1.0 - shadow_views.bleed));
+    return mix(1.0, bound, covered);
 }
 
 // Reeves et al., "Rendering Antialiased Shadows with Depth Maps", 1987. `across` holds two steps of one texel.

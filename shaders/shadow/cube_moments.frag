@@ -6,8 +6,8 @@
 
 layout(set = 0, binding = 0) uniform samplerCubeArray source;
 
-vec2 read_source(vec2 point) {
-    return textureLod(source, vec4(cube_point(point, layer % 6), layer / 6), 0.0).rg;
+vec3 read_source(vec2 point) {
+    return textureLod(source, vec4(cube_point(point, layer % 6), layer / 6), 0.0).rgb;
 }
 
 void main() {

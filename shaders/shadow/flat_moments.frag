@@ -5,8 +5,8 @@
 
 layout(set = 0, binding = 0) uniform sampler2DArray source;
 
-vec2 read_source(vec2 point) {
-    return textureLod(source, vec3(point, layer), 0.0).rg;
+vec3 read_source(vec2 point) {
+    return textureLod(source, vec3(point, layer), 0.0).rgb;
 }
 
 void main() {

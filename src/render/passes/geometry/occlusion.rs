@@ -47,6 +47,7 @@ impl Occlusion {
             RasterPass::new("occlusion.queries").depth(&gbuffer.depth, Load::ReadOnly).count_samples(&now);
         let state = RasterState {
             topology: vk::PrimitiveTopology::TRIANGLE_STRIP,
+            cull_mode: vk::CullModeFlags::BACK,
             depth_test: Some(vk::CompareOp::GREATER_OR_EQUAL),
             ..RasterState::PLAIN
         };

@@ -8,7 +8,7 @@ use crate::graph::{Graph, Image, ImageDesc, Result, Sampled};
 use crate::render::frame::Frame;
 use crate::render::shaders;
 
-const FORMAT: Format = Format::R32G32_SFLOAT;
+const FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 
 /// Moments for the depth maps that `depths` describes.
 pub fn like(depths: ImageDesc) -> ImageDesc {
