@@ -3,6 +3,7 @@
 mod adjacency;
 pub mod checked;
 mod clip;
+mod coverage;
 mod error;
 pub mod generate;
 mod import;
@@ -14,6 +15,7 @@ mod unwrap;
 
 pub use adjacency::Adjacency;
 pub use clip::{Channel, Clip, Interpolation, Property};
+pub use coverage::coverage_mips;
 pub use error::AssetError;
 pub use import::{load_environment, load_model, load_picture};
 pub use material::{AlphaMode, Filter, Map, Material, Sampling, Texture, Wrap};

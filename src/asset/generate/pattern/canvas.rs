@@ -10,7 +10,7 @@ use crate::asset::{Picture, Pixels};
 /// RGBA8 images of one UV repeat.
 #[derive(Clone, Debug)]
 pub struct Maps {
-    /// sRGB.
+    /// sRGB, with coverage in alpha.
     pub color: Arc<Picture>,
     /// A glTF normal map, with height in alpha.
     pub normal: Arc<Picture>,
@@ -42,13 +42,24 @@ pub struct Canvas {
     /// How far height 0 lies below height 1, as a share of the canvas's width.
     depth: f32,
     texels: Vec<Texel>,
+    /// Empty if the canvas is opaque.
+    alphas: Vec<f32>,
 }
 
 impl Canvas {
     /// `texel` is given UVs, and must repeat from 0 to 1.
     pub fn paint(size: u32, depth: f32, texel: impl Fn(Vec2) -> Texel + Sync) -> Self {
         let size = size as i32;
-        Self { size, depth, texels: each_texel(size, |at| texel((at.as_vec2() + 0.5) / size as f32)) }
+        let texels = each_texel(size, |at| texel((at.as_vec2() + 0.5) / size as f32));
+        Self { size, depth, texels, alphas: Vec::new() }
+    }
+
+    /// As `paint`, with an alpha for each texel. Filtering mixes in the colour of clear texels, so it should be that of
+    /// their neighbours.
+    pub fn cut_out(size: u32, depth: f32, texel: impl Fn(Vec2) -> (Texel, f32) + Sync) -> Self {
+        let size = size as i32;
+        let (texels, alphas) = each_texel(size, |at| texel((at.as_vec2() + 0.5) / size as f32)).into_iter().unzip();
+        Self { size, depth, texels, alphas }
     }
 
     /// Lays a strip from `root` to `root + reach` over whatever is lower. `texel` is given how far along it a point is,
@@ -77,8 +88,10 @@ impl Canvas {
     }
 
     pub fn maps(&self, name: &str) -> Maps {
+        let alpha = |at| self.alphas.get(self.index(at)).copied().unwrap_or(1.0);
+        let color = |at| self.texel(at).color.map(linear_to_srgb).extend(alpha(at));
         Maps {
-            color: self.picture(format!("{name} color"), |at| self.texel(at).color.map(linear_to_srgb).extend(1.0)),
+            color: self.picture(format!("{name} color"), color),
             normal: self.picture(format!("{name} normal"), |at| (self.normal(at) * 0.5 + 0.5).extend(self.height(at))),
             surface: self
                 .picture(format!("{name} surface"), |at| vec4(self.openness(at), self.texel(at).roughness, 1.0, 1.0)),

@@ -1,7 +1,10 @@
-//! Seamless textures of common materials. Each is drawn to scale for a repeat of one metre.
+//! Seamless textures of common materials, drawn to scale for a repeat of one metre, and pictures for cards and decals.
 
 mod blocks;
 mod canvas;
+mod cutouts;
+mod decals;
+mod embossed;
 mod finishes;
 mod ground;
 mod masonry;
@@ -71,4 +74,21 @@ patterns! {
     Meadow { color: "srgb::<0x667f3d>", earth: "srgb::<0x54432f>" } => ground::meadow,
     /// Rippled by wind.
     Sand { color: "srgb::<0xccb388>", grit: "srgb::<0x8c7658>" } => ground::sand,
+    /// Rounded stones with deep joints.
+    Cobbles { color: "srgb::<0x8f8a82>", joints: "srgb::<0x453d30>" } => embossed::cobbles,
+    /// Steel flooring with raised lozenges.
+    TreadPlate { color: "srgb::<0xc2c5c9>", grime: "srgb::<0x5a5148>" } => embossed::tread_plate,
+    /// Two by two carved panels.
+    Coffers { color: "srgb::<0xd9c7a5>", ground: "srgb::<0x2f5470>" } => embossed::coffers,
+    /// A card of grass, rooted along its lower edge.
+    Blades { color: "srgb::<0x55802e>", tips: "srgb::<0xa8b850>" } => cutouts::blades,
+    /// A pierced screen, some of whose openings hold gauze.
+    Lattice { color: "srgb::<0xd0a659>", gauze: "srgb::<0xb8402f>" } => cutouts::lattice,
+    /// Thrown paint.
+    Splat { color: "srgb::<0xd8342a>", swirl: "srgb::<0xee6a3a>" } => decals::splat,
+    /// The mark of a heavy blow.
+    Crack { color: "srgb::<0x1c1815>", chips: "srgb::<0xa39a8c>" } => decals::crack,
+    /// A compass rose.
+    Emblem { color: "srgb::<0xe6be6a>", enamel: "srgb::<0x1d3f6e>" } => decals::emblem,
+    Puddle { color: "srgb::<0x1e2226>", damp: "srgb::<0x2e2a25>" } => decals::puddle,
 }

@@ -8,8 +8,23 @@ use crate::asset::checked::srgb_to_linear;
 use crate::asset::generate::testing::{parse, seeded};
 use crate::asset::{Picture, Pixels};
 
-const NAMES: [&str; 10] =
-    ["Checker", "Bricks", "Flagstones", "Tiles", "Planks", "Marble", "Plaster", "BrushedMetal", "Meadow", "Sand"];
+const OPAQUE: [&str; 13] = [
+    "Checker",
+    "Bricks",
+    "Flagstones",
+    "Tiles",
+    "Planks",
+    "Marble",
+    "Plaster",
+    "BrushedMetal",
+    "Meadow",
+    "Sand",
+    "Cobbles",
+    "TreadPlate",
+    "Coffers",
+];
+const DECALS: [&str; 4] = ["Splat", "Crack", "Emblem", "Puddle"];
+const CUTOUTS: [&str; 2] = ["Blades", "Lattice"];
 
 fn maps(text: &str) -> Maps {
     parse::<Pattern>(text).maps()
@@ -23,7 +38,7 @@ fn pixels(picture: &Picture) -> &[[u8; 4]] {
 #[test]
 fn opposite_edges_meet_as_well_as_any_neighbouring_lines() {
     const SIZE: usize = 256;
-    for name in NAMES {
+    for name in OPAQUE.into_iter().chain(["Lattice"]) {
         let maps = maps(&format!("{name}(seed: 3, resolution: {SIZE})"));
         for (picture, channel) in [(&maps.color, 1), (&maps.normal, 3), (&maps.surface, 1)] {
             for (across, along) in [(1, SIZE), (SIZE, 1)] {
@@ -38,11 +53,35 @@ fn opposite_edges_meet_as_well_as_any_neighbouring_lines() {
 
 #[test]
 fn default_colours_are_plausible_albedos() {
-    for name in NAMES {
+    for name in OPAQUE.into_iter().chain(CUTOUTS) {
         let maps = maps(&format!("{name}(resolution: 64)"));
         let green = pixels(&maps.color).iter().map(|pixel| srgb_to_linear(f32::from(pixel[1]) / 255.0));
         let mean = green.sum::<f32>() / (64.0 * 64.0);
         assert!((0.05..0.8).contains(&mean), "{name}: {mean}");
+    }
+}
+
+#[test]
+fn only_cutouts_and_decals_have_alpha_and_it_hides_no_dark_fringe() {
+    for name in OPAQUE {
+        assert!(pixels(&maps(&format!("{name}(resolution: 32)")).color).iter().all(|pixel| pixel[3] == 255), "{name}");
+    }
+    for name in CUTOUTS.into_iter().chain(DECALS) {
+        let maps = maps(&format!("{name}(resolution: 128)"));
+        let (shown, hidden): (Vec<[u8; 4]>, _) = pixels(&maps.color).iter().partition(|pixel| pixel[3] > 0);
+        assert!((0.04..0.8).contains(&(shown.len() as f32 / (128.0 * 128.0))), "{name}: {}", shown.len());
+        let darkest = |pixels: &[[u8; 4]]| pixels.iter().map(|pixel| f32::from(pixel[1])).fold(255.0, f32::min);
+        assert!(darkest(&hidden) > 0.8 * darkest(&shown), "{name}");
+    }
+}
+
+#[test]
+fn decals_are_clear_at_their_border_and_grass_at_all_but_its_roots() {
+    for (name, seed) in DECALS.into_iter().chain(["Blades"]).flat_map(|name| [0, 1, 2].map(|seed| (name, seed))) {
+        let maps = maps(&format!("{name}(seed: {seed}, resolution: 64)"));
+        let is_clear = |first: usize, step: usize| (0..64).all(|at| pixels(&maps.color)[first + at * step][3] == 0);
+        assert!(is_clear(0, 1) && is_clear(0, 64) && is_clear(63, 64), "{name} {seed}");
+        assert_eq!(is_clear(63 * 64, 1), name != "Blades", "{name} {seed}");
     }
 }
 
@@ -74,7 +113,7 @@ proptest! {
 
     #[test]
     fn any_pattern_fills_its_maps_the_same_way_twice(
-        name in proptest::sample::select(&NAMES),
+        name in proptest::sample::select([&OPAQUE[..], &DECALS, &CUTOUTS].concat()),
         seed: u32,
         resolution in 16..48u32,
         red in prop_oneof![Just(0.0), 0.0..1e7f32],

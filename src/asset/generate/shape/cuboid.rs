@@ -1,20 +1,10 @@
-//! Rectangles and boxes. Each face starts its texture at its top left corner.
+//! Boxes. Each face starts its texture at its top left corner.
 
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Vec3, vec2};
 
 use crate::asset::generate::surface::{Surface, Vertex};
-
-pub fn plane(size: Vec2) -> Surface {
-    let mut surface = Surface::default();
-    surface.sheet(1, 1, |column, row| {
-        let uv = vec2(column as f32, row as f32) * size;
-        let corner = uv - size / 2.0;
-        Vertex { uv, ..Vertex::planar(vec3(corner.x, 0.0, corner.y), Vec3::Y) }
-    });
-    surface
-}
 
 /// A smaller box, grown by `bevel` in every direction. Each face takes its half of the rounded edges around it.
 pub fn cuboid(size: Vec3, bevel: f32) -> Surface {

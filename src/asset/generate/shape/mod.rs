@@ -7,9 +7,11 @@ mod knot;
 pub(super) mod lathe;
 mod rock;
 pub(super) mod round;
+mod sheets;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod tuft;
 
 use glam::{vec2, vec3};
 use serde::Deserialize;
@@ -30,6 +32,28 @@ type Segments = Count<3, 512>;
 pub enum Shape {
     /// Faces +Y. The size is along X and Z.
     Plane { size: (Positive, Positive) },
+    /// A plane cut into cells.
+    Grid {
+        size: (Positive, Positive),
+        /// Along a side.
+        #[serde(default = "count::<64, _, _>")]
+        segments: Count<1, 512>,
+    },
+    /// Stands on y = 0 and faces +Z. The size is its width and height.
+    Strip {
+        size: (Positive, Positive),
+        /// Along its height.
+        #[serde(default = "count::<24, _, _>")]
+        segments: Count<1, 512>,
+    },
+    /// A disc that faces +Y, whose cells grow with their distance from the middle.
+    Sea {
+        radius: Positive,
+        /// The distance between the innermost rings.
+        inner: Positive,
+        #[serde(default = "count::<256, _, _>")]
+        segments: Segments,
+    },
     Box {
         size: (Positive, Positive, Positive),
         /// The radius of the edges.
@@ -139,12 +163,27 @@ pub enum Shape {
         #[serde(default = "srgb::<0x5c4433>")]
         bark: Color,
     },
+    /// Upright cards with vertex colours that stand on y = 0. The UVs of each run from 0 to 1.
+    Tuft {
+        /// A card's width and greatest height.
+        size: (Positive, Positive),
+        /// The middle of every card lies within it.
+        #[serde(default)]
+        radius: NotNegative,
+        #[serde(default = "count::<3, _, _>")]
+        cards: Count<1, 4096>,
+        #[serde(default = "count::<0, _, _>")]
+        seed: Seed,
+    },
 }
 
 impl Shape {
     pub fn mesh(&self) -> Mesh {
         let surface = match *self {
-            Self::Plane { size: (x, z) } => cuboid::plane(vec2(x.0, z.0)),
+            Self::Plane { size: (x, z) } => sheets::grid(vec2(x.0, z.0), 1),
+            Self::Grid { size: (x, z), segments } => sheets::grid(vec2(x.0, z.0), segments.0 as usize),
+            Self::Strip { size: (x, y), segments } => sheets::strip(vec2(x.0, y.0), segments.0 as usize),
+            Self::Sea { radius, inner, segments } => sheets::sea(radius.0, inner.0, segments.0 as usize),
             Self::Box { size: (x, y, z), bevel } => cuboid::cuboid(vec3(x.0, y.0, z.0), bevel.0),
             Self::Sphere { radius, segments } => round::sphere(radius.0, segments.0 as usize),
             Self::Disc { radius, segments } => round::disc(radius.0, segments.0 as usize),
@@ -169,6 +208,9 @@ impl Shape {
             }
             Self::Conifer { height, radius, seed, foliage, bark } => {
                 return conifer::conifer(height.0, radius.map(|radius| radius.0), Noise::new(seed), foliage.0, bark.0);
+            }
+            Self::Tuft { size: (x, y), radius, cards, seed } => {
+                return tuft::tuft(vec2(x.0, y.0), radius.0, cards.0, Noise::new(seed));
             }
         };
         surface.mesh()

@@ -25,7 +25,12 @@ const SOLIDS: [&str; 15] = [
     "Rock(radius: 1, detail: 3)",
     "Conifer(height: 6)",
 ];
-const SHEETS: [&str; 2] = ["Plane(size: (2, 3))", "Disc(radius: 2)"];
+const SHEETS: [&str; 4] = [
+    "Plane(size: (2, 3))",
+    "Disc(radius: 2)",
+    "Grid(size: (2, 3), segments: 5)",
+    "Sea(radius: 40, inner: 0.5, segments: 24)",
+];
 
 fn mesh(text: &str) -> Mesh {
     parse::<Shape>(text).mesh()
@@ -34,7 +39,7 @@ fn mesh(text: &str) -> Mesh {
 /// Every variant, with lengths from `length` in any proportion.
 fn shapes(length: impl Strategy<Value = f32> + Clone) -> impl Strategy<Value = String> {
     let lengths = proptest::array::uniform5(length);
-    (0..13usize, lengths, 3..24u32, any::<u32>()).prop_map(|(variant, [a, b, c, d, e], segments, seed)| {
+    (0..17usize, lengths, 3..24u32, any::<u32>()).prop_map(|(variant, [a, b, c, d, e], segments, seed)| {
         let (p, q, detail) = (1 + seed % 12, 1 + seed / 12 % 12, seed % 4);
         let texts = [
             format!("Plane(size: ({a}, {b}))"),
@@ -50,6 +55,10 @@ fn shapes(length: impl Strategy<Value = f32> + Clone) -> impl Strategy<Value = S
             format!("Arch(size: ({a}, {b}, {c}), opening: ({d}, {e}), segments: {segments})"),
             format!("Rock(radius: {a}, seed: {seed}, detail: {detail})"),
             format!("Conifer(height: {a}, radius: {b}, seed: {seed}, foliage: ({c}, {d}, {e}))"),
+            format!("Grid(size: ({a}, {b}), segments: {segments})"),
+            format!("Strip(size: ({a}, {b}), segments: {segments})"),
+            format!("Sea(radius: {a}, inner: {b}, segments: {segments})"),
+            format!("Tuft(size: ({a}, {b}), radius: {c}, cards: {p}, seed: {seed})"),
         ];
         texts[variant].clone()
     })
@@ -67,7 +76,8 @@ proptest! {
 
     #[test]
     fn solids_are_closed_in_any_proportion(text in shapes(0.05..5.0f32)) {
-        prop_assert_eq!(is_closed(&mesh(&text)), !text.starts_with("Plane") && !text.starts_with("Disc"));
+        let is_sheet = ["Plane", "Disc", "Grid", "Strip", "Sea"].iter().any(|name| text.starts_with(name));
+        prop_assert_eq!(is_closed(&mesh(&text)), !is_sheet);
     }
 }
 
@@ -125,6 +135,9 @@ fn a_lathe_curves_through_gentle_corners() {
 fn shapes_lie_where_they_are_said_to() {
     let cases = [
         ("Plane(size: (2, 6))", vec3(-1.0, 0.0, -3.0), vec3(1.0, 0.0, 3.0)),
+        ("Grid(size: (2, 6), segments: 7)", vec3(-1.0, 0.0, -3.0), vec3(1.0, 0.0, 3.0)),
+        ("Strip(size: (2, 6), segments: 7)", vec3(-1.0, 0.0, 0.0), vec3(1.0, 6.0, 0.0)),
+        ("Sea(radius: 900, inner: 0.3)", vec3(-900.0, 0.0, -900.0), vec3(900.0, 0.0, 900.0)),
         ("Box(size: (2, 4, 6), bevel: 0.3)", vec3(-1.0, -2.0, -3.0), vec3(1.0, 2.0, 3.0)),
         ("Capsule(radius: 1, height: 6)", vec3(-1.0, -3.0, -1.0), vec3(1.0, 3.0, 1.0)),
         ("Cone(radius: 1, height: 6)", vec3(-1.0, -3.0, -1.0), vec3(1.0, 3.0, 1.0)),
@@ -186,10 +199,49 @@ fn shapes_for_scattering_stay_small() {
 }
 
 #[test]
+fn sheets_are_cut_as_finely_as_asked() {
+    let (grid, strip) = (mesh("Grid(size: (2, 3), segments: 5)"), mesh("Strip(size: (2, 3), segments: 5)"));
+    assert_eq!([triangles(&grid).count(), triangles(&strip).count()], [50, 10]);
+    assert!((area(&grid) - 6.0).abs() < 1e-5 && (area(&strip) - 6.0).abs() < 1e-5);
+    assert!(strip.normals.iter().all(|&normal| normal == Vec3::Z));
+    assert!(worst_normal(&strip) > 0.999 && worst_tangent(&strip) > 0.999);
+}
+
+#[test]
+fn a_seas_rings_widen_with_their_radius() {
+    let sea = mesh("Sea(radius: 1000, inner: 0.25, segments: 64)");
+    let spoke = sea.positions.iter().filter(|position| position.z == 0.0 && position.x > 0.0);
+    let mut radii: Vec<f64> = spoke.map(|position| position.x.into()).collect();
+    radii.sort_by(f64::total_cmp);
+    assert_eq!(radii[..3], [0.25, 0.5, 0.75]);
+    for pair in radii[12..radii.len() - 1].windows(2) {
+        assert!((pair[1] / pair[0] - 1.0 - TAU / 64.0).abs() < 1e-4, "{pair:?}");
+    }
+    // A polygon of 64 sides, with no cell missing or doubled.
+    assert!((area(&sea) / (32e6 * (TAU / 64.0).sin()) - 1.0).abs() < 1e-5);
+}
+
+#[test]
+fn a_tufts_cards_stand_within_its_radius_and_are_lit_from_above() {
+    let tuft = mesh("Tuft(size: (0.4, 0.6), radius: 2, cards: 50, seed: 1)");
+    assert_eq!(triangles(&tuft).count(), 200);
+    assert!(tuft.normals.iter().all(|normal| normal.y > 0.9));
+    for first in (0..200).step_by(4) {
+        let corner = |u, v| (first..first + 4).find(|&index| tuft.uvs[0][index].to_array() == [u, v]).unwrap();
+        let [left, right, top] = [corner(0.0, 1.0), corner(1.0, 1.0), corner(0.0, 0.0)].map(|at| tuft.positions[at]);
+        assert!(left.y == 0.0 && right.y == 0.0 && (left.distance(right) - 0.4).abs() < 1e-5);
+        assert!(left.midpoint(right).length() <= 2.0 && top.with_y(0.0) == left && (0.42..=0.6).contains(&top.y));
+        assert!(tuft.colors[corner(0.0, 1.0)].y < 0.5 * tuft.colors[corner(0.0, 0.0)].y);
+    }
+}
+
+#[test]
 fn bad_parameters_are_refused_by_name() {
     let cases = [
         ("Sphere(radius: 0)", "`0` is outside"),
         ("Sphere(radius: 1, segments: 100000)", "`100000` is outside"),
+        ("Grid(size: (1, 1), segments: 513)", "`513` is outside"),
+        ("Tuft(size: (1, 1), cards: 0)", "`0` is outside"),
         ("Sphere(radius: 1, sides: 8)", "sides"),
         ("Lathe(profile: [(1, 1), (1, 1)])", "distinct points, not 1"),
         ("Lathe(profile: [(0, 0), (0, 1)])", "radius is above 0"),
