@@ -14,6 +14,8 @@ layout(set = 0, binding = 0) uniform View {
     float perspective; // 0 for an orthographic view, otherwise 1.
     float fog_density; // Per metre, at the origin.
     float fog_falloff; // Per metre of height.
+    float time;        // Scene time in seconds, modulo an hour.
+    float pixel_angle; // Metres across a pixel at a distance of 1; 0 in an orthographic or a light's view.
 } view;
 
 vec3 position_at(vec2 uv, float depth) {

@@ -17,6 +17,8 @@ pub struct ImageDesc {
     pub usage: vk::ImageUsageFlags,
     pub mips: u32,
     pub layers: u32,
+    /// Of a 3D image; otherwise 1.
+    pub slices: u32,
     /// How the whole image is seen by shaders.
     pub view_type: vk::ImageViewType,
 }
@@ -26,7 +28,7 @@ impl ImageDesc {
     pub fn texture(size: UVec2, format: vk::Format) -> Self {
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        Self { size, format, usage, mips: 1, layers: 1, view_type: vk::ImageViewType::TYPE_2D }
+        Self { size, format, usage, mips: 1, layers: 1, slices: 1, view_type: vk::ImageViewType::TYPE_2D }
     }
 
     /// An image that is also drawn to.
@@ -53,6 +55,11 @@ impl ImageDesc {
         Self { layers, view_type: vk::ImageViewType::TYPE_2D_ARRAY, ..self }
     }
 
+    /// A 3D image of one mip, for compute shaders to write.
+    pub fn volume(self, slices: u32) -> Self {
+        Self { slices, view_type: vk::ImageViewType::TYPE_3D, ..self }
+    }
+
     pub fn cube(self) -> Self {
         Self { layers: 6, view_type: vk::ImageViewType::CUBE, ..self }
     }
@@ -72,6 +79,10 @@ impl ImageDesc {
     pub fn whole(&self) -> Subresources {
         let Self { mips, layers, view_type, .. } = *self;
         Subresources { aspects: self.aspects(), first_mip: 0, mips, first_layer: 0, layers, view_type }
+    }
+
+    fn kind(&self) -> vk::ImageType {
+        if self.view_type == vk::ImageViewType::TYPE_3D { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D }
     }
 
     fn flags(&self) -> vk::ImageCreateFlags {
@@ -130,9 +141,9 @@ impl Image {
         check_support(device, name, &desc)?;
         let info = vk::ImageCreateInfo::default()
             .flags(desc.flags())
-            .image_type(vk::ImageType::TYPE_2D)
+            .image_type(desc.kind())
             .format(desc.format)
-            .extent(vk::Extent3D { width: desc.size.x, height: desc.size.y, depth: 1 })
+            .extent(vk::Extent3D { width: desc.size.x, height: desc.size.y, depth: desc.slices })
             .mip_levels(desc.mips)
             .array_layers(desc.layers)
             .samples(vk::SampleCountFlags::TYPE_1)
@@ -174,7 +185,7 @@ impl Image {
 
 fn check_support(device: &Device, name: &str, desc: &ImageDesc) -> Result<()> {
     let ImageDesc { size, format, usage, .. } = *desc;
-    let (kind, tiling) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL);
+    let (kind, tiling) = (desc.kind(), vk::ImageTiling::OPTIMAL);
     // SAFETY: the adapter is the instance's.
     let support = unsafe {
         let (instance, adapter) = (&device.instance.raw, device.adapter.raw);

@@ -30,6 +30,11 @@ impl SamplerDesc {
     };
     pub const BILINEAR: Self = Self { magnify: vk::Filter::LINEAR, minify: vk::Filter::LINEAR, ..Self::NEAREST };
     pub const TRILINEAR: Self = Self { mipmap: Some(vk::SamplerMipmapMode::LINEAR), ..Self::BILINEAR };
+
+    /// A 3D image always repeats in its third direction.
+    pub fn repeating(self) -> Self {
+        Self { address: [vk::SamplerAddressMode::REPEAT; 2], ..self }
+    }
 }
 
 /// Makes each kind of sampler once.
@@ -49,6 +54,7 @@ impl Samplers {
             .max_lod(if desc.mipmap.is_some() { vk::LOD_CLAMP_NONE } else { 0.25 })
             .address_mode_u(desc.address[0])
             .address_mode_v(desc.address[1])
+            .address_mode_w(vk::SamplerAddressMode::REPEAT)
             .anisotropy_enable(desc.anisotropic && device.adapter.features.sampler_anisotropy == vk::TRUE)
             .max_anisotropy(MAX_ANISOTROPY.min(device.limits().max_sampler_anisotropy))
             .compare_enable(desc.compare.is_some())

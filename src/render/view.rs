@@ -8,6 +8,9 @@ use crate::graph::{Buffer, Graph, Result};
 use crate::scene::{Camera, Lamp, SUN_LUX, Scene, WorldTransform};
 use crate::settings::{EnvironmentSource, Exposure, ViewMode};
 
+/// Time starts again after this, to keep its precision.
+const SECONDS_PER_HOUR: f64 = 3600.0;
+
 /// The camera's view.
 pub struct View {
     pub camera: Camera,
@@ -39,6 +42,11 @@ impl View {
             perspective: f32::from(matches!(camera.lens, Lens::Perspective { .. })),
             fog_density: settings.fog_density * (-fog_falloff * camera.eye.y).clamp(-40.0, 20.0).exp(),
             fog_falloff,
+            time: scene.stage().time.rem_euclid(SECONDS_PER_HOUR) as f32,
+            pixel_angle: match camera.lens {
+                Lens::Perspective { fov, .. } => 2.0 * (fov / 2.0).tan() / (picture_size.y * settings.supersample) as f32,
+                Lens::Orthographic { .. } => 0.0,
+            },
             ..Default::default()
         }])?;
         let projection = Projection { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) };

@@ -10,10 +10,14 @@ pub use value::{EnvironmentSource, Exposure};
 settings! {
     /// Smooths edges after tone mapping.
     aa "aa": AntiAliasing = "fxaa";
+    /// Roughens highlights where the normal changes within a pixel, so that they do not sparkle.
+    aa_specular "aa.specular": bool = "true";
     /// The clip that models play in a loop: a name, an index, or `none`. `auto` is the scene's choice, or the first.
     animation "animation": String = "auto";
     /// Seconds over which a change of clip cross-fades.
     animation_fade "animation.fade": f32 = "0.3", 0.0..=60.0;
+    /// Dithers away the shadow casters that are nearer to the camera than this, in metres. 0 is off.
+    camera_fade "camera.fade": f32 = "0", 0.0..=1e6;
     /// Skips instances outside a view, or also those hidden from the camera. It never changes the picture.
     culling "culling": Culling = "frustum";
     /// Light from all around, and the background: `none`, `sky`, or the path of an equirectangular `.hdr` or `.exr`.
@@ -42,6 +46,12 @@ settings! {
     glow_radius "glow.radius": f32 = "0.05", 1e-6..=1e4;
     /// Lays a floor under the scene. On for a bare model.
     ground "ground": bool = "false";
+    /// How materials with a `height` show it. `auto` leaves that to each material.
+    height_mode "height.mode": HeightMode = "auto";
+    /// Lets the bumps of materials that ask for it shadow each other.
+    height_shadows "height.shadows": bool = "true";
+    /// The most steps that relief mapping takes through a height map before it refines the hit.
+    height_steps "height.steps": u32 = "16", 1..=256;
     /// Points on a baked light that each key of a lightmap tries.
     lightmap_samples "lightmap.samples": u32 = "32", 4..=1024;
     /// Shades each pixel with the lights that reach its cluster, not with all. It never changes the picture.
@@ -50,6 +60,8 @@ settings! {
     output_dither "output.dither": bool = "true";
     /// Scales all emitters so that this many particles are alive, at the same total brightness. 0 leaves them alone.
     particles_count "particles.count": u32 = "0", 0..=20_000_000;
+    /// Texels along a side of the cube in which `glass` and `film` see the scene. With 0 they see only the environment.
+    probe_size "probe.size": u32 = "256", 0..=2048;
     /// Darkens the light that bleeds into `variance` shadows where they overlap, and hardens their edges. 0 is off.
     shadows_bleed_control "shadows.bleed_control": f32 = "0.3", 0.0..=0.95;
     /// Keeps a shadow map for as long as its light and its casters stay as they are.
@@ -105,8 +117,9 @@ impl Settings {
 }
 
 /// What `--plain` sets: the file's own lights on black, and nothing else.
-pub const PLAIN: [(&str, &str); 13] = [
+pub const PLAIN: [(&str, &str); 14] = [
     ("aa", "off"),
+    ("aa.specular", "false"),
     ("environment", "none"),
     ("exposure", "1"),
     ("fog.density", "0"),
@@ -124,6 +137,7 @@ pub const PLAIN: [(&str, &str); 13] = [
 // Shaders number these choices in the same order.
 choice!(AntiAliasing { Off "off", Fxaa "fxaa" });
 choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
+choice!(HeightMode { Auto "auto", Flat "flat", Parallax "parallax", Relief "relief" });
 choice!(ShadowTechnique { Off "off", Hard "hard", Pcf "pcf", Variance "variance", Virtual "virtual", Volume "volume" });
 choice!(ToneCurve { None "none", Neutral "neutral", Agx "agx", Aces "aces", Reinhard "reinhard" });
 choice!(ViewMode {
