@@ -1,4 +1,4 @@
-// Culling, step 1: one bit for each instance whose box is not wholly outside a plane of the frustum.
+// Culling, step 1: one bit for each instance whose box is not wholly outside a plane of the frustum, or thinned away.
 #version 460
 
 #include "lib/instance.glsl"
@@ -42,7 +42,7 @@ bool is_visible(uint slot) {
     Placement placement = placement_of(slot);
     vec3 center = place(placement, instances[slot].center);
     vec3 half_size = instances[slot].half_size;
-    bool inside = true;
+    bool inside = remoteness(slot, center) < 1.0;
     for (int i = 0; i < 6; i++) {
         float reach = dot(abs(planes[i].xyz * placement.linear), half_size);
         inside = inside && dot(planes[i], vec4(center, 1.0)) + reach >= 0.0;

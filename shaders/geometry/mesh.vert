@@ -3,10 +3,10 @@
 
 #include "lib/mesh_vertex.glsl"
 
-layout(location = 2) in vec3 local_normal;
 layout(location = 3) in vec4 local_tangent;
 layout(location = 4) in vec4 local_uvs;
 layout(location = 5) in vec4 local_color;
+layout(location = 6) in vec3 rest_position;
 
 layout(location = 0) out vec4 position_and_scale;
 layout(location = 1) out vec3 vertex_normal;
@@ -14,17 +14,23 @@ layout(location = 2) out vec4 vertex_tangent;
 layout(location = 3) out vec4 uvs;
 layout(location = 4) out vec4 vertex_color;
 layout(location = 5) flat out vec3 instance_tint;
+layout(location = 6) out vec3 solid_position;
 
 void main() {
     Placement placement = placement_of(slot);
     mat3 linear = placement.linear;
     float mean_scale = (length(linear[0]) + length(linear[1]) + length(linear[2])) / 3.0;
-    position_and_scale = vec4(project_vertex(placement), mean_scale);
+    Deformation deformation;
+    position_and_scale = vec4(project_vertex(placement, deformation), mean_scale);
+    solid_position = CARRIES_SOLID ? rest_position * mean_scale : place(placement, local_position) + view.origin;
+    // Waves turn the normal of each pixel instead.
+    if (DEFORMATION != RIGID && DEFORMATION != WAVES) {
+        linear += deformation.gradient * linear;
+    }
     vertex_normal = safe_normalize(normal_matrix(linear) * local_normal);
     float handedness = determinant(linear) < 0.0 ? -local_tangent.w : local_tangent.w;
     vertex_tangent = vec4(safe_normalize(linear * local_tangent.xyz), handedness);
     uvs = local_uvs;
     vertex_color = local_color;
-    vec3 root = unpackUnorm4x8(instances[slot].tint).rgb;
-    instance_tint = root * root;
+    instance_tint = tint_of(slot);
 }

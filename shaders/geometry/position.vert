@@ -4,5 +4,6 @@
 #include "lib/mesh_vertex.glsl"
 
 void main() {
-    project_vertex(placement_of(slot));
+    Deformation deformation;
+    project_vertex(placement_of(slot), deformation);
 }

@@ -7,8 +7,9 @@
 struct Instance {
     vec4 rows[3]; // Of its transform.
     vec3 center;  // Of its box, in its own space.
-    uint tint;    // Square roots of red, green and blue, in 8 bits each.
+    uint tint;    // Square roots of red, green and blue, in 8 bits each; then how far it is drawn.
     vec3 half_size;
+    float root;   // From its own origin up to its entity's.
 };
 
 layout(set = 0, binding = 1) readonly buffer Instances {
@@ -27,6 +28,17 @@ Placement placement_of(uint slot) {
 
 vec3 place(Placement placement, vec3 position) {
     return placement.linear * position + placement.translation;
+}
+
+vec3 tint_of(uint slot) {
+    vec3 root = unpackUnorm4x8(instances[slot].tint).rgb;
+    return root * root;
+}
+
+// A thinned instance is gone at 1. Lights, which have no perspective here, see all instances.
+float remoteness(uint slot, vec3 center) {
+    uint code = instances[slot].tint >> 24;
+    return code == 0 ? 0.0 : view.perspective * length(center) * exp2(2.0 - float(code) / 16.0);
 }
 
 #endif

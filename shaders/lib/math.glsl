@@ -77,6 +77,12 @@ float ordered_noise(uvec2 pixel) {
     return (float((mixed & 1) << 3 | (pixel.y & 1) << 2 | (mixed & 2) | (pixel.y & 2) >> 1) + 0.5) / 16.0;
 }
 
+// The same order in 64 levels, over 8 by 8 pixels.
+float fine_ordered_noise(uvec2 pixel) {
+    uvec2 block = pixel >> 2 & 1;
+    return ordered_noise(pixel) + (float((block.x ^ block.y) << 1 | block.y) - 1.5) / 64.0;
+}
+
 // Blue through green to red, for counts.
 vec3 heat(float amount) {
     return clamp(1.5 - abs(4.0 * saturate(amount) - vec3(3.0, 2.0, 1.0)), 0.0, 1.0);

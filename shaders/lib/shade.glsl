@@ -55,8 +55,13 @@ float ggx_lobe(vec3 n, vec3 l, vec3 v, vec3 h, float alpha) {
     return ggx_distribution(dot(n, h), alpha) * ggx_visibility(saturate(dot(n, l)), facing(n, v), alpha);
 }
 
-// The BRDF times the cosine, for light from `l`.
-vec3 reflected(Surface s, Response r, vec3 l) {
+// Phong's model (1975), scaled to keep energy (Lafortune and Willems, 1994).
+vec3 phong(Surface s, vec3 l, vec3 v) {
+    float lobe = pow(max(dot(reflect(-l, s.normal), v), 1e-12), s.shininess) * (s.shininess + 2.0) / TAU;
+    return (s.base_color / PI + s.dielectric_f0 * lobe) * saturate(dot(s.normal, l));
+}
+
+vec3 microfacet(Surface s, Response r, vec3 l) {
     vec3 h = safe_normalize(l + r.v);
     float n_dot_l = saturate(dot(s.normal, l));
     float grazing = schlick_weight(dot(r.v, h));
@@ -75,6 +80,15 @@ vec3 reflected(Surface s, Response r, vec3 l) {
     return result;
 }
 
+// The BRDF times the cosine, for light from `l`.
+vec3 reflected(Surface s, Response r, vec3 l) {
+    vec3 result = s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
+#ifdef HORIZON_GLSL
+    result *= HAS_HORIZONS ? above_horizon(s, l) : 1.0;
+#endif
+    return result;
+}
+
 vec3 local_light(Surface s, Response r, uint light) {
     vec3 l;
     float amount = falloff(light, s.position, l);
@@ -87,7 +101,7 @@ vec3 direct_light(Surface s, Response r) {
         vec3 l;
         vec3 amount = arriving(light, s.position, l) * reflected(s, r, l);
         if (max_of(amount) > 0.0) {
-            sum += amount * visibility(light, s.position, s.facet, l);
+            sum += amount * visibility(light, s.polygon_position, s.facet, l);
         }
     }
     for (uint light = counts.featured_end; light < counts.unclustered_end; light++) {

@@ -4,9 +4,20 @@
 
 #include "lib/brdf.glsl"
 #include "lib/facet.glsl"
-#include "lib/material.glsl"
+#include "lib/height.glsl"
+#include "lib/map_reader.glsl"
+#include "lib/sea.glsl"
+#include "lib/solid.glsl"
 #include "lib/surface_properties.glsl"
 #include "lib/view.glsl"
+
+// Kaplanyan and Tokuyoshi, "Improved Geometric Specular Antialiasing", 2019: twice the variance of the pixel filter,
+// and the most that it may add to alpha squared.
+const float HIGHLIGHT_FILTER = 0.3;
+const float MOST_WIDENING = 0.18;
+
+// On the ramp of an `ALTITUDE` solid, a cliff takes the colour at this place.
+const float CLIFF_PLACE = 0.6;
 
 layout(location = 0) in vec4 position_and_scale;
 layout(location = 1) in vec3 vertex_normal;
@@ -14,6 +25,7 @@ layout(location = 2) in vec4 vertex_tangent;
 layout(location = 3) in vec4 uvs;
 layout(location = 4) in vec4 vertex_color;
 layout(location = 5) flat in vec3 instance_tint;
+layout(location = 6) in vec3 solid_position;
 
 // As MikkTSpace expects: the interpolated frame is used as it is, and only the result is normalised.
 vec3 mapped_normal(vec3 texel, float scale) {
@@ -23,25 +35,95 @@ vec3 mapped_normal(vec3 texel, float scale) {
     return gl_FrontFacing ? normal : -normal;
 }
 
-void add_layers(inout Surface s) {
+// Carries a gradient from the solid's space onto the surface.
+vec3 along_surface(mat2x3 chart, vec3 gradient) {
+    return chart * (gradient * mat2x3(dFdx(solid_position), dFdy(solid_position)));
+}
+
+mat2x3 map_axes(mat2x3 chart, uint map, MapPlace at) {
+    return uv_gradients(chart, map_step(map, at.dx), map_step(map, at.dy));
+}
+
+MapPlace find_place(inout Surface s, mat2x3 chart) {
+    MapPlace at = MapPlace(uvs, dFdx(uvs), dFdy(uvs), solid_position, vec3(0.0));
+    if (IS_TRIPLANAR) {
+        at.weights = triplanar_weights(solid_position, chart, s.facet, s.normal);
+    }
+    if (HEIGHT_MODE != FLAT) {
+        vec3 v = to_viewer(s.position);
+        float travelled = sink(at.uvs, uv_gradients(chart, at.dx.xy, at.dy.xy), s.normal, v);
+        s.position -= HEIGHT_MODE == RELIEF ? v * travelled : vec3(0.0);
+    }
+    if (HAS_HORIZONS) {
+        s.height_uv = map_uv(HEIGHT_MAP, at.uvs);
+        s.height_axes = map_axes(chart, HEIGHT_MAP, at);
+    }
+    return at;
+}
+
+void add_normal_map(inout Surface s, mat2x3 chart, MapPlace at) {
+    if (IS_TRIPLANAR) {
+        s.normal = bumped(s.normal, along_surface(chart, triplanar_gradient(at)));
+        return;
+    }
+    vec3 texel = READ_MAIN_MAP(NORMAL_MAP, at).rgb;
+    s.normal = LACKS_TANGENTS ? bumped_by_map(s.normal, map_axes(chart, NORMAL_MAP, at), texel, factors.normal_scale)
+                              : mapped_normal(texel, factors.normal_scale);
+}
+
+void add_solid(inout Surface s, mat2x3 chart) {
+    float size = factors.solid.size;
+    // Deformed land takes its colours from where it is now.
+    vec3 p = (SOLID == ALTITUDE ? s.position + view.origin : solid_position) / size;
+    vec4 pattern = solid_pattern(p, sqrt(length(dFdx(p)) * length(dFdy(p))));
+    vec3 gradient = pattern.xyz * factors.solid.bump / size;
+    if (SOLID == ALTITUDE) {
+        s.normal = bumped(s.normal, gradient);
+        s.base_color *= mix(solid_color(CLIFF_PLACE + pattern.w), solid_color(p.y + pattern.w),
+                            smoothstep(0.55, 0.75, s.normal.y));
+    } else {
+        s.normal = bumped(s.normal, along_surface(chart, gradient));
+        s.base_color *= solid_color(pattern.w);
+    }
+}
+
+// The environment sees it as a microfacet surface with a lobe of the same width.
+void add_phong(inout Surface s, MapPlace at, float mapped_roughness) {
+    float gloss = has_map(GLOSS_MAP) ? READ_MAIN_MAP(GLOSS_MAP, at).r
+                : has_map(METALLIC_ROUGHNESS_MAP) ? 1.0 - mapped_roughness : 1.0;
+    s.shininess = factors.shininess;
+    s.dielectric_f0 = factors.specular_color * gloss;
+    s.dielectric_f90 = max_of(s.dielectric_f0);
+    s.roughness = pow(2.0 / (0.25 * factors.shininess + 2.0), 0.25);
+    s.metallic = 0.0;
+}
+
+void add_layers(inout Surface s, vec4 at) {
     float f0 = square((factors.ior - 1.0) / (factors.ior + 1.0));
-    s.dielectric_f90 = factors.specular * READ_MAP(SPECULAR_MAP, uvs).a;
-    s.dielectric_f0 = min(f0 * factors.specular_color * READ_MAP(SPECULAR_COLOR_MAP, uvs).rgb, 1.0) * s.dielectric_f90;
+    s.dielectric_f90 = factors.specular * READ_MAP(SPECULAR_MAP, at).a;
+    s.dielectric_f0 = min(f0 * factors.specular_color * READ_MAP(SPECULAR_COLOR_MAP, at).rgb, 1.0) * s.dielectric_f90;
     if (HAS_CLEARCOAT) {
-        s.clearcoat = factors.clearcoat * READ_MAP(CLEARCOAT_MAP, uvs).r;
-        s.clearcoat_roughness = factors.clearcoat_roughness * READ_MAP(CLEARCOAT_ROUGHNESS_MAP, uvs).g;
-        if (has_map(CLEARCOAT_NORMAL_MAP) && !IS_FLAT) {
-            s.clearcoat_normal = mapped_normal(READ_MAP(CLEARCOAT_NORMAL_MAP, uvs).rgb, factors.clearcoat_normal_scale);
+        s.clearcoat = factors.clearcoat * READ_MAP(CLEARCOAT_MAP, at).r;
+        s.clearcoat_roughness = factors.clearcoat_roughness * READ_MAP(CLEARCOAT_ROUGHNESS_MAP, at).g;
+        if (has_map(CLEARCOAT_NORMAL_MAP) && !LACKS_TANGENTS) {
+            s.clearcoat_normal = mapped_normal(READ_MAP(CLEARCOAT_NORMAL_MAP, at).rgb, factors.clearcoat_normal_scale);
         }
         s.emissive *= through_clearcoat(s.clearcoat, dot(s.clearcoat_normal, to_viewer(s.position)));
     }
     if (HAS_SHEEN) {
-        s.sheen_color = factors.sheen_color * READ_MAP(SHEEN_COLOR_MAP, uvs).rgb;
-        s.sheen_roughness = factors.sheen_roughness * READ_MAP(SHEEN_ROUGHNESS_MAP, uvs).a;
+        s.sheen_color = factors.sheen_color * READ_MAP(SHEEN_COLOR_MAP, at).rgb;
+        s.sheen_roughness = factors.sheen_roughness * READ_MAP(SHEEN_ROUGHNESS_MAP, at).a;
     }
     if (HAS_TRANSMISSION) {
-        s.transmission = factors.transmission * READ_MAP(TRANSMISSION_MAP, uvs).r;
+        s.transmission = factors.transmission * READ_MAP(TRANSMISSION_MAP, at).r;
     }
+}
+
+void filter_highlights(inout Surface s) {
+    vec3 dx = dFdx(s.normal);
+    vec3 dy = dFdy(s.normal);
+    float widening = min(HIGHLIGHT_FILTER * (dot(dx, dx) + dot(dy, dy)), MOST_WIDENING);
+    s.roughness = min(sqrt(sqrt(square(s.roughness * s.roughness) + widening)), 1.0);
 }
 
 Surface surface() {
@@ -50,28 +132,49 @@ Surface surface() {
     vec3 normal = IS_FLAT ? facet : safe_normalize(gl_FrontFacing ? vertex_normal : -vertex_normal);
     Surface s = plain_surface(position, normal);
     s.facet = facet;
-    vec4 color = factors.base_color * vertex_color * READ_MAP(BASE_COLOR_MAP, uvs);
+    mat2x3 chart = chart_of(position, facet);
+    MapPlace at = find_place(s, chart);
+
+    vec4 color = factors.base_color * vertex_color * READ_MAIN_MAP(BASE_COLOR_MAP, at);
     s.base_color = color.rgb * instance_tint;
-    s.alpha = color.a;
-    vec3 channels = READ_MAP(METALLIC_ROUGHNESS_MAP, uvs).rgb;
+    s.alpha = color.a * READ_MAIN_MAP(OPACITY_MAP, at).r;
+    vec3 channels = READ_MAIN_MAP(METALLIC_ROUGHNESS_MAP, at).rgb;
     s.roughness = factors.roughness * channels.g;
     s.metallic = factors.metallic * channels.b;
-    float occlusion = OCCLUSION_IS_PACKED ? channels.r : READ_MAP(OCCLUSION_MAP, uvs).r;
+    float occlusion = OCCLUSION_IS_PACKED ? channels.r : READ_MAP(OCCLUSION_MAP, at.uvs).r;
     s.occlusion = mix(1.0, occlusion, factors.occlusion_strength);
-    s.emissive = factors.emissive * READ_MAP(EMISSIVE_MAP, uvs).rgb * instance_tint;
+    s.emissive = factors.emissive * READ_MAP(EMISSIVE_MAP, at.uvs).rgb * instance_tint;
+    if (has_map(NORMAL_MAP)) {
+        add_normal_map(s, chart, at);
+    }
+    if (SOLID != NO_SOLID) {
+        add_solid(s, chart);
+    }
+    // A mesh without normals has had the waves in its triangles.
+    if (DEFORMATION == WAVES && !IS_FLAT) {
+        add_waves(s, solid_position.xz);
+    }
     if (IS_UNLIT) {
         s.emissive += s.base_color;
     }
-    if (has_map(NORMAL_MAP) && !IS_FLAT) {
-        s.normal = mapped_normal(READ_MAP(NORMAL_MAP, uvs).rgb, factors.normal_scale);
+    add_layers(s, at.uvs);
+    if (REFLECTANCE == PHONG) {
+        add_phong(s, at, channels.g);
     }
-    add_layers(s);
+    if (FILTERS_HIGHLIGHTS) {
+        filter_highlights(s);
+    }
     return s;
 }
 
 // Call it last: derivatives are undefined once a neighbour has been discarded.
 void cut_out(Surface s) {
-    if (IS_CUT_OUT && s.alpha < factors.alpha_cutoff) {
+    float coverage = IS_DITHERED ? s.alpha : 1.0;
+    if (FADES_NEAR_CAMERA && view.fade_distance > 0.0) {
+        coverage *= saturate(2.0 * length(s.polygon_position) / view.fade_distance - 1.0);
+    }
+    bool is_dithered_away = (IS_DITHERED || FADES_NEAR_CAMERA) && coverage < fine_ordered_noise(uvec2(gl_FragCoord.xy));
+    if (is_dithered_away || (IS_CUT_OUT && s.alpha < factors.alpha_cutoff)) {
         discard;
     }
 }

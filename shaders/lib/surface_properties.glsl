@@ -4,6 +4,7 @@
 
 struct Surface {
     vec3 position;
+    vec3 polygon_position; // The same, unless a relief lies under it. Shadows are looked up here.
     vec3 normal;
     vec3 facet; // The triangle's own normal. Shadows and ambient occlusion need the true slope.
     vec3 base_color;
@@ -22,12 +23,18 @@ struct Surface {
     float sheen_roughness;
     float transmission;
     vec3 transmitted; // The radiance that arrives from behind.
+    float shininess;  // Above 0 for Phong's model, whose specular colour is `dielectric_f0`.
+    // For horizon maps: the normal without bumps, the place in the height map, and the gradients of its u and v.
+    vec3 smooth_normal;
+    vec2 height_uv;
+    mat2x3 height_axes;
 };
 
 // White and matte. The compiler drops the code for each layer that is left at these values.
 Surface plain_surface(vec3 position, vec3 normal) {
-    return Surface(position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0),
-                   vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(0.0));
+    return Surface(position, position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0),
+                   vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(0.0),
+                   0.0, normal, vec2(0.0), mat2x3(0.0));
 }
 
 #endif

@@ -14,6 +14,7 @@ layout(set = 0, binding = 0) uniform View {
     float perspective; // 0 for an orthographic view, otherwise 1.
     float fog_density; // Per metre, at the origin.
     float fog_falloff; // Per metre of height.
+    float fade_distance;
     float time;        // Scene time in seconds, modulo an hour.
     float pixel_angle; // Metres across a pixel at a distance of 1; 0 in an orthographic or a light's view.
 } view;
@@ -21,6 +22,11 @@ layout(set = 0, binding = 0) uniform View {
 vec3 position_at(vec2 uv, float depth) {
     vec4 position = view.world_from_clip * vec4(2.0 * uv - 1.0, depth, 1.0);
     return position.xyz / position.w;
+}
+
+float depth_of(vec3 position) {
+    vec4 clip = view.clip_from_world * vec4(position, 1.0);
+    return clip.z / clip.w;
 }
 
 vec3 to_viewer(vec3 position) {

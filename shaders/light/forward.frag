@@ -2,15 +2,26 @@
 #version 460
 #pragma vertex_shader(geometry/mesh.vert)
 
+#include "lib/gbuffer.glsl"
+#include "lib/horizon.glsl"
 #include "lib/medium.glsl"
-#include "lib/shade.glsl"
-#include "lib/surface.glsl"
+#include "light/mirrors.glsl"
 
 layout(constant_id = 0) const bool IS_BLENDED = false;
 layout(constant_id = 1) const bool ADDS_MEDIUM = false; // Opaque surfaces get theirs from a pass of its own.
+layout(constant_id = 2) const bool TAKES_DECALS = false;
+
+// A relief is the surface in the depth buffer if it is within this share of that depth.
+const float DEPTH_TOLERANCE = 1e-4;
 
 // The opaque scene, with mips.
 layout(set = 0, binding = 2) uniform sampler2D backdrop;
+
+// The G-buffer, for opaque surfaces.
+layout(set = 0, binding = 3) uniform sampler2D depths;
+layout(set = 0, binding = 4) uniform sampler2D albedos;
+layout(set = 0, binding = 5) uniform sampler2D normals;
+layout(set = 0, binding = 6) uniform sampler2D materials;
 
 layout(location = 0) out vec4 radiance;
 
@@ -26,18 +37,34 @@ vec3 seen_through(Surface s) {
     return behind * exp(-factors.absorption * thickness);
 }
 
+void agree_with_gbuffer(inout Surface s) {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    if (HEIGHT_MODE == RELIEF && depth_of(s.position) < texelFetch(depths, pixel, 0).r * (1.0 - DEPTH_TOLERANCE)) {
+        discard;
+    }
+    if (TAKES_DECALS) {
+        s.base_color = texelFetch(albedos, pixel, 0).rgb;
+        s.normal = decode_normal(texelFetch(normals, pixel, 0).rg);
+        s.roughness = texelFetch(materials, pixel, 0).r;
+    }
+}
+
 void main() {
     Surface s = surface();
     if (HAS_TRANSMISSION) {
         s.transmitted = seen_through(s);
     }
+    // Colour times coverage, and coverage.
+    vec4 color = REFLECTANCE == GLASS ? vec4(glass(s), 1.0) : REFLECTANCE == FILM ? film(s) : vec4(0.0, 0.0, 0.0, 1.0);
     cut_out(s);
-    float alpha = IS_BLENDED ? s.alpha : 1.0;
-    vec3 color = IS_UNLIT ? s.emissive : s.emissive + shade(s);
+    if (!ADDS_MEDIUM) {
+        agree_with_gbuffer(s);
+    }
+    color.rgb += s.emissive + (IS_UNLIT || REFLECTANCE >= GLASS ? vec3(0.0) : shade(s));
     if (ADDS_MEDIUM) {
         vec4 air = medium(s.position, 1.0);
         // What shows through has crossed the air already.
-        color = color * air.a + air.rgb * (1.0 - s.transmission);
+        color.rgb = color.rgb * air.a + air.rgb * color.a * (1.0 - s.transmission);
     }
-    radiance = vec4(storable(color), 1.0) * alpha;
+    radiance = vec4(storable(color.rgb), color.a) * (IS_BLENDED ? s.alpha : 1.0);
 }

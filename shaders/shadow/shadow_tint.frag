@@ -12,7 +12,8 @@ layout(location = 0) out vec4 tint;
 void main() {
     Surface s = surface();
     cut_out(s);
-    vec3 through = IS_BLENDED ? mix(vec3(1.0), s.base_color, s.alpha)
-                              : s.base_color * s.transmission * (1.0 - s.metallic);
+    vec3 through = IS_BLENDED           ? mix(vec3(1.0), s.base_color, s.alpha)
+                 : REFLECTANCE == GLASS ? s.base_color
+                                        : s.base_color * s.transmission * (1.0 - s.metallic);
     tint = vec4(1.0 - through, linear_from_perspective(gl_FragCoord.z));
 }

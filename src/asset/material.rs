@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec3, Vec4};
 
 use super::Picture;
+use super::style::Style;
 
 #[derive(Clone, Debug)]
 pub struct Material {
@@ -33,6 +34,7 @@ pub struct Material {
     pub attenuation_color: Vec3,
     /// In metres; infinite in a clear medium.
     pub attenuation_distance: f32,
+    pub style: Style,
     /// Indexed by [`Map`].
     pub maps: [Option<Texture>; Map::COUNT],
 }
@@ -63,8 +65,16 @@ impl Default for Material {
             thickness: 0.0,
             attenuation_color: Vec3::ONE,
             attenuation_distance: f32::INFINITY,
+            style: Style::default(),
             maps: Default::default(),
         }
+    }
+}
+
+impl Material {
+    /// Whether it shows a technique that no model file can ask for.
+    pub fn is_styled(&self) -> bool {
+        self.style != Style::default() || self.alpha_mode == AlphaMode::Dither
     }
 }
 
@@ -74,6 +84,8 @@ pub enum AlphaMode {
     /// Drawn where alpha is at least this.
     Mask(f32),
     Blend,
+    /// Opaque, on a share of the pixels that equals alpha.
+    Dither,
 }
 
 /// What a texture feeds. Each reads the channels that glTF gives it. `shaders/lib/material.glsl` has the same order.
@@ -93,10 +105,15 @@ pub enum Map {
     SheenRoughness,
     Transmission,
     Thickness,
+    /// In red, like `Opacity`. These three are not glTF's.
+    Gloss,
+    Opacity,
+    /// In alpha.
+    Height,
 }
 
 impl Map {
-    pub const COUNT: usize = Self::Thickness as usize + 1;
+    pub const COUNT: usize = Self::Height as usize + 1;
     /// The maps whose RGB is stored as sRGB.
     pub const COLORS: [Self; 4] = [Self::BaseColor, Self::Emissive, Self::SpecularColor, Self::SheenColor];
 }

@@ -11,6 +11,7 @@ mod material;
 mod mesh;
 mod model;
 mod picture;
+pub mod style;
 mod unwrap;
 
 pub use adjacency::Adjacency;

@@ -26,7 +26,8 @@ pub struct RasterState {
     pub depth_bias_slope: i8,
     pub stencil: Option<Stencil>,
     pub blend: Option<Blend>,
-    pub color_mask: vk::ColorComponentFlags,
+    /// One for each colour attachment.
+pub color_masks: [vk::ColorComponentFlags; 4],
 }
 
 impl RasterState {
@@ -43,7 +44,7 @@ impl RasterState {
         depth_bias_slope: 0,
         stencil: None,
         blend: None,
-        color_mask: vk::ColorComponentFlags::RGBA,
+        color_masks: [vk::ColorComponentFlags::RGBA; _],
     };
 }
 
@@ -213,8 +214,8 @@ impl Pipelines {
             .stencil_test_enable(state.stencil.is_some())
             .front(state.stencil.map(|stencil| stencil.face(stencil.front_depth_fail)).unwrap_or_default())
             .back(state.stencil.map(|stencil| stencil.face(stencil.back_depth_fail)).unwrap_or_default());
-        let blends = vec![blend_attachment(state); formats.colors.len()];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        let blends = state.color_masks.map(|mask| blend_attachment(state).color_write_mask(mask));
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..formats.colors.len()]);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let mut rendering = vk::PipelineRenderingCreateInfo::default()
@@ -265,7 +266,7 @@ fn blend_attachment(state: &RasterState) -> vk::PipelineColorBlendAttachmentStat
         .src_alpha_blend_factor(source)
         .dst_alpha_blend_factor(destination)
         .alpha_blend_op(alpha_op)
-        .color_write_mask(state.color_mask)
+        
 }
 
 fn cache_path(device: &Device) -> Option<PathBuf> {

@@ -12,6 +12,7 @@ mod resource;
 mod transfer;
 mod transient;
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use ash::vk;
@@ -45,7 +46,9 @@ pub struct Graph {
     frames: Vec<Frame>,
     finished: Vec<FinishedFrame>,
     transients: Transients,
-    /// Small results come back through this, so that a frame that reads some allocates nothing.
+/// See `scoped`.
+scope: Option<&'static str>,
+/// Small results come back through this, so that a frame that reads some allocates nothing.
     mailbox: Buffer,
     descriptor_sets: DescriptorSets,
     pipelines: Pipelines,
@@ -60,6 +63,7 @@ impl Graph {
             frames: (0..FRAMES_IN_FLIGHT).map(|index| Frame::new(device, index)).collect::<Result<_>>()?,
             finished: Vec::new(),
             transients: Transients::default(),
+scope: None,
             mailbox: Buffer::new(device, "mailbox", MAILBOX_BYTES, MemoryLocation::GpuToCpu)?,
             descriptor_sets: DescriptorSets::new(device),
             pipelines: Pipelines::new(device)?,
@@ -108,19 +112,27 @@ impl Graph {
         std::mem::take(&mut self.finished)
     }
 
-    /// An image for this frame only, with undefined content. The same name gives the same memory in every frame.
+    /// For a second view: its resources have `scope` before their names, and its passes are timed as one.
+pub fn scoped<T>(&mut self, scope: &'static str, passes: impl FnOnce(&mut Self) -> T) -> T {
+let outer = self.scope.replace(scope);
+let result = passes(self);
+self.scope = outer;
+result
+}
+
+/// An image for this frame only, with undefined content. The same name gives the same memory in every frame.
     pub fn image(&mut self, name: &str, desc: ImageDesc) -> Result<Image> {
-        self.transients.image(&self.device, name, desc)
+        self.transients.image(&self.device, &in_scope(self.scope, name), desc)
     }
 
     /// A buffer for this frame only, with undefined content.
     pub fn buffer<T>(&mut self, name: &str, count: usize) -> Result<Buffer> {
-        self.transients.buffer(&self.device, name, byte_size::<T>(count))
+        self.transients.buffer(&self.device, &in_scope(self.scope, name), byte_size::<T>(count))
     }
 
     /// An image that keeps its content for as long as its handle lives.
     pub fn persistent_image(&self, name: &str, desc: ImageDesc) -> Result<Image> {
-        Ok(Image::new(Rc::new(gpu::Image::new(&self.device, name, desc)?)))
+        Ok(Image::new(Rc::new(gpu::Image::new(&self.device, &in_scope(self.scope, name), desc)?)))
     }
 
     /// A buffer that keeps its content for as long as its handle lives.
@@ -138,7 +150,7 @@ impl Graph {
     fn record(&mut self, name: &str, barriers: Barriers, work: impl FnOnce(&Commands)) -> Result<()> {
         let frame = &mut self.frames[0];
         let commands = frame.batch.record()?;
-        frame.time_as(&commands, name);
+        frame.time_as(&commands, self.scope.unwrap_or(name));
         commands.begin_label(name);
         frame.synchronize(barriers)?;
         work(&commands);
@@ -160,6 +172,10 @@ impl Drop for Graph {
     fn drop(&mut self) {
         self.device.wait_idle();
     }
+}
+
+fn in_scope<'a>(scope: Option<&str>, name: &'a str) -> Cow<'a, str> {
+scope.map_or(name.into(), |scope| format!("{scope}.{name}").into())
 }
 
 /// Vulkan has no empty buffers, and a shader's array has at least one element.

@@ -1,10 +1,14 @@
 //! Runs a scene's actions, and its timeline until the user takes over.
 
-use glam::{Affine3A, Vec3};
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Quat, Vec3};
 
 use super::blueprint::Blueprint;
 use super::file::{Name, Trigger};
+use super::placement::{hash, random};
 use super::prefab::Prefab;
+use super::raycast::Hit;
 use super::stage::Stage;
 use crate::asset::AssetError;
 use crate::settings::Assignment;
@@ -18,6 +22,7 @@ pub enum Effect {
     /// Applies the next of these each time.
     Cycle(Vec<Vec<Assignment>>),
     Spawn(Box<Prefab>),
+Stamp(Box<Prefab>),
     Play {
         clip: Name,
         entity: Option<Name>,
@@ -29,7 +34,7 @@ pub struct Event {
     pub action: usize,
     pub time: f64,
     /// Where a click hit.
-    pub place: Option<Vec3>,
+    pub place: Option<Hit>,
     pub default_fade: f32,
 }
 
@@ -37,6 +42,7 @@ struct Cue {
     action: usize,
     time: f64,
     period: Option<f64>,
+end: f64,
 }
 
 pub struct Director {
@@ -51,8 +57,9 @@ impl Director {
         let mut cues = Vec::new();
         for (action, Action { triggers, .. }) in blueprint.actions.iter().enumerate() {
             cues.extend(triggers.iter().filter_map(|trigger| match trigger {
-                Trigger::Time { at, every } => {
-                    Some(Cue { action, time: at.0.into(), period: every.map(|it| it.0.into()) })
+                Trigger::Time { at, every, until } => {
+let end = until.map_or(f64::INFINITY, |until| until.0.into());
+ Some(Cue { action, time: at.0.into(), period: every.map(|it| it.0.into()), end })
                 }
                 _ => None,
             }));
@@ -62,10 +69,15 @@ impl Director {
 
     /// Takes the earliest action that is due by `time`, with its moment.
     pub fn next_due(&mut self, time: f64) -> Option<(usize, f64)> {
-        let cue = self.cues.iter_mut().filter(|cue| cue.time <= time).min_by(|a, b| a.time.total_cmp(&b.time))?;
+        let cue = self.cues.iter_mut().filter(|cue| cue.time <= time.min(cue.end)).min_by(|a, b| a.time.total_cmp(&b.time))?;
         let due = (cue.action, cue.time);
         cue.time += cue.period.unwrap_or(f64::INFINITY);
         Some(due)
+    }
+
+    /// From 0 up to 1, and different each time that the action is performed.
+    pub fn random(&self, action: usize, stream: u32) -> f32 {
+        random(hash(action as u32) ^ self.times_performed[action] as u32, stream)
     }
 
     pub fn stop_timeline(&mut self) {
@@ -83,13 +95,16 @@ impl Director {
                 }
             }
             Effect::Spawn(prefab) => {
-                stage.spawn(
-                    blueprint,
-                    prefab,
-                    Affine3A::from_translation(event.place.unwrap_or_default()),
-                    Some(event.time),
-                )?;
-            }
+                let origin = Affine3A::from_translation(event.place.map_or(Vec3::ZERO, |hit| hit.point));
+stage.spawn(blueprint, prefab, origin, Some(event.time))?;
+}
+Effect::Stamp(prefab) => {
+if let Some(Hit { point, normal }) = event.place {
+let turn = Quat::from_rotation_y(TAU * self.random(event.action, 2));
+let origin = Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, normal) * turn, point);
+stage.spawn(blueprint, prefab, origin, Some(event.time))?;
+}
+}
             Effect::Play { clip, entity, fade } => {
                 let entity = entity.as_ref().map(|name| &*name.text);
                 stage.play(&clip.text, entity, event.time, fade.unwrap_or(event.default_fade));

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use parry3d::shape::TriMesh;
 
+use super::Deformer;
 use super::posing::PoseBounds;
 use crate::asset::{Aabb, Material, Mesh, Picture};
 
@@ -14,6 +15,9 @@ pub struct MeshId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MaterialId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DeformerId(pub u32);
 
 pub struct MeshAsset {
     pub mesh: Arc<Mesh>,
@@ -28,7 +32,8 @@ pub struct Assets {
     pub id: u64,
     pub meshes: Vec<MeshAsset>,
     pub materials: Vec<Arc<Material>>,
-    /// The pictures that spot lights project.
+    pub deformers: Vec<Deformer>,
+/// The pictures that spot lights project.
     pub slides: Vec<Picture>,
     indices_by_address: HashMap<usize, u32>,
 }
@@ -39,7 +44,8 @@ impl Assets {
             id: unique_number(),
             meshes: Vec::new(),
             materials: Vec::new(),
-            slides: Vec::new(),
+            deformers: Vec::new(),
+slides: Vec::new(),
             indices_by_address: HashMap::new(),
         }
     }
@@ -54,6 +60,12 @@ impl Assets {
             self.meshes.push(MeshAsset { mesh: mesh.clone(), bounds, pose_bounds, triangles: OnceLock::new() });
             self.meshes.len() as u32 - 1
         }))
+    }
+
+    pub(super) fn add_deformer(&mut self, deformer: Deformer) -> DeformerId {
+        let known = self.deformers.iter().position(|known| *known == deformer);
+        self.deformers.extend(known.is_none().then_some(deformer));
+        DeformerId(known.unwrap_or(self.deformers.len() - 1) as u32)
     }
 
     pub(super) fn add_material(&mut self, material: &Arc<Material>) -> MaterialId {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::placement::Placement;
-use super::{Baking, Emitter, Flare, MaterialId, MeshId};
+use super::{Baking, DeformerId, Emitter, Flare, MaterialId, MeshId};
 use crate::asset::{Aabb, Light};
 
 #[derive(Clone, Copy)]
@@ -35,13 +35,38 @@ pub struct Drawable {
     pub slot: u32,
     pub mesh: MeshId,
     pub material: MaterialId,
-    /// In the entity's own space, as posed.
+    /// In the entity's own space, as posed, with room for its deformer.
     pub bounds: Aabb,
     pub tint: Vec3,
     pub casts_shadow: bool,
     /// Its triangles wind the other way.
     pub mirrored: bool,
+    pub is_decal: bool,
+    pub deformed: Option<Deformed>,
+    /// It is not drawn from farther away than this.
+    pub range: Option<f32>,
 }
+
+impl Drawable {
+    /// `bounds` holds the vertices before the deformer moves them.
+    pub fn set_bounds(&mut self, bounds: Aabb, transform: &Affine3A) {
+        let margin = self.deformed.map(|deformed| transform.matrix3.inverse().abs() * deformed.reach);
+        let margin = margin.filter(|margin| margin.is_finite()).unwrap_or_default();
+        self.bounds = Aabb { min: bounds.min - margin, max: bounds.max + margin };
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Deformed {
+    pub deformer: DeformerId,
+    /// In the world.
+    pub reach: Vec3,
+    /// From the drawable's origin up to its entity's.
+    pub root: f32,
+}
+
+/// How much a skin scales its mesh at rest.
+pub struct RestScale(pub f32);
 
 /// A drawable whose vertices a rig's skin or morph weights move.
 #[derive(Clone, Copy)]

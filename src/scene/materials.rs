@@ -7,6 +7,7 @@ use glam::{Affine2, Vec2, Vec3};
 use super::file::{self, Name, Source};
 use crate::asset::checked::Color;
 use crate::asset::generate::Maps;
+use crate::asset::style::{Height, Reflectance, Style};
 use crate::asset::{AlphaMode, AssetError, Map, Material, Picture, Texture, load_picture};
 
 /// `pattern` holds the maps of the material's pattern.
@@ -17,21 +18,30 @@ pub fn build(
     source: &Source,
 ) -> Result<Material, AssetError> {
     let plain = Material::default();
+    let refuse = |cause| AssetError::new(&source.path, format!("material `{name}`: {cause}"));
+    let is_polished = desc.glass.is_some() || desc.film.is_some();
     let or = |color: Option<Color>, default: Color| color.unwrap_or(default).0;
     let mut material = Material {
         name: name.into(),
         base_color: or(desc.color, Color::WHITE).min(Vec3::ONE).extend(desc.alpha.map_or(1.0, |alpha| alpha.0)),
         metallic: desc.metallic.0,
         // A pattern has roughness of its own, which this only scales.
-        roughness: desc.roughness.map_or(if pattern.is_some() { 1.0 } else { 0.5 }, |roughness| roughness.0),
+        roughness: match desc.roughness {
+ Some(roughness) => roughness.0,
+ None if pattern.is_some() => 1.0,
+ None if is_polished => 0.08,
+ None => 0.5,
+},
         emissive: or(desc.emissive, Color::BLACK) * desc.emissive_strength.map_or(1.0, |strength| strength.0),
         normal_scale: desc.normal_strength.map_or(1.0, |strength| strength.0),
-        alpha_mode: match (desc.cutoff, desc.alpha) {
-            (Some(cutoff), _) => AlphaMode::Mask(cutoff.0),
-            (None, Some(_)) => AlphaMode::Blend,
-            (None, None) => AlphaMode::Opaque,
-        },
-        double_sided: desc.double_sided,
+        alpha_mode: match desc.cutoff {
+Some(_) if desc.dither => return Err(refuse("choose one of `cutoff` and `dither`")),
+Some(cutoff) => AlphaMode::Mask(cutoff.0),
+None if desc.dither => AlphaMode::Dither,
+None if desc.alpha.is_some() || desc.opacity_map.is_some() => AlphaMode::Blend,
+None => AlphaMode::Opaque,
+},
+        double_sided: desc.double_sided || desc.film.is_some(),
         unlit: desc.unlit,
         ior: desc.ior.map_or(plain.ior, |ior| ior.0),
         specular: desc.specular.map_or(plain.specular, |specular| specular.0),
@@ -43,24 +53,69 @@ pub fn build(
         thickness: desc.thickness.0,
         attenuation_color: desc.attenuation.map_or(Vec3::ONE, |(color, _)| color.0.min(Vec3::ONE)),
         attenuation_distance: desc.attenuation.map_or(f32::INFINITY, |(_, distance)| distance.0),
-        ..plain
-    };
+        style: style(desc).map_err(refuse)?,
+..plain };
 
-    let uv_transform = Affine2::from_scale(Vec2::splat(desc.repeat.map_or(1.0, |repeat| repeat.0.recip())));
-    let mut attach = |map: Map, picture: &Arc<Picture>| {
-        material.maps[map as usize] = Some(Texture { uv_transform, ..Texture::new(picture.clone()) });
-    };
-    if let Some(maps) = pattern {
-        attach(Map::BaseColor, &maps.color);
-        attach(Map::Normal, &maps.normal);
-        attach(Map::MetallicRoughness, &maps.surface);
-        attach(Map::Occlusion, &maps.surface);
-    }
-    let load = |file: &Name| load_picture(&source.resolve(&file.text)).map_err(|error| source.error_at(file, error));
-    for (map, file) in [(Map::BaseColor, &desc.color_map), (Map::Normal, &desc.normal_map)] {
-        if let Some(file) = file {
-            attach(map, &Arc::new(load(file)?));
-        }
+    attach_maps(&mut material, desc, pattern, source)?;
+    if desc.height.is_some() && material.maps[Map::Height as usize].is_none() {
+        return Err(refuse("`height` needs a `map`, a `normal_map` or a `pattern`"));
     }
     Ok(material)
+}
+
+fn style(desc: &file::Material) -> Result<Style, &'static str> {
+    let reflectance = match (desc.phong, desc.glass, desc.film) {
+        (None, None, None) => Reflectance::Microfacet,
+        (Some(phong), None, None) => Reflectance::Phong(phong),
+        (None, Some(glass), None) => Reflectance::Glass(glass),
+        (None, None, Some(film)) => Reflectance::Film(film),
+        _ => return Err("choose one of `phong`, `glass` and `film`"),
+    };
+    if desc.triplanar && desc.height.is_some() {
+        return Err("`height` follows UVs, so it cannot be `triplanar`");
+    }
+    let height = desc.height.as_ref().map(|it| Height { depth: it.depth.0, mapping: it.mode, shadows: it.shadows });
+    Ok(Style { reflectance, height, solid: desc.solid.clone(), triplanar: desc.triplanar })
+}
+
+fn attach_maps(
+    material: &mut Material,
+    desc: &file::Material,
+    pattern: Option<&Maps>,
+    source: &Source,
+) -> Result<(), AssetError> {
+    let repeat = desc.repeat.map_or(1.0, |repeat| repeat.0);
+    let uv_transform = Affine2::from_scale(Vec2::splat(repeat.recip()));
+    let texture = |picture: &Arc<Picture>| Some(Texture { uv_transform, ..Texture::new(picture.clone()) });
+    let maps = &mut material.maps;
+    if let Some(Maps { color, normal, surface }) = pattern {
+        maps[Map::BaseColor as usize] = texture(color);
+        maps[Map::Normal as usize] = texture(normal);
+        maps[Map::MetallicRoughness as usize] = texture(surface);
+        maps[Map::Occlusion as usize] = texture(surface);
+    }
+    let load = |file: &Name| load_picture(&source.resolve(&file.text)).map_err(|error| source.error_at(file, error));
+    let files = [
+        (Map::BaseColor, &desc.color_map),
+        (Map::Normal, &desc.normal_map),
+        (Map::Gloss, &desc.gloss_map),
+        (Map::Opacity, &desc.opacity_map),
+    ];
+    for (map, file) in files {
+        if let Some(file) = file {
+            maps[map as usize] = texture(&Arc::new(load(file)?));
+        }
+    }
+    if let Some(height) = &desc.height {
+        maps[Map::Height as usize] = maps[Map::Normal as usize].clone();
+        if let Some(file) = &height.map {
+            let derived = load(file)?.normals_from_heights(height.depth.0 / repeat);
+            let derived = derived.ok_or_else(|| source.error_at(file, "a height map cannot be block-compressed"))?;
+            maps[Map::Height as usize] = texture(&Arc::new(derived));
+            if desc.normal_map.is_none() {
+                maps[Map::Normal as usize] = maps[Map::Height as usize].clone();
+            }
+        }
+    }
+    Ok(())
 }

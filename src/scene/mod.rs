@@ -4,9 +4,11 @@ mod actions;
 mod animation;
 mod assets;
 mod blueprint;
+mod builder;
 mod builtin;
 mod camera;
 mod components;
+mod cover;
 mod file;
 mod lamps;
 mod materials;
@@ -20,19 +22,20 @@ mod studio;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use crate::asset::{Environment, load_environment};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, PLAIN, Settings};
-use actions::Director;
-pub use assets::{Assets, MaterialId, MeshId};
+use actions::{Director, Effect};
+pub use assets::{Assets, DeformerId, MaterialId, MeshId};
 use blueprint::Blueprint;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use camera::{Camera, facing};
-pub use components::{Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, WorldTransform};
-pub use file::{Baking, Emitter, Flare, LAST_SECOND, ParticleSize};
+pub use components::{Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform};
+pub use file::{Baking, Deformer, Emitter, Flare, LAST_SECOND, ParticleSize};
 use file::{Source, Trigger};
+use raycast::Hit;
 pub use stage::{Revisions, Stage};
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
 
@@ -133,9 +136,7 @@ impl Scene {
     }
 
     pub(crate) fn camera(&self, aspect: f32) -> Camera {
-        let scripted = || Some(camera::along_path(self.blueprint.camera.as_ref()?, self.stage.time));
-        let fitted = || Camera::fitted(self.stage.frame_of_interest, aspect);
-        self.camera.or_else(scripted).or_else(|| self.stage.own_camera()).unwrap_or_else(fitted)
+        self.camera.unwrap_or_else(|| self.scripted_camera(aspect))
     }
 
     /// `None` hands the camera back to the scene.
@@ -165,12 +166,12 @@ impl Scene {
     pub(crate) fn click(&mut self, point: Vec2, aspect: f32) -> Result<()> {
         let (origin, direction) = self.camera(aspect).ray(point, aspect);
         match raycast::nearest_hit(&self.stage, self.assets(), origin, direction) {
-            Some(distance) => self.react(|trigger| *trigger == Trigger::Click, Some(origin + direction * distance)),
+            Some(hit) => self.react(|trigger| *trigger == Trigger::Click, Some(hit)),
             None => Ok(()),
         }
     }
 
-    fn react(&mut self, matches: impl Fn(&Trigger) -> bool, place: Option<Vec3>) -> Result<()> {
+    fn react(&mut self, matches: impl Fn(&Trigger) -> bool, place: Option<Hit>) -> Result<()> {
         for action in 0..self.blueprint.actions.len() {
             if self.blueprint.actions[action].triggers.iter().any(&matches) {
                 self.director.stop_timeline();
@@ -180,13 +181,31 @@ impl Scene {
         Ok(())
     }
 
-    fn perform(&mut self, action: usize, time: f64, place: Option<Vec3>) -> Result<()> {
+    fn perform(&mut self, action: usize, time: f64, mut place: Option<Hit>) -> Result<()> {
+        if place.is_none() && matches!(self.blueprint.actions[action].effect, Effect::Stamp(_)) {
+            place = self.aim(action, time);
+        }
         let event = actions::Event { action, time, place, default_fade: self.settings.animation_fade };
         let assignments = self.director.assignments.clone();
         self.director.perform(&self.blueprint, &mut self.stage, &event)?;
         self.stage.time = time;
         // A setting that cannot be used must not fail every later frame too.
         self.refresh_settings().inspect_err(|_| self.director.assignments = assignments)
+    }
+
+    /// What a seeded ray through the middle of the scene's own view hits.
+    fn aim(&mut self, action: usize, time: f64) -> Option<Hit> {
+        const ASPECT: f32 = 16.0 / 9.0;
+        self.stage.update(time, &self.blueprint.assets);
+        let point = Vec2::from([0, 1].map(|stream| self.director.random(action, stream) - 0.5));
+        let (origin, direction) = self.scripted_camera(ASPECT).ray(point, ASPECT);
+        raycast::nearest_hit(&self.stage, self.assets(), origin, direction)
+    }
+
+    fn scripted_camera(&self, aspect: f32) -> Camera {
+        let on_path = self.blueprint.camera.as_ref().map(|path| camera::along_path(path, self.stage.time));
+        let fitted = || Camera::fitted(self.stage.frame_of_interest, aspect);
+        on_path.or_else(|| self.stage.own_camera()).unwrap_or_else(fitted)
     }
 
     fn refresh_settings(&mut self) -> Result<()> {

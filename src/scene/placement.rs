@@ -2,9 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, FloatExt, Quat, Vec3};
 
+use super::cover::Ground;
 use super::file::{Copies, Motion};
+use crate::asset::checked::Positive;
 
 /// A chain of transforms from the world inwards.
 #[derive(Clone, Default)]
@@ -62,12 +64,12 @@ impl Copies {
     pub fn count(&self) -> u64 {
         match *self {
             Self::Grid { count: (x, y, z), .. } => u64::from(x.0) * u64::from(y.0) * u64::from(z.0),
-            Self::Ring { count, .. } | Self::Scatter { count, .. } => count.0.into(),
+            Self::Ring { count, .. } | Self::Scatter { count, .. } | Self::Cover { count, .. } => count.0.into(),
         }
     }
 
-    pub fn transform(&self, index: u32) -> Affine3A {
-        match *self {
+    /// `ground` is the parent's.
+pub fn transform(&self, index: u32, ground: &Ground) -> Affine3A { match *self {
             Self::Grid { count: (x, y, z), step } => {
                 let cell = glam::uvec3(index % x.0, index / x.0 % y.0, index / x.0 / y.0).as_vec3();
                 let middle = (glam::uvec3(x.0, y.0, z.0) - 1).as_vec3() / 2.0;
@@ -79,18 +81,22 @@ impl Copies {
             }
             Self::Scatter { radius: (inner, outer), height, scale, seed, .. } => {
                 let random = |stream| random(hash(seed) ^ index, stream);
-                let between = |low: f32, high: f32, stream| low + (high - low) * random(stream);
                 // Uniform in the square of the radius is uniform over the area.
-                let distance = between(inner.0.powi(2), outer.0.powi(2), 0).sqrt();
+                let distance = inner.0.powi(2).lerp(outer.0.powi(2), random(0)).sqrt();
                 let (sin, cos) = (TAU * random(1)).sin_cos();
-                Affine3A::from_scale_rotation_translation(
-                    Vec3::splat(scale.map_or(1.0, |(low, high)| between(low.0, high.0, 2))),
-                    Quat::from_rotation_y(TAU * random(3)),
-                    Vec3::new(distance * cos, height.0 * random(4), distance * sin),
-                )
+                strewn(Vec3::new(distance * cos, height.0 * random(4), distance * sin), scale, random)
+            }
+            Self::Cover { scale, seed, .. } => {
+                let random = |stream| random(hash(seed) ^ index, stream);
+                strewn(ground.point([0, 1, 4].map(random)), scale, random)
             }
         }
     }
+}
+
+fn strewn(place: Vec3, scale: Option<(Positive, Positive)>, random: impl Fn(u32) -> f32) -> Affine3A {
+    let scale = scale.map_or(1.0, |(low, high)| low.0.lerp(high.0, random(2)));
+    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::from_rotation_y(TAU * random(3)), place)
 }
 
 /// The PCG hash (Jarzynski and Olano, 2020).

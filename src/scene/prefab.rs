@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::animation::Rig;
-use super::components::{Lamp, Posed};
+use super::components::{Deformed, Lamp, Posed};
+use super::cover::Ground;
 use super::file::{Copies, Emitter, Motion};
 use super::{Assets, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node};
@@ -33,6 +34,8 @@ pub struct Prefab {
     pub lamp: Option<Lamp>,
     pub emitter: Option<Arc<Emitter>>,
     pub children: Vec<Prefab>,
+/// For the children that cover it.
+pub ground: Ground,
 }
 
 impl Prefab {
@@ -68,6 +71,9 @@ pub struct Body {
     pub clip: Option<usize>,
     pub casts_shadow: bool,
     pub lightmap: Option<u32>,
+pub is_decal: bool,
+pub deformed: Option<Deformed>,
+pub thin: Option<f32>,
 }
 
 pub struct Part {
@@ -102,6 +108,9 @@ impl Body {
             clip: (!model.clips.is_empty()).then_some(0),
             casts_shadow: true,
             lightmap: None,
+is_decal: false,
+deformed: None,
+thin: None,
             model,
         }
     }
@@ -143,6 +152,13 @@ impl Body {
             }
         }
         extent
+    }
+
+    /// The scale that the skin's first joint gives its vertices at rest.
+    pub fn rest_scale(&self, skin: usize) -> f32 {
+        let skin = &self.model.skins[skin];
+        let bound = |(&joint, inverse_bind): (&usize, &Affine3A)| self.rest[joint] * *inverse_bind;
+        skin.joints.iter().zip(&skin.inverse_binds).map(bound).next().map_or(1.0, |it| it.matrix3.determinant().abs().cbrt())
     }
 
     /// Where, in its node's space, each instance of a part stands.

@@ -6,10 +6,11 @@ use ash::vk;
 
 use super::Phase;
 use super::groups::{self, Groups};
+use super::meshes::Lacks;
 use crate::asset::Aabb;
 use crate::graph::{Buffer, Call, Graph, Result};
 use crate::render::shaders::DrawCommand;
-use crate::scene::{MaterialId, MeshId};
+use crate::scene::{DeformerId, MaterialId, MeshId};
 
 /// The least `maxDrawIndirectCount` of a device with multi-draw.
 const MAX_DRAWS_PER_RUN: usize = 65_535;
@@ -18,10 +19,12 @@ const MAX_DRAWS_PER_RUN: usize = 65_535;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunKey {
     pub phase: Phase,
-    pub material: MaterialId,
+    pub deformer: Option<DeformerId>,
+pub material: MaterialId,
     pub double_sided: bool,
     pub topology: vk::PrimitiveTopology,
-    pub flat: bool,
+    pub lacks: Lacks,
+pub thinned: bool,
     pub posed: bool,
     pub moves: bool,
     pub mirrored: bool,
@@ -29,6 +32,12 @@ pub struct RunKey {
 }
 
 impl RunKey {
+/// Its vertices can be somewhere else at another time.
+pub fn changes(&self) -> bool {
+self.moves || self.deformer.is_some()
+}
+
+
     pub fn is_triangles(&self) -> bool {
         self.topology == vk::PrimitiveTopology::TRIANGLE_LIST
     }
@@ -91,7 +100,7 @@ pub fn sort(mut entries: Vec<Entry>) -> Sorted {
     }
     sorted.groups =
         groups::split(&entries.iter().map(|entry| (entry.bounds, entry.draw.index_count / 3)).collect::<Vec<_>>());
-    entries.retain(|entry| !entry.key.phase.is_opaque());
+    entries.retain(|entry| entry.key.phase.is_see_through());
     entries.shrink_to_fit();
     Sorted { see_through: entries, ..sorted }
 }

@@ -1,16 +1,17 @@
 //! Each material's factors and textures, ready to be bound.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use ash::vk::{self, Format};
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::Placeholders;
-use crate::asset::{AlphaMode, Filter, Map, Material, Picture, Pixels, Sampling, Texture, Wrap};
-use crate::graph::{Graph, Image, ImageDesc, Result, SamplerDesc};
-use crate::render::shaders::{MaterialFactors, MaterialInputs, UvMapping};
+use super::textures::Textures;
+use crate::asset::style::{HeightMapping, Reflectance, Solid};
+use crate::asset::{AlphaMode, Map, Material, Texture};
+use crate::graph::{Graph, Result};
+use crate::render::shaders::{MaterialFactors, MaterialInputs, SolidFactors, UvMapping};
 use crate::scene::{Assets, MaterialId};
+use crate::settings::HeightMode;
 
 /// The most that a device asks of a uniform buffer's offset.
 const UNIFORM_ALIGNMENT: usize = 256;
@@ -23,6 +24,8 @@ pub enum Phase {
     Layered,
     Transmissive,
     Blended,
+/// Not shaded at all, but projected onto the G-buffer. That depends on the entity and not on its material.
+Decal,
 }
 
 impl Phase {
@@ -30,17 +33,24 @@ impl Phase {
         self <= Self::Layered
     }
 
-    fn of(material: &Material) -> Self {
+    pub fn is_see_through(self) -> bool {
+matches!(self, Self::Transmissive | Self::Blended)
+}
+
+fn of(material: &Material) -> Self {
         let plain = Material::default();
         let has_own_specular = (material.ior, material.specular, material.specular_color)
             != (plain.ior, plain.specular, plain.specular_color)
             || [Map::Specular, Map::SpecularColor].iter().any(|&map| material.maps[map as usize].is_some());
-        match material {
-            Material { alpha_mode: AlphaMode::Blend, .. } => Self::Blended,
+        let (reflectance, has_horizons) = (material.style.reflectance, material.style.height.is_some_and(|it| it.shadows));
+match material {
+_ if matches!(reflectance, Reflectance::Film(_)) => Self::Blended,
+Material { alpha_mode: AlphaMode::Blend, .. } => Self::Blended,
             Material { unlit: true, .. } => Self::Deferred,
-            _ if material.transmission > 0.0 => Self::Transmissive,
+            _ if material.transmission > 0.0 || matches!(reflectance, Reflectance::Glass(_)) => Self::Transmissive,
             _ if material.clearcoat > 0.0 || material.sheen_color != Vec3::ZERO || has_own_specular => Self::Layered,
-            _ => Self::Deferred,
+            _ if has_horizons || reflectance != Reflectance::Microfacet => Self::Layered,
+_ => Self::Deferred,
         }
     }
 }
@@ -50,6 +60,9 @@ pub struct Stored {
     pub phase: Phase,
     pub double_sided: bool,
     pub emits: bool,
+pub has_height: bool,
+/// It shows the scene through the probe.
+pub is_mirror: bool,
 }
 
 pub struct Materials(Vec<Stored>);
@@ -64,22 +77,19 @@ impl Materials {
         }
         let buffer = graph.buffer_with("materials", &bytes)?;
 
-        let (mut images, mut stored) = (HashMap::new(), Vec::new());
+        let (mut textures, mut stored) = (Textures::default(), Vec::new());
         for (index, material) in assets.materials.iter().enumerate() {
             let occlusion_is_packed = occlusion_is_packed(material);
             let (mut maps, mut present_maps) = (std::array::from_fn(|_| placeholders.texture.clone()), 0);
             for (map, texture) in material.maps.iter().enumerate() {
-                let Some(Texture { picture, sampling, .. }) = texture else { continue };
-                // One picture can serve as both colour and data.
-                let key = (Arc::as_ptr(picture), Map::COLORS.iter().any(|&color| color as usize == map));
-                if !images.contains_key(&key) {
-                    let name = format!("texture.{} {}", images.len(), picture.name);
-                    images.insert(key, upload_picture(graph, &name, picture, key.1)?);
-                }
-                maps[map] = images[&key].sampled(sampler(sampling));
+let Some(texture) = texture else { continue };
+maps[map] = textures.sampled(graph, material, map, texture)?;
                 present_maps |= 1 << map;
             }
-            let inputs = MaterialInputs {
+            let style = &material.style;
+let shadowing = material.maps[Map::Height as usize].as_ref().filter(|_| style.height.is_some_and(|it| it.shadows));
+let horizons = shadowing.map(|heights| textures.horizons(graph, &heights.picture)).transpose()?;
+let inputs = MaterialInputs {
                 factors: buffer.slice::<u8>(index * STRIDE..index * STRIDE + SIZE),
                 maps,
                 present_maps,
@@ -90,9 +100,21 @@ impl Materials {
                 has_clearcoat: material.clearcoat > 0.0,
                 has_sheen: material.sheen_color != Vec3::ZERO,
                 has_transmission: material.transmission > 0.0 && !material.unlit,
-            };
-            let emits = material.emissive != Vec3::ZERO;
-            stored.push(Stored { inputs, emits, phase: Phase::of(material), double_sided: material.double_sided });
+reflectance: match style.reflectance { Reflectance::Microfacet => 0, Reflectance::Phong(_) => 1, Reflectance::Glass(_) => 2, Reflectance::Film(_) => 3, },
+height_mode: match style.height.map(|height| height.mapping) {
+None | Some(HeightMapping::Flat) => HeightMode::Flat,
+Some(HeightMapping::Parallax) => HeightMode::Parallax,
+Some(HeightMapping::Relief) => HeightMode::Relief,
+} as u32,
+height_steps: 1,
+has_horizons: horizons.is_some(),
+horizons: horizons.unwrap_or_else(|| placeholders.volume.clone()),
+solid: style.solid.as_ref().map_or(0, |solid| solid.kind as u32 + 1),
+is_triplanar: style.triplanar,
+is_dithered: material.alpha_mode == AlphaMode::Dither,
+fades_near_camera: false, lacks_tangents: false, filters_highlights: false,
+};
+            stored.push(Stored { inputs, emits: material.emissive != Vec3::ZERO, has_height: style.height.is_some(), is_mirror: matches!(style.reflectance, Reflectance::Glass(_) | Reflectance::Film(_)), phase: Phase::of(material), double_sided: material.double_sided });
         }
         Ok(Self(stored))
     }
@@ -111,8 +133,7 @@ fn occlusion_is_packed(material: &Material) -> bool {
     lookup(Map::Occlusion).is_some() && lookup(Map::Occlusion) == lookup(Map::MetallicRoughness)
 }
 
-fn factors(material: &Material) -> MaterialFactors {
-    MaterialFactors {
+fn factors(material: &Material) -> MaterialFactors { let mut factors = MaterialFactors {
         base_color: material.base_color,
         emissive: if material.unlit { Vec3::ZERO } else { material.emissive },
         alpha_cutoff: if let AlphaMode::Mask(cutoff) = material.alpha_mode { cutoff } else { 0.0 },
@@ -134,8 +155,16 @@ fn factors(material: &Material) -> MaterialFactors {
         transmission: material.transmission,
         ior: material.ior,
         mappings: material.maps.each_ref().map(|texture| texture.as_ref().map(uv_mapping).unwrap_or_default()),
-        ..MaterialFactors::default()
-    }
+        height_depth: material.style.height.map_or(0.0, |height| height.depth),
+solid: material.style.solid.as_ref().map(solid_factors).unwrap_or_default(),
+..MaterialFactors::default() };
+match material.style.reflectance {
+Reflectance::Microfacet => {}
+Reflectance::Phong(phong) => (factors.shininess, factors.specular_color) = (phong.shininess.0, phong.specular.0.min(Vec3::ONE)),
+Reflectance::Glass(glass) => factors.rainbow = glass.rainbow.0,
+Reflectance::Film(film) => factors.film_thickness = Vec2::new(film.thickness.0.0, film.thickness.1.0),
+}
+factors
 }
 
 fn uv_mapping(texture: &Texture) -> UvMapping {
@@ -146,42 +175,8 @@ fn uv_mapping(texture: &Texture) -> UvMapping {
     UvMapping { u, v, offset: texture.uv_transform.translation, ..UvMapping::default() }
 }
 
-pub fn upload_picture(graph: &mut Graph, name: &str, picture: &Picture, is_srgb: bool) -> Result<Image> {
-    match &picture.pixels {
-        Pixels::Rgba8(bytes) => {
-            let format = if is_srgb { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
-            let image = graph.persistent_image(name, ImageDesc::texture(picture.size, format).with_all_mips())?;
-            graph.upload_image(&image, bytes)?;
-            graph.fill_mips("upload", &image).map(|()| image)
-        }
-        Pixels::Bc7(levels) => {
-            let format = if is_srgb { Format::BC7_SRGB_BLOCK } else { Format::BC7_UNORM_BLOCK };
-            let desc = ImageDesc { mips: levels.len() as u32, ..ImageDesc::texture(picture.size, format) };
-            let image = graph.persistent_image(name, desc)?;
-            (0..)
-                .zip(levels)
-                .try_for_each(|(level, blocks)| graph.upload_image(&image.mip(level), blocks))
-                .map(|()| image)
-        }
-    }
-}
-
-fn sampler(sampling: &Sampling) -> SamplerDesc {
-    let filter = |filter| if filter == Filter::Linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
-    SamplerDesc {
-        magnify: filter(sampling.magnify),
-        minify: filter(sampling.minify),
-        mipmap: sampling.mipmap.map(|filter| match filter {
-            Filter::Linear => vk::SamplerMipmapMode::LINEAR,
-            Filter::Nearest => vk::SamplerMipmapMode::NEAREST,
-        }),
-        address: sampling.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
-            Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
-            Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
-        }),
-        // Anisotropy would blur a texture that asks for hard texels.
-        anisotropic: [sampling.magnify, sampling.minify] == [Filter::Linear; 2] && sampling.mipmap.is_some(),
-        compare: None,
-    }
+fn solid_factors(solid: &Solid) -> SolidFactors {
+let mut factors = SolidFactors { offset: Vec3::new(3.7, -2.9, 1.3) * solid.seed.0 as f32, color_count: solid.colors.0.len() as u32, size: solid.size.0, turbulence: solid.turbulence.0, bump: solid.bump.0, octaves: solid.octaves.0, ..SolidFactors::default() };
+factors.colors.iter_mut().zip(&solid.colors.0).for_each(|(place, color)| *place = color.0.min(Vec3::ONE).extend(1.0));
+factors
 }

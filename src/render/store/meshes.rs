@@ -9,11 +9,12 @@ use crate::graph::{Buffer, Graph, Result, VertexStream};
 use crate::scene::{Assets, MeshId};
 
 /// Positions stand alone for the sake of shadow passes, and frames because posing writes them.
-pub static STREAMS: [VertexStream; 4] = [
+pub static STREAMS: [VertexStream; 5] = [
     VertexStream { stride: 4, rate: vk::VertexInputRate::INSTANCE, attributes: &[(0, Format::R32_UINT, 0)] },
     per_vertex::<Vec3>(&[(1, Format::R32G32B32_SFLOAT, 0)]),
     per_vertex::<TangentFrame>(&[(2, Format::R16G16B16A16_SNORM, 0), (3, Format::R16G16B16A16_SNORM, 8)]),
     per_vertex::<Paint>(&[(4, Format::R32G32B32A32_SFLOAT, 0), (5, Format::R16G16B16A16_UNORM, 16)]),
+per_vertex::<Vec3>(&[(6, Format::R32G32B32_SFLOAT, 0)]),
 ];
 
 const fn per_vertex<T>(attributes: &'static [(u32, Format, u32)]) -> VertexStream {
@@ -38,12 +39,14 @@ pub struct Vertices {
     pub positions: Buffer,
     pub frames: Buffer,
     pub paint: Buffer,
+/// Before posing, for solid textures.
+pub rest_positions: Buffer,
 }
 
 impl Vertices {
     pub fn new(graph: &Graph, name: &str, count: usize) -> Result<Self> {
-        Ok(Self {
-            positions: graph.persistent_buffer::<Vec3>(&format!("{name}.positions"), count)?,
+        let positions = graph.persistent_buffer::<Vec3>(&format!("{name}.positions"), count)?;
+Ok(Self { rest_positions: positions.clone(), positions,
             frames: graph.persistent_buffer::<TangentFrame>(&format!("{name}.frames"), count)?,
             paint: graph.persistent_buffer::<Paint>(&format!("{name}.paint"), count)?,
         })
@@ -51,7 +54,7 @@ impl Vertices {
 
     /// In the order of `STREAMS`.
     pub fn streams(&self, slots: &Buffer) -> Vec<Buffer> {
-        [slots, &self.positions, &self.frames, &self.paint].map(Buffer::clone).into()
+        [slots, &self.positions, &self.frames, &self.paint, &self.rest_positions].map(Buffer::clone).into()
     }
 }
 
@@ -61,9 +64,11 @@ pub struct MeshRange {
     pub first_index: u32,
     pub index_count: u32,
     pub topology: vk::PrimitiveTopology,
-    /// It has no normals.
-    pub flat: bool,
+    pub lacks: Lacks,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lacks { pub normals: bool, pub tangents: bool, pub uvs: bool }
 
 pub struct Meshes {
     pub vertices: Vertices,
@@ -85,7 +90,7 @@ impl Meshes {
                     Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
                     Topology::Points => vk::PrimitiveTopology::POINT_LIST,
                 },
-                flat: mesh.normals.is_empty(),
+                lacks: Lacks { normals: mesh.normals.is_empty(), tangents: mesh.normals.is_empty() || mesh.tangents.is_empty(), uvs: mesh.uvs[0].is_empty() },
             });
             vertex_count += mesh.positions.len();
             index_count += mesh.indices.len();

@@ -9,7 +9,7 @@ use super::meshes::{Vertices, or_zero, paint};
 use crate::asset::Mesh;
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::shaders::{self, ActiveMorph, PoseJob, RestVertex};
-use crate::scene::{Assets, Drawable, Moves, Posed, Revisions, Scene};
+use crate::scene::{Assets, Drawable, Moves, Posed, RestScale, Revisions, Scene};
 
 const NO_SKIN: u32 = u32::MAX;
 
@@ -53,15 +53,19 @@ impl PosedMeshes {
 
     /// Gives every posed drawable vertices of its own.
     pub fn allocate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
-        let mut posed = scene.stage().world.query::<&Drawable>().with::<&Posed>();
+        let mut posed = scene.stage().world.query::<(&Drawable, Option<&RestScale>)>().with::<&Posed>();
         let (mut count, mut meshes) = (0, Vec::new());
         self.first_vertices.clear();
-        for drawable in &mut posed {
+        for (drawable, scale) in &mut posed {
             self.first_vertices.insert(drawable.slot, count as u32);
-            count += meshes.push_mut(&*scene.assets().mesh(drawable.mesh).mesh).positions.len();
+            let mesh = &*scene.assets().mesh(drawable.mesh).mesh;
+meshes.push((mesh, scale.map_or(1.0, |scale| scale.0)));
+count += mesh.positions.len();
         }
-        self.vertices = Vertices::new(graph, "posed", count)?;
-        graph.upload(&self.vertices.paint, meshes.into_iter().flat_map(paint))
+        let rest_positions = graph.persistent_buffer::<Vec3>("posed.rest_positions", count)?;
+graph.upload(&rest_positions, meshes.iter().flat_map(|(mesh, scale)| mesh.positions.iter().map(move |it| it * scale)))?;
+self.vertices = Vertices { rest_positions, ..Vertices::new(graph, "posed", count)? };
+graph.upload(&self.vertices.paint, meshes.into_iter().flat_map(|(mesh, _)| paint(mesh)))
     }
 
     pub fn first_vertex(&self, slot: u32) -> u32 {

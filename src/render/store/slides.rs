@@ -4,7 +4,7 @@ use ash::vk::Format;
 use glam::UVec2;
 
 use super::Placeholders;
-use super::materials::upload_picture;
+use super::textures::upload_picture;
 use crate::asset::Picture;
 use crate::graph::{Graph, ImageDesc, Result, Sampled};
 

@@ -24,7 +24,7 @@ pub struct Action {
 pub enum Trigger {
     Key(Key),
     Click,
-    Time { at: Seconds, every: Option<Period> },
+    Time { at: Seconds, every: Option<Period>, until: Option<Seconds> },
 }
 
 #[derive(Deserialize)]
@@ -34,6 +34,8 @@ pub enum Effect {
     /// The next of these each time.
     Cycle(Vec<Assignments>),
     Spawn(Box<Entity>),
+    /// Spawns it standing on a surface.
+    Stamp(Box<Entity>),
     Play {
         clip: Name,
         entity: Option<Name>,

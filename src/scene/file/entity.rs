@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::{Light, Name};
+use super::{Deformer, Light, Name};
 use crate::asset::checked::{Color, Count, NotNegative, Positive, Vector, Within};
 use crate::asset::generate::{Figure, Shape};
 
@@ -28,6 +28,11 @@ pub struct Entity {
     pub shape: Option<Shape>,
     pub model: Option<ModelSource>,
     pub material: Option<Name>,
+    /// The size of a box in which its material is projected along -Y.
+    pub decal: Option<(Positive, Positive, Positive)>,
+    pub deform: Option<Deformer>,
+    /// Past this distance from the camera, ever fewer of its copies are drawn.
+    pub thin: Option<Positive>,
     pub clip: Option<Name>,
     pub casts_shadow: Option<bool>,
     /// Texels along a side of its lightmap, through which it receives the shadows of a baked light.
@@ -75,6 +80,13 @@ pub enum Copies {
         radius: (NotNegative, NotNegative),
         #[serde(default)]
         height: NotNegative,
+        scale: Option<(Positive, Positive)>,
+        #[serde(default)]
+        seed: u32,
+    },
+    /// Like `Scatter`, on the parts of the parent's shape or model that face up.
+    Cover {
+        count: HowMany,
         scale: Option<(Positive, Positive)>,
         #[serde(default)]
         seed: u32,

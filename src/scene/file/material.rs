@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::Name;
 use crate::asset::checked::{Color, Fraction, NotNegative, Positive, Within};
 use crate::asset::generate::Pattern;
+use crate::asset::style::{Film, Glass, HeightMapping, Phong, Solid};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,14 +15,18 @@ pub struct Material {
     pub roughness: Option<Fraction>,
     pub emissive: Option<Color>,
     pub emissive_strength: Option<NotNegative>,
-    /// Blends, unless there is a `cutoff`.
+    /// Blends, unless there is a `cutoff` or `dither`.
     pub alpha: Option<Fraction>,
     pub cutoff: Option<Fraction>,
+    pub dither: bool,
     pub double_sided: bool,
     pub unlit: bool,
     pub pattern: Option<Pattern>,
     pub color_map: Option<Name>,
     pub normal_map: Option<Name>,
+    pub gloss_map: Option<Name>,
+    pub opacity_map: Option<Name>,
+    pub triplanar: bool,
     /// The UV distance, which on shapes is metres, after which the maps repeat.
     pub repeat: Option<Positive>,
     pub normal_strength: Option<NotNegative>,
@@ -35,4 +40,21 @@ pub struct Material {
     pub thickness: NotNegative,
     /// White light turns this colour over this distance inside.
     pub attenuation: Option<(Color, Positive)>,
+    pub height: Option<Height>,
+    pub solid: Option<Solid>,
+    pub phong: Option<Phong>,
+    pub glass: Option<Glass>,
+    pub film: Option<Film>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Height {
+    pub depth: Positive,
+    #[serde(default)]
+    pub mode: HeightMapping,
+    #[serde(default)]
+    pub shadows: bool,
+    /// Otherwise the height is the normal map's alpha.
+    pub map: Option<Name>,
 }

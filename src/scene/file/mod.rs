@@ -1,6 +1,7 @@
 //! The scene file, as users write it. `docs/scene-files.md` describes it; every field here is a promise.
 
 mod action;
+mod deform;
 mod entity;
 mod light;
 mod material;
@@ -16,6 +17,7 @@ use crate::asset::AssetError;
 use crate::asset::checked::{Vector, Within};
 use crate::error::unknown_name;
 pub use action::{Action, Effect, Trigger};
+pub use deform::Deformer;
 pub use entity::{Copies, Emitter, Entity, ModelSource, Motion, ParticleSize};
 pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;

@@ -44,7 +44,7 @@ impl Extents {
         let bounds = drawable.bounds.transformed(transform);
         self.all = self.all.union(bounds);
         if drawable.casts_shadow {
-            let casters = if moves { &mut self.moving_casters } else { &mut self.still_casters };
+            let casters = if moves || drawable.deformed.is_some() { &mut self.moving_casters } else { &mut self.still_casters };
             *casters = casters.union(bounds);
         }
     }
@@ -72,7 +72,10 @@ pub struct Stage {
     /// One past the last drawable's slot.
     pub slots: u32,
     still_extents: Extents,
-    actors: Vec<Actor>,
+has_deformed_casters: bool,
+/// The time of the last update. Actions move `time` on without one.
+updated_for: f64,
+actors: Vec<Actor>,
     spawned: u64,
     lights: usize,
     unranged_lights: usize,
@@ -94,7 +97,9 @@ impl Stage {
             frame_of_interest: Aabb::EMPTY,
             slots: 0,
             still_extents: Extents::EMPTY,
-            actors: Vec::new(),
+            has_deformed_casters: false,
+updated_for: 0.0,
+actors: Vec::new(),
             spawned: 0,
             lights: 0,
             unranged_lights: 0,
@@ -127,8 +132,12 @@ impl Stage {
 
     /// Moves whatever moves.
     pub(super) fn update(&mut self, time: f64, assets: &Assets) {
-        self.time = time;
         let now = unique_number();
+// Deformers move vertices all the time, with no work for each entity here.
+if std::mem::replace(&mut self.updated_for, time) != time && self.has_deformed_casters {
+self.revisions.casters = now;
+}
+self.time = time;
         self.revisions.latest = now;
         for actor in &mut self.actors {
             let transform = actor.placement.at(time);
@@ -154,13 +163,13 @@ impl Stage {
         {
             if moves.changed_at == now {
                 let mut determinant = transform.0.matrix3.determinant();
-                if let Some(&posed) = posed {
-                    let (asset, deformation) =
-                        (assets.mesh(drawable.mesh), self.actors[posed.rig].rig.deformation(posed));
-                    drawable.bounds = asset.pose_bounds.posed(asset.bounds, deformation);
+                let asset = assets.mesh(drawable.mesh);
+let mut bounds = asset.bounds;
+if let Some(&posed) = posed { let deformation = self.actors[posed.rig].rig.deformation(posed); bounds = asset.pose_bounds.posed(bounds, deformation);
                     determinant *= deformation.joints.first().map_or(1.0, |joint| joint.matrix3.determinant());
                 }
-                if std::mem::replace(&mut drawable.mirrored, determinant < 0.0) != drawable.mirrored {
+                drawable.set_bounds(bounds, &transform.0);
+if std::mem::replace(&mut drawable.mirrored, determinant < 0.0) != drawable.mirrored {
                     self.revisions.roster = now;
                 }
                 if drawable.casts_shadow {

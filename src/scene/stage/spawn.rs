@@ -8,7 +8,8 @@ use crate::asset::AssetError;
 use crate::scene::animation::Rig;
 use crate::scene::assets::unique_number;
 use crate::scene::blueprint::Blueprint;
-use crate::scene::components::{Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, WorldTransform};
+use crate::scene::components::{Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform};
+use crate::scene::cover::Ground;
 use crate::scene::file::Motion;
 use crate::scene::placement::{Placement, hash, random};
 use crate::scene::prefab::{Body, Part, Prefab, find_clip};
@@ -48,7 +49,8 @@ impl Stage {
         }
         self.spawned = total;
         let placement = Placement::default().then(origin);
-        self.spawn_copies(prefab, &Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, seed: 0, time });
+        let heritage = Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, seed: 0, time };
+self.spawn_copies(prefab, &heritage, &Ground::default());
         self.revisions.roster = unique_number();
         self.revisions.casters = self.revisions.roster;
         let counts = [
@@ -71,11 +73,11 @@ impl Stage {
         self.world.spawn((drawable, WorldTransform(transform)))
     }
 
-    fn spawn_copies(&mut self, prefab: &Prefab, parent: &Heritage) {
+    fn spawn_copies(&mut self, prefab: &Prefab, parent: &Heritage, ground: &Ground) {
         let motions = |keep: fn(&Motion) -> bool| prefab.motions.iter().copied().filter(keep);
         for index in 0..prefab.copies.map_or(1, |copies| copies.count() as u32) {
             let seed = if prefab.copies.is_some() { hash(hash(parent.seed) ^ index).max(1) } else { parent.seed };
-            let copy = prefab.copies.map_or(Affine3A::IDENTITY, |copies| copies.transform(index));
+            let copy = prefab.copies.map_or(Affine3A::IDENTITY, |copies| copies.transform(index, ground));
             let placement = (parent.placement.clone())
                 .then_moving(motions(|motion| matches!(motion, Motion::Orbit { .. })), seed)
                 .then(Affine3A::from_translation(prefab.position) * copy)
@@ -105,7 +107,7 @@ impl Stage {
             self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
             self.emitters += 1;
         }
-        prefab.children.iter().for_each(|child| self.spawn_copies(child, own));
+        prefab.children.iter().for_each(|child| self.spawn_copies(child, own, &prefab.ground));
     }
 
     fn spawn_body(&mut self, body: &Body, name: Option<&String>, own: &Heritage) {
@@ -138,7 +140,18 @@ impl Stage {
         let mut entity = EntityBuilder::new();
         for part in &body.parts {
             for &offset in body.offsets(part) {
-                entity.add(self.drawable(body, part, own.assets, own.tint));
+                let mut drawable = self.drawable(body, part, own.assets, own.tint);
+// The share that is left falls as 1/distance, so a low view ray meets as many wherever it ends.
+drawable.range = body.thin.filter(|_| own.seed != 0).map(|start| start / random(own.seed, 21));
+if let Some(deformed) = &mut drawable.deformed {
+let node = if part.skin.is_some() { Affine3A::IDENTITY } else { body.rest[part.node] };
+deformed.root = -own.placement.at(0.0).transform_vector3a((body.fit * node * offset).translation).y;
+self.has_deformed_casters |= body.casts_shadow;
+}
+entity.add(drawable);
+if let Some(skin) = part.skin {
+entity.add(RestScale(body.rest_scale(skin)));
+}
                 if let Some(texels) = body.lightmap.filter(|_| !own.assets.mesh(part.mesh).mesh.uvs[1].is_empty()) {
                     entity.add(Lightmapped(texels));
                 }
@@ -162,6 +175,7 @@ impl Stage {
         let transform = placement.at(self.time);
         if let Some(drawable) = entity.get_mut::<&mut Drawable>() {
             drawable.mirrored = transform.matrix3.determinant() < 0.0;
+drawable.set_bounds(drawable.bounds, &transform);
             if !moves {
                 self.still_extents.include(drawable, &transform, false);
             }
@@ -182,6 +196,9 @@ impl Stage {
             tint,
             casts_shadow: body.casts_shadow,
             mirrored: false,
+is_decal: body.is_decal,
+deformed: body.deformed,
+range: None,
         }
     }
 }

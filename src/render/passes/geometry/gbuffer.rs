@@ -2,13 +2,13 @@
 
 use ash::vk::{CompareOp, Format};
 
-use super::Visible;
+use super::{Visible, cull};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 use crate::render::store::Phase;
-use crate::settings::ViewMode;
+
 
 /// Reversed depth needs floats, and this is the one such format with stencil.
 pub(super) const DEPTH_FORMAT: Format = Format::D32_SFLOAT_S8_UINT;
@@ -16,8 +16,10 @@ pub(super) const DEPTH_FORMAT: Format = Format::D32_SFLOAT_S8_UINT;
 /// Keeps a full-screen pass off the background.
 pub const WHERE_DRAWN: RasterState = RasterState { depth_test: Some(CompareOp::LESS), ..RasterState::PLAIN };
 
-pub struct GBuffer {
-    pub depth: Image,
+#[derive(Clone)]
+pub struct GBuffer { pub depth: Image,
+/// Without reliefs, if there are any.
+pub polygon_depth: Option<Image>,
     pub albedo: Image,
     pub normal: Image,
     pub material: Image,
@@ -27,17 +29,29 @@ pub struct GBuffer {
 }
 
 impl GBuffer {
+/// As shadows see it.
+pub fn without_relief(&self) -> Self {
+Self { depth: self.polygon_depth.as_ref().unwrap_or(&self.depth).clone(), ..self.clone() }
+}
+
+
     /// A pass that draws onto `target` where the depth test lets it, and that can sample depth meanwhile.
     pub fn pass_onto(&self, name: &str, target: &Image, load: Load) -> RasterPass {
         RasterPass::new(name).color(target, load).depth(&self.depth, Load::ReadOnly)
     }
 }
 
-pub fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GBuffer> {
+pub fn gbuffer_in_frustum(graph: &mut Graph, frame: &Frame) -> Result<(GBuffer, Visible)> {
+let visible = cull(graph, frame, "camera", &frame.view.projection)?;
+Ok((gbuffer(graph, frame, &visible)?, visible))
+}
+
+pub(super) fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GBuffer> {
     let mut target = |name, format| graph.image(name, ImageDesc::target(frame.view.size, format));
     let gbuffer = GBuffer {
         depth: target("gbuffer.depth", DEPTH_FORMAT)?,
-        albedo: target("gbuffer.albedo", Format::R8G8B8A8_SRGB)?,
+        polygon_depth: None,
+albedo: target("gbuffer.albedo", Format::R8G8B8A8_SRGB)?,
         normal: target("gbuffer.normal", Format::R16G16_UNORM)?,
         material: target("gbuffer.material", Format::R8G8B8A8_UNORM)?,
         hdr: target("hdr", HDR_FORMAT)?,
@@ -46,7 +60,7 @@ pub fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GB
             .batches
             .runs
             .iter()
-            .any(|run| run.key.phase == Phase::Deferred && frame.store.emits(&run.key)),
+            .any(|run| (run.key.phase == Phase::Deferred && frame.store.emits(&run.key)) || frame.store.is_relief(&run.key)),
     };
     draw_surfaces(graph, frame, &gbuffer, visible, Load::Clear).map(|()| gbuffer)
 }
@@ -58,7 +72,7 @@ pub(super) fn draw_surfaces(
     visible: &Visible,
     load: Load,
 ) -> Result<()> {
-    let Frame { store, view, settings, .. } = frame;
+    let Frame { store, view, .. } = frame;
     let mut pass = RasterPass::new("gbuffer")
         .color(&gbuffer.albedo, load)
         .color(&gbuffer.normal, load)
@@ -67,15 +81,19 @@ pub(super) fn draw_surfaces(
     if gbuffer.has_emission {
         pass = pass.color(&gbuffer.hdr, load);
     }
-    // The views other than `final` show see-through surfaces too.
-    for (key, geometry, call) in visible.runs(store, |key| key.phase.is_opaque() || settings.view != ViewMode::Final) {
+    
+    for (key, geometry, call) in visible.runs(store, |key| frame.is_in_gbuffer(key)) {
         let (view, instances, material, state) =
             (view.uniform(), store.instances(), store.material(key), store.state(key));
-        let is_shaded_forward = key.phase != Phase::Deferred;
-        if gbuffer.has_emission {
-            pass.draw(shaders::GbufferEmissive { view, instances, material, is_shaded_forward }, state, geometry, call);
+        let (deform, is_shaded_forward) = (store.deform(key), key.phase != Phase::Deferred);
+if store.is_relief(key) {
+let shader = shaders::GbufferRelief { view, instances, material, deform, is_shaded_forward };
+pass.draw(shader, state, geometry, call);
+} else if gbuffer.has_emission {
+            let shader = shaders::GbufferEmissive { view, instances, material, deform, is_shaded_forward };
+pass.draw(shader, state, geometry, call);
         } else {
-            pass.draw(shaders::Gbuffer { view, instances, material, is_shaded_forward }, state, geometry, call);
+            pass.draw(shaders::Gbuffer { view, instances, material, deform, is_shaded_forward }, state, geometry, call);
         }
     }
     graph.raster(pass)

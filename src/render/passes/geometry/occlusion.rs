@@ -6,8 +6,8 @@ use ash::vk;
 use glam::Vec3;
 
 use super::cull::{Selection, cull_selected};
-use super::gbuffer::{draw_surfaces, gbuffer};
-use super::{GBuffer, Visible, cull};
+use super::gbuffer::{draw_surfaces, gbuffer, gbuffer_in_frustum};
+use super::{GBuffer, Visible};
 use crate::asset::Aabb;
 use crate::graph::{Buffer, Call, Geometry, Graph, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
@@ -29,8 +29,7 @@ impl Occlusion {
         let (groups, projection) = (&frame.store.batches.group_bounds, &frame.view.projection);
         if groups.is_empty() {
             self.samples = None;
-            let visible = cull(graph, frame, "camera", projection)?;
-            return Ok((gbuffer(graph, frame, &visible)?, visible));
+            return gbuffer_in_frustum(graph, frame);
         }
         // Any first guess gives the same picture, so counts for other groups of the same number can stay.
         let [before, now] = match self.samples.take().filter(|[before, _]| before.capacity::<u32>() == groups.len()) {

@@ -46,7 +46,8 @@ pub struct Lights {
 impl Lights {
     pub fn gather(scene: &Scene, view: &View, warnings: &Warnings) -> Self {
         let (settings, camera) = (scene.settings(), &view.camera);
-        let held = Affine3A::from_rotation_translation(camera.rotation, camera.eye);
+        let holder = scene.camera(view.aspect());
+let held = Affine3A::from_rotation_translation(holder.rotation, holder.eye);
         let place = |(entity, &lamp, transform): (Entity, &Lamp, &WorldTransform)| Placed {
             entity,
             lamp: Lamp {

@@ -8,6 +8,7 @@ mod flares;
 mod fog;
 mod forward;
 mod lights;
+mod probe;
 mod ssao;
 
 use super::shadow::ShadowLookup;
@@ -18,6 +19,7 @@ pub use flares::flares;
 pub use fog::{fog, medium};
 pub use forward::{forward_layered, forward_see_through};
 pub use lights::{Lights, MAX_CASTING_LIGHTS, Placed};
+pub use probe::probe;
 pub use ssao::ssao;
 
 /// All that `shade()` and `medium()` read.

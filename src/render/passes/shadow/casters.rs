@@ -7,7 +7,7 @@ use crate::asset::Aabb;
 use crate::graph::{Graph, Image, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::passes::geometry;
-use crate::render::shaders;
+
 use crate::render::store::RunKey;
 
 /// Covers the texels that one bilinear comparison reads. Negative, since depth is reversed.
@@ -36,7 +36,7 @@ impl Casters {
         key.casts_shadow
             && key.phase.is_opaque()
             && key.is_triangles()
-            && (self == Self::All || key.moves == (self == Self::Moving))
+            && (self == Self::All || key.changes() == (self == Self::Moving))
     }
 
     pub fn draw_depth(
@@ -57,17 +57,8 @@ impl Casters {
             // Both sides cast, so open meshes work.
             let state =
                 RasterState { cull_mode: vk::CullModeFlags::NONE, depth_bias_slope: SLOPE_BIAS, ..store.state(key) };
-            let (view, instances) = (projection.uniform.clone(), store.instances());
-            if store.is_cut_out(key) {
-                pass.draw(
-                    shaders::ShadowCutOut { view, instances, material: store.material(key) },
-                    state,
-                    geometry,
-                    call,
-                );
-            } else {
-                pass.draw(shaders::ShadowSolid { view, instances }, state, geometry, call);
-            }
+            
+            geometry::draw_depth(&mut pass, store, &projection, key, store.caster_material(key), state, (geometry, call));
         }
         graph.raster(pass)
     }

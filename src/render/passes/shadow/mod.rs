@@ -48,7 +48,8 @@ impl Shadows {
         lights: &Lights,
         gbuffer: &GBuffer,
     ) -> Result<ShadowLookup> {
-        let baked = self.lightmaps.render(graph, frame, lights, gbuffer)?;
+        let gbuffer = &gbuffer.without_relief();
+let baked = self.lightmaps.render(graph, frame, lights, gbuffer)?;
         let casters_of = |index| {
             if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::Moving } else { Casters::All }
         };
@@ -121,7 +122,6 @@ struct MaskChannel<'a> {
 }
 
 impl MaskChannel<'_> {
-    fn color_mask(&self) -> ColorComponentFlags {
-        ColorComponentFlags::from_raw(1 << self.channel)
+    fn color_masks(&self) -> [ColorComponentFlags; 4] { [ColorComponentFlags::from_raw(1 << self.channel); _]
     }
 }

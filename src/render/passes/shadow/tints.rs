@@ -30,7 +30,8 @@ pub fn render(graph: &mut Graph, frame: &Frame, cubes: &[[MapView; 6]]) -> Resul
                 view: projection.uniform.clone(),
                 instances: store.instances(),
                 is_blended: key.phase == Phase::Blended,
-                material: store.material(key),
+                material: store.caster_material(key),
+deform: store.deform(key),
             };
             // Every surface that a ray crosses tints it, in whatever order.
             let blend = Some(Blend {
@@ -47,5 +48,5 @@ pub fn render(graph: &mut Graph, frame: &Frame, cubes: &[[MapView; 6]]) -> Resul
 }
 
 fn tints(key: &RunKey) -> bool {
-    key.casts_shadow && key.is_triangles() && !key.phase.is_opaque()
+    key.casts_shadow && key.is_triangles() && key.phase.is_see_through()  
 }

@@ -77,7 +77,7 @@ fn apply_level(
         };
         let mut pass =
             gbuffer.pass_onto("virtual.apply", mask, Load::Keep).count_samples(&changes.slice::<u32>(index..index + 1));
-        pass.draw_fullscreen(shader, RasterState { color_mask: target.color_mask(), ..WHERE_DRAWN });
+        pass.draw_fullscreen(shader, RasterState { color_masks: target.color_masks(), ..WHERE_DRAWN });
         graph.raster(pass)?;
     }
     Ok(changes)

@@ -37,7 +37,7 @@ const COUNT_FACES: RasterState = RasterState {
         front_depth_fail: StencilOp::DECREMENT_AND_WRAP,
         back_depth_fail: StencilOp::INCREMENT_AND_WRAP,
     }),
-    color_mask: ColorComponentFlags::empty(),
+    color_masks: [ColorComponentFlags::empty(); _],
     ..RasterState::PLAIN
 };
 
@@ -88,7 +88,7 @@ impl Volumes {
         }
         pass.draw_fullscreen(
             shaders::Fill {},
-            RasterState { stencil: Some(INSIDE), color_mask: target.color_mask(), ..RasterState::PLAIN },
+            RasterState { stencil: Some(INSIDE), color_masks: target.color_masks(), ..RasterState::PLAIN },
         );
         graph.raster(pass)
     }
@@ -109,7 +109,7 @@ impl Volumes {
             SIDES,
             RasterState {
                 stencil: None,
-                color_mask: ColorComponentFlags::RGBA,
+                color_masks: [ColorComponentFlags::RGBA; _],
                 blend: Some(Blend::PREMULTIPLIED),
                 ..COUNT_FACES
             },
@@ -119,7 +119,7 @@ impl Volumes {
 
     fn extrude(&mut self, graph: &mut Graph, frame: &Frame, light: &Placed, casters: Casters) -> Result<Option<Faces>> {
         let (Frame { store, view, .. }, welded) = (frame, self.weld(graph, frame)?);
-        let (mut job_list, mut cap_count) = (Vec::new(), 0);
+        let (mut job_list, mut spans, mut cap_count) = (Vec::new(), Vec::new(), 0);
         for (key, mesh, draw) in batches(frame, casters).filter(|(_, mesh, _)| welded.ranges[mesh].1 > 0) {
             let ((first_triangle, triangle_count), first_vertex) = (welded.ranges[&mesh], draw.vertex_offset as u32);
             let (first_instance, is_posed) = (draw.first_instance, key.posed.into());
@@ -131,7 +131,9 @@ impl Volumes {
                 first_instance,
                 is_posed,
             });
-            cap_count += triangle_count * draw.instance_count;
+            let first_cap = cap_count;
+cap_count += triangle_count * draw.instance_count;
+spans.push((key, first_cap, cap_count));
         }
         if cap_count == 0 {
             return Ok(None);
@@ -148,20 +150,17 @@ impl Volumes {
 
         graph.upload(&jobs, job_list)?;
         graph.fill("volumes.silhouettes", &side_draw, 0)?;
-        let [positions, posed_positions] = store.positions();
-        let place = shaders::VolumeCaps {
+        let [still, posed] = store.vertices();
+for same in spans.chunk_by(|(a, ..), (b, ..)| a.deformer == b.deformer) {
+let ((key, first_cap, _), (.., cap_end)) = (same[0], same[same.len() - 1]);
+let place = shaders::VolumeCaps {
             view: view.uniform(),
             instances: store.instances(),
             jobs: jobs.clone(),
             order: store.batches.order.clone(),
             welded_indices: welded.indices.clone(),
-            positions,
-            posed_positions,
-            caps: caps.clone(),
-            light,
-            cap_count,
-        };
-        graph.compute("volumes.silhouettes", place, [cap_count, 1, 1])?;
+            positions: still.positions.clone(), posed_positions: posed.positions.clone(), frames: still.frames.clone(), posed_frames: posed.frames.clone(), caps: caps.clone(), deform: store.deform(key), light, first_cap, cap_end }; graph.compute("volumes.silhouettes", place, [cap_end - first_cap, 1, 1])?;
+}
         let (half_edges, draw) = (welded.half_edges.clone(), side_draw.clone());
         let count =
             shaders::VolumeSides { jobs, half_edges, caps: caps.clone(), sides: sides.clone(), draw, cap_count };

@@ -1,0 +1,70 @@
+// Blends a material onto whatever the G-buffer holds inside a box (Kim, "Screen Space Decals in Warhammer 40,000:
+// Space Marine", 2012).
+#version 460
+#pragma vertex_shader(geometry/decal.vert)
+
+#include "lib/chart.glsl"
+#include "lib/gbuffer.glsl"
+#include "lib/material.glsl"
+
+// Cosines between a surface and the box's +Y over which the decal comes in. Steeper surfaces would smear it.
+const vec2 FACING_FADE = vec2(0.05, 0.25);
+
+// The share of the box's height over which it fades at both ends.
+const float END_FADE = 0.1;
+
+// Encoded normals jump between the quarters of their lower half, and cannot be blended below this.
+const float LOWEST_BLENDED_NORMAL = -0.3;
+
+layout(set = 0, binding = 2) uniform sampler2D depths;
+layout(set = 0, binding = 3) uniform sampler2D materials; // A copy.
+
+layout(location = 0) flat in vec3 middle;
+layout(location = 1) flat in vec3 instance_tint;
+layout(location = 2) flat in mat3 box_from_world;
+
+layout(location = 0) out vec4 albedo;
+layout(location = 1) out vec4 normal;
+layout(location = 2) out vec4 roughness;
+
+// The change of UV to a neighbouring pixel, on the surface's own plane. The neighbour itself may lie far behind it.
+vec4 uv_step(vec3 position, vec3 facet, vec3 neighbour) {
+    vec3 v = to_viewer(position);
+    vec3 step = neighbour - position;
+    step -= v * dot(step, facet) / max(dot(v, facet), 0.05);
+    return vec4((box_from_world * step).xz, 0.0, 0.0);
+}
+
+#define READ_DECAL(map) \
+    (has_map(map) ? textureGrad(maps[map], map_uv(map, uvs), map_step(map, dx), map_step(map, dy)) : vec4(1.0))
+
+void main() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec2 pixel_size = 1.0 / vec2(textureSize(depths, 0));
+    vec2 screen = gl_FragCoord.xy * pixel_size;
+    float depth = max(texelFetch(depths, pixel, 0).r, 1e-12);
+    vec3 position = position_at(screen, depth);
+    vec3 inside = box_from_world * (position - middle);
+    if (max_of(abs(inside)) > 0.5) {
+        discard;
+    }
+    vec3 facet = decode_normal(texelFetch(materials, pixel, 0).ba);
+    vec4 uvs = vec4(inside.xz + 0.5, 0.0, 0.0);
+    vec4 dx = uv_step(position, facet, position_at(screen + vec2(pixel_size.x, 0.0), depth));
+    vec4 dy = uv_step(position, facet, position_at(screen + vec2(0.0, pixel_size.y), depth));
+    mat3 axes = transpose(box_from_world);
+
+    vec4 color = factors.base_color * READ_DECAL(BASE_COLOR_MAP);
+    float alpha = color.a * READ_DECAL(OPACITY_MAP).r;
+    alpha = IS_CUT_OUT ? step(factors.alpha_cutoff, alpha) : alpha;
+    alpha *= smoothstep(FACING_FADE.x, FACING_FADE.y, dot(facet, safe_normalize(axes[1])));
+    alpha *= saturate((0.5 - abs(inside.y)) / END_FADE);
+    albedo = vec4(color.rgb * instance_tint, alpha);
+    roughness = vec4(vec3(factors.roughness * READ_DECAL(METALLIC_ROUGHNESS_MAP).g), alpha);
+    // Without a normal map the bumps underneath show through, as under paint.
+    normal = vec4(0.0);
+    if (has_map(NORMAL_MAP)) {
+        vec3 turned = bumped_by_map(facet, mat2x3(axes[0], axes[2]), READ_DECAL(NORMAL_MAP).rgb, factors.normal_scale);
+        normal = vec4(encode_normal(turned), 0.0, facet.y > LOWEST_BLENDED_NORMAL ? alpha : step(0.5, alpha));
+    }
+}

@@ -1,0 +1,36 @@
+// Turns changes from pixel to pixel into gradients along the surface, so that bumps need no tangents
+// (Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU", 2010).
+#ifndef CHART_GLSL
+#define CHART_GLSL
+
+#include "lib/math.glsl"
+
+// Its columns are the gradients of a pixel's x and y.
+mat2x3 chart_of(vec3 position, vec3 facet) {
+    vec3 dx = dFdx(position);
+    vec3 dy = dFdy(position);
+    float area = dot(dx, cross(dy, facet));
+    return mat2x3(cross(dy, facet), cross(facet, dx)) / (abs(area) > 1e-30 ? area : 1e-30);
+}
+
+// The gradients of u and v, from their changes along a pixel's x and y.
+mat2x3 uv_gradients(mat2x3 chart, vec2 dx, vec2 dy) {
+    return chart * transpose(mat2(dx, dy));
+}
+
+// The normal of a surface that is raised by a height with this gradient.
+vec3 bumped(vec3 normal, vec3 gradient) {
+    return safe_normalize(normal * (1.0 + dot(normal, gradient)) - gradient);
+}
+
+// How a normal map's texel climbs along u and v. The map's +Y is up, against v.
+vec2 slope_of(vec3 texel, float scale) {
+    vec3 local = 2.0 * texel - 1.0;
+    return vec2(-local.x, local.y) * scale / max(local.z, 0.05);
+}
+
+vec3 bumped_by_map(vec3 normal, mat2x3 axes, vec3 texel, float scale) {
+    return bumped(normal, mat2x3(safe_normalize(axes[0]), safe_normalize(axes[1])) * slope_of(texel, scale));
+}
+
+#endif

@@ -1,0 +1,152 @@
+// deform(): how a vertex moves, for every pass that draws meshes and for shadow volumes. It works in the world's own
+// coordinates, and depends only on the vertex, the time and a texture.
+#ifndef DEFORM_GLSL
+#define DEFORM_GLSL
+
+#include "lib/math.glsl"
+
+// In the order of `store::deformers`.
+const uint RIGID = 0;
+const uint WOBBLE = 1;
+const uint SWAY = 2;
+const uint FLUTTER = 3;
+const uint TERRAIN = 4;
+const uint WAVES = 5;
+layout(constant_id = 300) const uint DEFORMATION = RIGID;
+layout(constant_id = 301) const bool IS_THINNED = false;
+layout(constant_id = 302) const bool CARRIES_SOLID = false; // It moves, so solid textures are fixed to its rest pose.
+
+const uint MAX_WAVES = 32;
+
+// How many wavelengths a side of the flutter field holds. `flutter_field.frag` fills it so.
+const float FLUTTER_SPAN = 8.0;
+
+struct Wave {
+    vec2 heading;
+    float wavenumber;
+    float phase;
+    float amplitude;
+    float surge; // The amplitude along its heading.
+    float inverse_reach;
+};
+
+layout(set = 3, binding = 0) uniform Deformer {
+    vec3 amplitude;
+    float wavenumber;
+    float phase;
+    float span; // From root to tip; or the terrain's side.
+    float foam;
+    uint wave_count;
+    Wave waves[MAX_WAVES];
+} deformer;
+
+layout(set = 3, binding = 1) uniform sampler2D field;
+
+struct Vertex {
+    vec3 position;
+    vec3 outward;
+    float height; // Above its entity's origin.
+};
+
+struct Deformation {
+    vec3 offset;
+    mat3 gradient; // Of the offset, by the position. It turns normals.
+};
+
+// Vertex texture fetch. Devices need not filter 32-bit floats, so this does.
+vec4 fetch_field(vec2 uv) {
+    ivec2 last = textureSize(field, 0) - 1;
+    vec2 place = clamp(uv, 0.0, 1.0) * vec2(last);
+    ivec2 low = min(ivec2(place), last - 1);
+    vec2 t = place - vec2(low);
+    return mix(mix(texelFetch(field, low, 0), texelFetch(field, low + ivec2(1, 0), 0), t.x),
+               mix(texelFetch(field, low + ivec2(0, 1), 0), texelFetch(field, low + 1, 0), t.x), t.y);
+}
+
+// From 0 at the root to 1 at the tip; and its rate by height.
+vec2 freedom(Vertex v) {
+    float along = clamp(v.height / deformer.span, -1.0, 1.0);
+    return vec2(along * along, abs(v.height) <= 1.001 * deformer.span ? 2.0 * along / deformer.span : 0.0);
+}
+
+Deformation wobble(Vertex v) {
+    vec3 angles = deformer.wavenumber * v.position + deformer.phase * vec3(1.0, 2.0, -1.0);
+    vec3 push = v.outward * deformer.amplitude / 3.0;
+    return Deformation(push * dot(sin(angles), vec3(1.0)), outerProduct(push, deformer.wavenumber * cos(angles)));
+}
+
+// Gusts travel along the offset, with bent fronts, and a quicker quiver rides on them.
+Deformation sway(Vertex v) {
+    vec3 heading = safe_normalize(deformer.amplitude);
+    float along = deformer.wavenumber * dot(v.position.xz, heading.xz);
+    float across = deformer.wavenumber * dot(v.position.xz, vec2(-heading.z, heading.x));
+    float gust = 0.3 + 0.5 * sin(along - deformer.phase + 1.3 * sin(0.6 * across))
+                     + 0.2 * sin(7.3 * along + 5.9 * across - 3.0 * deformer.phase);
+    vec2 free = freedom(v);
+    return Deformation(deformer.amplitude * gust * free.x, mat3(vec3(0.0), deformer.amplitude * gust * free.y, vec3(0.0)));
+}
+
+vec3 flutter_at(vec2 uv) {
+    return deformer.amplitude * fetch_field(1.0 - abs(mod(uv, 2.0) - 1.0)).xyz;
+}
+
+Deformation flutter(Vertex v) {
+    const float STEP = 0.01;
+    const vec3 ACROSS = vec3(1.0, 0.0, 2.3);
+    float per_metre = deformer.wavenumber / (TAU * FLUTTER_SPAN);
+    vec2 uv = per_metre * vec2(dot(v.position, ACROSS), abs(v.height));
+    vec3 push = flutter_at(uv);
+    vec3 by_across = (flutter_at(uv + vec2(STEP, 0.0)) - push) * per_metre / STEP;
+    vec3 by_height = (flutter_at(uv + vec2(0.0, STEP)) - push) * per_metre / STEP * sign(v.height);
+    vec2 free = freedom(v);
+    mat3 gradient = outerProduct(by_across * free.x, ACROSS);
+    gradient[1] = by_height * free.x + push * free.y;
+    return Deformation(push * free.x, gradient);
+}
+
+// The field holds the height, and its slopes along u and v.
+Deformation terrain(Vertex v) {
+    vec3 texel = fetch_field(v.position.xz / deformer.span + 0.5).xyz;
+    vec3 slope = vec3(texel.y, 0.0, texel.z) / deformer.span;
+    return Deformation(deformer.amplitude * texel.x, outerProduct(deformer.amplitude, slope));
+}
+
+// Gerstner's wave, as in Tessendorf, "Simulating Ocean Water", 2001.
+void add_wave(inout Deformation sum, Wave wave, vec2 place, float share) {
+    float angle = wave.wavenumber * dot(wave.heading, place) + wave.phase;
+    vec2 turn = share * vec2(cos(angle), sin(angle));
+    vec3 heading = vec3(wave.heading.x, 0.0, wave.heading.y);
+    vec3 up = vec3(0.0, wave.amplitude, 0.0);
+    sum.offset += heading * wave.surge * turn.x + up * turn.y;
+    sum.gradient += outerProduct(up * turn.x - heading * wave.surge * turn.y, wave.wavenumber * heading);
+}
+
+// Far from the origin the mesh is too coarse for short waves. Pixels still get their normals.
+Deformation waves(Vertex v) {
+    Deformation sum = Deformation(vec3(0.0), mat3(0.0));
+    float radius = length(v.position.xz);
+    for (uint i = 0; i < deformer.wave_count && radius * deformer.waves[i].inverse_reach < 1.0; i++) {
+        Wave wave = deformer.waves[i];
+        add_wave(sum, wave, v.position.xz, 1.0 - smoothstep(0.5, 1.0, radius * wave.inverse_reach));
+    }
+    return sum;
+}
+
+Deformation deform(Vertex v) {
+    switch (DEFORMATION) {
+    case WOBBLE:
+        return wobble(v);
+    case SWAY:
+        return sway(v);
+    case FLUTTER:
+        return flutter(v);
+    case TERRAIN:
+        return terrain(v);
+    case WAVES:
+        return waves(v);
+    default:
+        return Deformation(vec3(0.0), mat3(0.0));
+    }
+}
+
+#endif

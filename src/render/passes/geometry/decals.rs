@@ -1,0 +1,45 @@
+//! Projects decals into the G-buffer, before it is lit. All that share a material are one draw.
+
+use ash::vk::{BlendFactor, ColorComponentFlags as Channels, CompareOp, CullModeFlags};
+
+use super::{GBuffer, Visible};
+use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result};
+use crate::render::frame::Frame;
+use crate::render::shaders;
+use crate::render::store::Phase;
+
+pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Visible) -> Result<()> {
+    let Frame { store, view, .. } = frame;
+    if !store.has(Phase::Decal) {
+        return Ok(());
+    }
+    let materials = graph.image("decals.materials", gbuffer.material.desc())?;
+    graph.blit("decals", &gbuffer.material, &materials)?;
+    let mut pass = RasterPass::new("decals")
+        .color(&gbuffer.albedo, Load::Keep)
+        .color(&gbuffer.normal, Load::Keep)
+        .color(&gbuffer.material, Load::Keep)
+        .depth(&gbuffer.depth, Load::ReadOnly);
+    for (key, geometry, call) in visible.runs(store, |key| key.phase == Phase::Decal) {
+        let shader = shaders::Decal {
+            view: view.uniform(),
+            instances: store.instances(),
+            depths: gbuffer.depth.nearest(),
+            materials: materials.nearest(),
+            material: store.material(key),
+            deform: store.deform(key),
+        };
+        // A box's far faces, where they lie behind a surface: that holds with the camera inside it too.
+        let state = RasterState {
+            cull_mode: CullModeFlags::FRONT,
+            depth_test: Some(CompareOp::LESS_OR_EQUAL),
+            depth_write: false,
+            depth_clamp: true,
+            blend: Some(Blend { source: BlendFactor::SRC_ALPHA, ..Blend::PREMULTIPLIED }),
+            color_masks: [!Channels::A & Channels::RGBA, Channels::RGBA, Channels::R, Channels::empty()],
+            ..store.state(key)
+        };
+        pass.draw(shader, state, geometry, call);
+    }
+    graph.raster(pass)
+}

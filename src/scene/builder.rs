@@ -1,0 +1,230 @@
+//! Turns a scene file's entities and actions into prefabs, and gathers their assets.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+use rayon::prelude::*;
+
+use super::actions::{Action, Effect};
+use super::components::Deformed;
+use super::cover::Ground;
+use super::file::{self, Copies, ModelSource, Name, SceneFile, Source};
+use super::prefab::{Body, Part, Prefab, find_clip};
+use super::{Assets, camera, lamps, materials};
+use crate::asset::checked::{Positive, Within};
+use crate::asset::generate::{Pattern, Shape};
+use crate::asset::{Aabb, AssetError, Material, Mesh, Model, load_model, unwrap};
+use crate::error::unknown_name;
+
+type Result<T> = std::result::Result<T, AssetError>;
+
+fn build_materials(file: &SceneFile, source: &Source) -> Result<BTreeMap<String, Arc<Material>>> {
+    let mut patterns: Vec<&Pattern> = Vec::new();
+    for pattern in file.materials.values().filter_map(|material| material.pattern.as_ref()) {
+        patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
+    }
+    let maps: Vec<_> = patterns.par_iter().map(|pattern| pattern.maps()).collect();
+    let build = |(name, desc): (&String, &file::Material)| {
+        let index = patterns.iter().position(|pattern| Some(*pattern) == desc.pattern.as_ref());
+        Ok((name.clone(), Arc::new(materials::build(name, desc, index.map(|index| &maps[index]), source)?)))
+    };
+    file.materials.par_iter().map(build).collect()
+}
+
+pub struct Builder<'a> {
+    source: &'a Source,
+    materials: BTreeMap<String, Arc<Material>>,
+    assets: Assets,
+    /// Each with the size of the lightmap that it is unwrapped for.
+    shapes: Vec<(Shape, Option<u32>, Arc<Mesh>)>,
+    models: HashMap<String, Arc<Model>>,
+    stand_in: Option<Arc<Model>>,
+    subjects: usize,
+height_lacks_uvs: bool,
+}
+
+impl<'a> Builder<'a> {
+/// With `subject`, that model takes the place of the scene's subject.
+pub fn new(file: &SceneFile, source: &'a Source, subject: Option<&Path>) -> Result<Self> {
+Ok(Self { source, materials: build_materials(file, source)?, assets: Assets::new(), shapes: Vec::new(), models: HashMap::new(),
+stand_in: subject.map(load_model).transpose()?.map(Arc::new), subjects: 0, height_lacks_uvs: false })
+}
+
+pub fn finish(self) -> Result<Assets> {
+        if self.subjects > 1 {
+            return Err(AssetError::new(&self.source.path, "more than one entity has `subject: true`"));
+        }
+        if self.height_lacks_uvs {
+tracing::warn!("a model has no UVs, which `height` needs; its maps are projected flat, from three sides");
+}
+Ok(self.assets)
+}
+
+
+    pub fn outermost(&mut self, entity: &file::Entity) -> Result<Prefab> {
+self.ground_for(std::slice::from_ref(entity), None)?;
+self.prefab(entity)
+}
+
+fn ground_for(&self, children: &[file::Entity], body: Option<&Body>) -> Result<Ground> {
+if !children.iter().any(|child| matches!(child.copies, Some(Copies::Cover { .. }))) {
+return Ok(Ground::default());
+}
+let cause = "`Cover` needs a parent whose shape or model has a surface that faces up";
+body.and_then(|body| Ground::of(body, &self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
+}
+
+fn prefab(&mut self, entity: &file::Entity) -> Result<Prefab> {
+        let degrees = entity.rotation.0.map(f32::to_radians);
+        let aim = entity.look_at.map_or(Quat::IDENTITY, |point| camera::facing(point.0 - entity.position.0));
+        let stretch = entity.stretch.map_or(Vec3::ONE, |stretch| stretch.0);
+        self.subjects += usize::from(entity.subject);
+        let body = self.body(entity)?;
+Ok(Prefab { name: entity.name.clone(),
+            position: entity.position.0,
+            rotation: Affine3A::from_quat(aim * Quat::from_euler(EulerRot::ZYX, degrees.z, degrees.y, degrees.x)),
+            scale: Affine3A::from_scale(stretch * entity.scale.map_or(1.0, |scale| scale.0)),
+            motions: entity.motion.clone(),
+            copies: entity.copies,
+            tints: entity.tints.iter().map(|tint| tint.0.min(Vec3::ONE)).collect(),
+            ground: self.ground_for(&entity.children, body.as_ref())?,
+body,
+            lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
+            emitter: entity.emitter.clone().map(Arc::new),
+            children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
+        })
+    }
+
+    fn body(&mut self, entity: &file::Entity) -> Result<Option<Body>> {
+        let material = entity.material.as_ref().map(|name| self.material(name)).transpose()?;
+        if let Some(size) = entity.decal {
+return self.decal(entity, size, material).map(Some);
+}
+let styled = material.clone().filter(|material| material.is_styled());
+let model = match (&entity.shape, &entity.model) { (Some(shape), None) => { let material = material.map_or_else(|| self.default_material(), Ok)?;
+                Arc::new(Model::of(self.shape(shape, entity.lightmap.map(|texels| texels.0)), material))
+            }
+            (None, Some(source)) => {
+                let model = self.model(source)?;
+                material.map_or(model.clone(), |material| Arc::new(model.with_material(&material)))
+            }
+            (None, None) => return Ok(None),
+            (Some(_), Some(_)) => {
+                return Err(AssetError::new(&self.source.path, "an entity has both a `shape` and a `model`"));
+            }
+        };
+        let mut body = match self.stand_in.clone().filter(|_| entity.subject) {
+            Some(stand_in) => {
+                let mut discarded = Assets::new();
+                let place = Body::new(model, &mut discarded).extent(&discarded);
+                // A material that is the scene's technique goes onto the model. Otherwise the model keeps its own.
+let stand_in = styled.map_or(stand_in.clone(), |material| Arc::new(stand_in.with_material(&material)));
+let mut body = Body::new(stand_in, &mut self.assets);
+                body.clip =
+                    entity.clip.as_ref().and_then(|name| find_clip(&body.model, &name.text).ok()).unwrap_or(body.clip);
+                body.fit = fit(body.extent(&self.assets), place);
+                body
+            }
+            None => {
+                let mut body = Body::new(model, &mut self.assets);
+                if let Some(name) = &entity.clip {
+                    body.clip =
+                        find_clip(&body.model, &name.text).map_err(|cause| self.source.error_at(name, cause))?;
+                }
+                body.light_up(&self.assets);
+                body
+            }
+        };
+        body.casts_shadow = entity.casts_shadow.unwrap_or(true);
+        body.thin = entity.thin.map(|distance| distance.0);
+body.deformed = entity.deform.map(|it| Deformed { deformer: self.assets.add_deformer(it), reach: it.reach(), root: 0.0 });
+body.lightmap = entity.lightmap.map(|texels| texels.0);
+let lacks_uvs = |part: &Part| {
+let has_height = self.assets.materials[part.material.0 as usize].style.height.is_some();
+has_height && self.assets.mesh(part.mesh).mesh.uvs[0].is_empty()
+};
+self.height_lacks_uvs |= body.parts.iter().any(lacks_uvs);
+        if body.lightmap.is_some() && body.parts.iter().any(|part| self.assets.mesh(part.mesh).mesh.uvs[1].is_empty()) {
+            tracing::warn!(
+                "a model has no second UV set for its lightmap, so it casts baked shadows but receives none"
+            );
+        }
+        Ok(Some(body))
+    }
+
+    fn decal(&mut self, entity: &file::Entity, (x, y, z): (Positive, Positive, Positive), material: Option<Arc<Material>>) -> Result<Body> {
+if entity.shape.is_some() || entity.model.is_some() || entity.deform.is_some() {
+return Err(AssetError::new(&self.source.path, "a `decal` cannot have a `shape`, a `model` or a `deform`"));
+}
+let cube = self.shape(&Shape::Box { size: (Positive(1.0), Positive(1.0), Positive(1.0)), bevel: Within(0.0) }, None);
+let model = Model::of(cube, material.map_or_else(|| self.default_material(), Ok)?);
+Ok(Body {
+fit: Affine3A::from_scale(Vec3::new(x.0, y.0, z.0)),
+casts_shadow: false,
+is_decal: true,
+thin: entity.thin.map(|distance| distance.0),
+..Body::new(Arc::new(model), &mut self.assets)
+})
+}
+
+pub fn action(&mut self, action: &file::Action) -> Result<Action> {
+        let effect = match &action.effect {
+            file::Effect::Set(settings) => Effect::Cycle(vec![settings.0.clone()]),
+            file::Effect::Cycle(steps) => Effect::Cycle(steps.iter().map(|settings| settings.0.clone()).collect()),
+            file::Effect::Spawn(entity) => Effect::Spawn(Box::new(self.outermost(entity)?)),
+            file::Effect::Stamp(entity) => Effect::Stamp(Box::new(self.outermost(entity)?)),
+file::Effect::Play { clip, entity, fade } => {
+                Effect::Play { clip: clip.clone(), entity: entity.clone(), fade: fade.map(|fade| fade.0) }
+            }
+        };
+        Ok(Action { triggers: action.on.clone(), effect })
+    }
+
+    fn material(&self, name: &Name) -> Result<Arc<Material>> {
+        let unknown = || unknown_name("material", &name.text, self.materials.keys().map(String::as_str));
+        self.materials.get(&name.text).cloned().ok_or_else(|| self.source.error_at(name, unknown()))
+    }
+
+    fn default_material(&mut self) -> Result<Arc<Material>> {
+        let material = materials::build("default", &file::Material::default(), None, self.source)?;
+        Ok(self.materials.entry(material.name.clone()).or_insert(Arc::new(material)).clone())
+    }
+
+    fn shape(&mut self, shape: &Shape, lightmap: Option<u32>) -> Arc<Mesh> {
+        if let Some((.., mesh)) = self.shapes.iter().find(|(known, texels, _)| (known, *texels) == (shape, lightmap)) {
+            return mesh.clone();
+        }
+        let mesh = Arc::new(lightmap.into_iter().fold(shape.mesh(), |mesh, texels| unwrap(&mesh, texels)));
+        self.shapes.push((shape.clone(), lightmap, mesh.clone()));
+        mesh
+    }
+
+    fn model(&mut self, source: &ModelSource) -> Result<Arc<Model>> {
+        let key = match source {
+            ModelSource::File(name) => format!("file {}", name.text),
+            ModelSource::Figure(figure) => format!("{figure:?}"),
+        };
+        if let Some(model) = self.models.get(&key) {
+            return Ok(model.clone());
+        }
+        let model = match source {
+            ModelSource::File(name) => {
+                load_model(&self.source.resolve(&name.text)).map_err(|error| self.source.error_at(name, error))?
+            }
+            ModelSource::Figure(figure) => figure.model(),
+        };
+        Ok(self.models.entry(key).or_insert(Arc::new(model)).clone())
+    }
+}
+
+/// Gives `extent` the longest side of `place`, and stands it on the middle of that box's floor.
+fn fit(extent: Aabb, place: Aabb) -> Affine3A {
+    let scale = place.half_size().max_element() / extent.half_size().max_element();
+    if extent.is_empty() || !scale.is_normal() {
+        return Affine3A::IDENTITY;
+    }
+    let foot = |bounds: Aabb| bounds.center().with_y(bounds.min.y);
+    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::IDENTITY, foot(place) - foot(extent) * scale)
+}
