@@ -18,7 +18,7 @@ const REQUIRED_FEATURES: [(&str, Feature); 9] = [
     ("fullDrawIndexUint32", |features| &mut features.full_draw_index_uint32),
     ("imageCubeArray", |features| &mut features.image_cube_array),
     ("independentBlend", |features| &mut features.independent_blend),
-("largePoints", |features| &mut features.large_points),
+    ("largePoints", |features| &mut features.large_points),
     ("multiDrawIndirect", |features| &mut features.multi_draw_indirect),
     ("occlusionQueryPrecise", |features| &mut features.occlusion_query_precise),
 ];

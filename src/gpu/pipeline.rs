@@ -27,7 +27,7 @@ pub struct RasterState {
     pub stencil: Option<Stencil>,
     pub blend: Option<Blend>,
     /// One for each colour attachment.
-pub color_masks: [vk::ColorComponentFlags; 4],
+    pub color_masks: [vk::ColorComponentFlags; 4],
 }
 
 impl RasterState {
@@ -266,7 +266,6 @@ fn blend_attachment(state: &RasterState) -> vk::PipelineColorBlendAttachmentStat
         .src_alpha_blend_factor(source)
         .dst_alpha_blend_factor(destination)
         .alpha_blend_op(alpha_op)
-        
 }
 
 fn cache_path(device: &Device) -> Option<PathBuf> {

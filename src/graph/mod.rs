@@ -46,9 +46,9 @@ pub struct Graph {
     frames: Vec<Frame>,
     finished: Vec<FinishedFrame>,
     transients: Transients,
-/// See `scoped`.
-scope: Option<&'static str>,
-/// Small results come back through this, so that a frame that reads some allocates nothing.
+    /// See `scoped`.
+    scope: Option<&'static str>,
+    /// Small results come back through this, so that a frame that reads some allocates nothing.
     mailbox: Buffer,
     descriptor_sets: DescriptorSets,
     pipelines: Pipelines,
@@ -63,7 +63,7 @@ impl Graph {
             frames: (0..FRAMES_IN_FLIGHT).map(|index| Frame::new(device, index)).collect::<Result<_>>()?,
             finished: Vec::new(),
             transients: Transients::default(),
-scope: None,
+            scope: None,
             mailbox: Buffer::new(device, "mailbox", MAILBOX_BYTES, MemoryLocation::GpuToCpu)?,
             descriptor_sets: DescriptorSets::new(device),
             pipelines: Pipelines::new(device)?,
@@ -113,14 +113,14 @@ scope: None,
     }
 
     /// For a second view: its resources have `scope` before their names, and its passes are timed as one.
-pub fn scoped<T>(&mut self, scope: &'static str, passes: impl FnOnce(&mut Self) -> T) -> T {
-let outer = self.scope.replace(scope);
-let result = passes(self);
-self.scope = outer;
-result
-}
+    pub fn scoped<T>(&mut self, scope: &'static str, passes: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.replace(scope);
+        let result = passes(self);
+        self.scope = outer;
+        result
+    }
 
-/// An image for this frame only, with undefined content. The same name gives the same memory in every frame.
+    /// An image for this frame only, with undefined content. The same name gives the same memory in every frame.
     pub fn image(&mut self, name: &str, desc: ImageDesc) -> Result<Image> {
         self.transients.image(&self.device, &in_scope(self.scope, name), desc)
     }
@@ -175,7 +175,7 @@ impl Drop for Graph {
 }
 
 fn in_scope<'a>(scope: Option<&str>, name: &'a str) -> Cow<'a, str> {
-scope.map_or(name.into(), |scope| format!("{scope}.{name}").into())
+    scope.map_or(name.into(), |scope| format!("{scope}.{name}").into())
 }
 
 /// Vulkan has no empty buffers, and a shader's array has at least one element.

@@ -25,7 +25,7 @@ pub struct Persistent {
     environment: Environment,
     occlusion: Occlusion,
     shadows: Shadows,
-probe_shadows: Shadows,
+    probe_shadows: Shadows,
     particles: Particles,
 }
 
@@ -41,10 +41,10 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-/// The views other than `final` show see-through surfaces too.
-pub fn is_in_gbuffer(&self, key: &RunKey) -> bool {
-key.phase.is_opaque() || (key.phase.is_see_through() && self.settings.view != ViewMode::Final)
-}
+    /// The views other than `final` show see-through surfaces too.
+    pub fn is_in_gbuffer(&self, key: &RunKey) -> bool {
+        key.phase.is_opaque() || (key.phase.is_see_through() && self.settings.view != ViewMode::Final)
+    }
 }
 
 /// What can be read back after a frame.
@@ -59,7 +59,8 @@ pub struct Finished {
 }
 
 pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, size: UVec2) -> Result<Finished> {
-    let Persistent { placeholders, store, warnings, environment, occlusion, shadows, probe_shadows, particles } = persistent;
+    let Persistent { placeholders, store, warnings, environment, occlusion, shadows, probe_shadows, particles } =
+        persistent;
     let settings = scene.settings();
     let placeholders = Placeholders::get(placeholders, graph)?;
     let store = Store::of(store, graph, scene, placeholders)?;
@@ -78,15 +79,15 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
         let visible = geometry::cull(graph, frame, "camera", &view.projection)?;
         (geometry::diagnose(graph, frame, &visible)?, visible, 0)
     } else {
-let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
+        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
         if settings.view == ViewMode::Final {
             light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting))?;
-let probe = light::probe(graph, frame, |graph, face| {
-let lights = Lights::gather(scene, face.view, warnings);
-let (gbuffer, visible, lighting) = prepare(graph, face, &lights, environment, None, probe_shadows)?;
-light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting)).map(|()| gbuffer.hdr)
-})?;
-light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
+            let probe = light::probe(graph, frame, |graph, face| {
+                let lights = Lights::gather(scene, face.view, warnings);
+                let (gbuffer, visible, lighting) = prepare(graph, face, &lights, environment, None, probe_shadows)?;
+                light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting)).map(|()| gbuffer.hdr)
+            })?;
+            light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
             particles.draw(graph, frame, &gbuffer)?;
             light::flares(graph, frame, &gbuffer)?;
         } else {
@@ -108,27 +109,40 @@ light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
 }
 
 /// Draws a view's surfaces, and works out all that lighting them needs.
-fn prepare(graph: &mut Graph, frame: &Frame, lights: &Lights, environment: &Environment, occlusion: Option<&mut Occlusion>, shadows: &mut Shadows) -> Result<(GBuffer, Visible, Lighting)> {
-let (mut gbuffer, visible) = match occlusion {
-Some(occlusion) => occlusion.draw_gbuffer(graph, frame)?,
-None => geometry::gbuffer_in_frustum(graph, frame)?,
-};
-geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
-geometry::decals(graph, frame, &gbuffer, &visible)?;
-let lighting = Lighting {
-lights: lights.upload(graph, frame, "lights")?,
-shadows: shadows.render(graph, frame, lights, &gbuffer)?,
-ambient: light::ssao(graph, frame, &gbuffer).and_then(|ssao| environment.ambient(graph, frame, ssao))?,
-medium: light::medium(graph, frame, lights)?,
-};
-Ok((gbuffer, visible, lighting))
+fn prepare(
+    graph: &mut Graph,
+    frame: &Frame,
+    lights: &Lights,
+    environment: &Environment,
+    occlusion: Option<&mut Occlusion>,
+    shadows: &mut Shadows,
+) -> Result<(GBuffer, Visible, Lighting)> {
+    let (mut gbuffer, visible) = match occlusion {
+        Some(occlusion) => occlusion.draw_gbuffer(graph, frame)?,
+        None => geometry::gbuffer_in_frustum(graph, frame)?,
+    };
+    geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
+    geometry::decals(graph, frame, &gbuffer, &visible)?;
+    let lighting = Lighting {
+        lights: lights.upload(graph, frame, "lights")?,
+        shadows: shadows.render(graph, frame, lights, &gbuffer)?,
+        ambient: light::ssao(graph, frame, &gbuffer).and_then(|ssao| environment.ambient(graph, frame, ssao))?,
+        medium: light::medium(graph, frame, lights)?,
+    };
+    Ok((gbuffer, visible, lighting))
 }
 
-fn light_opaque(graph: &mut Graph, frame: &Frame, lights: &Lights, environment: &Environment, (gbuffer, visible, lighting): (&GBuffer, &Visible, &Lighting)) -> Result<()> {
-light::deferred(graph, frame, gbuffer, lighting)?;
-environment.draw_background(graph, frame, gbuffer, lights)?;
-light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
-light::fog(graph, frame, gbuffer, lighting, lights)
+fn light_opaque(
+    graph: &mut Graph,
+    frame: &Frame,
+    lights: &Lights,
+    environment: &Environment,
+    (gbuffer, visible, lighting): (&GBuffer, &Visible, &Lighting),
+) -> Result<()> {
+    light::deferred(graph, frame, gbuffer, lighting)?;
+    environment.draw_background(graph, frame, gbuffer, lights)?;
+    light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
+    light::fog(graph, frame, gbuffer, lighting, lights)
 }
 
 /// Says what could not be done as asked, once and not in every frame.

@@ -29,12 +29,12 @@ pub struct Projection {
 impl View {
     pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2) -> Result<Self> {
         let (camera, settings) = (scene.camera(picture_size.x as f32 / picture_size.y as f32), scene.settings());
-Self::new(graph, scene, camera, picture_size * settings.supersample, settings.camera_fade)
-}
+        Self::new(graph, scene, camera, picture_size * settings.supersample, settings.camera_fade)
+    }
 
-pub fn new(graph: &mut Graph, scene: &Scene, camera: Camera, size: UVec2, fade_distance: f32) -> Result<Self> {
-let aspect = size.x as f32 / size.y as f32;
-let clip_from_world = camera.clip_from_relative(aspect);
+    pub fn new(graph: &mut Graph, scene: &Scene, camera: Camera, size: UVec2, fade_distance: f32) -> Result<Self> {
+        let aspect = size.x as f32 / size.y as f32;
+        let clip_from_world = camera.clip_from_relative(aspect);
         let settings = scene.settings();
         let fog_falloff = if settings.fog_height > 0.0 { settings.fog_height.recip() } else { 0.0 };
         let uniform = graph.stream(&[shaders::View {
@@ -45,7 +45,9 @@ let clip_from_world = camera.clip_from_relative(aspect);
             forward: camera.forward(),
             perspective: f32::from(matches!(camera.lens, Lens::Perspective { .. })),
             fog_density: settings.fog_density * (-fog_falloff * camera.eye.y).clamp(-40.0, 20.0).exp(),
-            fog_falloff, fade_distance, time: scene.stage().time.rem_euclid(SECONDS_PER_HOUR) as f32,
+            fog_falloff,
+            fade_distance,
+            time: scene.stage().time.rem_euclid(SECONDS_PER_HOUR) as f32,
             pixel_angle: match camera.lens {
                 Lens::Perspective { fov, .. } => 2.0 * (fov / 2.0).tan() / size.y as f32,
                 Lens::Orthographic { .. } => 0.0,

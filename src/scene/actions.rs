@@ -22,7 +22,7 @@ pub enum Effect {
     /// Applies the next of these each time.
     Cycle(Vec<Vec<Assignment>>),
     Spawn(Box<Prefab>),
-Stamp(Box<Prefab>),
+    Stamp(Box<Prefab>),
     Play {
         clip: Name,
         entity: Option<Name>,
@@ -42,7 +42,7 @@ struct Cue {
     action: usize,
     time: f64,
     period: Option<f64>,
-end: f64,
+    end: f64,
 }
 
 pub struct Director {
@@ -58,8 +58,8 @@ impl Director {
         for (action, Action { triggers, .. }) in blueprint.actions.iter().enumerate() {
             cues.extend(triggers.iter().filter_map(|trigger| match trigger {
                 Trigger::Time { at, every, until } => {
-let end = until.map_or(f64::INFINITY, |until| until.0.into());
- Some(Cue { action, time: at.0.into(), period: every.map(|it| it.0.into()), end })
+                    let end = until.map_or(f64::INFINITY, |until| until.0.into());
+                    Some(Cue { action, time: at.0.into(), period: every.map(|it| it.0.into()), end })
                 }
                 _ => None,
             }));
@@ -69,7 +69,11 @@ let end = until.map_or(f64::INFINITY, |until| until.0.into());
 
     /// Takes the earliest action that is due by `time`, with its moment.
     pub fn next_due(&mut self, time: f64) -> Option<(usize, f64)> {
-        let cue = self.cues.iter_mut().filter(|cue| cue.time <= time.min(cue.end)).min_by(|a, b| a.time.total_cmp(&b.time))?;
+        let cue = self
+            .cues
+            .iter_mut()
+            .filter(|cue| cue.time <= time.min(cue.end))
+            .min_by(|a, b| a.time.total_cmp(&b.time))?;
         let due = (cue.action, cue.time);
         cue.time += cue.period.unwrap_or(f64::INFINITY);
         Some(due)
@@ -96,15 +100,16 @@ let end = until.map_or(f64::INFINITY, |until| until.0.into());
             }
             Effect::Spawn(prefab) => {
                 let origin = Affine3A::from_translation(event.place.map_or(Vec3::ZERO, |hit| hit.point));
-stage.spawn(blueprint, prefab, origin, Some(event.time))?;
-}
-Effect::Stamp(prefab) => {
-if let Some(Hit { point, normal }) = event.place {
-let turn = Quat::from_rotation_y(TAU * self.random(event.action, 2));
-let origin = Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, normal) * turn, point);
-stage.spawn(blueprint, prefab, origin, Some(event.time))?;
-}
-}
+                stage.spawn(blueprint, prefab, origin, Some(event.time))?;
+            }
+            Effect::Stamp(prefab) => {
+                if let Some(Hit { point, normal }) = event.place {
+                    let turn = Quat::from_rotation_y(TAU * self.random(event.action, 2));
+                    let origin =
+                        Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, normal) * turn, point);
+                    stage.spawn(blueprint, prefab, origin, Some(event.time))?;
+                }
+            }
             Effect::Play { clip, entity, fade } => {
                 let entity = entity.as_ref().map(|name| &*name.text);
                 stage.play(&clip.text, entity, event.time, fade.unwrap_or(event.default_fade));

@@ -33,7 +33,7 @@ pub struct Assets {
     pub meshes: Vec<MeshAsset>,
     pub materials: Vec<Arc<Material>>,
     pub deformers: Vec<Deformer>,
-/// The pictures that spot lights project.
+    /// The pictures that spot lights project.
     pub slides: Vec<Picture>,
     indices_by_address: HashMap<usize, u32>,
 }
@@ -45,7 +45,7 @@ impl Assets {
             meshes: Vec::new(),
             materials: Vec::new(),
             deformers: Vec::new(),
-slides: Vec::new(),
+            slides: Vec::new(),
             indices_by_address: HashMap::new(),
         }
     }

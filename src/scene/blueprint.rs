@@ -62,7 +62,7 @@ impl Blueprint {
         let prefabs = file.entities.iter().map(|entity| builder.outermost(entity)).collect::<Result<Vec<_>>>()?;
         let actions = file.actions.iter().map(|action| builder.action(action)).collect::<Result<Vec<_>>>()?;
         let mut assets = builder.finish()?;
-let blueprint = Self {
+        let blueprint = Self {
             path: source.path.clone(),
             folder: source.resolve(""),
             ground: studio::ground(&mut assets),

@@ -42,47 +42,55 @@ pub struct Builder<'a> {
     models: HashMap<String, Arc<Model>>,
     stand_in: Option<Arc<Model>>,
     subjects: usize,
-height_lacks_uvs: bool,
+    height_lacks_uvs: bool,
 }
 
 impl<'a> Builder<'a> {
-/// With `subject`, that model takes the place of the scene's subject.
-pub fn new(file: &SceneFile, source: &'a Source, subject: Option<&Path>) -> Result<Self> {
-Ok(Self { source, materials: build_materials(file, source)?, assets: Assets::new(), shapes: Vec::new(), models: HashMap::new(),
-stand_in: subject.map(load_model).transpose()?.map(Arc::new), subjects: 0, height_lacks_uvs: false })
-}
+    /// With `subject`, that model takes the place of the scene's subject.
+    pub fn new(file: &SceneFile, source: &'a Source, subject: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            source,
+            materials: build_materials(file, source)?,
+            assets: Assets::new(),
+            shapes: Vec::new(),
+            models: HashMap::new(),
+            stand_in: subject.map(load_model).transpose()?.map(Arc::new),
+            subjects: 0,
+            height_lacks_uvs: false,
+        })
+    }
 
-pub fn finish(self) -> Result<Assets> {
+    pub fn finish(self) -> Result<Assets> {
         if self.subjects > 1 {
             return Err(AssetError::new(&self.source.path, "more than one entity has `subject: true`"));
         }
         if self.height_lacks_uvs {
-tracing::warn!("a model has no UVs, which `height` needs; its maps are projected flat, from three sides");
-}
-Ok(self.assets)
-}
-
+            tracing::warn!("a model has no UVs, which `height` needs; its maps are projected flat, from three sides");
+        }
+        Ok(self.assets)
+    }
 
     pub fn outermost(&mut self, entity: &file::Entity) -> Result<Prefab> {
-self.ground_for(std::slice::from_ref(entity), None)?;
-self.prefab(entity)
-}
+        self.ground_for(std::slice::from_ref(entity), None)?;
+        self.prefab(entity)
+    }
 
-fn ground_for(&self, children: &[file::Entity], body: Option<&Body>) -> Result<Ground> {
-if !children.iter().any(|child| matches!(child.copies, Some(Copies::Cover { .. }))) {
-return Ok(Ground::default());
-}
-let cause = "`Cover` needs a parent whose shape or model has a surface that faces up";
-body.and_then(|body| Ground::of(body, &self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
-}
+    fn ground_for(&self, children: &[file::Entity], body: Option<&Body>) -> Result<Ground> {
+        if !children.iter().any(|child| matches!(child.copies, Some(Copies::Cover { .. }))) {
+            return Ok(Ground::default());
+        }
+        let cause = "`Cover` needs a parent whose shape or model has a surface that faces up";
+        body.and_then(|body| Ground::of(body, &self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
+    }
 
-fn prefab(&mut self, entity: &file::Entity) -> Result<Prefab> {
+    fn prefab(&mut self, entity: &file::Entity) -> Result<Prefab> {
         let degrees = entity.rotation.0.map(f32::to_radians);
         let aim = entity.look_at.map_or(Quat::IDENTITY, |point| camera::facing(point.0 - entity.position.0));
         let stretch = entity.stretch.map_or(Vec3::ONE, |stretch| stretch.0);
         self.subjects += usize::from(entity.subject);
         let body = self.body(entity)?;
-Ok(Prefab { name: entity.name.clone(),
+        Ok(Prefab {
+            name: entity.name.clone(),
             position: entity.position.0,
             rotation: Affine3A::from_quat(aim * Quat::from_euler(EulerRot::ZYX, degrees.z, degrees.y, degrees.x)),
             scale: Affine3A::from_scale(stretch * entity.scale.map_or(1.0, |scale| scale.0)),
@@ -90,7 +98,7 @@ Ok(Prefab { name: entity.name.clone(),
             copies: entity.copies,
             tints: entity.tints.iter().map(|tint| tint.0.min(Vec3::ONE)).collect(),
             ground: self.ground_for(&entity.children, body.as_ref())?,
-body,
+            body,
             lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
             emitter: entity.emitter.clone().map(Arc::new),
             children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
@@ -100,10 +108,12 @@ body,
     fn body(&mut self, entity: &file::Entity) -> Result<Option<Body>> {
         let material = entity.material.as_ref().map(|name| self.material(name)).transpose()?;
         if let Some(size) = entity.decal {
-return self.decal(entity, size, material).map(Some);
-}
-let styled = material.clone().filter(|material| material.is_styled());
-let model = match (&entity.shape, &entity.model) { (Some(shape), None) => { let material = material.map_or_else(|| self.default_material(), Ok)?;
+            return self.decal(entity, size, material).map(Some);
+        }
+        let styled = material.clone().filter(|material| material.is_styled());
+        let model = match (&entity.shape, &entity.model) {
+            (Some(shape), None) => {
+                let material = material.map_or_else(|| self.default_material(), Ok)?;
                 Arc::new(Model::of(self.shape(shape, entity.lightmap.map(|texels| texels.0)), material))
             }
             (None, Some(source)) => {
@@ -120,8 +130,8 @@ let model = match (&entity.shape, &entity.model) { (Some(shape), None) => { let 
                 let mut discarded = Assets::new();
                 let place = Body::new(model, &mut discarded).extent(&discarded);
                 // A material that is the scene's technique goes onto the model. Otherwise the model keeps its own.
-let stand_in = styled.map_or(stand_in.clone(), |material| Arc::new(stand_in.with_material(&material)));
-let mut body = Body::new(stand_in, &mut self.assets);
+                let stand_in = styled.map_or(stand_in.clone(), |material| Arc::new(stand_in.with_material(&material)));
+                let mut body = Body::new(stand_in, &mut self.assets);
                 body.clip =
                     entity.clip.as_ref().and_then(|name| find_clip(&body.model, &name.text).ok()).unwrap_or(body.clip);
                 body.fit = fit(body.extent(&self.assets), place);
@@ -139,13 +149,14 @@ let mut body = Body::new(stand_in, &mut self.assets);
         };
         body.casts_shadow = entity.casts_shadow.unwrap_or(true);
         body.thin = entity.thin.map(|distance| distance.0);
-body.deformed = entity.deform.map(|it| Deformed { deformer: self.assets.add_deformer(it), reach: it.reach(), root: 0.0 });
-body.lightmap = entity.lightmap.map(|texels| texels.0);
-let lacks_uvs = |part: &Part| {
-let has_height = self.assets.materials[part.material.0 as usize].style.height.is_some();
-has_height && self.assets.mesh(part.mesh).mesh.uvs[0].is_empty()
-};
-self.height_lacks_uvs |= body.parts.iter().any(lacks_uvs);
+        body.deformed =
+            entity.deform.map(|it| Deformed { deformer: self.assets.add_deformer(it), reach: it.reach(), root: 0.0 });
+        body.lightmap = entity.lightmap.map(|texels| texels.0);
+        let lacks_uvs = |part: &Part| {
+            let has_height = self.assets.materials[part.material.0 as usize].style.height.is_some();
+            has_height && self.assets.mesh(part.mesh).mesh.uvs[0].is_empty()
+        };
+        self.height_lacks_uvs |= body.parts.iter().any(lacks_uvs);
         if body.lightmap.is_some() && body.parts.iter().any(|part| self.assets.mesh(part.mesh).mesh.uvs[1].is_empty()) {
             tracing::warn!(
                 "a model has no second UV set for its lightmap, so it casts baked shadows but receives none"
@@ -154,28 +165,34 @@ self.height_lacks_uvs |= body.parts.iter().any(lacks_uvs);
         Ok(Some(body))
     }
 
-    fn decal(&mut self, entity: &file::Entity, (x, y, z): (Positive, Positive, Positive), material: Option<Arc<Material>>) -> Result<Body> {
-if entity.shape.is_some() || entity.model.is_some() || entity.deform.is_some() {
-return Err(AssetError::new(&self.source.path, "a `decal` cannot have a `shape`, a `model` or a `deform`"));
-}
-let cube = self.shape(&Shape::Box { size: (Positive(1.0), Positive(1.0), Positive(1.0)), bevel: Within(0.0) }, None);
-let model = Model::of(cube, material.map_or_else(|| self.default_material(), Ok)?);
-Ok(Body {
-fit: Affine3A::from_scale(Vec3::new(x.0, y.0, z.0)),
-casts_shadow: false,
-is_decal: true,
-thin: entity.thin.map(|distance| distance.0),
-..Body::new(Arc::new(model), &mut self.assets)
-})
-}
+    fn decal(
+        &mut self,
+        entity: &file::Entity,
+        (x, y, z): (Positive, Positive, Positive),
+        material: Option<Arc<Material>>,
+    ) -> Result<Body> {
+        if entity.shape.is_some() || entity.model.is_some() || entity.deform.is_some() {
+            return Err(AssetError::new(&self.source.path, "a `decal` cannot have a `shape`, a `model` or a `deform`"));
+        }
+        let cube =
+            self.shape(&Shape::Box { size: (Positive(1.0), Positive(1.0), Positive(1.0)), bevel: Within(0.0) }, None);
+        let model = Model::of(cube, material.map_or_else(|| self.default_material(), Ok)?);
+        Ok(Body {
+            fit: Affine3A::from_scale(Vec3::new(x.0, y.0, z.0)),
+            casts_shadow: false,
+            is_decal: true,
+            thin: entity.thin.map(|distance| distance.0),
+            ..Body::new(Arc::new(model), &mut self.assets)
+        })
+    }
 
-pub fn action(&mut self, action: &file::Action) -> Result<Action> {
+    pub fn action(&mut self, action: &file::Action) -> Result<Action> {
         let effect = match &action.effect {
             file::Effect::Set(settings) => Effect::Cycle(vec![settings.0.clone()]),
             file::Effect::Cycle(steps) => Effect::Cycle(steps.iter().map(|settings| settings.0.clone()).collect()),
             file::Effect::Spawn(entity) => Effect::Spawn(Box::new(self.outermost(entity)?)),
             file::Effect::Stamp(entity) => Effect::Stamp(Box::new(self.outermost(entity)?)),
-file::Effect::Play { clip, entity, fade } => {
+            file::Effect::Play { clip, entity, fade } => {
                 Effect::Play { clip: clip.clone(), entity: entity.clone(), fade: fade.map(|fade| fade.0) }
             }
         };

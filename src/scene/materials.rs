@@ -27,20 +27,20 @@ pub fn build(
         metallic: desc.metallic.0,
         // A pattern has roughness of its own, which this only scales.
         roughness: match desc.roughness {
- Some(roughness) => roughness.0,
- None if pattern.is_some() => 1.0,
- None if is_polished => 0.08,
- None => 0.5,
-},
+            Some(roughness) => roughness.0,
+            None if pattern.is_some() => 1.0,
+            None if is_polished => 0.08,
+            None => 0.5,
+        },
         emissive: or(desc.emissive, Color::BLACK) * desc.emissive_strength.map_or(1.0, |strength| strength.0),
         normal_scale: desc.normal_strength.map_or(1.0, |strength| strength.0),
         alpha_mode: match desc.cutoff {
-Some(_) if desc.dither => return Err(refuse("choose one of `cutoff` and `dither`")),
-Some(cutoff) => AlphaMode::Mask(cutoff.0),
-None if desc.dither => AlphaMode::Dither,
-None if desc.alpha.is_some() || desc.opacity_map.is_some() => AlphaMode::Blend,
-None => AlphaMode::Opaque,
-},
+            Some(_) if desc.dither => return Err(refuse("choose one of `cutoff` and `dither`")),
+            Some(cutoff) => AlphaMode::Mask(cutoff.0),
+            None if desc.dither => AlphaMode::Dither,
+            None if desc.alpha.is_some() || desc.opacity_map.is_some() => AlphaMode::Blend,
+            None => AlphaMode::Opaque,
+        },
         double_sided: desc.double_sided || desc.film.is_some(),
         unlit: desc.unlit,
         ior: desc.ior.map_or(plain.ior, |ior| ior.0),
@@ -54,7 +54,8 @@ None => AlphaMode::Opaque,
         attenuation_color: desc.attenuation.map_or(Vec3::ONE, |(color, _)| color.0.min(Vec3::ONE)),
         attenuation_distance: desc.attenuation.map_or(f32::INFINITY, |(_, distance)| distance.0),
         style: style(desc).map_err(refuse)?,
-..plain };
+        ..plain
+    };
 
     attach_maps(&mut material, desc, pattern, source)?;
     if desc.height.is_some() && material.maps[Map::Height as usize].is_none() {

@@ -69,7 +69,8 @@ impl Copies {
     }
 
     /// `ground` is the parent's.
-pub fn transform(&self, index: u32, ground: &Ground) -> Affine3A { match *self {
+    pub fn transform(&self, index: u32, ground: &Ground) -> Affine3A {
+        match *self {
             Self::Grid { count: (x, y, z), step } => {
                 let cell = glam::uvec3(index % x.0, index / x.0 % y.0, index / x.0 / y.0).as_vec3();
                 let middle = (glam::uvec3(x.0, y.0, z.0) - 1).as_vec3() / 2.0;

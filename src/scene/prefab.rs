@@ -34,8 +34,8 @@ pub struct Prefab {
     pub lamp: Option<Lamp>,
     pub emitter: Option<Arc<Emitter>>,
     pub children: Vec<Prefab>,
-/// For the children that cover it.
-pub ground: Ground,
+    /// For the children that cover it.
+    pub ground: Ground,
 }
 
 impl Prefab {
@@ -71,9 +71,9 @@ pub struct Body {
     pub clip: Option<usize>,
     pub casts_shadow: bool,
     pub lightmap: Option<u32>,
-pub is_decal: bool,
-pub deformed: Option<Deformed>,
-pub thin: Option<f32>,
+    pub is_decal: bool,
+    pub deformed: Option<Deformed>,
+    pub thin: Option<f32>,
 }
 
 pub struct Part {
@@ -108,9 +108,9 @@ impl Body {
             clip: (!model.clips.is_empty()).then_some(0),
             casts_shadow: true,
             lightmap: None,
-is_decal: false,
-deformed: None,
-thin: None,
+            is_decal: false,
+            deformed: None,
+            thin: None,
             model,
         }
     }
@@ -158,7 +158,12 @@ thin: None,
     pub fn rest_scale(&self, skin: usize) -> f32 {
         let skin = &self.model.skins[skin];
         let bound = |(&joint, inverse_bind): (&usize, &Affine3A)| self.rest[joint] * *inverse_bind;
-        skin.joints.iter().zip(&skin.inverse_binds).map(bound).next().map_or(1.0, |it| it.matrix3.determinant().abs().cbrt())
+        skin.joints
+            .iter()
+            .zip(&skin.inverse_binds)
+            .map(bound)
+            .next()
+            .map_or(1.0, |it| it.matrix3.determinant().abs().cbrt())
     }
 
     /// Where, in its node's space, each instance of a part stands.

@@ -15,7 +15,7 @@ pub struct Hit {
 }
 
 pub fn nearest_hit(stage: &Stage, assets: &Assets, origin: Vec3, direction: Vec3) -> Option<Hit> {
-let (mut nearest, mut limit) = (None, f32::MAX);
+    let (mut nearest, mut limit) = (None, f32::MAX);
     for (drawable, transform, posed) in &mut stage.world.query::<(&Drawable, &WorldTransform, Option<&Posed>)>() {
         // The direction is not normalised again, so that distances mean the same in every entity's space.
         let inverse = transform.0.inverse();
@@ -31,10 +31,10 @@ let (mut nearest, mut limit) = (None, f32::MAX);
             None => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, asset.mesh.positions.clone()))),
         };
         if let Some(hit) = hit {
-limit = hit.time_of_impact;
-let normal = (inverse.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
-nearest = Some(Hit { point: origin + direction * limit, normal: normal * -normal.dot(direction).signum() });
-}
+            limit = hit.time_of_impact;
+            let normal = (inverse.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
+            nearest = Some(Hit { point: origin + direction * limit, normal: normal * -normal.dot(direction).signum() });
+        }
     }
     nearest
 }

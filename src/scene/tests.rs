@@ -166,7 +166,10 @@ fn a_ray_meets_the_nearest_surface_where_it_is_now() {
     );
     // The plane has swung up by 2 m, and the morph is a sphere.
     scene.seek(2.2).unwrap();
-    let cast = |origin, direction| { raycast::nearest_hit(&scene.stage, scene.assets(), origin, direction).map(|hit| hit.point.distance(origin) / Vec3::length(direction)) };
+    let cast = |origin, direction| {
+        raycast::nearest_hit(&scene.stage, scene.assets(), origin, direction)
+            .map(|hit| hit.point.distance(origin) / Vec3::length(direction))
+    };
     let cases = [
         (vec3(0.1, 0.0, 0.0), Vec3::NEG_Z, 4.1 - 0.5_f32.sqrt()),
         (vec3(1.5, 0.0, 0.0), Vec3::NEG_Z, 8.0),

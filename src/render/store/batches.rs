@@ -20,11 +20,11 @@ const MAX_DRAWS_PER_RUN: usize = 65_535;
 pub struct RunKey {
     pub phase: Phase,
     pub deformer: Option<DeformerId>,
-pub material: MaterialId,
+    pub material: MaterialId,
     pub double_sided: bool,
     pub topology: vk::PrimitiveTopology,
     pub lacks: Lacks,
-pub thinned: bool,
+    pub thinned: bool,
     pub posed: bool,
     pub moves: bool,
     pub mirrored: bool,
@@ -32,11 +32,10 @@ pub thinned: bool,
 }
 
 impl RunKey {
-/// Its vertices can be somewhere else at another time.
-pub fn changes(&self) -> bool {
-self.moves || self.deformer.is_some()
-}
-
+    /// Its vertices can be somewhere else at another time.
+    pub fn changes(&self) -> bool {
+        self.moves || self.deformer.is_some()
+    }
 
     pub fn is_triangles(&self) -> bool {
         self.topology == vk::PrimitiveTopology::TRIANGLE_LIST

@@ -44,8 +44,8 @@ impl Instances {
 fn instance((drawable, transform): (&Drawable, &WorldTransform)) -> (usize, Instance) {
     let tint = (drawable.tint.map(f32::sqrt) * 255.0).min(Vec3::splat(255.0)).round();
     // As `remoteness()` reads it: from a quarter of a metre to 15 km, and 0 for no limit.
-let range = drawable.range.map_or(0, |range| (16.0 * (range.log2() + 2.0)).ceil().clamp(1.0, 255.0) as u8);
-let instance = Instance {
+    let range = drawable.range.map_or(0, |range| (16.0 * (range.log2() + 2.0)).ceil().clamp(1.0, 255.0) as u8);
+    let instance = Instance {
         rows: rows(&transform.0),
         center: drawable.bounds.center(),
         tint: u32::from_le_bytes([tint.x as u8, tint.y as u8, tint.z as u8, range]),

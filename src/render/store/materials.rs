@@ -24,8 +24,8 @@ pub enum Phase {
     Layered,
     Transmissive,
     Blended,
-/// Not shaded at all, but projected onto the G-buffer. That depends on the entity and not on its material.
-Decal,
+    /// Not shaded at all, but projected onto the G-buffer. That depends on the entity and not on its material.
+    Decal,
 }
 
 impl Phase {
@@ -34,23 +34,24 @@ impl Phase {
     }
 
     pub fn is_see_through(self) -> bool {
-matches!(self, Self::Transmissive | Self::Blended)
-}
+        matches!(self, Self::Transmissive | Self::Blended)
+    }
 
-fn of(material: &Material) -> Self {
+    fn of(material: &Material) -> Self {
         let plain = Material::default();
         let has_own_specular = (material.ior, material.specular, material.specular_color)
             != (plain.ior, plain.specular, plain.specular_color)
             || [Map::Specular, Map::SpecularColor].iter().any(|&map| material.maps[map as usize].is_some());
-        let (reflectance, has_horizons) = (material.style.reflectance, material.style.height.is_some_and(|it| it.shadows));
-match material {
-_ if matches!(reflectance, Reflectance::Film(_)) => Self::Blended,
-Material { alpha_mode: AlphaMode::Blend, .. } => Self::Blended,
+        let (reflectance, has_horizons) =
+            (material.style.reflectance, material.style.height.is_some_and(|it| it.shadows));
+        match material {
+            _ if matches!(reflectance, Reflectance::Film(_)) => Self::Blended,
+            Material { alpha_mode: AlphaMode::Blend, .. } => Self::Blended,
             Material { unlit: true, .. } => Self::Deferred,
             _ if material.transmission > 0.0 || matches!(reflectance, Reflectance::Glass(_)) => Self::Transmissive,
             _ if material.clearcoat > 0.0 || material.sheen_color != Vec3::ZERO || has_own_specular => Self::Layered,
             _ if has_horizons || reflectance != Reflectance::Microfacet => Self::Layered,
-_ => Self::Deferred,
+            _ => Self::Deferred,
         }
     }
 }
@@ -60,9 +61,9 @@ pub struct Stored {
     pub phase: Phase,
     pub double_sided: bool,
     pub emits: bool,
-pub has_height: bool,
-/// It shows the scene through the probe.
-pub is_mirror: bool,
+    pub has_height: bool,
+    /// It shows the scene through the probe.
+    pub is_mirror: bool,
 }
 
 pub struct Materials(Vec<Stored>);
@@ -82,14 +83,15 @@ impl Materials {
             let occlusion_is_packed = occlusion_is_packed(material);
             let (mut maps, mut present_maps) = (std::array::from_fn(|_| placeholders.texture.clone()), 0);
             for (map, texture) in material.maps.iter().enumerate() {
-let Some(texture) = texture else { continue };
-maps[map] = textures.sampled(graph, material, map, texture)?;
+                let Some(texture) = texture else { continue };
+                maps[map] = textures.sampled(graph, material, map, texture)?;
                 present_maps |= 1 << map;
             }
             let style = &material.style;
-let shadowing = material.maps[Map::Height as usize].as_ref().filter(|_| style.height.is_some_and(|it| it.shadows));
-let horizons = shadowing.map(|heights| textures.horizons(graph, &heights.picture)).transpose()?;
-let inputs = MaterialInputs {
+            let shadowing =
+                material.maps[Map::Height as usize].as_ref().filter(|_| style.height.is_some_and(|it| it.shadows));
+            let horizons = shadowing.map(|heights| textures.horizons(graph, &heights.picture)).transpose()?;
+            let inputs = MaterialInputs {
                 factors: buffer.slice::<u8>(index * STRIDE..index * STRIDE + SIZE),
                 maps,
                 present_maps,
@@ -100,21 +102,35 @@ let inputs = MaterialInputs {
                 has_clearcoat: material.clearcoat > 0.0,
                 has_sheen: material.sheen_color != Vec3::ZERO,
                 has_transmission: material.transmission > 0.0 && !material.unlit,
-reflectance: match style.reflectance { Reflectance::Microfacet => 0, Reflectance::Phong(_) => 1, Reflectance::Glass(_) => 2, Reflectance::Film(_) => 3, },
-height_mode: match style.height.map(|height| height.mapping) {
-None | Some(HeightMapping::Flat) => HeightMode::Flat,
-Some(HeightMapping::Parallax) => HeightMode::Parallax,
-Some(HeightMapping::Relief) => HeightMode::Relief,
-} as u32,
-height_steps: 1,
-has_horizons: horizons.is_some(),
-horizons: horizons.unwrap_or_else(|| placeholders.volume.clone()),
-solid: style.solid.as_ref().map_or(0, |solid| solid.kind as u32 + 1),
-is_triplanar: style.triplanar,
-is_dithered: material.alpha_mode == AlphaMode::Dither,
-fades_near_camera: false, lacks_tangents: false, filters_highlights: false,
-};
-            stored.push(Stored { inputs, emits: material.emissive != Vec3::ZERO, has_height: style.height.is_some(), is_mirror: matches!(style.reflectance, Reflectance::Glass(_) | Reflectance::Film(_)), phase: Phase::of(material), double_sided: material.double_sided });
+                reflectance: match style.reflectance {
+                    Reflectance::Microfacet => 0,
+                    Reflectance::Phong(_) => 1,
+                    Reflectance::Glass(_) => 2,
+                    Reflectance::Film(_) => 3,
+                },
+                height_mode: match style.height.map(|height| height.mapping) {
+                    None | Some(HeightMapping::Flat) => HeightMode::Flat,
+                    Some(HeightMapping::Parallax) => HeightMode::Parallax,
+                    Some(HeightMapping::Relief) => HeightMode::Relief,
+                } as u32,
+                height_steps: 1,
+                has_horizons: horizons.is_some(),
+                horizons: horizons.unwrap_or_else(|| placeholders.volume.clone()),
+                solid: style.solid.as_ref().map_or(0, |solid| solid.kind as u32 + 1),
+                is_triplanar: style.triplanar,
+                is_dithered: material.alpha_mode == AlphaMode::Dither,
+                fades_near_camera: false,
+                lacks_tangents: false,
+                filters_highlights: false,
+            };
+            stored.push(Stored {
+                inputs,
+                emits: material.emissive != Vec3::ZERO,
+                has_height: style.height.is_some(),
+                is_mirror: matches!(style.reflectance, Reflectance::Glass(_) | Reflectance::Film(_)),
+                phase: Phase::of(material),
+                double_sided: material.double_sided,
+            });
         }
         Ok(Self(stored))
     }
@@ -133,7 +149,8 @@ fn occlusion_is_packed(material: &Material) -> bool {
     lookup(Map::Occlusion).is_some() && lookup(Map::Occlusion) == lookup(Map::MetallicRoughness)
 }
 
-fn factors(material: &Material) -> MaterialFactors { let mut factors = MaterialFactors {
+fn factors(material: &Material) -> MaterialFactors {
+    let mut factors = MaterialFactors {
         base_color: material.base_color,
         emissive: if material.unlit { Vec3::ZERO } else { material.emissive },
         alpha_cutoff: if let AlphaMode::Mask(cutoff) = material.alpha_mode { cutoff } else { 0.0 },
@@ -156,15 +173,18 @@ fn factors(material: &Material) -> MaterialFactors { let mut factors = MaterialF
         ior: material.ior,
         mappings: material.maps.each_ref().map(|texture| texture.as_ref().map(uv_mapping).unwrap_or_default()),
         height_depth: material.style.height.map_or(0.0, |height| height.depth),
-solid: material.style.solid.as_ref().map(solid_factors).unwrap_or_default(),
-..MaterialFactors::default() };
-match material.style.reflectance {
-Reflectance::Microfacet => {}
-Reflectance::Phong(phong) => (factors.shininess, factors.specular_color) = (phong.shininess.0, phong.specular.0.min(Vec3::ONE)),
-Reflectance::Glass(glass) => factors.rainbow = glass.rainbow.0,
-Reflectance::Film(film) => factors.film_thickness = Vec2::new(film.thickness.0.0, film.thickness.1.0),
-}
-factors
+        solid: material.style.solid.as_ref().map(solid_factors).unwrap_or_default(),
+        ..MaterialFactors::default()
+    };
+    match material.style.reflectance {
+        Reflectance::Microfacet => {}
+        Reflectance::Phong(phong) => {
+            (factors.shininess, factors.specular_color) = (phong.shininess.0, phong.specular.0.min(Vec3::ONE))
+        }
+        Reflectance::Glass(glass) => factors.rainbow = glass.rainbow.0,
+        Reflectance::Film(film) => factors.film_thickness = Vec2::new(film.thickness.0.0, film.thickness.1.0),
+    }
+    factors
 }
 
 fn uv_mapping(texture: &Texture) -> UvMapping {
@@ -176,7 +196,19 @@ fn uv_mapping(texture: &Texture) -> UvMapping {
 }
 
 fn solid_factors(solid: &Solid) -> SolidFactors {
-let mut factors = SolidFactors { offset: Vec3::new(3.7, -2.9, 1.3) * solid.seed.0 as f32, color_count: solid.colors.0.len() as u32, size: solid.size.0, turbulence: solid.turbulence.0, bump: solid.bump.0, octaves: solid.octaves.0, ..SolidFactors::default() };
-factors.colors.iter_mut().zip(&solid.colors.0).for_each(|(place, color)| *place = color.0.min(Vec3::ONE).extend(1.0));
-factors
+    let mut factors = SolidFactors {
+        offset: Vec3::new(3.7, -2.9, 1.3) * solid.seed.0 as f32,
+        color_count: solid.colors.0.len() as u32,
+        size: solid.size.0,
+        turbulence: solid.turbulence.0,
+        bump: solid.bump.0,
+        octaves: solid.octaves.0,
+        ..SolidFactors::default()
+    };
+    factors
+        .colors
+        .iter_mut()
+        .zip(&solid.colors.0)
+        .for_each(|(place, color)| *place = color.0.min(Vec3::ONE).extend(1.0));
+    factors
 }

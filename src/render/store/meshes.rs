@@ -14,7 +14,7 @@ pub static STREAMS: [VertexStream; 5] = [
     per_vertex::<Vec3>(&[(1, Format::R32G32B32_SFLOAT, 0)]),
     per_vertex::<TangentFrame>(&[(2, Format::R16G16B16A16_SNORM, 0), (3, Format::R16G16B16A16_SNORM, 8)]),
     per_vertex::<Paint>(&[(4, Format::R32G32B32A32_SFLOAT, 0), (5, Format::R16G16B16A16_UNORM, 16)]),
-per_vertex::<Vec3>(&[(6, Format::R32G32B32_SFLOAT, 0)]),
+    per_vertex::<Vec3>(&[(6, Format::R32G32B32_SFLOAT, 0)]),
 ];
 
 const fn per_vertex<T>(attributes: &'static [(u32, Format, u32)]) -> VertexStream {
@@ -39,14 +39,16 @@ pub struct Vertices {
     pub positions: Buffer,
     pub frames: Buffer,
     pub paint: Buffer,
-/// Before posing, for solid textures.
-pub rest_positions: Buffer,
+    /// Before posing, for solid textures.
+    pub rest_positions: Buffer,
 }
 
 impl Vertices {
     pub fn new(graph: &Graph, name: &str, count: usize) -> Result<Self> {
         let positions = graph.persistent_buffer::<Vec3>(&format!("{name}.positions"), count)?;
-Ok(Self { rest_positions: positions.clone(), positions,
+        Ok(Self {
+            rest_positions: positions.clone(),
+            positions,
             frames: graph.persistent_buffer::<TangentFrame>(&format!("{name}.frames"), count)?,
             paint: graph.persistent_buffer::<Paint>(&format!("{name}.paint"), count)?,
         })
@@ -68,7 +70,11 @@ pub struct MeshRange {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Lacks { pub normals: bool, pub tangents: bool, pub uvs: bool }
+pub struct Lacks {
+    pub normals: bool,
+    pub tangents: bool,
+    pub uvs: bool,
+}
 
 pub struct Meshes {
     pub vertices: Vertices,
@@ -90,7 +96,11 @@ impl Meshes {
                     Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
                     Topology::Points => vk::PrimitiveTopology::POINT_LIST,
                 },
-                lacks: Lacks { normals: mesh.normals.is_empty(), tangents: mesh.normals.is_empty() || mesh.tangents.is_empty(), uvs: mesh.uvs[0].is_empty() },
+                lacks: Lacks {
+                    normals: mesh.normals.is_empty(),
+                    tangents: mesh.normals.is_empty() || mesh.tangents.is_empty(),
+                    uvs: mesh.uvs[0].is_empty(),
+                },
             });
             vertex_count += mesh.positions.len();
             index_count += mesh.indices.len();

@@ -44,9 +44,9 @@ pub struct Store {
     materials: Materials,
     instances: Instances,
     posed: PosedMeshes,
-deformers: Deformers,
-/// As of the last update.
-settings: Settings,
+    deformers: Deformers,
+    /// As of the last update.
+    settings: Settings,
 }
 
 type Listed<'a> = (Entity, &'a Drawable, &'a WorldTransform, Satisfies<&'a Posed>, Satisfies<&'a Moves>);
@@ -75,9 +75,10 @@ impl Store {
                 materials: Materials::upload(graph, assets, placeholders)?,
                 instances: Instances::new(graph)?,
                 posed: PosedMeshes::upload(graph, assets)?,
-deformers: Deformers::new(placeholders),
-settings: scene.settings().clone(),
-}, };
+                deformers: Deformers::new(placeholders),
+                settings: scene.settings().clone(),
+            },
+        };
         Ok(kept.insert(store))
     }
 
@@ -98,8 +99,8 @@ settings: scene.settings().clone(),
         }
         self.instances.update(graph, scene.stage(), seen)?;
         self.posed.pose(graph, scene, seen)?;
-self.deformers.update(graph, scene)?;
-self.settings.clone_from(scene.settings());
+        self.deformers.update(graph, scene)?;
+        self.settings.clone_from(scene.settings());
         Ok(batching)
     }
 
@@ -115,9 +116,13 @@ self.settings.clone_from(scene.settings());
     }
 
     /// Those at rest, and those that are posed.
-    pub fn vertices(&self) -> [&Vertices; 2] { [&self.meshes.vertices, &self.posed.vertices] }
+    pub fn vertices(&self) -> [&Vertices; 2] {
+        [&self.meshes.vertices, &self.posed.vertices]
+    }
 
-pub fn has(&self, phase: Phase) -> bool { self.batches.runs.iter().any(|run| run.key.phase == phase) }
+    pub fn has(&self, phase: Phase) -> bool {
+        self.batches.runs.iter().any(|run| run.key.phase == phase)
+    }
 
     /// The entry of an entity that is drawn by itself.
     pub fn entry_of(&self, scene: &Scene, entity: Entity) -> Option<Entry> {
@@ -125,38 +130,45 @@ pub fn has(&self, phase: Phase) -> bool { self.batches.runs.iter().any(|run| run
     }
 
     /// As the camera sees it.
-pub fn material(&self, key: &RunKey) -> MaterialInputs {
-let (settings, own) = (&self.settings, &self.materials.get(key.material).inputs);
-MaterialInputs {
-height_mode: self.height_mode(key),
-height_steps: if self.height_mode(key) == HeightMode::Relief as u32 { settings.height_steps } else { 1 },
-has_horizons: own.has_horizons && settings.height_shadows && !key.lacks.uvs,
-fades_near_camera: settings.camera_fade > 0.0 && key.casts_shadow,
-filters_highlights: settings.aa_specular,
-..self.caster_material(key) }
-}
+    pub fn material(&self, key: &RunKey) -> MaterialInputs {
+        let (settings, own) = (&self.settings, &self.materials.get(key.material).inputs);
+        MaterialInputs {
+            height_mode: self.height_mode(key),
+            height_steps: if self.height_mode(key) == HeightMode::Relief as u32 { settings.height_steps } else { 1 },
+            has_horizons: own.has_horizons && settings.height_shadows && !key.lacks.uvs,
+            fades_near_camera: settings.camera_fade > 0.0 && key.casts_shadow,
+            filters_highlights: settings.aa_specular,
+            ..self.caster_material(key)
+        }
+    }
 
-/// As a light sees it.
-pub fn caster_material(&self, key: &RunKey) -> MaterialInputs {
-let stored = self.materials.get(key.material);
-MaterialInputs {
-is_unlit: self.is_unlit(key), is_flat: key.lacks.normals, lacks_tangents: key.lacks.tangents,
-is_triplanar: stored.inputs.is_triplanar || (stored.has_height && key.lacks.uvs),
-height_mode: HeightMode::Flat as u32, has_horizons: false,
-..stored.inputs.clone() }
-}
+    /// As a light sees it.
+    pub fn caster_material(&self, key: &RunKey) -> MaterialInputs {
+        let stored = self.materials.get(key.material);
+        MaterialInputs {
+            is_unlit: self.is_unlit(key),
+            is_flat: key.lacks.normals,
+            lacks_tangents: key.lacks.tangents,
+            is_triplanar: stored.inputs.is_triplanar || (stored.has_height && key.lacks.uvs),
+            height_mode: HeightMode::Flat as u32,
+            has_horizons: false,
+            ..stored.inputs.clone()
+        }
+    }
 
-pub fn deform(&self, key: &RunKey) -> DeformInputs {
-let inputs = self.deformers.get(key.deformer);
-// Waves stay with the world, and their pixels have to know where in it they are.
-DeformInputs { is_thinned: key.thinned, carries_solid: key.moves && !Deformers::are_waves(&inputs), ..inputs }
-}
+    pub fn deform(&self, key: &RunKey) -> DeformInputs {
+        let inputs = self.deformers.get(key.deformer);
+        // Waves stay with the world, and their pixels have to know where in it they are.
+        DeformInputs { is_thinned: key.thinned, carries_solid: key.moves && !Deformers::are_waves(&inputs), ..inputs }
+    }
 
-pub fn is_relief(&self, key: &RunKey) -> bool {
-key.phase.is_opaque() && self.height_mode(key) == HeightMode::Relief as u32
-}
+    pub fn is_relief(&self, key: &RunKey) -> bool {
+        key.phase.is_opaque() && self.height_mode(key) == HeightMode::Relief as u32
+    }
 
-pub fn is_mirror(&self, key: &RunKey) -> bool { self.materials.get(key.material).is_mirror }
+    pub fn is_mirror(&self, key: &RunKey) -> bool {
+        self.materials.get(key.material).is_mirror
+    }
 
     /// An unlit surface emits its base colour.
     pub fn emits(&self, key: &RunKey) -> bool {
@@ -183,15 +195,15 @@ pub fn is_mirror(&self, key: &RunKey) -> bool { self.materials.get(key.material)
     }
 
     fn height_mode(&self, key: &RunKey) -> u32 {
-let stored = self.materials.get(key.material);
-match self.settings.height_mode {
-_ if !stored.has_height || key.lacks.uvs => HeightMode::Flat as u32,
-HeightMode::Auto => stored.inputs.height_mode,
-chosen => chosen as u32,
-}
-}
+        let stored = self.materials.get(key.material);
+        match self.settings.height_mode {
+            _ if !stored.has_height || key.lacks.uvs => HeightMode::Flat as u32,
+            HeightMode::Auto => stored.inputs.height_mode,
+            chosen => chosen as u32,
+        }
+    }
 
-/// Without normals, lines and points have nothing to be lit by.
+    /// Without normals, lines and points have nothing to be lit by.
     fn is_unlit(&self, key: &RunKey) -> bool {
         self.materials.get(key.material).inputs.is_unlit || (key.lacks.normals && !key.is_triangles())
     }
@@ -200,12 +212,12 @@ chosen => chosen as u32,
         let (mesh, material) = (self.meshes.range(drawable.mesh), self.materials.get(drawable.material));
         let key = RunKey {
             phase: if drawable.is_decal { Phase::Decal } else { material.phase },
-deformer: drawable.deformed.map(|deformed| deformed.deformer),
+            deformer: drawable.deformed.map(|deformed| deformed.deformer),
             material: drawable.material,
             double_sided: material.double_sided,
             topology: mesh.topology,
             lacks: mesh.lacks,
-thinned: drawable.range.is_some(),
+            thinned: drawable.range.is_some(),
             posed,
             moves,
             mirrored: drawable.mirrored,

@@ -59,13 +59,16 @@ impl PosedMeshes {
         for (drawable, scale) in &mut posed {
             self.first_vertices.insert(drawable.slot, count as u32);
             let mesh = &*scene.assets().mesh(drawable.mesh).mesh;
-meshes.push((mesh, scale.map_or(1.0, |scale| scale.0)));
-count += mesh.positions.len();
+            meshes.push((mesh, scale.map_or(1.0, |scale| scale.0)));
+            count += mesh.positions.len();
         }
         let rest_positions = graph.persistent_buffer::<Vec3>("posed.rest_positions", count)?;
-graph.upload(&rest_positions, meshes.iter().flat_map(|(mesh, scale)| mesh.positions.iter().map(move |it| it * scale)))?;
-self.vertices = Vertices { rest_positions, ..Vertices::new(graph, "posed", count)? };
-graph.upload(&self.vertices.paint, meshes.into_iter().flat_map(|(mesh, _)| paint(mesh)))
+        graph.upload(
+            &rest_positions,
+            meshes.iter().flat_map(|(mesh, scale)| mesh.positions.iter().map(move |it| it * scale)),
+        )?;
+        self.vertices = Vertices { rest_positions, ..Vertices::new(graph, "posed", count)? };
+        graph.upload(&self.vertices.paint, meshes.into_iter().flat_map(|(mesh, _)| paint(mesh)))
     }
 
     pub fn first_vertex(&self, slot: u32) -> u32 {

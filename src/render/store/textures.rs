@@ -22,7 +22,13 @@ pub struct Textures {
 }
 
 impl Textures {
-    pub fn sampled(&mut self, graph: &mut Graph, material: &Material, map: usize, texture: &Texture) -> Result<Sampled> {
+    pub fn sampled(
+        &mut self,
+        graph: &mut Graph,
+        material: &Material,
+        map: usize,
+        texture: &Texture,
+    ) -> Result<Sampled> {
         let is_srgb = Map::COLORS.iter().any(|&color| color as usize == map);
         let cutoff = match material.alpha_mode {
             AlphaMode::Mask(cutoff) if map == Map::BaseColor as usize => Some(cutoff / material.base_color.w),
@@ -48,7 +54,13 @@ impl Textures {
         Ok(self.horizons[&Arc::as_ptr(heights)].sampled(SamplerDesc::BILINEAR.repeating()))
     }
 
-    fn image(&mut self, graph: &mut Graph, picture: &Arc<Picture>, is_srgb: bool, cutoff: Option<f32>) -> Result<Image> {
+    fn image(
+        &mut self,
+        graph: &mut Graph,
+        picture: &Arc<Picture>,
+        is_srgb: bool,
+        cutoff: Option<f32>,
+    ) -> Result<Image> {
         let key = (Arc::as_ptr(picture), is_srgb, cutoff.map(f32::to_bits));
         if !self.images.contains_key(&key) {
             let name = format!("texture.{} {}", self.images.len(), picture.name);

@@ -22,10 +22,31 @@ type Seed = Option<Count<0, 255>>;
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Deformer {
-    Wobble { amplitude: NotNegative, wavelength: Positive, period: Positive },
-    Sway { offset: Vector, length: Positive, period: Positive, wavelength: Positive },
-    Flutter { amplitude: NotNegative, length: Positive, wavelength: Positive, speed: Speed, seed: Seed },
-    Terrain { size: Positive, height: NotNegative, speed: Speed, seed: Seed, resolution: Option<Count<2, 2048>> },
+    Wobble {
+        amplitude: NotNegative,
+        wavelength: Positive,
+        period: Positive,
+    },
+    Sway {
+        offset: Vector,
+        length: Positive,
+        period: Positive,
+        wavelength: Positive,
+    },
+    Flutter {
+        amplitude: NotNegative,
+        length: Positive,
+        wavelength: Positive,
+        speed: Speed,
+        seed: Seed,
+    },
+    Terrain {
+        size: Positive,
+        height: NotNegative,
+        speed: Speed,
+        seed: Seed,
+        resolution: Option<Count<2, 2048>>,
+    },
     Waves {
         /// Of the longest wave. Each of the others is as steep.
         amplitude: NotNegative,

@@ -44,7 +44,8 @@ impl Extents {
         let bounds = drawable.bounds.transformed(transform);
         self.all = self.all.union(bounds);
         if drawable.casts_shadow {
-            let casters = if moves || drawable.deformed.is_some() { &mut self.moving_casters } else { &mut self.still_casters };
+            let casters =
+                if moves || drawable.deformed.is_some() { &mut self.moving_casters } else { &mut self.still_casters };
             *casters = casters.union(bounds);
         }
     }
@@ -72,10 +73,10 @@ pub struct Stage {
     /// One past the last drawable's slot.
     pub slots: u32,
     still_extents: Extents,
-has_deformed_casters: bool,
-/// The time of the last update. Actions move `time` on without one.
-updated_for: f64,
-actors: Vec<Actor>,
+    has_deformed_casters: bool,
+    /// The time of the last update. Actions move `time` on without one.
+    updated_for: f64,
+    actors: Vec<Actor>,
     spawned: u64,
     lights: usize,
     unranged_lights: usize,
@@ -98,8 +99,8 @@ impl Stage {
             slots: 0,
             still_extents: Extents::EMPTY,
             has_deformed_casters: false,
-updated_for: 0.0,
-actors: Vec::new(),
+            updated_for: 0.0,
+            actors: Vec::new(),
             spawned: 0,
             lights: 0,
             unranged_lights: 0,
@@ -133,11 +134,11 @@ actors: Vec::new(),
     /// Moves whatever moves.
     pub(super) fn update(&mut self, time: f64, assets: &Assets) {
         let now = unique_number();
-// Deformers move vertices all the time, with no work for each entity here.
-if std::mem::replace(&mut self.updated_for, time) != time && self.has_deformed_casters {
-self.revisions.casters = now;
-}
-self.time = time;
+        // Deformers move vertices all the time, with no work for each entity here.
+        if std::mem::replace(&mut self.updated_for, time) != time && self.has_deformed_casters {
+            self.revisions.casters = now;
+        }
+        self.time = time;
         self.revisions.latest = now;
         for actor in &mut self.actors {
             let transform = actor.placement.at(time);
@@ -164,12 +165,14 @@ self.time = time;
             if moves.changed_at == now {
                 let mut determinant = transform.0.matrix3.determinant();
                 let asset = assets.mesh(drawable.mesh);
-let mut bounds = asset.bounds;
-if let Some(&posed) = posed { let deformation = self.actors[posed.rig].rig.deformation(posed); bounds = asset.pose_bounds.posed(bounds, deformation);
+                let mut bounds = asset.bounds;
+                if let Some(&posed) = posed {
+                    let deformation = self.actors[posed.rig].rig.deformation(posed);
+                    bounds = asset.pose_bounds.posed(bounds, deformation);
                     determinant *= deformation.joints.first().map_or(1.0, |joint| joint.matrix3.determinant());
                 }
                 drawable.set_bounds(bounds, &transform.0);
-if std::mem::replace(&mut drawable.mirrored, determinant < 0.0) != drawable.mirrored {
+                if std::mem::replace(&mut drawable.mirrored, determinant < 0.0) != drawable.mirrored {
                     self.revisions.roster = now;
                 }
                 if drawable.casts_shadow {

@@ -8,7 +8,9 @@ use crate::asset::AssetError;
 use crate::scene::animation::Rig;
 use crate::scene::assets::unique_number;
 use crate::scene::blueprint::Blueprint;
-use crate::scene::components::{Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform};
+use crate::scene::components::{
+    Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform,
+};
 use crate::scene::cover::Ground;
 use crate::scene::file::Motion;
 use crate::scene::placement::{Placement, hash, random};
@@ -50,7 +52,7 @@ impl Stage {
         self.spawned = total;
         let placement = Placement::default().then(origin);
         let heritage = Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, seed: 0, time };
-self.spawn_copies(prefab, &heritage, &Ground::default());
+        self.spawn_copies(prefab, &heritage, &Ground::default());
         self.revisions.roster = unique_number();
         self.revisions.casters = self.revisions.roster;
         let counts = [
@@ -141,17 +143,17 @@ self.spawn_copies(prefab, &heritage, &Ground::default());
         for part in &body.parts {
             for &offset in body.offsets(part) {
                 let mut drawable = self.drawable(body, part, own.assets, own.tint);
-// The share that is left falls as 1/distance, so a low view ray meets as many wherever it ends.
-drawable.range = body.thin.filter(|_| own.seed != 0).map(|start| start / random(own.seed, 21));
-if let Some(deformed) = &mut drawable.deformed {
-let node = if part.skin.is_some() { Affine3A::IDENTITY } else { body.rest[part.node] };
-deformed.root = -own.placement.at(0.0).transform_vector3a((body.fit * node * offset).translation).y;
-self.has_deformed_casters |= body.casts_shadow;
-}
-entity.add(drawable);
-if let Some(skin) = part.skin {
-entity.add(RestScale(body.rest_scale(skin)));
-}
+                // The share that is left falls as 1/distance, so a low view ray meets as many wherever it ends.
+                drawable.range = body.thin.filter(|_| own.seed != 0).map(|start| start / random(own.seed, 21));
+                if let Some(deformed) = &mut drawable.deformed {
+                    let node = if part.skin.is_some() { Affine3A::IDENTITY } else { body.rest[part.node] };
+                    deformed.root = -own.placement.at(0.0).transform_vector3a((body.fit * node * offset).translation).y;
+                    self.has_deformed_casters |= body.casts_shadow;
+                }
+                entity.add(drawable);
+                if let Some(skin) = part.skin {
+                    entity.add(RestScale(body.rest_scale(skin)));
+                }
                 if let Some(texels) = body.lightmap.filter(|_| !own.assets.mesh(part.mesh).mesh.uvs[1].is_empty()) {
                     entity.add(Lightmapped(texels));
                 }
@@ -175,7 +177,7 @@ entity.add(RestScale(body.rest_scale(skin)));
         let transform = placement.at(self.time);
         if let Some(drawable) = entity.get_mut::<&mut Drawable>() {
             drawable.mirrored = transform.matrix3.determinant() < 0.0;
-drawable.set_bounds(drawable.bounds, &transform);
+            drawable.set_bounds(drawable.bounds, &transform);
             if !moves {
                 self.still_extents.include(drawable, &transform, false);
             }
@@ -196,9 +198,9 @@ drawable.set_bounds(drawable.bounds, &transform);
             tint,
             casts_shadow: body.casts_shadow,
             mirrored: false,
-is_decal: body.is_decal,
-deformed: body.deformed,
-range: None,
+            is_decal: body.is_decal,
+            deformed: body.deformed,
+            range: None,
         }
     }
 }

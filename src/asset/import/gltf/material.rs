@@ -123,6 +123,7 @@ fn factors(source: &schema::Material, name: String) -> Material {
         thickness: amount(volume.thickness_factor),
         attenuation_color: volume.attenuation_color.map_or(Vec3::ONE, |color| color.map(fraction).into()),
         attenuation_distance: volume.attenuation_distance.filter(|&metres| metres > 0.0).unwrap_or(f32::INFINITY),
+        style: Default::default(),
         maps: Default::default(),
     }
 }

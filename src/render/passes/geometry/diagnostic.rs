@@ -54,8 +54,12 @@ fn paint(
 ) {
     let Frame { store, view, .. } = frame;
     for (key, geometry, call) in visible.runs(store, |_| true) {
-        let shader =
-            shaders::SolidColor { view: view.uniform(), instances: store.instances(), deform: store.deform(key), color: Vec4::splat(grey) };
+        let shader = shaders::SolidColor {
+            view: view.uniform(),
+            instances: store.instances(),
+            deform: store.deform(key),
+            color: Vec4::splat(grey),
+        };
         pass.draw(shader, adjust(store.state(key)), geometry, call);
     }
 }

@@ -9,7 +9,6 @@ use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 use crate::render::store::Phase;
 
-
 /// Reversed depth needs floats, and this is the one such format with stencil.
 pub(super) const DEPTH_FORMAT: Format = Format::D32_SFLOAT_S8_UINT;
 
@@ -17,9 +16,10 @@ pub(super) const DEPTH_FORMAT: Format = Format::D32_SFLOAT_S8_UINT;
 pub const WHERE_DRAWN: RasterState = RasterState { depth_test: Some(CompareOp::LESS), ..RasterState::PLAIN };
 
 #[derive(Clone)]
-pub struct GBuffer { pub depth: Image,
-/// Without reliefs, if there are any.
-pub polygon_depth: Option<Image>,
+pub struct GBuffer {
+    pub depth: Image,
+    /// Without reliefs, if there are any.
+    pub polygon_depth: Option<Image>,
     pub albedo: Image,
     pub normal: Image,
     pub material: Image,
@@ -29,11 +29,10 @@ pub polygon_depth: Option<Image>,
 }
 
 impl GBuffer {
-/// As shadows see it.
-pub fn without_relief(&self) -> Self {
-Self { depth: self.polygon_depth.as_ref().unwrap_or(&self.depth).clone(), ..self.clone() }
-}
-
+    /// As shadows see it.
+    pub fn without_relief(&self) -> Self {
+        Self { depth: self.polygon_depth.as_ref().unwrap_or(&self.depth).clone(), ..self.clone() }
+    }
 
     /// A pass that draws onto `target` where the depth test lets it, and that can sample depth meanwhile.
     pub fn pass_onto(&self, name: &str, target: &Image, load: Load) -> RasterPass {
@@ -42,8 +41,8 @@ Self { depth: self.polygon_depth.as_ref().unwrap_or(&self.depth).clone(), ..self
 }
 
 pub fn gbuffer_in_frustum(graph: &mut Graph, frame: &Frame) -> Result<(GBuffer, Visible)> {
-let visible = cull(graph, frame, "camera", &frame.view.projection)?;
-Ok((gbuffer(graph, frame, &visible)?, visible))
+    let visible = cull(graph, frame, "camera", &frame.view.projection)?;
+    Ok((gbuffer(graph, frame, &visible)?, visible))
 }
 
 pub(super) fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<GBuffer> {
@@ -51,16 +50,13 @@ pub(super) fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Re
     let gbuffer = GBuffer {
         depth: target("gbuffer.depth", DEPTH_FORMAT)?,
         polygon_depth: None,
-albedo: target("gbuffer.albedo", Format::R8G8B8A8_SRGB)?,
+        albedo: target("gbuffer.albedo", Format::R8G8B8A8_SRGB)?,
         normal: target("gbuffer.normal", Format::R16G16_UNORM)?,
         material: target("gbuffer.material", Format::R8G8B8A8_UNORM)?,
         hdr: target("hdr", HDR_FORMAT)?,
-        has_emission: frame
-            .store
-            .batches
-            .runs
-            .iter()
-            .any(|run| (run.key.phase == Phase::Deferred && frame.store.emits(&run.key)) || frame.store.is_relief(&run.key)),
+        has_emission: frame.store.batches.runs.iter().any(|run| {
+            (run.key.phase == Phase::Deferred && frame.store.emits(&run.key)) || frame.store.is_relief(&run.key)
+        }),
     };
     draw_surfaces(graph, frame, &gbuffer, visible, Load::Clear).map(|()| gbuffer)
 }
@@ -81,17 +77,17 @@ pub(super) fn draw_surfaces(
     if gbuffer.has_emission {
         pass = pass.color(&gbuffer.hdr, load);
     }
-    
+
     for (key, geometry, call) in visible.runs(store, |key| frame.is_in_gbuffer(key)) {
         let (view, instances, material, state) =
             (view.uniform(), store.instances(), store.material(key), store.state(key));
         let (deform, is_shaded_forward) = (store.deform(key), key.phase != Phase::Deferred);
-if store.is_relief(key) {
-let shader = shaders::GbufferRelief { view, instances, material, deform, is_shaded_forward };
-pass.draw(shader, state, geometry, call);
-} else if gbuffer.has_emission {
+        if store.is_relief(key) {
+            let shader = shaders::GbufferRelief { view, instances, material, deform, is_shaded_forward };
+            pass.draw(shader, state, geometry, call);
+        } else if gbuffer.has_emission {
             let shader = shaders::GbufferEmissive { view, instances, material, deform, is_shaded_forward };
-pass.draw(shader, state, geometry, call);
+            pass.draw(shader, state, geometry, call);
         } else {
             pass.draw(shaders::Gbuffer { view, instances, material, deform, is_shaded_forward }, state, geometry, call);
         }

@@ -25,18 +25,29 @@ pub fn forward_layered(
     let mut pass = gbuffer.pass_onto("forward.layered", &gbuffer.hdr, Load::Keep);
     for (key, geometry, call) in visible.runs(frame.store, |key| key.phase == Phase::Layered) {
         // A relief's polygon lies in front of its depth, so its shader makes the test.
-let compare = if frame.store.is_relief(key) { vk::CompareOp::GREATER_OR_EQUAL } else { vk::CompareOp::EQUAL };
-let state = RasterState { depth_test: Some(compare), depth_write: false, ..frame.store.state(key) };
-let shader = shaders::Forward {
-depths: gbuffer.depth.nearest(), albedos: gbuffer.albedo.nearest(), normals: gbuffer.normal.nearest(), materials: gbuffer.material.nearest(),
-takes_decals: frame.store.has(Phase::Decal), ..shader(frame, lighting, key) };
-pass.draw(shader, state, geometry, call);
+        let compare = if frame.store.is_relief(key) { vk::CompareOp::GREATER_OR_EQUAL } else { vk::CompareOp::EQUAL };
+        let state = RasterState { depth_test: Some(compare), depth_write: false, ..frame.store.state(key) };
+        let shader = shaders::Forward {
+            depths: gbuffer.depth.nearest(),
+            albedos: gbuffer.albedo.nearest(),
+            normals: gbuffer.normal.nearest(),
+            materials: gbuffer.material.nearest(),
+            takes_decals: frame.store.has(Phase::Decal),
+            ..shader(frame, lighting, key)
+        };
+        pass.draw(shader, state, geometry, call);
     }
     graph.raster_unless_empty(pass)
 }
 
 /// Transmissive and blended materials, one instance at a time.
-pub fn forward_see_through(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting, probe: Option<&Image>) -> Result<()> {
+pub fn forward_see_through(
+    graph: &mut Graph,
+    frame: &Frame,
+    gbuffer: &GBuffer,
+    lighting: &Lighting,
+    probe: Option<&Image>,
+) -> Result<()> {
     let (store, entries) = (frame.store, back_to_front(frame));
     if entries.is_empty() {
         return Ok(());
@@ -54,8 +65,12 @@ pub fn forward_see_through(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, 
     for (index, entry @ Entry { key, .. }) in (0..).zip(entries) {
         for state in sides(key, store.state(key)) {
             let shader = shaders::Forward {
-backdrop: backdrop.clone(), has_probe: probe.is_some(), probe: probe.map_or_else(|| frame.placeholders.cube.clone(), Image::trilinear), ..shader(frame, lighting, key) };
-pass.draw(shader, state, store.geometry(key, &slots), entry.call(index));
+                backdrop: backdrop.clone(),
+                has_probe: probe.is_some(),
+                probe: probe.map_or_else(|| frame.placeholders.cube.clone(), Image::trilinear),
+                ..shader(frame, lighting, key)
+            };
+            pass.draw(shader, state, store.geometry(key, &slots), entry.call(index));
         }
     }
     graph.raster(pass)
@@ -64,11 +79,20 @@ pass.draw(shader, state, store.geometry(key, &slots), entry.call(index));
 /// What lives in screen space describes the opaque surface at a pixel, and so serves only that.
 fn shader(frame: &Frame, lighting: &Lighting, key: &RunKey) -> shaders::Forward {
     let (is_opaque, shadows) = (key.phase.is_opaque(), &lighting.shadows);
-let unused = || frame.placeholders.texture.clone();
+    let unused = || frame.placeholders.texture.clone();
     shaders::Forward {
         view: frame.view.uniform(),
         instances: frame.store.instances(),
-        backdrop: unused(), depths: unused(), albedos: unused(), normals: unused(), materials: unused(), takes_decals: false, probe: frame.placeholders.cube.clone(), has_probe: false, deform: frame.store.deform(key), is_blended: key.phase == Phase::Blended,
+        backdrop: unused(),
+        depths: unused(),
+        albedos: unused(),
+        normals: unused(),
+        materials: unused(),
+        takes_decals: false,
+        probe: frame.placeholders.cube.clone(),
+        has_probe: false,
+        deform: frame.store.deform(key),
+        is_blended: key.phase == Phase::Blended,
         adds_medium: !is_opaque,
         lights: lighting.lights.clone(),
         shadows: if is_opaque { &shadows.on_opaque } else { &shadows.anywhere }.clone(),
@@ -103,9 +127,9 @@ fn back_to_front<'a>(frame: &Frame<'a>) -> Vec<&'a Entry> {
         }
     }
     // Places break ties in depth, so that the order of spawning does not show.
-found.sort_by(|(a, a_place), (b, b_place)| {
-let by_place = b_place.iter().zip(a_place).map(|(b, a)| b.total_cmp(a));
-by_place.fold(a.key.phase.cmp(&b.key.phase), Ordering::then)
-});
+    found.sort_by(|(a, a_place), (b, b_place)| {
+        let by_place = b_place.iter().zip(a_place).map(|(b, a)| b.total_cmp(a));
+        by_place.fold(a.key.phase.cmp(&b.key.phase), Ordering::then)
+    });
     found.into_iter().map(|(entry, _)| entry).collect()
 }

@@ -47,7 +47,7 @@ impl Lights {
     pub fn gather(scene: &Scene, view: &View, warnings: &Warnings) -> Self {
         let (settings, camera) = (scene.settings(), &view.camera);
         let holder = scene.camera(view.aspect());
-let held = Affine3A::from_rotation_translation(holder.rotation, holder.eye);
+        let held = Affine3A::from_rotation_translation(holder.rotation, holder.eye);
         let place = |(entity, &lamp, transform): (Entity, &Lamp, &WorldTransform)| Placed {
             entity,
             lamp: Lamp {

@@ -57,8 +57,16 @@ impl Casters {
             // Both sides cast, so open meshes work.
             let state =
                 RasterState { cull_mode: vk::CullModeFlags::NONE, depth_bias_slope: SLOPE_BIAS, ..store.state(key) };
-            
-            geometry::draw_depth(&mut pass, store, &projection, key, store.caster_material(key), state, (geometry, call));
+
+            geometry::draw_depth(
+                &mut pass,
+                store,
+                &projection,
+                key,
+                store.caster_material(key),
+                state,
+                (geometry, call),
+            );
         }
         graph.raster(pass)
     }

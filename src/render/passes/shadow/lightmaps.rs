@@ -73,7 +73,7 @@ impl Lightmaps {
                 view: view.uniform(),
                 instances: store.instances(),
                 lightmaps: baked.atlas.bilinear(),
-deform: store.deform(&entry.key),
+                deform: store.deform(&entry.key),
                 cell,
                 keys,
             };
@@ -155,7 +155,7 @@ impl Baked {
                 shadows,
                 cell,
                 keys: Vec3::ZERO,
-deform: store.deform(&entry.key),
+                deform: store.deform(&entry.key),
             };
             let state = RasterState {
                 vertex_streams: store.state(&entry.key).vertex_streams,
@@ -174,8 +174,11 @@ fn lay_out(frame: &Frame) -> Result<(u32, Vec<(Entry, Vec4)>)> {
     let listed = |(entity, texels): (_, &Lightmapped)| {
         Some((frame.store.entry_of(frame.scene, entity)?, Vec2::splat(texels.0 as f32)))
     };
-    let (entries, sizes): (Vec<_>, Vec<_>) =
-        receivers.iter().filter_map(listed).filter(|(entry, _)| entry.key.phase.is_opaque() && !entry.key.changes()).unzip();
+    let (entries, sizes): (Vec<_>, Vec<_>) = receivers
+        .iter()
+        .filter_map(listed)
+        .filter(|(entry, _)| entry.key.phase.is_opaque() && !entry.key.changes())
+        .unzip();
     let Some((side, places)) =
         (64..=LARGEST_ATLAS).step_by(64).find_map(|side| Some((side, pack(&sizes, side as f32)?)))
     else {

@@ -49,7 +49,7 @@ impl Shadows {
         gbuffer: &GBuffer,
     ) -> Result<ShadowLookup> {
         let gbuffer = &gbuffer.without_relief();
-let baked = self.lightmaps.render(graph, frame, lights, gbuffer)?;
+        let baked = self.lightmaps.render(graph, frame, lights, gbuffer)?;
         let casters_of = |index| {
             if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::Moving } else { Casters::All }
         };
@@ -122,6 +122,7 @@ struct MaskChannel<'a> {
 }
 
 impl MaskChannel<'_> {
-    fn color_masks(&self) -> [ColorComponentFlags; 4] { [ColorComponentFlags::from_raw(1 << self.channel); _]
+    fn color_masks(&self) -> [ColorComponentFlags; 4] {
+        [ColorComponentFlags::from_raw(1 << self.channel); _]
     }
 }

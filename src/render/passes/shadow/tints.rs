@@ -31,7 +31,7 @@ pub fn render(graph: &mut Graph, frame: &Frame, cubes: &[[MapView; 6]]) -> Resul
                 instances: store.instances(),
                 is_blended: key.phase == Phase::Blended,
                 material: store.caster_material(key),
-deform: store.deform(key),
+                deform: store.deform(key),
             };
             // Every surface that a ray crosses tints it, in whatever order.
             let blend = Some(Blend {
@@ -48,5 +48,5 @@ deform: store.deform(key),
 }
 
 fn tints(key: &RunKey) -> bool {
-    key.casts_shadow && key.is_triangles() && key.phase.is_see_through()  
+    key.casts_shadow && key.is_triangles() && key.phase.is_see_through()
 }

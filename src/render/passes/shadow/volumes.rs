@@ -132,8 +132,8 @@ impl Volumes {
                 is_posed,
             });
             let first_cap = cap_count;
-cap_count += triangle_count * draw.instance_count;
-spans.push((key, first_cap, cap_count));
+            cap_count += triangle_count * draw.instance_count;
+            spans.push((key, first_cap, cap_count));
         }
         if cap_count == 0 {
             return Ok(None);
@@ -151,16 +151,26 @@ spans.push((key, first_cap, cap_count));
         graph.upload(&jobs, job_list)?;
         graph.fill("volumes.silhouettes", &side_draw, 0)?;
         let [still, posed] = store.vertices();
-for same in spans.chunk_by(|(a, ..), (b, ..)| a.deformer == b.deformer) {
-let ((key, first_cap, _), (.., cap_end)) = (same[0], same[same.len() - 1]);
-let place = shaders::VolumeCaps {
-            view: view.uniform(),
-            instances: store.instances(),
-            jobs: jobs.clone(),
-            order: store.batches.order.clone(),
-            welded_indices: welded.indices.clone(),
-            positions: still.positions.clone(), posed_positions: posed.positions.clone(), frames: still.frames.clone(), posed_frames: posed.frames.clone(), caps: caps.clone(), deform: store.deform(key), light, first_cap, cap_end }; graph.compute("volumes.silhouettes", place, [cap_end - first_cap, 1, 1])?;
-}
+        for same in spans.chunk_by(|(a, ..), (b, ..)| a.deformer == b.deformer) {
+            let ((key, first_cap, _), (.., cap_end)) = (same[0], same[same.len() - 1]);
+            let place = shaders::VolumeCaps {
+                view: view.uniform(),
+                instances: store.instances(),
+                jobs: jobs.clone(),
+                order: store.batches.order.clone(),
+                welded_indices: welded.indices.clone(),
+                positions: still.positions.clone(),
+                posed_positions: posed.positions.clone(),
+                frames: still.frames.clone(),
+                posed_frames: posed.frames.clone(),
+                caps: caps.clone(),
+                deform: store.deform(key),
+                light,
+                first_cap,
+                cap_end,
+            };
+            graph.compute("volumes.silhouettes", place, [cap_end - first_cap, 1, 1])?;
+        }
         let (half_edges, draw) = (welded.half_edges.clone(), side_draw.clone());
         let count =
             shaders::VolumeSides { jobs, half_edges, caps: caps.clone(), sides: sides.clone(), draw, cap_count };
