@@ -3,6 +3,7 @@
 #define MEDIUM_GLSL
 
 #include "lib/ambient.glsl"
+#include "lib/phase.glsl"
 #include "lib/view.glsl"
 
 layout(constant_id = 140) const bool HAS_FOG = false;
@@ -27,10 +28,6 @@ layout(set = 1, binding = 40) uniform Medium {
     uint glow_count;
     Glow glows[MAX_GLOWING_LIGHTS];
 } air;
-
-float henyey_greenstein(float cosine, float g) {
-    return (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
-}
 
 // The integral of 1/r^2 along a ray, from 0 to T. The light is nearest at t0, where it is h away.
 float glow_integral(float t0, float h, float T) {

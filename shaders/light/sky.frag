@@ -3,17 +3,10 @@
 #version 460
 
 #include "lib/directions.glsl"
+#include "light/atmosphere.glsl"
 
-const float PLANET_RADIUS = 6360.0;
-const float TOP_RADIUS = 6460.0;
 const float VIEWER_HEIGHT = 0.2;
-const vec3 AIR_SCATTERING = vec3(5.802, 13.558, 33.1) * 1e-3;
-const float AIR_HEIGHT = 8.0;
-const float HAZE_SCATTERING = 20e-3;
-const float HAZE_EXTINCTION = 1.02 * HAZE_SCATTERING;
-const float HAZE_HEIGHT = 2.0;
 const float HAZE_ANISOTROPY = 0.65;
-const vec3 OZONE_ABSORPTION = vec3(0.65, 1.881, 0.085) * 1e-3;
 
 // Later bounces are not traced. They count as this phase value, lit like the air high up, and bluer.
 const float MULTIPLE_SCATTERING = 0.085;
@@ -24,7 +17,6 @@ const vec3 MULTIPLE_SCATTERING_TINT = vec3(0.85, 1.05, 1.4);
 const float GAIN = 1.7;
 
 const int VIEW_STEPS = 16;
-const int SUN_STEPS = 6;
 
 // The sine of the angle below the horizon over which the ground emerges from the haze.
 const float HORIZON_BLUR = 0.02;
@@ -39,41 +31,10 @@ layout(push_constant) uniform Daylight {
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 radiance;
 
-// Of air, haze and ozone.
-vec3 densities(vec3 point) {
-    float height = max(length(point) - PLANET_RADIUS, -5.0);
-    return vec3(exp(-height / vec2(AIR_HEIGHT, HAZE_HEIGHT)), saturate(1.0 - abs(height - 25.0) / 15.0));
-}
-
-vec3 extinction(vec3 density) {
-    return AIR_SCATTERING * density.x + HAZE_EXTINCTION * density.y + OZONE_ABSORPTION * density.z;
-}
-
-float distance_to_space(vec3 point, vec3 direction) {
-    float along = dot(point, direction);
-    return sqrt(max(along * along + square(TOP_RADIUS) - dot(point, point), 0.0)) - along;
-}
-
-// The middle and length of a step. Steps grow with distance, since most of the air is near.
-vec2 march(int index, int count, float total) {
-    return total * vec2(square(float(index) + 0.5), float(2 * index + 1)) / float(count * count);
-}
-
-vec3 sunlight_at(vec3 point, vec3 direction) {
-    float total = distance_to_space(point, direction);
-    vec3 depth = vec3(0.0);
-    for (int i = 0; i < SUN_STEPS; i++) {
-        vec2 stride = march(i, SUN_STEPS, total);
-        depth += densities(point + direction * stride.x) * stride.y;
-    }
-    return exp(-extinction(depth));
-}
-
 vec3 sky_towards(vec3 direction) {
-    const float g = HAZE_ANISOTROPY;
     float cosine = dot(direction, to_sun);
     float air_phase = 3.0 * (1.0 + cosine * cosine) / (16.0 * PI);
-    float haze_phase = (1.0 - g * g) / (4.0 * PI * pow(1.0 + g * g - 2.0 * g * cosine, 1.5));
+    float haze_phase = henyey_greenstein(cosine, HAZE_ANISOTROPY);
     vec3 viewer = vec3(0.0, PLANET_RADIUS + VIEWER_HEIGHT, 0.0);
     // After sunset that air lies far to the west, where the sun is still up.
     vec3 twilight_sun = normalize(vec3(to_sun.x, max(to_sun.y, 0.06), to_sun.z));

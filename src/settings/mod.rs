@@ -18,9 +18,23 @@ settings! {
     animation_fade "animation.fade": f32 = "0.3", 0.0..=60.0;
     /// Dithers away the shadow casters that are nearer to the camera than this, in metres. 0 is off.
     camera_fade "camera.fade": f32 = "0", 0.0..=1e6;
+    /// How much thin, high cloud there is, with `environment=clouds`.
+    clouds_cirrus "clouds.cirrus": f32 = "0.4", 0.0..=1.0;
+    /// The share of the ground that has cumulus overhead. Towards the horizon it hides more of the sky.
+    clouds_coverage "clouds.coverage": f32 = "0.25", 0.0..=1.0;
+    /// Where the wind blows to, in degrees from +X towards +Z.
+    clouds_direction "clouds.direction": f32 = "0", -360.0..=360.0;
+    /// Traces one ray through the clouds for each 2 by 2 pixels, not for each pixel.
+    clouds_half_resolution "clouds.half_resolution": bool = "true";
+    /// The height of the cumulus bases, in metres.
+    clouds_height "clouds.height": f32 = "1200", 300.0..=5000.0;
+    /// How far the wind has carried the clouds at time 0, in metres. It picks another sky.
+    clouds_offset "clouds.offset": f32 = "0", -1e6..=1e6;
+    /// The speed of the clouds, in metres per second.
+    clouds_wind "clouds.wind": f32 = "15", 0.0..=1000.0;
     /// Skips instances outside a view, or also those hidden from the camera. It never changes the picture.
     culling "culling": Culling = "frustum";
-    /// Light from all around, and the background: `none`, `sky`, or the path of an equirectangular `.hdr` or `.exr`.
+    /// Light from all around, and the background: `none`, `sky`, `clouds`, or an equirectangular `.hdr` or `.exr` file.
     environment "environment": EnvironmentSource = "sky";
     /// Scales the environment's light.
     environment_intensity "environment.intensity": f32 = "1", 0.0..=1e9;

@@ -65,6 +65,7 @@ impl Value for Exposure {
 pub enum EnvironmentSource {
     None,
     Sky,
+    Clouds,
     File(PathBuf),
 }
 
@@ -73,8 +74,12 @@ impl Value for EnvironmentSource {
         match text {
             "none" => Ok(Self::None),
             "sky" => Ok(Self::Sky),
+            "clouds" => Ok(Self::Clouds),
             path if Path::new(path).extension().is_some() => Ok(Self::File(path.into())),
-            _ => Err(unknown_name("value", text, ["none", "sky"]) + ", or give the path of an .hdr or .exr file"),
+            _ => {
+                Err(unknown_name("value", text, ["none", "sky", "clouds"])
+                    + ", or give the path of an .hdr or .exr file")
+            }
         }
     }
 }

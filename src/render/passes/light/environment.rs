@@ -8,6 +8,7 @@ use half::f16;
 use rayon::prelude::*;
 
 use super::Lights;
+use super::clouds::{ClearSky, Clouds, Weather};
 use crate::asset;
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, SamplerDesc};
 use crate::render::frame::Frame;
@@ -18,6 +19,7 @@ use crate::scene::{GROUND_ALBEDO, SUN_LUX, Scene, TO_SUN};
 use crate::settings::EnvironmentSource;
 
 const SKY_SIZE: UVec2 = UVec2::new(128, 256);
+const CLOUDY_SKY_SIZE: UVec2 = UVec2::new(384, 192);
 const CUBE_SIZE: u32 = 128;
 const REFLECTION_LEVELS: u32 = 6;
 const IRRADIANCE_SIZE: u32 = 16;
@@ -49,7 +51,12 @@ impl PartialEq for Source {
 
 struct Maps {
     source: Source,
+    /// The clouds that `reflections` and `irradiance` hold.
+    weather: Option<Weather>,
+    /// Without clouds.
     panorama: Image,
+    cloudy_panorama: Option<Image>,
+    sharp: Image,
     reflections: Image,
     irradiance: Image,
     /// Undoes any dimming.
@@ -60,10 +67,12 @@ struct Maps {
 pub struct Environment {
     brdf_table: Option<Image>,
     maps: Option<Maps>,
+    clouds: Option<Clouds>,
 }
 
 impl Environment {
-    /// Does work only when the environment, or the sun in its sky, has changed.
+    /// Does work only when the environment, or the sun in its sky, has changed. Clouds change its light only at
+    /// whole seconds, which is cheap and leaves the picture a function of time.
     pub fn update(&mut self, graph: &mut Graph, scene: &Scene, lights: &Lights) -> Result<()> {
         if self.brdf_table.is_none() {
             let table =
@@ -72,9 +81,11 @@ impl Environment {
             self.brdf_table = Some(table);
         }
         let settings = scene.settings();
+        let has_clouds = settings.environment == EnvironmentSource::Clouds;
+        self.clouds = has_clouds.then(|| self.clouds.take().map_or_else(|| Clouds::new(graph), Ok)).transpose()?;
         let source = match scene.environment() {
             Some(image) => Source::File { image: image.clone(), turn: settings.environment_rotation / 360.0 },
-            None if settings.environment == EnvironmentSource::Sky => {
+            None if has_clouds || settings.environment == EnvironmentSource::Sky => {
                 let on_ground = |sun: &shaders::Light| sun.intensity * (-sun.direction.y).max(0.0);
                 let direct_light =
                     lights.sun().map_or(Vec3::ZERO, on_ground) / settings.environment_intensity.max(1e-6);
@@ -86,8 +97,9 @@ impl Environment {
                 return Ok(());
             }
         };
-        if self.maps.as_ref().is_none_or(|maps| maps.source != source) {
-            self.maps = Some(Maps::render(graph, source, self.maps.take())?);
+        let weather = has_clouds.then(|| Weather::at(settings, scene.stage().time.floor()));
+        if self.maps.as_ref().is_none_or(|maps| maps.source != source || maps.weather != weather) {
+            self.maps = Some(Maps::render(graph, source, self.clouds.as_ref().zip(weather), self.maps.take())?);
         }
         Ok(())
     }
@@ -110,6 +122,14 @@ impl Environment {
     pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lights: &Lights) -> Result<()> {
         let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.environment_visible) else { return Ok(()) };
         let sun = lights.sun().filter(|_| matches!(maps.source, Source::Sky { .. })).copied().unwrap_or_default();
+        let pixels_per_texel = if frame.settings.clouds_half_resolution { 2 } else { 1 };
+        let cloud_layer = match self.clouds.as_ref().zip(maps.source.clear_sky(&maps.panorama)) {
+            Some((clouds, sky)) => {
+                let weather = Weather::at(frame.settings, frame.scene.stage().time);
+                Some(clouds.layer(graph, weather, sky, frame.view, &gbuffer.depth, pixels_per_texel)?.bilinear())
+            }
+            None => None,
+        };
         let shader = shaders::Background {
             view: frame.view.uniform(),
             panorama: maps.panorama.mip(0).sampled(around(SamplerDesc::BILINEAR)),
@@ -117,6 +137,9 @@ impl Environment {
             turn: maps.source.turn(),
             to_sun: -sun.direction,
             sun_lux: sun.intensity,
+            has_clouds: cloud_layer.is_some(),
+            cloud_layer: cloud_layer.unwrap_or_else(|| frame.placeholders.texture.clone()),
+            pixels_per_cloud_texel: pixels_per_texel as f32,
         };
         let mut pass = gbuffer.pass_onto("background", &gbuffer.hdr, Load::Keep);
         pass.draw_fullscreen(shader, RasterState { depth_test: Some(vk::CompareOp::EQUAL), ..RasterState::PLAIN });
@@ -128,11 +151,21 @@ impl Source {
     fn turn(&self) -> f32 {
         if let Self::File { turn, .. } = *self { turn } else { 0.0 }
     }
+
+    fn clear_sky(&self, panorama: &Image) -> Option<ClearSky> {
+        let Self::Sky { to_sun, .. } = *self else { return None };
+        Some(ClearSky { panorama: panorama.mip(0).sampled(around(SamplerDesc::BILINEAR)), to_sun })
+    }
 }
 
 impl Maps {
     /// Reuses the images of `old`, since a sun that moves asks for this in every frame.
-    fn render(graph: &mut Graph, source: Source, old: Option<Self>) -> Result<Self> {
+    fn render(
+        graph: &mut Graph,
+        source: Source,
+        clouds: Option<(&Clouds, Weather)>,
+        old: Option<Self>,
+    ) -> Result<Self> {
         let cube = |size| ImageDesc::storage(UVec2::splat(size), HDR_FORMAT).cube();
         let reuse = |graph: &Graph, name, desc, pick: fn(&Self) -> &Image| {
             let fitting = old.as_ref().map(pick).filter(|image| image.desc() == desc);
@@ -158,9 +191,18 @@ impl Maps {
             Source::File { ref image, .. } => (upload_panorama(graph, image, &panorama)?, 3),
         };
         graph.fill_mips("environment", &panorama)?;
-        let sharp = graph.image("environment.cube", cube(CUBE_SIZE).with_all_mips())?;
+        let mut cloudy_panorama = None;
+        if let Some(((clouds, weather), sky)) = clouds.zip(source.clear_sky(&panorama)) {
+            let desc = ImageDesc::target(CLOUDY_SKY_SIZE, HDR_FORMAT);
+            let cloudy =
+                reuse(graph, "clouds.panorama", desc, |old| old.cloudy_panorama.as_ref().unwrap_or(&old.panorama))?;
+            clouds.draw_panorama(graph, weather, sky, &cloudy)?;
+            cloudy_panorama = Some(cloudy);
+        }
+        // Kept, or it would be freed and made again between the seconds at which clouds ask for it.
+        let sharp = reuse(graph, "environment.cube", cube(CUBE_SIZE).with_all_mips(), |old| &old.sharp)?;
         let resample = shaders::PanoramaToCube {
-            panorama: panorama.sampled(around(SamplerDesc::TRILINEAR)),
+            panorama: cloudy_panorama.as_ref().unwrap_or(&panorama).sampled(around(SamplerDesc::TRILINEAR)),
             cube: sharp.mip(0),
             taps_per_side,
             turn: source.turn(),
@@ -181,7 +223,8 @@ impl Maps {
         let sum =
             shaders::Irradiance { source: sharp.mip(IRRADIANCE_SOURCE_LEVEL).nearest(), means: irradiance.clone() };
         graph.compute("environment", sum, [IRRADIANCE_SIZE, IRRADIANCE_SIZE, 6])?;
-        Ok(Self { source, panorama, reflections, irradiance, gain })
+        let weather = clouds.map(|(_, weather)| weather);
+        Ok(Self { source, weather, panorama, cloudy_panorama, sharp, reflections, irradiance, gain })
     }
 }
 

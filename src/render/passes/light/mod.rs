@@ -1,6 +1,7 @@
 //! Lights surfaces, deferred and forward, through the one `shade()` in `lib/shade.glsl`; and lights the air.
 
 mod blur;
+mod clouds;
 mod clusters;
 mod deferred;
 mod environment;

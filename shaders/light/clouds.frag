@@ -1,0 +1,31 @@
+// The clouds in a view, at full or half resolution, wherever the background will read them.
+#version 460
+
+#include "lib/view.glsl"
+#include "light/cloud_march.glsl"
+
+layout(set = 0, binding = 1) uniform sampler2D depths;
+
+layout(push_constant) uniform Resolution {
+    float pixels_per_texel;
+};
+
+layout(location = 0) out vec4 layer;
+
+// In any of the 4 by 4 pixels around `middle`.
+bool sky_shows(vec2 middle, vec2 pixel) {
+    vec4 farthest = vec4(1.0);
+    for (int i = 0; i < 4; i++) {
+        farthest = min(farthest, textureGather(depths, middle + pixel * (2.0 * vec2(i & 1, i >> 1) - 1.0)));
+    }
+    return any(equal(farthest, vec4(0.0)));
+}
+
+void main() {
+    vec2 pixel = 1.0 / vec2(textureSize(depths, 0));
+    vec2 middle = gl_FragCoord.xy * pixels_per_texel * pixel;
+    layer = vec4(0.0, 0.0, 0.0, 1.0);
+    if (sky_shows(middle, pixel)) {
+        layer = clouds_towards(-to_viewer(position_at(middle, 1.0)), view.pixel_angle * pixels_per_texel);
+    }
+}
