@@ -8,6 +8,10 @@
 #include "lib/brdf.glsl"
 #include "lib/shadows.glsl"
 #include "lib/surface_properties.glsl"
+#include "lib/water.glsl"
+
+// In metres.
+const float SUN_DISTANCE = 1e11;
 
 // What does not change from one light to the next.
 struct Response {
@@ -21,6 +25,8 @@ struct Response {
     vec3 compensation; // For multiple scattering.
     float under_sheen; // The shares that the layers above let through.
     float under_coat;
+    bool is_wet;
+    Pool pool;
 };
 
 vec3 look_up(float n_dot_v, float roughness) {
@@ -48,6 +54,7 @@ Response respond(Surface s) {
         r.under_sheen -= max_of(s.sheen_color) * r.table.z;
     }
     r.under_coat = through_clearcoat(s.clearcoat, facing(s.clearcoat_normal, r.v));
+    r.is_wet = false;
     return r;
 }
 
@@ -89,10 +96,16 @@ vec3 reflected(Surface s, Response r, vec3 l) {
     return result;
 }
 
+vec3 through_water(Surface s, Response r, vec3 l, float reach) {
+    float footprint = view.pixel_angle * length(s.position) * inversesqrt(facing(s.facet, r.v));
+    return light_in_water(r.pool, s.position, l, reach, footprint);
+}
+
 vec3 local_light(Surface s, Response r, uint light) {
     vec3 l;
     float amount = falloff(light, s.position, l);
-    return lights[light].intensity * amount * reflected(s, r, l);
+    vec3 result = lights[light].intensity * amount * reflected(s, r, l);
+    return r.is_wet ? result * through_water(s, r, l, distance(lights[light].position, s.position)) : result;
 }
 
 vec3 direct_light(Surface s, Response r) {
@@ -101,6 +114,10 @@ vec3 direct_light(Surface s, Response r) {
         vec3 l;
         vec3 amount = arriving(light, s.position, l) * reflected(s, r, l);
         if (max_of(amount) > 0.0) {
+            if (r.is_wet) {
+                float reach = is_directional(light) ? SUN_DISTANCE : distance(lights[light].position, s.position);
+                amount *= through_water(s, r, l, reach);
+            }
             sum += amount * visibility(light, s.polygon_position, s.facet, l);
         }
     }
@@ -135,13 +152,28 @@ vec3 indirect_light(Surface s, Response r) {
     if (s.clearcoat > 0.0) {
         result = mix(reflection(s.clearcoat_normal, r.v, s.clearcoat_roughness), result, r.under_coat);
     }
+    if (r.is_wet) {
+        result *= exp(-r.pool.absorption * (r.pool.top.y - s.position.y));
+    }
     return result * s.occlusion * screen_occlusion() * ambient.intensity + transmitted;
+}
+
+// As if there were no water.
+vec3 shade_dry(Surface s) {
+    Response r = respond(s);
+    return direct_light(s, r) + indirect_light(s, r);
 }
 
 // Without emission, which passes add themselves.
 vec3 shade(Surface s) {
+    if (!HAS_WATER) {
+        return shade_dry(s);
+    }
     Response r = respond(s);
-    return direct_light(s, r) + indirect_light(s, r);
+    r.is_wet = find_pool(s.position, 0.0, r.pool);
+    vec3 radiance = direct_light(s, r) + indirect_light(s, r);
+    // What shows through has crossed the water already.
+    return mix(seen_from_outside(radiance, s.position), radiance, s.transmission);
 }
 
 #endif

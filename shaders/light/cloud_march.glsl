@@ -1,8 +1,10 @@
 // clouds_towards(): cumulus and a sheet of cirrus, as seen from the ground. A ray strides through clear air and notes
-// where it is absorbed; only three points along it are lit. Light that scatters many times is a sum of ever wider and
+// where it is absorbed; only a few points along it are lit. Light that scatters many times is a sum of ever wider and
 // deeper lobes (Wrenninge et al., "Oz: The Great and Volumetric", 2013). Lengths are kilometres.
 #ifndef CLOUD_MARCH_GLSL
 #define CLOUD_MARCH_GLSL
+
+#extension GL_EXT_control_flow_attributes : require
 
 #include "lib/directions.glsl"
 #include "light/atmosphere.glsl"
@@ -17,12 +19,19 @@ const float EXTINCTION = 50.0;  // Per kilometre, inside a cloud.
 const float EDGE_WIDTH = 0.025; // Over which that is reached.
 const float OPAQUE = 0.985;
 
-// The ranges of a ray's opacity that share a lit point.
+// The ranges of a ray's opacity that share a lit point. One that spans a gap wider than this gets two.
+const float WIDEST_GAP = 0.2;
 const vec3 BAND_STARTS = vec3(0.0, 0.25, 0.65);
 const vec3 BAND_ENDS = vec3(0.25, 0.65, 1.0);
 
 const float CIRRUS_HEIGHT = 8.0;
 const vec3 HAZE_PER_KILOMETRE = vec3(0.034, 0.04, 0.052);
+
+// For each band.
+struct Absorbed {
+    vec3 opacity;
+    vec3 moment; // Times the distance.
+};
 
 struct Illumination {
     vec3 sun;
@@ -55,16 +64,22 @@ vec3 depth_under(vec3 mass) {
     return pow(clamp(3.0 * mass, 1e-9, 1.0), vec3(1.0 / 3.0)) + max(mass - 1.0 / 3.0, 0.0);
 }
 
-// Returns the opacity gained in each band. `distances` is where that happened, on average. Depth is taken to change
-// evenly over a step, which is then integrated exactly, so that steps leave no rings and need no jitter.
-vec3 absorb(vec3 direction, float pixel_angle, out vec3 distances) {
+void add_to_bands(inout Absorbed near, inout Absorbed far, vec3 opacity, vec3 distances) {
+    vec3 gap = distances - near.moment / max(near.opacity, 1e-9);
+    vec3 beyond = smoothstep(0.5 * WIDEST_GAP, WIDEST_GAP, gap) * smoothstep(0.0, 0.005, near.opacity) * opacity;
+    near = Absorbed(near.opacity + opacity - beyond, near.moment + (opacity - beyond) * distances);
+    far = Absorbed(far.opacity + beyond, far.moment + beyond * distances);
+}
+
+// Returns the opacity in all. Depth is taken to change evenly over a step, which is then integrated exactly, so that
+// steps leave no rings and need no jitter.
+float absorb(vec3 direction, float pixel_angle, out Absorbed near, out Absorbed far) {
     float t = distance_to_height(direction, clouds.base);
     float end = min(distance_to_height(direction, clouds.base + TALLEST), FARTHEST);
     float stride = 0.0;
     vec2 depths = vec2(-1.0); // At the start and the end of a step.
     float opacity = 0.0;
-    vec3 gained = vec3(0.0);
-    distances = vec3(0.0);
+    near = far = Absorbed(vec3(0.0), vec3(0.0));
     for (int i = 0; i < MOST_STEPS && t < end && opacity < OPAQUE; i++) {
         vec3 point = point_along(direction, t);
         float softness;
@@ -83,15 +98,13 @@ vec3 absorb(vec3 direction, float pixel_angle, out vec3 distances) {
             vec3 to = clamp(vec3(next), BAND_STARTS, BAND_ENDS);
             vec3 share = clamp(log((1.0 - opacity) / (1.0 - 0.5 * (from + to))) / thickness, 0.0, 1.0);
             vec3 along = is_level ? share : (depth_under(masses.x + (masses.y - masses.x) * share) - depths.x) / change;
-            distances += (to - from) * (t - stride * (1.0 - clamp(along, 0.0, 1.0)));
-            gained += to - from;
+            add_to_bands(near, far, to - from, t - stride * (1.0 - clamp(along, 0.0, 1.0)));
             opacity = next;
         }
         stride = max(0.55 * outside, 0.014 + 1.5 * blur + 6e-6 * float(i * i));
         t += stride;
     }
-    distances /= max(gained, 1e-9);
-    return gained / max(opacity, OPAQUE);
+    return opacity;
 }
 
 float depth_to_sun(vec3 point, float detail) {
@@ -162,16 +175,22 @@ vec4 clouds_towards(vec3 direction, float pixel_angle) {
         return vec4(0.0, 0.0, 0.0, 1.0);
     }
     vec3 sky = textureLod(panorama, panorama_uv(direction, 0.0), 0.0).rgb;
-    vec3 distances;
-    vec3 opacities = absorb(direction, pixel_angle, distances);
+    Absorbed near;
+    Absorbed far;
+    float opacity = absorb(direction, pixel_angle, near, far);
     vec4 sum = vec4(0.0);
-    if (opacities.x > 0.0) {
+    if (opacity > 0.0) {
         Illumination light = illuminate(direction);
-        for (int band = 0; band < 3 && opacities[band] > 0.0; band++) {
-            float t = distances[band];
-            vec3 radiance = cumulus_radiance(point_along(direction, t), detail_at(t, pixel_angle), light);
-            sum += vec4(through_haze(radiance, sky, t), 1.0) * opacities[band];
+        [[dont_unroll]] for (int i = 0; i < 6; i++) {
+            Absorbed part = i < 3 ? near : far;
+            float share = part.opacity[i % 3];
+            if (share > 1e-3) {
+                float t = part.moment[i % 3] / share;
+                vec3 radiance = cumulus_radiance(point_along(direction, t), detail_at(t, pixel_angle), light);
+                sum += vec4(through_haze(radiance, sky, t), 1.0) * share;
+            }
         }
+        sum *= min(opacity / OPAQUE, 1.0) / max(sum.a, 1e-9);
     }
     if (clouds.cirrus > 0.0 && sum.a < 0.999) {
         sum += cirrus_towards(direction, pixel_angle, sky) * (1.0 - sum.a);

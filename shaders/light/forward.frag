@@ -6,6 +6,7 @@
 #include "lib/horizon.glsl"
 #include "lib/medium.glsl"
 #include "light/mirrors.glsl"
+#include "light/water_surface.glsl"
 
 layout(constant_id = 0) const bool IS_BLENDED = false;
 layout(constant_id = 1) const bool ADDS_MEDIUM = false; // Opaque surfaces get theirs from a pass of its own.
@@ -60,7 +61,11 @@ void main() {
     if (!ADDS_MEDIUM) {
         agree_with_gbuffer(s);
     }
-    color.rgb += s.emissive + (IS_UNLIT || REFLECTANCE >= GLASS ? vec3(0.0) : shade(s));
+    color.rgb += s.emissive;
+    if (!IS_UNLIT && REFLECTANCE < GLASS) {
+        bool may_be_water = HAS_WATER && HAS_TRANSMISSION && DEFORMATION == WAVES;
+        color.rgb += may_be_water ? shade_water_surface(s, max(factors.ior, 1.0), backdrop) : shade(s);
+    }
     if (ADDS_MEDIUM) {
         vec4 air = medium(s.position, 1.0);
         // What shows through has crossed the air already.

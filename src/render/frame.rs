@@ -80,7 +80,7 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
         (geometry::diagnose(graph, frame, &visible)?, visible, 0)
     } else {
         let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
-        if settings.view == ViewMode::Final {
+        let hdr = if settings.view == ViewMode::Final {
             light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting))?;
             let probe = light::probe(graph, frame, |graph, face| {
                 let lights = Lights::gather(scene, face.view, warnings);
@@ -90,12 +90,13 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
             light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
             particles.draw(graph, frame, &gbuffer)?;
             light::flares(graph, frame, &gbuffer)?;
+            light::underwater(graph, frame, &gbuffer, &lighting)?
         } else {
             light::inspect(graph, frame, &gbuffer, &lighting)?;
             shadows.show_volumes(graph, frame, &lights, &gbuffer)?;
-        }
-
-        (gbuffer.hdr, visible, lighting.shadows.tiles)
+            gbuffer.hdr
+        };
+        (hdr, visible, lighting.shadows.tiles)
     };
 
     // Post-process.
@@ -126,7 +127,8 @@ fn prepare(
     let lighting = Lighting {
         lights: lights.upload(graph, frame, "lights")?,
         shadows: shadows.render(graph, frame, lights, &gbuffer)?,
-        ambient: light::ssao(graph, frame, &gbuffer).and_then(|ssao| environment.ambient(graph, frame, ssao))?,
+        ambient: light::ssao(graph, frame, &gbuffer)
+            .and_then(|ssao| environment.ambient(graph, frame, lights, ssao))?,
         medium: light::medium(graph, frame, lights)?,
     };
     Ok((gbuffer, visible, lighting))

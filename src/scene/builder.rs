@@ -100,6 +100,7 @@ impl<'a> Builder<'a> {
             ground: self.ground_for(&entity.children, body.as_ref())?,
             body,
             lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
+            water: entity.water,
             emitter: entity.emitter.clone().map(Arc::new),
             children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
         })

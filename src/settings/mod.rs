@@ -118,6 +118,10 @@ settings! {
     view "view": ViewMode = "final";
     /// Makes the window wait for the display.
     vsync "vsync": bool = "true";
+    /// Gathers the light in boxes of `water` into caustics.
+    water_caustics "water.caustics": bool = "true";
+    /// Distorts and blurs the picture while the camera is in `water`.
+    water_wobble "water.wobble": bool = "true";
 }
 
 impl Settings {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::{Deformer, Light, Name};
+use super::{Deformer, Light, Name, Water};
 use crate::asset::checked::{Color, Count, NotNegative, Positive, Vector, Within};
 use crate::asset::generate::{Figure, Shape};
 
@@ -39,6 +39,7 @@ pub struct Entity {
     pub lightmap: Option<Count<8, 2048>>,
     pub light: Option<Light>,
     pub emitter: Option<Emitter>,
+    pub water: Option<Water>,
     pub children: Vec<Entity>,
 }
 

@@ -6,6 +6,7 @@ mod entity;
 mod light;
 mod material;
 mod text;
+mod water;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use entity::{Copies, Emitter, Entity, ModelSource, Motion, ParticleSize};
 pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;
 pub use text::{Assignments, Name};
+pub use water::Water;
 
 const VERSION: u32 = 1;
 

@@ -103,6 +103,9 @@ impl Stage {
         if let Some(lamp) = prefab.lamp {
             self.spawn_placed(EntityBuilder::new().add(lamp.tinted(own.tint)), own.placement.clone(), own);
         }
+        if let Some(water) = prefab.water {
+            self.spawn_placed(EntityBuilder::new().add(water), own.placement.clone(), own);
+        }
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));
             let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.emitters);

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::Lights;
 use super::clouds::{ClearSky, Clouds, Weather};
+use super::water::{Caustics, Pool};
 use crate::asset;
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, SamplerDesc};
 use crate::render::frame::Frame;
@@ -68,6 +69,7 @@ pub struct Environment {
     brdf_table: Option<Image>,
     maps: Option<Maps>,
     clouds: Option<Clouds>,
+    caustics: Caustics,
 }
 
 impl Environment {
@@ -80,6 +82,7 @@ impl Environment {
             graph.fullscreen("brdf_table", shaders::BrdfTable { last_texel: (BRDF_TABLE_SIZE - 1) as f32 }, &table)?;
             self.brdf_table = Some(table);
         }
+        self.caustics.update(graph, scene)?;
         let settings = scene.settings();
         let has_clouds = settings.environment == EnvironmentSource::Clouds;
         self.clouds = has_clouds.then(|| self.clouds.take().map_or_else(|| Clouds::new(graph), Ok)).transpose()?;
@@ -104,17 +107,28 @@ impl Environment {
         Ok(())
     }
 
-    pub fn ambient(&self, graph: &mut Graph, frame: &Frame, ssao: Option<Image>) -> Result<AmbientInputs> {
+    pub fn ambient(
+        &self,
+        graph: &mut Graph,
+        frame: &Frame,
+        lights: &Lights,
+        ssao: Option<Image>,
+    ) -> Result<AmbientInputs> {
         let (maps, unused) = (self.maps.as_ref(), || frame.placeholders.cube.clone());
         let intensity = maps.map_or(0.0, |maps| maps.gain) * frame.settings.environment_intensity;
+        let mut block =
+            shaders::Ambient { intensity, last_level: (REFLECTION_LEVELS - 1) as f32, ..Default::default() };
+        Pool::describe_all(&mut block, frame, lights);
         Ok(AmbientInputs {
+            has_water: block.pool_count > 0,
+            caustic_volume: self.caustics.volume().unwrap_or_else(|| frame.placeholders.volume.clone()),
             has_ssao: ssao.is_some(),
             ssao: ssao.map_or_else(|| frame.placeholders.texture.clone(), |image| image.nearest()),
             has_environment: maps.is_some(),
             brdf_table: self.brdf_table.as_ref().expect("`update` comes first").bilinear(),
             reflections: maps.map_or_else(unused, |maps| maps.reflections.trilinear()),
             irradiance: maps.map_or_else(unused, |maps| maps.irradiance.bilinear()),
-            ambient: graph.stream(&[shaders::Ambient { intensity, last_level: (REFLECTION_LEVELS - 1) as f32 }])?,
+            ambient: graph.stream(&[block])?,
         })
     }
 

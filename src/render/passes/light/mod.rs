@@ -11,6 +11,7 @@ mod forward;
 mod lights;
 mod probe;
 mod ssao;
+mod water;
 
 use super::shadow::ShadowLookup;
 use crate::render::shaders::{AmbientInputs, LightInputs, MediumInputs};
@@ -22,6 +23,7 @@ pub use forward::{forward_layered, forward_see_through};
 pub use lights::{Lights, MAX_CASTING_LIGHTS, Placed};
 pub use probe::probe;
 pub use ssao::ssao;
+pub use water::underwater;
 
 /// All that `shade()` and `medium()` read.
 pub struct Lighting {
