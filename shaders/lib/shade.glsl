@@ -89,7 +89,7 @@ vec3 microfacet(Surface s, Response r, vec3 l) {
 
 // The BRDF times the cosine, for light from `l`.
 vec3 reflected(Surface s, Response r, vec3 l) {
-    vec3 result = s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
+    vec3 result = s.is_speck ? s.base_color / (4.0 * PI) : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
 #ifdef HORIZON_GLSL
     result *= HAS_HORIZONS ? above_horizon(s, l) : 1.0;
 #endif

@@ -28,13 +28,24 @@ struct Surface {
     vec3 smooth_normal;
     vec2 height_uv;
     mat2x3 height_axes;
+    bool is_speck; // It floats in the air, and scatters light evenly all round.
 };
 
 // White and matte. The compiler drops the code for each layer that is left at these values.
 Surface plain_surface(vec3 position, vec3 normal) {
     return Surface(position, position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0),
                    vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(0.0),
-                   0.0, normal, vec2(0.0), mat2x3(0.0));
+                   0.0, normal, vec2(0.0), mat2x3(0.0), false);
+}
+
+Surface speck_surface(vec3 position, vec3 albedo) {
+    Surface s = plain_surface(position, vec3(0.0, 1.0, 0.0));
+    s.facet = vec3(0.0);
+    s.base_color = albedo;
+    s.dielectric_f0 = vec3(0.0);
+    s.dielectric_f90 = 0.0;
+    s.is_speck = true;
+    return s;
 }
 
 #endif

@@ -44,11 +44,11 @@ impl Graph {
         })
     }
 
-    /// The largest mip as it is stored, with its layers one below the other.
+    /// The largest mip as it is stored, with its layers or slices one below the other.
     pub fn read_texels(&mut self, image: &Image, texel_bytes: u64) -> Result<Vec<u8>> {
         let (level, mut barriers) = (image.mip(0).without_stencil(), Barriers::default());
         barriers.image(&level, Access::COPY_FROM);
-        let size = level.size().as_u64vec2().element_product() * u64::from(level.part.layers) * texel_bytes;
+        let size = level.size().as_u64vec2().element_product() * u64::from(level.part.layers * level.desc().slices) * texel_bytes;
         let region = whole_level(&level, 0);
         self.read(size, barriers, |commands, to| commands.copy_image_to_buffer(&level.state.raw, &to.state.raw, region))
     }
@@ -56,7 +56,8 @@ impl Graph {
     /// As `read_texels`, but as shaders would see them. Depth fills red, green and blue.
     pub fn read_colors(&mut self, image: &Image) -> Result<(UVec2, Vec<[f32; 4]>)> {
         let pixels = if image.part.aspects == vk::ImageAspectFlags::COLOR {
-            let desc = ImageDesc::texture(image.size(), vk::Format::R32G32B32A32_SFLOAT).array(image.part.layers);
+            let desc = ImageDesc::texture(image.size(), vk::Format::R32G32B32A32_SFLOAT);
+let desc = match image.desc().slices { 1 => desc.array(image.part.layers), slices => desc.volume(slices) };
             let floats = self.persistent_image(SCRATCH, desc)?;
             self.blit(SCRATCH, image, &floats)?;
             bytemuck::pod_collect_to_vec(&self.read_texels(&floats, 16)?)
@@ -64,7 +65,7 @@ impl Graph {
             let depths: Vec<f32> = bytemuck::pod_collect_to_vec(&self.read_texels(image, 4)?);
             depths.into_iter().map(|depth| [depth, depth, depth, 1.0]).collect()
         };
-        Ok((image.size() * UVec2::new(1, image.part.layers), pixels))
+        Ok((image.size() * UVec2::new(1, image.part.layers * image.desc().slices), pixels))
     }
 
     fn read(&mut self, size: u64, mut barriers: Barriers, copy: impl FnOnce(&Commands, &Buffer)) -> Result<Vec<u8>> {

@@ -76,7 +76,7 @@ impl Graph {
         barriers.image(&to, Access::COPY_TO);
         let corners = |image: &Image| {
             let size = image.size().as_ivec2();
-            [vk::Offset3D::default(), vk::Offset3D { x: size.x, y: size.y, z: 1 }]
+            [vk::Offset3D::default(), vk::Offset3D { x: size.x, y: size.y, z: image.desc().slices as i32 }]
         };
         let region = vk::ImageBlit {
             src_subresource: from.part.first_level(),
@@ -114,7 +114,7 @@ impl Graph {
 
 /// A copy between the largest mip of `image` and tightly packed rows at `buffer_offset`.
 pub(super) fn whole_level(image: &Image, buffer_offset: u64) -> vk::BufferImageCopy {
-    let image_extent = vk::Extent3D { width: image.size().x, height: image.size().y, depth: 1 };
+    let image_extent = vk::Extent3D { width: image.size().x, height: image.size().y, depth: image.desc().slices };
     vk::BufferImageCopy {
         buffer_offset,
         image_subresource: image.part.first_level(),

@@ -88,7 +88,7 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
                 light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting)).map(|()| gbuffer.hdr)
             })?;
             light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
-            particles.draw(graph, frame, &gbuffer)?;
+            particles.draw(graph, frame, &gbuffer, &lighting)?;
             light::flares(graph, frame, &gbuffer)?;
             light::underwater(graph, frame, &gbuffer, &lighting)?
         } else {

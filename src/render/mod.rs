@@ -96,7 +96,7 @@ impl Renderer {
         self.graph.buffers().into_keys().collect()
     }
 
-    /// An image as shaders see it. Layers lie one below the other.
+    /// An image as shaders see it. Layers and slices lie one below the other.
     pub fn read_image(&mut self, name: &str) -> Result<Pixels<[f32; 4]>> {
         self.finished()?;
         let image = self.graph.images().remove(name).ok_or_else(|| self.unknown_resource(name))?;

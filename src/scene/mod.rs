@@ -33,7 +33,7 @@ use blueprint::Blueprint;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use camera::{Camera, facing};
 pub use components::{Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform};
-pub use file::{Baking, Deformer, Emitter, Flare, LAST_SECOND, ParticleSize, Water};
+pub use file::{Baking, Deformer, Emitter, Flare, LAST_SECOND, Water, emitter};
 use file::{Source, Trigger};
 use raycast::Hit;
 pub use stage::{Revisions, Stage};

@@ -1,10 +1,9 @@
 //! An entity and its components. Angles are in degrees.
 
-use glam::Vec3;
 use serde::Deserialize;
 
-use super::{Deformer, Light, Name, Water};
-use crate::asset::checked::{Color, Count, NotNegative, Positive, Vector, Within};
+use super::{Deformer, Emitter, Light, Name, Water};
+use crate::asset::checked::{Color, Count, NotNegative, Positive, Vector};
 use crate::asset::generate::{Figure, Shape};
 
 type HowMany = Count<1, 1_500_000>;
@@ -92,72 +91,4 @@ pub enum Copies {
         #[serde(default)]
         seed: u32,
     },
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Emitter {
-    /// Births per second.
-    pub rate: Positive,
-    pub lifetime: (Lifetime, Lifetime),
-    pub speed: (NotNegative, NotNegative),
-    /// The half-angle of the cone about +Y in which particles leave.
-    pub spread: Within<0, 180>,
-    /// Particles are born in the flat ring between these radii.
-    pub radius: (NotNegative, NotNegative),
-    pub gravity: Vector,
-    /// How fast, per second, a particle takes on the air's velocity.
-    pub drag: Within<0, 60>,
-    /// The air's turns per second about the emitter's Y axis.
-    pub swirl: Within<-100, 100>,
-    /// The speed of the air's eddies, and their size.
-    pub turbulence: NotNegative,
-    pub eddy_size: Positive,
-    /// Radiance at birth, at mid-life and at death.
-    pub colors: (Color, Color, Color),
-    pub intensity: NotNegative,
-    pub size: ParticleSize,
-    /// Has been running for ever, instead of starting when it is spawned.
-    pub warm: bool,
-}
-
-/// A seek replays the longest lifetime.
-pub type Lifetime = Within<0, 60>;
-
-#[derive(Clone, Copy, Deserialize)]
-pub enum ParticleSize {
-    Pixels(Within<1, 16>),
-    Metres(Positive),
-}
-
-impl Emitter {
-    pub fn longest_life(&self) -> f64 {
-        self.lifetime.0.0.max(self.lifetime.1.0).into()
-    }
-
-    /// How many are alive once births and deaths balance.
-    pub fn steady_count(&self) -> f64 {
-        f64::from(self.rate.0) * f64::from(self.lifetime.0.0 + self.lifetime.1.0) / 2.0
-    }
-}
-
-impl Default for Emitter {
-    fn default() -> Self {
-        Self {
-            rate: Positive(1000.0),
-            lifetime: (Within(2.0), Within(2.0)),
-            speed: (Within(5.0), Within(5.0)),
-            spread: Within(20.0),
-            radius: Default::default(),
-            gravity: Vector(Vec3::new(0.0, -9.81, 0.0)),
-            drag: Within(0.0),
-            swirl: Within(0.0),
-            turbulence: Within(0.0),
-            eddy_size: Positive(1.0),
-            colors: (Color::WHITE, Color::WHITE, Color::WHITE),
-            intensity: Within(1.0),
-            size: ParticleSize::Pixels(Within(1.0)),
-            warm: true,
-        }
-    }
 }

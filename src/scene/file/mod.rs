@@ -2,6 +2,7 @@
 
 mod action;
 mod deform;
+pub mod emitter;
 mod entity;
 mod light;
 mod material;
@@ -19,7 +20,8 @@ use crate::asset::checked::{Vector, Within};
 use crate::error::unknown_name;
 pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
-pub use entity::{Copies, Emitter, Entity, ModelSource, Motion, ParticleSize};
+pub use emitter::Emitter;
+pub use entity::{Copies, Entity, ModelSource, Motion};
 pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;
 pub use text::{Assignments, Name};

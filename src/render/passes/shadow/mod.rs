@@ -17,6 +17,7 @@ use super::light::{Lights, Placed};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
 use crate::render::frame::Frame;
 use crate::render::shaders::ShadowInputs;
+use crate::scene::ParticleSource;
 use crate::settings::{ShadowTechnique, ViewMode};
 use casters::Casters;
 use lightmaps::Lightmaps;
@@ -27,7 +28,7 @@ use volumes::Volumes;
 pub struct ShadowLookup {
     /// For the surfaces in the G-buffer.
     pub on_opaque: ShadowInputs,
-    /// From maps alone: for see-through surfaces and fog.
+    /// From maps alone: for see-through surfaces, particles and fog.
     pub anywhere: ShadowInputs,
     /// Drawn for virtual maps.
     pub tiles: u32,
@@ -79,7 +80,8 @@ impl Shadows {
             masked_lights |= 1 << index;
         }
 
-        let has_see_through = !frame.store.batches.see_through.is_empty();
+        let has_lit_particles = frame.scene.stage().world.query::<&ParticleSource>().iter().any(|it| it.emitter.lit);
+        let has_see_through = has_lit_particles || !frame.store.batches.see_through.is_empty();
         let request = |(index, light): (usize, &Placed)| {
             let has_shafts = index == 0 && frame.settings.has_shafts();
             Request {

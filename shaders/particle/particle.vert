@@ -1,0 +1,93 @@
+// A point or a quad for each living particle, read straight from the buffer that the simulation writes.
+#version 460
+
+#include "particle/form.glsl"
+#include "particle/rain.glsl"
+
+// The least that Vulkan's `largePoints` offers.
+const float LARGEST_POINT = 63.0;
+
+// A thinner quad would fall between pixels.
+const float THINNEST_QUAD = 1.5;
+
+// Radians over a whole life, at most.
+const float SPIN = 1.5;
+
+layout(set = 0, binding = 2) readonly buffer Particles {
+    Particle particles[];
+};
+
+layout(set = 0, binding = 3) readonly buffer Order {
+    uint order[];
+};
+
+layout(location = 0) flat out vec4 color;
+layout(location = 1) out vec4 corner_life_figure;
+layout(location = 2) out vec3 position;
+
+// Opacity makes up for the rounding to whole pixels, so the energy is right at any size.
+void make_point(float pixels) {
+    float wanted = min(pixels, LARGEST_POINT);
+    gl_PointSize = max(round(wanted), 1.0);
+    color.a *= square(wanted / gl_PointSize);
+}
+
+// Returns half the quad's sides.
+mat2x3 make_quad(Speck speck, float pixels, float metres_per_pixel, uint seed) {
+    float shown = max(pixels, THINNEST_QUAD);
+    float radius = 0.5 * shown * metres_per_pixel;
+    if (FORM == STREAKS) {
+        vec3 v = to_viewer(position);
+        vec3 trail = -0.5 * speck.velocity * look.streak_seconds;
+        vec3 across = cross(trail, v);
+        across = dot(across, across) > 1e-20 ? normalize(across) : look.right;
+        position += trail;
+        color.a *= pixels / shown;
+        return mat2x3(across * radius, trail + cross(v, across) * radius);
+    }
+    float angle = TAU * random(seed) + SPIN * (2.0 * random(seed) - 1.0) * speck.life;
+    vec2 turn = radius * vec2(cos(angle), sin(angle));
+    color.a *= square(pixels / shown);
+    return mat2x3(look.right, look.up) * (FORM == SLICES ? mat2(turn, -turn.y, turn.x) : mat2(radius));
+}
+
+// Some drops leave a ring that lies on the surface, and the others a spray that stands on it.
+mat2x3 make_splash(Landing landing, uint seed) {
+    float radius = 0.5 * look.rain.splash * mix(0.6, 1.0, random(seed));
+    bool is_ring = random(seed) < 0.5;
+    corner_life_figure.zw = vec2(landing.progress, is_ring ? RING : SPRAY);
+    position += landing.normal * radius * (is_ring ? 0.05 : 0.5);
+    vec3 across = safe_normalize(cross(landing.normal, to_viewer(position)));
+    return radius * (is_ring ? mat2x3(basis_around(landing.normal)) : mat2x3(across, 0.5 * landing.normal));
+}
+
+void main() {
+    uint corners = FORM <= SPRITES ? 1 : 6;
+    uint place = gl_InstanceIndex * PARTICLES_PER_INSTANCE + gl_VertexIndex / corners;
+    uint slot = min(place, particles.length() - 1);
+    slot = IS_SORTED ? order[slot] : slot;
+    Speck speck = speck_of(particles[slot]);
+    Landing landing = IS_RAIN ? land(speck) : Landing(speck.position, vec3(0.0), -1.0);
+    position = landing.position;
+    color = color_at(speck.life);
+    color.a *= (IS_RAIN ? nearness(position) : 1.0) * (IS_SORTED ? 1.0 : fog_transmittance(position));
+    corner_life_figure = vec4(0.0, 0.0, speck.life, OWN_FIGURE);
+    gl_Position = view.clip_from_world * vec4(position, 1.0);
+    bool is_shown = place < particles.length() && speck.is_shown && landing.progress < 1.0 && gl_Position.w > 0.0;
+
+    float pixels = pixels_across(speck.life, gl_Position.w);
+    if (FORM <= SPRITES) {
+        make_point(pixels);
+    } else {
+        uint seed = hash(slot) ^ floatBitsToUint(particles[slot].lifetime);
+        mat2x3 sides = landing.progress < 0.0 ? make_quad(speck, pixels, gl_Position.w / look.focal_length, seed)
+                                              : make_splash(landing, seed);
+        // One bit for each vertex of the two triangles.
+        corner_life_figure.xy = 2.0 * vec2(uvec2(0x16, 0x34) >> gl_VertexIndex % 6 & 1) - 1.0;
+        position += sides * corner_life_figure.xy;
+        gl_Position = view.clip_from_world * vec4(position, 1.0);
+    }
+    if (!is_shown || color.a == 0.0) {
+        gl_Position = vec4(0.0, 0.0, -1.0, 1.0);
+    }
+}

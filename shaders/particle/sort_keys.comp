@@ -1,0 +1,28 @@
+// Sorting, step 1: a key of 24 bits for each particle, which is least for the farthest.
+#version 460
+
+#include "particle/look.glsl"
+
+layout(local_size_x = 128) in;
+
+layout(set = 0, binding = 2) readonly buffer Particles {
+    Particle particles[];
+};
+
+layout(set = 0, binding = 3) writeonly buffer Keys {
+    uint keys[];
+};
+
+layout(set = 0, binding = 4) writeonly buffer Order {
+    uint order[];
+};
+
+void main() {
+    uint slot = gl_GlobalInvocationID.x;
+    if (slot < particles.length()) {
+        // Positive floats are in the order of their bits.
+        float depth = max(dot(speck_of(particles[slot]).position, view.forward), 1e-20);
+        keys[slot] = ~floatBitsToUint(depth) >> 7 & 0xffffffu;
+        order[slot] = slot;
+    }
+}

@@ -1,0 +1,59 @@
+//! Draws pixel-sized particles in compute. Their light adds up in integers, so none of it is lost to rounding.
+
+use super::system::{PARTICLES_PER_THREAD, System};
+use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result};
+use crate::render::frame::Frame;
+use crate::render::passes::geometry::GBuffer;
+use crate::render::shaders::{self, Look, Particle};
+use crate::scene::emitter::WIDEST_SPLAT;
+
+/// Their sums fit the smallest storage buffer that Vulkan allows. A larger view draws points.
+const MOST_SAMPLES: u32 = (128 << 20) / 12;
+
+/// More would be lost in a float.
+const MOST_STEPS: u64 = 1 << 20;
+
+pub fn fit(frame: &Frame) -> bool {
+    frame.view.size.element_product() <= MOST_SAMPLES
+}
+
+pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&System, Look)]) -> Result<()> {
+    let widest = WIDEST_SPLAT * frame.settings.supersample as f32;
+    let brightest = |look: &Look| {
+        let pixels = if look.shrinks > 0.0 { widest } else { widest.min(look.size * look.growth.max_element()) };
+        let most = look.colors[0].max(look.colors[1]).max(look.colors[2]);
+        most.truncate().max_element() * most.w * pixels * pixels
+    };
+    let peak = emitters.iter().map(|(_, look)| brightest(look)).fold(0.0, f32::max);
+    if peak < 1e-20 {
+        return Ok(());
+    }
+    // Even all of them on one pixel cannot overflow it.
+    let slots: u64 = emitters.iter().map(|(system, _)| system.ring_length).sum();
+    let steps_per_radiance = (u64::from(u32::MAX) / slots - 1).min(MOST_STEPS) as f32 / peak;
+
+    let (view, size) = (frame.view, frame.view.size);
+    let sums = graph.buffer::<[u32; 3]>("particles.sums", size.element_product() as usize)?;
+    graph.fill("particles.splat", &sums, 0)?;
+    for (system, look) in emitters {
+        let look = graph.stream(&[*look])?;
+        for chunk in &system.chunks {
+            let shader = shaders::Splat {
+                view: view.uniform(),
+                look: look.clone(),
+                particles: chunk.particles.clone(),
+                depths: gbuffer.depth.nearest(),
+                sums: sums.clone(),
+                is_rain: false,
+                steps_per_radiance,
+                widest,
+            };
+            let threads = (chunk.particles.capacity::<Particle>() as u32).div_ceil(PARTICLES_PER_THREAD);
+            graph.compute("particles.splat", shader, [threads, 1, 1])?;
+        }
+    }
+    let mut pass = RasterPass::new("particles.resolve").color(&gbuffer.hdr, Load::Keep);
+    let shader = shaders::SplatResolve { view: view.uniform(), sums, steps_per_radiance, width: size.x };
+    pass.draw_fullscreen(shader, RasterState { blend: Some(Blend::ADD), ..RasterState::PLAIN });
+    graph.raster(pass)
+}
