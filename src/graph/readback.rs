@@ -48,7 +48,9 @@ impl Graph {
     pub fn read_texels(&mut self, image: &Image, texel_bytes: u64) -> Result<Vec<u8>> {
         let (level, mut barriers) = (image.mip(0).without_stencil(), Barriers::default());
         barriers.image(&level, Access::COPY_FROM);
-        let size = level.size().as_u64vec2().element_product() * u64::from(level.part.layers * level.desc().slices) * texel_bytes;
+        let size = level.size().as_u64vec2().element_product()
+            * u64::from(level.part.layers * level.desc().slices)
+            * texel_bytes;
         let region = whole_level(&level, 0);
         self.read(size, barriers, |commands, to| commands.copy_image_to_buffer(&level.state.raw, &to.state.raw, region))
     }
@@ -57,7 +59,10 @@ impl Graph {
     pub fn read_colors(&mut self, image: &Image) -> Result<(UVec2, Vec<[f32; 4]>)> {
         let pixels = if image.part.aspects == vk::ImageAspectFlags::COLOR {
             let desc = ImageDesc::texture(image.size(), vk::Format::R32G32B32A32_SFLOAT);
-let desc = match image.desc().slices { 1 => desc.array(image.part.layers), slices => desc.volume(slices) };
+            let desc = match image.desc().slices {
+                1 => desc.array(image.part.layers),
+                slices => desc.volume(slices),
+            };
             let floats = self.persistent_image(SCRATCH, desc)?;
             self.blit(SCRATCH, image, &floats)?;
             bytemuck::pod_collect_to_vec(&self.read_texels(&floats, 16)?)

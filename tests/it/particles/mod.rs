@@ -1,5 +1,9 @@
 //! Particles that live in compute shaders.
 
+mod births;
+mod looks;
+mod rain;
+
 use ashlight::Scene;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3, dvec3};
