@@ -53,8 +53,8 @@ Response respond(Surface s) {
         r.table.z = look_up(r.n_dot_v, s.sheen_roughness).z;
         r.under_sheen -= max_of(s.sheen_color) * r.table.z;
     }
-    r.under_coat = through_clearcoat(s.clearcoat, facing(s.clearcoat_normal, r.v));
     r.is_wet = false;
+    r.under_coat = through_clearcoat(s.clearcoat, facing(s.clearcoat_normal, r.v));
     return r;
 }
 
@@ -158,22 +158,21 @@ vec3 indirect_light(Surface s, Response r) {
     return result * s.occlusion * screen_occlusion() * ambient.intensity + transmitted;
 }
 
-// As if there were no water.
-vec3 shade_dry(Surface s) {
+// The water's own surface is not in it, and so may not be wet.
+vec3 shade(Surface s, bool may_be_wet) {
     Response r = respond(s);
-    return direct_light(s, r) + indirect_light(s, r);
+    r.is_wet = HAS_WATER && may_be_wet && find_pool(s.position, 0.0, r.pool);
+    vec3 radiance = direct_light(s, r) + indirect_light(s, r);
+    if (HAS_WATER && may_be_wet) {
+        // What shows through has crossed the water already.
+        radiance = mix(seen_from_outside(radiance, s.position), radiance, s.transmission);
+    }
+    return radiance;
 }
 
 // Without emission, which passes add themselves.
 vec3 shade(Surface s) {
-    if (!HAS_WATER) {
-        return shade_dry(s);
-    }
-    Response r = respond(s);
-    r.is_wet = find_pool(s.position, 0.0, r.pool);
-    vec3 radiance = direct_light(s, r) + indirect_light(s, r);
-    // What shows through has crossed the water already.
-    return mix(seen_from_outside(radiance, s.position), radiance, s.transmission);
+    return shade(s, true);
 }
 
 #endif

@@ -80,14 +80,18 @@ vec3 light_in_water(Pool pool, vec3 position, vec3 l, float reach, float footpri
     return share;
 }
 
-// What is left of `radiance` after `travelled` metres of water around the height `y`, and what that water adds.
-vec3 after_water(Pool pool, vec3 radiance, float travelled, float y) {
+// The radiance of endless water at the height `y`.
+vec3 water_glow(Pool pool, float y) {
     vec3 daylight = pool.sunlight;
     if (HAS_ENVIRONMENT) {
         daylight += textureLod(irradiance, vec3(0.0, 1.0, 0.0), 0.0).rgb * ambient.intensity;
     }
-    vec3 glow = pool.color * daylight * exp(-pool.absorption * max(pool.top.y - y, 0.0));
-    return mix(glow, radiance, exp(-pool.absorption * travelled));
+    return pool.color * daylight * exp(-pool.absorption * max(pool.top.y - y, 0.0));
+}
+
+// What is left of `radiance` after `travelled` metres of water around the height `y`, and what that water adds.
+vec3 after_water(Pool pool, vec3 radiance, float travelled, float y) {
+    return mix(water_glow(pool, y), radiance, exp(-pool.absorption * travelled));
 }
 
 // The same, for the water between `position` and the eye.

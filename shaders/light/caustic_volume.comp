@@ -13,7 +13,7 @@ const int CELLS = 4;
 const vec4 SHARPNESS = vec4(13.0, 15.0, 17.0, 6.0);
 // The light between the lines, and what brings the mean of the lines up to the rest.
 const float FLOOR = 0.35;
-const vec4 GAIN = vec4(3.0, 3.5, 4.0, 1.3);
+const vec4 GAIN = vec4(3.57, 4.17, 4.77, 1.47);
 
 layout(set = 0, binding = 0, rgba16f) uniform writeonly image3D volume;
 

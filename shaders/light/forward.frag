@@ -63,8 +63,7 @@ void main() {
     }
     color.rgb += s.emissive;
     if (!IS_UNLIT && REFLECTANCE < GLASS) {
-        bool may_be_water = HAS_WATER && HAS_TRANSMISSION && DEFORMATION == WAVES;
-        color.rgb += may_be_water ? shade_water_surface(s, max(factors.ior, 1.0), backdrop) : shade(s);
+        color.rgb += shade_with_water(s, HAS_TRANSMISSION && DEFORMATION == WAVES, max(factors.ior, 1.0), backdrop);
     }
     if (ADDS_MEDIUM) {
         vec4 air = medium(s.position, 1.0);

@@ -4,7 +4,7 @@
 #include "lib/water.glsl"
 
 // In heights of the picture, at a strength of 1.
-const float SWAY = 0.0025;
+const float SWAY = 0.002;
 const float BLUR_RADIUS = 0.0012;
 // The blur is half as wide at this many metres.
 const float BLUR_DISTANCE = 3.0;

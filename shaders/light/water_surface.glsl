@@ -5,17 +5,29 @@
 
 #include "lib/shade.glsl"
 
-// A transmissive, waving surface is the top of the water if it is at most this far above the line, in metres.
+// A transmissive, waving surface is the top of the water if it is at most this far from the line, in metres.
 const float HIGHEST_CREST = 0.5;
 // Refraction bends rays over this many metres at most, since more would tear the picture.
-const float LONGEST_BEND = 0.5;
+const float LONGEST_BEND = 0.55;
 
-vec3 backdrop_at(sampler2D backdrop, vec3 position) {
+// The picture runs from -1 to 1.
+vec2 on_screen(vec3 position) {
     vec4 clip = view.clip_from_world * vec4(position, 1.0);
-    vec2 place = clip.xy / max(clip.w, 1e-6);
-    // What is out of view is guessed from the blurred edge of the picture.
-    float level = 6.0 * smoothstep(0.95, 1.6, max(abs(place.x), abs(place.y)));
-    return textureLod(backdrop, clamp(0.5 * place + 0.5, 0.0, 1.0), level).rgb / view.radiance_scale;
+    return clamp(clip.xy / max(clip.w, 1e-6), -10.0, 10.0);
+}
+
+vec3 backdrop_at(sampler2D backdrop, vec3 position, float level) {
+    return textureLod(backdrop, 0.5 * on_screen(position) + 0.5, level).rgb / view.radiance_scale;
+}
+
+// What is just out of view is guessed from the blurred edge of the picture. Farther out there is only water.
+vec3 mirror_image(Pool pool, vec3 position, vec3 ray, sampler2D backdrop) {
+    float reach = max(wet_span(pool, position, ray).y, 0.0);
+    vec3 end = position + ray * reach;
+    float overhang = max_of(abs(on_screen(end)).xyy) - 1.0;
+    vec3 seen = backdrop_at(backdrop, end, 5.0 * smoothstep(-0.05, 0.5, overhang));
+    float y = 0.5 * (position.y + end.y);
+    return mix(after_water(pool, seen, reach, y), water_glow(pool, y), smoothstep(0.0, 0.9, overhang));
 }
 
 // Fresnel's equations for unpolarised light that leaves water. Past the critical angle it is all reflected.
@@ -31,18 +43,16 @@ vec3 refracted_from_above(Surface s, Pool pool, float ior, sampler2D backdrop) {
     vec3 ray = -to_viewer(s.position);
     vec3 bend = refract(ray, s.normal, 1.0 / ior) - refract(ray, vec3(0.0, 1.0, 0.0), 1.0 / ior);
     float reach = clamp(wet_span(pool, s.position, ray).y, 0.0, LONGEST_BEND);
-    return backdrop_at(backdrop, s.position + (ray + bend) * reach);
+    return backdrop_at(backdrop, s.position + (ray + bend) * reach, 0.0);
 }
 
 // The world above shows through Snell's window. Around that, the surface is a mirror.
 vec3 water_from_below(Surface s, Pool pool, float ior, sampler2D backdrop) {
     vec3 ray = -to_viewer(s.position);
-    vec3 above = backdrop_at(backdrop, s.position + (ray + s.normal * vec3(1.0, 0.0, 1.0)) * LONGEST_BEND);
+    vec3 above = backdrop_at(backdrop, s.position + (ray + s.normal * vec3(1.0, 0.0, 1.0)) * LONGEST_BEND, 0.0);
     vec3 mirrored = reflect(ray, s.normal);
     mirrored.y = min(mirrored.y, -0.02);
-    float reach = max(wet_span(pool, s.position, mirrored).y, 0.0);
-    vec3 below = backdrop_at(backdrop, s.position + mirrored * reach);
-    below = after_water(pool, below, reach, s.position.y + 0.5 * mirrored.y * reach);
+    vec3 below = mirror_image(pool, s.position, mirrored, backdrop);
     // The window's edge is a step, so it is averaged over the pixel.
     float cosine = facing(s.normal, -ray);
     float spread = 0.01 + 0.5 * square(s.roughness);
@@ -51,15 +61,18 @@ vec3 water_from_below(Surface s, Pool pool, float ior, sampler2D backdrop) {
     return mix(above * s.base_color, below, reflectance);
 }
 
-vec3 shade_water_surface(Surface s, float ior, sampler2D backdrop) {
+// shade(), for a surface that may be the top of the water.
+vec3 shade_with_water(Surface s, bool is_waving_glass, float ior, sampler2D backdrop) {
     Pool pool;
-    if (find_pool(s.position, HIGHEST_CREST, pool)) {
+    bool is_top = HAS_WATER && is_waving_glass && find_pool(s.position, HIGHEST_CREST, pool)
+               && s.position.y > pool.top.y - HIGHEST_CREST;
+    if (is_top) {
         if (s.facet.y < 0.0) {
             return water_from_below(s, pool, ior, backdrop);
         }
         s.transmitted = refracted_from_above(s, pool, ior, backdrop);
     }
-    return shade_dry(s);
+    return shade(s, !is_top);
 }
 
 #endif

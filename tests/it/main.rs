@@ -22,6 +22,7 @@ mod ssao;
 mod support;
 mod transparency;
 mod views;
+mod water;
 
 // The program as a whole.
 mod capture;
