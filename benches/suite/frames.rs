@@ -53,15 +53,15 @@ pub fn of_a_crowd(mut group: Group) {
     });
 }
 
-struct Player {
-    renderer: Renderer,
+pub struct Player {
+    pub renderer: Renderer,
     scene: Scene,
     time: f64,
     size: [u32; 2],
 }
 
 impl Player {
-    fn new(scene: Scene, size: [u32; 2]) -> Self {
+    pub fn new(scene: Scene, size: [u32; 2]) -> Self {
         let renderer = Renderer::new(&RendererOptions::default()).unwrap();
         let mut player = Self { renderer, time: scene.best_time(), scene, size };
         player.play(WARM_UP_FRAMES);
@@ -69,7 +69,7 @@ impl Player {
     }
 
     /// Waits for each frame, so that a software driver does not compete with the next for the processor.
-    fn play(&mut self, frames: u64) {
+    pub fn play(&mut self, frames: u64) {
         for _ in 0..frames {
             self.renderer.render(&mut self.scene, self.time, self.size).unwrap();
             self.renderer.wait().unwrap();

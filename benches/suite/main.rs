@@ -1,9 +1,10 @@
-//! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`
-//! or `shadow-table`.
+//! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
+//! `shadow-table`, `scene-table` or `scale-table`.
 
 mod frames;
 mod loading;
 mod shadows;
+mod surfaces;
 mod terrain;
 
 use std::time::Duration;
@@ -23,10 +24,17 @@ fn main() {
     frames::of_a_crowd(group(&mut criterion, "cpu"));
     loading::of_large_models(group(&mut criterion, "load"));
     criterion.final_summary();
-    // A table, not a timing, so criterion's own filter does not apply.
+    // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    if arguments == ["--bench"] || arguments.iter().any(|word| word == "shadow-table") {
-        shadows::compare();
+    let tables: [(&str, fn()); 3] = [
+        ("shadow-table", shadows::compare),
+        ("scene-table", surfaces::compare_scenes),
+        ("scale-table", surfaces::compare_scales),
+    ];
+    for (name, print) in tables {
+        if arguments == ["--bench"] || arguments.iter().any(|word| word == name) {
+            print();
+        }
     }
 }
 

@@ -16,6 +16,7 @@ fn a_bad_value_is_quoted_with_its_flag() {
         ("--warmup", &["some"]),
         ("--camera", &["1,2,3", "1,2,3,1,2,3", "0,0,5,0,0,0,180", "nan,0,5,0,0,0"]),
         ("--set", &["exposure", "exposure=bright", "supersample=5", "shadows.cascades=0"]),
+        ("--set", &["height.steps=0", "height.mode=deep", "camera.fade=-1", "probe.size=4096"]),
         ("--dump", &["hdr"]),
     ];
     for (flag, values) in cases {
@@ -81,6 +82,68 @@ fn an_error_in_a_scene_file_gives_its_line_and_column() {
     let folder = Folder::new();
     folder.write("typo.ron", "Scene(\n  version: 1,\n  entities: [(postion: (0, 0, 0))],\n)");
     folder.refuses("typo.ron --headless", FAILED, &["typo.ron", "line 3, column 15", "`postion`", "`position`"]);
+}
+
+/// A scene whose second line holds the material "it", and whose third holds an entity.
+fn refuses_scene(material: &str, entity: &str, words: &[&str]) {
+    let folder = Folder::new();
+    let text = format!("Scene(version: 1,\nmaterials: {{\"it\": ({material})}},\nentities: [({entity})])");
+    folder.write("bad.ron", &text);
+    folder.refuses("bad.ron --headless", FAILED, &[&["bad.ron"], words].concat());
+}
+
+#[test]
+fn a_materials_parameter_out_of_range_is_named_with_its_range() {
+    for (material, words) in [
+        ("phong: (shininess: 0.5)", ["shininess", "`0.5`", "1 to 10000"]),
+        ("height: (depth: 0)", ["depth", "`0`", "0.000001 to"]),
+        ("height: (depth: 1, mode: Releif)", ["`Releif`", "`Relief`", "`Parallax`"]),
+        ("solid: (octaves: 9)", ["octaves", "`9`", "1 to 8"]),
+        ("solid: (size: -1)", ["size", "`-1`", "0.000001 to"]),
+        ("solid: (colors: [(1, 1, 1)])", ["`colors`", "1 ", "2 to 6"]),
+        ("glass: (rainbow: 1.5)", ["rainbow", "`1.5`", "0 to 1"]),
+        ("film: (thickness: (100, 2500))", ["thickness", "`2500`", "0 to 2000"]),
+    ] {
+        refuses_scene(material, "", &[&["line 2"], &words[..]].concat());
+    }
+}
+
+#[test]
+fn an_entitys_parameter_out_of_range_is_named_with_its_range() {
+    for (entity, words) in [
+        ("deform: Wobble(amplitude: 1, wavelength: 1, period: 0)", ["period", "`0`", "0.000001 to"]),
+        ("deform: Sway(offset: (1, 0, 0), length: 0, period: 1, wavelength: 1)", ["length", "`0`", "0.000001 to"]),
+        ("deform: Flutter(amplitude: -1, length: 1, wavelength: 1, speed: 1)", ["amplitude", "`-1`", "0 to"]),
+        ("deform: Terrain(size: 1, height: 1, speed: 1, resolution: 1)", ["resolution", "`1`", "2 to 2048"]),
+        ("deform: Waves(amplitude: 1, wavelength: 9, count: 33)", ["count", "`33`", "1 to 32"]),
+        ("deform: Waves(amplitude: 1, wavelength: 9, steepness: 2)", ["steepness", "`2`", "0 to 1"]),
+        ("decal: (1, 0, 1)", ["decal", "`0`", "0.000001 to"]),
+        ("thin: 0", ["thin", "`0`", "0.000001 to"]),
+        ("copies: Cover(count: 0)", ["count", "`0`", "1 to"]),
+    ] {
+        refuses_scene("", entity, &[&["line 3"], &words[..]].concat());
+    }
+}
+
+#[test]
+fn fields_that_clash_are_named() {
+    for (material, words) in [
+        ("phong: (), glass: ()", ["`it`", "`phong`", "`glass`"]),
+        ("glass: (), film: ()", ["`it`", "`glass`", "`film`"]),
+        ("dither: true, cutoff: 0.5", ["`it`", "`dither`", "`cutoff`"]),
+        ("pattern: Bricks(resolution: 16), triplanar: true, height: (depth: 1)", ["`it`", "`triplanar`", "`height`"]),
+        ("height: (depth: 1)", ["`it`", "`height`", "`map`"]),
+    ] {
+        refuses_scene(material, "", &words);
+    }
+    for (entity, words) in [
+        ("decal: (1, 1, 1), shape: Sphere(radius: 1)", ["`decal`", "`shape`"]),
+        ("decal: (1, 1, 1), deform: Waves(amplitude: 1, wavelength: 9)", ["`decal`", "`deform`"]),
+        ("copies: Cover(count: 5)", ["`Cover`", "parent"]),
+        ("shape: Strip(size: (1, 1)), children: [(copies: Cover(count: 5))]", ["`Cover`", "faces up"]),
+    ] {
+        refuses_scene("", entity, &words);
+    }
 }
 
 #[test]

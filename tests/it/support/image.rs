@@ -49,6 +49,21 @@ impl Image {
         Self { size: UVec2::new(pixels.width, pixels.height), data }
     }
 
+    pub fn of(size: UVec2, color: impl FnMut(UVec2) -> DVec3) -> Self {
+        Self { size, data: pixels(size).map(color).collect() }
+    }
+
+    pub fn map(&self, color: impl Fn(UVec2, DVec3) -> DVec3) -> Self {
+        Self::of(self.size, |pixel| color(pixel, self.at(pixel)))
+    }
+
+    /// Bilinear, with each pixel at a whole number. The picture repeats.
+    pub fn between(&self, place: DVec2) -> DVec3 {
+        let (corner, weight) = (place.floor().as_ivec2(), place - place.floor());
+        let at = |x, y| self.at((corner + IVec2::new(x, y)).rem_euclid(self.size.as_ivec2()).as_uvec2());
+        at(0, 0).lerp(at(1, 0), weight.x).lerp(at(0, 1).lerp(at(1, 1), weight.x), weight.y)
+    }
+
     pub fn at(&self, pixel: UVec2) -> DVec3 {
         self.data[(pixel.y * self.size.x + pixel.x) as usize]
     }

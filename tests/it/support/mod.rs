@@ -5,7 +5,10 @@ mod camera;
 mod gltf;
 mod image;
 mod lamp;
+mod map;
 mod mask;
+pub mod noise;
+mod panorama;
 mod solids;
 
 use std::path::Path;
@@ -18,11 +21,18 @@ pub use self::image::{Image, Tolerance, linear_from_srgb, srgb_from_linear};
 pub use camera::Camera;
 pub use gltf::Gltf;
 pub use lamp::Lamp;
+pub use map::Map;
 pub use mask::Mask;
+pub use panorama::Panorama;
 pub use solids::{Hit, Solids};
 
 /// A scene file's field with the material "matte", whose radiance is its illuminance over π.
 pub const MATTE: &str = r#"materials: {"matte": (specular: 0)}"#;
+
+pub const SHADOW_TECHNIQUES: [&str; 5] = ["hard", "pcf", "variance", "virtual", "volume"];
+
+/// The near plane's distance, as a share of the target's.
+const NEAR_SHARE: f64 = 0.001;
 
 /// A renderer and a camera. Any validation error fails the test.
 pub struct Lab {
@@ -66,6 +76,16 @@ impl Lab {
         Image::read(self.renderer.read_image(name).unwrap(), |[r, g, b, _]| [r, g, b].map(f64::from))
     }
 
+    /// Where in the world each pixel of the last depth buffer lies. The background is 0.
+    pub fn positions(&mut self) -> Image {
+        let camera = self.camera;
+        let near = NEAR_SHARE * camera.eye.distance(camera.target);
+        self.image("gbuffer.depth").map(|pixel, depth| {
+            let ray = camera.ray(pixel);
+            if depth.x > 0.0 { camera.eye + ray * near / (depth.x * ray.dot(camera.forward())) } else { DVec3::ZERO }
+        })
+    }
+
     pub fn buffer<T: Pod>(&mut self, name: &str) -> Vec<T> {
         bytemuck::pod_collect_to_vec(&self.renderer.read_buffer(name).unwrap())
     }
@@ -92,6 +112,11 @@ impl Drop for Lab {
 /// A scene file with these fields, and the plain settings.
 pub fn scene(fields: &str) -> Scene {
     open_text("test.ron", &format!("Scene(version: 1, {fields})"))
+}
+
+/// A scene in which the material "it" has these fields.
+pub fn scene_with(material: &str, entities: &str) -> Scene {
+    scene(&format!(r#"materials: {{"it": ({material})}}, entities: [{entities}]"#))
 }
 
 fn open_text(name: &str, text: &str) -> Scene {
@@ -127,6 +152,12 @@ pub fn ron(vector: DVec3) -> String {
 /// The entity for a white directional light.
 pub fn sun(to_sun: DVec3, lux: f64) -> String {
     format!("(position: {}, look_at: (0, 0, 0), light: Directional(lux: {lux:?}))", ron(to_sun))
+}
+
+/// By central differences.
+pub fn gradient(function: impl Fn(DVec3) -> f64, at: DVec3) -> DVec3 {
+    const STEP: f64 = 1e-5;
+    DVec3::AXES.map(|axis| (function(at + STEP * axis) - function(at - STEP * axis)) / (2.0 * STEP)).into()
 }
 
 /// In rows, from the top left.

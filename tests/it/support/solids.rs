@@ -37,6 +37,13 @@ impl Solids {
         self.push(center.into(), 0.0, SharedShape::ball(radius), &format!("Sphere(radius: {radius}, segments: 96)"))
     }
 
+    /// Only rays meet these. They have no entity.
+    pub fn triangles(mut self, vertices: &[DVec3], indices: Vec<[u32; 3]>) -> Self {
+        let vertices = vertices.iter().map(|vertex| vertex.as_vec3()).collect();
+        self.shapes.push((Pose::IDENTITY, SharedShape::trimesh(vertices, indices).unwrap()));
+        self
+    }
+
     /// A list of entities, without its brackets. Each also gets the `extra` fields.
     pub fn entities(&self, extra: &str) -> String {
         self.fields.iter().map(|fields| format!("({fields}, {extra})")).collect::<Vec<_>>().join(", ")
