@@ -22,6 +22,7 @@ mod progress;
 mod render;
 mod scene;
 mod settings;
+mod sim;
 
 #[doc(hidden)]
 pub use cli::main as command_line;

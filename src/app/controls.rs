@@ -1,4 +1,4 @@
-//! Orbiting and flying.
+//! Orbiting, flying and walking.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -18,13 +18,13 @@ const FLYING_SPEED: f32 = 0.6;
 
 const STEEPEST_PITCH: f32 = FRAC_PI_2 - 0.01;
 
-/// Turns about the subject, or on the spot when `flying`. Drags are in window heights.
-pub fn turn(camera: Camera, drag: Vec2, flying: bool) -> Camera {
+/// Turns about the subject, unless `on_the_spot`. Drags are in window heights.
+pub fn turn(camera: Camera, drag: Vec2, on_the_spot: bool) -> Camera {
     let pitch = camera.forward().y.clamp(-1.0, 1.0).asin();
     let tilt = (pitch - drag.y * TURN_RADIANS).clamp(-STEEPEST_PITCH, STEEPEST_PITCH) - pitch;
     let rotation =
         (Quat::from_rotation_y(-drag.x * TURN_RADIANS) * camera.rotation * Quat::from_rotation_x(tilt)).normalize();
-    let pivot = if flying { 0.0 } else { camera.distance };
+    let pivot = if on_the_spot { 0.0 } else { camera.distance };
     Camera { eye: camera.eye + (camera.forward() - rotation * Vec3::NEG_Z) * pivot, rotation, ..camera }
 }
 
@@ -52,6 +52,12 @@ pub fn zoom(camera: Camera, lines: f32) -> Camera {
 pub fn fly(camera: Camera, direction: Vec3, seconds: f32) -> Camera {
     let heading = camera.rotation * direction.with_y(0.0) + Vec3::Y * direction.y;
     Camera { eye: camera.eye + heading * camera.distance * FLYING_SPEED * seconds, ..camera }
+}
+
+/// The level unit vector, or zero, for `direction` in the camera's axes. Looking up or down does not change it.
+pub fn heading(camera: Camera, direction: Vec3) -> Vec3 {
+    let right = (camera.rotation * Vec3::X).with_y(0.0).normalize_or(Vec3::X);
+    (right * direction.x + right.cross(Vec3::Y) * direction.z).normalize_or_zero()
 }
 
 #[cfg(test)]

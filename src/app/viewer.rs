@@ -10,7 +10,7 @@ use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 use super::{SceneRequest, controls, output};
 use crate::error::Result;
 use crate::render::Renderer;
-use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, is_scene_file};
+use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, Stride, is_scene_file};
 
 /// A slow frame slows the scene down instead of making the next frame slower still.
 const LONGEST_STEP: f64 = 0.1;
@@ -20,6 +20,10 @@ const CLICK_SLACK: f32 = 0.005;
 
 const PIXELS_PER_LINE: f64 = 40.0;
 const HURRY_FACTOR: f32 = 4.0;
+const RUNNING_FACTOR: f32 = 2.0;
+
+/// It is the one that rises when flying.
+const JUMP: KeyCode = KeyCode::KeyE;
 
 /// By place on the keyboard, whatever its layout.
 const MOVES: [(KeyCode, Vec3); 6] = [
@@ -70,7 +74,12 @@ impl Viewer {
     }
 
     pub fn title(&self) -> String {
-        let states = [(self.paused, "paused"), (self.flying, "flying"), (!self.notice.is_empty(), &self.notice)];
+        let states = [
+            (self.paused, "paused"),
+            (self.flying, "flying"),
+            (self.scene.is_walking(), "walking"),
+            (!self.notice.is_empty(), &self.notice),
+        ];
         let states: String = states.iter().filter(|(is_on, _)| *is_on).map(|(_, text)| format!(" | {text}")).collect();
         format!("Ashlight: {}{states}", self.scene.name()).replace(char::is_control, " ")
     }
@@ -84,9 +93,13 @@ impl Viewer {
         }
         let direction: Vec3 =
             MOVES.iter().filter(|(key, _)| self.held.contains(key)).map(|(_, direction)| direction).sum();
-        if direction != Vec3::ZERO {
-            let hurry = if self.held.contains(&KeyCode::ShiftLeft) { HURRY_FACTOR } else { 1.0 };
-            self.steer(|camera| controls::fly(camera, direction * hurry, elapsed as f32));
+        let hurry = |factor| if self.held.contains(&KeyCode::ShiftLeft) { factor } else { 1.0 };
+        if self.scene.is_walking() || (self.keys_walk() && direction != Vec3::ZERO) {
+            let heading = controls::heading(self.scene.camera(self.aspect()), direction) * hurry(RUNNING_FACTOR);
+            self.scene.walk(Stride { heading, jump: self.held.contains(&JUMP) }, self.aspect());
+        } else if direction != Vec3::ZERO {
+            let direction = direction * hurry(HURRY_FACTOR);
+            self.steer(|camera| controls::fly(camera, direction, elapsed as f32));
         }
     }
 
@@ -115,7 +128,7 @@ impl Viewer {
             WindowEvent::CursorMoved { position, .. } => {
                 self.move_pointer(Vec2::new(position.x as f32, position.y as f32))
             }
-            WindowEvent::MouseWheel { delta, .. } => {
+            WindowEvent::MouseWheel { delta, .. } if !self.keys_walk() => {
                 let lines = match delta {
                     MouseScrollDelta::LineDelta(_, lines) => lines,
                     MouseScrollDelta::PixelDelta(pixels) => (pixels.y / PIXELS_PER_LINE) as f32,
@@ -134,14 +147,21 @@ impl Viewer {
         if !event.state.is_pressed() || event.repeat {
             return Ok(());
         }
+        // A tap can come and go between two frames.
+        if event.physical_key == JUMP && self.keys_walk() {
+            self.scene.walk(Stride { jump: true, ..Stride::default() }, self.aspect());
+        }
         match event.logical_key.as_ref() {
             Key::Named(NamedKey::Escape) => self.wants_to_close = true,
             Key::Named(NamedKey::ArrowRight | NamedKey::PageDown) => self.switch(1)?,
             Key::Named(NamedKey::ArrowLeft | NamedKey::PageUp) => self.switch(-1)?,
             Key::Named(NamedKey::F2) => self.screenshot(renderer)?,
             Key::Character("p" | "P") => self.paused = !self.paused,
-            Key::Character("f" | "F") => self.flying = !self.flying,
-            Key::Character("r" | "R") => self.scene.steer(self.request.camera),
+            Key::Character("f" | "F") => self.toggle_flying(),
+            Key::Character("r" | "R") => {
+                self.scene.release_walker();
+                self.scene.steer(self.request.camera);
+            }
             Key::Character(text) => self.scene.press(text)?,
             Key::Named(name) => self.scene.press(&format!("{name:?}"))?,
             _ => {}
@@ -149,28 +169,49 @@ impl Viewer {
         Ok(())
     }
 
+    fn keys_walk(&self) -> bool {
+        self.scene.can_walk() && !self.flying
+    }
+
+    fn toggle_flying(&mut self) {
+        self.flying = !self.flying;
+        if self.flying {
+            self.scene.stop_walking(self.aspect());
+        } else {
+            self.scene.walk(Stride::default(), self.aspect());
+        }
+    }
+
+    fn aspect(&self) -> f32 {
+        self.size.x / self.size.y
+    }
+
     fn button(&mut self, state: ElementState, button: MouseButton) -> Result<()> {
         match std::mem::replace(&mut self.drag, state.is_pressed().then_some((button, 0.0))) {
             Some((MouseButton::Left, travel)) if !state.is_pressed() && travel < CLICK_SLACK => {
-                self.scene.click(2.0 * self.pointer / self.size - 1.0, self.size.x / self.size.y)
+                self.scene.click(2.0 * self.pointer / self.size - 1.0, self.aspect())
             }
             _ => Ok(()),
         }
     }
 
     fn move_pointer(&mut self, pointer: Vec2) {
-        let (step, flying) = ((pointer - std::mem::replace(&mut self.pointer, pointer)) / self.size.y, self.flying);
+        let step = (pointer - std::mem::replace(&mut self.pointer, pointer)) / self.size.y;
+        let on_the_spot = self.flying || self.scene.can_walk();
         let Some((button, travel)) = &mut self.drag else { return };
         *travel += step.length();
         match *button {
             _ if *travel < CLICK_SLACK => {}
-            MouseButton::Left => self.steer(|camera| controls::turn(camera, step, flying)),
+            MouseButton::Left => self.steer(|camera| controls::turn(camera, step, on_the_spot)),
             _ => self.steer(|camera| controls::pan(camera, step)),
         }
     }
 
     fn steer(&mut self, change: impl FnOnce(Camera) -> Camera) {
-        self.scene.steer(Some(change(self.scene.camera(self.size.x / self.size.y))));
+        if self.keys_walk() && !self.scene.is_walking() {
+            self.scene.walk(Stride::default(), self.aspect());
+        }
+        self.scene.steer(Some(change(self.scene.camera(self.aspect()))));
     }
 
     /// To a neighbouring built-in scene. A model that is showing comes along as its subject.

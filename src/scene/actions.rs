@@ -2,20 +2,24 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use super::blueprint::Blueprint;
+use super::camera::facing;
 use super::file::{Name, Trigger};
+use super::load::Load;
 use super::placement::{hash, random};
 use super::prefab::Prefab;
 use super::raycast::Hit;
-use super::stage::Stage;
+use super::stage::{Arrival, Stage};
 use crate::asset::AssetError;
 use crate::settings::Assignment;
 
 pub struct Action {
     pub triggers: Vec<Trigger>,
     pub effect: Effect,
+    /// What it adds to the simulation each time.
+    pub load: Load,
 }
 
 pub enum Effect {
@@ -23,6 +27,12 @@ pub enum Effect {
     Cycle(Vec<Vec<Assignment>>),
     Spawn(Box<Prefab>),
     Stamp(Box<Prefab>),
+    Shoot {
+        prefab: Box<Prefab>,
+        speed: f32,
+        /// As `Camera::ray` takes it.
+        aim: Vec2,
+    },
     Play {
         clip: Name,
         entity: Option<Name>,
@@ -30,11 +40,23 @@ pub enum Effect {
     },
 }
 
+impl Effect {
+    /// What it spawns.
+    pub fn prefab(&self) -> Option<&Prefab> {
+        match self {
+            Self::Spawn(prefab) | Self::Stamp(prefab) | Self::Shoot { prefab, .. } => Some(prefab),
+            Self::Cycle(_) | Self::Play { .. } => None,
+        }
+    }
+}
+
 pub struct Event {
     pub action: usize,
     pub time: f64,
-    /// Where a click hit.
+    /// Where a click hit, or the walker touched.
     pub place: Option<Hit>,
+    /// The origin and direction of a shot.
+    pub ray: Option<(Vec3, Vec3)>,
     pub default_fade: f32,
 }
 
@@ -79,6 +101,14 @@ impl Director {
         Some(due)
     }
 
+    /// Each action that will be due by `time`, with its first moment and how often.
+    pub fn forecast(&self, time: f64) -> impl Iterator<Item = (usize, f64, u64)> {
+        self.cues.iter().filter(move |cue| cue.time <= time.min(cue.end)).map(move |cue| {
+            let repeats = cue.period.map_or(0.0, |period| (time.min(cue.end) - cue.time) / period);
+            (cue.action, cue.time, 1 + repeats as u64)
+        })
+    }
+
     /// From 0 up to 1, and different each time that the action is performed.
     pub fn random(&self, action: usize, stream: u32) -> f32 {
         random(hash(action as u32) ^ self.times_performed[action] as u32, stream)
@@ -91,6 +121,7 @@ impl Director {
     pub fn perform(&mut self, blueprint: &Blueprint, stage: &mut Stage, event: &Event) -> Result<(), AssetError> {
         let turn = self.times_performed[event.action];
         self.times_performed[event.action] += 1;
+        let arrival = |origin| Arrival { origin, velocity: Vec3::ZERO, time: Some(event.time) };
         match &blueprint.actions[event.action].effect {
             Effect::Cycle(steps) => {
                 for assignment in steps.get(turn % steps.len().max(1)).into_iter().flatten() {
@@ -100,14 +131,20 @@ impl Director {
             }
             Effect::Spawn(prefab) => {
                 let origin = Affine3A::from_translation(event.place.map_or(Vec3::ZERO, |hit| hit.point));
-                stage.spawn(blueprint, prefab, origin, Some(event.time))?;
+                stage.spawn(blueprint, prefab, arrival(origin))?;
             }
             Effect::Stamp(prefab) => {
                 if let Some(Hit { point, normal }) = event.place {
                     let turn = Quat::from_rotation_y(TAU * self.random(event.action, 2));
                     let origin =
                         Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, normal) * turn, point);
-                    stage.spawn(blueprint, prefab, origin, Some(event.time))?;
+                    stage.spawn(blueprint, prefab, arrival(origin))?;
+                }
+            }
+            Effect::Shoot { prefab, speed, .. } => {
+                if let Some((start, direction)) = event.ray {
+                    let origin = Affine3A::from_rotation_translation(facing(direction), start);
+                    stage.spawn(blueprint, prefab, Arrival { velocity: direction * speed, ..arrival(origin) })?;
                 }
             }
             Effect::Play { clip, entity, fade } => {

@@ -5,12 +5,18 @@ use std::sync::Arc;
 
 use super::actions::{Action, Effect};
 use super::builder::Builder;
-use super::file::{self, Source};
+use super::file::{self, Source, Trigger};
+use super::load::Load;
 use super::prefab::{Body, Prefab, find_clip};
-use super::{Assets, studio};
+use super::stage::{Arrival, Stage};
+use super::{Assets, physical, studio};
 use crate::asset::{Aabb, AssetError, Model, load_model};
 use crate::error::unknown_name;
 use crate::settings::Assignment;
+use crate::sim::Gait;
+
+/// In m/s².
+const GRAVITY: f32 = 9.81;
 
 type Result<T> = std::result::Result<T, AssetError>;
 
@@ -24,6 +30,11 @@ pub struct Blueprint {
     pub settings: Vec<Assignment>,
     pub camera: Option<file::Camera>,
     pub best_time: f64,
+    pub gravity: f32,
+    /// If the camera can walk.
+    pub gait: Option<Gait>,
+    /// The path that the walker follows by itself.
+    pub route: Option<file::Camera>,
     pub ground: Body,
     /// A bare model's tight box.
     pub extent: Option<Aabb>,
@@ -49,6 +60,9 @@ impl Blueprint {
             actions: Vec::new(),
             camera: None,
             best_time: 0.0,
+            gravity: GRAVITY,
+            gait: None,
+            route: None,
             ground: studio::ground(&mut assets),
             extent: Some(extent),
             assets,
@@ -70,21 +84,51 @@ impl Blueprint {
             prefabs,
             actions,
             settings: file.settings.0,
+            route: match file.walk.filter(|walk| walk.follows_path) {
+                Some(_) if file.camera.is_none() => {
+                    return Err(AssetError::new(&source.path, "`walk`: `follows_path` needs a `camera`"));
+                }
+                walk => walk.and(file.camera.clone()),
+            },
             camera: file.camera,
             best_time: file.time.0.into(),
+            gravity: file.gravity.map_or(GRAVITY, |gravity| gravity.0),
+            gait: file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?,
             extent: None,
         };
         blueprint.check_clips(source, subject)?;
+        blueprint.check_bodies(source)?;
         Ok(blueprint)
+    }
+
+    /// With those that actions spawn, and all children.
+    fn all_prefabs(&self) -> Vec<&Prefab> {
+        let spawned = self.actions.iter().filter_map(|action| action.effect.prefab());
+        self.prefabs.iter().chain(spawned).flat_map(Prefab::family).collect()
+    }
+
+    /// Finds now what would otherwise be refused, or missed, in mid-play.
+    fn check_bodies(&self, source: &Source) -> Result<()> {
+        let all = self.all_prefabs();
+        let names = || all.iter().filter_map(|prefab| prefab.rigid.as_ref()?.name.as_deref());
+        for action in &self.actions {
+            if let Some(prefab) = action.effect.prefab().filter(|_| action.load != Load::default()) {
+                Stage::empty(self).spawn(self, prefab, Arrival::default())?;
+            }
+            for trigger in &action.triggers {
+                if let Trigger::Touch(name) = trigger
+                    && !names().any(|known| known == name.text)
+                {
+                    return Err(source.error_at(name, unknown_name("body", &name.text, names())));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// A `Play` action has to name a clip that some entity has, unless the user's model is standing in.
     fn check_clips(&self, source: &Source, subject: Option<&Path>) -> Result<()> {
-        let spawned = self.actions.iter().filter_map(|action| match &action.effect {
-            Effect::Spawn(prefab) | Effect::Stamp(prefab) => Some(&**prefab),
-            _ => None,
-        });
-        let all: Vec<_> = self.prefabs.iter().chain(spawned).flat_map(Prefab::family).collect();
+        let all = self.all_prefabs();
         for action in &self.actions {
             let Effect::Play { clip, entity, .. } = &action.effect else { continue };
             let is_meant = |prefab: &&&Prefab| entity.as_ref().is_none_or(|it| prefab.name.as_ref() == Some(&it.text));

@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::actions::{Action, Effect};
 use super::components::Deformed;
 use super::cover::Ground;
 use super::file::{self, Copies, ModelSource, Name, SceneFile, Source};
+use super::load::Load;
 use super::prefab::{Body, Part, Prefab, find_clip};
-use super::{Assets, camera, lamps, materials};
+use super::{Assets, camera, lamps, materials, physical};
 use crate::asset::checked::{Positive, Within};
 use crate::asset::generate::{Pattern, Shape};
 use crate::asset::{Aabb, AssetError, Material, Mesh, Model, load_model, unwrap};
@@ -89,7 +90,7 @@ impl<'a> Builder<'a> {
         let stretch = entity.stretch.map_or(Vec3::ONE, |stretch| stretch.0);
         self.subjects += usize::from(entity.subject);
         let body = self.body(entity)?;
-        Ok(Prefab {
+        let prefab = Prefab {
             name: entity.name.clone(),
             position: entity.position.0,
             rotation: Affine3A::from_quat(aim * Quat::from_euler(EulerRot::ZYX, degrees.z, degrees.y, degrees.x)),
@@ -99,15 +100,26 @@ impl<'a> Builder<'a> {
             tints: entity.tints.iter().map(|tint| tint.0.min(Vec3::ONE)).collect(),
             ground: self.ground_for(&entity.children, body.as_ref())?,
             body,
+            rigid: None,
             lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
             water: entity.water,
             emitter: entity.emitter.clone().map(Arc::new),
             children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
-        })
+        };
+        let rigid = physical::rigid(entity, &prefab, &self.assets, entity.subject && self.stand_in.is_some());
+        Ok(Prefab { rigid: rigid.map_err(|cause| self.refusal(entity, cause))?, ..prefab })
+    }
+
+    fn refusal(&self, entity: &file::Entity, cause: String) -> AssetError {
+        AssetError::new(&self.source.path, physical::blame(entity.name.as_deref(), cause))
     }
 
     fn body(&mut self, entity: &file::Entity) -> Result<Option<Body>> {
         let material = entity.material.as_ref().map(|name| self.material(name)).transpose()?;
+        let weave = entity.cloth.as_ref().map(physical::weave).transpose().map_err(|it| self.refusal(entity, it))?;
+        if weave.is_some() && (entity.shape.is_some() || entity.model.is_some() || entity.decal.is_some()) {
+            return Err(self.refusal(entity, "a `cloth` cannot have a `shape`, a `model` or a `decal`".into()));
+        }
         if let Some(size) = entity.decal {
             return self.decal(entity, size, material).map(Some);
         }
@@ -121,7 +133,11 @@ impl<'a> Builder<'a> {
                 let model = self.model(source)?;
                 material.map_or(model.clone(), |material| Arc::new(model.with_material(&material)))
             }
-            (None, None) => return Ok(None),
+            (None, None) => {
+                let Some(weave) = &weave else { return Ok(None) };
+                let material = Arc::unwrap_or_clone(material.map_or_else(|| self.default_material(), Ok)?);
+                Arc::new(Model::of(Arc::new(weave.mesh()), Arc::new(Material { double_sided: true, ..material })))
+            }
             (Some(_), Some(_)) => {
                 return Err(AssetError::new(&self.source.path, "an entity has both a `shape` and a `model`"));
             }
@@ -145,6 +161,7 @@ impl<'a> Builder<'a> {
                         find_clip(&body.model, &name.text).map_err(|cause| self.source.error_at(name, cause))?;
                 }
                 body.light_up(&self.assets);
+                body.weave = weave.map(Arc::new);
                 body
             }
         };
@@ -193,11 +210,18 @@ impl<'a> Builder<'a> {
             file::Effect::Cycle(steps) => Effect::Cycle(steps.iter().map(|settings| settings.0.clone()).collect()),
             file::Effect::Spawn(entity) => Effect::Spawn(Box::new(self.outermost(entity)?)),
             file::Effect::Stamp(entity) => Effect::Stamp(Box::new(self.outermost(entity)?)),
+            file::Effect::Shoot { entity, speed, aim: (right, up) } => {
+                let prefab = Box::new(self.outermost(entity)?);
+                if !Load::of(&prefab).has_dynamic() {
+                    return Err(self.refusal(entity, "`Shoot` needs a `Dynamic` `body` to throw".into()));
+                }
+                Effect::Shoot { prefab, speed: speed.0, aim: Vec2::new(right.0, -up.0) }
+            }
             file::Effect::Play { clip, entity, fade } => {
                 Effect::Play { clip: clip.clone(), entity: entity.clone(), fade: fade.map(|fade| fade.0) }
             }
         };
-        Ok(Action { triggers: action.on.clone(), effect })
+        Ok(Action { triggers: action.on.clone(), load: effect.prefab().map(Load::of).unwrap_or_default(), effect })
     }
 
     fn material(&self, name: &Name) -> Result<Arc<Material>> {

@@ -76,6 +76,10 @@ pub struct Posed {
     pub skin: Option<usize>,
 }
 
+/// A drawable whose vertices are the nodes of the simulation's cloth with this index.
+#[derive(Clone, Copy)]
+pub struct Draped(pub usize);
+
 #[derive(Clone, Copy)]
 pub struct Lamp {
     pub light: Light,

@@ -11,8 +11,11 @@ mod components;
 mod cover;
 mod file;
 mod lamps;
+mod load;
 mod materials;
+mod physical;
 mod placement;
+mod playing;
 mod posing;
 mod prefab;
 mod raycast;
@@ -22,20 +25,18 @@ mod studio;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec2;
-
 use crate::asset::{Environment, load_environment};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, PLAIN, Settings};
-use actions::{Director, Effect};
+pub use crate::sim::Stride;
+use actions::Director;
 pub use assets::{Assets, DeformerId, MaterialId, MeshId};
 use blueprint::Blueprint;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use camera::{Camera, facing};
-pub use components::{Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform};
+pub use components::{Draped, Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform};
+use file::Source;
 pub use file::{Baking, Deformer, Emitter, Flare, LAST_SECOND, Water, emitter};
-use file::{Source, Trigger};
-use raycast::Hit;
 pub use stage::{Revisions, Stage};
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
 
@@ -136,7 +137,11 @@ impl Scene {
     }
 
     pub(crate) fn camera(&self, aspect: f32) -> Camera {
-        self.camera.unwrap_or_else(|| self.scripted_camera(aspect))
+        let camera = self.camera.unwrap_or_else(|| self.scripted_camera(aspect));
+        match self.stage.walker_eye() {
+            Some((eye, false)) => Camera { eye, ..camera },
+            _ => camera,
+        }
     }
 
     /// `None` hands the camera back to the scene.
@@ -144,68 +149,14 @@ impl Scene {
         self.camera = camera;
     }
 
-    /// Puts everything where it is at `time`. Going back starts the scene again.
-    pub(crate) fn seek(&mut self, time: f64) -> Result<()> {
-        if time < self.stage.time {
-            (self.stage, self.director) = (Stage::new(&self.blueprint)?, Director::new(&self.blueprint));
-        }
-        self.refresh_settings()?;
-        while let Some((action, moment)) = self.director.next_due(time) {
-            self.perform(action, moment, None)?;
-        }
-        self.stage.update(time, &self.blueprint.assets);
-        Ok(())
-    }
-
-    /// Runs the actions on the key `name`.
-    pub(crate) fn press(&mut self, name: &str) -> Result<()> {
-        self.react(|trigger| matches!(trigger, Trigger::Key(key) if key.0.eq_ignore_ascii_case(name)), None)
-    }
-
-    /// Runs the click actions at what lies under `point`, which runs from -1 to 1, rightwards and down.
-    pub(crate) fn click(&mut self, point: Vec2, aspect: f32) -> Result<()> {
-        let (origin, direction) = self.camera(aspect).ray(point, aspect);
-        match raycast::nearest_hit(&self.stage, self.assets(), origin, direction) {
-            Some(hit) => self.react(|trigger| *trigger == Trigger::Click, Some(hit)),
-            None => Ok(()),
-        }
-    }
-
-    fn react(&mut self, matches: impl Fn(&Trigger) -> bool, place: Option<Hit>) -> Result<()> {
-        for action in 0..self.blueprint.actions.len() {
-            if self.blueprint.actions[action].triggers.iter().any(&matches) {
-                self.director.stop_timeline();
-                self.perform(action, self.stage.time, place)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn perform(&mut self, action: usize, time: f64, mut place: Option<Hit>) -> Result<()> {
-        if place.is_none() && matches!(self.blueprint.actions[action].effect, Effect::Stamp(_)) {
-            place = self.aim(action, time);
-        }
-        let event = actions::Event { action, time, place, default_fade: self.settings.animation_fade };
-        let assignments = self.director.assignments.clone();
-        self.director.perform(&self.blueprint, &mut self.stage, &event)?;
-        self.stage.time = time;
-        // A setting that cannot be used must not fail every later frame too.
-        self.refresh_settings().inspect_err(|_| self.director.assignments = assignments)
-    }
-
-    /// What a seeded ray through the middle of the scene's own view hits.
-    fn aim(&mut self, action: usize, time: f64) -> Option<Hit> {
-        const ASPECT: f32 = 16.0 / 9.0;
-        self.stage.update(time, &self.blueprint.assets);
-        let point = Vec2::from([0, 1].map(|stream| self.director.random(action, stream) - 0.5));
-        let (origin, direction) = self.scripted_camera(ASPECT).ray(point, ASPECT);
-        raycast::nearest_hit(&self.stage, self.assets(), origin, direction)
-    }
-
     fn scripted_camera(&self, aspect: f32) -> Camera {
         let on_path = self.blueprint.camera.as_ref().map(|path| camera::along_path(path, self.stage.time));
         let fitted = || Camera::fitted(self.stage.frame_of_interest, aspect);
-        on_path.or_else(|| self.stage.own_camera()).unwrap_or_else(fitted)
+        let camera = on_path.or_else(|| self.stage.own_camera()).unwrap_or_else(fitted);
+        match self.stage.walker_eye() {
+            Some((eye, true)) => Camera { eye, ..camera },
+            _ => camera,
+        }
     }
 
     fn refresh_settings(&mut self) -> Result<()> {

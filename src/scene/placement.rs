@@ -1,22 +1,30 @@
-//! Where an entity is, as a pure function of time.
+//! Where an entity is, as a function of time. That is pure, unless a dynamic body carries the entity.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 
 use super::cover::Ground;
 use super::file::{Copies, Motion};
 use crate::asset::checked::Positive;
+use crate::sim::Track;
 
 /// A chain of transforms from the world inwards.
 #[derive(Clone, Default)]
 pub struct Placement {
+    /// Where the chain starts, if not in the world.
+    carrier: Option<Arc<Track>>,
     /// Each motion follows a fixed transform, and has a seed; 0 starts it at the beginning of its period.
     moving: Vec<(Affine3A, Motion, u32)>,
     last: Affine3A,
 }
 
 impl Placement {
+    pub fn carried_by(track: Arc<Track>) -> Self {
+        Self { carrier: Some(track), ..Self::default() }
+    }
+
     pub fn then(mut self, transform: Affine3A) -> Self {
         self.last *= transform;
         self
@@ -30,12 +38,22 @@ impl Placement {
     }
 
     pub fn moves(&self) -> bool {
-        !self.moving.is_empty()
+        !self.moving.is_empty() || self.is_carried()
+    }
+
+    pub fn is_carried(&self) -> bool {
+        self.carrier.is_some()
+    }
+
+    /// Its carrier has fallen out of the world.
+    pub fn is_lost(&self) -> bool {
+        self.carrier.as_ref().is_some_and(|track| track.is_lost())
     }
 
     pub fn at(&self, time: f64) -> Affine3A {
         let steps = self.moving.iter().map(|(fixed, motion, seed)| *fixed * motion.at(time, *seed));
-        steps.fold(Affine3A::IDENTITY, |outer, step| outer * step) * self.last
+        let start = self.carrier.as_ref().map_or(Affine3A::IDENTITY, |track| track.at(time));
+        steps.fold(start, |outer, step| outer * step) * self.last
     }
 }
 

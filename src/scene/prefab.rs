@@ -9,8 +9,9 @@ use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
 use super::file::{Copies, Emitter, Motion, Water};
 use super::{Assets, MaterialId, MeshId};
-use crate::asset::{Aabb, Model, Node};
+use crate::asset::{Aabb, Model, Node, Topology};
 use crate::error::unknown_name;
+use crate::sim::{Rigid, Weave};
 
 /// How many of a model's own lights cast shadows.
 const CASTING_LIGHTS: usize = 4;
@@ -31,6 +32,7 @@ pub struct Prefab {
     pub copies: Option<Copies>,
     pub tints: Vec<Vec3>,
     pub body: Option<Body>,
+    pub rigid: Option<Rigid>,
     pub lamp: Option<Lamp>,
     pub emitter: Option<Arc<Emitter>>,
     pub water: Option<Water>,
@@ -76,6 +78,8 @@ pub struct Body {
     pub is_decal: bool,
     pub deformed: Option<Deformed>,
     pub thin: Option<f32>,
+    /// Makes its one part a cloth.
+    pub weave: Option<Arc<Weave>>,
 }
 
 pub struct Part {
@@ -113,6 +117,7 @@ impl Body {
             is_decal: false,
             deformed: None,
             thin: None,
+            weave: None,
             model,
         }
     }
@@ -154,6 +159,24 @@ impl Body {
             }
         }
         extent
+    }
+
+    /// Points and the triangles between them, in the entity's space, at the start of its clip.
+    pub fn triangles(&self, assets: &Assets) -> (Vec<Vec3>, Vec<[u32; 3]>) {
+        let mut rig = Rig::new(self.model.clone(), self.clip, 0.0);
+        rig.update(0.0);
+        let (mut points, mut triangles) = (Vec::new(), Vec::new());
+        for part in &self.parts {
+            let mesh = &assets.mesh(part.mesh).mesh;
+            let deformation = rig.deformation(Posed { rig: 0, node: part.node, skin: part.skin });
+            for offset in self.offsets(part).iter().filter(|_| mesh.topology == Topology::Triangles) {
+                let transform = self.fit * if part.skin.is_some() { *offset } else { rig.nodes[part.node] * *offset };
+                let first = points.len() as u32;
+                triangles.extend(mesh.indices.as_chunks::<3>().0.iter().map(|it| it.map(|index| first + index)));
+                points.extend(deformation.positions(mesh).map(|point| transform.transform_point3(point)));
+            }
+        }
+        (points, triangles)
     }
 
     /// The scale that the skin's first joint gives its vertices at rest.

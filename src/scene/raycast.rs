@@ -4,7 +4,7 @@ use glam::Vec3;
 use parry3d::query::{Ray, RayCast};
 use parry3d::shape::TriMesh;
 
-use super::{Assets, Drawable, Posed, Stage, WorldTransform};
+use super::{Assets, Draped, Drawable, Posed, Stage, WorldTransform};
 use crate::asset::{Mesh, Topology};
 
 #[derive(Clone, Copy)]
@@ -16,7 +16,8 @@ pub struct Hit {
 
 pub fn nearest_hit(stage: &Stage, assets: &Assets, origin: Vec3, direction: Vec3) -> Option<Hit> {
     let (mut nearest, mut limit) = (None, f32::MAX);
-    for (drawable, transform, posed) in &mut stage.world.query::<(&Drawable, &WorldTransform, Option<&Posed>)>() {
+    let mut drawables = stage.world.query::<(&Drawable, &WorldTransform, Option<&Posed>, Option<&Draped>)>();
+    for (drawable, transform, posed, draped) in &mut drawables {
         // The direction is not normalised again, so that distances mean the same in every entity's space.
         let inverse = transform.0.inverse();
         let ray = Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
@@ -26,9 +27,12 @@ pub fn nearest_hit(stage: &Stage, assets: &Assets, origin: Vec3, direction: Vec3
             continue;
         }
         let cast = |triangles: &Option<TriMesh>| triangles.as_ref()?.cast_local_ray_and_get_normal(&ray, limit, false);
-        let hit = match posed {
-            Some(&posed) => cast(&triangles(&asset.mesh, stage.deformation(posed).positions(&asset.mesh).collect())),
-            None => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, asset.mesh.positions.clone()))),
+        let hit = match (posed, draped) {
+            (_, Some(&draped)) => cast(&triangles(&asset.mesh, stage.cloth(draped).shown.positions.clone())),
+            (Some(&posed), _) => {
+                cast(&triangles(&asset.mesh, stage.deformation(posed).positions(&asset.mesh).collect()))
+            }
+            _ => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, asset.mesh.positions.clone()))),
         };
         if let Some(hit) = hit {
             limit = hit.time_of_impact;

@@ -23,7 +23,7 @@ const fn per_vertex<T>(attributes: &'static [(u32, Format, u32)]) -> VertexStrea
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-struct TangentFrame {
+pub struct TangentFrame {
     normal: [i16; 4],
     tangent: [i16; 4],
 }
@@ -124,7 +124,7 @@ pub fn or_zero<T: Copy + Default>(attribute: &[T], vertex: usize) -> T {
     attribute.get(vertex).copied().unwrap_or_default()
 }
 
-fn frames(mesh: &Mesh) -> impl Iterator<Item = TangentFrame> {
+pub fn frames(mesh: &Mesh) -> impl Iterator<Item = TangentFrame> {
     let snorm = |vector: Vec4| (vector * f32::from(i16::MAX)).round().to_array().map(|value| value as i16);
     (0..mesh.positions.len()).map(move |vertex| TangentFrame {
         normal: snorm(or_zero(&mesh.normals, vertex).extend(0.0)),

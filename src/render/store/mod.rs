@@ -20,7 +20,7 @@ use hecs::{Entity, Satisfies};
 use super::shaders::{DeformInputs, DrawCommand, MaterialInputs};
 use crate::asset::Aabb;
 use crate::graph::{Buffer, Geometry, Graph, RasterState, Result, Sampled};
-use crate::scene::{Drawable, Moves, Posed, Revisions, Scene, WorldTransform};
+use crate::scene::{Drawable, Moves, Revisions, Scene, WorldTransform};
 use crate::settings::{Culling, HeightMode, Settings};
 use batches::Sorted;
 pub use batches::{Batches, Entry, RunKey};
@@ -30,7 +30,7 @@ use materials::Materials;
 pub use materials::Phase;
 use meshes::{Meshes, Vertices};
 pub use placeholders::Placeholders;
-use posed::PosedMeshes;
+use posed::{OwnVertices, PosedMeshes};
 
 pub struct Store {
     pub batches: Rc<Batches>,
@@ -49,7 +49,7 @@ pub struct Store {
     settings: Settings,
 }
 
-type Listed<'a> = (Entity, &'a Drawable, &'a WorldTransform, Satisfies<&'a Posed>, Satisfies<&'a Moves>);
+type Listed<'a> = (Entity, &'a Drawable, &'a WorldTransform, Satisfies<OwnVertices<'a>>, Satisfies<&'a Moves>);
 
 /// Batches that another thread is sorting.
 pub struct Batching(Option<mpsc::Receiver<Sorted>>);

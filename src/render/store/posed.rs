@@ -1,20 +1,23 @@
-//! Skinned and morphed meshes. One compute pass writes their vertices, and all others draw them like any mesh.
+//! Meshes with vertices of their own. One compute pass skins and morphs them, and a cloth's are uploaded. All other
+//! passes draw them like any mesh.
 
 use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
 
 use super::instances::rows;
-use super::meshes::{Vertices, or_zero, paint};
+use super::meshes::{Vertices, frames, or_zero, paint};
 use crate::asset::Mesh;
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::shaders::{self, ActiveMorph, PoseJob, RestVertex};
-use crate::scene::{Assets, Drawable, Moves, Posed, RestScale, Revisions, Scene};
+use crate::scene::{Assets, Draped, Drawable, Moves, Posed, RestScale, Revisions, Scene, Stage};
 
 const NO_SKIN: u32 = u32::MAX;
 
 /// A dispatch has a row of workgroups for each job, and at most this many rows.
 const JOBS_PER_DISPATCH: usize = 65_535;
+
+pub type OwnVertices<'a> = hecs::Or<&'a Posed, &'a Draped>;
 
 pub struct PosedMeshes {
     pub vertices: Vertices,
@@ -53,7 +56,7 @@ impl PosedMeshes {
 
     /// Gives every posed drawable vertices of its own.
     pub fn allocate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
-        let mut posed = scene.stage().world.query::<(&Drawable, Option<&RestScale>)>().with::<&Posed>();
+        let mut posed = scene.stage().world.query::<(&Drawable, Option<&RestScale>)>().with::<OwnVertices>();
         let (mut count, mut meshes) = (0, Vec::new());
         self.first_vertices.clear();
         for (drawable, scale) in &mut posed {
@@ -78,10 +81,11 @@ impl PosedMeshes {
     /// Poses what has changed since `seen`; after `allocate`, everything.
     pub fn pose(&self, graph: &mut Graph, scene: &Scene, seen: Revisions) -> Result<()> {
         let stage = scene.stage();
+        self.drape(graph, stage, seen)?;
         let (mut jobs, mut joints, mut morphs) = (Vec::new(), Vec::<[Vec4; 3]>::new(), Vec::new());
         let (mut first_joints, mut morph_room) = (HashMap::new(), 0);
         for (drawable, &posed, moves) in &mut stage.world.query::<(&Drawable, &Posed, &Moves)>() {
-            if moves.changed_at <= seen.latest && seen.roster == stage.revisions.roster {
+            if !is_stale(moves, stage, seen) {
                 continue;
             }
             let (mesh, deformation) = (&scene.assets().mesh(drawable.mesh).mesh, stage.deformation(posed));
@@ -127,6 +131,20 @@ impl PosedMeshes {
         }
         Ok(())
     }
+
+    fn drape(&self, graph: &mut Graph, stage: &Stage, seen: Revisions) -> Result<()> {
+        let mut draped = stage.world.query::<(&Drawable, &Draped, &Moves)>();
+        let stale: Vec<_> = (draped.iter().filter(|(.., moves)| is_stale(moves, stage, seen)))
+            .map(|(drawable, &draped, _)| (self.first_vertex(drawable.slot) as usize, &stage.cloth(draped).shown))
+            .collect();
+        let positions = stale.iter().flat_map(|&(first, mesh)| (first..).zip(mesh.positions.iter().copied()));
+        graph.scatter(&self.vertices.positions, positions)?;
+        graph.scatter(&self.vertices.frames, stale.iter().flat_map(|&(first, mesh)| (first..).zip(frames(mesh))))
+    }
+}
+
+fn is_stale(moves: &Moves, stage: &Stage, seen: Revisions) -> bool {
+    moves.changed_at > seen.latest || seen.roster != stage.revisions.roster
 }
 
 fn rest_vertices(mesh: &Mesh) -> impl Iterator<Item = RestVertex> {

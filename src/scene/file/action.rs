@@ -1,8 +1,9 @@
-//! What happens on a key, a click or the timeline.
+//! What happens on a key, a click, a touch or the timeline.
 
 use serde::Deserialize;
 
 use super::{Assignments, Entity, Name, Seconds};
+use crate::asset::checked::Within;
 use crate::error::unknown_name;
 
 /// The letters that the window leaves to scenes, the digits, and three keys with names.
@@ -19,12 +20,18 @@ pub struct Action {
     pub effect: Effect,
 }
 
-#[derive(Clone, PartialEq, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Trigger {
     Key(Key),
     Click,
-    Time { at: Seconds, every: Option<Period>, until: Option<Seconds> },
+    /// The walker begins to touch a body of this name.
+    Touch(Name),
+    Time {
+        at: Seconds,
+        every: Option<Period>,
+        until: Option<Seconds>,
+    },
 }
 
 #[derive(Deserialize)]
@@ -36,6 +43,14 @@ pub enum Effect {
     Spawn(Box<Entity>),
     /// Spawns it standing on a surface.
     Stamp(Box<Entity>),
+    /// Spawns it at the camera, and throws its dynamic bodies.
+    Shoot {
+        entity: Box<Entity>,
+        speed: Within<0, 400>,
+        /// The point of the view that it goes through when there is no click, rightwards and up.
+        #[serde(default)]
+        aim: (Within<-1, 1>, Within<-1, 1>),
+    },
     Play {
         clip: Name,
         entity: Option<Name>,

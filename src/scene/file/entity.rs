@@ -32,6 +32,8 @@ pub struct Entity {
     pub deform: Option<Deformer>,
     /// Past this distance from the camera, ever fewer of its copies are drawn.
     pub thin: Option<Positive>,
+    pub body: Option<super::RigidBody>,
+    pub cloth: Option<super::Cloth>,
     pub clip: Option<Name>,
     pub casts_shadow: Option<bool>,
     /// Texels along a side of its lightmap, through which it receives the shadows of a baked light.

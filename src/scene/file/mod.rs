@@ -6,6 +6,7 @@ pub mod emitter;
 mod entity;
 mod light;
 mod material;
+mod simulation;
 mod text;
 mod water;
 
@@ -24,6 +25,7 @@ pub use emitter::Emitter;
 pub use entity::{Copies, Entity, ModelSource, Motion};
 pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;
+pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};
 pub use text::{Assignments, Name};
 pub use water::Water;
 
@@ -43,6 +45,9 @@ pub struct SceneFile {
     pub time: Seconds,
     pub settings: Assignments,
     pub camera: Option<Camera>,
+    /// In m/s², along -Y.
+    pub gravity: Option<Within<0, 100>>,
+    pub walk: Option<Walk>,
     pub materials: BTreeMap<String, Material>,
     pub entities: Vec<Entity>,
     pub actions: Vec<Action>,

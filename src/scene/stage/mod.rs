@@ -1,5 +1,6 @@
 //! The entities of a running scene.
 
+mod simulate;
 mod spawn;
 
 use glam::{Affine3A, Vec3};
@@ -8,7 +9,8 @@ use hecs::{Entity, World};
 use super::animation::Rig;
 use super::assets::unique_number;
 use super::blueprint::{Blueprint, clip_among};
-use super::components::{Attached, Drawable, Moves, Posed, WorldTransform};
+use super::components::{Attached, Draped, Drawable, Moves, Posed, WorldTransform};
+use super::load::Load;
 use super::placement::Placement;
 use super::posing::Deformation;
 use super::prefab::find_clip;
@@ -16,6 +18,8 @@ use super::{Assets, Camera, studio};
 use crate::asset::{Aabb, Lens};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
+use crate::sim::Simulation;
+pub(super) use spawn::Arrival;
 
 /// An animated model, where it stands.
 struct Actor {
@@ -72,6 +76,9 @@ pub struct Stage {
     pub frame_of_interest: Aabb,
     /// One past the last drawable's slot.
     pub slots: u32,
+    pub(super) load: Load,
+    simulation: Option<Box<Simulation>>,
+    gravity: f32,
     still_extents: Extents,
     has_deformed_casters: bool,
     /// The time of the last update. Actions move `time` on without one.
@@ -88,15 +95,18 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub(super) fn new(blueprint: &Blueprint) -> Result<Self> {
+    pub(super) fn empty(blueprint: &Blueprint) -> Self {
         let start = unique_number();
-        let mut stage = Self {
+        Self {
             world: World::new(),
             time: 0.0,
             revisions: Revisions { start, roster: start, casters: start, latest: start },
             extents: Extents::EMPTY,
             frame_of_interest: Aabb::EMPTY,
             slots: 0,
+            load: Load::default(),
+            simulation: None,
+            gravity: blueprint.gravity,
             still_extents: Extents::EMPTY,
             has_deformed_casters: false,
             updated_for: 0.0,
@@ -108,10 +118,15 @@ impl Stage {
             ground: None,
             sun: None,
             animation: None,
-        };
-        for prefab in &blueprint.prefabs {
-            stage.spawn(blueprint, prefab, Affine3A::IDENTITY, None)?;
         }
+    }
+
+    pub(super) fn new(blueprint: &Blueprint) -> Result<Self> {
+        let mut stage = Self::empty(blueprint);
+        for prefab in &blueprint.prefabs {
+            stage.spawn(blueprint, prefab, Arrival::default())?;
+        }
+        stage.start_route(blueprint);
         stage.update(0.0, &blueprint.assets);
         stage.frame_of_interest = match blueprint.extent.unwrap_or(stage.extents.all) {
             bounds if bounds.is_empty() => Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE },
@@ -134,8 +149,9 @@ impl Stage {
     /// Moves whatever moves.
     pub(super) fn update(&mut self, time: f64, assets: &Assets) {
         let now = unique_number();
+        let time_has_changed = std::mem::replace(&mut self.updated_for, time) != time;
         // Deformers move vertices all the time, with no work for each entity here.
-        if std::mem::replace(&mut self.updated_for, time) != time && self.has_deformed_casters {
+        if time_has_changed && self.has_deformed_casters {
             self.revisions.casters = now;
         }
         self.time = time;
@@ -158,9 +174,10 @@ impl Stage {
                 moves.changed_at = now;
             }
         }
+        self.show_cloths(time_has_changed, now);
         self.extents = self.still_extents;
-        for (drawable, transform, moves, posed) in
-            self.world.query_mut::<(&mut Drawable, &WorldTransform, &Moves, Option<&Posed>)>()
+        for (drawable, transform, moves, posed, draped) in
+            self.world.query_mut::<(&mut Drawable, &WorldTransform, &Moves, Option<&Posed>, Option<&Draped>)>()
         {
             if moves.changed_at == now {
                 let mut determinant = transform.0.matrix3.determinant();
@@ -170,6 +187,9 @@ impl Stage {
                     let deformation = self.actors[posed.rig].rig.deformation(posed);
                     bounds = asset.pose_bounds.posed(bounds, deformation);
                     determinant *= deformation.joints.first().map_or(1.0, |joint| joint.matrix3.determinant());
+                }
+                if let Some((draped, simulation)) = draped.zip(self.simulation.as_ref()) {
+                    bounds = simulation.cloths[draped.0].bounds;
                 }
                 drawable.set_bounds(bounds, &transform.0);
                 if std::mem::replace(&mut drawable.mirrored, determinant < 0.0) != drawable.mirrored {

@@ -13,9 +13,12 @@ use crate::scene::components::{
 };
 use crate::scene::cover::Ground;
 use crate::scene::file::Motion;
+use crate::scene::load::Load;
+use crate::scene::physical::blame;
 use crate::scene::placement::{Placement, hash, random};
 use crate::scene::prefab::{Body, Part, Prefab, find_clip};
 use crate::scene::{Assets, studio};
+use crate::sim::Rigid;
 
 /// Their instances fit the smallest storage buffer that Vulkan allows.
 const MAX_ENTITIES: u64 = 1_500_000;
@@ -25,12 +28,23 @@ const MAX_LIGHTS: usize = 131_072;
 const MAX_LIGHTS_WITHOUT_RANGE: usize = 4096;
 const MAX_EMITTERS: usize = 1024;
 
+/// How a prefab comes onto the stage.
+#[derive(Clone, Copy, Default)]
+pub struct Arrival {
+    pub origin: Affine3A,
+    /// Added to that of its dynamic bodies.
+    pub velocity: Vec3,
+    /// `None` for what is there from the start.
+    pub time: Option<f64>,
+}
+
 /// What a copy hands down to its children.
 #[derive(Clone)]
 struct Heritage<'a> {
     assets: &'a Assets,
     placement: Placement,
     tint: Vec3,
+    velocity: Vec3,
     /// 0 outside any copies.
     seed: u32,
     /// `None` for what is there from the start.
@@ -42,19 +56,21 @@ impl Stage {
         &mut self,
         blueprint: &Blueprint,
         prefab: &Prefab,
-        origin: Affine3A,
-        time: Option<f64>,
+        Arrival { origin, velocity, time }: Arrival,
     ) -> Result<(), AssetError> {
         let total = self.spawned.saturating_add(prefab.entity_count());
         if total > MAX_ENTITIES {
             return Err(AssetError::new(&blueprint.path, format!("{total} entities; the limit is {MAX_ENTITIES}")));
         }
+        let refusal = |cause: String| AssetError::new(&blueprint.path, cause);
+        self.load = self.load.plus(Load::of(prefab), 1).checked().map_err(refusal)?;
         self.spawned = total;
         let placement = Placement::default().then(origin);
-        let heritage = Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, seed: 0, time };
-        self.spawn_copies(prefab, &heritage, &Ground::default());
+        let heritage = Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, velocity, seed: 0, time };
+        let outcome = self.spawn_copies(prefab, &heritage, &Ground::default());
         self.revisions.roster = unique_number();
         self.revisions.casters = self.revisions.roster;
+        outcome.map_err(refusal)?;
         let counts = [
             (self.lights, MAX_LIGHTS, "lights"),
             (self.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a picture"),
@@ -75,7 +91,7 @@ impl Stage {
         self.world.spawn((drawable, WorldTransform(transform)))
     }
 
-    fn spawn_copies(&mut self, prefab: &Prefab, parent: &Heritage, ground: &Ground) {
+    fn spawn_copies(&mut self, prefab: &Prefab, parent: &Heritage, ground: &Ground) -> Result<(), String> {
         let motions = |keep: fn(&Motion) -> bool| prefab.motions.iter().copied().filter(keep);
         for index in 0..prefab.copies.map_or(1, |copies| copies.count() as u32) {
             let seed = if prefab.copies.is_some() { hash(hash(parent.seed) ^ index).max(1) } else { parent.seed };
@@ -88,13 +104,22 @@ impl Stage {
                 .then_moving(motions(|motion| matches!(motion, Motion::Spin { .. })), seed)
                 .then(prefab.scale);
             let tint = prefab.tints.get(index as usize % prefab.tints.len().max(1)).unwrap_or(&Vec3::ONE);
-            self.spawn_one(prefab, &Heritage { placement, tint: parent.tint * tint, seed, ..*parent });
+            let placement = match &prefab.rigid {
+                Some(rigid) => {
+                    let thrown = Rigid { velocity: rigid.velocity + parent.velocity, ..rigid.clone() };
+                    let carried = self.spawn_rigid(&thrown, &placement, parent.time.unwrap_or(0.0));
+                    carried.map_err(|cause| blame(prefab.name.as_deref(), cause))?
+                }
+                None => placement,
+            };
+            self.spawn_one(prefab, &Heritage { placement, tint: parent.tint * tint, seed, ..*parent })?;
         }
+        Ok(())
     }
 
-    fn spawn_one(&mut self, prefab: &Prefab, own: &Heritage) {
+    fn spawn_one(&mut self, prefab: &Prefab, own: &Heritage) -> Result<(), String> {
         if let Some(body) = &prefab.body {
-            self.spawn_body(body, prefab.name.as_ref(), own);
+            self.spawn_body(body, prefab.name.as_ref(), own).map_err(|cause| blame(prefab.name.as_deref(), cause))?;
         }
         for lamp in prefab.body.iter().flat_map(|body| &body.lamps).map(|(_, lamp)| lamp).chain(&prefab.lamp) {
             self.lights += 1;
@@ -112,10 +137,10 @@ impl Stage {
             self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
             self.emitters += 1;
         }
-        prefab.children.iter().for_each(|child| self.spawn_copies(child, own, &prefab.ground));
+        prefab.children.iter().try_for_each(|child| self.spawn_copies(child, own, &prefab.ground))
     }
 
-    fn spawn_body(&mut self, body: &Body, name: Option<&String>, own: &Heritage) {
+    fn spawn_body(&mut self, body: &Body, name: Option<&String>, own: &Heritage) -> Result<(), String> {
         let placement = own.placement.clone().then(body.fit);
         let rig = self.actors.len();
         if body.needs_rig() {
@@ -163,7 +188,10 @@ impl Stage {
                 if part.is_posed {
                     entity.add(Posed { rig, node: part.node, skin: part.skin });
                 }
-                spawn_at(self, &mut entity, part.node, offset);
+                match &body.weave {
+                    Some(weave) => self.spawn_cloth(&mut entity, weave, placement.clone(), own.time.unwrap_or(0.0))?,
+                    None => spawn_at(self, &mut entity, part.node, offset),
+                }
             }
         }
         for (node, lamp) in &body.lamps {
@@ -172,6 +200,7 @@ impl Stage {
         if let Some((node, lens)) = body.camera_node.and_then(|node| Some((node, body.model.nodes[node].lens?))) {
             spawn_at(self, entity.add(lens), node, Affine3A::IDENTITY);
         }
+        Ok(())
     }
 
     fn spawn_placed(&mut self, entity: &mut EntityBuilder, placement: Placement, own: &Heritage) {

@@ -1,0 +1,159 @@
+//! Moves a scene through time: its timeline, the simulation's steps, and what the user does in between.
+
+use glam::{Vec2, Vec3};
+
+use super::actions::{Director, Effect, Event};
+use super::file::Trigger;
+use super::raycast::{self, Hit};
+use super::{Scene, Stage};
+use crate::error::{Error, Result};
+use crate::sim::{Stride, Touch};
+
+/// Of the view through which the timeline aims, so that the picture's size changes nothing.
+const AIMING_ASPECT: f32 = 16.0 / 9.0;
+
+/// What set an action off.
+#[derive(Clone, Copy)]
+enum Cause {
+    Timeline,
+    Key,
+    Click { ray: (Vec3, Vec3), hit: Option<Hit> },
+    Touch(Hit),
+}
+
+impl Scene {
+    /// Puts everything where it is at `time`. Going back starts the scene again.
+    pub(crate) fn seek(&mut self, time: f64) -> Result<()> {
+        if time < self.stage.time {
+            let (stage, director) = (Stage::new(&self.blueprint)?, Director::new(&self.blueprint));
+            self.check_seek(&stage, &director, time)?;
+            (self.stage, self.director) = (stage, director);
+        } else {
+            self.check_seek(&self.stage, &self.director, time)?;
+        }
+        self.refresh_settings()?;
+        while let Some((action, moment)) = self.director.next_due(time) {
+            self.simulate(moment)?;
+            self.perform(action, moment, Cause::Timeline)?;
+        }
+        self.simulate(time)?;
+        self.stage.update(time, &self.blueprint.assets);
+        Ok(())
+    }
+
+    /// Runs the actions on the key `name`.
+    pub(crate) fn press(&mut self, name: &str) -> Result<()> {
+        self.react(|trigger| matches!(trigger, Trigger::Key(key) if key.0.eq_ignore_ascii_case(name)), Cause::Key)
+    }
+
+    /// Runs the click actions at what lies under `point`, which runs from -1 to 1, rightwards and down.
+    pub(crate) fn click(&mut self, point: Vec2, aspect: f32) -> Result<()> {
+        let ray = self.camera(aspect).ray(point, aspect);
+        let hit = raycast::nearest_hit(&self.stage, self.assets(), ray.0, ray.1);
+        self.react(|trigger| matches!(trigger, Trigger::Click), Cause::Click { ray, hit })
+    }
+
+    pub(crate) fn can_walk(&self) -> bool {
+        self.blueprint.gait.is_some()
+    }
+
+    /// Under the user's command.
+    pub(crate) fn is_walking(&self) -> bool {
+        self.stage.walker_eye().is_some_and(|(_, follows_route)| !follows_route)
+    }
+
+    /// Tells the walker what to do from now on. The first call sets it down where the camera is, which it then carries.
+    pub(crate) fn walk(&mut self, stride: Stride, aspect: f32) {
+        if let Some(gait) = self.blueprint.gait {
+            let camera = *self.camera.insert(self.camera(aspect));
+            self.stage.walk(gait, camera.eye, stride);
+        }
+    }
+
+    /// Leaves the camera where the walker was.
+    pub(crate) fn stop_walking(&mut self, aspect: f32) {
+        if self.stage.walker_eye().is_some() {
+            self.camera = Some(self.camera(aspect));
+            self.stage.stop_walking();
+        }
+    }
+
+    /// Takes the walker from the user. One that has a route sets out on it again.
+    pub(crate) fn release_walker(&mut self) {
+        self.stage.stop_walking();
+        self.stage.start_route(&self.blueprint);
+    }
+
+    /// Refuses, before any step is taken, a seek that would take minutes.
+    fn check_seek(&self, stage: &Stage, director: &Director, time: f64) -> Result<()> {
+        let needs_steps = stage.load.needs_steps() || stage.walker_eye().is_some();
+        let (mut load, mut start) = (stage.load, if needs_steps { stage.time } else { time });
+        for (action, first, count) in director.forecast(time) {
+            let added = self.blueprint.actions[action].load;
+            load = load.plus(added, count);
+            start = if added.needs_steps() { start.min(first) } else { start };
+        }
+        let (span, limit) = (time - start, load.longest_seek());
+        if span > limit {
+            return Err(Error::usage(format!(
+                "the time `{time}` takes {span:.1} seconds of simulation to reach; this scene's limit is {limit} at once"
+            )));
+        }
+        Ok(())
+    }
+
+    fn simulate(&mut self, time: f64) -> Result<()> {
+        while let Some(events) = self.stage.step_towards(time) {
+            for Touch { name, point, normal } in events.touches {
+                let is_meant = |trigger: &Trigger| matches!(trigger, Trigger::Touch(it) if *it.text == *name);
+                for action in self.actions_on(is_meant) {
+                    self.perform(action, events.time, Cause::Touch(Hit { point, normal }))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn actions_on(&self, matches: impl Fn(&Trigger) -> bool) -> Vec<usize> {
+        let actions = &self.blueprint.actions;
+        (0..actions.len()).filter(|&action| actions[action].triggers.iter().any(&matches)).collect()
+    }
+
+    fn react(&mut self, matches: impl Fn(&Trigger) -> bool, cause: Cause) -> Result<()> {
+        for action in self.actions_on(matches) {
+            let is_shot = matches!(self.blueprint.actions[action].effect, Effect::Shoot { .. });
+            if is_shot || !matches!(cause, Cause::Click { hit: None, .. }) {
+                self.director.stop_timeline();
+                self.perform(action, self.stage.time, cause)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, action: usize, time: f64, cause: Cause) -> Result<()> {
+        self.stage.time = time;
+        let (place, ray) = match (&self.blueprint.actions[action].effect, cause) {
+            (_, Cause::Click { ray, hit }) => (hit, Some(ray)),
+            (Effect::Shoot { aim, .. }, Cause::Timeline) => {
+                (None, Some(self.scripted_camera(AIMING_ASPECT).ray(*aim, AIMING_ASPECT)))
+            }
+            (Effect::Shoot { aim, .. }, _) => (None, Some(self.camera(AIMING_ASPECT).ray(*aim, AIMING_ASPECT))),
+            (_, Cause::Touch(hit)) => (Some(hit), None),
+            (Effect::Stamp(_), _) => (self.hit_at_random(action, time), None),
+            _ => (None, None),
+        };
+        let event = Event { action, time, place, ray, default_fade: self.settings.animation_fade };
+        let assignments = self.director.assignments.clone();
+        self.director.perform(&self.blueprint, &mut self.stage, &event)?;
+        // A setting that cannot be used must not fail every later frame too.
+        self.refresh_settings().inspect_err(|_| self.director.assignments = assignments)
+    }
+
+    /// What a seeded ray through the middle of the scene's own view hits.
+    fn hit_at_random(&mut self, action: usize, time: f64) -> Option<Hit> {
+        self.stage.update(time, &self.blueprint.assets);
+        let point = Vec2::from([0, 1].map(|stream| self.director.random(action, stream) - 0.5));
+        let (origin, direction) = self.scripted_camera(AIMING_ASPECT).ray(point, AIMING_ASPECT);
+        raycast::nearest_hit(&self.stage, self.assets(), origin, direction)
+    }
+}
