@@ -17,7 +17,8 @@ const float END_FADE = 0.1;
 const float LOWEST_BLENDED_NORMAL = -0.3;
 
 layout(set = 0, binding = 2) uniform sampler2D depths;
-layout(set = 0, binding = 3) uniform sampler2D materials; // A copy.
+layout(set = 0, binding = 3) uniform sampler2D materials; // Copies of two of the targets.
+layout(set = 0, binding = 4) uniform sampler2D normals;
 
 layout(location = 0) flat in vec3 middle;
 layout(location = 1) flat in vec3 instance_tint;
@@ -61,10 +62,11 @@ void main() {
     alpha *= saturate((0.5 - abs(inside.y)) / END_FADE);
     albedo = vec4(color.rgb * instance_tint, alpha);
     roughness = vec4(vec3(factors.roughness * READ_DECAL(METALLIC_ROUGHNESS_MAP).g), alpha);
-    // Without a normal map the bumps underneath show through, as under paint.
+    // The bumps underneath show through, as under paint.
     normal = vec4(0.0);
     if (has_map(NORMAL_MAP)) {
-        vec3 turned = bumped_by_map(facet, mat2x3(axes[0], axes[2]), READ_DECAL(NORMAL_MAP).rgb, factors.normal_scale);
+        vec3 under = decode_normal(texelFetch(normals, pixel, 0).rg);
+        vec3 turned = bumped_by_map(under, mat2x3(axes[0], axes[2]), READ_DECAL(NORMAL_MAP).rgb, factors.normal_scale);
         normal = vec4(encode_normal(turned), 0.0, facet.y > LOWEST_BLENDED_NORMAL ? alpha : step(0.5, alpha));
     }
 }

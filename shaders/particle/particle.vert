@@ -82,8 +82,7 @@ void main() {
         uint seed = hash(slot) ^ floatBitsToUint(particles[slot].lifetime);
         mat2x3 sides = landing.progress < 0.0 ? make_quad(speck, pixels, gl_Position.w / look.focal_length, seed)
                                               : make_splash(landing, seed);
-        // One bit for each vertex of the two triangles.
-        corner_life_figure.xy = 2.0 * vec2(uvec2(0x16, 0x34) >> gl_VertexIndex % 6 & 1) - 1.0;
+        corner_life_figure.xy = quad_corner(gl_VertexIndex);
         position += sides * corner_life_figure.xy;
         gl_Position = view.clip_from_world * vec4(position, 1.0);
     }

@@ -14,7 +14,9 @@ pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Vis
         return Ok(());
     }
     let materials = graph.image("decals.materials", gbuffer.material.desc())?;
+    let normals = graph.image("decals.normals", gbuffer.normal.desc())?;
     graph.blit("decals", &gbuffer.material, &materials)?;
+    graph.blit("decals", &gbuffer.normal, &normals)?;
     let mut pass = RasterPass::new("decals")
         .color(&gbuffer.albedo, Load::Keep)
         .color(&gbuffer.normal, Load::Keep)
@@ -26,6 +28,7 @@ pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Vis
             instances: store.instances(),
             depths: gbuffer.depth.nearest(),
             materials: materials.nearest(),
+            normals: normals.nearest(),
             material: store.material(key),
             deform: store.deform(key),
         };
