@@ -83,6 +83,12 @@ float fine_ordered_noise(uvec2 pixel) {
     return ordered_noise(pixel) + (float((block.x ^ block.y) << 1 | block.y) - 1.5) / 64.0;
 }
 
+// From -1 to 1, for six vertices to each quad.
+vec2 quad_corner(uint vertex) {
+    // One bit for each vertex of the two triangles.
+    return 2.0 * vec2(uvec2(0x16, 0x34) >> vertex % 6 & 1) - 1.0;
+}
+
 // Blue through green to red, for counts.
 vec3 heat(float amount) {
     return clamp(1.5 - abs(4.0 * saturate(amount) - vec3(3.0, 2.0, 1.0)), 0.0, 1.0);

@@ -23,6 +23,7 @@ pub(super) fn render(job: &Job, mut scene: Scene) -> Result<Stats> {
         renderer.render(&mut scene, start, job.size)?;
         renderer.reset_timings()?;
     }
+    render_lead_in(job, &mut renderer, &mut scene, start)?;
     let mut progress = Progress::new("frame", frames);
     for frame in 0..frames {
         let (time, is_last) = (time_of(frame), frame + 1 == frames);
@@ -42,4 +43,19 @@ pub(super) fn render(job: &Job, mut scene: Scene) -> Result<Stats> {
     let (stats, validation_errors) = (job.reports.write(&mut renderer)?, renderer.validation_errors());
     drop(renderer);
     check_validation(&validation_errors).map(|()| stats)
+}
+
+/// The frames before `start` that a longer run would have rendered. There are none before time 0.
+fn render_lead_in(job: &Job, renderer: &mut Renderer, scene: &mut Scene, start: f64) -> Result<()> {
+    // The slack keeps a whole number of frames from being rounded down.
+    let frames = (job.preroll.min(start) * job.fps + 1e-6) as u32;
+    if frames == 0 {
+        return Ok(());
+    }
+    let mut progress = Progress::new("lead-in", frames);
+    for before in (1..=frames).rev() {
+        renderer.render(scene, (start - f64::from(before) / job.fps).max(0.0), job.size)?;
+        progress.advance();
+    }
+    renderer.reset_timings()
 }

@@ -25,6 +25,8 @@ pub struct Job {
     pub time: Option<f64>,
     pub frames: Option<u32>,
     pub fps: f64,
+    /// Seconds.
+    pub preroll: f64,
     pub warmup: u32,
     pub output: Option<PathBuf>,
     pub reports: Reports,

@@ -80,6 +80,9 @@ pub struct Options {
     /// Frames per second of scene time
     #[arg(long, global = true, value_name = "F", default_value = "60", value_parser = rate, allow_hyphen_values = true)]
     pub fps: f64,
+    /// Without a window, first render this much lead-in unseen, for exposure and focus to adapt through
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
+    pub preroll: Option<f64>,
     /// Renders of the first frame that are left out of the statistics
     #[arg(long, global = true, value_name = "N")]
     pub warmup: Option<u32>,
@@ -136,6 +139,7 @@ impl Options {
             time: self.time,
             frames: self.frames,
             fps: self.fps,
+            preroll: self.preroll.unwrap_or(0.0),
             warmup: self.warmup.unwrap_or(0),
             output: self.output.clone(),
             reports: Reports {

@@ -7,8 +7,9 @@ use glam::UVec2;
 
 use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
 use super::passes::light::{self, Environment, Lighting, Lights};
+use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
-use super::passes::post::{self, Exposed};
+use super::passes::post::{self, DepthOfField, Developer, Effects, Eye};
 use super::passes::shadow::Shadows;
 use super::store::{Placeholders, RunKey, Store};
 use super::view::View;
@@ -16,17 +17,25 @@ use crate::graph::{Buffer, Graph, Image, Result};
 use crate::scene::Scene;
 use crate::settings::{AntiAliasing, Settings, ViewMode};
 
-/// What lives from one frame to the next. None of it changes a picture, only its cost.
+/// What lives from one frame to the next. But for exposure and focus, none of it changes a picture, only its cost.
 #[derive(Default)]
 pub struct Persistent {
     placeholders: Option<Placeholders>,
     store: Option<Store>,
     warnings: Warnings,
+    passes: Passes,
+}
+
+#[derive(Default)]
+struct Passes {
     environment: Environment,
     occlusion: Occlusion,
     shadows: Shadows,
     probe_shadows: Shadows,
     particles: Particles,
+    noise: NoiseVolumes,
+    eye: Eye,
+    depth_of_field: DepthOfField,
 }
 
 /// What the passes of a view have in common.
@@ -52,61 +61,100 @@ impl Frame<'_> {
 pub struct Finished {
     pub scene: String,
     pub picture: Image,
-    pub exposed: Exposed,
+    pub developer: Developer,
     pub visible: Visible,
     pub particle_counters: Vec<Buffer>,
     pub shadow_tiles: u32,
 }
 
+/// A view's light, before the effects.
+pub struct Rendered {
+    pub hdr: Image,
+    pub depth: Image,
+    pub visible: Visible,
+    pub shadow_tiles: u32,
+}
+
 pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, size: UVec2) -> Result<Finished> {
-    let Persistent { placeholders, store, warnings, environment, occlusion, shadows, probe_shadows, particles } =
-        persistent;
+    let Persistent { placeholders, store, warnings, passes } = persistent;
     let settings = scene.settings();
     let placeholders = Placeholders::get(placeholders, graph)?;
     let store = Store::of(store, graph, scene, placeholders)?;
 
     // Simulate, while another thread sorts any new instances into batches.
     let batching = store.update(graph, scene)?;
-    particles.simulate(graph, scene)?;
+    passes.particles.simulate(graph, scene)?;
     let view = View::of_camera(graph, scene, size)?;
-    let lights = Lights::gather(scene, &view, warnings);
-    environment.update(graph, scene, &lights)?;
+    passes.environment.update(graph, scene, &Lights::sun_only(scene, &view))?;
     store.adopt_batches(graph, batching)?;
 
-    // Render the view.
     let frame = &Frame { scene, settings, store, placeholders, view: &view, warnings };
-    let (hdr, visible, shadow_tiles) = if matches!(settings.view, ViewMode::Wireframe | ViewMode::Overdraw) {
-        let visible = geometry::cull(graph, frame, "camera", &view.projection)?;
-        (geometry::diagnose(graph, frame, &visible)?, visible, 0)
+    let (rendered, developer) = if settings.view == ViewMode::Final {
+        let rendered = post::shake::mean_of_views(graph, frame, |graph, frame| passes.render_view(graph, frame))?;
+        let developer = passes.post_process(graph, frame, &rendered)?;
+        (rendered, developer)
     } else {
-        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
-        let hdr = if settings.view == ViewMode::Final {
-            light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting))?;
-            let probe = light::probe(graph, frame, |graph, face| {
-                let lights = Lights::gather(scene, face.view, warnings);
-                let (gbuffer, visible, lighting) = prepare(graph, face, &lights, environment, None, probe_shadows)?;
-                light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting)).map(|()| gbuffer.hdr)
-            })?;
-            light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
-            particles.draw(graph, frame, &gbuffer, &lighting)?;
-            light::flares(graph, frame, &gbuffer)?;
-            light::underwater(graph, frame, &gbuffer, &lighting)?
-        } else {
-            light::inspect(graph, frame, &gbuffer, &lighting)?;
-            shadows.show_volumes(graph, frame, &lights, &gbuffer)?;
-            gbuffer.hdr
-        };
-        (hdr, visible, lighting.shadows.tiles)
+        let rendered = passes.inspect(graph, frame)?;
+        let developer = Developer::plain(frame, &rendered.hdr);
+        (rendered, developer)
     };
-
-    // Post-process.
-    let exposed = post::expose(graph, frame, hdr)?;
-    let mut picture = post::develop(graph, settings, &exposed)?;
-    if settings.aa == AntiAliasing::Fxaa && settings.view == ViewMode::Final {
+    let mut picture = developer.picture(graph)?;
+    // It would only smear the lines between tiles.
+    if settings.aa == AntiAliasing::Fxaa && settings.view == ViewMode::Final && settings.tiles_size < 2 {
         picture = post::fxaa(graph, &picture)?;
     }
-    let (scene, particle_counters) = (scene.name().into(), particles.counters());
-    Ok(Finished { scene, picture, exposed, visible, particle_counters, shadow_tiles })
+    let (Rendered { visible, shadow_tiles, .. }, particle_counters) = (rendered, passes.particles.counters());
+    Ok(Finished { scene: scene.name().into(), picture, developer, visible, particle_counters, shadow_tiles })
+}
+
+impl Passes {
+    fn render_view(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
+        let Self { environment, occlusion, shadows, probe_shadows, particles, noise, .. } = self;
+        let lights = Lights::gather(frame.scene, frame.view, frame.warnings);
+        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
+        light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting))?;
+        let probe = light::probe(graph, frame, |graph, face| {
+            let lights = Lights::gather(face.scene, face.view, face.warnings);
+            let (gbuffer, visible, lighting) = prepare(graph, face, &lights, environment, None, probe_shadows)?;
+            light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting)).map(|()| gbuffer.hdr)
+        })?;
+        light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
+        particles.draw(graph, frame, &gbuffer, &lighting)?;
+        light::arcs(graph, frame, &gbuffer, noise)?;
+        light::flares(graph, frame, &gbuffer)?;
+        let hdr = light::underwater(graph, frame, &gbuffer, &lighting)?;
+        Ok(Rendered { hdr, depth: gbuffer.depth, visible, shadow_tiles: lighting.shadows.tiles })
+    }
+
+    /// Prepares the effects, which `develop` applies in this order too.
+    fn post_process(&mut self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Developer> {
+        let defocused = self.depth_of_field.blur(graph, frame, rendered)?;
+        let adapted = self.eye.adapt(graph, frame, &rendered.hdr)?;
+        let bloom = post::bloom(graph, frame, rendered, adapted.as_ref())?;
+        let screen = post::screen(graph, frame, &mut self.noise)?;
+        Developer::with_effects(
+            graph,
+            frame,
+            &rendered.hdr,
+            Effects { depth: &rendered.depth, defocused, adapted, bloom, screen },
+        )
+    }
+
+    /// The views other than `final`.
+    fn inspect(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
+        if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw) {
+            let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
+            let hdr = geometry::diagnose(graph, frame, &visible)?;
+            // No effect reads the depth of these views.
+            return Ok(Rendered { depth: hdr.clone(), hdr, visible, shadow_tiles: 0 });
+        }
+        let (Self { environment, occlusion, shadows, .. }, lights) =
+            (self, Lights::gather(frame.scene, frame.view, frame.warnings));
+        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
+        light::inspect(graph, frame, &gbuffer, &lighting)?;
+        shadows.show_volumes(graph, frame, &lights, &gbuffer)?;
+        Ok(Rendered { hdr: gbuffer.hdr, depth: gbuffer.depth, visible, shadow_tiles: lighting.shadows.tiles })
+    }
 }
 
 /// Draws a view's surfaces, and works out all that lighting them needs.

@@ -80,8 +80,7 @@ impl Renderer {
 
     /// Linear light, after exposure and before tone mapping.
     pub fn radiance(&mut self) -> Result<Pixels<[f32; 3]>> {
-        let exposed = self.finished()?.exposed;
-        let linear = passes::post::develop_linear(&mut self.graph, &exposed)?;
+        let linear = self.finished()?.developer.linear(&mut self.graph)?;
         let Pixels { width, height, data } = self.read_colors(&linear)?;
         Ok(Pixels { width, height, data: data.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect() })
     }

@@ -17,6 +17,8 @@ pub struct View {
     /// In samples: the picture's size times `supersample`.
     pub size: UVec2,
     pub projection: Projection,
+    /// Light is multiplied by this before it is stored.
+    pub radiance_scale: f32,
 }
 
 pub struct Projection {
@@ -35,13 +37,13 @@ impl View {
     pub fn new(graph: &mut Graph, scene: &Scene, camera: Camera, size: UVec2, fade_distance: f32) -> Result<Self> {
         let aspect = size.x as f32 / size.y as f32;
         let clip_from_world = camera.clip_from_relative(aspect);
-        let settings = scene.settings();
+        let (settings, radiance_scale) = (scene.settings(), radiance_scale(scene));
         let fog_falloff = if settings.fog_height > 0.0 { settings.fog_height.recip() } else { 0.0 };
         let uniform = graph.stream(&[shaders::View {
             clip_from_world,
             world_from_clip: clip_from_world.as_dmat4().inverse().as_mat4(),
             origin: camera.eye,
-            radiance_scale: radiance_scale(scene),
+            radiance_scale,
             forward: camera.forward(),
             perspective: f32::from(matches!(camera.lens, Lens::Perspective { .. })),
             fog_density: settings.fog_density * (-fog_falloff * camera.eye.y).clamp(-40.0, 20.0).exp(),
@@ -55,7 +57,7 @@ impl View {
             ..Default::default()
         }])?;
         let projection = Projection { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) };
-        Ok(Self { camera, size, projection })
+        Ok(Self { camera, size, projection, radiance_scale })
     }
 
     pub fn uniform(&self) -> Buffer {

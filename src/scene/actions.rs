@@ -33,6 +33,10 @@ pub enum Effect {
         /// As `Camera::ray` takes it.
         aim: Vec2,
     },
+    Shake {
+        degrees: f32,
+        seconds: f32,
+    },
     Play {
         clip: Name,
         entity: Option<Name>,
@@ -45,7 +49,7 @@ impl Effect {
     pub fn prefab(&self) -> Option<&Prefab> {
         match self {
             Self::Spawn(prefab) | Self::Stamp(prefab) | Self::Shoot { prefab, .. } => Some(prefab),
-            Self::Cycle(_) | Self::Play { .. } => None,
+            Self::Cycle(_) | Self::Shake { .. } | Self::Play { .. } => None,
         }
     }
 }
@@ -67,9 +71,25 @@ struct Cue {
     end: f64,
 }
 
+/// A shake of the view that dies away.
+#[derive(Default)]
+pub struct Jolt {
+    time: f64,
+    degrees: f32,
+    /// Per second.
+    decay: f32,
+}
+
+impl Jolt {
+    pub fn degrees_at(&self, time: f64) -> f32 {
+        self.degrees * (-self.decay * (time - self.time).max(0.0) as f32).exp()
+    }
+}
+
 pub struct Director {
     /// The scene's settings, as its actions have left them.
     pub assignments: Vec<Assignment>,
+    pub jolt: Jolt,
     cues: Vec<Cue>,
     times_performed: Vec<usize>,
 }
@@ -86,7 +106,12 @@ impl Director {
                 _ => None,
             }));
         }
-        Self { assignments: blueprint.settings.clone(), cues, times_performed: vec![0; blueprint.actions.len()] }
+        Self {
+            assignments: blueprint.settings.clone(),
+            jolt: Jolt::default(),
+            cues,
+            times_performed: vec![0; blueprint.actions.len()],
+        }
     }
 
     /// Takes the earliest action that is due by `time`, with its moment.
@@ -146,6 +171,10 @@ impl Director {
                     let origin = Affine3A::from_rotation_translation(facing(direction), start);
                     stage.spawn(blueprint, prefab, Arrival { velocity: direction * speed, ..arrival(origin) })?;
                 }
+            }
+            &Effect::Shake { degrees, seconds } => {
+                let degrees = degrees.max(self.jolt.degrees_at(event.time));
+                self.jolt = Jolt { time: event.time, degrees, decay: seconds.recip() };
             }
             Effect::Play { clip, entity, fade } => {
                 let entity = entity.as_ref().map(|name| &*name.text);

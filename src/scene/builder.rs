@@ -103,6 +103,8 @@ impl<'a> Builder<'a> {
             rigid: None,
             lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
             water: entity.water,
+            arc: entity.arc,
+            haze: entity.haze,
             emitter: entity.emitter.clone().map(Arc::new),
             children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
         };
@@ -217,6 +219,7 @@ impl<'a> Builder<'a> {
                 }
                 Effect::Shoot { prefab, speed: speed.0, aim: Vec2::new(right.0, -up.0) }
             }
+            file::Effect::Shake { degrees, seconds } => Effect::Shake { degrees: degrees.0, seconds: seconds.0 },
             file::Effect::Play { clip, entity, fade } => {
                 Effect::Play { clip: clip.clone(), entity: entity.clone(), fade: fade.map(|fade| fade.0) }
             }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::file::Electricity;
 use super::placement::Placement;
 use super::{Baking, DeformerId, Emitter, Flare, MaterialId, MeshId};
 use crate::asset::{Aabb, Light};
@@ -94,6 +95,13 @@ pub struct Lamp {
 
 /// Receives a baked light's shadows through a square of so many texels a side.
 pub struct Lightmapped(pub u32);
+
+pub struct Sparking {
+    pub arc: Electricity,
+    pub tint: Vec3,
+    /// Different for each copy.
+    pub seed: u32,
+}
 
 pub struct ParticleSource {
     pub emitter: Arc<Emitter>,

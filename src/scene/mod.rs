@@ -34,9 +34,11 @@ pub use assets::{Assets, DeformerId, MaterialId, MeshId};
 use blueprint::Blueprint;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use camera::{Camera, facing};
-pub use components::{Draped, Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform};
+pub use components::{
+    Draped, Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
+};
 use file::Source;
-pub use file::{Baking, Deformer, Emitter, Flare, LAST_SECOND, Water, emitter};
+pub use file::{Baking, Deformer, Emitter, Flare, Haze, LAST_SECOND, Water, emitter};
 pub use stage::{Revisions, Stage};
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
 
@@ -142,6 +144,11 @@ impl Scene {
             Some((eye, false)) => Camera { eye, ..camera },
             _ => camera,
         }
+    }
+
+    /// The setting, and what is left of the last `Shake` action.
+    pub(crate) fn shake_degrees(&self) -> f32 {
+        self.settings.shake_degrees + self.director.jolt.degrees_at(self.stage.time)
     }
 
     /// `None` hands the camera back to the scene.

@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 use super::animation::Rig;
 use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
-use super::file::{Copies, Emitter, Motion, Water};
+use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use super::{Assets, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node, Topology};
 use crate::error::unknown_name;
@@ -36,6 +36,8 @@ pub struct Prefab {
     pub lamp: Option<Lamp>,
     pub emitter: Option<Arc<Emitter>>,
     pub water: Option<Water>,
+    pub arc: Option<Electricity>,
+    pub haze: Option<Haze>,
     pub children: Vec<Prefab>,
     /// For the children that cover it.
     pub ground: Ground,
@@ -47,7 +49,13 @@ impl Prefab {
         let parts = self.body.iter().flat_map(|body| &body.model.nodes).map(|node| {
             (node.primitives.len() * node.instances.len().max(1) + usize::from(node.light.is_some())) as u64
         });
-        let others = [self.lamp.is_some(), self.emitter.is_some(), self.water.is_some()];
+        let others = [
+            self.lamp.is_some(),
+            self.emitter.is_some(),
+            self.water.is_some(),
+            self.arc.is_some(),
+            self.haze.is_some(),
+        ];
         let own = parts.chain(others.map(u64::from)).sum::<u64>();
         let each = self.children.iter().map(Self::entity_count).fold(own, u64::saturating_add);
         each.max(1).saturating_mul(self.copies.map_or(1, |copies| copies.count()))

@@ -16,6 +16,24 @@ settings! {
     animation "animation": String = "auto";
     /// Seconds over which a change of clip cross-fades.
     animation_fade "animation.fade": f32 = "0.3", 0.0..=60.0;
+    /// Another seed gives other interference.
+    bad_tv_seed "bad_tv.seed": u32 = "0", 0..=65_535;
+    /// Rolls, tears and disturbs the picture, like a badly tuned television. 0 is off.
+    bad_tv_strength "bad_tv.strength": f32 = "0", 0.0..=1.0;
+    /// Keeps lone bright pixels from flickering in `physical` bloom, at the cost of their energy.
+    bloom_firefly_suppression "bloom.firefly_suppression": bool = "false";
+    /// `physical` spreads a share of all light. `omni` brightens the picture around each lamp in sight.
+    bloom_mode "bloom.mode": BloomMode = "off";
+    /// In `omni` bloom, how much brighter the picture gets at the middle of a lamp's disc, before the blur.
+    bloom_omni_gain "bloom.omni.gain": f32 = "8", 0.0..=1000.0;
+    /// The radius of each lamp's disc in `omni` bloom, in metres. 0 suits the camera's distance from its subject.
+    bloom_omni_size "bloom.omni.size": f32 = "0", 0.0..=1e6;
+    /// How far bloom spreads, as a share of the picture's height.
+    bloom_radius "bloom.radius": f32 = "0.15", 0.01..=0.5;
+    /// The share of the light that `physical` bloom spreads.
+    bloom_strength "bloom.strength": f32 = "0.08", 0.0..=1.0;
+    /// Only the luminance above this, after exposure, enters `physical` bloom.
+    bloom_threshold "bloom.threshold": f32 = "0", 0.0..=1e4;
     /// Dithers away the shadow casters that are nearer to the camera than this, in metres. 0 is off.
     camera_fade "camera.fade": f32 = "0", 0.0..=1e6;
     /// How much thin, high cloud there is, with `environment=clouds`.
@@ -34,6 +52,14 @@ settings! {
     clouds_wind "clouds.wind": f32 = "15", 0.0..=1000.0;
     /// Skips instances outside a view, or also those hidden from the camera. It never changes the picture.
     culling "culling": Culling = "frustum";
+    /// The lens's diameter in metres. 0 suits the camera's distance from its subject.
+    dof_aperture "dof.aperture": f32 = "0", 0.0..=1e4;
+    /// Blurs what is out of focus.
+    dof_enabled "dof.enabled": bool = "false";
+    /// The distance in focus, in metres. 0 focuses on what is in the middle of the view.
+    dof_focus "dof.focus": f32 = "0", 0.0..=1e7;
+    /// The time in which the focus goes all but 1/e of the way to a new distance. 0 is at once.
+    dof_seconds "dof.seconds": f32 = "0.3", 0.0..=60.0;
     /// Light from all around, and the background: `none`, `sky`, `clouds`, or an equirectangular `.hdr` or `.exr` file.
     environment "environment": EnvironmentSource = "sky";
     /// Scales the environment's light.
@@ -44,6 +70,12 @@ settings! {
     environment_visible "environment.visible": bool = "true";
     /// A linear factor on all light, or `auto` to meter the picture. At 1, a radiance of 1 is display white.
     exposure "exposure": Exposure = "1";
+    /// Stops that `auto` exposure adds to what it meters.
+    exposure_compensation "exposure.compensation": f32 = "0", -16.0..=16.0;
+    /// How much the picture blurs while `auto` exposure is still too high. 0 is off.
+    exposure_dazzle "exposure.dazzle": f32 = "0", 0.0..=1.0;
+    /// The time in which `auto` exposure goes all but 1/e of the way to a new level. 0 is at once.
+    exposure_seconds "exposure.seconds": f32 = "1", 0.0..=60.0;
     /// The share of the light that fog takes out of a ray which it scatters, and does not absorb.
     fog_albedo "fog.albedo": f32 = "0.9", 0.0..=1.0;
     /// How much of the sun's light fog scatters onwards: 0 is evenly all round.
@@ -60,6 +92,8 @@ settings! {
     glow_radius "glow.radius": f32 = "0.05", 1e-6..=1e4;
     /// Lays a floor under the scene. On for a bare model.
     ground "ground": bool = "false";
+    /// Keeps light in floats. Otherwise it goes to an 8-bit target, which clips at 1.
+    hdr "hdr": bool = "true";
     /// How materials with a `height` show it. `auto` leaves that to each material.
     height_mode "height.mode": HeightMode = "auto";
     /// Lets the bumps of materials that ask for it shadow each other.
@@ -98,6 +132,8 @@ settings! {
     shadows_virtual_threshold "shadows.virtual.threshold": u32 = "64", 0..=100_000_000;
     /// Tiles along a side of a `virtual` map. Adaptive maps round it up to a power of two.
     shadows_virtual_tiles "shadows.virtual.tiles": u32 = "4", 1..=32;
+    /// Shows the mean of 8 views, turned about the camera's subject by up to this many degrees. 0 is off.
+    shake_degrees "shake.degrees": f32 = "0", 0.0..=45.0;
     /// Lights the sky by the first directional light. Otherwise it is always midday.
     sky_follows_sun "sky.follows_sun": bool = "true";
     /// Darkens the environment's light in creases.
@@ -112,6 +148,8 @@ settings! {
     sun "sun": bool = "false";
     /// Renders this many samples along each side of a pixel.
     supersample "supersample": u32 = "1", 1..=4;
+    /// Makes a mosaic of tiles this many pixels wide. 0 and 1 are off.
+    tiles_size "tiles.size": u32 = "0", 0..=4096;
     /// The curve from light to display values.
     tonemap "tonemap": ToneCurve = "neutral";
     /// Shows one ingredient of the picture, for all geometry, on black and without tone mapping.
@@ -135,9 +173,12 @@ impl Settings {
 }
 
 /// What `--plain` sets: the file's own lights on black, and nothing else.
-pub const PLAIN: [(&str, &str); 14] = [
+pub const PLAIN: [(&str, &str); 19] = [
     ("aa", "off"),
     ("aa.specular", "false"),
+    ("bad_tv.strength", "0"),
+    ("bloom.mode", "off"),
+    ("dof.enabled", "false"),
     ("environment", "none"),
     ("exposure", "1"),
     ("fog.density", "0"),
@@ -146,14 +187,17 @@ pub const PLAIN: [(&str, &str); 14] = [
     ("output.dither", "false"),
     ("shadows.cache", "false"),
     ("shadows.technique", "off"),
+    ("shake.degrees", "0"),
     ("ssao.enabled", "false"),
     ("sun", "false"),
     ("supersample", "1"),
+    ("tiles.size", "0"),
     ("tonemap", "none"),
 ];
 
 // Shaders number these choices in the same order.
 choice!(AntiAliasing { Off "off", Fxaa "fxaa" });
+choice!(BloomMode { Off "off", Physical "physical", Omni "omni" });
 choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
 choice!(HeightMode { Auto "auto", Flat "flat", Parallax "parallax", Relief "relief" });
 choice!(ShadowTechnique { Off "off", Hard "hard", Pcf "pcf", Variance "variance", Virtual "virtual", Volume "volume" });

@@ -6,6 +6,7 @@ mod clusters;
 mod corpus;
 mod culling;
 mod deformers;
+mod effects;
 mod environment;
 mod flares;
 mod flashlight;

@@ -2,6 +2,7 @@
 
 pub mod geometry;
 pub mod light;
+pub mod noise;
 pub mod particle;
 pub mod post;
 pub mod shadow;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Assignments, Entity, Name, Seconds};
-use crate::asset::checked::Within;
+use crate::asset::checked::{Positive, Within};
 use crate::error::unknown_name;
 
 /// The letters that the window leaves to scenes, the digits, and three keys with names.
@@ -50,6 +50,11 @@ pub enum Effect {
         /// The point of the view that it goes through when there is no click, rightwards and up.
         #[serde(default)]
         aim: (Within<-1, 1>, Within<-1, 1>),
+    },
+    /// Shakes the view. The angle falls by a factor of e in `seconds`.
+    Shake {
+        degrees: Within<0, 45>,
+        seconds: Positive,
     },
     Play {
         clip: Name,

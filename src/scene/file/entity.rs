@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Deformer, Emitter, Light, Name, Water};
+use super::{Deformer, Electricity, Emitter, Haze, Light, Name, Water};
 use crate::asset::checked::{Color, Count, NotNegative, Positive, Vector};
 use crate::asset::generate::{Figure, Shape};
 
@@ -41,6 +41,8 @@ pub struct Entity {
     pub light: Option<Light>,
     pub emitter: Option<Emitter>,
     pub water: Option<Water>,
+    pub arc: Option<Electricity>,
+    pub haze: Option<Haze>,
     pub children: Vec<Entity>,
 }
 

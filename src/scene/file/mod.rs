@@ -2,6 +2,7 @@
 
 mod action;
 mod deform;
+mod effects;
 pub mod emitter;
 mod entity;
 mod light;
@@ -21,6 +22,7 @@ use crate::asset::checked::{Vector, Within};
 use crate::error::unknown_name;
 pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
+pub use effects::{Electricity, Haze};
 pub use emitter::Emitter;
 pub use entity::{Copies, Entity, ModelSource, Motion};
 pub use light::{Baking, Flare, Light, Slide};
@@ -122,6 +124,16 @@ impl Source {
         self.error_on(before.matches('\n').count() + 1, column, &cause.to_string())
     }
 
+    /// The name before the last colon, which is that of the field whose value stands at `place`.
+    fn field_before(&self, place: ron::error::Position) -> Option<String> {
+        let earlier_lines: String = self.text.split_inclusive('\n').take(place.line - 1).collect();
+        let own_line: String = self.text[earlier_lines.len()..].chars().take(place.col).collect();
+        let before = earlier_lines + &own_line;
+        let name =
+            before.rsplit_once(':')?.0.trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next()?;
+        (!name.is_empty()).then(|| name.into())
+    }
+
     fn error_on(&self, line: usize, column: usize, cause: &str) -> AssetError {
         AssetError::new(&self.path, format!("line {line}, column {column}: {cause}"))
     }
@@ -135,6 +147,9 @@ impl Source {
                 }
                 ron::Error::NoSuchEnumVariant { expected, found, .. } => {
                     unknown_name("name", &found, expected.iter().copied())
+                }
+                ron::Error::Message(cause) if cause.contains("outside the range") && !cause.starts_with("setting") => {
+                    self.field_before(error.span.start).map_or(cause.clone(), |field| format!("`{field}`: {cause}"))
                 }
                 other => other.to_string(),
             };

@@ -9,7 +9,7 @@ use crate::scene::animation::Rig;
 use crate::scene::assets::unique_number;
 use crate::scene::blueprint::Blueprint;
 use crate::scene::components::{
-    Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform,
+    Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
 };
 use crate::scene::cover::Ground;
 use crate::scene::file::Motion;
@@ -130,6 +130,13 @@ impl Stage {
         }
         if let Some(water) = prefab.water {
             self.spawn_placed(EntityBuilder::new().add(water), own.placement.clone(), own);
+        }
+        if let Some(arc) = prefab.arc {
+            let sparking = Sparking { arc, tint: own.tint, seed: own.seed.wrapping_add(arc.seed.0) };
+            self.spawn_placed(EntityBuilder::new().add(sparking), own.placement.clone(), own);
+        }
+        if let Some(haze) = prefab.haze {
+            self.spawn_placed(EntityBuilder::new().add(haze), own.placement.clone(), own);
         }
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));

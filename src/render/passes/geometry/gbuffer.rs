@@ -53,7 +53,7 @@ pub(super) fn gbuffer(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Re
         albedo: target("gbuffer.albedo", Format::R8G8B8A8_SRGB)?,
         normal: target("gbuffer.normal", Format::R16G16_UNORM)?,
         material: target("gbuffer.material", Format::R8G8B8A8_UNORM)?,
-        hdr: target("hdr", HDR_FORMAT)?,
+        hdr: target("hdr", if frame.settings.hdr { HDR_FORMAT } else { Format::R8G8B8A8_SRGB })?,
         has_emission: frame.store.batches.runs.iter().any(|run| {
             (run.key.phase == Phase::Deferred && frame.store.emits(&run.key)) || frame.store.is_relief(&run.key)
         }),

@@ -95,6 +95,20 @@ impl Lights {
         lights
     }
 
+    /// What the sky needs of them, which does not depend on the view.
+    pub fn sun_only(scene: &Scene, view: &View) -> Self {
+        let place = |(entity, &lamp, transform): (Entity, &Lamp, &WorldTransform)| Placed {
+            entity,
+            lamp,
+            transform: transform.0,
+        };
+        let mut lamps = scene.stage().world.query::<(Entity, &Lamp, &WorldTransform)>();
+        let casts =
+            |placed: &Placed| placed.lamp.casts_shadow && scene.settings().shadows_technique != ShadowTechnique::Off;
+        let sun = lamps.iter().map(place).filter(Placed::is_directional).min_by_key(|placed| !casts(placed));
+        Self::only(sun.into_iter().collect(), view.camera.eye)
+    }
+
     /// Just these, all casting.
     pub fn only(casting: Vec<Placed>, eye: Vec3) -> Self {
         let (all, count) = (casting.iter().map(|placed| placed.describe(eye)).collect(), casting.len());

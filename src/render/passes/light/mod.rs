@@ -1,5 +1,6 @@
 //! Lights surfaces, deferred and forward, through the one `shade()` in `lib/shade.glsl`; and lights the air.
 
+mod arcs;
 mod blur;
 mod clouds;
 mod clusters;
@@ -15,6 +16,7 @@ mod water;
 
 use super::shadow::ShadowLookup;
 use crate::render::shaders::{AmbientInputs, LightInputs, MediumInputs};
+pub use arcs::arcs;
 pub use deferred::{deferred, inspect};
 pub use environment::Environment;
 pub use flares::flares;

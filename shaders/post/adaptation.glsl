@@ -1,0 +1,12 @@
+// What the eye has made of the light so far.
+#ifndef ADAPTATION_GLSL
+#define ADAPTATION_GLSL
+
+struct Adaptation {
+    float exposure;  // For the light as it is stored.
+    float luminance; // The picture's geometric mean, in the scene's own units.
+    float stops;     // Of the exposure, for light in those units.
+    float dazzle;    // From 0 to 1, while the exposure is too high.
+};
+
+#endif

@@ -1,0 +1,105 @@
+//! The one pass that every picture goes through. `develop.frag` has the order of its effects.
+
+use ash::vk::Format;
+use glam::UVec2;
+
+use super::dof::Defocused;
+use super::exposure::Adapted;
+use super::screen::ScreenEffects;
+use crate::graph::{Graph, Image, ImageDesc, Result};
+use crate::render::frame::Frame;
+use crate::render::shaders::{self, Screen};
+use crate::settings::{BloomMode, ToneCurve};
+
+/// It holds sRGB values, which the shader encodes itself so as to dither them.
+const PICTURE_FORMAT: Format = Format::R8G8B8A8_UNORM;
+
+pub struct Effects<'a> {
+    pub depth: &'a Image,
+    pub defocused: Option<Defocused>,
+    pub adapted: Option<Adapted>,
+    pub bloom: Option<Image>,
+    pub screen: ScreenEffects,
+}
+
+#[derive(Clone)]
+pub struct Developer {
+    shader: shaders::Develop,
+    size: UVec2,
+}
+
+impl Developer {
+    /// Shows `hdr` as it is.
+    pub fn plain(frame: &Frame, hdr: &Image) -> Self {
+        let (unused, supersample) = (frame.placeholders, frame.settings.supersample);
+        let shader = shaders::Develop {
+            hdr: hdr.bilinear(),
+            eye: unused.buffer.clone(),
+            bloom: unused.texture.clone(),
+            dazzled: unused.texture.clone(),
+            depths: unused.texture.clone(),
+            behind: unused.texture.clone(),
+            in_front: unused.texture.clone(),
+            lens: unused.buffer.clone(),
+            screen: unused.buffer.clone(),
+            smooth_noise: unused.volume.clone(),
+            white_noise: unused.volume.clone(),
+            curve: ToneCurve::None as u32,
+            supersample,
+            is_metered: false,
+            is_dithered: false,
+            stays_linear: false,
+            bloom_mode: BloomMode::Off as u32,
+            has_dof: false,
+            has_dazzle: false,
+            has_haze: false,
+            has_tv: false,
+            has_tiles: false,
+            bloom_strength: 0.0,
+            bloom_threshold: 0.0,
+            dazzle: 0.0,
+        };
+        Self { shader, size: hdr.size() / supersample }
+    }
+
+    pub fn with_effects(graph: &mut Graph, frame: &Frame, hdr: &Image, effects: Effects) -> Result<Self> {
+        let (Self { mut shader, size }, settings) = (Self::plain(frame, hdr), frame.settings);
+        let Effects { depth, defocused, adapted, bloom, screen: ScreenEffects { numbers, noise } } = effects;
+        (shader.curve, shader.is_dithered) = (settings.tonemap as u32, settings.output_dither);
+        (shader.has_haze, shader.has_tiles) = (numbers.haze_count > 0, numbers.tile_size > 1);
+        (shader.screen, shader.depths) =
+            (graph.stream(&[Screen { size: size.as_vec2(), ..numbers }])?, depth.nearest());
+        if let Some([smooth, white]) = noise {
+            (shader.has_tv, shader.smooth_noise, shader.white_noise) = (true, smooth, white);
+        }
+        if let Some(Defocused { lens, behind, in_front }) = defocused {
+            (shader.has_dof, shader.lens) = (true, lens);
+            (shader.behind, shader.in_front) = (behind.bilinear(), in_front.bilinear());
+        }
+        if let Some(Adapted { eye, dazzled }) = adapted {
+            (shader.is_metered, shader.eye) = (true, eye);
+            if let Some(dazzled) = dazzled {
+                (shader.has_dazzle, shader.dazzled, shader.dazzle) =
+                    (true, dazzled.bilinear(), settings.exposure_dazzle);
+            }
+        }
+        if let Some(bloom) = bloom {
+            (shader.bloom_mode, shader.bloom) = (settings.bloom_mode as u32, bloom.bilinear());
+            (shader.bloom_strength, shader.bloom_threshold) = (settings.bloom_strength, settings.bloom_threshold);
+        }
+        Ok(Self { shader, size })
+    }
+
+    /// Tone-mapped and encoded.
+    pub fn picture(&self, graph: &mut Graph) -> Result<Image> {
+        let picture = graph.image("developed", ImageDesc::target(self.size, PICTURE_FORMAT))?;
+        graph.fullscreen("develop", self.shader.clone(), &picture).map(|()| picture)
+    }
+
+    /// What an `.exr` holds.
+    pub fn linear(&self, graph: &mut Graph) -> Result<Image> {
+        let linear = graph.image("linear", ImageDesc::target(self.size, Format::R32G32B32A32_SFLOAT))?;
+        let shader = shaders::Develop { stays_linear: true, ..self.shader.clone() };
+        graph.fullscreen("develop.linear", shader, &linear).map(|()| linear)
+    }
+}

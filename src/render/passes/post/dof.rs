@@ -1,0 +1,76 @@
+//! Depth of field: a thin lens, whose circles of confusion are gathered at a reduced size, in two layers.
+
+use ash::vk::Format;
+
+use super::easing::Eased;
+use crate::asset::Lens;
+use crate::graph::{Buffer, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Shader};
+use crate::render::frame::{Frame, Rendered};
+use crate::render::passes::HDR_FORMAT;
+use crate::render::shaders;
+
+/// About so many texels high, and at most half the picture.
+const REDUCED_HEIGHT: f32 = 270.0;
+
+/// The largest circle's radius, as a share of the picture's height. The cost grows with its square.
+const WIDEST: f32 = 0.025;
+
+/// The lens's diameter, as a share of the camera's distance from its subject.
+const APERTURE: f32 = 0.03;
+
+#[derive(Default)]
+pub struct DepthOfField(Eased);
+
+pub struct Defocused {
+    /// A `Lens`, as in `post/lens.glsl`.
+    pub lens: Buffer,
+    pub behind: Image,
+    pub in_front: Image,
+}
+
+impl DepthOfField {
+    pub fn blur(&mut self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Option<Defocused>> {
+        let (Frame { view, settings, .. }, camera) = (frame, &frame.view.camera);
+        let (true, Lens::Perspective { near, .. }) = (settings.dof_enabled, camera.lens) else {
+            if settings.dof_enabled {
+                frame.warnings.once("an orthographic camera has no depth of field".into());
+            }
+            self.0.forget();
+            return Ok(None);
+        };
+        let reduction = ((view.size.y as f32 / REDUCED_HEIGHT).round() as u32).max(2);
+        let height = view.size.y as f32 / reduction as f32;
+        let aperture = if settings.dof_aperture > 0.0 { settings.dof_aperture } else { APERTURE * camera.distance };
+        let (lens, kept) = self.0.step::<shaders::Lens>(graph, frame, "dof.lens", settings.dof_seconds)?;
+        let focus = shaders::Focus {
+            depths: rendered.depth.nearest(),
+            lens: lens.clone(),
+            kept,
+            near,
+            distance: settings.dof_focus,
+            radius_by_dioptre: 0.5 * aperture * height / (2.0 * camera.half_extent(1.0, 1.0).y),
+            widest: WIDEST * height,
+            reduction: reduction as f32,
+        };
+        graph.compute("dof.focus", focus, [1, 1, 1])?;
+
+        let desc = ImageDesc::target(view.size.map(|side| side.div_ceil(reduction)), HDR_FORMAT);
+        let split =
+            shaders::DofSplit { hdr: rendered.hdr.nearest(), depths: rendered.depth.nearest(), lens: lens.clone() };
+        let [far, near] = two_layers(graph, "dof.split", desc, split)?;
+        let tile = (WIDEST * height + 0.5).ceil() as u32;
+        let tiles = ImageDesc::target(desc.size.map(|side| side.div_ceil(tile)), Format::R16_SFLOAT);
+        let (reaches, side) = (graph.image("dof.reaches", tiles)?, tile as i32);
+        graph.fullscreen("dof.gather", shaders::DofReach { near: near.nearest(), side }, &reaches)?;
+        let gather = shaders::DofGather { far: far.nearest(), near: near.nearest(), reaches: reaches.nearest(), side };
+        let [behind, in_front] = two_layers(graph, "dof.gather", desc, gather)?;
+        Ok(Some(Defocused { lens, behind, in_front }))
+    }
+}
+
+fn two_layers(graph: &mut Graph, name: &str, desc: ImageDesc, shader: impl Shader) -> Result<[Image; 2]> {
+    let (far, near) = (graph.image(&format!("{name}.far"), desc)?, graph.image(&format!("{name}.near"), desc)?);
+    let mut pass = RasterPass::new(name).color(&far, Load::DontCare).color(&near, Load::DontCare);
+    pass.draw_fullscreen(shader, RasterState::PLAIN);
+    graph.raster(pass).map(|()| [far, near])
+}

@@ -1,0 +1,43 @@
+//! Automatic exposure. The metered value never leaves the GPU.
+
+use super::easing::Eased;
+use super::pyramid::{self, Pyramid};
+use crate::graph::{Buffer, Graph, Image, Result};
+use crate::render::frame::Frame;
+use crate::render::shaders::{self, Adaptation};
+use crate::settings::Exposure;
+
+/// The finest and the widest blur of a dazzled eye, as shares of the picture's height.
+const DAZZLE_RADII: [f32; 2] = [0.004, 0.016];
+
+#[derive(Default)]
+pub struct Eye(Eased);
+
+pub struct Adapted {
+    /// An `Adaptation`.
+    pub eye: Buffer,
+    pub dazzled: Option<Image>,
+}
+
+impl Eye {
+    /// `None` for a fixed exposure, which is in the stored values already.
+    pub fn adapt(&mut self, graph: &mut Graph, frame: &Frame, hdr: &Image) -> Result<Option<Adapted>> {
+        let settings = frame.settings;
+        if settings.exposure != Exposure::Auto {
+            self.0.forget();
+            return Ok(None);
+        }
+        let (eye, kept) = self.0.step::<Adaptation>(graph, frame, "exposure", settings.exposure_seconds)?;
+        let shader = shaders::Meter {
+            hdr: hdr.bilinear(),
+            eye: eye.clone(),
+            kept,
+            radiance_scale: frame.view.radiance_scale,
+            compensation: settings.exposure_compensation,
+        };
+        graph.compute("meter", shader, [1, 1, 1])?;
+        let blur = Pyramid { name: "dazzle", radii: DAZZLE_RADII, threshold: 0.0, tames_fireflies: false, eye: None };
+        let dazzled = (settings.exposure_dazzle > 0.0).then(|| pyramid::blur(graph, frame, hdr, &blur)).transpose()?;
+        Ok(Some(Adapted { eye, dazzled }))
+    }
+}
