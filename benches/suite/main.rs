@@ -1,9 +1,10 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
-//! `shadow-table`, `scene-table` or `scale-table`.
+//! `shadow-table`, `scene-table`, `scale-table` or `simulation-table`.
 
 mod frames;
 mod loading;
 mod shadows;
+mod simulation;
 mod surfaces;
 mod terrain;
 
@@ -26,10 +27,11 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 3] = [
+    let tables: [(&str, fn()); 4] = [
         ("shadow-table", shadows::compare),
         ("scene-table", surfaces::compare_scenes),
         ("scale-table", surfaces::compare_scales),
+        ("simulation-table", simulation::compare),
     ];
     for (name, print) in tables {
         if arguments == ["--bench"] || arguments.iter().any(|word| word == name) {

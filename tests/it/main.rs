@@ -19,6 +19,7 @@ mod particles;
 mod post;
 mod scene_file;
 mod shadows;
+mod simulation;
 mod skinning;
 mod ssao;
 mod support;

@@ -2,6 +2,7 @@
 
 mod desktop;
 mod drop;
+mod simulation;
 
 use image::{Rgb, RgbImage};
 
