@@ -1,16 +1,11 @@
 //! What surface techniques and nature cost, as ratios within one run.
 
-use std::path::Path;
 use std::time::Instant;
 
 use ashlight::Scene;
 
 use crate::frames::Player;
-
-const SIZE: [u32; 2] = [1280, 720];
-
-/// Rivals take turns, so that a busy spell of the machine slows them alike.
-const ROUNDS: usize = 7;
+use crate::rivals::{ROUNDS, SIZE, frame_ms, player};
 
 const SCENES: [&str; 15] = [
     "phong",
@@ -118,28 +113,4 @@ fn decals() {
         "1,000 decals: {with} draws, and {without} without them; the frame takes {:.2} times as long",
         covered / bare
     );
-}
-
-fn player(fields: &str, size: [u32; 2]) -> Player {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("surfaces.ron");
-    std::fs::write(&path, format!("Scene(version: 1, {fields})")).unwrap();
-    let mut player = Player::new(Scene::open(&path).unwrap(), size);
-    player.renderer.reset_timings().unwrap();
-    player
-}
-
-/// The median of each.
-fn frame_ms<const N: usize>(mut players: [&mut Player; N]) -> [f64; N] {
-    let rounds = [(); ROUNDS].map(|()| {
-        players.each_mut().map(|player| {
-            let start = Instant::now();
-            player.play(1);
-            start.elapsed().as_secs_f64() * 1e3
-        })
-    });
-    std::array::from_fn(|index| {
-        let mut times = rounds.map(|round| round[index]);
-        times.sort_by(f64::total_cmp);
-        times[ROUNDS / 2]
-    })
 }

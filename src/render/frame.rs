@@ -206,3 +206,6 @@ impl Warnings {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

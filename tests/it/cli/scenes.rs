@@ -1,37 +1,43 @@
 //! What every built-in scene has to do.
 
+use image::RgbImage;
 use serde_json::json;
 
 use crate::process::{Folder, builtin_scenes};
 
-fn assert_every_scene_is_valid_at(size: &str) {
+/// Returns the last of three frames: so many that each frame in flight follows another, and resources are used again.
+fn render_validly(name: &str, size: &str) -> RgbImage {
     let folder = Folder::new();
-    for name in builtin_scenes() {
-        // Three frames, so that each frame in flight follows another and the first one's resources are used again.
-        let stats = folder.json(&format!("--scene {name} --size {size} --frames 3 --headless --validate --stats -"));
-        assert_eq!((&stats["scene"], &stats["validation_errors"]), (&json!(name), &json!(0)));
-    }
+    let stats = folder.json(&format!("--scene {name} --size {size} --frames 3 --output it.png --validate --stats -"));
+    assert_eq!((&stats["scene"], &stats["validation_errors"]), (&json!(name), &json!(0)));
+    folder.picture("it.png")
 }
 
 #[test]
 fn every_scene_is_valid_at_160x90() {
-    assert_every_scene_is_valid_at("160x90");
+    for name in builtin_scenes() {
+let picture = render_validly(&name, "160x90");
+assert!(picture.pixels().any(|&pixel| pixel != picture[(0, 0)]), "{name} is blank");
+}
 }
 
 #[test]
 fn every_scene_is_valid_at_1x1() {
-    assert_every_scene_is_valid_at("1x1");
+    for name in builtin_scenes() {
+assert_eq!(render_validly(&name, "1x1").dimensions(), (1, 1));
+}
 }
 
 #[test]
-fn every_exported_scene_renders_the_same_as_the_built_in_one() {
+fn an_exported_scene_is_its_source_and_renders_the_same() {
     let folder = Folder::new();
     for name in builtin_scenes() {
         folder.run(&format!("export --scene {name} --output copy.ron"));
-        let built_in = folder.render(&format!("--scene {name} --size 64x36"));
-        assert!(built_in.pixels().any(|&pixel| pixel != built_in[(0, 0)]), "{name} is blank");
-        assert!(folder.render("copy.ron --size 64x36") == built_in, "{name}");
-    }
+        let source = std::fs::read_to_string(format!("{}/assets/scenes/{name}.ron", env!("CARGO_MANIFEST_DIR")));
+assert_eq!(folder.read("copy.ron"), source.unwrap());
+}
+folder.run("export --scene shadow-map --output copy.ron");
+assert!(folder.render("copy.ron --size 64x36") == folder.render("--scene shadow-map --size 64x36"));
 }
 
 /// `model.gltf`: a magenta triangle that has half its size from the first second to the ninth.

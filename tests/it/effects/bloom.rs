@@ -68,7 +68,7 @@ fn only_light_above_the_threshold_spreads() {
         let (sharp, all) = (lab.render(scene), lab.render(spread(scene)));
         let outside =
             |image: &Image| image.map(|pixel, it| if sharp.at(pixel).x > 0.0 { DVec3::ZERO } else { it }).sum().x;
-        // The card's outline is blurred once before the threshold, so its dim rim is lost.
+        // A tap across the card's outline is dimmer, and loses more to the threshold.
         assert_near(outside(&lab.render(scene.with("bloom.threshold", 1))) / outside(&all), share, 0.15 * share);
     }
 }

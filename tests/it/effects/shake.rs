@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use glam::{DQuat, DVec2, DVec3};
 
 use super::patchwork;
-use crate::support::{Camera, Image, Lab, Tolerance, With};
+use crate::support::{Camera, Image, Lab, Tolerance, With, scene};
 
 /// Eight plain renders, from a sunflower of points on the sphere about the target.
 fn mean_of_views(lab: &mut Lab, degrees: f64, time: f64) -> Image {
@@ -47,4 +47,25 @@ fn a_jolt_starts_at_its_moment_and_decays() {
     lab.renderer.reset_timings().unwrap();
     lab.render_at(scene, 5.0).assert_same(&still, Tolerance::EXACT);
     assert!(!lab.has_run("shake"));
+}
+
+#[test]
+fn it_starts_when_the_walker_meets_a_wall() {
+    let scene = &mut scene(
+        r#"camera: (eye: (0, 1.6, 4), target: (0, 1, -9), period: 8, path: [(eye: (0, 1.6, -1), target: (0, 1, -9))]),
+        walk: (follows_path: true, radius: 0.3),
+        entities: [
+            (shape: Box(size: (20, 1, 20)), position: (0, -0.5, 0), body: (kind: Fixed)),
+            (name: "wall", shape: Box(size: (20, 9, 1)), position: (0, 0, -0.5), body: (kind: Fixed)),
+        ],
+        actions: [(on: [Touch("wall")], do: Shake(degrees: 3, seconds: 0.1))]"#,
+    );
+    let lab = &mut Lab::new(Camera::front(3.0).sized(8, 8));
+    let mut is_shaking = |time| {
+        lab.renderer.reset_timings().unwrap();
+        lab.render_own_view(scene, time);
+        lab.has_run("shake")
+    };
+    // The path eases from z = 4 to -1 in 4 s, along 3u² - 2u³, and so is 0.3 m from the wall after 2.67 s.
+    assert_eq!([0.0, 2.5, 2.8, 3.9].map(&mut is_shaking), [false, false, true, false]);
 }

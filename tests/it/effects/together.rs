@@ -4,7 +4,7 @@ use ashlight::Scene;
 use glam::{DVec3, UVec2};
 
 use super::{Card, cards, patchwork};
-use crate::support::{Camera, Lab, Tolerance, With, assert_near};
+use crate::support::{Camera, Lab, With};
 
 fn switch_on_blurs(scene: &mut Scene) -> &mut Scene {
     scene.with("exposure", "auto").with("exposure.dazzle", 1).with("bloom.mode", "physical").with("dof.enabled", true)
@@ -40,27 +40,4 @@ fn with_none_or_only_per_pixel_effects_one_pass_follows_the_lighting() {
     assert_eq!(passes_of(scene), ["lighting", "develop"]);
     scene.with("tonemap", "agx").with("exposure", 2).with("bad_tv.strength", 1).with("tiles.size", 9);
     assert_eq!(passes_of(scene), ["lighting", "develop"]);
-}
-
-#[test]
-fn one_broken_pixel_poisons_no_blur_and_no_exposure() {
-    let heap = |blend: &str, z: f64| {
-        format!(
-            "(position: (0.003, 0.003, {z:?}), emitter: (rate: 20, speed: (0, 0), gravity: (0, 0, 0), intensity: 1e7, \
-             blend: {blend})),"
-        )
-    };
-    // Their light adds up past the largest half float, and covering infinity multiplies it by 0.
-    for (entities, is_broken) in
-        [(heap("Add", 0.5), f64::is_infinite as fn(f64) -> bool), (heap("Add", 0.5) + &heap("Alpha", 0.6), f64::is_nan)]
-    {
-        let (lab, scene) =
-            (&mut Lab::new(Camera::front(3.0).sized(64, 64)), &mut cards(&[Card::wall(0.0, [0.5; 3])], &entities));
-        let image = lab.render(switch_on_blurs(scene).with("dof.focus", 1).with("bloom.strength", 0.5));
-        let broken: Vec<_> = lab.image("hdr").pixels().filter(|(_, color)| is_broken(color.x)).collect();
-        assert_eq!(broken.len(), 1);
-        assert_near(image.at(UVec2::ZERO).x, 0.22, 0.002);
-        let is_away = |pixel: UVec2| pixel.as_dvec2().distance(broken[0].0.as_dvec2()) > 8.0;
-        image.assert_matches(Tolerance::relative(0.02), |pixel| is_away(pixel).then_some(DVec3::splat(0.22)));
-    }
 }

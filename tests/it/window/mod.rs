@@ -3,6 +3,7 @@
 mod desktop;
 mod drop;
 mod simulation;
+mod effects;
 
 use image::{Rgb, RgbImage};
 

@@ -33,7 +33,8 @@ pub fn blur(graph: &mut Graph, frame: &Frame, source: &Image, pyramid: &Pyramid)
             eye: pyramid.eye.unwrap_or(&frame.placeholders.buffer).clone(),
             is_first,
             tames_fireflies: is_first && pyramid.tames_fireflies,
-            is_metered: is_first && pyramid.eye.is_some(),
+            has_threshold: is_first && pyramid.threshold > 0.0,
+is_metered: is_first && pyramid.eye.is_some(),
             threshold: pyramid.threshold,
         };
         graph.fullscreen(&format!("{name}.down"), shader, &halved)?;
