@@ -12,7 +12,8 @@ pub fn compare_counts() {
                 "rate: {:?}, lifetime: ({LIFETIME}, {LIFETIME}), speed: (10, 50), spread: 60, intensity: 0.01, draw: {draw}",
                 count / LIFETIME
             );
-            let view = r#"settings: {"environment": "none", "aa": "off"}, camera: (eye: (0, 5, 20), target: (0, 5, 0))"#;
+            let view =
+                r#"settings: {"environment": "none", "aa": "off"}, camera: (eye: (0, 5, 20), target: (0, 5, 0))"#;
             player(&format!("{view}, entities: [(emitter: ({emitter}))]"), SIZE)
         };
         // What a frame with next to none costs is taken off.

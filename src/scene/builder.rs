@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::actions::{Action, Effect};
@@ -16,7 +16,7 @@ use super::prefab::{Body, Part, Prefab, find_clip};
 use super::{Assets, camera, lamps, materials, physical};
 use crate::asset::checked::{Positive, Within};
 use crate::asset::generate::{Pattern, Shape};
-use crate::asset::{Aabb, AssetError, Material, Mesh, Model, load_model, unwrap};
+use crate::asset::{AssetError, Material, Mesh, Model, load_model, unwrap};
 use crate::error::unknown_name;
 
 type Result<T> = std::result::Result<T, AssetError>;
@@ -85,15 +85,14 @@ impl<'a> Builder<'a> {
     }
 
     fn prefab(&mut self, entity: &file::Entity) -> Result<Prefab> {
-        let degrees = entity.rotation.0.map(f32::to_radians);
         let aim = entity.look_at.map_or(Quat::IDENTITY, |point| camera::facing(point.0 - entity.position.0));
-        let stretch = entity.stretch.map_or(Vec3::ONE, |stretch| stretch.0);
+        let stretch = entity.stretch();
         self.subjects += usize::from(entity.subject);
         let body = self.body(entity)?;
         let prefab = Prefab {
             name: entity.name.clone(),
             position: entity.position.0,
-            rotation: Affine3A::from_quat(aim * Quat::from_euler(EulerRot::ZYX, degrees.z, degrees.y, degrees.x)),
+            rotation: Affine3A::from_quat(aim * entity.turn()),
             scale: Affine3A::from_scale(stretch * entity.scale.map_or(1.0, |scale| scale.0)),
             motions: entity.motion.clone(),
             copies: entity.copies,
@@ -153,7 +152,7 @@ impl<'a> Builder<'a> {
                 let mut body = Body::new(stand_in, &mut self.assets);
                 body.clip =
                     entity.clip.as_ref().and_then(|name| find_clip(&body.model, &name.text).ok()).unwrap_or(body.clip);
-                body.fit = fit(body.extent(&self.assets), place);
+                body.fit = super::stand_in::transform(body.extent(&self.assets), place, entity);
                 body
             }
             None => {
@@ -262,14 +261,4 @@ impl<'a> Builder<'a> {
         };
         Ok(self.models.entry(key).or_insert(Arc::new(model)).clone())
     }
-}
-
-/// Gives `extent` the longest side of `place`, and stands it on the middle of that box's floor.
-fn fit(extent: Aabb, place: Aabb) -> Affine3A {
-    let scale = place.half_size().max_element() / extent.half_size().max_element();
-    if extent.is_empty() || !scale.is_normal() {
-        return Affine3A::IDENTITY;
-    }
-    let foot = |bounds: Aabb| bounds.center().with_y(bounds.min.y);
-    Affine3A::from_scale_rotation_translation(Vec3::splat(scale), Quat::IDENTITY, foot(place) - foot(extent) * scale)
 }

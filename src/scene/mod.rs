@@ -20,6 +20,7 @@ mod posing;
 mod prefab;
 mod raycast;
 mod stage;
+mod stand_in;
 mod studio;
 
 use std::path::{Path, PathBuf};

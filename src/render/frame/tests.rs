@@ -1,10 +1,10 @@
 //! What no scene can bring about on every driver.
 
+use ash::vk::Format;
 use half::f16;
 
 use super::*;
 use crate::graph::ImageDesc;
-use crate::render::passes::HDR_FORMAT;
 use crate::render::{Renderer, RendererOptions};
 
 const SIDE: u32 = 64;
@@ -27,7 +27,7 @@ fn develop_with(broken: f16) -> Vec<[f32; 4]> {
     let frame = &Frame { scene, settings: scene.settings(), store, placeholders, view, warnings };
     let mut texels = vec![[f16::from_f32(0.5); 4]; (SIDE * SIDE) as usize];
     texels[(SIDE * 30 + 30) as usize] = [broken; 4];
-    let hdr = graph.persistent_image("broken", ImageDesc::texture(size, HDR_FORMAT)).unwrap();
+    let hdr = graph.persistent_image("broken", ImageDesc::texture(size, Format::R16G16B16A16_SFLOAT)).unwrap();
     graph.upload_image(&hdr, bytemuck::cast_slice(&texels)).unwrap();
     let rendered = Rendered { hdr, ..passes.render_view(graph, frame).unwrap() };
     let linear = passes.post_process(graph, frame, &rendered).unwrap().linear(graph).unwrap();

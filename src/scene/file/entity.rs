@@ -1,5 +1,6 @@
 //! An entity and its components. Angles are in degrees.
 
+use glam::{EulerRot, Quat, Vec3};
 use serde::Deserialize;
 
 use super::{Deformer, Electricity, Emitter, Haze, Light, Name, Water};
@@ -44,6 +45,17 @@ pub struct Entity {
     pub arc: Option<Electricity>,
     pub haze: Option<Haze>,
     pub children: Vec<Entity>,
+}
+
+impl Entity {
+    pub fn turn(&self) -> Quat {
+        let radians = self.rotation.0.map(f32::to_radians);
+        Quat::from_euler(EulerRot::ZYX, radians.z, radians.y, radians.x)
+    }
+
+    pub fn stretch(&self) -> Vec3 {
+        self.stretch.map_or(Vec3::ONE, |stretch| stretch.0)
+    }
 }
 
 #[derive(Deserialize)]

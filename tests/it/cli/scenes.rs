@@ -16,16 +16,16 @@ fn render_validly(name: &str, size: &str) -> RgbImage {
 #[test]
 fn every_scene_is_valid_at_160x90() {
     for name in builtin_scenes() {
-let picture = render_validly(&name, "160x90");
-assert!(picture.pixels().any(|&pixel| pixel != picture[(0, 0)]), "{name} is blank");
-}
+        let picture = render_validly(&name, "160x90");
+        assert!(picture.pixels().any(|&pixel| pixel != picture[(0, 0)]), "{name} is blank");
+    }
 }
 
 #[test]
 fn every_scene_is_valid_at_1x1() {
     for name in builtin_scenes() {
-assert_eq!(render_validly(&name, "1x1").dimensions(), (1, 1));
-}
+        assert_eq!(render_validly(&name, "1x1").dimensions(), (1, 1));
+    }
 }
 
 #[test]
@@ -34,10 +34,10 @@ fn an_exported_scene_is_its_source_and_renders_the_same() {
     for name in builtin_scenes() {
         folder.run(&format!("export --scene {name} --output copy.ron"));
         let source = std::fs::read_to_string(format!("{}/assets/scenes/{name}.ron", env!("CARGO_MANIFEST_DIR")));
-assert_eq!(folder.read("copy.ron"), source.unwrap());
-}
-folder.run("export --scene shadow-map --output copy.ron");
-assert!(folder.render("copy.ron --size 64x36") == folder.render("--scene shadow-map --size 64x36"));
+        assert_eq!(folder.read("copy.ron"), source.unwrap());
+    }
+    folder.run("export --scene shadow-map --output copy.ron");
+    assert!(folder.render("copy.ron --size 64x36") == folder.render("--scene shadow-map --size 64x36"));
 }
 
 /// `model.gltf`: a magenta triangle that has half its size from the first second to the ninth.
@@ -66,6 +66,17 @@ fn write_shrinking_triangle(folder: &Folder, size: f32, distance: f32) {
         "buffers": [{"uri": "model.bin", "byteLength": 84}],
     });
     folder.write("model.gltf", &model.to_string());
+}
+
+#[test]
+fn a_model_stands_upright_where_the_subject_is_tipped_over() {
+    let folder = Folder::new();
+    write_shrinking_triangle(&folder, 1.0, 0.0);
+    let picture = folder.render("--scene hdr model.gltf --size 320x180 --set view=albedo --set animation=none");
+    let width = |row: image::buffer::Pixels<'_, _>| row.filter(|pixel| **pixel == image::Rgb([255, 0, 255])).count();
+    let widths: Vec<_> = picture.rows().map(width).filter(|&width| width > 0).collect();
+    // The triangle is as high as it is wide, and points up.
+    assert!(widths[0] <= 3 && widths[widths.len() * 4 / 5] > widths.len() * 2 / 3, "{widths:?}");
 }
 
 #[test]

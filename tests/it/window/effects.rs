@@ -33,8 +33,8 @@ fn a_key_takes_the_walker_over_in_eye_adaptation_and_shake() {
         let mut desktop = Desktop::open(&args);
         desktop.xdotool("windowfocus --sync WINDOW keydown w");
         desktop.wait_for_title("walking");
-let start = desktop.wait_for_picture("a picture", |_| true);
-desktop.wait_for_picture("a step", |picture| *picture != start);
+        let start = desktop.wait_for_picture("a picture", |_| true);
+        desktop.wait_for_picture("a step", |picture| *picture != start);
         desktop.quit();
     }
 }

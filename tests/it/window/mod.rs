@@ -2,8 +2,8 @@
 
 mod desktop;
 mod drop;
-mod simulation;
 mod effects;
+mod simulation;
 
 use image::{Rgb, RgbImage};
 

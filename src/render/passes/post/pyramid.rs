@@ -34,7 +34,7 @@ pub fn blur(graph: &mut Graph, frame: &Frame, source: &Image, pyramid: &Pyramid)
             is_first,
             tames_fireflies: is_first && pyramid.tames_fireflies,
             has_threshold: is_first && pyramid.threshold > 0.0,
-is_metered: is_first && pyramid.eye.is_some(),
+            is_metered: is_first && pyramid.eye.is_some(),
             threshold: pyramid.threshold,
         };
         graph.fullscreen(&format!("{name}.down"), shader, &halved)?;
