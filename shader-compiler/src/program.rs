@@ -116,6 +116,8 @@ fn declare_content(types: &mut Types, descriptor: &Descriptor) -> Result<()> {
 fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, AccessType)> {
     Ok(match descriptor.kind {
         DescriptorType::CombinedImageSampler() => ("Sampled", "COMBINED_IMAGE_SAMPLER", AccessType::ReadOnly),
+        // For `texelFetch` alone. It does not count against a device's limit on samplers, which can be as low as 32.
+        DescriptorType::SampledImage() => ("Sampled", "SAMPLED_IMAGE", AccessType::ReadOnly),
         DescriptorType::StorageImage(access) => ("Image", "STORAGE_IMAGE", access),
         // Dynamic, so that a set stays the same wherever a frame happens to put its uniforms.
         DescriptorType::UniformBuffer() => ("Buffer", "UNIFORM_BUFFER_DYNAMIC", AccessType::ReadOnly),

@@ -3,6 +3,8 @@
 #ifndef AMBIENT_GLSL
 #define AMBIENT_GLSL
 
+#extension GL_EXT_samplerless_texture_functions : require
+
 layout(constant_id = 130) const bool HAS_ENVIRONMENT = false;
 layout(constant_id = 131) const bool HAS_SSAO = false;
 layout(constant_id = 132) const bool HAS_WATER = false;
@@ -25,7 +27,7 @@ struct Pool {
 layout(set = 1, binding = 30) uniform sampler2D brdf_table;
 layout(set = 1, binding = 31) uniform samplerCube reflections; // Level n has a roughness of (n / last) squared.
 layout(set = 1, binding = 32) uniform samplerCube irradiance;  // Divided by pi.
-layout(set = 1, binding = 33) uniform sampler2D ssao;
+layout(set = 1, binding = 33) uniform texture2D ssao;
 layout(set = 1, binding = 34) uniform Ambient {
     float intensity;
     float last_level;

@@ -3,6 +3,8 @@
 #ifndef DEFORM_GLSL
 #define DEFORM_GLSL
 
+#extension GL_EXT_samplerless_texture_functions : require
+
 #include "lib/math.glsl"
 
 // In the order of `store::deformers`.
@@ -40,7 +42,7 @@ layout(set = 3, binding = 0) uniform Deformer {
     Wave waves[MAX_WAVES];
 } deformer;
 
-layout(set = 3, binding = 1) uniform sampler2D field;
+layout(set = 3, binding = 1) uniform texture2D field;
 
 struct Vertex {
     vec3 position;

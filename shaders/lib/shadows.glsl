@@ -2,6 +2,8 @@
 #ifndef SHADOWS_GLSL
 #define SHADOWS_GLSL
 
+#extension GL_EXT_samplerless_texture_functions : require
+
 #include "lib/lights.glsl"
 #include "lib/shadow_depth.glsl"
 
@@ -56,8 +58,8 @@ layout(set = 1, binding = 12) uniform samplerCubeArrayShadow cube_maps;
 layout(set = 1, binding = 13) uniform sampler2DArray flat_moments;
 layout(set = 1, binding = 14) uniform samplerCubeArray cube_moments;
 layout(set = 1, binding = 15) uniform samplerCubeArray tints; // What is absorbed; in alpha, the nearest surface.
-layout(set = 1, binding = 16) uniform sampler2D mask;         // A channel for each light; 1 is shadow, as in `baked`.
-layout(set = 1, binding = 17) uniform sampler2D baked;
+layout(set = 1, binding = 16) uniform texture2D mask;         // A channel for each light; 1 is shadow, as in `baked`.
+layout(set = 1, binding = 17) uniform texture2D baked;
 
 // Which of the light's flat maps is the finest that holds the point with room for the kernel, or -1.
 int find_map(uint light, vec3 position) {

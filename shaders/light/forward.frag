@@ -1,6 +1,7 @@
 // Shades what the G-buffer cannot hold: layered, transmissive and blended materials.
 #version 460
 #pragma vertex_shader(geometry/mesh.vert)
+#extension GL_EXT_samplerless_texture_functions : require
 
 #include "lib/gbuffer.glsl"
 #include "lib/horizon.glsl"
@@ -19,10 +20,10 @@ const float DEPTH_TOLERANCE = 1e-4;
 layout(set = 0, binding = 2) uniform sampler2D backdrop;
 
 // The G-buffer, for opaque surfaces.
-layout(set = 0, binding = 3) uniform sampler2D depths;
-layout(set = 0, binding = 4) uniform sampler2D albedos;
-layout(set = 0, binding = 5) uniform sampler2D normals;
-layout(set = 0, binding = 6) uniform sampler2D materials;
+layout(set = 0, binding = 3) uniform texture2D depths;
+layout(set = 0, binding = 4) uniform texture2D albedos;
+layout(set = 0, binding = 5) uniform texture2D normals;
+layout(set = 0, binding = 6) uniform texture2D materials;
 
 layout(location = 0) out vec4 radiance;
 

@@ -113,9 +113,14 @@ impl DescriptorSets {
 
     fn new_pool(&self) -> Result<Pool> {
         use vk::DescriptorType as Kind;
-        let sizes =
-            [Kind::COMBINED_IMAGE_SAMPLER, Kind::STORAGE_IMAGE, Kind::UNIFORM_BUFFER_DYNAMIC, Kind::STORAGE_BUFFER]
-                .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: DESCRIPTORS_PER_KIND });
+        let sizes = [
+            Kind::COMBINED_IMAGE_SAMPLER,
+            Kind::SAMPLED_IMAGE,
+            Kind::STORAGE_IMAGE,
+            Kind::UNIFORM_BUFFER_DYNAMIC,
+            Kind::STORAGE_BUFFER,
+        ]
+        .map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: DESCRIPTORS_PER_KIND });
         let info = vk::DescriptorPoolCreateInfo::default()
             .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
             .max_sets(SETS_PER_POOL)

@@ -153,7 +153,7 @@ fn access_of(slot: &Slot) -> Access {
     let flag_if = |condition, flag| if condition { flag } else { Flags::NONE };
     let storage = flag_if(slot.reads, Flags::SHADER_STORAGE_READ) | flag_if(slot.writes, Flags::SHADER_STORAGE_WRITE);
     let flags = match slot.kind {
-        vk::DescriptorType::COMBINED_IMAGE_SAMPLER => {
+        vk::DescriptorType::COMBINED_IMAGE_SAMPLER | vk::DescriptorType::SAMPLED_IMAGE => {
             return Access::new(stages, Flags::SHADER_SAMPLED_READ, vk::ImageLayout::READ_ONLY_OPTIMAL);
         }
         vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC => Flags::UNIFORM_READ,
