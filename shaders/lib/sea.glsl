@@ -11,33 +11,46 @@
 // In radians of a wave's phase to a pixel: where it starts to fade, and where it is gone.
 const vec2 WAVE_FADE = vec2(0.9, 2.2);
 
-const vec3 FOAM_COLOR = vec3(0.8);
-const float FOAM_GRAIN = 1.6; // Per metre.
+const vec3 FOAM_COLOR = vec3(0.85);
+const vec2 FOAM_GRAIN = vec2(1.8, 2.6); // Per metre.
+const vec3 AERATED_GAIN = vec3(3.0, 3.6, 2.4); // Bubbles under a crest scatter light back out.
+
+// Water crowds together at a crest that is about to break. Foam starts there as a lace of thin lines, which then widen.
+void add_foam(inout Surface s, vec2 place, float crowding, float metres_per_pixel) {
+    float breaking = 4.0 * (crowding - (1.0 - deformer.foam));
+    s.base_color = mix(s.base_color, min(s.base_color * AERATED_GAIN, 1.0), smoothstep(-2.0, 1.0, breaking));
+    if (breaking > -0.8) {
+        float footprint = FOAM_GRAIN.y * metres_per_pixel;
+        float lace = abs(fractal_simplex(vec3(FOAM_GRAIN * place, 0.0), 5, footprint).w);
+        lace += 0.2 * saturate(2.0 * footprint); // The mean of the octaves that have faded.
+        float amount = smoothstep(-0.8, 1.2, breaking);
+        float foam = amount * smoothstep(0.0, 1.0, 0.7 + 0.7 * amount - lace / (0.06 + 0.3 * amount));
+        s.base_color = mix(s.base_color, FOAM_COLOR, foam);
+        s.roughness = mix(s.roughness, 0.7, foam);
+    }
+}
 
 // `place` is where the point lies on calm water.
 void add_waves(inout Surface s, vec2 place) {
     mat2 per_pixel = mat2(dFdx(place), dFdy(place));
     Deformation sum = Deformation(vec3(0.0), mat3(1.0));
     float lost_variance = 0.0;
+    float crowding = 0.0;
     for (uint i = 0; i < deformer.wave_count; i++) {
         Wave wave = deformer.waves[i];
         float share = 1.0 - smoothstep(WAVE_FADE.x, WAVE_FADE.y, wave.wavenumber * length(wave.heading * per_pixel));
         lost_variance += 0.5 * square(wave.amplitude * wave.wavenumber) * (1.0 - share * share);
         add_wave(sum, wave, place, share);
+        // The shortest third would only chop the foam into spots.
+        crowding = 3 * i < 2 * deformer.wave_count ? 2.0 - sum.gradient[0].x - sum.gradient[2].z : crowding;
     }
     s.normal = safe_normalize(normal_matrix(sum.gradient) * s.normal);
+    // At a grazing angle, the slopes that face the viewer hide the others, so the far sea mirrors the higher sky.
+    vec3 v = to_viewer(s.position);
+    s.normal = safe_normalize(s.normal + v * max(0.8 * sqrt(lost_variance) - abs(dot(s.normal, v)), 0.0));
     s.roughness = min(sqrt(sqrt(square(s.roughness * s.roughness) + lost_variance)), 1.0);
     if (deformer.foam > 0.0) {
-        // Water crowds together at a crest that is about to break.
-        float crowding = 1.0 - determinant(sum.gradient);
-        float foam = (crowding - (1.0 - deformer.foam)) * 5.0;
-        if (foam > -0.5) {
-            float footprint = FOAM_GRAIN * length(per_pixel[0]);
-            float lace = abs(fractal_simplex(vec3(FOAM_GRAIN * place, 0.0), 4, footprint).w);
-            foam = saturate(min(foam + 0.5, 1.2) - 3.0 * lace - 0.6 * saturate(2.0 * footprint));
-            s.base_color = mix(s.base_color, FOAM_COLOR, foam);
-            s.roughness = mix(s.roughness, 0.7, foam);
-        }
+        add_foam(s, place, crowding, length(per_pixel[0]));
     }
 }
 
