@@ -145,7 +145,7 @@ fn both_sides_are_lit_by_the_normals_of_its_present_shape() {
             let normal = side * (near(0, 1) - near(0, -1)).cross(near(1, 0) - near(-1, 0)).normalize();
             let found = picture.at(lab.camera.project(near(0, 0)).as_uvec2()).x;
             // The pixel's middle is up to a tenth of a cell from the node.
-            assert_near(found, normal.dot(to_sun), 0.025);
+            assert_near(found, normal.dot(to_sun).max(0.0), 0.025);
             found
         });
         let (darkest, brightest) = lights.fold((1.0, 0.0), |(low, high), light| (light.min(low), light.max(high)));
