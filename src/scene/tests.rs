@@ -279,7 +279,8 @@ fn a_key_whose_setting_fails_leaves_the_scene_running() {
 fn tokens() -> Vec<String> {
     let text = std::fs::read_to_string(Path::new(FIXTURES).join("scene-v1.ron")).unwrap();
     // The robot takes too long to make for every case.
-    let text = text.replace(r##"Robot(color: "#3070c0")"##, "Morph").replace("walk", "cube").replace("run", "sphere");
+    let text = text.replace(r##"Robot(color: "#3070c0")"##, "Morph");
+    let text = text.replace(r#""walk""#, r#""cube""#).replace(r#""run""#, r#""sphere""#);
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
     let pieces = text.as_bytes().chunk_by(|a, b| is_word(a) && is_word(b));
     pieces.map(|piece| String::from_utf8_lossy(piece).into_owned()).collect()
