@@ -16,6 +16,7 @@ mod app;
 mod asset;
 mod cli;
 mod error;
+mod glsl;
 mod gpu;
 mod graph;
 mod progress;

@@ -1,9 +1,6 @@
 //! GLSL to SPIR-V.
 
-use std::fs;
-use std::path::Path;
-
-use shaderc::{CompilationArtifact, CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
 use crate::Result;
 
@@ -14,22 +11,32 @@ pub enum Stage {
     Compute,
 }
 
-/// Includes are relative to `root`. The result keeps its names and source for reflection and RenderDoc, and is not
-/// optimised: drivers do that anyway.
-pub fn compile(root: &Path, path: &Path, stage: Stage) -> Result<CompilationArtifact> {
-    let read = |path: &Path| fs::read_to_string(path).map_err(|error| format!("{}: {error}", path.display()));
+/// A file's text, and its path as errors and debuggers show it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Text {
+    pub path: String,
+    pub glsl: String,
+}
+
+/// The result keeps its names and source for reflection and RenderDoc, and is not optimised: drivers do that anyway.
+pub fn compile(source: &Text, stage: Stage, include: impl Fn(&str) -> Option<Text>) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     options.set_generate_debug_info();
     options.set_warnings_as_errors();
-    options.set_include_callback(|name, _, _, _| {
-        let path = root.join(name);
-        Ok(ResolvedInclude { content: read(&path)?, resolved_name: path.display().to_string() })
+    options.set_include_callback(|name, _, _, depth| {
+        let Text { path, glsl } = include(name).filter(|_| depth < 32).ok_or("no such file, or it includes itself")?;
+        Ok(ResolvedInclude { content: glsl, resolved_name: path })
     });
     let kind = match stage {
         Stage::Vertex => ShaderKind::Vertex,
         Stage::Fragment => ShaderKind::Fragment,
         Stage::Compute => ShaderKind::Compute,
     };
-    Ok(Compiler::new()?.compile_into_spirv(&read(path)?, kind, &path.display().to_string(), "main", Some(&options))?)
+    match Compiler::new()?.compile_into_spirv(&source.glsl, kind, &source.path, "main", Some(&options)) {
+        Ok(spirv) => Ok(spirv.as_binary().to_vec()),
+        // Later errors mostly follow from the first.
+        Err(shaderc::Error::CompilationError(_, log)) => Err(log.lines().next().unwrap_or_default().into()),
+        Err(error) => Err(error.into()),
+    }
 }

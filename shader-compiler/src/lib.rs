@@ -1,59 +1,44 @@
-//! Compiles a folder of GLSL and writes `shaders.rs`, which has one struct per program and per block of data.
+//! Compiles a folder of GLSL and writes `shaders.rs`, which has one struct per program and per block of data. The
+//! running program compiles with it too, for users' snippets and live editing.
 //!
 //! Every `.comp` and `.frag` file is a program, named after the file. A fragment shader names its vertex shader with
 //! `#pragma vertex_shader(PATH)`; without that it covers the screen.
 
 mod compile;
 mod data;
+mod library;
 mod program;
 mod reflect;
+mod snippet;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use compile::Stage;
-use reflect::Interface;
+pub use library::{Compiled, Library};
+pub use snippet::{Seam, Snippet};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const FULLSCREEN_VERTEX_SHADER: &str = "lib/fullscreen.vert";
-
-/// Compiles everything under `root` into `output`.
+/// Compiles everything under `root` into `output`. `sources.rs` there embeds the GLSL and each program's signature.
 pub fn build(root: &Path, output: &Path) -> Result<()> {
-    let mut types = data::Types::default();
-    for path in files_under(root)? {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let stages = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("comp") => vec![(Stage::Compute, path.clone())],
-            Some("frag") => vec![(Stage::Vertex, vertex_shader_of(root, &path)?), (Stage::Fragment, path.clone())],
-            _ => continue,
-        };
-        let mut interface = Interface::default();
-        let in_file = |error| format!("{}: {error}", path.display());
-        for (stage, source) in stages {
-            let spirv = compile::compile(root, &source, stage)?;
-            fs::write(output.join(program::spirv_name(&name, stage)), spirv.as_binary_u8())?;
-            interface.add(stage, spirv.as_binary()).map_err(in_file)?;
+    let (library, mut types, mut signatures) = (Library::read(root)?, data::Types::default(), Vec::new());
+    for (name, main) in library.programs() {
+        let Compiled { spirv, interface } = library.compile(main, &[])?;
+        for (&stage, words) in interface.stages.iter().zip(spirv) {
+            let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+            fs::write(output.join(program::spirv_name(name, stage)), bytes)?;
         }
-        program::declare(&mut types, &name, &interface).map_err(in_file)?;
+        program::declare(&mut types, name, &interface).map_err(|error| format!("{main}: {error}"))?;
+        signatures.push((name, main, interface.signature()));
     }
+    let folder = std::path::absolute(root)?;
+    let files: String =
+        library.names().map(|name| format!("({name:?}, include_str!({:?})),\n", folder.join(name))).collect();
+    let sources = format!(
+        "static FILES: &[(&str, &str)] = &[{files}];\nstatic PROGRAMS: &[(&str, &str, u64)] = &{signatures:?};\n"
+    );
+    fs::write(output.join("sources.rs"), sources)?;
     Ok(fs::write(output.join("shaders.rs"), types.source())?)
-}
-
-fn vertex_shader_of(root: &Path, fragment_shader: &Path) -> Result<PathBuf> {
-    let source = fs::read_to_string(fragment_shader)?;
-    let named = source.lines().find_map(|line| line.strip_prefix("#pragma vertex_shader(")?.strip_suffix(')'));
-    Ok(root.join(named.unwrap_or(FULLSCREEN_VERTEX_SHADER)))
-}
-
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let path = entry?.path();
-        files.extend(if path.is_dir() { files_under(&path)? } else { vec![path] });
-    }
-    files.sort();
-    Ok(files)
 }
 
 #[cfg(test)]

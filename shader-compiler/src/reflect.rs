@@ -1,6 +1,7 @@
 //! What a program's stages expect to be given.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use spirq::ReflectConfig;
 use spirq::constant::ConstantValue;
@@ -11,7 +12,7 @@ use spirq::var::Variable;
 use crate::Result;
 use crate::compile::Stage;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Interface {
     pub stages: Vec<Stage>,
     /// By set and binding.
@@ -24,6 +25,7 @@ pub struct Interface {
     pub group_size: [u32; 3],
 }
 
+#[derive(Debug)]
 pub struct Descriptor {
     pub name: String,
     pub kind: DescriptorType,
@@ -33,6 +35,12 @@ pub struct Descriptor {
 }
 
 impl Interface {
+    pub fn signature(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        format!("{self:?}").hash(&mut hasher);
+        hasher.finish()
+    }
+
     pub fn add(&mut self, stage: Stage, spirv: &[u32]) -> Result<()> {
         self.stages.push(stage);
         // Unused resources count too, so that an include has the same interface in every program.

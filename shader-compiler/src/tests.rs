@@ -32,3 +32,27 @@ fn mistakes_fail_the_build_by_name() {
     assert!(generate(&[("a.comp", push)]).unwrap_err().contains("132 bytes"));
     assert!(generate(&[("a.comp", "float x = y;")]).unwrap_err().contains("a.comp:3"));
 }
+
+fn renamed(glsl: &str) -> Vec<String> {
+    let preamble = crate::Snippet::new(crate::Seam::Deform, "it.glsl", glsl).unwrap().preamble();
+    preamble.lines().filter_map(|line| Some(line.strip_prefix("#define ")?.split(' ').next()?.into())).collect()
+}
+
+#[test]
+fn a_snippets_globals_are_found_and_nothing_else() {
+    let glsl = "#define TWICE(it) \\\n float no(it)\nconst float PI = 3.14, half_pi = 0.5 * PI, r = 1.0; // float a1;
+                const vec3[2] ends = vec3[2](vec3(0), vec3(max(PI, 1.0))); /* uniform a2;\n */ float table[4];
+                struct Pair { float first; };\nvec3 deform(in Vertex v) { float local; return v.normal; }";
+    assert_eq!(renamed(glsl), ["PI", "Pair", "Vertex", "deform", "ends", "half_pi", "table"]);
+}
+
+#[test]
+fn no_cut_or_splice_of_a_snippet_panics() {
+    let glsl = "#define A(b) \\\r\n é/*/ \u{2003}*/ ) ] vec3 deform(Vertex v) { // ü\n return vec3(0); } /* ";
+    let cuts: Vec<_> = glsl.char_indices().map(|(at, _)| at).collect();
+    let pairs =
+        cuts.iter().flat_map(|&end| cuts.iter().map(move |&start| format!("{}{}", &glsl[..end], &glsl[start..])));
+    let outcomes: Vec<_> = pairs.map(|glsl| crate::Snippet::new(crate::Seam::Deform, "it.glsl", &glsl)).collect();
+    assert!(outcomes.iter().any(Result::is_ok));
+    assert!(outcomes.iter().all(|outcome| outcome.as_ref().err().is_none_or(|error| error.starts_with("it.glsl:"))));
+}

@@ -14,9 +14,11 @@ const uint SWAY = 2;
 const uint FLUTTER = 3;
 const uint TERRAIN = 4;
 const uint WAVES = 5;
+const uint SNIPPET = 6;
 layout(constant_id = 300) const uint DEFORMATION = RIGID;
 layout(constant_id = 301) const bool IS_THINNED = false;
 layout(constant_id = 302) const bool CARRIES_SOLID = false; // It moves, so solid textures are fixed to its rest pose.
+layout(constant_id = 303) const uint DEFORM_SNIPPET = 0; // See `glsl::Variants`.
 
 const uint MAX_WAVES = 32;
 
@@ -134,6 +136,22 @@ Deformation waves(Vertex v) {
     return sum;
 }
 
+#ifdef HAS_DEFORM_SNIPPET
+// It cannot leave the bounds that its reach has padded.
+vec3 snippet_offset(Vertex v, vec3 step) {
+    vec3 offset = run_deform_snippet(v.position + step, v.outward, v.height + step.y, deformer.phase);
+    return clamp(offset, -deformer.amplitude, deformer.amplitude);
+}
+
+// The gradient is a finite difference, over a share of the reach.
+Deformation snippet(Vertex v) {
+    mat3 steps = mat3(0.02 * deformer.amplitude.x);
+    vec3 offset = snippet_offset(v, vec3(0.0));
+    mat3 moved = mat3(snippet_offset(v, steps[0]), snippet_offset(v, steps[1]), snippet_offset(v, steps[2]));
+    return Deformation(offset, (moved - mat3(offset, offset, offset)) / steps[0].x);
+}
+#endif
+
 Deformation deform(Vertex v) {
     switch (DEFORMATION) {
     case WOBBLE:
@@ -146,6 +164,10 @@ Deformation deform(Vertex v) {
         return terrain(v);
     case WAVES:
         return waves(v);
+#ifdef HAS_DEFORM_SNIPPET
+    case SNIPPET:
+        return snippet(v);
+#endif
     default:
         return Deformation(vec3(0.0), mat3(0.0));
     }

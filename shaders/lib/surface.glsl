@@ -126,6 +126,23 @@ void filter_highlights(inout Surface s) {
     s.roughness = min(sqrt(sqrt(square(s.roughness * s.roughness) + widening)), 1.0);
 }
 
+#ifdef HAS_SURFACE_SNIPPET
+// Whatever the snippet returns is brought into range.
+void add_snippet(inout Surface s, vec2 uv) {
+    mat3 places = mat3(s.position + view.origin, solid_position, to_viewer(s.position));
+    vec4 color = vec4(s.base_color, s.alpha);
+    vec3 finish = vec3(s.metallic, s.roughness, s.occlusion);
+    run_surface_snippet(places, vec3(uv, view.time), s.normal, color, finish, s.emissive);
+    s.normal = safe_normalize(s.normal);
+    s.base_color = clamp(color.rgb, 0.0, 1.0);
+    s.alpha = saturate(color.a);
+    s.metallic = saturate(finish.x);
+    s.roughness = saturate(finish.y);
+    s.occlusion = saturate(finish.z);
+    s.emissive = max(s.emissive, 0.0);
+}
+#endif
+
 Surface surface() {
     vec3 position = position_and_scale.xyz;
     vec3 facet = facet_normal(position);
@@ -154,6 +171,9 @@ Surface surface() {
     if (DEFORMATION == WAVES && !IS_FLAT) {
         add_waves(s, solid_position.xz);
     }
+#ifdef HAS_SURFACE_SNIPPET
+    add_snippet(s, at.uvs.xy);
+#endif
     if (IS_UNLIT) {
         s.emissive += s.base_color;
     }

@@ -19,6 +19,7 @@ pub(super) fn render(job: &Job, mut scene: Scene) -> Result<Stats> {
     let mut capture = job.reports.connect_capture()?;
     let mut renderer = Renderer::new(&job.renderer)?;
     renderer.started_at(job.started);
+    job.shaders.iter().try_for_each(|folder| renderer.read_shaders(folder))?;
     for _ in 0..job.warmup {
         renderer.render(&mut scene, start, job.size)?;
         renderer.reset_timings()?;

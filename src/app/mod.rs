@@ -3,6 +3,7 @@
 mod controls;
 mod headless;
 pub mod output;
+mod reload;
 mod viewer;
 mod window;
 
@@ -21,6 +22,8 @@ pub use window::run_windowed;
 pub struct Job {
     pub scene: SceneRequest,
     pub renderer: RendererOptions,
+    /// Takes the place of the renderer's own GLSL.
+    pub shaders: Option<PathBuf>,
     pub size: [u32; 2],
     pub time: Option<f64>,
     pub frames: Option<u32>,

@@ -7,7 +7,9 @@ use glam::{Vec2, Vec3};
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
+use super::reload::ShaderFolder;
 use super::{SceneRequest, controls, output};
+use crate::asset::Watch;
 use crate::error::Result;
 use crate::render::Renderer;
 use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, Stride, is_scene_file};
@@ -41,6 +43,8 @@ pub struct Viewer {
     pub size: Vec2,
     pub wants_to_close: bool,
     request: SceneRequest,
+    /// Those that the scene was loaded from.
+    files: Watch,
     /// What was showing before, until the new scene has drawn a frame.
     fallback: Option<(Scene, SceneRequest, f64)>,
     /// The last error or screenshot, for the title.
@@ -55,13 +59,14 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(scene: Scene, request: SceneRequest, time: Option<f64>) -> Self {
+    pub fn new(scene: Scene, files: Watch, request: SceneRequest, time: Option<f64>) -> Self {
         Self {
             time: time.unwrap_or(scene.best_time()),
             scene,
             size: Vec2::ONE,
             wants_to_close: false,
             request,
+            files,
             fallback: None,
             notice: String::new(),
             paused: false,
@@ -101,6 +106,23 @@ impl Viewer {
             let direction = direction * hurry(HURRY_FACTOR);
             self.steer(|camera| controls::fly(camera, direction, elapsed as f32));
         }
+    }
+
+    /// Takes up a scene or shaders that have been saved. After an error, the last good ones stay.
+    pub fn reload(&mut self, shaders: Option<&mut ShaderFolder>, renderer: &mut Renderer) {
+        let scene = self.request.reload(&mut self.files).map(|scene| scene.map(|scene| self.carry_on_with(scene)));
+        for outcome in [scene, shaders.and_then(|shaders| shaders.reload(renderer))].into_iter().flatten() {
+            self.notice = "reloaded".into();
+            self.report(outcome);
+        }
+    }
+
+    /// The view and the time stay. A simulation starts again, since catching up could take minutes.
+    fn carry_on_with(&mut self, mut scene: Scene) {
+        scene.take_over_from(&self.scene, self.aspect());
+        let time = if scene.simulates() { scene.best_time() } else { self.time };
+        let time = std::mem::replace(&mut self.time, time);
+        self.fallback.get_or_insert((std::mem::replace(&mut self.scene, scene), self.request.clone(), time));
     }
 
     /// After a frame has failed. Goes back to the scene before, if this one has never drawn.
@@ -227,7 +249,8 @@ impl Viewer {
         let mut request = SceneRequest { builtin, file, camera: None, ..self.request.clone() };
         // A clip's name and a camera belong to the scene that they were given for.
         request.settings.retain(|assignment| assignment.key() != "animation");
-        let scene = request.load()?;
+        let scene;
+        (scene, self.files) = request.load_watched()?;
         let time = std::mem::replace(&mut self.time, scene.best_time());
         let previous = (std::mem::replace(&mut self.scene, scene), std::mem::replace(&mut self.request, request), time);
         self.fallback.get_or_insert(previous);

@@ -10,6 +10,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
+use super::reload::ShaderFolder;
 use super::viewer::Viewer;
 use super::{Job, captured, check_validation, headless, output};
 use crate::error::{Error, Result};
@@ -17,15 +18,16 @@ use crate::render::{Capture, WindowRenderer};
 
 /// Where there is no display, this writes a picture instead and prints its name.
 pub fn run_windowed(mut job: Job) -> Result<()> {
-    let scene = job.scene.load()?;
+    let (scene, files) = job.scene.load_watched()?;
     let Ok(event_loop) = EventLoop::new() else {
         let path = job.output.insert(output::unused_picture_path(scene.name())).clone();
         eprintln!("There is no display, so the picture goes to a file.");
         headless::render(&job, scene)?;
         return output::print(&format!("{}\n", path.display()));
     };
-    let (viewer, capture) = (Viewer::new(scene, job.scene.clone(), job.time), job.reports.connect_capture()?);
-    let mut app = App { job, viewer, capture, display: None, frames: 0, title: String::new(), outcome: Ok(()) };
+    let (viewer, capture) = (Viewer::new(scene, files, job.scene.clone(), job.time), job.reports.connect_capture()?);
+    let mut app =
+        App { job, viewer, capture, shaders: None, display: None, frames: 0, title: String::new(), outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(Error::failure)?;
     app.outcome
 }
@@ -34,6 +36,7 @@ struct App {
     job: Job,
     viewer: Viewer,
     capture: Option<(Capture, PathBuf)>,
+    shaders: Option<ShaderFolder>,
     display: Option<(WindowRenderer, Rc<Window>)>,
     /// Those shown so far, with the warm-up.
     frames: u64,
@@ -49,6 +52,8 @@ impl App {
         let window = Rc::new(event_loop.create_window(attributes).map_err(Error::failure)?);
         let mut renderer = WindowRenderer::new(&self.job.renderer, window.clone())?;
         renderer.renderer.started_at(self.job.started);
+        self.shaders =
+            self.job.shaders.clone().map(|path| ShaderFolder::open(path, &mut renderer.renderer)).transpose()?;
         window.request_redraw();
         self.display = Some((renderer, window));
         Ok(())
@@ -62,6 +67,7 @@ impl App {
             return Ok(());
         }
         viewer.size = size.as_vec2();
+        viewer.reload(self.shaders.as_mut(), &mut renderer.renderer);
         let warmup = u64::from(self.job.warmup);
         let is_last = self.job.frames.is_some_and(|frames| self.frames + 1 == warmup + u64::from(frames));
         match captured(self.capture.take_if(|_| is_last), || renderer.show(&mut viewer.scene, viewer.time, size)) {

@@ -13,14 +13,16 @@ mod model;
 mod picture;
 pub mod style;
 mod unwrap;
+mod watch;
 
 pub use adjacency::Adjacency;
 pub use clip::{Channel, Clip, Interpolation, Property};
 pub use coverage::coverage_mips;
 pub use error::AssetError;
-pub use import::{load_environment, load_model, load_picture};
+pub use import::{load_environment, load_model, load_picture, load_text};
 pub use material::{AlphaMode, Filter, Map, Material, Sampling, Texture, Wrap};
 pub use mesh::{Aabb, Mesh, MorphTarget, Topology};
 pub use model::{Lens, Light, LightKind, Model, Node, Primitive, Skin, Transform};
 pub use picture::{Environment, Picture, Pixels};
 pub use unwrap::{pack, unwrap};
+pub use watch::Watch;

@@ -1,6 +1,9 @@
 //! What a material can do beyond glTF. Scene files write these as they stand.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
+use shader_compiler::Snippet;
 
 use super::checked::{Color, Count, Fraction, NotNegative, Positive, Within};
 
@@ -14,6 +17,16 @@ pub struct Style {
     pub height: Option<Height>,
     pub solid: Option<Solid>,
     pub triplanar: bool,
+    pub snippets: Snippets,
+}
+
+/// A user's own GLSL. The setting `shader` picks one from each list.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snippets {
+    pub surface: Vec<Arc<Snippet>>,
+    pub deform: Vec<Arc<Snippet>>,
+    /// The farthest that `deform` moves a vertex along each axis.
+    pub reach: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

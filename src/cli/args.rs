@@ -107,6 +107,9 @@ pub struct Options {
     /// Write an image (.exr) or a buffer (raw) of the last frame
     #[arg(long, global = true, value_name = "NAME=PATH", value_parser = dump)]
     pub dump: Vec<(String, PathBuf)>,
+    /// Compile the renderer's own GLSL from this folder, and in a window again whenever it is saved
+    #[arg(long, global = true, value_name = "DIR")]
+    pub shaders: Option<PathBuf>,
     /// A Vulkan device
     #[arg(long, global = true, value_name = "NAME_OR_INDEX")]
     pub device: Option<String>,
@@ -135,6 +138,7 @@ impl Options {
                 camera: self.camera,
             },
             renderer: RendererOptions { device: self.device.clone(), validate: self.validate },
+            shaders: self.shaders.clone(),
             size: self.size,
             time: self.time,
             frames: self.frames,

@@ -14,6 +14,9 @@ pub enum GpuError {
     /// What this machine lacks, or a limit that was passed.
     #[error("{0}")]
     Unsupported(String),
+    /// A compiler's message.
+    #[error("{0}")]
+    Shader(String),
 }
 
 impl From<vk::Result> for GpuError {

@@ -3,99 +3,16 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use ash::vk;
+use rayon::prelude::*;
 
 use super::owned::Owned;
-use super::program::LoadedProgram;
-use super::{Device, Program, Result};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct RasterState {
-    pub vertex_streams: &'static [VertexStream],
-    pub topology: vk::PrimitiveTopology,
-    pub polygon_mode: vk::PolygonMode,
-    pub cull_mode: vk::CullModeFlags,
-    pub front_face: vk::FrontFace,
-    pub depth_test: Option<vk::CompareOp>,
-    pub depth_write: bool,
-    pub depth_clamp: bool,
-    /// Moves depth by this many pixels' worth of a triangle's slope.
-    pub depth_bias_slope: i8,
-    pub stencil: Option<Stencil>,
-    pub blend: Option<Blend>,
-    /// One for each colour attachment.
-    pub color_masks: [vk::ColorComponentFlags; 4],
-}
-
-impl RasterState {
-    /// Triangles without vertex buffers, tests or blending.
-    pub const PLAIN: Self = Self {
-        vertex_streams: &[],
-        topology: vk::PrimitiveTopology::TRIANGLE_LIST,
-        polygon_mode: vk::PolygonMode::FILL,
-        cull_mode: vk::CullModeFlags::NONE,
-        front_face: vk::FrontFace::COUNTER_CLOCKWISE,
-        depth_test: None,
-        depth_write: false,
-        depth_clamp: false,
-        depth_bias_slope: 0,
-        stencil: None,
-        blend: None,
-        color_masks: [vk::ColorComponentFlags::RGBA; _],
-    };
-}
-
-/// Compares with 0, and changes the stencil value only where the depth test fails.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Stencil {
-    pub compare: vk::CompareOp,
-    pub front_depth_fail: vk::StencilOp,
-    pub back_depth_fail: vk::StencilOp,
-}
-
-impl Stencil {
-    fn face(self, depth_fail_op: vk::StencilOp) -> vk::StencilOpState {
-        vk::StencilOpState {
-            depth_fail_op,
-            compare_op: self.compare,
-            compare_mask: 0xff,
-            write_mask: 0xff,
-            ..Default::default()
-        }
-    }
-}
-
-/// One vertex buffer's layout.
-#[derive(PartialEq, Eq, Hash)]
-pub struct VertexStream {
-    pub stride: u32,
-    pub rate: vk::VertexInputRate,
-    /// Location, format and offset.
-    pub attributes: &'static [(u32, vk::Format, u32)],
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Blend {
-    pub source: vk::BlendFactor,
-    pub destination: vk::BlendFactor,
-    pub alpha_op: vk::BlendOp,
-}
-
-impl Blend {
-    pub const ADD: Self =
-        Self { source: vk::BlendFactor::ONE, destination: vk::BlendFactor::ONE, alpha_op: vk::BlendOp::ADD };
-    pub const PREMULTIPLIED: Self = Self { destination: vk::BlendFactor::ONE_MINUS_SRC_ALPHA, ..Self::ADD };
-}
-
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct AttachmentFormats {
-    pub colors: Vec<vk::Format>,
-    pub depth: vk::Format,
-    pub stencil: vk::Format,
-}
+use super::program::{self, LoadedProgram, Modules};
+use super::{AttachmentFormats, Blend, Device, GpuError, Program, RasterState, Result};
+use crate::glsl::{Variant, Variants};
 
 pub struct Pipeline {
     pub(super) handle: Owned<vk::Pipeline>,
@@ -111,8 +28,10 @@ struct Key {
 }
 
 pub struct Pipelines {
+    pub variants: Variants,
     cache: Owned<vk::PipelineCache>,
     programs: HashMap<&'static str, Rc<LoadedProgram>>,
+    modules: HashMap<(&'static str, Variant), Modules>,
     pipelines: HashMap<Key, Rc<Pipeline>>,
 }
 
@@ -122,7 +41,8 @@ impl Pipelines {
         let info = vk::PipelineCacheCreateInfo::default().initial_data(&saved);
         // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
         let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
-        Ok(Self { cache, programs: HashMap::new(), pipelines: HashMap::new() })
+        let (variants, programs, modules, pipelines) = Default::default();
+        Ok(Self { variants, cache, programs, modules, pipelines })
     }
 
     /// A compute pipeline, or with `raster` a graphics one. `constants` pairs ids with values.
@@ -139,12 +59,36 @@ impl Pipelines {
         if !self.programs.contains_key(program.name) {
             self.programs.insert(program.name, Rc::new(LoadedProgram::new(&self.cache.device, program)?));
         }
-        let pipeline = Rc::new(self.create(self.programs[program.name].clone(), &key)?);
+        let variant = (program.name, Variants::chosen_by(&key.constants));
+        if !self.modules.contains_key(&variant) {
+            let spirv = self.variants.compile_at_first_use(program.name, variant.1).map_err(GpuError::Shader)?;
+            self.modules.insert(variant, program::modules(&self.cache.device, program, spirv)?);
+        }
+        let pipeline = Rc::new(self.create(self.programs[program.name].clone(), &self.modules[&variant], &key)?);
         self.pipelines.insert(key, pipeline.clone());
         Ok(pipeline)
     }
 
-    fn create(&self, program: Rc<LoadedProgram>, key: &Key) -> Result<Pipeline> {
+    /// Replaces all programs in use whose source has changed, or none. The others are compiled at their first use.
+    pub fn read_shaders(&mut self, folder: &Path) -> Result<()> {
+        let variants = self.variants.reading(folder).map_err(GpuError::Shader)?;
+        let stale: Vec<_> = self
+            .modules
+            .keys()
+            .copied()
+            .filter(|(program, _)| !variants.agrees_with(&self.variants, program))
+            .collect();
+        let compiled = stale.par_iter().map(|&(program, variant)| variants.compile(program, variant));
+        let compiled = compiled.collect::<std::result::Result<Vec<_>, _>>().map_err(GpuError::Shader)?;
+        for (key @ (name, _), spirv) in stale.into_iter().zip(compiled) {
+            self.modules.insert(key, program::modules(&self.cache.device, self.programs[name].program, spirv)?);
+            self.pipelines.retain(|key, _| key.program != name);
+        }
+        self.variants = variants;
+        Ok(())
+    }
+
+    fn create(&self, program: Rc<LoadedProgram>, modules: &Modules, key: &Key) -> Result<Pipeline> {
         let entry = |(index, &[id, _]): (u32, &[u32; 2])| vk::SpecializationMapEntry {
             constant_id: id,
             offset: 8 * index + 4,
@@ -157,7 +101,7 @@ impl Pipelines {
             let info = vk::PipelineShaderStageCreateInfo::default().stage(*stage).module(module.raw).name(c"main");
             info.specialization_info(&constants)
         };
-        let stages: Vec<_> = program.program.stages.iter().zip(&program.modules).map(stage).collect();
+        let stages: Vec<_> = program.program.stages.iter().zip(modules).map(stage).collect();
         let (raw, bind_point) = match &key.raster {
             Some((state, formats)) => {
                 (self.graphics(&program, &stages, state, formats)?, vk::PipelineBindPoint::GRAPHICS)

@@ -7,6 +7,9 @@ use ash::vk;
 
 use super::owned::Owned;
 use super::{Device, GpuError, Result};
+use crate::glsl::Spirv;
+
+pub(super) type Modules = Vec<Owned<vk::ShaderModule>>;
 
 /// What `build.rs` learns about a compute shader, or a vertex and a fragment shader.
 pub struct Program {
@@ -29,10 +32,9 @@ pub struct Slot {
     pub writes: bool,
 }
 
-/// A program's Vulkan objects, which all its pipelines share.
+/// A program's layouts, which all its pipelines share.
 pub(super) struct LoadedProgram {
     pub program: &'static Program,
-    pub modules: Vec<Owned<vk::ShaderModule>>,
     pub set_layouts: Vec<Owned<vk::DescriptorSetLayout>>,
     pub layout: Owned<vk::PipelineLayout>,
     pub stages: vk::ShaderStageFlags,
@@ -41,14 +43,6 @@ pub(super) struct LoadedProgram {
 impl LoadedProgram {
     pub fn new(device: &Rc<Device>, program: &'static Program) -> Result<Self> {
         check_sampler_count(device, program)?;
-        let module = |(_, spirv): &(_, &[u8])| {
-            let words = ash::util::read_spv(&mut Cursor::new(spirv)).expect("build.rs writes whole words");
-            // SAFETY: shaderc made the SPIR-V.
-            let raw =
-                unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None) };
-            Ok(Owned::new(device, program.name, raw?))
-        };
-        let modules = program.stages.iter().map(module).collect::<Result<_>>()?;
         let set_layouts =
             program.sets.iter().map(|slots| set_layout(device, program.name, slots)).collect::<Result<Vec<_>>>()?;
         let stages = program.stages.iter().fold(vk::ShaderStageFlags::empty(), |all, (stage, _)| all | *stage);
@@ -59,8 +53,19 @@ impl LoadedProgram {
             vk::PipelineLayoutCreateInfo::default().set_layouts(&raw_layouts).push_constant_ranges(ranges.as_slice());
         // SAFETY: the set layouts are alive, and `build.rs` keeps push constants within every device's limit.
         let layout = Owned::new(device, program.name, unsafe { device.raw.create_pipeline_layout(&info, None) }?);
-        Ok(Self { program, modules, set_layouts, layout, stages })
+        Ok(Self { program, set_layouts, layout, stages })
     }
+}
+
+/// One for each stage, of SPIR-V that was compiled while running or else of the build's.
+pub(super) fn modules(device: &Rc<Device>, program: &Program, spirv: Option<Spirv>) -> Result<Modules> {
+    let built = |(_, bytes): &(_, &[u8])| ash::util::read_spv(&mut Cursor::new(bytes)).expect("it is whole words");
+    let module = |words: &Vec<u32>| {
+        // SAFETY: shaderc made the SPIR-V, and it has the program's interface.
+        let raw = unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
+        Ok(Owned::new(device, program.name, raw?))
+    };
+    spirv.unwrap_or_else(|| program.stages.iter().map(built).collect()).iter().map(module).collect()
 }
 
 fn set_layout(device: &Rc<Device>, name: &str, slots: &[Slot]) -> Result<Owned<vk::DescriptorSetLayout>> {

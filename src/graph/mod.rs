@@ -13,11 +13,14 @@ mod transfer;
 mod transient;
 
 use std::borrow::Cow;
+use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use ash::vk;
 use bytemuck::Pod;
 
+use crate::glsl::Snippet;
 use crate::gpu::{self, Commands, DescriptorSets, Device, MemoryLocation, Pipelines, PresentSync, Samplers};
 pub use crate::gpu::{Blend, GpuError, ImageDesc, RasterState, Result, SamplerDesc, Stencil, VertexStream};
 use access::Access;
@@ -70,6 +73,17 @@ impl Graph {
             samplers: Samplers::default(),
             device: device.clone(),
         })
+    }
+
+    /// For the specialization constant `SURFACE_SNIPPET` or `DEFORM_SNIPPET`.
+    pub fn snippet_number(&mut self, snippet: &Arc<Snippet>) -> u32 {
+        self.pipelines.variants.number(snippet)
+    }
+
+    /// Uses the folder's GLSL from the next frame on. After an error, the shaders are as they were.
+    pub fn read_shaders(&mut self, folder: &Path) -> Result<()> {
+        self.finish()?;
+        self.pipelines.read_shaders(folder)
     }
 
     pub fn device(&self) -> &Rc<Device> {

@@ -26,6 +26,12 @@ pub struct Persistent {
     passes: Passes,
 }
 
+impl Persistent {
+    pub fn forget_pictures(&mut self) {
+        self.passes = Passes::default();
+    }
+}
+
 #[derive(Default)]
 struct Passes {
     environment: Environment,

@@ -8,6 +8,7 @@ mod store;
 mod view;
 mod window;
 
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -125,6 +126,14 @@ impl Renderer {
     pub fn wait(&mut self) -> Result<()> {
         self.graph.finish()?;
         self.timings.add(self.graph.take_finished());
+        Ok(())
+    }
+
+    /// Compiles the folder's GLSL in place of the renderer's own. After an error, the shaders are as they were.
+    pub(crate) fn read_shaders(&mut self, folder: &Path) -> Result<()> {
+        self.graph.read_shaders(folder)?;
+        // Shadows and skies that are kept between frames were drawn by the old ones.
+        self.persistent.forget_pictures();
         Ok(())
     }
 

@@ -28,6 +28,11 @@ pub struct Projection {
     pub frustum: Frustum,
 }
 
+/// Starts again each hour, so that single precision is enough.
+pub fn shader_time(time: f64) -> f32 {
+    time.rem_euclid(SECONDS_PER_HOUR) as f32
+}
+
 impl View {
     pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2) -> Result<Self> {
         let (camera, settings) = (scene.camera(picture_size.x as f32 / picture_size.y as f32), scene.settings());
@@ -49,7 +54,7 @@ impl View {
             fog_density: settings.fog_density * (-fog_falloff * camera.eye.y).clamp(-40.0, 20.0).exp(),
             fog_falloff,
             fade_distance,
-            time: scene.stage().time.rem_euclid(SECONDS_PER_HOUR) as f32,
+            time: shader_time(scene.stage().time),
             pixel_angle: match camera.lens {
                 Lens::Perspective { fov, .. } => 2.0 * (fov / 2.0).tan() / size.y as f32,
                 Lens::Orthographic { .. } => 0.0,
@@ -76,8 +81,9 @@ impl View {
 
 impl Projection {
     /// A light's view, for passes that write only depth. Its positions are relative to `origin`.
-    pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4) -> Result<Self> {
-        let uniform = graph.stream(&[shaders::View { clip_from_world, origin, ..Default::default() }])?;
+    pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4, time: f64) -> Result<Self> {
+        let time = shader_time(time);
+        let uniform = graph.stream(&[shaders::View { clip_from_world, origin, time, ..Default::default() }])?;
         Ok(Self { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) })
     }
 }

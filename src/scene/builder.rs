@@ -125,6 +125,11 @@ impl<'a> Builder<'a> {
             return self.decal(entity, size, material).map(Some);
         }
         let styled = material.clone().filter(|material| material.is_styled());
+        let reach = styled.as_deref().and_then(materials::snippet_reach);
+        if reach.is_some_and(|reach| reach > 0.0) && entity.deform.is_some() {
+            return Err(self.refusal(entity, "it and its material both have a `deform`".into()));
+        }
+        let deformer = entity.deform.or(reach.map(|reach| file::Deformer::Snippet { reach }));
         let model = match (&entity.shape, &entity.model) {
             (Some(shape), None) => {
                 let material = material.map_or_else(|| self.default_material(), Ok)?;
@@ -169,7 +174,7 @@ impl<'a> Builder<'a> {
         body.casts_shadow = entity.casts_shadow.unwrap_or(true);
         body.thin = entity.thin.map(|distance| distance.0);
         body.deformed =
-            entity.deform.map(|it| Deformed { deformer: self.assets.add_deformer(it), reach: it.reach(), root: 0.0 });
+            deformer.map(|it| Deformed { deformer: self.assets.add_deformer(it), reach: it.reach(), root: 0.0 });
         body.lightmap = entity.lightmap.map(|texels| texels.0);
         let lacks_uvs = |part: &Part| {
             let has_height = self.assets.materials[part.material.0 as usize].style.height.is_some();

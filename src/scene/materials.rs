@@ -7,8 +7,9 @@ use glam::{Affine2, Vec2, Vec3};
 use super::file::{self, Name, Source};
 use crate::asset::checked::Color;
 use crate::asset::generate::Maps;
-use crate::asset::style::{Height, Reflectance, Style};
-use crate::asset::{AlphaMode, AssetError, Map, Material, Picture, Texture, load_picture};
+use crate::asset::style::{Height, Reflectance, Snippets, Style};
+use crate::asset::{AlphaMode, AssetError, Map, Material, Picture, Texture, load_picture, load_text};
+use crate::glsl::{self, Seam, Snippet};
 
 /// `pattern` holds the maps of the material's pattern.
 pub fn build(
@@ -53,7 +54,7 @@ pub fn build(
         thickness: desc.thickness.0,
         attenuation_color: desc.attenuation.map_or(Vec3::ONE, |(color, _)| color.0.min(Vec3::ONE)),
         attenuation_distance: desc.attenuation.map_or(f32::INFINITY, |(_, distance)| distance.0),
-        style: style(desc).map_err(refuse)?,
+        style: Style { snippets: snippets(desc, source)?, ..style(desc).map_err(refuse)? },
         ..plain
     };
 
@@ -75,8 +76,31 @@ fn style(desc: &file::Material) -> Result<Style, &'static str> {
     if desc.triplanar && desc.height.is_some() {
         return Err("`height` follows UVs, so it cannot be `triplanar`");
     }
+    if desc.deform.is_empty() != desc.reach.is_none() {
+        return Err("`deform` and `reach` go together");
+    }
     let height = desc.height.as_ref().map(|it| Height { depth: it.depth.0, mapping: it.mode, shadows: it.shadows });
-    Ok(Style { reflectance, height, solid: desc.solid.clone(), triplanar: desc.triplanar })
+    Ok(Style { reflectance, height, solid: desc.solid.clone(), triplanar: desc.triplanar, ..Style::default() })
+}
+
+/// `None` unless its snippets can change its shadow. Holes that change count as a deformer that reaches nowhere.
+pub fn snippet_reach(material: &Material) -> Option<f32> {
+    let Snippets { surface, deform, reach } = &material.style.snippets;
+    (!deform.is_empty() || (!surface.is_empty() && material.alpha_mode != AlphaMode::Opaque)).then_some(*reach)
+}
+
+fn snippets(desc: &file::Material, source: &Source) -> Result<Snippets, AssetError> {
+    let load = |seam, file: &Name| {
+        let path = source.resolve(&file.text);
+        let glsl = load_text(&path).map_err(|error| source.error_at(file, error))?;
+        let snippet = Snippet::new(seam, &path.to_string_lossy(), &glsl).and_then(|it| glsl::check(&it).map(|()| it));
+        snippet.map(Arc::new).map_err(AssetError::located)
+    };
+    Ok(Snippets {
+        surface: desc.surface.iter().map(|file| load(Seam::Surface, file)).collect::<Result<_, _>>()?,
+        deform: desc.deform.iter().map(|file| load(Seam::Deform, file)).collect::<Result<_, _>>()?,
+        reach: desc.reach.map_or(0.0, |reach| reach.0),
+    })
 }
 
 fn attach_maps(

@@ -26,7 +26,7 @@ mod studio;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::asset::{Environment, load_environment};
+use crate::asset::{Environment, load_environment, load_text};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, PLAIN, Settings};
 pub use crate::sim::Stride;
@@ -72,7 +72,7 @@ impl Scene {
         let (name, blueprint) = match (builtin, file) {
             (None, Some(path)) => {
                 let blueprint = if is_scene_file(path) {
-                    let text = std::fs::read_to_string(path).map_err(|error| Error::in_file(path, error))?;
+                    let text = load_text(path)?;
                     Blueprint::from_source(&Source::new(path, &text), None)?
                 } else {
                     Blueprint::from_model(path)?

@@ -53,6 +53,18 @@ impl Scene {
         self.react(|trigger| matches!(trigger, Trigger::Click), Cause::Click { ray, hit })
     }
 
+    /// Whether reaching a time takes steps.
+    pub(crate) fn simulates(&self) -> bool {
+        let mut loads = self.blueprint.actions.iter().map(|action| action.load).chain([self.stage.load]);
+        self.blueprint.route.is_some() || loads.any(|load| load.needs_steps())
+    }
+
+    /// Keeps what the user has done to the camera and the settings of an earlier load of the same scene.
+    pub(crate) fn take_over_from(&mut self, earlier: &Self, aspect: f32) {
+        self.camera = earlier.camera.map(|_| earlier.camera(aspect));
+        self.overrides.clone_from(&earlier.overrides);
+    }
+
     pub(crate) fn can_walk(&self) -> bool {
         self.blueprint.gait.is_some()
     }

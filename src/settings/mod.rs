@@ -110,6 +110,8 @@ settings! {
     particles_count "particles.count": u32 = "0", 0..=20_000_000;
     /// Texels along a side of the cube in which `glass` and `film` see the scene. With 0 they see only the environment.
     probe_size "probe.size": u32 = "256", 0..=2048;
+    /// Picks from each material's lists of `surface` and `deform` snippets, counting from 0 and round again.
+    shader "shader": u32 = "0", 0..=255;
     /// Darkens the light that bleeds into `variance` shadows where they overlap, and hardens their edges. 0 is off.
     shadows_bleed_control "shadows.bleed_control": f32 = "0.3", 0.0..=0.95;
     /// Keeps a shadow map for as long as its light and its casters stay as they are.

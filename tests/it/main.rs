@@ -21,6 +21,7 @@ mod scene_file;
 mod shadows;
 mod simulation;
 mod skinning;
+mod snippets;
 mod ssao;
 mod support;
 mod surfaces;

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 
 use super::job::{Job, Result};
 use super::limits;
+use crate::asset::Watch;
 
 pub fn read(job: &Job, path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error: io::Error| format!("cannot be read: {error}");
+    Watch::note(path);
     // Opening a pipe would wait for ever, and a device may have no end.
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {

@@ -38,3 +38,7 @@ pub fn load_picture(path: &Path) -> Result<Picture, AssetError> {
 pub fn load_environment(path: &Path) -> Result<Environment, AssetError> {
     Job::run(path, |job| environment::decode(job, &files::read(job, path)?))
 }
+
+pub fn load_text(path: &Path) -> Result<String, AssetError> {
+    Job::run(path, |job| Ok(files::text(&files::read(job, path)?).into_owned()))
+}

@@ -32,6 +32,11 @@ pub struct RunKey {
 }
 
 impl RunKey {
+    /// A deformer may be the material's snippet.
+    pub fn deforms_like(&self, other: &Self) -> bool {
+        self.deformer == other.deformer && (self.deformer.is_none() || self.material == other.material)
+    }
+
     /// Its vertices can be somewhere else at another time.
     pub fn changes(&self) -> bool {
         self.moves || self.deformer.is_some()

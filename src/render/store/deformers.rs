@@ -9,6 +9,7 @@ use super::Placeholders;
 use crate::asset::checked::{Count, Positive};
 use crate::graph::{Graph, ImageDesc, Result};
 use crate::render::shaders::{self, DeformInputs, Wave};
+use crate::render::view::shader_time;
 use crate::scene::{Deformer, DeformerId, Scene};
 
 /// As in `lib/deform.glsl`.
@@ -18,6 +19,7 @@ const SWAY: u32 = 2;
 const FLUTTER: u32 = 3;
 const TERRAIN: u32 = 4;
 const WAVES: u32 = 5;
+const SNIPPET: u32 = 6;
 
 const FIELD_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 const FLUTTER_SIZE: u32 = 96;
@@ -31,7 +33,14 @@ pub struct Deformers {
 impl Deformers {
     pub fn new(placeholders: &Placeholders) -> Self {
         let (deformer, field) = (placeholders.buffer.clone(), placeholders.texture.clone());
-        let rigid = DeformInputs { deformer, field, deformation: RIGID, is_thinned: false, carries_solid: false };
+        let rigid = DeformInputs {
+            deformer,
+            field,
+            deformation: RIGID,
+            is_thinned: false,
+            carries_solid: false,
+            deform_snippet: 0,
+        };
         Self { rigid, listed: Vec::new() }
     }
 
@@ -87,6 +96,10 @@ impl Deformers {
                 graph.fullscreen("deform.field", shaders::TerrainField { offset, last_texel }, &image)?;
                 field = image.nearest();
                 TERRAIN
+            }
+            Deformer::Snippet { .. } => {
+                numbers.phase = shader_time(time);
+                SNIPPET
             }
             Deformer::Waves { foam, fade, .. } => {
                 let waves = deformer.waves();

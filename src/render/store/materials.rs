@@ -64,6 +64,9 @@ pub struct Stored {
     pub has_height: bool,
     /// It shows the scene through the probe.
     pub is_mirror: bool,
+    /// Their numbers.
+    pub surface_snippets: Vec<u32>,
+    pub deform_snippets: Vec<u32>,
 }
 
 pub struct Materials(Vec<Stored>);
@@ -122,10 +125,13 @@ impl Materials {
                 fades_near_camera: false,
                 lacks_tangents: false,
                 filters_highlights: false,
+                surface_snippet: 0,
             };
             stored.push(Stored {
                 inputs,
-                emits: material.emissive != Vec3::ZERO,
+                emits: material.emissive != Vec3::ZERO || !style.snippets.surface.is_empty(),
+                surface_snippets: style.snippets.surface.iter().map(|snippet| graph.snippet_number(snippet)).collect(),
+                deform_snippets: style.snippets.deform.iter().map(|snippet| graph.snippet_number(snippet)).collect(),
                 has_height: style.height.is_some(),
                 is_mirror: matches!(style.reflectance, Reflectance::Glass(_) | Reflectance::Film(_)),
                 phase: Phase::of(material),

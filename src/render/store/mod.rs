@@ -152,6 +152,7 @@ impl Store {
             is_triplanar: stored.inputs.is_triplanar || (stored.has_height && key.lacks.uvs),
             height_mode: HeightMode::Flat as u32,
             has_horizons: false,
+            surface_snippet: self.chosen(&stored.surface_snippets),
             ..stored.inputs.clone()
         }
     }
@@ -159,7 +160,9 @@ impl Store {
     pub fn deform(&self, key: &RunKey) -> DeformInputs {
         let inputs = self.deformers.get(key.deformer);
         // Waves stay with the world, and their pixels have to know where in it they are.
-        DeformInputs { is_thinned: key.thinned, carries_solid: key.moves && !Deformers::are_waves(&inputs), ..inputs }
+        let carries_solid = key.moves && !Deformers::are_waves(&inputs);
+        let deform_snippet = self.chosen(&self.materials.get(key.material).deform_snippets);
+        DeformInputs { is_thinned: key.thinned, carries_solid, deform_snippet, ..inputs }
     }
 
     pub fn is_relief(&self, key: &RunKey) -> bool {
@@ -192,6 +195,10 @@ impl Store {
             depth_write: true,
             ..RasterState::PLAIN
         }
+    }
+
+    fn chosen(&self, snippets: &[u32]) -> u32 {
+        snippets.get(self.settings.shader as usize % snippets.len().max(1)).copied().unwrap_or(0)
     }
 
     fn height_mode(&self, key: &RunKey) -> u32 {

@@ -67,6 +67,11 @@ pub enum Deformer {
         /// A wave leaves the vertices at this many of its lengths from the world's origin.
         fade: Option<Positive>,
     },
+    /// That of the entity's material.
+    #[serde(skip)]
+    Snippet {
+        reach: f32,
+    },
 }
 
 /// One of the terms of `Waves`.
@@ -86,6 +91,7 @@ impl Deformer {
         match *self {
             Self::Wobble { amplitude, .. } | Self::Flutter { amplitude, .. } => Vec3::splat(amplitude.0),
             Self::Sway { offset, .. } => offset.0.abs(),
+            Self::Snippet { reach } => Vec3::splat(reach),
             Self::Terrain { height, .. } => Vec3::Y * height.0,
             Self::Waves { .. } => self.waves().iter().map(|it| Vec3::new(it.surge, it.amplitude, it.surge)).sum(),
         }

@@ -45,6 +45,10 @@ pub struct Material {
     pub phong: Option<Phong>,
     pub glass: Option<Glass>,
     pub film: Option<Film>,
+    /// Files of GLSL.
+    pub surface: Vec<Name>,
+    pub deform: Vec<Name>,
+    pub reach: Option<Positive>,
 }
 
 #[derive(Deserialize)]

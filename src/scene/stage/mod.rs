@@ -81,6 +81,8 @@ pub struct Stage {
     gravity: f32,
     still_extents: Extents,
     has_deformed_casters: bool,
+    /// The setting, as last followed.
+    shader: u32,
     /// The time of the last update. Actions move `time` on without one.
     updated_for: f64,
     actors: Vec<Actor>,
@@ -109,6 +111,7 @@ impl Stage {
             gravity: blueprint.gravity,
             still_extents: Extents::EMPTY,
             has_deformed_casters: false,
+            shader: 0,
             updated_for: 0.0,
             actors: Vec::new(),
             spawned: 0,
@@ -210,6 +213,9 @@ impl Stage {
                 Some(ground) => self.despawn(ground),
                 None => Some(self.spawn_ground(blueprint)),
             };
+        }
+        if std::mem::replace(&mut self.shader, settings.shader) != settings.shader {
+            self.revisions.casters = unique_number();
         }
         if settings.sun != self.sun.is_some() {
             self.sun = match self.sun {

@@ -3,6 +3,7 @@
 mod desktop;
 mod drop;
 mod effects;
+mod reload;
 mod simulation;
 
 use image::{Rgb, RgbImage};

@@ -51,7 +51,7 @@ impl Casters {
         if !view.touches(self.bounds(frame)) {
             return graph.raster(pass);
         }
-        let projection = view.projection(graph)?;
+        let projection = view.projection(graph, frame.scene.stage().time)?;
         let visible = geometry::cull(graph, frame, name, &projection)?;
         for (key, geometry, call) in visible.runs(store, |key| self.include(key)) {
             // Both sides cast, so open meshes work.

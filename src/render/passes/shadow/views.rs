@@ -51,8 +51,8 @@ impl MapView {
         CUBE_FACES.map(|axes| Self::perspective(light, axes, far))
     }
 
-    pub fn projection(&self, graph: &mut Graph) -> Result<Projection> {
-        Projection::for_depth(graph, self.origin, self.clip_from_relative)
+    pub fn projection(&self, graph: &mut Graph, time: f64) -> Result<Projection> {
+        Projection::for_depth(graph, self.origin, self.clip_from_relative, time)
     }
 
     pub fn touches(&self, bounds: Aabb) -> bool {

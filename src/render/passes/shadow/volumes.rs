@@ -151,7 +151,7 @@ impl Volumes {
         graph.upload(&jobs, job_list)?;
         graph.fill("volumes.silhouettes", &side_draw, 0)?;
         let [still, posed] = store.vertices();
-        for same in spans.chunk_by(|(a, ..), (b, ..)| a.deformer == b.deformer) {
+        for same in spans.chunk_by(|(a, ..), (b, ..)| a.deforms_like(b)) {
             let ((key, first_cap, _), (.., cap_end)) = (same[0], same[same.len() - 1]);
             let place = shaders::VolumeCaps {
                 view: view.uniform(),
