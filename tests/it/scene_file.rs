@@ -12,11 +12,11 @@ fn a_file_with_every_field_of_version_1_renders() {
     assert_eq!(scene.best_time(), 2.5);
     let lab = &mut Lab::new(Camera::front(1.0));
     let start = lab.render_own_view(scene.with("culling", "off").with("probe.size", 16), 0.0);
-    // From the file: 21 single shapes, 6 + 5 + 4 + 3 copies, 3 parts of the robot, 2 other models, a decal and a cloth.
-    assert_eq!(lab.stats().instances, 46);
+    // From the file: 22 single shapes, 6 + 5 + 4 + 3 copies, 3 parts of the robot, 2 other models, a decal and a cloth.
+    assert_eq!(lab.stats().instances, 47);
 
     let later = lab.render_own_view(&mut scene, 2.5);
-    assert_eq!(lab.stats().instances, 51, "the timeline stamps three times, and spawns at 1 s and at 2 s");
+    assert_eq!(lab.stats().instances, 52, "the timeline stamps three times, and spawns at 1 s and at 2 s");
     assert!(lab.stats().particles_alive > 0);
     assert!(later.lit().count() > 5000 && later.differences(&start, Tolerance::ALBEDO) > 5000);
     lab.render_own_view(&mut scene, 0.0).assert_same(&start, Tolerance::EXACT);
