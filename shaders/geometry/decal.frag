@@ -29,15 +29,14 @@ layout(location = 1) out vec4 normal;
 layout(location = 2) out vec4 roughness;
 
 // The change of UV to a neighbouring pixel, on the surface's own plane. The neighbour itself may lie far behind it.
-vec4 uv_step(vec3 position, vec3 facet, vec3 neighbour) {
+vec2 uv_step(vec3 position, vec3 facet, vec3 neighbour) {
     vec3 v = to_viewer(position);
     vec3 step = neighbour - position;
     step -= v * dot(step, facet) / max(dot(v, facet), 0.05);
-    return vec4((box_from_world * step).xz, 0.0, 0.0);
+    return (box_from_world * step).xz;
 }
 
-#define READ_DECAL(map) \
-    (has_map(map) ? textureGrad(maps[map], map_uv(map, uvs), map_step(map, dx), map_step(map, dy)) : vec4(1.0))
+#define READ_DECAL(map) (has_map(map) ? textureGrad(maps[map], uv, dx, dy) : vec4(1.0))
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -50,9 +49,9 @@ void main() {
         discard;
     }
     vec3 facet = decode_normal(texelFetch(materials, pixel, 0).ba);
-    vec4 uvs = vec4(inside.xz + 0.5, 0.0, 0.0);
-    vec4 dx = uv_step(position, facet, position_at(screen + vec2(pixel_size.x, 0.0), depth));
-    vec4 dy = uv_step(position, facet, position_at(screen + vec2(0.0, pixel_size.y), depth));
+    vec2 uv = inside.xz + 0.5;
+    vec2 dx = uv_step(position, facet, position_at(screen + vec2(pixel_size.x, 0.0), depth));
+    vec2 dy = uv_step(position, facet, position_at(screen + vec2(0.0, pixel_size.y), depth));
     mat3 axes = transpose(box_from_world);
 
     vec4 color = factors.base_color * READ_DECAL(BASE_COLOR_MAP);

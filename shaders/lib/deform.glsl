@@ -87,7 +87,8 @@ Deformation sway(Vertex v) {
     float gust = 0.3 + 0.5 * sin(along - deformer.phase + 1.3 * sin(0.6 * across))
                      + 0.2 * sin(7.3 * along + 5.9 * across - 3.0 * deformer.phase);
     vec2 free = freedom(v);
-    return Deformation(deformer.amplitude * gust * free.x, mat3(vec3(0.0), deformer.amplitude * gust * free.y, vec3(0.0)));
+    vec3 push = deformer.amplitude * gust;
+    return Deformation(push * free.x, mat3(vec3(0.0), push * free.y, vec3(0.0)));
 }
 
 vec3 flutter_at(vec2 uv) {

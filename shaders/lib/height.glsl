@@ -41,7 +41,7 @@ float search_relief(vec2 uv, vec2 sweep, float level) {
     return mix(above.x, below.x, saturate(above.y / max(above.y - below.y, 1e-6)));
 }
 
-// Moves `uvs` to the hit, and returns how far along the ray that lies. `axes` holds the gradients of the mesh's u and v.
+// Moves `uvs` to the hit, and returns how far along the ray that lies. `axes` holds the gradients of u and v.
 float sink(inout vec4 uvs, mat2x3 axes, vec3 normal, vec3 v) {
     float cosine = dot(normal, v);
     vec3 level_part = v - normal * cosine;

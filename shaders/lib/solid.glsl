@@ -21,8 +21,8 @@ const float ALTITUDE_GRAIN = 4.0;
 
 // Noise at `p * stretch`, with its gradient by `p`.
 vec4 solid_noise(vec3 p, vec3 stretch, float footprint) {
-    vec4 noise = fractal_simplex(p * stretch + factors.solid.offset, factors.solid.octaves, footprint * max_of(stretch));
-    return noise * vec4(stretch, 1.0);
+    vec3 place = p * stretch + factors.solid.offset;
+    return fractal_simplex(place, factors.solid.octaves, footprint * max_of(stretch)) * vec4(stretch, 1.0);
 }
 
 // Bands that rise to 1 once in each turn of `phase`, the narrower the higher the power. Where a pixel spans them they

@@ -136,7 +136,7 @@ vec3 cumulus_radiance(vec3 point, float detail, Illumination light) {
 
 // A thing at distance `t` fades into the sky behind it.
 vec3 through_haze(vec3 radiance, vec3 sky, float t) {
-    return mix(sky, radiance, exp(-HAZE_PER_KILOMETRE * t) * smoothstep(FARTHEST, 0.6 * FARTHEST, t));
+    return mix(sky, radiance, exp(-HAZE_PER_KILOMETRE * t) * (1.0 - smoothstep(0.6 * FARTHEST, FARTHEST, t)));
 }
 
 // The eye takes the midday sun for white.
@@ -149,7 +149,8 @@ vec4 cirrus_towards(vec3 direction, float pixel_angle, vec3 sky) {
     float t = distance_to_height(direction, CIRRUS_HEIGHT);
     vec2 place = in_repeats(direction * t).xz;
     float texels = t * pixel_angle * float(textureSize(weather, 0).x) / clouds.repeat;
-    float level = log2(texels * inversesqrt(direction.y + 0.02));
+    // An orthographic view has no pixel angle, and the logarithm of 0 is undefined.
+    float level = log2(max(texels * inversesqrt(direction.y + 0.02), 1e-3));
     vec2 wide = textureLod(weather, place, level).ba;
     float fine = textureLod(weather, mat2(3.0, 1.0, -1.0, 3.0) * place, level + 1.7).a;
     float bank = smoothstep(-0.5, 2.5, wide.x + 0.3 * wide.y + 3.0 * clouds.cirrus - 1.2);
@@ -165,7 +166,9 @@ Illumination illuminate(vec3 direction) {
     light.sun = sunlight_at_height(clouds.base + 0.5);
     light.sky = 1.1 * textureLod(panorama, vec2(0.5, 0.25), 0.0).rgb;
     light.ground = 0.1 * clouds.ground_albedo * (light.sun * max(clouds.to_sun.y, 0.0) / PI + light.sky);
-    light.lobes = vec3(0.5 * henyey_greenstein(cosine, 0.8), 0.07 + 0.7 * henyey_greenstein(cosine, 0.4), 0.25 - 0.04 * cosine);
+    light.lobes = vec3(0.5 * henyey_greenstein(cosine, 0.8),
+                       0.07 + 0.7 * henyey_greenstein(cosine, 0.4),
+                       0.25 - 0.04 * cosine);
     return light;
 }
 

@@ -12,20 +12,20 @@ layout(push_constant) uniform Resolution {
 
 layout(location = 0) out vec4 layer;
 
-// In any of the 4 by 4 pixels around `middle`.
-bool sky_shows(vec2 middle, vec2 pixel) {
+// In any of the 4 by 4 pixels around `corner`. At a pixel's middle, devices would differ in which ones they gather.
+bool sky_shows(vec2 corner, vec2 pixel) {
     vec4 farthest = vec4(1.0);
     for (int i = 0; i < 4; i++) {
-        farthest = min(farthest, textureGather(depths, middle + pixel * (2.0 * vec2(i & 1, i >> 1) - 1.0)));
+        farthest = min(farthest, textureGather(depths, (corner + 2.0 * vec2(i & 1, i >> 1) - 1.0) * pixel));
     }
     return any(equal(farthest, vec4(0.0)));
 }
 
 void main() {
     vec2 pixel = 1.0 / vec2(textureSize(depths, 0));
-    vec2 middle = gl_FragCoord.xy * pixels_per_texel * pixel;
+    vec2 middle = gl_FragCoord.xy * pixels_per_texel;
     layer = vec4(0.0, 0.0, 0.0, 1.0);
-    if (sky_shows(middle, pixel)) {
-        layer = clouds_towards(-to_viewer(position_at(middle, 1.0)), view.pixel_angle * pixels_per_texel);
+    if (sky_shows(floor(middle + 0.25), pixel)) {
+        layer = clouds_towards(-to_viewer(position_at(middle * pixel, 1.0)), view.pixel_angle * pixels_per_texel);
     }
 }

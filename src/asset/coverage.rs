@@ -16,6 +16,10 @@ const ALPHA_SUBSTEPS: usize = 16;
 const ALPHA_STEPS: usize = 255 * ALPHA_SUBSTEPS;
 /// Enough for five steps between the darkest sRGB levels.
 const LIGHT_STEPS: usize = 1 << 14;
+/// Coverage is measured in at most this many places of a level, which finds it to about 0.002.
+const MOST_CELLS: usize = 1 << 16;
+/// A prime above any count of texels, so that its multiples visit each once.
+const SCATTER: u64 = 2_654_435_761;
 
 static TO_LINEAR: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| srgb_to_linear(level as f32 / 255.0)));
@@ -26,12 +30,12 @@ static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 /// Every level of an sRGB picture, largest first; level n is `max(size >> n, 1)` texels. Colour is averaged in linear
-/// light, weighted by alpha. Alpha is scaled so that the share of texels at or above `cutoff` stays as near as it can
-/// to that of the picture.
+/// light, weighted by alpha. Alpha is scaled so that the share of the filtered level at or above `cutoff` stays as
+/// near as it can to that of the picture.
 pub fn coverage_mips(size: UVec2, rgba8: &[u8], cutoff: f32) -> Vec<Vec<u8>> {
     let (texels, to_linear): (&[[u8; 4]], _) = (rgba8.as_chunks().0, &*TO_LINEAR);
-    let passing = (0..=255).take_while(|&alpha| (alpha as f32 / 255.0) < cutoff).count();
-    let share = texels.par_iter().filter(|texel| usize::from(texel[3]) >= passing).count() as f64 / texels.len() as f64;
+    let cells = Cells::of(size, |index| usize::from(texels[index][3]) * ALPHA_SUBSTEPS);
+    let share = cells.coverage(&scaled_alphas(ALPHA_STEPS, 255), cutoff);
     let weighted = |index: usize| {
         let [red, green, blue, alpha] = texels[index].map(usize::from);
         Vec4::new(to_linear[red], to_linear[green], to_linear[blue], 1.0) * (alpha as f32 / 255.0 + LEAST_WEIGHT)
@@ -42,7 +46,8 @@ pub fn coverage_mips(size: UVec2, rgba8: &[u8], cutoff: f32) -> Vec<Vec<u8>> {
     let (mut size, mut level) = (size, Vec::new());
     while size.max_element() > 1 {
         (size, level) = if level.is_empty() { halve(size, weighted) } else { halve(size, |index| level[index]) };
-        levels.push(encode(&level, passing, share));
+        let alphas = Cells::of(size, |index| alpha_step(&level[index])).alphas_covering(share, cutoff);
+        levels.push(encode(&level, &alphas));
     }
     levels
 }
@@ -75,14 +80,16 @@ fn footprints(from: u32, to: u32) -> Vec<Vec<(usize, f32)>> {
     (0..to).map(footprint).collect()
 }
 
-/// `passing` is the least byte of alpha that survives the cutoff, and `share` of the texels are to reach it.
-fn encode(level: &[Vec4], passing: usize, share: f64) -> Vec<u8> {
-    let alpha_step = |texel: &Vec4| ((texel.w * ALPHA_STEPS as f32 + 0.5) as usize).min(ALPHA_STEPS);
-    let (to, from) = match passing {
-        1..=255 => (passing, threshold(level.iter().map(alpha_step), share, passing * ALPHA_SUBSTEPS)),
-        _ => (1, ALPHA_SUBSTEPS),
-    };
-    let alphas: Vec<u8> = (0..=ALPHA_STEPS).map(|step| (step * to / from).min(255) as u8).collect();
+fn alpha_step(texel: &Vec4) -> usize {
+    ((texel.w * ALPHA_STEPS as f32 + 0.5) as usize).min(ALPHA_STEPS)
+}
+
+/// The byte for each step of alpha, scaled so that step `from` becomes `to`.
+fn scaled_alphas(from: usize, to: usize) -> Vec<u8> {
+    (0..=ALPHA_STEPS).map(|step| (step * to / from).min(255) as u8).collect()
+}
+
+fn encode(level: &[Vec4], alphas: &[u8]) -> Vec<u8> {
     let to_srgb = TO_SRGB.as_slice();
     let bytes = level.par_iter().map(|texel| {
         let light = (texel.truncate() / texel.w).min(Vec3::ONE) * LIGHT_STEPS as f32 + 0.5;
@@ -91,15 +98,51 @@ fn encode(level: &[Vec4], passing: usize, share: f64) -> Vec<u8> {
     bytes.collect::<Vec<_>>().into_flattened()
 }
 
-/// The step of alpha that most nearly `share` of `steps` reach. Of equally good ones, the nearest to `unscaled`.
-fn threshold(steps: impl ExactSizeIterator<Item = usize>, share: f64, unscaled: usize) -> usize {
-    let wanted = (share * steps.len() as f64).round() as usize;
-    let mut reaching = vec![0usize; ALPHA_STEPS + 2];
-    steps.for_each(|step| reaching[step] += 1);
-    (0..=ALPHA_STEPS).rev().for_each(|step| reaching[step] += reaching[step + 1]);
-    (1..reaching.len())
-        .min_by_key(|&step| (reaching[step].abs_diff(wanted), step.abs_diff(unscaled)))
-        .unwrap_or(unscaled)
+/// Squares between the middles of four texels, as the steps of alpha around each. The picture repeats.
+struct Cells(Vec<[u16; 4]>);
+
+impl Cells {
+    fn of(size: UVec2, step: impl Fn(usize) -> usize) -> Self {
+        let (width, height) = (size.x as usize, size.y as usize);
+        let cell = |number: usize| {
+            let index = (number as u64 * SCATTER % (width * height) as u64) as usize;
+            let (x, y) = (index % width, index / width);
+            let (right, below) = ((x + 1) % width, (y + 1) % height);
+            [(x, y), (right, y), (right, below), (x, below)].map(|(x, y)| step(y * width + x) as u16)
+        };
+        Self((0..MOST_CELLS.min(width * height)).map(cell).collect())
+    }
+
+    /// The share that passes of four bilinear samples in each cell, a quarter of the way in from its corners. Texels
+    /// alone would count one that just passes in full, though a sampler shows it as a dot.
+    fn coverage(&self, alphas: &[u8], cutoff: f32) -> f64 {
+        let least = (16.0 * 255.0 * cutoff).ceil() as u32;
+        let passing = |cell: &[u16; 4]| {
+            let [a, b, c, d] = cell.map(|step| u32::from(alphas[usize::from(step)]));
+            let sixteenths = [(a, b + d, c), (b, a + c, d), (c, b + d, a), (d, a + c, b)];
+            sixteenths.into_iter().filter(|(near, beside, far)| 9 * near + 3 * beside + far >= least).count()
+        };
+        self.0.iter().map(passing).sum::<usize>() as f64 / (4 * self.0.len()) as f64
+    }
+
+    /// The bytes of alpha with which the coverage is nearest to `wanted`, and which are scaled no more than that needs.
+    fn alphas_covering(&self, wanted: f64, cutoff: f32) -> Vec<u8> {
+        let passing = (255.0 * cutoff).ceil() as usize;
+        if !(1..=255).contains(&passing) {
+            return scaled_alphas(ALPHA_STEPS, 255);
+        }
+        // Each threshold is a step that is scaled to just pass. The higher it is, the less is covered.
+        let excess = |threshold: usize| self.coverage(&scaled_alphas(threshold, passing), cutoff) - wanted;
+        let unscaled = passing * ALPHA_SUBSTEPS;
+        let at_first = excess(unscaled);
+        let farther: Vec<_> =
+            if at_first < 0.0 { (1..=unscaled).rev().collect() } else { (unscaled..=ALPHA_STEPS + 1).collect() };
+        let crossing = farther.partition_point(|&threshold| excess(threshold) * at_first > 0.0);
+        let candidates = [0, crossing.saturating_sub(1), crossing.min(farther.len() - 1)].map(|index| farther[index]);
+        let errors = candidates.map(|threshold| (excess(threshold).abs(), threshold));
+        let (_, best) = errors.into_iter().reduce(|best, next| if next.0 < best.0 { next } else { best }).unwrap();
+        scaled_alphas(best, passing)
+    }
 }
 
 #[cfg(test)]
@@ -108,8 +151,16 @@ mod tests {
 
     use super::*;
 
-    fn share(level: &[u8], least: u8) -> f32 {
-        level.chunks(4).filter(|texel| texel[3] >= least).count() as f32 / (level.len() / 4) as f32
+    /// As a repeating bilinear sampler sees it, at 25 places in each texel.
+    fn share(level: &[u8], size: UVec2, cutoff: f32) -> f32 {
+        let alpha = |x: u32, y: u32| f32::from(level[4 * (y % size.y * size.x + x % size.x) as usize + 3]) / 255.0;
+        let passes = |index: &u32| {
+            let place = (uvec2(index % (5 * size.x), index / (5 * size.x)).as_vec2() + 0.5) / 5.0;
+            let (UVec2 { x, y }, weight) = (place.as_uvec2(), place.fract());
+            let [above, below] = [y, y + 1].map(|y| alpha(x, y) + (alpha(x + 1, y) - alpha(x, y)) * weight.x);
+            above + (below - above) * weight.y >= cutoff
+        };
+        (0..25 * size.x * size.y).filter(passes).count() as f32 / (25 * size.x * size.y) as f32
     }
 
     #[test]
@@ -119,15 +170,31 @@ mod tests {
         let line = |x: f32, y: f32| (0.5 * x + 0.0007 * x * x + 0.002 * y * y).sin() > 0.8;
         let texel = |index: u32| [40, 160, 20, 255 * u8::from(line((index % size.x) as f32, (index / size.x) as f32))];
         let picture: Vec<u8> = (0..size.x * size.y).flat_map(texel).collect();
-        for (cutoff, least) in [(0.5, 128), (0.9, 230)] {
+        // Samples half a texel apart place the picture's hard edges to within a tenth of a texel at these.
+        for cutoff in [0.4, 0.5, 0.6] {
             let levels = coverage_mips(size, &picture, cutoff);
             let counts: Vec<usize> = levels.iter().map(|level| level.len() / 4).collect();
             assert_eq!(counts, [301 * 171, 150 * 85, 75 * 42, 37 * 21, 18 * 10, 9 * 5, 4 * 2, 2, 1]);
             assert_eq!(levels[0], picture);
-            for level in &levels[1..6] {
-                assert!((share(level, least) - share(&picture, least)).abs() < 0.02, "{}", share(level, least));
+            let wanted = share(&picture, size, cutoff);
+            for (number, level) in (1..6u32).zip(&levels[1..]) {
+                let found = share(level, size >> number, cutoff);
+                assert!((found - wanted).abs() < 0.03, "level {number} covers {found} at {cutoff}, not {wanted}");
                 assert!(level.chunks(4).all(|texel| texel[..3] == [40, 160, 20]));
             }
+        }
+    }
+
+    #[test]
+    fn a_large_picture_with_regular_bars_is_measured_fairly() {
+        let size = uvec2(1024, 1024);
+        // Bars on a grid of 64, whose widths swell from 0 to 16 texels down the picture.
+        let is_bar = |index: u32| index % 64 < index / size.x / 61;
+        let picture: Vec<u8> = (0..size.x * size.y).flat_map(|index| [255 * u8::from(is_bar(index)); 4]).collect();
+        let (levels, wanted) = (coverage_mips(size, &picture, 0.5), share(&picture, size, 0.5));
+        for number in 1..5u32 {
+            let found = share(&levels[number as usize], size >> number, 0.5);
+            assert!((found - wanted).abs() < 0.02, "level {number} covers {found}, not {wanted}");
         }
     }
 

@@ -131,6 +131,13 @@ pub struct Sampled {
     pub(super) sampler: SamplerDesc,
 }
 
+impl Sampled {
+    /// Beyond its edges it shows the nearest texel.
+    pub fn clamped(self) -> Self {
+        Self { sampler: SamplerDesc { address: SamplerDesc::NEAREST.address, ..self.sampler }, ..self }
+    }
+}
+
 pub(super) struct BufferState {
     pub name: String,
     pub raw: gpu::Buffer,

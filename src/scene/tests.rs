@@ -141,6 +141,19 @@ fn a_click_spawns_at_the_surface_under_it() {
 }
 
 #[test]
+fn a_click_stamps_a_decal_on_the_resting_surface_and_passes_through_other_decals() {
+    let scene = &mut scene(
+        r#"camera: (eye: (0, 5, 0), target: (0, 0, 0), fov: 90),
+        entities: [(position: (0, 1, 0), shape: Grid(size: (6, 6)), deform: Terrain(size: 6, height: 3, speed: 1))],
+        actions: [(on: [Click], do: Stamp((decal: (1, 1, 1))))]"#,
+    );
+    for count in 1..=2 {
+        scene.click(vec2(0.25, -0.5), 2.0).unwrap();
+        assert_close(places(scene)[count], vec3(2.0, 1.0, -2.0));
+    }
+}
+
+#[test]
 fn a_scene_plays_itself_until_the_first_input() {
     let inputs: [fn(&mut Scene) -> Result<()>; 2] = [|it| it.press("T"), |it| it.click(Vec2::ZERO, 1.0)];
     for input in inputs {

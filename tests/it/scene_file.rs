@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ashlight::Scene;
 
+use crate::process::Folder;
 use crate::support::{Camera, Lab, Tolerance, With};
 
 #[test]
@@ -20,4 +21,19 @@ fn a_file_with_every_field_of_version_1_renders() {
     assert!(lab.stats().particles_alive > 0);
     assert!(later.lit().count() > 5000 && later.differences(&start, Tolerance::ALBEDO) > 5000);
     lab.render_own_view(&mut scene, 0.0).assert_same(&start, Tolerance::EXACT);
+}
+
+#[test]
+fn the_manuals_examples_load() {
+    let (root, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), Folder::new());
+    std::fs::copy(root.join("tests/fixtures/flat.png"), folder.path("heights.png")).unwrap();
+    for page in ["surfaces", "solids-and-glass", "deformers", "sky-and-water"] {
+        let text = std::fs::read_to_string(root.join(format!("docs/{page}.md"))).unwrap();
+        let examples: Vec<_> = text.split("```").filter_map(|block| block.strip_prefix("ron")).collect();
+        assert!(examples.len() >= 3, "{page} has {} examples", examples.len());
+        for fields in examples {
+            folder.write("example.ron", &format!("Scene(version: 1, {fields})"));
+            Scene::open(folder.path("example.ron")).unwrap_or_else(|error| panic!("{page}: {error} in{fields}"));
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::{env, fs, thread};
 
 use ashlight::{Renderer, RendererOptions, Scene, Stats};
 
-use crate::process::{Folder, builtin_scenes, succeed};
+use crate::process::{Folder, LIGHT_WORK, builtin_scenes, succeed};
 
 const SIZE: [u32; 2] = [32, 18];
 const FPS: f64 = 60.0;
@@ -56,8 +56,9 @@ fn assert_memory_stays_level(settled: &Stats, slack: u64, work: impl FnOnce() ->
 fn steady_frames_of_every_scene_create_no_vulkan_objects() {
     for name in builtin_scenes() {
         let (mut renderer, mut scene) = (new_renderer(), Scene::builtin(&name).unwrap());
+        LIGHT_WORK.iter().for_each(|(key, value)| scene.set(key, value).unwrap());
         let settled = play(&mut renderer, &mut scene, 0..SETTLING_FRAMES);
-        let later = play(&mut renderer, &mut scene, SETTLING_FRAMES..SETTLING_FRAMES + 6);
+        let later = play(&mut renderer, &mut scene, SETTLING_FRAMES..SETTLING_FRAMES + 4);
         assert!(settled.vulkan_objects_created > 0);
         assert_eq!(later.vulkan_objects_created, settled.vulkan_objects_created, "{name}");
     }

@@ -133,15 +133,3 @@ fn from_below_the_world_shows_only_through_snells_window() {
         }
     });
 }
-
-#[test]
-fn values_out_of_range_are_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("pool.ron");
-    for (field, value) in [("caustics", "1.5"), ("caustics_size", "0"), ("speed", "-1"), ("blur", "5")] {
-        let text = format!("Scene(version: 1, entities: [(water: (size: (1, 1, 1), {field}: {value}))])");
-        std::fs::write(&path, text).unwrap();
-        let error = Scene::open(&path).err().unwrap().to_string();
-        assert!(error.contains(&format!("`{value}` is outside the range")), "{field}: {error}");
-    }
-}

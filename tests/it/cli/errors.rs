@@ -17,6 +17,7 @@ fn a_bad_value_is_quoted_with_its_flag() {
         ("--camera", &["1,2,3", "1,2,3,1,2,3", "0,0,5,0,0,0,180", "nan,0,5,0,0,0"]),
         ("--set", &["exposure", "exposure=bright", "supersample=5", "shadows.cascades=0"]),
         ("--set", &["height.steps=0", "height.mode=deep", "camera.fade=-1", "probe.size=4096"]),
+        ("--set", &["clouds.coverage=1.5", "clouds.height=100", "clouds.wind=-1"]),
         ("--dump", &["hdr"]),
     ];
     for (flag, values) in cases {
@@ -119,6 +120,9 @@ fn an_entitys_parameter_out_of_range_is_named_with_its_range() {
         ("deform: Waves(amplitude: 1, wavelength: 9, steepness: 2)", ["steepness", "`2`", "0 to 1"]),
         ("decal: (1, 0, 1)", ["decal", "`0`", "0.000001 to"]),
         ("thin: 0", ["thin", "`0`", "0.000001 to"]),
+        ("water: (size: (1, 0, 1))", ["size", "`0`", "0.000001 to"]),
+        ("water: (size: (1, 1, 1), caustics: 1.5)", ["caustics", "`1.5`", "0 to 1"]),
+        ("water: (size: (1, 1, 1), blur: 5)", ["blur", "`5`", "0 to 4"]),
         ("copies: Cover(count: 0)", ["count", "`0`", "1 to"]),
     ] {
         refuses_scene("", entity, &[&["line 3"], &words[..]].concat());

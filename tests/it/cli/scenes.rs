@@ -3,12 +3,12 @@
 use image::RgbImage;
 use serde_json::json;
 
-use crate::process::{Folder, builtin_scenes};
+use crate::process::{Folder, LIGHT_WORK, builtin_scenes};
 
 /// Returns the last of three frames: so many that each frame in flight follows another, and resources are used again.
-fn render_validly(name: &str, size: &str) -> RgbImage {
+fn render_validly(name: &str, args: &str) -> RgbImage {
     let folder = Folder::new();
-    let stats = folder.json(&format!("--scene {name} --size {size} --frames 3 --output it.png --validate --stats -"));
+    let stats = folder.json(&format!("--scene {name} {args} --frames 3 --output it.png --validate --stats -"));
     assert_eq!((&stats["scene"], &stats["validation_errors"]), (&json!(name), &json!(0)));
     folder.picture("it.png")
 }
@@ -16,15 +16,16 @@ fn render_validly(name: &str, size: &str) -> RgbImage {
 #[test]
 fn every_scene_is_valid_at_160x90() {
     for name in builtin_scenes() {
-        let picture = render_validly(&name, "160x90");
+        let picture = render_validly(&name, "--size 160x90");
         assert!(picture.pixels().any(|&pixel| pixel != picture[(0, 0)]), "{name} is blank");
     }
 }
 
 #[test]
 fn every_scene_is_valid_at_1x1() {
+    let settings = LIGHT_WORK.map(|(key, value)| format!("--set {key}={value}")).join(" ");
     for name in builtin_scenes() {
-        assert_eq!(render_validly(&name, "1x1").dimensions(), (1, 1));
+        assert_eq!(render_validly(&name, &format!("--size 1x1 {settings}")).dimensions(), (1, 1));
     }
 }
 

@@ -1,10 +1,13 @@
 //! Instanced cards: their sway, their coverage far away, and their thinning.
 
+use std::f64::consts::PI;
+
 use glam::{DVec2, DVec3, DVec4, UVec2, dvec3};
 
+use super::FLOOR;
 use super::formulas::{Deformer, Vertex};
 use crate::support::noise::simplex;
-use crate::support::{Camera, Image, Lab, Map, assert_near, scene_with};
+use crate::support::{Camera, Image, Lab, Map, Tolerance, With, assert_near, scene_with, sun};
 
 /// In pixels, the middle of what a row shows.
 fn middle_of_row(image: &Image, y: u32) -> f64 {
@@ -54,7 +57,7 @@ fn thin_blades_cover_as_much_far_away_as_near() {
     // From 2 to 28 texels to a pixel. Blades are about 4 wide, and plain mips would lose nearly all of them.
     for distance in [1.2, 2.5, 4.0, 7.0, 12.0, 17.0] {
         lab.camera = Camera::front(distance).sized(128, 128);
-        assert_near(lab.render(&mut scene).mean().x / texels.mean().x, 1.0, 0.25);
+        assert_near(lab.render(&mut scene).mean().x / texels.mean().x, 1.0, 0.12);
     }
 }
 
@@ -69,4 +72,45 @@ fn thinning_keeps_a_share_of_its_distance_over_the_copies_own() {
         lab.render(&mut scene);
         assert_near(lab.stats().instances as f64 / COUNT, share, tolerance);
     }
+}
+
+#[test]
+fn thinned_copies_keep_their_shadows() {
+    let roofs = |fields: &str| {
+        let copies = "position: (0, 30, 0), copies: Grid(count: (6, 1, 6), step: (1, 0, 1))";
+        let mut scene = scene_with(
+            "",
+            &format!(
+                "(shape: Plane(size: (0.6, 0.6)), {copies}, {fields}), {FLOOR}, {}",
+                sun(DVec3::new(0.01, 1.0, 0.02), 3.0)
+            ),
+        );
+        scene.with("view", "shadow").with("shadows.size", 512).with("shadows.cascades", 1);
+        scene
+    };
+    let lab = &mut Lab::new(Camera::new([0.0, 4.0, 2.0], DVec3::ZERO));
+    for technique in ["hard", "volume"] {
+        let [all, thinned] =
+            ["", "thin: 0.1"].map(|fields| lab.render(roofs(fields).with("shadows.technique", technique)));
+        assert!((0.5..0.8).contains(&all.mean().x), "{} of the floor is lit", all.mean().x);
+        thinned.assert_same(&all, Tolerance::EXACT);
+    }
+}
+
+#[test]
+fn a_field_is_culled_and_its_frame_asks_the_same_of_the_cpu_at_any_count() {
+    let sway = Deformer::Sway { offset: dvec3(0.1, 0.0, 0.0), length: 0.4, period: 3.0, wavelength: 9.0 };
+    let lab = &mut Lab::new(Camera::new([0.0, 1.0, 0.0], [0.0, 0.5, -10.0]).sized(64, 36));
+    let [few, many] = [2000, 20_000].map(|count| {
+        let copies = format!("copies: Scatter(count: {count}, radius: (50, 100)), thin: 200");
+        let mut scene = scene_with("", &format!("(shape: Tuft(size: (0.3, 0.4)), {copies}, {})", sway.field()));
+        for time in [0.0, 0.1] {
+            lab.render_at(&mut scene, time);
+        }
+        let stats = lab.stats();
+        let wedge = (32.0 / lab.camera.focal_length()).atan() / PI;
+        assert_near(stats.instances as f64 / f64::from(count), wedge, 0.03);
+        (stats.upload_bytes, stats.draw_calls)
+    });
+    assert_eq!(few, many);
 }

@@ -3,12 +3,14 @@
 use std::f64::consts::FRAC_PI_6;
 
 use ashlight::Scene;
-use glam::{DQuat, DVec2, DVec3, UVec2, dvec3};
+use glam::{DQuat, DVec2, DVec3, Mat4, UVec2, dvec3};
+use serde_json::json;
+use tempfile::NamedTempFile;
 
 use super::formulas::{Deformer, Moment, Sea, Vertex};
 use super::{FLOOR, sheet};
 use crate::support::{
-    Camera, Image, Lab, Lamp, Mask, SHADOW_TECHNIQUES, Solids, Tolerance, With, pixels, ron, scene_with,
+    Camera, Gltf, Image, Lab, Lamp, Mask, SHADOW_TECHNIQUES, Solids, Tolerance, With, pixels, ron, scene_with,
 };
 
 const WOBBLE: Deformer = Deformer::Wobble { amplitude: 1.2, wavelength: 7.0, period: 5.0 };
@@ -36,11 +38,34 @@ fn moved_sheet(moment: &Moment) -> Solids {
     sheet(CELLS, |place| moment.moved(vertex(place)))
 }
 
-/// Its shape is scaled, which a deformer's lengths are not.
-fn stage(fields: &str, others: &str) -> Scene {
-    let shape = format!("Grid(size: (4, 4), segments: {}), scale: 0.5", CELLS.x);
-    let subject =
-        format!(r#"(shape: {shape}, position: {}, rotation: (30, 0, 0), material: "it", {fields})"#, ron(MIDDLE));
+/// The sheet as a shape. It is scaled, which a deformer's lengths are not.
+fn shape() -> String {
+    format!("shape: Grid(size: (4, 4), segments: {}), scale: 0.5", CELLS.x)
+}
+
+/// The sheet as a model, whose vertices a node or else a joint scales and lifts into place.
+fn model(is_skinned: bool) -> NamedTempFile {
+    let corners =
+        pixels(CELLS).flat_map(|at| [(0, 0), (0, 1), (1, 1), (0, 0), (1, 1), (1, 0)].map(|it| at + UVec2::from(it)));
+    let positions: Vec<_> =
+        corners.map(|at| 4.0 * at.as_vec2() / CELLS.as_vec2() - 2.0).map(|at| [at.x, -1.4, at.y]).collect();
+    let (mut gltf, count) = (Gltf::default(), positions.len());
+    let mut attributes =
+        json!({"POSITION": gltf.floats(&positions), "NORMAL": gltf.floats(&vec![[0.0, 1.0, 0.0]; count])});
+    let mut node = json!({"translation": [0, 0.7, 0], "scale": [0.5, 0.5, 0.5]});
+    if is_skinned {
+        attributes["JOINTS_0"] = gltf.shorts(&vec![[0; 4]; count]).into();
+        attributes["WEIGHTS_0"] = gltf.floats(&vec![[1.0, 0.0, 0.0, 0.0]; count]).into();
+        let (joint, binds) = (gltf.add("nodes", node), gltf.floats(&[Mat4::IDENTITY.to_cols_array()]));
+        node = json!({"skin": gltf.add("skins", json!({"joints": [joint], "inverseBindMatrices": binds}))});
+    }
+    gltf.show(json!({"attributes": attributes}), json!({}), node);
+    gltf.save()
+}
+
+/// `body` is the sheet's shape or model.
+fn stage(body: &str, fields: &str, others: &str) -> Scene {
+    let subject = format!(r#"({body}, position: {}, rotation: (30, 0, 0), material: "it", {fields})"#, ron(MIDDLE));
     scene_with("double_sided: true", &format!("{subject}, {others}"))
 }
 
@@ -54,8 +79,8 @@ fn assert_depth_shows(lab: &mut Lab, triangles: &Solids) {
     });
 }
 
-fn assert_drawn_where_the_formula_says(deformer: Deformer) {
-    let (lab, mut scene) = (&mut Lab::new(Camera::new([0.5, 5.0, 3.0], MIDDLE)), stage(&deformer.field(), ""));
+fn assert_drawn_where_the_formula_says(deformer: Deformer, body: &str) {
+    let (lab, mut scene) = (&mut Lab::new(Camera::new([0.5, 5.0, 3.0], MIDDLE)), stage(body, &deformer.field(), ""));
     for time in [0.0, TIME, 4.0] {
         lab.render_at(&mut scene, time);
         let triangles = moved_sheet(&deformer.at(time, lab));
@@ -68,7 +93,7 @@ fn assert_casts_the_moved_shadow(deformer: Deformer) {
     let camera = Camera { fov_degrees: 40.0, ..Camera::new([3.0, 4.5, 4.5], [0.2, 0.0, 0.0]) };
     let lab = &mut Lab::new(camera.sized(240, 135));
     for lamp in Lamp::each_kind(dvec3(-3.0, 7.0, -2.0)) {
-        let mut scene = stage(&deformer.field(), &format!("{FLOOR}, {}", lamp.entity("")));
+        let mut scene = stage(&shape(), &deformer.field(), &format!("{FLOOR}, {}", lamp.entity("")));
         scene.with("view", "shadow").with("shadows.size", 1024).with("shadows.cascades", 1).with("shadows.cache", true);
         let mut mask = None;
         // `virtual` is `pcf` for the other lights.
@@ -100,10 +125,10 @@ fn assert_tells_apart(mask: &Mask, earlier: &Image, camera: &Camera, lamp: Lamp)
 }
 
 /// The camera, and then a spot light, stand between the resting sheet and the moved one, and face the latter.
-fn assert_not_culled_by_its_resting_bounds(deformer: Deformer) {
+fn assert_not_culled_by_its_resting_bounds(deformer: Deformer, body: &str) {
     const GAP: f64 = 0.1;
     let lab = &mut Lab::new(Camera::front(1.0).sized(48, 48));
-    lab.render_at(&mut stage(&deformer.field(), ""), TIME);
+    lab.render_at(&mut stage(body, &deformer.field(), ""), TIME);
     let (moment, normal) = (deformer.at(TIME, lab), lean() * DVec3::Y);
     let inner = pixels(CELLS - 1).map(|at| moment.moved(vertex((at + 1).as_dvec2() / CELLS.as_dvec2())));
     let lift = |point: &DVec3| (point - MIDDLE).dot(normal);
@@ -111,10 +136,10 @@ fn assert_not_culled_by_its_resting_bounds(deformer: Deformer) {
     let ahead = normal * lift(&farthest).signum();
     let eye = farthest - GAP * ahead;
     lab.camera = Camera { eye, target: farthest, fov_degrees: 20.0, ..lab.camera };
-    lab.render(&mut stage("", ""));
+    lab.render(&mut stage(body, "", ""));
     assert_eq!(lab.stats().instances, 0, "the resting sheet is in view");
     for culling in ["frustum", "occlusion"] {
-        lab.render_at(stage(&deformer.field(), "").with("culling", culling), TIME);
+        lab.render_at(stage(body, &deformer.field(), "").with("culling", culling), TIME);
         assert_depth_shows(lab, &moved_sheet(&moment));
     }
 
@@ -123,9 +148,17 @@ fn assert_not_culled_by_its_resting_bounds(deformer: Deformer) {
     let wall = format!("(position: {wall}, look_at: {light}, shape: Box(size: (4, 4, 0.1)))");
     lab.camera = Camera { eye: eye + 5.0 * ahead, target: eye + 6.0 * ahead, ..lab.camera };
     for (fields, light) in [(String::new(), DVec3::ONE), (deformer.field(), DVec3::ZERO)] {
-        let mut scene = stage(&fields, &format!("{spot}, {wall}"));
+        let mut scene = stage(body, &fields, &format!("{spot}, {wall}"));
         scene.with("view", "shadow").with("shadows.size", 128).with("shadows.technique", "hard");
         lab.render_at(&mut scene, TIME).assert_matches(Tolerance::EXACT, |_| Some(light));
+    }
+}
+
+fn assert_works_on_imported_models(deformer: Deformer) {
+    for file in [false, true].map(model) {
+        let body = format!("model: File({:?})", file.path());
+        assert_drawn_where_the_formula_says(deformer, &body);
+        assert_not_culled_by_its_resting_bounds(deformer, &body);
     }
 }
 
@@ -134,7 +167,7 @@ macro_rules! for_each_deformer {
         mod $name {
             #[test]
             fn is_drawn_where_the_formula_says() {
-                super::assert_drawn_where_the_formula_says(super::$deformer);
+                super::assert_drawn_where_the_formula_says(super::$deformer, &super::shape());
             }
 
             #[test]
@@ -144,7 +177,12 @@ macro_rules! for_each_deformer {
 
             #[test]
             fn is_not_culled_by_its_resting_bounds() {
-                super::assert_not_culled_by_its_resting_bounds(super::$deformer);
+                super::assert_not_culled_by_its_resting_bounds(super::$deformer, &super::shape());
+            }
+
+            #[test]
+            fn works_on_rigid_and_skinned_models() {
+                super::assert_works_on_imported_models(super::$deformer);
             }
         }
     )*};

@@ -103,6 +103,15 @@ fn a_model_receives_only_through_a_second_uv_set() {
 }
 
 #[test]
+fn a_deformed_mesh_receives_no_lightmap() {
+    let (lab, calm) = (&mut lab(), "deform: Waves(amplitude: 0, wavelength: 1), lightmap");
+    let entities = format!("{}, {}", RECEIVER.replace("lightmap", calm), slab().entities(""));
+    lab.render(&mut baked(LAMPS[0], 1, &entities)).assert_matches(Tolerance::EXACT, |pixel| {
+        slab().floor_at(&lab.camera, pixel).filter(|point| point.length() < 3.0).map(|_| DVec3::ONE)
+    });
+}
+
+#[test]
 fn what_moves_casts_an_ordinary_shadow_from_a_baked_light() {
     let (lab, moving) = (&mut lab(), slab().entities("motion: [Sway(offset: (1, 0, 0), period: 4)]"));
     let image = lab.render(&mut baked(LAMPS[0], 1, &format!("{FLOOR}, {moving}")));

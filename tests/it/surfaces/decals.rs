@@ -83,6 +83,16 @@ fn a_decal_is_lit_with_its_own_colour_roughness_and_normals() {
 }
 
 #[test]
+fn a_decal_leaves_metalness_as_it_was() {
+    let (lab, ground, paint) = (&mut lab(), ground(), Material::default());
+    let decal = Material { metallic: 1.0, ..paint }.fields();
+    lab.render(&mut stage("", &decal, 0.0)).assert_matches(Tolerance::relative(0.02), |pixel| {
+        decal_at(ground.seen(&lab.camera, pixel)?.filter(|hit| hit.normal.y == 1.0)?, 0.0)??;
+        Some(3.0 * paint.radiance(DVec3::Y, TO_SUN, -lab.camera.ray(pixel)))
+    });
+}
+
+#[test]
 fn a_thousand_decals_are_one_draw() {
     let lab = &mut Lab::new(Camera::new([0.0, 32.0, 0.1], DVec3::ZERO).sized(320, 180));
     let mut render = |decals: &str| {

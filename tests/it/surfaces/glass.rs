@@ -5,7 +5,7 @@ use glam::{DVec3, dvec3};
 use super::TILE;
 use crate::support::brdf::schlick;
 use crate::support::noise::fractal;
-use crate::support::{Camera, Lab, Panorama, Solids, Tolerance, With, assert_near, ron, scene, scene_with};
+use crate::support::{Camera, Lab, Lamp, Panorama, Solids, Tolerance, With, assert_near, ron, scene, scene_with};
 
 const TINT: DVec3 = dvec3(0.9, 0.6, 0.3);
 
@@ -84,4 +84,18 @@ fn a_rainbow_bends_blue_more_than_red() {
     assert!(full.x < IOR - 0.04 && full.z > IOR + 0.04, "the indices are {full}");
     assert_near(full.y, IOR, 0.02);
     assert_near(half.z - half.x, (full.z - full.x) / 2.0, 0.01);
+}
+
+#[test]
+fn a_pane_tints_a_lamp_with_its_colour_and_leaves_the_sun_alone() {
+    // The camera is under the pane, and sees only floor that the pane covers.
+    let lab = &mut Lab::new(Camera::new([0.1, 1.8, 0.5], DVec3::ZERO));
+    let pane = r#"(shape: Plane(size: (6, 6)), position: (0, 2, 0), material: "it")"#;
+    let floor = "(shape: Plane(size: (40, 40)), casts_shadow: false)";
+    for (lamp, light) in Lamp::each_kind(dvec3(0.4, 4.0, 0.3)).into_iter().zip([DVec3::ONE, TINT, TINT]) {
+        let entities = format!("{pane}, {floor}, {}", lamp.entity(""));
+        let mut scene = scene_with(&format!("glass: (), color: {}", ron(TINT)), &entities);
+        scene.with("view", "shadow").with("shadows.size", 128).with("shadows.technique", "pcf");
+        lab.render(&mut scene).assert_matches(Tolerance::ALBEDO, |_| Some(light));
+    }
 }

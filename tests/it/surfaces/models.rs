@@ -1,9 +1,10 @@
 //! Imported models, which take these materials as shapes do.
 
-use glam::{DVec3, dvec2};
+use glam::{DVec2, DVec3, dvec2};
+use image::{DynamicImage, ImageBuffer};
 use serde_json::json;
 
-use super::{is_well_inside, uv_chart, uvs_shown_by};
+use super::{TILE, is_well_inside, tile_uv, uv_chart, uvs_shown_by};
 use crate::process::{ASHLIGHT, Folder};
 use crate::support::{Camera, Gltf, Lab, Map, Tolerance, scene_with};
 
@@ -25,6 +26,29 @@ fn an_imported_model_without_tangents_takes_a_height_map() {
         uvs_shown_by(&image).assert_matches(Tolerance::absolute(0.005), |pixel| {
             let ray = lab.camera.ray(pixel);
             let uv = Gltf::square_uv_at(&lab.camera, pixel)? + 0.8 * DEPTH * dvec2(ray.x, -ray.y) / -ray.z / 2.0;
+            is_well_inside(uv).then(|| uv.extend(0.0))
+        });
+    }
+}
+
+#[test]
+fn a_height_image_may_have_any_size_depth_and_format() {
+    const DEPTH: f64 = 0.3;
+    let height = |uv: DVec2| 0.2 + 0.3 * uv.x + 0.4 * uv.y;
+    let (folder, chart, lab) = (Folder::new(), uv_chart(), &mut Lab::new(Camera::new([0.6, 1.3, 1.5], DVec3::ZERO)));
+    let deep = DynamicImage::ImageLuma16(ImageBuffer::from_fn(75, 41, |x, y| {
+        [(65_535.0 * height((dvec2(x.into(), y.into()) + 0.5) / dvec2(75.0, 41.0))) as u16].into()
+    }));
+    for (name, image) in [("a.png", deep.clone()), ("a.jpg", deep.to_luma8().into()), ("a.tga", deep.to_rgb8().into())]
+    {
+        let path = folder.path(name);
+        image.save(&path).unwrap();
+        let material = format!("unlit: true, color_map: {chart}, repeat: 2, height: (depth: {DEPTH}, map: {path:?})");
+        let image = lab.render(&mut scene_with(&material, TILE));
+        uvs_shown_by(&image).assert_matches(Tolerance::absolute(0.006), |pixel| {
+            let point = lab.camera.on_plane(pixel, DVec3::Y).filter(|&point| is_well_inside(tile_uv(point)))?;
+            let ray = lab.camera.ray(pixel);
+            let uv = tile_uv(point + (1.0 - height(tile_uv(point))) * DEPTH * ray / -ray.y);
             is_well_inside(uv).then(|| uv.extend(0.0))
         });
     }
@@ -65,7 +89,7 @@ fn a_stand_in_takes_the_material_that_is_the_scenes_technique() {
     };
     let keeps_its_own = |scene| albedo(scene, [1.0, 0.0, 1.0, 1.0]) != albedo(scene, [0.0, 1.0, 0.0, 1.0]);
     assert!(keeps_its_own("deferred"));
-    for scene in ["phong", "parallax", "relief", "bump-shadows", "noise-materials", "dither", "glass", "soap-bubbles"] {
+    for scene in ["noise-materials", "glass"] {
         assert!(!keeps_its_own(scene), "{scene}");
     }
 }

@@ -61,9 +61,11 @@ fn every_factor_and_map_lands_in_its_place() {
     assert_eq!([m.emissive, m.specular_color], [Vec3::new(8.0, 4.0, 0.0), Vec3::splat(2.0)]);
     assert_eq!([m.sheen_color, m.attenuation_color], [Vec3::Y, Vec3::Z]);
     assert_eq!((m.ior, m.alpha_mode, m.double_sided, m.unlit), (1.33, AlphaMode::Mask(0.5), true, false));
-    for (slot, texture) in m.maps.iter().enumerate() {
+    let (in_gltf, others) = m.maps.split_at(Map::Gloss as usize);
+    for (slot, texture) in in_gltf.iter().enumerate() {
         assert_eq!(texels(&texture.as_ref().unwrap().picture)[0][0], slot as u8);
     }
+    assert!(others.iter().all(Option::is_none));
 }
 
 #[test]

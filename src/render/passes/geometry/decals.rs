@@ -3,9 +3,9 @@
 use ash::vk::{BlendFactor, ColorComponentFlags as Channels, CompareOp, CullModeFlags};
 
 use super::{GBuffer, Visible};
-use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result};
+use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result, Sampled};
 use crate::render::frame::Frame;
-use crate::render::shaders;
+use crate::render::shaders::{self, MaterialInputs};
 use crate::render::store::Phase;
 
 pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Visible) -> Result<()> {
@@ -23,13 +23,15 @@ pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Vis
         .color(&gbuffer.material, Load::Keep)
         .depth(&gbuffer.depth, Load::ReadOnly);
     for (key, geometry, call) in visible.runs(store, |key| key.phase == Phase::Decal) {
+        let material = store.material(key);
         let shader = shaders::Decal {
             view: view.uniform(),
             instances: store.instances(),
             depths: gbuffer.depth.nearest(),
             materials: materials.nearest(),
             normals: normals.nearest(),
-            material: store.material(key),
+            // A filter must not reach round to the opposite edge.
+            material: MaterialInputs { maps: material.maps.map(Sampled::clamped), ..material },
             deform: store.deform(key),
         };
         // A box's far faces, where they lie behind a surface: that holds with the camera inside it too.
