@@ -1,9 +1,10 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
-//! `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table` or `effect-table`.
+//! `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table` or `map-table`.
 
 mod effects;
 mod frames;
 mod loading;
+mod maps;
 mod particles;
 mod rivals;
 mod shadows;
@@ -30,13 +31,14 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 6] = [
+    let tables: [(&str, fn()); 7] = [
         ("shadow-table", shadows::compare),
         ("scene-table", surfaces::compare_scenes),
         ("scale-table", surfaces::compare_scales),
         ("simulation-table", simulation::compare),
         ("particle-table", particles::compare_counts),
         ("effect-table", effects::compare),
+        ("map-table", maps::time_opening),
     ];
     for (name, print) in tables {
         if arguments == ["--bench"] || arguments.iter().any(|word| word == name) {

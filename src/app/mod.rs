@@ -53,6 +53,8 @@ impl Job {
 pub struct SceneRequest {
     pub builtin: Option<String>,
     pub file: Option<PathBuf>,
+    /// Among the maps in `file`.
+    pub map: Option<String>,
     pub plain: bool,
     pub settings: Vec<Assignment>,
     pub camera: Option<Camera>,
@@ -60,7 +62,10 @@ pub struct SceneRequest {
 
 impl SceneRequest {
     fn load(&self) -> Result<Scene> {
-        let mut scene = Scene::load(self.builtin.as_deref(), self.file.as_deref())?;
+        let mut scene = match (&self.file, &self.map) {
+            (Some(path), Some(map)) => Scene::open_map(path, Some(map))?,
+            _ => Scene::load(self.builtin.as_deref(), self.file.as_deref())?,
+        };
         if self.plain {
             scene.set_plain();
         }

@@ -12,7 +12,7 @@ use super::{SceneRequest, controls, output};
 use crate::asset::Watch;
 use crate::error::Result;
 use crate::render::Renderer;
-use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, Stride, is_scene_file};
+use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, Stride, holds_maps, is_scene_file};
 
 /// A slow frame slows the scene down instead of making the next frame slower still.
 const LONGEST_STEP: f64 = 0.1;
@@ -241,14 +241,14 @@ impl Viewer {
         let is_builtin = self.request.builtin.is_some() || self.request.file.is_none();
         let current = Builtin::ALL.iter().position(|scene| is_builtin && scene.name == self.scene.name());
         let index = current.map_or(step.min(0), |index| index as isize + step).rem_euclid(Builtin::ALL.len() as isize);
-        let file = self.request.file.clone().filter(|path| !is_scene_file(path));
+        let file = self.request.file.clone().filter(|path| !is_scene_file(path) && !holds_maps(path));
         self.open(Some(Builtin::ALL[index as usize].name.into()), file)
     }
 
     fn open(&mut self, builtin: Option<String>, file: Option<PathBuf>) -> Result<()> {
-        let mut request = SceneRequest { builtin, file, camera: None, ..self.request.clone() };
+        let mut request = SceneRequest { builtin, file, map: None, camera: None, ..self.request.clone() };
         // A clip's name and a camera belong to the scene that they were given for.
-        request.settings.retain(|assignment| assignment.key() != "animation");
+        request.settings.retain(|assignment| !["animation", "quake3.eye"].contains(&assignment.key()));
         let scene;
         (scene, self.files) = request.load_watched()?;
         let time = std::mem::replace(&mut self.time, scene.best_time());

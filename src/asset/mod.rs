@@ -11,6 +11,7 @@ mod material;
 mod mesh;
 mod model;
 mod picture;
+pub mod quake3;
 pub mod style;
 mod unwrap;
 mod watch;

@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 use crate::app::{Job, Reports, SceneRequest};
 use crate::error::{Error, Result};
 use crate::render::RendererOptions;
-use crate::scene::{Camera, LAST_SECOND, is_scene_file};
+use crate::scene::{Camera, LAST_SECOND, holds_maps, is_scene_file};
 use crate::settings::Assignment;
 
 type Parsed<T> = std::result::Result<T, String>;
@@ -19,7 +19,8 @@ type Parsed<T> = std::result::Result<T, String>;
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model (.gltf, .glb, .obj) or a scene file (.ron). With --scene, a model becomes that scene's subject
+    /// A model (.gltf, .glb, .obj), a scene file (.ron), or Quake 3 maps (.bsp, .pk3, a folder of .pk3). With --scene,
+    /// a model becomes that scene's subject
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub listings: Listings,
@@ -62,6 +63,9 @@ pub struct Options {
     /// A built-in scene
     #[arg(long, global = true, value_name = "NAME")]
     pub scene: Option<String>,
+    /// One of the Quake 3 maps in FILE
+    #[arg(long, global = true, value_name = "NAME")]
+    pub map: Option<String>,
     /// Open no window
     #[arg(long, global = true)]
     pub headless: bool,
@@ -123,16 +127,22 @@ pub struct Options {
 
 impl Options {
     pub fn job(&self, file: Option<PathBuf>, started: Instant) -> Result<Job> {
-        if let Some(path) = file.as_ref().filter(|path| is_scene_file(path) && self.scene.is_some()) {
+        if let Some(path) =
+            file.as_ref().filter(|path| (is_scene_file(path) || holds_maps(path)) && self.scene.is_some())
+        {
             return Err(Error::usage(format!(
                 "`{}` is a scene itself; --scene takes a model as its subject",
                 path.display()
             )));
         }
+        if let Some(map) = self.map.as_ref().filter(|_| !file.as_deref().is_some_and(holds_maps)) {
+            return Err(Error::usage(format!("`--map {map}` needs a folder, a .pk3 or a .bsp to look in")));
+        }
         let job = Job {
             scene: SceneRequest {
                 builtin: self.scene.clone(),
                 file,
+                map: self.map.clone(),
                 plain: self.plain,
                 settings: self.set.clone(),
                 camera: self.camera,

@@ -7,6 +7,7 @@ use glam::UVec2;
 
 use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
 use super::passes::light::{self, Environment, Lighting, Lights};
+use super::passes::map::{self, Seen};
 use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
 use super::passes::post::{self, DepthOfField, Developer, Effects, Eye};
@@ -71,6 +72,7 @@ pub struct Finished {
     pub visible: Visible,
     pub particle_counters: Vec<Buffer>,
     pub shadow_tiles: u32,
+    pub map_triangles: u64,
 }
 
 /// A view's light, before the effects.
@@ -79,6 +81,7 @@ pub struct Rendered {
     pub depth: Image,
     pub visible: Visible,
     pub shadow_tiles: u32,
+    pub map_triangles: u64,
 }
 
 pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, size: UVec2) -> Result<Finished> {
@@ -109,27 +112,47 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
     if settings.aa == AntiAliasing::Fxaa && settings.view == ViewMode::Final && settings.tiles_size < 2 {
         picture = post::fxaa(graph, &picture)?;
     }
-    let (Rendered { visible, shadow_tiles, .. }, particle_counters) = (rendered, passes.particles.counters());
-    Ok(Finished { scene: scene.name().into(), picture, developer, visible, particle_counters, shadow_tiles })
+    let (Rendered { visible, shadow_tiles, map_triangles, .. }, particle_counters) =
+        (rendered, passes.particles.counters());
+    Ok(Finished {
+        scene: scene.name().into(),
+        picture,
+        developer,
+        visible,
+        particle_counters,
+        shadow_tiles,
+        map_triangles,
+    })
 }
 
 impl Passes {
     fn render_view(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
+        let maps = Seen::of(graph, frame)?;
+        let map_triangles = maps.triangles();
+        if map::stands_alone(frame) {
+            let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
+            let (hdr, depth) = maps.draw_alone(graph, frame)?;
+            light::flares(graph, frame, (&hdr, &depth), &maps.halos)?;
+            return Ok(Rendered { hdr, depth, visible, shadow_tiles: 0, map_triangles });
+        }
         let Self { environment, occlusion, shadows, probe_shadows, particles, noise, .. } = self;
         let lights = Lights::gather(frame.scene, frame.view, frame.warnings);
         let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
-        light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting))?;
+        light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting), &maps)?;
         let probe = light::probe(graph, frame, |graph, face| {
             let lights = Lights::gather(face.scene, face.view, face.warnings);
             let (gbuffer, visible, lighting) = prepare(graph, face, &lights, environment, None, probe_shadows)?;
-            light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting)).map(|()| gbuffer.hdr)
+            let maps = Seen::of(graph, face)?;
+            light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting), &maps)
+                .map(|()| gbuffer.hdr)
         })?;
+        maps.draw_blended(graph, frame, &gbuffer)?;
         light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
         particles.draw(graph, frame, &gbuffer, &lighting)?;
         light::arcs(graph, frame, &gbuffer, noise)?;
-        light::flares(graph, frame, &gbuffer)?;
+        light::flares(graph, frame, (&gbuffer.hdr, &gbuffer.depth), &maps.halos)?;
         let hdr = light::underwater(graph, frame, &gbuffer, &lighting)?;
-        Ok(Rendered { hdr, depth: gbuffer.depth, visible, shadow_tiles: lighting.shadows.tiles })
+        Ok(Rendered { hdr, depth: gbuffer.depth, visible, shadow_tiles: lighting.shadows.tiles, map_triangles })
     }
 
     /// Prepares the effects, which `develop` applies in this order too.
@@ -148,18 +171,27 @@ impl Passes {
 
     /// The views other than `final`.
     fn inspect(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
+        let maps = Seen::of(graph, frame)?;
+        let map_triangles = maps.triangles();
         if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw) {
             let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
-            let hdr = geometry::diagnose(graph, frame, &visible)?;
+            let hdr = geometry::diagnose(graph, frame, (&visible, &maps))?;
             // No effect reads the depth of these views.
-            return Ok(Rendered { depth: hdr.clone(), hdr, visible, shadow_tiles: 0 });
+            return Ok(Rendered { depth: hdr.clone(), hdr, visible, shadow_tiles: 0, map_triangles });
         }
         let (Self { environment, occlusion, shadows, .. }, lights) =
             (self, Lights::gather(frame.scene, frame.view, frame.warnings));
         let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
+        maps.draw_properties(graph, frame, &gbuffer)?;
         light::inspect(graph, frame, &gbuffer, &lighting)?;
         shadows.show_volumes(graph, frame, &lights, &gbuffer)?;
-        Ok(Rendered { hdr: gbuffer.hdr, depth: gbuffer.depth, visible, shadow_tiles: lighting.shadows.tiles })
+        Ok(Rendered {
+            hdr: gbuffer.hdr,
+            depth: gbuffer.depth,
+            visible,
+            shadow_tiles: lighting.shadows.tiles,
+            map_triangles,
+        })
     }
 }
 
@@ -194,10 +226,12 @@ fn light_opaque(
     lights: &Lights,
     environment: &Environment,
     (gbuffer, visible, lighting): (&GBuffer, &Visible, &Lighting),
+    maps: &Seen,
 ) -> Result<()> {
     light::deferred(graph, frame, gbuffer, lighting)?;
     environment.draw_background(graph, frame, gbuffer, lights)?;
     light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
+    maps.draw_opaque(graph, frame, gbuffer)?;
     light::fog(graph, frame, gbuffer, lighting, lights)
 }
 

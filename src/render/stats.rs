@@ -83,7 +83,7 @@ impl Stats {
             cpu_ms: timings.cpu.percentiles(),
             passes: timings.passes.iter().map(pass_time).collect(),
             draw_calls: counts.draw_calls,
-            triangles,
+            triangles: triangles + frame.map_triangles,
             instances,
             particles_alive: particle::count_alive(graph, &frame.particle_counters)?,
             shadow_tiles: frame.shadow_tiles,

@@ -8,7 +8,7 @@ use parry3d::shape::TriMesh;
 
 use super::Deformer;
 use super::posing::PoseBounds;
-use crate::asset::{Aabb, Material, Mesh, Picture};
+use crate::asset::{Aabb, Material, Mesh, Picture, quake3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshId(pub u32);
@@ -18,6 +18,10 @@ pub struct MaterialId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DeformerId(pub u32);
+
+/// As a component, it places that map.
+#[derive(Clone, Copy)]
+pub struct MapId(pub usize);
 
 pub struct MeshAsset {
     pub mesh: Arc<Mesh>,
@@ -35,6 +39,7 @@ pub struct Assets {
     pub deformers: Vec<Deformer>,
     /// The pictures that spot lights project.
     pub slides: Vec<Picture>,
+    pub maps: Vec<Arc<quake3::Map>>,
     indices_by_address: HashMap<usize, u32>,
 }
 
@@ -46,6 +51,7 @@ impl Assets {
             materials: Vec::new(),
             deformers: Vec::new(),
             slides: Vec::new(),
+            maps: Vec::new(),
             indices_by_address: HashMap::new(),
         }
     }
@@ -60,6 +66,11 @@ impl Assets {
             self.meshes.push(MeshAsset { mesh: mesh.clone(), bounds, pose_bounds, triangles: OnceLock::new() });
             self.meshes.len() as u32 - 1
         }))
+    }
+
+    pub(super) fn add_map(&mut self, map: quake3::Map) -> MapId {
+        self.maps.push(Arc::new(map));
+        MapId(self.maps.len() - 1)
     }
 
     pub(super) fn add_deformer(&mut self, deformer: Deformer) -> DeformerId {

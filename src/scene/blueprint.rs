@@ -9,7 +9,8 @@ use super::file::{self, Source, Trigger};
 use super::load::Load;
 use super::prefab::{Body, Prefab, find_clip};
 use super::stage::{Arrival, Stage};
-use super::{Assets, physical, studio};
+use super::{Assets, maps, physical, studio};
+use crate::asset::quake3::{self, SCENE_FROM_MAP};
 use crate::asset::{Aabb, AssetError, Model, load_model};
 use crate::error::unknown_name;
 use crate::settings::Assignment;
@@ -69,6 +70,26 @@ impl Blueprint {
         })
     }
 
+    pub fn from_map(path: &Path, map: quake3::Map) -> Self {
+        let mut assets = Assets::new();
+        let (extent, rigid) = (map.bounds.transformed(&SCENE_FROM_MAP), maps::rigid(&map, None, false));
+        Self {
+            path: path.into(),
+            folder: PathBuf::new(),
+            settings: maps::settings(true),
+            prefabs: vec![Prefab { map: Some(assets.add_map(map)), rigid, ..Prefab::default() }],
+            actions: Vec::new(),
+            camera: None,
+            best_time: 0.0,
+            gravity: maps::GRAVITY,
+            gait: Some(maps::GAIT),
+            route: None,
+            ground: studio::ground(&mut assets),
+            extent: Some(extent),
+            assets,
+        }
+    }
+
     /// With `subject`, that model takes the place of the scene's subject.
     pub fn from_source(source: &Source, subject: Option<&Path>) -> Result<Self> {
         let file = source.parse()?;
@@ -76,6 +97,8 @@ impl Blueprint {
         let prefabs = file.entities.iter().map(|entity| builder.outermost(entity)).collect::<Result<Vec<_>>>()?;
         let actions = file.actions.iter().map(|action| builder.action(action)).collect::<Result<Vec<_>>>()?;
         let mut assets = builder.finish()?;
+        let has_map = !assets.maps.is_empty();
+        let gait = file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?;
         let blueprint = Self {
             path: source.path.clone(),
             folder: source.resolve(""),
@@ -83,7 +106,7 @@ impl Blueprint {
             assets,
             prefabs,
             actions,
-            settings: file.settings.0,
+            settings: [if has_map { maps::settings(false) } else { Vec::new() }, file.settings.0].concat(),
             route: match file.walk.filter(|walk| walk.follows_path) {
                 Some(_) if file.camera.is_none() => {
                     return Err(AssetError::new(&source.path, "`walk`: `follows_path` needs a `camera`"));
@@ -92,8 +115,8 @@ impl Blueprint {
             },
             camera: file.camera,
             best_time: file.time.0.into(),
-            gravity: file.gravity.map_or(GRAVITY, |gravity| gravity.0),
-            gait: file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?,
+            gravity: file.gravity.map_or(if has_map { maps::GRAVITY } else { GRAVITY }, |gravity| gravity.0),
+            gait: gait.or(has_map.then_some(maps::GAIT)),
             extent: None,
         };
         blueprint.check_clips(source, subject)?;

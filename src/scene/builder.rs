@@ -10,13 +10,13 @@ use rayon::prelude::*;
 use super::actions::{Action, Effect};
 use super::components::Deformed;
 use super::cover::Ground;
-use super::file::{self, Copies, ModelSource, Name, SceneFile, Source};
+use super::file::{self, Copies, MapSource, ModelSource, Name, SceneFile, Source};
 use super::load::Load;
 use super::prefab::{Body, Part, Prefab, find_clip};
-use super::{Assets, camera, lamps, materials, physical};
+use super::{Assets, MapId, camera, lamps, maps, materials, physical};
 use crate::asset::checked::{Positive, Within};
 use crate::asset::generate::{Pattern, Shape};
-use crate::asset::{AssetError, Material, Mesh, Model, load_model, unwrap};
+use crate::asset::{AssetError, Material, Mesh, Model, load_model, quake3, unwrap};
 use crate::error::unknown_name;
 
 type Result<T> = std::result::Result<T, AssetError>;
@@ -99,6 +99,7 @@ impl<'a> Builder<'a> {
             tints: entity.tints.iter().map(|tint| tint.0.min(Vec3::ONE)).collect(),
             ground: self.ground_for(&entity.children, body.as_ref())?,
             body,
+            map: entity.map.as_ref().map(|source| self.map(entity, source)).transpose()?,
             rigid: None,
             lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
             water: entity.water,
@@ -107,8 +108,26 @@ impl<'a> Builder<'a> {
             emitter: entity.emitter.clone().map(Arc::new),
             children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
         };
+        if let Some(MapId(map)) = prefab.map {
+            let rigid = maps::rigid(&self.assets.maps[map], entity.name.as_deref(), !entity.motion.is_empty());
+            return Ok(Prefab { rigid, ..prefab });
+        }
         let rigid = physical::rigid(entity, &prefab, &self.assets, entity.subject && self.stand_in.is_some());
         Ok(Prefab { rigid: rigid.map_err(|cause| self.refusal(entity, cause))?, ..prefab })
+    }
+
+    fn map(&mut self, entity: &file::Entity, source: &MapSource) -> Result<MapId> {
+        if entity.body.is_some() {
+            return Err(self.refusal(entity, "a `map` collides by itself, and cannot have a `body`".into()));
+        }
+        let map = match source {
+            MapSource::Cloister => quake3::open_builtin()?,
+            MapSource::File { path, name } => {
+                let opened = quake3::open(&self.source.resolve(&path.text), name.as_ref().map(|name| &*name.text));
+                opened.map_err(|error| self.source.error_at(path, error))?
+            }
+        };
+        Ok(self.assets.add_map(map))
     }
 
     fn refusal(&self, entity: &file::Entity, cause: String) -> AssetError {

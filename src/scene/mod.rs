@@ -12,6 +12,7 @@ mod cover;
 mod file;
 mod lamps;
 mod load;
+mod maps;
 mod materials;
 mod physical;
 mod placement;
@@ -26,12 +27,14 @@ mod studio;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use crate::asset::quake3::holds_maps;
+use crate::asset::quake3::{self, OpenError};
 use crate::asset::{Environment, load_environment, load_text};
 use crate::error::{Error, Result};
-use crate::settings::{Assignment, EnvironmentSource, PLAIN, Settings};
+use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
 use actions::Director;
-pub use assets::{Assets, DeformerId, MaterialId, MeshId};
+pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId};
 use blueprint::Blueprint;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use camera::{Camera, facing};
@@ -62,14 +65,26 @@ impl Scene {
         Self::load(Some(name), None)
     }
 
-    /// A scene file, or a model, which gets a sky, a ground, and a sun unless it has lights.
+    /// A scene file, a lone Quake 3 map, or a model, which gets a sky, a ground, and a sun unless it has lights.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::load(None, Some(path.as_ref()))
+    }
+
+    /// A Quake 3 map from a folder of `.pk3` archives, one archive, or a `.bsp` file. Among several it needs a `name`.
+    pub fn open_map(path: impl AsRef<Path>, name: Option<&str>) -> Result<Self> {
+        let path = path.as_ref();
+        let map = quake3::open(path, name).map_err(|error| match error {
+            OpenError::Choice(error) => Error::usage(error),
+            OpenError::Content(error) => error.into(),
+        })?;
+        let name = name.map_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
+        Self::of(name.into_owned(), Blueprint::from_map(path, map))
     }
 
     /// With both, the file is the built-in scene's subject.
     pub(crate) fn load(builtin: Option<&str>, file: Option<&Path>) -> Result<Self> {
         let (name, blueprint) = match (builtin, file) {
+            (None, Some(path)) if holds_maps(path) => return Self::open_map(path, None),
             (None, Some(path)) => {
                 let blueprint = if is_scene_file(path) {
                     let text = load_text(path)?;
@@ -84,6 +99,10 @@ impl Scene {
                 (builtin.name.into(), Blueprint::from_source(&builtin.source(), subject)?)
             }
         };
+        Self::of(name, blueprint)
+    }
+
+    fn of(name: String, blueprint: Blueprint) -> Result<Self> {
         let (stage, director) = (Stage::new(&blueprint)?, Director::new(&blueprint));
         let (overrides, settings) = Default::default();
         Ok(Self { name, blueprint, stage, director, overrides, settings, environment: None, camera: None })
@@ -160,7 +179,9 @@ impl Scene {
     fn scripted_camera(&self, aspect: f32) -> Camera {
         let on_path = self.blueprint.camera.as_ref().map(|path| camera::along_path(path, self.stage.time));
         let fitted = || Camera::fitted(self.stage.frame_of_interest, aspect);
-        let camera = on_path.or_else(|| self.stage.own_camera()).unwrap_or_else(fitted);
+        let in_map = || maps::camera(&self.stage, self.assets(), self.settings.quake3_eye, aspect);
+        let chosen = (self.settings.quake3_eye != MapEye::Scene).then(in_map).flatten();
+        let camera = chosen.or(on_path).or_else(|| self.stage.own_camera()).or_else(in_map).unwrap_or_else(fitted);
         match self.stage.walker_eye() {
             Some((eye, true)) => Camera { eye, ..camera },
             _ => camera,

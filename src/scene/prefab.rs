@@ -8,7 +8,7 @@ use super::animation::Rig;
 use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
 use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
-use super::{Assets, MaterialId, MeshId};
+use super::{Assets, MapId, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node, Topology};
 use crate::error::unknown_name;
 use crate::sim::{Rigid, Weave};
@@ -32,6 +32,7 @@ pub struct Prefab {
     pub copies: Option<Copies>,
     pub tints: Vec<Vec3>,
     pub body: Option<Body>,
+    pub map: Option<MapId>,
     pub rigid: Option<Rigid>,
     pub lamp: Option<Lamp>,
     pub emitter: Option<Arc<Emitter>>,
@@ -55,6 +56,7 @@ impl Prefab {
             self.water.is_some(),
             self.arc.is_some(),
             self.haze.is_some(),
+            self.map.is_some(),
         ];
         let own = parts.chain(others.map(u64::from)).sum::<u64>();
         let each = self.children.iter().map(Self::entity_count).fold(own, u64::saturating_add);

@@ -291,9 +291,10 @@ fn a_key_whose_setting_fails_leaves_the_scene_running() {
 /// The fixture in pieces, so that a mutation can replace a whole number or name.
 fn tokens() -> Vec<String> {
     let text = std::fs::read_to_string(Path::new(FIXTURES).join("scene-v1.ron")).unwrap();
-    // The robot takes too long to make for every case.
+    // The robot and the map take too long to make for every case.
     let text = text.replace(r##"Robot(color: "#3070c0")"##, "Morph");
     let text = text.replace(r#""walk""#, r#""cube""#).replace(r#""run""#, r#""sphere""#);
+    let text = text.replace("map: Cloister, ", "");
     let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
     let pieces = text.as_bytes().chunk_by(|a, b| is_word(a) && is_word(b));
     pieces.map(|piece| String::from_utf8_lossy(piece).into_owned()).collect()

@@ -83,3 +83,21 @@ impl Value for EnvironmentSource {
         }
     }
 }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MapEye {
+    /// The scene's own camera, or else the first spawn point.
+    Scene,
+    Spawn(u32),
+    At([f32; 4]),
+}
+
+impl Value for MapEye {
+    fn parse(text: &str) -> Result<Self, String> {
+        let number = |part: &str| part.trim().parse().ok().filter(|number: &f32| number.abs() <= 1e6);
+        let numbers: Option<Vec<_>> = text.split(',').map(number).collect();
+        let at = numbers.and_then(|numbers| numbers.try_into().ok()).map(Self::At);
+        let eye = at.or(text.parse().ok().map(Self::Spawn)).or((text == "auto").then_some(Self::Scene));
+        eye.ok_or_else(|| format!("`{text}` is not X,Y,Z,YAW, nor a spawn point's number, nor `auto`"))
+    }
+}

@@ -17,6 +17,7 @@ mod lighting;
 mod occlusion;
 mod particles;
 mod post;
+mod quake3;
 mod scene_file;
 mod shadows;
 mod simulation;

@@ -2,7 +2,7 @@
 
 mod defaults;
 mod figure;
-mod noise;
+pub(super) mod noise;
 mod pattern;
 mod shape;
 pub mod slide;

@@ -43,7 +43,7 @@ pub fn locate(referrer: &Path, name: &str) -> Option<PathBuf> {
     whole.or_else(|| child(folder, name.file_name()?.as_ref()))
 }
 
-fn child(folder: &Path, name: &Path) -> Option<PathBuf> {
+pub fn child(folder: &Path, name: &Path) -> Option<PathBuf> {
     let exact = folder.join(name);
     if exact.exists() {
         return Some(exact);

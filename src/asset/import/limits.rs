@@ -25,7 +25,7 @@ pub const LARGEST_FACTOR: f32 = 1e9;
 
 pub struct Limit {
     pub most: usize,
-    unit: &'static str,
+    pub unit: &'static str,
 }
 
 impl Limit {

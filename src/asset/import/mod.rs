@@ -3,13 +3,13 @@
 mod basis;
 mod distinct;
 mod environment;
-mod files;
+pub(super) mod files;
 mod gltf;
-mod job;
-mod limits;
+pub(super) mod job;
+pub(super) mod limits;
 mod normals;
 mod obj;
-mod picture;
+pub(super) mod picture;
 mod tangents;
 #[cfg(test)]
 mod tests;

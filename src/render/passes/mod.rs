@@ -2,6 +2,7 @@
 
 pub mod geometry;
 pub mod light;
+pub mod map;
 pub mod noise;
 pub mod particle;
 pub mod post;

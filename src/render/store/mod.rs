@@ -4,6 +4,7 @@ mod batches;
 mod deformers;
 mod groups;
 mod instances;
+mod maps;
 mod materials;
 mod meshes;
 mod placeholders;
@@ -26,6 +27,7 @@ use batches::Sorted;
 pub use batches::{Batches, Entry, RunKey};
 use deformers::Deformers;
 use instances::Instances;
+pub use maps::StoredMap;
 use materials::Materials;
 pub use materials::Phase;
 use meshes::{Meshes, Vertices};
@@ -36,6 +38,7 @@ pub struct Store {
     pub batches: Rc<Batches>,
     /// A layer for each picture that a spot light projects.
     pub slides: Sampled,
+    pub maps: Vec<StoredMap>,
     assets: u64,
     seen: Revisions,
     /// Whether the batches have groups for occlusion culling.
@@ -68,6 +71,7 @@ impl Store {
             None => Self {
                 batches: Rc::new(Batches::upload(graph, Sorted::default())?),
                 slides: slides::upload(graph, &assets.slides, placeholders)?,
+                maps: assets.maps.iter().map(|map| StoredMap::upload(graph, map)).collect::<Result<_>>()?,
                 assets: assets.id,
                 seen: Revisions::default(),
                 is_grouped: false,

@@ -27,6 +27,7 @@ pub struct Entity {
     pub tints: Vec<Color>,
     pub shape: Option<Shape>,
     pub model: Option<ModelSource>,
+    pub map: Option<MapSource>,
     pub material: Option<Name>,
     /// The size of a box in which its material is projected along -Y.
     pub decal: Option<(Positive, Positive, Positive)>,
@@ -63,6 +64,18 @@ impl Entity {
 pub enum ModelSource {
     File(Name),
     Figure(Figure),
+}
+
+/// A Quake 3 map.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum MapSource {
+    /// A `.bsp`, a `.pk3` or a folder. `name` picks one of several maps.
+    File {
+        path: Name,
+        name: Option<Name>,
+    },
+    Cloister,
 }
 
 /// Each repeats after `period` seconds.

@@ -24,7 +24,7 @@ pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
 pub use effects::{Electricity, Haze};
 pub use emitter::Emitter;
-pub use entity::{Copies, Entity, ModelSource, Motion};
+pub use entity::{Copies, Entity, MapSource, ModelSource, Motion};
 pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};

@@ -90,6 +90,7 @@ pub struct Stage {
     lights: usize,
     unranged_lights: usize,
     emitters: u32,
+    maps: usize,
     ground: Option<Entity>,
     sun: Option<Entity>,
     /// The `animation` setting that the actors follow.
@@ -118,6 +119,7 @@ impl Stage {
             lights: 0,
             unranged_lights: 0,
             emitters: 0,
+            maps: 0,
             ground: None,
             sun: None,
             animation: None,

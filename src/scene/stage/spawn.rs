@@ -27,6 +27,7 @@ const MAX_ENTITIES: u64 = 1_500_000;
 const MAX_LIGHTS: usize = 131_072;
 const MAX_LIGHTS_WITHOUT_RANGE: usize = 4096;
 const MAX_EMITTERS: usize = 1024;
+const MAX_MAPS: usize = 16;
 
 /// How a prefab comes onto the stage.
 #[derive(Clone, Copy, Default)]
@@ -75,6 +76,7 @@ impl Stage {
             (self.lights, MAX_LIGHTS, "lights"),
             (self.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a picture"),
             (self.emitters as usize, MAX_EMITTERS, "emitters"),
+            (self.maps, MAX_MAPS, "maps"),
         ];
         match counts.into_iter().find(|(count, limit, _)| count > limit) {
             Some((count, limit, kind)) => {
@@ -127,6 +129,10 @@ impl Stage {
         }
         if let Some(lamp) = prefab.lamp {
             self.spawn_placed(EntityBuilder::new().add(lamp.tinted(own.tint)), own.placement.clone(), own);
+        }
+        if let Some(map) = prefab.map {
+            self.maps += 1;
+            self.spawn_placed(EntityBuilder::new().add(map), own.placement.clone(), own);
         }
         if let Some(water) = prefab.water {
             self.spawn_placed(EntityBuilder::new().add(water), own.placement.clone(), own);

@@ -8,33 +8,34 @@ use super::gbuffer::DEPTH_FORMAT;
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::passes::HDR_FORMAT;
+use crate::render::passes::map::Seen;
 use crate::render::shaders;
 use crate::settings::ViewMode;
 
-pub fn diagnose(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+pub fn diagnose(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result<Image> {
     if frame.settings.view == ViewMode::Wireframe {
-        wireframe(graph, frame, visible)
+        wireframe(graph, frame, seen)
     } else {
-        overdraw(graph, frame, visible)
+        overdraw(graph, frame, seen)
     }
 }
 
 /// The edges of the triangles that are not hidden.
-fn wireframe(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+fn wireframe(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result<Image> {
     let hdr = graph.image("hdr", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
     let depth = graph.image("gbuffer.depth", ImageDesc::target(frame.view.size, DEPTH_FORMAT))?;
     let mut pass = RasterPass::new("wireframe").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
-    paint(&mut pass, frame, visible, 0.02, |state| RasterState { depth_bias_slope: -2, ..state });
-    paint(&mut pass, frame, visible, 1.0, |state| RasterState { polygon_mode: vk::PolygonMode::LINE, ..state });
+    paint(&mut pass, frame, seen, 0.02, |state| RasterState { depth_bias_slope: -2, ..state });
+    paint(&mut pass, frame, seen, 1.0, |state| RasterState { polygon_mode: vk::PolygonMode::LINE, ..state });
     graph.raster(pass).map(|()| hdr)
 }
 
 /// How many fragments each pixel gets, hidden or not. The buffer `overdraw.samples` has each draw's total.
-fn overdraw(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image> {
+fn overdraw(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result<Image> {
     let layers = graph.image("overdraw.layers", ImageDesc::target(frame.view.size, vk::Format::R16_SFLOAT))?;
-    let samples = graph.buffer::<u32>("overdraw.samples", frame.store.batches.runs.len())?;
+    let samples = graph.buffer::<u32>("overdraw.samples", frame.store.batches.runs.len() + seen.1.draw_count())?;
     let mut pass = RasterPass::new("overdraw").color(&layers, Load::Clear).count_samples(&samples);
-    paint(&mut pass, frame, visible, 1.0, |state| RasterState {
+    paint(&mut pass, frame, seen, 1.0, |state| RasterState {
         depth_test: None,
         depth_write: false,
         blend: Some(Blend::ADD),
@@ -48,7 +49,7 @@ fn overdraw(graph: &mut Graph, frame: &Frame, visible: &Visible) -> Result<Image
 fn paint(
     pass: &mut RasterPass,
     frame: &Frame,
-    visible: &Visible,
+    (visible, maps): (&Visible, &Seen),
     grey: f32,
     adjust: impl Fn(RasterState) -> RasterState,
 ) {
@@ -62,4 +63,5 @@ fn paint(
         };
         pass.draw(shader, adjust(store.state(key)), geometry, call);
     }
+    maps.paint(pass, frame, grey, adjust);
 }

@@ -10,7 +10,7 @@ use crate::render::shaders;
 use crate::render::store::Phase;
 
 /// Reversed depth needs floats, and this is the one such format with stencil.
-pub(super) const DEPTH_FORMAT: Format = Format::D32_SFLOAT_S8_UINT;
+pub const DEPTH_FORMAT: Format = Format::D32_SFLOAT_S8_UINT;
 
 /// Keeps a full-screen pass off the background.
 pub const WHERE_DRAWN: RasterState = RasterState { depth_test: Some(CompareOp::LESS), ..RasterState::PLAIN };

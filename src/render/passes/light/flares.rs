@@ -4,12 +4,11 @@
 use ash::vk;
 use glam::{Vec2, Vec3};
 
-use crate::graph::{Blend, Call, Geometry, Graph, Load, RasterPass, RasterState, Result};
+use crate::graph::{Blend, Call, Geometry, Graph, Image, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
-use crate::render::passes::geometry::GBuffer;
 use crate::render::shaders;
 use crate::render::view::View;
-use crate::scene::{Flare, Lamp, WorldTransform};
+use crate::scene::{Lamp, WorldTransform};
 
 const MAX_FLARES: usize = 1024;
 
@@ -17,6 +16,16 @@ const MAX_FLARES: usize = 1024;
 const LEAST_SOURCE_PIXELS: f32 = 2.0;
 
 const STRIP: RasterState = RasterState { topology: vk::PrimitiveTopology::TRIANGLE_STRIP, ..RasterState::PLAIN };
+
+/// In the world, in metres.
+#[derive(Clone, Copy)]
+pub struct Halo {
+    pub position: Vec3,
+    /// Half the side of the square whose covering fades it.
+    pub source: f32,
+    pub size: f32,
+    pub radiance: Vec3,
+}
 
 /// In normalised device coordinates.
 struct OnScreen {
@@ -26,10 +35,11 @@ struct OnScreen {
     radiance: Vec3,
 }
 
-pub fn flares(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()> {
+/// Those of the scene's lamps, and `others`.
+pub fn flares(graph: &mut Graph, frame: &Frame, (hdr, depth): (&Image, &Image), others: &[Halo]) -> Result<()> {
     let mut lamps = frame.scene.stage().world.query::<(&Lamp, &WorldTransform)>();
-    let on_screen = |(lamp, transform): (&Lamp, &WorldTransform)| project(frame.view, lamp, &lamp.flare?, transform);
-    let mut flares: Vec<_> = lamps.iter().filter_map(on_screen).collect();
+    let halos = lamps.iter().filter_map(halo_of).chain(others.iter().copied());
+    let mut flares: Vec<_> = halos.filter_map(|halo| project(frame.view, halo)).collect();
     if flares.is_empty() {
         return Ok(());
     }
@@ -38,8 +48,8 @@ pub fn flares(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()>
         flares.truncate(MAX_FLARES);
     }
     let samples = graph.buffer::<[u32; 2]>("flares.samples", MAX_FLARES)?;
-    let mut queries = RasterPass::new("flares.queries").depth(&gbuffer.depth, Load::ReadOnly).count_samples(&samples);
-    let mut halos = RasterPass::new("flares.halos").color(&gbuffer.hdr, Load::Keep);
+    let mut queries = RasterPass::new("flares.queries").depth(depth, Load::ReadOnly).count_samples(&samples);
+    let mut halos = RasterPass::new("flares.halos").color(hdr, Load::Keep);
     for (flare, OnScreen { center, source, halo, radiance }) in (0..).zip(flares) {
         for depth_test in [Some(vk::CompareOp::GREATER_OR_EQUAL), None] {
             let square = shaders::FlareQuery { center, flare, radiance, half_size: source };
@@ -59,16 +69,21 @@ pub fn flares(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()>
     graph.raster(halos)
 }
 
-fn project(view: &View, lamp: &Lamp, flare: &Flare, transform: &WorldTransform) -> Option<OnScreen> {
-    let (position, clip_from_world) =
-        (Vec3::from(transform.0.translation) - view.camera.eye, view.projection.clip_from_world);
+fn halo_of((lamp, transform): (&Lamp, &WorldTransform)) -> Option<Halo> {
+    let (flare, color) = (lamp.flare?, lamp.light.intensity / lamp.light.intensity.max_element().max(1e-9));
+    let position = transform.0.translation.into();
+    Some(Halo { position, source: flare.source.0, size: flare.size.0, radiance: color * flare.radiance.0 })
+}
+
+fn project(view: &View, Halo { position, source, size, radiance }: Halo) -> Option<OnScreen> {
+    let (position, clip_from_world) = (position - view.camera.eye, view.projection.clip_from_world);
     // In front of the bulb or flame that stands for the light, which must not cover it.
-    let front = clip_from_world * (position - view.camera.forward() * 2.0 * flare.source.0).extend(1.0);
+    let front = clip_from_world * (position - view.camera.forward() * 2.0 * source).extend(1.0);
     let extent = view.camera.half_extent(position.dot(view.camera.forward()), view.aspect());
-    (front.z < front.w && view.projection.frustum.touches_sphere(position, flare.source.0)).then(|| OnScreen {
+    (front.z < front.w && view.projection.frustum.touches_sphere(position, source)).then(|| OnScreen {
         center: clip_from_world.project_point3(position).with_z((front.z / front.w).max(0.0)),
-        source: (flare.source.0 / extent).max(2.0 * LEAST_SOURCE_PIXELS / view.size.as_vec2()),
-        halo: flare.size.0 / extent,
-        radiance: lamp.light.intensity / lamp.light.intensity.max_element().max(1e-9) * flare.radiance.0,
+        source: (source / extent).max(2.0 * LEAST_SOURCE_PIXELS / view.size.as_vec2()),
+        halo: size / extent,
+        radiance,
     })
 }

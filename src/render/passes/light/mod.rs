@@ -19,7 +19,7 @@ use crate::render::shaders::{AmbientInputs, LightInputs, MediumInputs};
 pub use arcs::arcs;
 pub use deferred::{deferred, inspect};
 pub use environment::Environment;
-pub use flares::flares;
+pub use flares::{Halo, flares};
 pub use fog::{fog, medium};
 pub use forward::{forward_layered, forward_see_through};
 pub use lights::{Lights, MAX_CASTING_LIGHTS, Placed};

@@ -1,0 +1,152 @@
+// Blends a surface's stages in gamma space, as the game does in a pass for each.
+//
+// Every blend is linear in what is there before it. So all stages together turn what lies behind, b, into
+// `own + kept * b`, and one shader can work out both terms without knowing b.
+#ifndef COMBINE_GLSL
+#define COMBINE_GLSL
+
+#include "map/stages.glsl"
+
+const uint ZERO = 0;
+const uint ONE = 1;
+const uint SOURCE_ALPHA = 2;
+const uint ONE_MINUS_SOURCE_ALPHA = 3;
+const uint OTHER_COLOR = 4;
+const uint ONE_MINUS_OTHER_COLOR = 5;
+
+const uint FROM_VERTEX = 1;
+const uint FROM_ONE_MINUS_VERTEX = 2;
+const uint FROM_HIGHLIGHT = 3;
+const uint FROM_DISTANCE = 4;
+
+const uint ABOVE_ZERO = 1;
+const uint BELOW_HALF = 2;
+const uint AT_LEAST_HALF = 3;
+
+// Clouds lie on a sphere, `cloud_height` above a world of this radius.
+const float WORLD_RADIUS = 4096.0;
+
+// Where turbulence takes the clouds to be.
+const float SKY_DISTANCE = 2048.0;
+
+layout(set = 1, binding = 52) uniform sampler2D pictures[8];
+
+layout(location = 0) in vec4 uv_pairs[4];
+layout(location = 4) in vec4 vertex_color;
+layout(location = 5) in vec4 shares;
+layout(location = 6) in vec2 fog_path;
+layout(location = 7) in vec3 direction;
+
+struct Layers {
+    vec3 own;
+    vec3 kept;
+    bool has_depth;
+};
+
+// What the stages of one pixel have in common.
+struct Pixel {
+    float fog;
+    vec2 cloud_uv;
+    bool is_lit; // Otherwise lightmaps are white.
+};
+
+vec2 cloud_uv(vec3 ray) {
+    float radius = WORLD_RADIUS + look.cloud_height;
+    float rise = ray.z * WORLD_RADIUS;
+    float travel = sqrt(square(rise) + square(radius) - square(WORLD_RADIUS)) - rise;
+    return acos(clamp(ray.xy * travel / radius, -1.0, 1.0));
+}
+
+// The sides at +X, +Y and +Z make the upper row, and their opposites the lower.
+vec4 sky_box(sampler2D sides, vec3 ray) {
+    vec3 reach = abs(ray);
+    vec3 side = reach.z >= max(reach.x, reach.y) ? vec3(2.0, ray.z, -ray.y)
+              : reach.y >= reach.x               ? vec3(1.0, ray.y, ray.x * sign(ray.y))
+                                                 : vec3(0.0, ray.x, -ray.y * sign(ray.x));
+    vec2 uv = 0.5 + 0.5 * vec2(side.z, side.x == 2.0 ? ray.x * sign(ray.z) : -ray.z) / abs(side.y);
+    float margin = 1.0 / float(textureSize(sides, 0).y);
+    return textureLod(sides, (vec2(side.x, side.y < 0.0) + clamp(uv, margin, 1.0 - margin)) / vec2(3.0, 2.0), 0.0);
+}
+
+vec4 stage_color(uint code, int stage, sampler2D picture, vec2 uv, Pixel pixel) {
+    vec4 color = vec4(1.0);
+    if (digit(code, IMAGE) == PICTURE) {
+        uv = IS_SKY ? modified_uv(code, stage, vec3(pixel.cloud_uv, 0.0), SKY_DISTANCE * normalize(direction)) : uv;
+        color = texture(picture, uv);
+    } else if (digit(code, IMAGE) == LIGHTMAP && pixel.is_lit) {
+        color.rgb = textureLod(picture, uv, 0.0).rgb;
+    } else if (digit(code, IMAGE) == SKY_BOX) {
+        color = sky_box(picture, direction);
+    }
+    if (has_flag(code, IS_TINTED)) {
+        color *= look.stages[stage].tint;
+    }
+    uint rgb = digit(code, COLOR);
+    uint alpha = digit(code, ALPHA);
+    color.rgb *= rgb == FROM_VERTEX ? vertex_color.rgb : rgb == FROM_ONE_MINUS_VERTEX ? 1.0 - vertex_color.rgb : vec3(1.0);
+    color.a *= alpha == FROM_VERTEX ? vertex_color.a : alpha == FROM_ONE_MINUS_VERTEX ? 1.0 - vertex_color.a : 1.0;
+    color.a *= alpha == FROM_HIGHLIGHT ? shares.x : alpha == FROM_DISTANCE ? shares.y : 1.0;
+    return color;
+}
+
+// Only these blends leave the rest alone as their colour or alpha goes to 0.
+vec4 faded(vec4 color, uint own, uint rest, float fog) {
+    bool is_over = rest == ONE_MINUS_SOURCE_ALPHA && (own == ONE || own == SOURCE_ALPHA);
+    bool by_color = (own == ONE && (rest == ONE || is_over)) || (own == ZERO && rest == ONE_MINUS_OTHER_COLOR);
+    return color * vec4(vec3(by_color ? 1.0 - fog : 1.0), is_over ? 1.0 - fog : 1.0);
+}
+
+vec3 factor(uint kind, float alpha, vec3 other) {
+    return kind == ZERO                   ? vec3(0.0)
+         : kind == ONE                    ? vec3(1.0)
+         : kind == SOURCE_ALPHA           ? vec3(alpha)
+         : kind == ONE_MINUS_SOURCE_ALPHA ? vec3(1.0 - alpha)
+         : kind == OTHER_COLOR            ? other
+                                          : 1.0 - other;
+}
+
+void add_stage(inout Layers layers, uint code, int stage, sampler2D picture, vec2 uv, Pixel pixel) {
+    if (code == 0) {
+        return;
+    }
+    uint own = digit(code, OWN_FACTOR);
+    uint rest = digit(code, REST_FACTOR);
+    uint test = digit(code, TEST);
+    vec4 color = stage_color(code, stage, picture, uv, pixel);
+    color = FOG == FOG_FADES ? faded(color, own, rest, pixel.fog) : color;
+    bool passes = test == ABOVE_ZERO ? color.a > 0.5 / 255.0 : test == BELOW_HALF ? color.a < 0.5 : test != AT_LEAST_HALF || color.a >= 0.5;
+    if (!passes || (has_flag(code, NEEDS_DEPTH) && !layers.has_depth)) {
+        return;
+    }
+    vec3 gain = factor(rest, color.a, color.rgb);
+    gain += own == OTHER_COLOR ? color.rgb : own == ONE_MINUS_OTHER_COLOR ? -color.rgb : vec3(0.0);
+    layers.own = color.rgb * factor(own, color.a, vec3(0.0)) + gain * layers.own;
+    // The game's picture holds no more than white.
+    layers.own = rest == ZERO ? layers.own : min(layers.own, 1.0);
+    layers.kept *= gain;
+    layers.has_depth = layers.has_depth || has_flag(code, WRITES_DEPTH);
+}
+
+Layers combine(bool is_lit) {
+    Pixel pixel = Pixel(0.0, IS_SKY ? cloud_uv(normalize(direction)) : vec2(0.0), is_lit);
+    if (FOG != NO_FOG && is_lit) {
+        pixel.fog = sqrt(saturate(fog_path.x * fog_path.y));
+    }
+    Layers layers = Layers(vec3(0.0), vec3(1.0), IS_SKY);
+    // Some devices cannot index pictures with a variable.
+    add_stage(layers, STAGE_0, 0, pictures[0], uv_pairs[0].xy, pixel);
+    add_stage(layers, STAGE_1, 1, pictures[1], uv_pairs[0].zw, pixel);
+    add_stage(layers, STAGE_2, 2, pictures[2], uv_pairs[1].xy, pixel);
+    add_stage(layers, STAGE_3, 3, pictures[3], uv_pairs[1].zw, pixel);
+    add_stage(layers, STAGE_4, 4, pictures[4], uv_pairs[2].xy, pixel);
+    add_stage(layers, STAGE_5, 5, pictures[5], uv_pairs[2].zw, pixel);
+    add_stage(layers, STAGE_6, 6, pictures[6], uv_pairs[3].xy, pixel);
+    add_stage(layers, STAGE_7, 7, pictures[7], uv_pairs[3].zw, pixel);
+    if (FOG == FOG_COVERS) {
+        layers.own = mix(layers.own, look.fog_color, pixel.fog);
+        layers.kept *= 1.0 - pixel.fog;
+    }
+    return layers;
+}
+
+#endif

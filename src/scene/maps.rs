@@ -1,0 +1,67 @@
+//! Quake 3 maps in a scene: what they collide as, how one walks in them, and where the camera starts.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::{Assets, Camera, MapId, Stage, WorldTransform};
+use crate::asset::quake3::{METRES_PER_UNIT, Map, SCENE_FROM_MAP, Viewpoint};
+use crate::settings::{Assignment, MapEye};
+use crate::sim::{BodyKind, Form, Gait, Geometry, Rigid};
+
+/// The game's, like the gait.
+pub const GRAVITY: f32 = 800.0 * METRES_PER_UNIT;
+
+pub const GAIT: Gait = Gait {
+    radius: 15.0 * METRES_PER_UNIT,
+    height: 54.5 * METRES_PER_UNIT,
+    speed: 320.0 * METRES_PER_UNIT,
+    step: 18.0 * METRES_PER_UNIT,
+    slope: 0.8,
+    jump: 45.6 * METRES_PER_UNIT,
+};
+
+/// In map units. It sets the speed of flying, and the point that the camera turns about.
+const SUBJECT_DISTANCE: f32 = 320.0;
+
+/// A map's colours are finished as they are. One that is alone also needs no light from a sky.
+pub fn settings(is_alone: bool) -> Vec<Assignment> {
+    let settings = [("tonemap", "none")].into_iter().chain(is_alone.then_some(("environment", "none")));
+    settings.filter_map(|(key, value)| Assignment::new(key, value).ok()).collect()
+}
+
+/// `None` for a map in which nothing is solid.
+pub fn rigid(map: &Map, name: Option<&str>, moves: bool) -> Option<Rigid> {
+    let points: Vec<_> = map.collision.iter().flatten().map(|&point| SCENE_FROM_MAP.transform_point3(point)).collect();
+    let triangles = (0..map.collision.len() as u32).map(|triangle| [0, 1, 2].map(|it| 3 * triangle + it)).collect();
+    (!points.is_empty()).then(|| Rigid {
+        name: name.map(Arc::from),
+        kind: if moves { BodyKind::Kinematic } else { BodyKind::Fixed },
+        form: Arc::new(Form::new(Geometry::Mesh(points, triangles))),
+        mass: None,
+        friction: 0.6,
+        restitution: 0.0,
+        velocity: Vec3::ZERO,
+        spin: Vec3::ZERO,
+        damping: [0.0; 2],
+        memory: 0.0,
+    })
+}
+
+/// In the scene's first map, and 90° wide.
+pub fn camera(stage: &Stage, assets: &Assets, eye: MapEye, aspect: f32) -> Option<Camera> {
+    let mut maps = stage.world.query::<(&MapId, &WorldTransform)>();
+    let (id, transform) = maps.iter().min_by_key(|(id, _)| id.0)?;
+    let starts = &assets.maps[id.0].starts;
+    let Viewpoint { eye, yaw } = match eye {
+        MapEye::Scene => starts[0],
+        MapEye::Spawn(index) => starts[index as usize % starts.len()],
+        MapEye::At([x, y, z, yaw]) => Viewpoint { eye: Vec3::new(x, y, z), yaw },
+    };
+    let target = eye + (Vec2::from_angle(yaw.to_radians()) * SUBJECT_DISTANCE).extend(0.0);
+    let [eye, target] = [eye, target].map(|point| (transform.0 * SCENE_FROM_MAP).transform_point3(point));
+    Some(Camera::look_at(eye, target, 2.0 * aspect.recip().atan()))
+}
+
+#[cfg(test)]
+mod tests;
