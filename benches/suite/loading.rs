@@ -15,13 +15,13 @@ use crate::Group;
 use crate::terrain::Terrain;
 
 const CHILD_FLAG: &str = "--load-once";
-const OPEN: &str = "open";
-const FIRST_FRAME: &str = "open and first frame";
+pub const OPEN: &str = "open";
+pub const FIRST_FRAME: &str = "open and first frame";
 const MIB: f64 = (1 << 20) as f64;
 
 #[derive(Serialize, Deserialize)]
-struct Load {
-    time: Duration,
+pub struct Load {
+    pub time: Duration,
     /// Resident bytes. On a software driver they include the GPU's memory.
     peak: f64,
     /// The same before the model was opened.
@@ -72,7 +72,7 @@ fn print_memory(Load { peak, baseline, .. }: &Load, terrain: &Terrain) {
     );
 }
 
-fn load_in_child(stage: &str, path: &Path) -> Load {
+pub fn load_in_child(stage: &str, path: &Path) -> Load {
     let mut child = Command::new(env::current_exe().unwrap());
     let report = child.args([CHILD_FLAG, stage]).arg(path).stderr(Stdio::inherit()).output().unwrap().stdout;
     serde_json::from_slice(&report).expect("the child's report")

@@ -1,6 +1,8 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
-//! `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table` or `map-table`.
+//! `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`, `map-table` or
+//! `archive-table`.
 
+mod archives;
 mod effects;
 mod frames;
 mod loading;
@@ -39,6 +41,7 @@ fn main() {
         ("particle-table", particles::compare_counts),
         ("effect-table", effects::compare),
         ("map-table", maps::time_opening),
+        ("archive-table", archives::compare),
     ];
     for (name, print) in tables {
         if arguments == ["--bench"] || arguments.iter().any(|word| word == name) {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Write;
 
 use glam::{Vec2, Vec3};
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
 const COLUMNS: u32 = 500;
@@ -23,6 +23,11 @@ pub struct Terrain {
 impl Terrain {
     /// `triangles` is a multiple of 1000.
     pub fn new(triangles: u32) -> Self {
+        Self::edited(triangles, |_| {})
+    }
+
+    /// `edit` changes the glTF document before it is written.
+    pub fn edited(triangles: u32, edit: impl FnOnce(&mut Value)) -> Self {
         let rows = triangles / (2 * COLUMNS);
         let grid = |columns, rows| (0..rows).flat_map(move |row| (0..columns).map(move |column| (column, row)));
         let uvs: Vec<_> = grid(COLUMNS + 1, rows + 1)
@@ -46,7 +51,7 @@ impl Terrain {
         });
         let [min, max] = [Vec3::min, Vec3::max].map(|pick| positions.iter().copied().reduce(pick));
         let count = uvs.len();
-        let document = json!({
+        let mut document = json!({
             "asset": {"version": "2.0"},
             "scenes": [{"nodes": [0]}],
             "nodes": [{"mesh": 0}],
@@ -60,6 +65,7 @@ impl Terrain {
             "bufferViews": views,
             "buffers": [{"byteLength": decoded_bytes}],
         });
+        edit(&mut document);
         let mut file = NamedTempFile::with_suffix(".glb").unwrap();
         write_glb(file.as_file_mut(), document.to_string(), &arrays);
         Self { file, decoded_bytes }

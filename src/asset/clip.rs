@@ -8,6 +8,13 @@ pub struct Clip {
     pub channels: Vec<Channel>,
 }
 
+impl Clip {
+    pub fn new(name: String, channels: Vec<Channel>) -> Self {
+        let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
+        Self { name, duration, channels }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Channel {
     pub node: usize,

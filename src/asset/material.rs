@@ -114,6 +114,25 @@ pub enum Map {
 
 impl Map {
     pub const COUNT: usize = Self::Height as usize + 1;
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::BaseColor,
+        Self::MetallicRoughness,
+        Self::Normal,
+        Self::Occlusion,
+        Self::Emissive,
+        Self::Specular,
+        Self::SpecularColor,
+        Self::Clearcoat,
+        Self::ClearcoatRoughness,
+        Self::ClearcoatNormal,
+        Self::SheenColor,
+        Self::SheenRoughness,
+        Self::Transmission,
+        Self::Thickness,
+        Self::Gloss,
+        Self::Opacity,
+        Self::Height,
+    ];
     /// The maps whose RGB is stored as sRGB.
     pub const COLORS: [Self; 4] = [Self::BaseColor, Self::Emissive, Self::SpecularColor, Self::SheenColor];
 }

@@ -1,6 +1,7 @@
 //! Turns files and generators into plain CPU data. Nothing here knows Vulkan.
 
 mod adjacency;
+pub mod archive;
 pub mod checked;
 mod clip;
 mod coverage;

@@ -19,8 +19,8 @@ type Parsed<T> = std::result::Result<T, String>;
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model (.gltf, .glb, .obj), a scene file (.ron), or Quake 3 maps (.bsp, .pk3, a folder of .pk3). With --scene,
-    /// a model becomes that scene's subject
+    /// A model (.gltf, .glb, .obj), a scene file (.ron), an archive (.ashpack), or Quake 3 maps (.bsp, .pk3, a folder
+    /// of .pk3). With --scene, a model becomes that scene's subject
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub listings: Listings,
@@ -37,6 +37,8 @@ pub enum Command {
         #[arg(long, conflicts_with_all = ["scene", "output"])]
         all: bool,
     },
+    /// Write a model or a scene file, with all that it names, as one .ashpack archive
+    Pack { file: PathBuf },
     /// Write a built-in scene as a file to edit
     Export,
 }

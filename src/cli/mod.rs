@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod listing;
+mod pack;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -39,6 +40,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
     let Args { command, file, listings, options } = args;
     match command {
         Some(Command::Bench { file: own_file, all }) => bench::run(&options, own_file.or(file), all, started),
+        Some(Command::Pack { file }) => pack::run(&options, &file),
         Some(Command::Export) => {
             let scene = Builtin::find(options.scene.as_deref().unwrap_or(DEFAULT_SCENE))?;
             let path = options.output.ok_or_else(|| Error::usage("`export` needs --output OUT.ron"))?;

@@ -38,7 +38,7 @@ pub struct Assets {
     pub materials: Vec<Arc<Material>>,
     pub deformers: Vec<Deformer>,
     /// The pictures that spot lights project.
-    pub slides: Vec<Picture>,
+    pub slides: Vec<Arc<Picture>>,
     pub maps: Vec<Arc<quake3::Map>>,
     indices_by_address: HashMap<usize, u32>,
 }

@@ -1,5 +1,6 @@
 //! A scene with its files loaded and its names resolved: all that is needed to start it, as often as asked.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::prefab::{Body, Prefab, find_clip};
 use super::stage::{Arrival, Stage};
 use super::{Assets, maps, physical, studio};
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
-use crate::asset::{Aabb, AssetError, Model, load_model};
+use crate::asset::{Aabb, AssetError, Environment, Model, load_environment};
 use crate::error::unknown_name;
 use crate::settings::Assignment;
 use crate::sim::Gait;
@@ -25,6 +26,8 @@ pub struct Blueprint {
     pub path: PathBuf,
     /// Where the paths in its settings start.
     pub folder: PathBuf,
+    /// By their paths from `folder`.
+    pub packed_environments: HashMap<PathBuf, Arc<Environment>>,
     pub assets: Assets,
     pub prefabs: Vec<Prefab>,
     pub actions: Vec<Action>,
@@ -42,9 +45,9 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
-    pub fn from_model(path: &Path) -> Result<Self> {
+    pub fn from_model(path: &Path, model: Arc<Model>) -> Result<Self> {
         let mut assets = Assets::new();
-        let mut body = Body::new(Arc::new(load_model(path)?), &mut assets);
+        let mut body = Body::new(model, &mut assets);
         body.light_up(&assets);
         body.camera_node = body.model.nodes.iter().position(|node| node.lens.is_some());
         let extent = body.extent(&assets);
@@ -56,6 +59,7 @@ impl Blueprint {
         Ok(Self {
             path: path.into(),
             folder: PathBuf::new(),
+            packed_environments: HashMap::new(),
             settings: studio::settings_for(&body, extent),
             prefabs: vec![Prefab { body: Some(body), ..Prefab::default() }],
             actions: Vec::new(),
@@ -76,6 +80,7 @@ impl Blueprint {
         Self {
             path: path.into(),
             folder: PathBuf::new(),
+            packed_environments: HashMap::new(),
             settings: maps::settings(true),
             prefabs: vec![Prefab { map: Some(assets.add_map(map)), rigid, ..Prefab::default() }],
             actions: Vec::new(),
@@ -102,6 +107,7 @@ impl Blueprint {
         let blueprint = Self {
             path: source.path.clone(),
             folder: source.resolve(""),
+            packed_environments: HashMap::new(),
             ground: studio::ground(&mut assets),
             assets,
             prefabs,
@@ -122,6 +128,10 @@ impl Blueprint {
         blueprint.check_clips(source, subject)?;
         blueprint.check_bodies(source)?;
         Ok(blueprint)
+    }
+
+    pub fn environment(&self, path: &Path) -> Result<Arc<Environment>> {
+        self.packed_environments.get(path).cloned().map_or_else(|| load_environment(path).map(Arc::new), Ok)
     }
 
     /// With those that actions spawn, and all children.

@@ -40,7 +40,7 @@ pub struct Builder<'a> {
     assets: Assets,
     /// Each with the size of the lightmap that it is unwrapped for.
     shapes: Vec<(Shape, Option<u32>, Arc<Mesh>)>,
-    models: HashMap<String, Arc<Model>>,
+    figures: HashMap<String, Arc<Model>>,
     stand_in: Option<Arc<Model>>,
     subjects: usize,
     height_lacks_uvs: bool,
@@ -54,7 +54,7 @@ impl<'a> Builder<'a> {
             materials: build_materials(file, source)?,
             assets: Assets::new(),
             shapes: Vec::new(),
-            models: HashMap::new(),
+            figures: HashMap::new(),
             stand_in: subject.map(load_model).transpose()?.map(Arc::new),
             subjects: 0,
             height_lacks_uvs: false,
@@ -123,7 +123,7 @@ impl<'a> Builder<'a> {
         let map = match source {
             MapSource::Cloister => quake3::open_builtin()?,
             MapSource::File { path, name } => {
-                let opened = quake3::open(&self.source.resolve(&path.text), name.as_ref().map(|name| &*name.text));
+                let opened = quake3::open(&self.source.map_path(path)?, name.as_ref().map(|name| &*name.text));
                 opened.map_err(|error| self.source.error_at(path, error))?
             }
         };
@@ -270,19 +270,11 @@ impl<'a> Builder<'a> {
     }
 
     fn model(&mut self, source: &ModelSource) -> Result<Arc<Model>> {
-        let key = match source {
-            ModelSource::File(name) => format!("file {}", name.text),
-            ModelSource::Figure(figure) => format!("{figure:?}"),
-        };
-        if let Some(model) = self.models.get(&key) {
-            return Ok(model.clone());
-        }
-        let model = match source {
-            ModelSource::File(name) => {
-                load_model(&self.source.resolve(&name.text)).map_err(|error| self.source.error_at(name, error))?
+        match source {
+            ModelSource::File(name) => self.source.model(name),
+            ModelSource::Figure(figure) => {
+                Ok(self.figures.entry(format!("{figure:?}")).or_insert_with(|| Arc::new(figure.model())).clone())
             }
-            ModelSource::Figure(figure) => figure.model(),
-        };
-        Ok(self.models.entry(key).or_insert(Arc::new(model)).clone())
+        }
     }
 }

@@ -1,12 +1,14 @@
 //! Turns a scene file's lights into the renderer's.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 
 use super::file::{self, Slide, Source};
 use super::{Assets, Lamp};
 use crate::asset::checked::{Color, NotNegative, Positive};
 use crate::asset::generate::slide;
-use crate::asset::{Aabb, AssetError, Light, LightKind, load_picture};
+use crate::asset::{Aabb, AssetError, Light, LightKind};
 
 /// The least `maxImageArrayLayers`.
 const MAX_SLIDES: usize = 256;
@@ -39,9 +41,9 @@ fn add_slide(slide: &Slide, source: &Source, assets: &mut Assets) -> Result<u32,
         return Err(AssetError::new(&source.path, format!("more than {MAX_SLIDES} lights have `projects`")));
     }
     assets.slides.push(match slide {
-        Slide::Torch => slide::torch(),
-        Slide::Window => slide::window(),
-        Slide::File(name) => load_picture(&source.resolve(&name.text)).map_err(|error| source.error_at(name, error))?,
+        Slide::Torch => Arc::new(slide::torch()),
+        Slide::Window => Arc::new(slide::window()),
+        Slide::File(name) => source.picture(name)?,
     });
     Ok(assets.slides.len() as u32 - 1)
 }

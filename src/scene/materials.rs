@@ -8,7 +8,7 @@ use super::file::{self, Name, Source};
 use crate::asset::checked::Color;
 use crate::asset::generate::Maps;
 use crate::asset::style::{Height, Reflectance, Snippets, Style};
-use crate::asset::{AlphaMode, AssetError, Map, Material, Picture, Texture, load_picture, load_text};
+use crate::asset::{AlphaMode, AssetError, Map, Material, Picture, Texture};
 use crate::glsl::{self, Seam, Snippet};
 
 /// `pattern` holds the maps of the material's pattern.
@@ -92,7 +92,7 @@ pub fn snippet_reach(material: &Material) -> Option<f32> {
 fn snippets(desc: &file::Material, source: &Source) -> Result<Snippets, AssetError> {
     let load = |seam, file: &Name| {
         let path = source.resolve(&file.text);
-        let glsl = load_text(&path).map_err(|error| source.error_at(file, error))?;
+        let glsl = source.text_of(file)?;
         let snippet = Snippet::new(seam, &path.to_string_lossy(), &glsl).and_then(|it| glsl::check(&it).map(|()| it));
         snippet.map(Arc::new).map_err(AssetError::located)
     };
@@ -119,7 +119,6 @@ fn attach_maps(
         maps[Map::MetallicRoughness as usize] = texture(surface);
         maps[Map::Occlusion as usize] = texture(surface);
     }
-    let load = |file: &Name| load_picture(&source.resolve(&file.text)).map_err(|error| source.error_at(file, error));
     let files = [
         (Map::BaseColor, &desc.color_map),
         (Map::Normal, &desc.normal_map),
@@ -128,13 +127,13 @@ fn attach_maps(
     ];
     for (map, file) in files {
         if let Some(file) = file {
-            maps[map as usize] = texture(&Arc::new(load(file)?));
+            maps[map as usize] = texture(&source.picture(file)?);
         }
     }
     if let Some(height) = &desc.height {
         maps[Map::Height as usize] = maps[Map::Normal as usize].clone();
         if let Some(file) = &height.map {
-            let derived = load(file)?.normals_from_heights(height.depth.0 / repeat);
+            let derived = source.picture(file)?.normals_from_heights(height.depth.0 / repeat);
             let derived = derived.ok_or_else(|| source.error_at(file, "a height map cannot be block-compressed"))?;
             maps[Map::Height as usize] = texture(&Arc::new(derived));
             if desc.normal_map.is_none() {

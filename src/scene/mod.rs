@@ -14,6 +14,7 @@ mod lamps;
 mod load;
 mod maps;
 mod materials;
+mod packing;
 mod physical;
 mod placement;
 mod playing;
@@ -27,9 +28,10 @@ mod studio;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::asset::archive::{self, is_archive};
 pub use crate::asset::quake3::holds_maps;
 use crate::asset::quake3::{self, OpenError};
-use crate::asset::{Environment, load_environment, load_text};
+use crate::asset::{Environment, load_model, load_text};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
@@ -43,6 +45,7 @@ pub use components::{
 };
 use file::Source;
 pub use file::{Baking, Deformer, Emitter, Flare, Haze, LAST_SECOND, Water, emitter};
+pub use packing::pack;
 pub use stage::{Revisions, Stage};
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
 
@@ -86,11 +89,12 @@ impl Scene {
         let (name, blueprint) = match (builtin, file) {
             (None, Some(path)) if holds_maps(path) => return Self::open_map(path, None),
             (None, Some(path)) => {
-                let blueprint = if is_scene_file(path) {
-                    let text = load_text(path)?;
-                    Blueprint::from_source(&Source::new(path, &text), None)?
+                let blueprint = if is_archive(path) {
+                    Blueprint::from_archive(path)?
+                } else if is_scene_file(path) {
+                    Blueprint::from_source(&Source::new(path, &load_text(path)?), None)?
                 } else {
-                    Blueprint::from_model(path)?
+                    Blueprint::from_model(path, Arc::new(load_model(path)?))?
                 };
                 (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), blueprint)
             }
@@ -200,7 +204,7 @@ impl Scene {
         self.overrides.iter().for_each(|assignment| assignment.apply(&mut settings));
         match &settings.environment {
             EnvironmentSource::File(path) if self.environment.as_ref().is_some_and(|(loaded, _)| loaded == path) => {}
-            EnvironmentSource::File(path) => self.environment = Some((path.clone(), Arc::new(load_environment(path)?))),
+            EnvironmentSource::File(path) => self.environment = Some((path.clone(), self.blueprint.environment(path)?)),
             _ => self.environment = None,
         }
         self.stage.follow(&settings, &self.blueprint)?;
@@ -209,9 +213,9 @@ impl Scene {
     }
 }
 
-/// As opposed to a model.
+/// Or an archive of one, as opposed to a model.
 pub fn is_scene_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) || archive::holds_scene(path)
 }
 
 #[cfg(test)]

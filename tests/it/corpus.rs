@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use ashlight::Scene;
 
-use crate::support::{Camera, Lab, With};
+use crate::process::{ASHLIGHT, Folder, succeed};
+use crate::support::{Camera, Lab, Tolerance, With};
 
 /// It requires an extension that does not exist.
 const REFUSED: &str = "Compatibility_05.gltf";
@@ -17,13 +18,31 @@ fn models_under(path: &Path) -> Vec<PathBuf> {
     is_model.then(|| path.into()).into_iter().collect()
 }
 
-#[test]
-#[ignore = "needs ASHLIGHT_CORPUS"]
-fn every_model_draws_something() {
+fn models() -> Vec<PathBuf> {
     let corpus = std::env::var_os("ASHLIGHT_CORPUS").expect("ASHLIGHT_CORPUS names no folder");
     let mut models = models_under(Path::new(&corpus));
     models.retain(|path| !path.ends_with(REFUSED));
     assert!(!models.is_empty());
+    models
+}
+
+#[test]
+#[ignore = "needs ASHLIGHT_CORPUS"]
+fn every_model_renders_the_same_from_an_archive() {
+    let (lab, folder) = (&mut Lab::new(Camera::front(1.0)), Folder::new());
+    for path in models() {
+        println!("{}", path.display());
+        succeed(folder.command(ASHLIGHT, "pack --output it.ashpack").arg(&path));
+        let [source, archive] = [path, folder.path("it.ashpack")]
+            .map(|path| lab.render_own_view(Scene::open(path).unwrap().with("shadows.size", 256), 0.4));
+        archive.assert_same(&source, Tolerance::EXACT);
+    }
+}
+
+#[test]
+#[ignore = "needs ASHLIGHT_CORPUS"]
+fn every_model_draws_something() {
+    let mut models = models();
     let lab = &mut Lab::new(Camera::front(1.0));
     models.retain(|path| {
         println!("{}", path.display());

@@ -1,6 +1,7 @@
 //! Proofs, through the public library. Each compares the renderer with an answer that was found without its shaders.
 
 mod animation;
+mod archives;
 mod clouds;
 mod clusters;
 mod corpus;

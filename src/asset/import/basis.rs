@@ -50,7 +50,7 @@ fn checked_size(job: &Job, bytes: &[u8]) -> Result<UVec2> {
     Ok(size)
 }
 
-fn level_bytes(size: UVec2, level: u32) -> usize {
+pub fn level_bytes(size: UVec2, level: u32) -> usize {
     let blocks = ((size >> level).max(UVec2::ONE) + 3) / 4;
     blocks.element_product() as usize * BLOCK_BYTES
 }

@@ -10,19 +10,27 @@ use super::limits;
 use crate::asset::Watch;
 
 pub fn read(job: &Job, path: &Path) -> Result<Vec<u8>> {
-    let unreadable = |error: io::Error| format!("cannot be read: {error}");
+    let (file, length) = open(path)?;
+    limits::FILE_BYTES.check(length as usize)?;
+    job.reserve(length as usize)?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+/// With its length.
+pub fn open(path: &Path) -> Result<(File, u64)> {
     Watch::note(path);
     // Opening a pipe would wait for ever, and a device may have no end.
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
         return Err("is not a regular file".into());
     }
-    let length = metadata.len() as usize;
-    limits::FILE_BYTES.check(length)?;
-    job.reserve(length)?;
-    let mut bytes = Vec::with_capacity(length);
-    File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(unreadable)?;
-    Ok(bytes)
+    Ok((File::open(path).map_err(unreadable)?, metadata.len()))
+}
+
+pub fn unreadable(error: io::Error) -> String {
+    format!("cannot be read: {error}")
 }
 
 /// UTF-8, or what a byte-order mark says. Stray bytes, which comments and names often hold, become U+FFFD.

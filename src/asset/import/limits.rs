@@ -20,6 +20,11 @@ pub const PLACED_PRIMITIVES: Limit = Limit { most: 8_000_000, unit: "placed prim
 pub const MORPH_TARGETS: Limit = Limit { most: 4096, unit: "morph targets" };
 pub const JOINTS: Limit = Limit { most: 1 << 16, unit: "joints" };
 
+// `docs/archives.md` lists these.
+pub const TABLE_BYTES: Limit = Limit { most: 512 << 20, unit: "bytes in an archive's table" };
+pub const TABLE_OBJECTS: Limit = Limit { most: 5_000_000, unit: "objects in an archive's table" };
+pub const PACKED_MATERIALS: Limit = Limit { most: 250_000, unit: "materials in an archive" };
+
 /// Radiance and other factors without a natural bound are clamped to this, so that their products stay finite.
 pub const LARGEST_FACTOR: f32 = 1e9;
 

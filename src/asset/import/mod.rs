@@ -1,6 +1,6 @@
 //! Reads users' files. What comes out meets the contract on the asset types, whatever went in.
 
-mod basis;
+pub(super) mod basis;
 mod distinct;
 mod environment;
 pub(super) mod files;
@@ -16,16 +16,20 @@ mod tests;
 
 use std::path::Path;
 
+use super::archive::{Archive, is_archive};
 use super::{AssetError, Environment, Model, Picture};
 use job::Job;
 
-/// Loads a `.gltf`, `.glb` or `.obj` file, with the files that it names.
+/// Loads a `.gltf`, `.glb` or `.obj` file, with the files that it names, or an archive of one.
 pub fn load_model(path: &Path) -> Result<Model, AssetError> {
+    if is_archive(path) {
+        return Archive::open(path)?.into_model().map_err(|cause| AssetError::new(path, cause));
+    }
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     Job::run(path, |job| match extension.to_lowercase().as_str() {
         "gltf" | "glb" => gltf::load(job),
         "obj" => obj::load(job),
-        _ => Err(format!("a model's name ends in .gltf, .glb or .obj, not `.{extension}`")),
+        _ => Err(format!("a model's name ends in .gltf, .glb, .obj or .ashpack, not `.{extension}`")),
     })
 }
 

@@ -1,5 +1,7 @@
 //! The pictures that spot lights project, at one size, so that one binding holds them all.
 
+use std::sync::Arc;
+
 use ash::vk::Format;
 use glam::UVec2;
 
@@ -10,7 +12,7 @@ use crate::graph::{Graph, ImageDesc, Result, Sampled};
 
 const SIZE: u32 = 512;
 
-pub fn upload(graph: &mut Graph, pictures: &[Picture], placeholders: &Placeholders) -> Result<Sampled> {
+pub fn upload(graph: &mut Graph, pictures: &[Arc<Picture>], placeholders: &Placeholders) -> Result<Sampled> {
     if pictures.is_empty() {
         return Ok(placeholders.array.clone());
     }

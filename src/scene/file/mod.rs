@@ -7,17 +7,20 @@ pub mod emitter;
 mod entity;
 mod light;
 mod material;
+mod references;
 mod simulation;
 mod text;
 mod water;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use ron::extensions::Extensions;
 use serde::Deserialize;
 
 use crate::asset::AssetError;
+use crate::asset::archive::Files;
 use crate::asset::checked::{Vector, Within};
 use crate::error::unknown_name;
 pub use action::{Action, Effect, Trigger};
@@ -27,6 +30,7 @@ pub use emitter::Emitter;
 pub use entity::{Copies, Entity, MapSource, ModelSource, Motion};
 pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;
+use references::Origin;
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};
 pub use text::{Assignments, Name};
 pub use water::Water;
@@ -89,11 +93,14 @@ fn default_period() -> Within<1, LAST_SECOND> {
 pub struct Source {
     pub path: PathBuf,
     text: String,
+    origin: Origin,
+    files: Mutex<Files>,
 }
 
 impl Source {
     pub fn new(path: &Path, text: &str) -> Self {
-        Self { path: path.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
+        let text = text.trim_start_matches('\u{feff}').to_owned();
+        Self { path: path.to_owned(), text, origin: Origin::Folder, files: Mutex::default() }
     }
 
     pub fn parse(&self) -> Result<SceneFile, AssetError> {

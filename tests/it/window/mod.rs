@@ -134,6 +134,17 @@ fn a_dropped_model_opens() {
 }
 
 #[test]
+fn a_dropped_archive_opens() {
+    let mut desktop = open_still();
+    desktop.folder.write("wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    desktop.folder.run("pack wedge.obj --output packed.ashpack");
+    drop_file(&mut desktop, "packed.ashpack");
+    desktop.wait_for_title(": packed");
+    desktop.wait_until_it_shows("wedge.obj --size 160x90");
+    desktop.quit();
+}
+
+#[test]
 fn a_dropped_broken_file_is_explained_and_the_scene_runs_on() {
     let mut desktop = open_still();
     desktop.folder.write("cut.glb", "glTF");

@@ -26,8 +26,7 @@ pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy, nodes: &[Node]) -> Result<Ve
         }
         if !channels.is_empty() {
             let name = animation.name.clone().unwrap_or_else(|| format!("animation {index}"));
-            let duration = channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
-            clips.push(Clip { name, duration, channels });
+            clips.push(Clip::new(name, channels));
         }
     }
     Ok(clips)

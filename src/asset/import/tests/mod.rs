@@ -1,6 +1,7 @@
 //! Tests that write small files and load them through the public functions.
 
 mod animation;
+mod archive;
 mod broken;
 mod builder;
 mod compression;
@@ -37,9 +38,10 @@ impl Folder {
         path
     }
 
-    /// Writes and loads a model, and checks any that comes out against the contract.
+    /// Writes and loads a model, and checks that any that comes out meets the contract and survives packing.
     fn load(&self, name: &str, content: impl AsRef<[u8]>) -> Result<Model, String> {
-        load_model(&self.write(name, content)).inspect(contract::check).map_err(|error| error.to_string())
+        let loaded = load_model(&self.write(name, content)).map_err(|error| error.to_string());
+        loaded.inspect(contract::check).inspect(|model| assert_same(&archive::repacked(model), model))
     }
 }
 

@@ -26,7 +26,7 @@ fn gltf_samples() -> [Gltf; 4] {
     [surface, moving, compression::meshopt_square("EXT_meshopt_compression"), compression::draco_square()]
 }
 
-fn leaves(value: &mut Value) -> Vec<&mut Value> {
+pub fn leaves(value: &mut Value) -> Vec<&mut Value> {
     match value {
         Value::Array(items) => items.iter_mut().flat_map(leaves).collect(),
         Value::Object(fields) => fields.values_mut().flat_map(leaves).collect(),
@@ -34,7 +34,7 @@ fn leaves(value: &mut Value) -> Vec<&mut Value> {
     }
 }
 
-fn json_value() -> impl Strategy<Value = Value> {
+pub fn json_value() -> impl Strategy<Value = Value> {
     let extremes = json!([
         -1,
         0.5,
@@ -60,14 +60,14 @@ fn json_value() -> impl Strategy<Value = Value> {
     ]
 }
 
-type Edit = (Index, Vec<u8>);
+pub type Edit = (Index, Vec<u8>);
 
-fn edits() -> impl Strategy<Value = Vec<Edit>> {
+pub fn edits() -> impl Strategy<Value = Vec<Edit>> {
     let float = select(vec![f32::NAN, f32::MAX, f32::MIN, 1e-40, 0.0]).prop_map(|float| float.to_le_bytes().to_vec());
     vec((any::<Index>(), prop_oneof![vec(any::<u8>(), 1..3), float]), 1..4)
 }
 
-fn overwritten(mut bytes: Vec<u8>, edits: &[Edit]) -> Vec<u8> {
+pub fn overwritten(mut bytes: Vec<u8>, edits: &[Edit]) -> Vec<u8> {
     for (place, new) in edits {
         let start = place.index(bytes.len());
         bytes[start..].iter_mut().zip(new).for_each(|(old, new)| *old = *new);

@@ -1,0 +1,74 @@
+//! `.ashpack` archives: a model or a scene file, with all that it names already decoded.
+//!
+//! `docs/archives.md` has the layout. An archive has to open in every later release, so nothing in it follows from the
+//! layout or the order of the asset types: `table` spells out every name and default.
+
+mod container;
+mod contract;
+mod read;
+mod table;
+mod write;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::import::job::quoted;
+use super::{AssetError, Environment, Model, Picture};
+use container::Reader;
+pub use table::Main;
+
+pub const EXTENSION: &str = "ashpack";
+
+/// By the names that a scene file gives them. In an archive these are only keys, and never reach the file system.
+pub type Named<T> = BTreeMap<String, Arc<T>>;
+
+/// Files that have been read and decoded.
+#[derive(Debug, Default)]
+pub struct Files {
+    pub models: Named<Model>,
+    pub pictures: Named<Picture>,
+    pub environments: Named<Environment>,
+    pub texts: Named<String>,
+}
+
+#[derive(Debug)]
+pub struct Archive {
+    /// It is among the files.
+    pub main: Main,
+    pub files: Files,
+}
+
+impl Archive {
+    pub fn of_model(name: &str, model: Model) -> Self {
+        let models = [(name.into(), Arc::new(model))].into();
+        Self { main: Main::Model(name.into()), files: Files { models, ..Files::default() } }
+    }
+
+    /// Reads and checks all of it. What comes out meets the contract on the asset types.
+    pub fn open(path: &Path) -> Result<Self, AssetError> {
+        let opened = Reader::open(path).and_then(|(reader, table)| read::archive(&reader, &table));
+        opened.map_err(|cause| AssetError::new(path, cause))
+    }
+
+    /// The same archive always gives the same bytes. One that is over a limit gives the cause.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, String> {
+        write::archive(self)
+    }
+
+    pub fn into_model(mut self) -> Result<Model, String> {
+        match self.main {
+            Main::Model(name) => Ok(Arc::unwrap_or_clone(self.files.models.remove(&name).expect("the main file"))),
+            Main::Scene(name) => Err(format!("holds the scene {}, where a model is needed", quoted(&name))),
+        }
+    }
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
+/// Reads only the table. A broken archive holds no scene.
+pub fn holds_scene(path: &Path) -> bool {
+    is_archive(path) && Reader::open(path).is_ok_and(|(_, table)| matches!(table.main, Main::Scene(_)))
+}

@@ -1,0 +1,180 @@
+//! Turns a table and its arrays into assets, in parallel. A checksum proves nothing about content, so all is checked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+use glam::{Affine2, Affine3A, Quat, Vec3};
+use rayon::prelude::*;
+
+use super::container::Reader;
+use super::contract::{self, find};
+use super::table::{self, Alpha, Array, Main, Sampler, Table, Texels};
+use super::{Archive, Files, Named};
+use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::import::limits;
+use crate::asset::{
+    AlphaMode, Channel, Clip, Environment, Light, Map, Material, Mesh, Model, MorphTarget, Node, Picture, Pixels,
+    Primitive, Sampling, Skin, Texture, Topology, Transform,
+};
+
+pub fn archive(reader: &Reader, table: &Table) -> Result<Archive> {
+    match &table.main {
+        Main::Model(name) if table.models.contains_key(name) => {}
+        Main::Scene(name) if table.texts.contains_key(name) => {}
+        Main::Model(name) | Main::Scene(name) => return Err(format!("the main file {} is missing", quoted(name))),
+    }
+    let text = |array: &Array| String::from_utf8(reader.array(array)?).map_err(|error| error.to_string());
+    let files = Files {
+        texts: by_name("text", &table.texts, text)?,
+        models: by_name("model", &table.models, |it| model(reader, it))?,
+        pictures: by_name("picture", &table.pictures, |it| picture(reader, it))?,
+        environments: by_name("environment", &table.environments, |it| environment(reader, it))?,
+    };
+    Ok(Archive { main: table.main.clone(), files })
+}
+
+fn by_name<Entry: Sync, T: Send + Sync>(
+    kind: &str,
+    entries: &BTreeMap<String, Entry>,
+    read: impl Fn(&Entry) -> Result<T> + Sync,
+) -> Result<Named<T>> {
+    entries.par_iter().map(|(name, entry)| Ok((name.clone(), Arc::new(read(entry).at(kind, quoted(name))?)))).collect()
+}
+
+fn by_index<Entry: Sync, T: Send>(
+    kind: &str,
+    entries: &[Entry],
+    read: impl Fn(&Entry) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    entries.par_iter().enumerate().map(|(index, entry)| read(entry).at(kind, index)).collect()
+}
+
+/// Empty if it is left out.
+fn optional<T: Pod>(reader: &Reader, name: &str, array: &Option<Array>) -> Result<Vec<T>> {
+    array.as_ref().map_or(Ok(Vec::new()), |array| reader.array(array)).at("array", name)
+}
+
+fn matrices(reader: &Reader, name: &str, array: &Option<Array>) -> Result<Vec<Affine3A>> {
+    Ok(optional(reader, name, array)?.iter().map(Affine3A::from_cols_array).collect())
+}
+
+fn model(reader: &Reader, model: &table::Model) -> Result<Model> {
+    let (pictures, meshes) = rayon::join(
+        || by_index("picture", &model.pictures, |it| picture(reader, it).map(Arc::new)),
+        || by_index("mesh", &model.meshes, |it| mesh(reader, it).map(Arc::new)),
+    );
+    let (pictures, meshes) = (pictures?, meshes?);
+    let materials = by_index("material", &model.materials, |it| material(it, &pictures).map(Arc::new))?;
+    let model = Model {
+        nodes: by_index("node", &model.nodes, |it| node(reader, it, &meshes, &materials))?,
+        skins: by_index("skin", &model.skins, |it| skin(reader, it))?,
+        clips: by_index("clip", &model.clips, |it| clip(reader, it))?,
+    };
+    contract::model(&model).map(|()| model)
+}
+
+fn node(reader: &Reader, node: &table::Node, meshes: &[Arc<Mesh>], materials: &[Arc<Material>]) -> Result<Node> {
+    let primitive = |it: &table::Primitive| {
+        let (mesh, material) = (find(meshes, "mesh", it.mesh)?, find(materials, "material", it.material)?);
+        Ok(Primitive { mesh: mesh.clone(), material: material.clone() })
+    };
+    let light = |it: &table::Light| Light { kind: it.kind.into(), intensity: it.intensity.into(), range: it.range };
+    Ok(Node {
+        parent: node.parent,
+        transform: Transform {
+            translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+            rotation: node.rotation.map_or(Quat::IDENTITY, Quat::from_array),
+            scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+        },
+        primitives: node.primitives.iter().map(primitive).collect::<Result<_>>()?,
+        instances: matrices(reader, "instances", &node.instances)?,
+        skin: node.skin,
+        morph_weights: node.morph_weights.clone(),
+        light: node.light.as_ref().map(light),
+        lens: node.lens.map(Into::into),
+    })
+}
+
+fn mesh(reader: &Reader, mesh: &table::Mesh) -> Result<Mesh> {
+    limits::MORPH_TARGETS.check(mesh.morph_targets.len())?;
+    let target = |target: &table::MorphTarget| {
+        Ok(MorphTarget {
+            positions: optional(reader, "positions", &target.positions)?,
+            normals: optional(reader, "normals", &target.normals)?,
+            tangents: optional(reader, "tangents", &target.tangents)?,
+        })
+    };
+    let mesh = Mesh {
+        topology: mesh.topology.map_or(Topology::Triangles, Into::into),
+        indices: optional(reader, "indices", &mesh.indices)?,
+        positions: optional(reader, "positions", &mesh.positions)?,
+        normals: optional(reader, "normals", &mesh.normals)?,
+        tangents: optional(reader, "tangents", &mesh.tangents)?,
+        uvs: [optional(reader, "uv0", &mesh.uv0)?, optional(reader, "uv1", &mesh.uv1)?],
+        colors: optional(reader, "colors", &mesh.colors)?,
+        joints: optional(reader, "joints", &mesh.joints)?,
+        weights: optional(reader, "weights", &mesh.weights)?,
+        morph_targets: by_index("morph target", &mesh.morph_targets, target)?,
+    };
+    contract::mesh(&mesh).map(|()| mesh)
+}
+
+fn material(stored: &table::Material, pictures: &[Arc<Picture>]) -> Result<Material> {
+    let mut material = Material {
+        name: stored.name.clone(),
+        alpha_mode: match stored.alpha {
+            Alpha::Opaque => AlphaMode::Opaque,
+            Alpha::Mask(cutoff) => AlphaMode::Mask(cutoff),
+            Alpha::Blend => AlphaMode::Blend,
+            Alpha::Dither => AlphaMode::Dither,
+        },
+        double_sided: stored.double_sided,
+        unlit: stored.unlit,
+        attenuation_distance: stored.attenuation_distance.unwrap_or(f32::INFINITY),
+        ..stored.factors.checked()?
+    };
+    for texture in &stored.textures {
+        let Sampler { wrap, magnify, minify, mipmap } = texture.sampler;
+        let (wrap, mipmap) = (wrap.map(Into::into), mipmap.map(Into::into));
+        material.maps[Map::from(texture.map) as usize] = Some(Texture {
+            picture: find(pictures, "picture", texture.picture)?.clone(),
+            sampling: Sampling { wrap, magnify: magnify.into(), minify: minify.into(), mipmap },
+            uv_set: texture.uv_set,
+            uv_transform: texture.uv_transform.as_ref().map_or(Affine2::IDENTITY, Affine2::from_cols_array),
+        });
+    }
+    contract::material(&material).map(|()| material)
+}
+
+fn picture(reader: &Reader, picture: &table::Picture) -> Result<Picture> {
+    let pixels = match &picture.texels {
+        Texels::Rgba8(array) => Pixels::Rgba8(reader.array(array)?),
+        Texels::Bc7(levels) => Pixels::Bc7(by_index("level", levels, |level| reader.array(level))?),
+    };
+    let picture = Picture { name: picture.name.clone(), size: picture.size.into(), pixels };
+    contract::picture(&picture).map(|()| picture)
+}
+
+fn environment(reader: &Reader, environment: &table::Environment) -> Result<Environment> {
+    let environment = Environment { size: environment.size.into(), pixels: reader.array(&environment.radiance)? };
+    contract::environment(&environment).map(|()| environment)
+}
+
+fn skin(reader: &Reader, skin: &table::Skin) -> Result<Skin> {
+    let joints = optional::<u32>(reader, "joints", &skin.joints)?.into_iter().map(|node| node as usize).collect();
+    Ok(Skin { joints, inverse_binds: matrices(reader, "inverse_binds", &skin.inverse_binds)? })
+}
+
+fn clip(reader: &Reader, clip: &table::Clip) -> Result<Clip> {
+    let channels = by_index("channel", &clip.channels, |channel| {
+        Ok(Channel {
+            node: channel.node,
+            property: channel.property.into(),
+            interpolation: channel.interpolation.into(),
+            times: reader.array(&channel.times).at("array", "times")?,
+            values: reader.array(&channel.values).at("array", "values")?,
+        })
+    })?;
+    Ok(Clip::new(clip.name.clone(), channels))
+}

@@ -1,0 +1,320 @@
+//! The table of an archive. Every name and default here is a promise: add fields that have a default, and change none.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use super::contract::within;
+use crate::asset;
+use crate::asset::import::job::Result;
+use crate::asset::import::limits::{self, LARGEST_FACTOR};
+
+#[derive(Serialize, Deserialize)]
+pub struct Table {
+    pub main: Main,
+    #[serde(default)]
+    pub models: BTreeMap<String, Model>,
+    #[serde(default)]
+    pub pictures: BTreeMap<String, Picture>,
+    #[serde(default)]
+    pub environments: BTreeMap<String, Environment>,
+    #[serde(default)]
+    pub texts: BTreeMap<String, Array>,
+}
+
+impl Table {
+    pub fn check_counts(&self) -> Result<()> {
+        limits::NODES.check(self.models.values().map(|model| model.nodes.len()).sum())?;
+        let meshes = self.models.values().flat_map(|model| &model.meshes);
+        limits::DECLARED_BYTES.check(meshes.map(Mesh::morph_bytes).fold(0, usize::saturating_add))?;
+        limits::PACKED_MATERIALS.check(self.models.values().map(|model| model.materials.len()).sum())
+    }
+}
+
+/// What an archive opens as.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Main {
+    /// The name of a model.
+    Model(String),
+    /// The name of a text.
+    Scene(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Array {
+    /// From the end of the table.
+    pub offset: u64,
+    pub bytes: u64,
+    /// With the padding that follows.
+    pub crc32: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Picture {
+    #[serde(default)]
+    pub name: String,
+    pub size: [u32; 2],
+    pub texels: Texels,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Texels {
+    Rgba8(Array),
+    Bc7(Vec<Array>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Environment {
+    pub size: [u32; 2],
+    pub radiance: Array,
+}
+
+/// All indices in a model point into these lists.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Model {
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    pub pictures: Vec<Picture>,
+    pub skins: Vec<Skin>,
+    pub clips: Vec<Clip>,
+}
+
+/// Declares structs in which whatever is absent is `None` or empty, and is not written.
+macro_rules! sparse {
+    ($(struct $name:ident { $($field:ident: $kind:ident<$type:ty>,)* })*) => {$(
+        #[derive(Default, Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct $name {
+            $(#[serde(skip_serializing_if = "is_absent")] pub $field: $kind<$type>,)*
+        }
+    )*};
+}
+
+fn is_absent(field: impl IntoIterator) -> bool {
+    field.into_iter().next().is_none()
+}
+
+sparse! {
+    struct Node {
+        parent: Option<usize>,
+        translation: Option<[f32; 3]>,
+        rotation: Option<[f32; 4]>,
+        scale: Option<[f32; 3]>,
+        primitives: Vec<Primitive>,
+        instances: Option<Array>,
+        skin: Option<usize>,
+        morph_weights: Vec<f32>,
+        light: Option<Light>,
+        lens: Option<Lens>,
+    }
+
+    struct Mesh {
+        topology: Option<Topology>,
+        indices: Option<Array>,
+        positions: Option<Array>,
+        normals: Option<Array>,
+        tangents: Option<Array>,
+        uv0: Option<Array>,
+        uv1: Option<Array>,
+        colors: Option<Array>,
+        joints: Option<Array>,
+        weights: Option<Array>,
+        morph_targets: Vec<MorphTarget>,
+    }
+
+    struct MorphTarget {
+        positions: Option<Array>,
+        normals: Option<Array>,
+        tangents: Option<Array>,
+    }
+
+    struct Skin {
+        joints: Option<Array>,
+        inverse_binds: Option<Array>,
+    }
+}
+
+impl Mesh {
+    /// On the GPU every target has all three offsets, even one that costs the file nothing.
+    fn morph_bytes(&self) -> usize {
+        self.positions.as_ref().map_or(0, |array| array.bytes as usize).saturating_mul(3 * self.morph_targets.len())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Primitive {
+    pub mesh: usize,
+    pub material: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Light {
+    pub kind: LightKind,
+    pub intensity: [f32; 3],
+    pub range: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Clip {
+    pub name: String,
+    pub channels: Vec<Channel>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Channel {
+    pub node: usize,
+    pub property: Property,
+    pub interpolation: Interpolation,
+    pub times: Array,
+    pub values: Array,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Material {
+    pub name: String,
+    pub factors: Factors,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+    pub unlit: bool,
+    /// `None` is infinite, which JSON cannot say.
+    pub attenuation_distance: Option<f32>,
+    pub textures: Vec<Texture>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Alpha {
+    #[default]
+    Opaque,
+    Mask(f32),
+    Blend,
+    Dither,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Texture {
+    pub map: Map,
+    pub picture: usize,
+    #[serde(default)]
+    pub sampler: Sampler,
+    #[serde(default)]
+    pub uv_set: usize,
+    /// Three columns.
+    pub uv_transform: Option<[f32; 6]>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sampler {
+    pub wrap: [Wrap; 2],
+    pub magnify: Filter,
+    pub minify: Filter,
+    pub mipmap: Option<Filter>,
+}
+
+impl Default for Sampler {
+    fn default() -> Self {
+        Self { wrap: [Wrap::Repeat; 2], magnify: Filter::Linear, minify: Filter::Linear, mipmap: Some(Filter::Linear) }
+    }
+}
+
+macro_rules! factors {
+    ($($field:ident: $type:ty = $default:expr, $range:expr;)*) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(default)]
+        pub struct Factors {
+            $($field: $type,)*
+        }
+
+        impl Default for Factors {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl Factors {
+            pub fn of(material: &asset::Material) -> Self {
+                Self { $($field: material.$field.into(),)* }
+            }
+
+            /// A material with these and nothing else.
+            pub fn checked(&self) -> Result<asset::Material> {
+                $(within(stringify!($field), bytemuck::cast_slice(&[self.$field]), $range)?;)*
+                Ok(asset::Material { $($field: self.$field.into(),)* ..Default::default() })
+            }
+        }
+    };
+}
+
+pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
+pub const AMOUNT: RangeInclusive<f32> = 0.0..=LARGEST_FACTOR;
+const SIGNED: RangeInclusive<f32> = -LARGEST_FACTOR..=LARGEST_FACTOR;
+
+factors! {
+    base_color: [f32; 4] = [1.0; 4], FRACTION;
+    metallic: f32 = 1.0, FRACTION;
+    roughness: f32 = 1.0, FRACTION;
+    emissive: [f32; 3] = [0.0; 3], AMOUNT;
+    normal_scale: f32 = 1.0, SIGNED;
+    occlusion_strength: f32 = 1.0, FRACTION;
+    ior: f32 = 1.5, 1.0..=1000.0;
+    specular: f32 = 1.0, FRACTION;
+    specular_color: [f32; 3] = [1.0; 3], AMOUNT;
+    clearcoat: f32 = 0.0, FRACTION;
+    clearcoat_roughness: f32 = 0.0, FRACTION;
+    clearcoat_normal_scale: f32 = 1.0, SIGNED;
+    sheen_color: [f32; 3] = [0.0; 3], FRACTION;
+    sheen_roughness: f32 = 0.0, FRACTION;
+    transmission: f32 = 0.0, FRACTION;
+    thickness: f32 = 0.0, AMOUNT;
+    attenuation_color: [f32; 3] = [1.0; 3], FRACTION;
+}
+
+/// Declares the twins of the asset enums, which are stored by name, with conversions both ways.
+macro_rules! twins {
+    ($($name:ident { $($variant:ident $({ $($field:ident),* })? $text:literal),* })*) => {$(
+        #[derive(Clone, Copy, Serialize, Deserialize)]
+        pub enum $name {
+            $(#[serde(rename = $text)] $variant $({ $($field: f32),* })?,)*
+        }
+
+        impl From<asset::$name> for $name {
+            fn from(value: asset::$name) -> Self {
+                match value {
+                    $(asset::$name::$variant $({ $($field),* })? => Self::$variant $({ $($field),* })?,)*
+                }
+            }
+        }
+
+        impl From<$name> for asset::$name {
+            fn from(value: $name) -> Self {
+                match value {
+                    $($name::$variant $({ $($field),* })? => Self::$variant $({ $($field),* })?,)*
+                }
+            }
+        }
+    )*};
+}
+
+twins! {
+    Topology { Triangles "triangles", Lines "lines", Points "points" }
+    Wrap { Repeat "repeat", Mirror "mirror", Clamp "clamp" }
+    Filter { Nearest "nearest", Linear "linear" }
+    Property { Translation "translation", Rotation "rotation", Scale "scale", MorphWeights "morph_weights" }
+    Interpolation { Step "step", Linear "linear", CubicSpline "cubic_spline" }
+    LightKind { Directional "directional", Point "point", Spot { inner, outer } "spot" }
+    Lens { Perspective { fov, near } "perspective", Orthographic { half_height, near, far } "orthographic" }
+    Map {
+        BaseColor "base_color", MetallicRoughness "metallic_roughness", Normal "normal", Occlusion "occlusion",
+        Emissive "emissive", Specular "specular", SpecularColor "specular_color", Clearcoat "clearcoat",
+        ClearcoatRoughness "clearcoat_roughness", ClearcoatNormal "clearcoat_normal", SheenColor "sheen_color",
+        SheenRoughness "sheen_roughness", Transmission "transmission", Thickness "thickness", Gloss "gloss",
+        Opacity "opacity", Height "height"
+    }
+}

@@ -1,0 +1,172 @@
+//! Turns assets into a table and arrays.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use glam::{Affine2, Affine3A, Quat, Vec3};
+
+use super::container::Writer;
+use super::table::{self, Alpha, Array, Factors, Sampler, Table, Texels};
+use super::{Archive, Files, Named};
+use crate::asset::import::job::Result;
+use crate::asset::{AlphaMode, Clip, Map, Material, Mesh, Model, Node, Picture, Pixels, Sampling, Skin, Texture};
+
+pub fn archive(Archive { main, files }: &Archive) -> Result<Vec<u8>> {
+    let Files { models, pictures, environments, texts } = files;
+    let mut writer = Writer::default();
+    let table = Table {
+        main: main.clone(),
+        texts: each(texts, |text| writer.array(text.as_bytes())),
+        models: each(models, |it| model(&mut writer, it)),
+        pictures: each(pictures, |it| picture(&mut writer, it)),
+        environments: each(environments, |it| table::Environment {
+            size: it.size.into(),
+            radiance: writer.array(&it.pixels),
+        }),
+    };
+    writer.finish(&table)
+}
+
+fn each<'a, T, Entry>(files: &'a Named<T>, mut write: impl FnMut(&'a T) -> Entry) -> BTreeMap<String, Entry> {
+    files.iter().map(|(name, file)| (name.clone(), write(file))).collect()
+}
+
+/// Numbers what is shared through an `Arc`, so that it is written once, and shared again when it is read.
+struct Shared<'a, T> {
+    items: Vec<&'a T>,
+    indices: HashMap<*const T, usize>,
+}
+
+impl<'a, T> Shared<'a, T> {
+    fn new() -> Self {
+        Self { items: Vec::new(), indices: HashMap::new() }
+    }
+
+    fn index(&mut self, item: &'a Arc<T>) -> usize {
+        *self.indices.entry(Arc::as_ptr(item)).or_insert_with(|| {
+            self.items.push(item);
+            self.items.len() - 1
+        })
+    }
+}
+
+fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips }: &'a Model) -> table::Model {
+    let (mut meshes, mut materials, mut pictures) = (Shared::new(), Shared::new(), Shared::new());
+    table::Model {
+        nodes: nodes.iter().map(|it| node(writer, it, &mut meshes, &mut materials)).collect(),
+        meshes: meshes.items.into_iter().map(|it| mesh(writer, it)).collect(),
+        materials: materials.items.into_iter().map(|it| material(it, &mut pictures)).collect(),
+        pictures: pictures.items.into_iter().map(|it| picture(writer, it)).collect(),
+        skins: skins.iter().map(|it| skin(writer, it)).collect(),
+        clips: clips.iter().map(|it| clip(writer, it)).collect(),
+    }
+}
+
+fn node<'a>(
+    writer: &mut Writer,
+    node: &'a Node,
+    meshes: &mut Shared<'a, Mesh>,
+    materials: &mut Shared<'a, Material>,
+) -> table::Node {
+    let Node { parent, transform, primitives, instances, skin, morph_weights, light, lens } = node;
+    let primitives = primitives
+        .iter()
+        .map(|it| table::Primitive { mesh: meshes.index(&it.mesh), material: materials.index(&it.material) });
+    table::Node {
+        parent: *parent,
+        translation: unless(transform.translation.into(), Vec3::ZERO.into()),
+        rotation: unless(transform.rotation.into(), Quat::IDENTITY.into()),
+        scale: unless(transform.scale.into(), Vec3::ONE.into()),
+        primitives: primitives.collect(),
+        instances: matrices(writer, instances),
+        skin: *skin,
+        morph_weights: morph_weights.clone(),
+        light: light.map(|it| table::Light { kind: it.kind.into(), intensity: it.intensity.into(), range: it.range }),
+        lens: lens.map(Into::into),
+    }
+}
+
+/// Compares bits, so that even the sign of a zero survives.
+fn unless<const N: usize>(value: [f32; N], default: [f32; N]) -> Option<[f32; N]> {
+    (value.map(f32::to_bits) != default.map(f32::to_bits)).then_some(value)
+}
+
+fn matrices(writer: &mut Writer, matrices: &[Affine3A]) -> Option<Array> {
+    let bytes = matrices.iter().flat_map(Affine3A::to_cols_array).flat_map(f32::to_le_bytes);
+    (!matrices.is_empty()).then(|| writer.add(bytes.collect()))
+}
+
+fn mesh<'a>(writer: &mut Writer<'a>, mesh: &'a Mesh) -> table::Mesh {
+    let Mesh { topology, indices, positions, normals, tangents, uvs, colors, joints, weights, morph_targets } = mesh;
+    table::Mesh {
+        topology: Some((*topology).into()),
+        indices: writer.optional(indices),
+        positions: writer.optional(positions),
+        normals: writer.optional(normals),
+        tangents: writer.optional(tangents),
+        uv0: writer.optional(&uvs[0]),
+        uv1: writer.optional(&uvs[1]),
+        colors: writer.optional(colors),
+        joints: writer.optional(joints),
+        weights: writer.optional(weights),
+        morph_targets: Vec::from_iter(morph_targets.iter().map(|target| table::MorphTarget {
+            positions: writer.optional(&target.positions),
+            normals: writer.optional(&target.normals),
+            tangents: writer.optional(&target.tangents),
+        })),
+    }
+}
+
+/// Only scene files give a material a style, and they are stored as text.
+fn material<'a>(material: &'a Material, pictures: &mut Shared<'a, Picture>) -> table::Material {
+    let texture = |map: Map| {
+        let Texture { picture, sampling, uv_set, uv_transform } = material.maps[map as usize].as_ref()?;
+        let Sampling { wrap, magnify, minify, mipmap } = *sampling;
+        let (wrap, mipmap) = (wrap.map(Into::into), mipmap.map(Into::into));
+        Some(table::Texture {
+            map: map.into(),
+            picture: pictures.index(picture),
+            sampler: Sampler { wrap, magnify: magnify.into(), minify: minify.into(), mipmap },
+            uv_set: *uv_set,
+            uv_transform: unless(uv_transform.to_cols_array(), Affine2::IDENTITY.to_cols_array()),
+        })
+    };
+    table::Material {
+        name: material.name.clone(),
+        factors: Factors::of(material),
+        alpha: match material.alpha_mode {
+            AlphaMode::Opaque => Alpha::Opaque,
+            AlphaMode::Mask(cutoff) => Alpha::Mask(cutoff),
+            AlphaMode::Blend => Alpha::Blend,
+            AlphaMode::Dither => Alpha::Dither,
+        },
+        double_sided: material.double_sided,
+        unlit: material.unlit,
+        attenuation_distance: Some(material.attenuation_distance).filter(|metres| metres.is_finite()),
+        textures: Map::ALL.into_iter().filter_map(texture).collect(),
+    }
+}
+
+fn picture<'a>(writer: &mut Writer<'a>, Picture { name, size, pixels }: &'a Picture) -> table::Picture {
+    let texels = match pixels {
+        Pixels::Rgba8(bytes) => Texels::Rgba8(writer.array(bytes)),
+        Pixels::Bc7(levels) => Texels::Bc7(levels.iter().map(|level| writer.array(level)).collect()),
+    };
+    table::Picture { name: name.clone(), size: (*size).into(), texels }
+}
+
+fn skin(writer: &mut Writer, Skin { joints, inverse_binds }: &Skin) -> table::Skin {
+    let joints = joints.iter().flat_map(|&node| (node as u32).to_le_bytes());
+    table::Skin { joints: Some(writer.add(joints.collect())), inverse_binds: matrices(writer, inverse_binds) }
+}
+
+fn clip<'a>(writer: &mut Writer<'a>, clip: &'a Clip) -> table::Clip {
+    let channels = clip.channels.iter().map(|channel| table::Channel {
+        node: channel.node,
+        property: channel.property.into(),
+        interpolation: channel.interpolation.into(),
+        times: writer.array(&channel.times),
+        values: writer.array(&channel.values),
+    });
+    table::Clip { name: clip.name.clone(), channels: channels.collect() }
+}

@@ -1,0 +1,18 @@
+//! `ashlight pack`.
+
+use std::path::Path;
+
+use super::args::Options;
+use crate::app::output;
+use crate::asset::archive::EXTENSION;
+use crate::error::{Error, Result};
+use crate::scene;
+
+pub fn run(options: &Options, file: &Path) -> Result<()> {
+    let target = options.output.as_ref().ok_or_else(|| Error::usage("`pack` needs --output OUT.ashpack"))?;
+    output::check_target(target, &[EXTENSION])?;
+    if options.scene.is_some() || options.camera.is_some() || options.plain || !options.set.is_empty() {
+        tracing::warn!("an archive holds only files; give --scene, --camera, --plain and --set when you open it");
+    }
+    output::write(target, &scene::pack(file)?)
+}

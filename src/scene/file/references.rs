@@ -1,0 +1,81 @@
+//! The files that a scene file names. They come from beside it, or from the archive that it is in.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+use super::{Name, Source};
+use crate::asset::archive::{Files, Named};
+use crate::asset::{AssetError, Environment, Model, Picture, load_environment, load_model, load_picture, load_text};
+
+type Result<T> = std::result::Result<T, AssetError>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Folder,
+    /// A folder, from which only what an archive can hold may be read.
+    FolderToPack,
+    /// Nothing is read from the file system.
+    Archive,
+}
+
+impl Source {
+    /// The scene file `text`, which is in the archive at `path` together with `files`.
+    pub fn packed(path: &Path, text: &str, files: Files) -> Self {
+        Self { origin: Origin::Archive, files: files.into(), ..Self::new(path, text) }
+    }
+
+    pub fn to_pack(path: &Path, text: &str) -> Self {
+        Self { origin: Origin::FolderToPack, ..Self::new(path, text) }
+    }
+
+    pub fn text_of(&self, name: &Name) -> Result<Arc<String>> {
+        self.fetch(&name.text, |files| &mut files.texts, load_text).map_err(|cause| self.error_at(name, cause))
+    }
+
+    /// Where a Quake 3 map is to be looked for.
+    pub fn map_path(&self, name: &Name) -> Result<PathBuf> {
+        match self.origin {
+            Origin::Folder => Ok(self.resolve(&name.text)),
+            _ => Err(self.error_at(name, "an archive cannot hold a Quake 3 map")),
+        }
+    }
+
+    pub fn model(&self, name: &Name) -> Result<Arc<Model>> {
+        self.fetch(&name.text, |files| &mut files.models, load_model).map_err(|cause| self.error_at(name, cause))
+    }
+
+    pub fn picture(&self, name: &Name) -> Result<Arc<Picture>> {
+        self.fetch(&name.text, |files| &mut files.pictures, load_picture).map_err(|cause| self.error_at(name, cause))
+    }
+
+    pub fn environment(&self, name: &str) -> Result<Arc<Environment>> {
+        let fetched = self.fetch(name, |files| &mut files.environments, load_environment);
+        fetched.map_err(|cause| AssetError::new(&self.path, format!("setting `environment`: {cause}")))
+    }
+
+    /// Takes all that has been asked for.
+    pub fn take_files(&self) -> Files {
+        std::mem::take(&mut self.files())
+    }
+
+    /// Each file is kept, so that all who name it share it.
+    fn fetch<T>(
+        &self,
+        name: &str,
+        of_its_kind: fn(&mut Files) -> &mut Named<T>,
+        load: fn(&Path) -> Result<T>,
+    ) -> std::result::Result<Arc<T>, String> {
+        if let Some(known) = of_its_kind(&mut self.files()).get(name) {
+            return Ok(known.clone());
+        }
+        if self.origin == Origin::Archive {
+            return Err(format!("`{name}` is not in the archive"));
+        }
+        let loaded = Arc::new(load(&self.resolve(name)).map_err(|error| error.to_string())?);
+        Ok(of_its_kind(&mut self.files()).entry(name.into()).or_insert(loaded).clone())
+    }
+
+    fn files(&self) -> MutexGuard<'_, Files> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

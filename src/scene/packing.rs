@@ -1,0 +1,66 @@
+//! Puts a model or a scene file into an archive, and opens one.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::actions::Effect;
+use super::blueprint::Blueprint;
+use super::file::Source;
+use super::is_scene_file;
+use crate::asset::archive::{Archive, Main, is_archive};
+use crate::asset::{AssetError, load_model, load_text};
+use crate::settings::{Assignment, EnvironmentSource, Settings};
+
+type Result<T> = std::result::Result<T, AssetError>;
+
+/// The bytes of an archive of the file at `path`. A scene is built for it, which finds and checks all that it names.
+pub fn pack(path: &Path) -> Result<Vec<u8>> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let archive = if is_archive(path) {
+        Archive::open(path)?
+    } else if is_scene_file(path) {
+        let text = load_text(path)?;
+        let source = Source::to_pack(path, &text);
+        for environment in Blueprint::from_source(&source, None)?.environment_names() {
+            source.environment(&environment)?;
+        }
+        let mut files = source.take_files();
+        files.texts.insert(name.clone().into(), text.into());
+        Archive { main: Main::Scene(name.into()), files }
+    } else {
+        Archive::of_model(&name, load_model(path)?)
+    };
+    archive.to_bytes().map_err(|cause| AssetError::new(path, cause))
+}
+
+impl Blueprint {
+    pub fn from_archive(path: &Path) -> Result<Self> {
+        let Archive { main, files } = Archive::open(path)?;
+        let text = match &main {
+            Main::Model(name) => return Self::from_model(path, files.models[name].clone()),
+            Main::Scene(name) => files.texts[name].clone(),
+        };
+        let source = Source::packed(path, &text, files);
+        // Its files are then known as `x.ashpack/sky.hdr`, apart from any `sky.hdr` that the user sets.
+        let mut blueprint = Self { folder: path.into(), ..Self::from_source(&source, None)? };
+        for name in blueprint.environment_names() {
+            blueprint.packed_environments.insert(path.join(&name), source.environment(&name)?);
+        }
+        Ok(blueprint)
+    }
+
+    /// The files that the setting `environment` names, at the start or in any action.
+    fn environment_names(&self) -> BTreeSet<String> {
+        let steps = self.actions.iter().flat_map(|action| match &action.effect {
+            Effect::Cycle(steps) => &steps[..],
+            _ => &[],
+        });
+        let name = |assignment: &Assignment| {
+            let mut settings = Settings::default();
+            assignment.apply(&mut settings);
+            let EnvironmentSource::File(name) = settings.environment else { return None };
+            Some(name.to_string_lossy().into_owned())
+        };
+        steps.flatten().chain(&self.settings).filter_map(name).collect()
+    }
+}
