@@ -19,6 +19,7 @@ mod error;
 mod glsl;
 mod gpu;
 mod graph;
+mod log;
 mod progress;
 mod render;
 mod scene;

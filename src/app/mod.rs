@@ -1,8 +1,10 @@
 //! Runs a scene, in a window or without one.
 
+mod console;
 mod controls;
 mod headless;
 pub mod output;
+mod overlay;
 mod reload;
 mod viewer;
 mod window;
@@ -16,6 +18,7 @@ use crate::render::{Capture, Renderer, RendererOptions, Stats};
 use crate::scene::{Camera, Scene};
 use crate::settings::Assignment;
 pub use headless::run_headless;
+pub use overlay::OverlayStart;
 pub use window::run_windowed;
 
 /// One run of the program.
@@ -32,6 +35,7 @@ pub struct Job {
     pub preroll: f64,
     pub warmup: u32,
     pub output: Option<PathBuf>,
+    pub overlay: OverlayStart,
     pub reports: Reports,
     pub started: Instant,
 }
@@ -66,13 +70,18 @@ impl SceneRequest {
             (Some(path), Some(map)) => Scene::open_map(path, Some(map))?,
             _ => Scene::load(self.builtin.as_deref(), self.file.as_deref())?,
         };
+        self.override_settings(&mut scene);
+        scene.steer(self.camera);
+        // Brings up the errors that settings can hold, such as a missing environment.
+        scene.seek(0.0).map(|()| scene)
+    }
+
+    fn override_settings(&self, scene: &mut Scene) {
+        scene.clear_overrides();
         if self.plain {
             scene.set_plain();
         }
         self.settings.iter().for_each(|assignment| scene.assign(assignment.clone()));
-        scene.steer(self.camera);
-        // Brings up the errors that settings can hold, such as a missing environment.
-        scene.seek(0.0).map(|()| scene)
     }
 }
 

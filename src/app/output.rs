@@ -79,10 +79,10 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-/// `NAME.png` in the working folder, or with a number if that is taken.
-pub fn unused_picture_path(name: &str) -> PathBuf {
-    let candidate =
-        |number| PathBuf::from(if number == 1 { format!("{name}.png") } else { format!("{name}-{number}.png") });
+/// `NAME.EXTENSION` in the working folder, or with a number if that is taken.
+pub fn unused_path(name: &str, extension: &str) -> PathBuf {
+    let suffix = |number| if number == 1 { String::new() } else { format!("-{number}") };
+    let candidate = |number| PathBuf::from(format!("{name}{}.{extension}", suffix(number)));
     (1u64..).map(candidate).find(|path| !path.exists()).expect("a free name")
 }
 

@@ -1,5 +1,9 @@
 //! What the window shows, and what input does to it.
 
+mod command_line;
+mod commands;
+
+use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -7,12 +11,14 @@ use glam::{Vec2, Vec3};
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
+use super::console::Command;
 use super::reload::ShaderFolder;
-use super::{SceneRequest, controls, output};
+use super::{SceneRequest, controls};
 use crate::asset::Watch;
 use crate::error::Result;
-use crate::render::Renderer;
+use crate::render::{Capture, Renderer};
 use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, Stride, holds_maps, is_scene_file};
+use crate::settings::Assignment;
 
 /// A slow frame slows the scene down instead of making the next frame slower still.
 const LONGEST_STEP: f64 = 0.1;
@@ -42,13 +48,19 @@ pub struct Viewer {
     pub time: f64,
     pub size: Vec2,
     pub wants_to_close: bool,
-    request: SceneRequest,
+    /// From the console and the overlay. One runs after each frame, so each sees what the one before it did.
+    pub commands: VecDeque<Command>,
+    pub request: SceneRequest,
     /// Those that the scene was loaded from.
     files: Watch,
     /// What was showing before, until the new scene has drawn a frame.
     fallback: Option<(Scene, SceneRequest, f64)>,
-    /// The last error or screenshot, for the title.
-    notice: String,
+    /// The request's settings from before a change, until that has drawn a frame.
+    fallback_settings: Option<Vec<Assignment>>,
+    /// For the next frame.
+    capture: Option<(Capture, PathBuf)>,
+    /// The last error or saved file, for the title and the overlay.
+    pub notice: String,
     paused: bool,
     flying: bool,
     held: Vec<KeyCode>,
@@ -65,9 +77,12 @@ impl Viewer {
             scene,
             size: Vec2::ONE,
             wants_to_close: false,
+            commands: VecDeque::new(),
             request,
             files,
             fallback: None,
+            fallback_settings: None,
+            capture: None,
             notice: String::new(),
             paused: false,
             flying: false,
@@ -78,20 +93,25 @@ impl Viewer {
         }
     }
 
-    pub fn title(&self) -> String {
+    pub fn states(&self) -> impl Iterator<Item = &str> {
         let states = [
             (self.paused, "paused"),
             (self.flying, "flying"),
             (self.scene.is_walking(), "walking"),
-            (!self.notice.is_empty(), &self.notice),
+            (self.scene.frozen_view().is_some(), "culling frozen"),
         ];
-        let states: String = states.iter().filter(|(is_on, _)| *is_on).map(|(_, text)| format!(" | {text}")).collect();
+        states.into_iter().filter_map(|(is_on, text)| is_on.then_some(text))
+    }
+
+    pub fn title(&self) -> String {
+        let notice = Some(self.notice.as_str()).filter(|notice| !notice.is_empty());
+        let states: String = self.states().chain(notice).map(|text| format!(" | {text}")).collect();
         format!("Ashlight: {}{states}", self.scene.name()).replace(char::is_control, " ")
     }
 
     /// After a frame has been drawn. Time advances by `fixed_step`, or by the clock.
     pub fn tick(&mut self, fixed_step: Option<f64>) {
-        self.fallback = None;
+        (self.fallback, self.fallback_settings) = (None, None);
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().as_secs_f64().min(LONGEST_STEP);
         if !self.paused {
             self.time = (self.time + fixed_step.unwrap_or(elapsed)) % f64::from(LAST_SECOND);
@@ -125,10 +145,16 @@ impl Viewer {
         self.fallback.get_or_insert((std::mem::replace(&mut self.scene, scene), self.request.clone(), time));
     }
 
-    /// After a frame has failed. Goes back to the scene before, if this one has never drawn.
+    /// After a frame has failed. Goes back to the scene or the settings before, if these have never drawn.
     pub fn recover(&mut self, failure: crate::Error) -> Result<()> {
-        let Some(previous) = self.fallback.take() else { return Err(failure) };
-        (self.scene, self.request, self.time) = previous;
+        if let Some(previous) = self.fallback.take() {
+            (self.scene, self.request, self.time) = previous;
+        } else if let Some(settings) = self.fallback_settings.take() {
+            self.request.settings = settings;
+            self.request.override_settings(&mut self.scene);
+        } else {
+            return Err(failure);
+        }
         self.report(Err(failure));
         Ok(())
     }
@@ -177,15 +203,21 @@ impl Viewer {
             Key::Named(NamedKey::Escape) => self.wants_to_close = true,
             Key::Named(NamedKey::ArrowRight | NamedKey::PageDown) => self.switch(1)?,
             Key::Named(NamedKey::ArrowLeft | NamedKey::PageUp) => self.switch(-1)?,
-            Key::Named(NamedKey::F2) => self.screenshot(renderer)?,
+            Key::Named(NamedKey::F2) => self.screenshot(None, renderer)?,
+            Key::Named(NamedKey::F3) => {
+                let aspect = self.aspect();
+                self.scene.toggle_frozen_culling(aspect);
+            }
+            Key::Named(NamedKey::F4) => self.print_command_line()?,
+            Key::Named(NamedKey::F9) => self.ask_for_capture(None)?,
             Key::Character("p" | "P") => self.paused = !self.paused,
             Key::Character("f" | "F") => self.toggle_flying(),
             Key::Character("r" | "R") => {
                 self.scene.release_walker();
                 self.scene.steer(self.request.camera);
             }
-            Key::Character(text) => self.scene.press(text)?,
-            Key::Named(name) => self.scene.press(&format!("{name:?}"))?,
+            Key::Character(text) => self.press(text)?,
+            Key::Named(name) => self.press(&format!("{name:?}"))?,
             _ => {}
         }
         Ok(())
@@ -238,11 +270,21 @@ impl Viewer {
 
     /// To a neighbouring built-in scene. A model that is showing comes along as its subject.
     fn switch(&mut self, step: isize) -> Result<()> {
+        let index = self
+            .builtin_index()
+            .map_or(step.min(0), |index| index as isize + step)
+            .rem_euclid(Builtin::ALL.len() as isize);
+        self.open(Some(Builtin::ALL[index as usize].name.into()), self.model())
+    }
+
+    pub fn builtin_index(&self) -> Option<usize> {
         let is_builtin = self.request.builtin.is_some() || self.request.file.is_none();
-        let current = Builtin::ALL.iter().position(|scene| is_builtin && scene.name == self.scene.name());
-        let index = current.map_or(step.min(0), |index| index as isize + step).rem_euclid(Builtin::ALL.len() as isize);
-        let file = self.request.file.clone().filter(|path| !is_scene_file(path) && !holds_maps(path));
-        self.open(Some(Builtin::ALL[index as usize].name.into()), file)
+        Builtin::ALL.iter().position(|scene| is_builtin && scene.name == self.scene.name())
+    }
+
+    /// The one that is showing, alone or as a scene's subject.
+    pub fn model(&self) -> Option<PathBuf> {
+        self.request.file.clone().filter(|path| !is_scene_file(path) && !holds_maps(path))
     }
 
     fn open(&mut self, builtin: Option<String>, file: Option<PathBuf>) -> Result<()> {
@@ -256,13 +298,6 @@ impl Viewer {
         self.fallback.get_or_insert(previous);
         self.notice.clear();
         Ok(())
-    }
-
-    fn screenshot(&mut self, renderer: &mut Renderer) -> Result<()> {
-        let path = output::unused_picture_path(self.scene.name());
-        output::write_frame(&path, renderer)?;
-        self.notice = format!("saved {}", path.display());
-        output::print(&format!("{}\n", path.display()))
     }
 
     fn report(&mut self, outcome: Result<()>) {

@@ -10,6 +10,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
+use super::overlay::Overlay;
 use super::reload::ShaderFolder;
 use super::viewer::Viewer;
 use super::{Job, captured, check_validation, headless, output};
@@ -20,14 +21,14 @@ use crate::render::{Capture, WindowRenderer};
 pub fn run_windowed(mut job: Job) -> Result<()> {
     let (scene, files) = job.scene.load_watched()?;
     let Ok(event_loop) = EventLoop::new() else {
-        let path = job.output.insert(output::unused_picture_path(scene.name())).clone();
+        let path = job.output.insert(output::unused_path(scene.name(), "png")).clone();
         eprintln!("There is no display, so the picture goes to a file.");
         headless::render(&job, scene)?;
         return output::print(&format!("{}\n", path.display()));
     };
     let (viewer, capture) = (Viewer::new(scene, files, job.scene.clone(), job.time), job.reports.connect_capture()?);
-    let mut app =
-        App { job, viewer, capture, shaders: None, display: None, frames: 0, title: String::new(), outcome: Ok(()) };
+    let (overlay, title) = (Overlay::new(job.overlay), String::new());
+    let mut app = App { job, viewer, overlay, capture, shaders: None, display: None, frames: 0, title, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(Error::failure)?;
     app.outcome
 }
@@ -35,6 +36,7 @@ pub fn run_windowed(mut job: Job) -> Result<()> {
 struct App {
     job: Job,
     viewer: Viewer,
+    overlay: Overlay,
     capture: Option<(Capture, PathBuf)>,
     shaders: Option<ShaderFolder>,
     display: Option<(WindowRenderer, Rc<Window>)>,
@@ -70,7 +72,13 @@ impl App {
         viewer.reload(self.shaders.as_mut(), &mut renderer.renderer);
         let warmup = u64::from(self.job.warmup);
         let is_last = self.job.frames.is_some_and(|frames| self.frames + 1 == warmup + u64::from(frames));
-        match captured(self.capture.take_if(|_| is_last), || renderer.show(&mut viewer.scene, viewer.time, size)) {
+        let drawing = self.overlay.draw(window, viewer, renderer);
+        let mut show = |viewer: &mut Viewer| renderer.show(&mut viewer.scene, viewer.time, size, drawing.as_ref());
+        let shown = match self.capture.take_if(|_| is_last) {
+            None => viewer.capture_if_asked(show),
+            capture => captured(capture, || show(viewer)),
+        };
+        match shown {
             Ok(false) => {}
             Ok(true) if self.frames < warmup => {
                 self.frames += 1;
@@ -80,6 +88,7 @@ impl App {
                 self.frames += 1;
                 viewer.wants_to_close |= is_last;
                 viewer.tick(self.job.frames.map(|_| self.job.fps.recip()));
+                viewer.run_next_command(&mut renderer.renderer);
             }
             Err(failure) => viewer.recover(failure)?,
         }
@@ -122,7 +131,9 @@ impl ApplicationHandler for App {
         let outcome = match event {
             WindowEvent::RedrawRequested => self.redraw(),
             event => {
-                self.viewer.handle(event, &mut renderer.renderer);
+                if !self.overlay.takes(window, &event, &mut self.viewer.commands) {
+                    self.viewer.handle(event, &mut renderer.renderer);
+                }
                 window.request_redraw();
                 Ok(())
             }

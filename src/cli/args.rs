@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::{Parser, Subcommand};
 
-use crate::app::{Job, Reports, SceneRequest};
+use crate::app::{Job, OverlayStart, Reports, SceneRequest};
 use crate::error::{Error, Result};
 use crate::render::RendererOptions;
 use crate::scene::{Camera, LAST_SECOND, holds_maps, is_scene_file};
@@ -101,6 +101,9 @@ pub struct Options {
     /// Only the file's own lights on black, with no shadows, anti-aliasing or tone mapping
     #[arg(long, global = true)]
     pub plain: bool,
+    /// What the window's overlay shows at first
+    #[arg(long, global = true, value_name = "PAGE", default_value = "scenes")]
+    pub overlay: OverlayStart,
     /// Run the Khronos validation layer, and fail on any of its errors or warnings
     #[arg(long, global = true)]
     pub validate: bool,
@@ -158,6 +161,7 @@ impl Options {
             preroll: self.preroll.unwrap_or(0.0),
             warmup: self.warmup.unwrap_or(0),
             output: self.output.clone(),
+            overlay: self.overlay,
             reports: Reports {
                 stats: self.stats.clone(),
                 capture: self.capture.clone(),

@@ -22,12 +22,7 @@ pub fn scenes(json: bool) -> Result<()> {
 
 pub fn settings(json: bool) -> Result<()> {
     let settings = Settings::describe();
-    let entry = |setting: &Description| {
-        let choices = setting.values.map(|values| values.join(", "));
-        let accepted = choices.or(setting.range.map(|[low, high]| format!("{low} to {high}")));
-        let accepted = accepted.map(|text| format!("  ({text})")).unwrap_or_default();
-        format!("{}={}{accepted}\n    {}\n", setting.key, setting.default, setting.help)
-    };
+    let entry = |setting: &Description| format!("{setting}\n");
     print(&if json { to_json(&settings) } else { settings.iter().map(entry).collect() })
 }
 

@@ -9,7 +9,6 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use clap::Parser;
-use tracing::Level;
 
 use crate::app::{self, output};
 use crate::error::{Error, Result};
@@ -20,13 +19,7 @@ use args::{Args, Command};
 pub fn main() -> ExitCode {
     let started = Instant::now();
     let args = Args::parse();
-    let level = if args.options.verbose { Level::INFO } else { Level::WARN };
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_max_level(level)
-        .without_time()
-        .with_target(false)
-        .init();
+    crate::log::start(args.options.verbose);
     match run(args, started) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

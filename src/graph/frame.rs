@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use ash::vk;
 
+use super::readback::Awaited;
 use super::resource::Resource;
 use super::{Barriers, Buffer, Result};
 use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
@@ -29,6 +30,9 @@ pub struct Frame {
     pub batch: Batch,
     pub streamed: Arena,
     pub staging: Arena,
+    pub downloads: Arena,
+    /// Parts of `downloads`, and who waits for each.
+    pub awaited: Vec<(Buffer, Awaited)>,
     /// Everything that the frame's commands use, by identity.
     pub used: HashMap<usize, Resource>,
     timestamps: QueryPool,
@@ -44,8 +48,10 @@ impl Frame {
         let name = format!("frame {index}");
         Ok(Self {
             batch: Batch::new(device, &name)?,
-            streamed: Arena::new("streamed"),
-            staging: Arena::new("staging"),
+            streamed: Arena::new("streamed", MemoryLocation::CpuToGpu),
+            staging: Arena::new("staging", MemoryLocation::CpuToGpu),
+            downloads: Arena::new("downloads", MemoryLocation::GpuToCpu),
+            awaited: Vec::new(),
             used: HashMap::new(),
             timestamps: QueryPool::new(device, &name, vk::QueryType::TIMESTAMP, 2 * TIMED_PASSES as u32)?,
             timed_passes: Vec::new(),
@@ -63,6 +69,8 @@ impl Frame {
         self.timed_passes.clear();
         self.streamed.shrink_and_rewind();
         self.staging.shrink_and_rewind();
+        self.downloads.shrink_and_rewind();
+        self.awaited.clear();
         self.batch.record()?.reset_queries(&self.timestamps);
         Ok(())
     }
@@ -88,6 +96,9 @@ impl Frame {
         self.batch.wait()?;
         if !std::mem::take(&mut self.in_flight) {
             return Ok(None);
+        }
+        for (host, awaited) in self.awaited.drain(..) {
+            awaited.get_or_init(|| host.state.raw.read()[host.offset as usize..][..host.size as usize].to_vec());
         }
         let (finished, times) = (Instant::now(), self.timestamps.intervals(self.timed_passes.len())?);
         let passes = self.timed_passes.iter().cloned().zip(times).collect();
@@ -131,30 +142,35 @@ impl Frame {
     }
 }
 
-/// Host-visible memory that is filled from the front, and reused once the GPU has read it.
+/// Host-visible memory that is filled from the front, and reused once the GPU has finished with it.
 pub struct Arena {
     name: &'static str,
+    location: MemoryLocation,
     /// Each with the bytes that are taken.
     chunks: Vec<(Buffer, u64)>,
 }
 
 impl Arena {
-    fn new(name: &'static str) -> Self {
-        Self { name, chunks: Vec::new() }
+    fn new(name: &'static str, location: MemoryLocation) -> Self {
+        Self { name, location, chunks: Vec::new() }
     }
 
     pub fn push(&mut self, device: &Rc<Device>, bytes: &[u8]) -> Result<Buffer> {
-        let size = bytes.len() as u64;
+        let part = self.take(device, bytes.len() as u64)?;
+        part.state.raw.write(part.offset, bytes);
+        Ok(part)
+    }
+
+    pub fn take(&mut self, device: &Rc<Device>, size: u64) -> Result<Buffer> {
         let index = self.chunks.iter().position(|(chunk, taken)| taken + size <= chunk.size);
         let (chunk, taken) = match index {
             Some(index) => &mut self.chunks[index],
             None => {
-                let chunk = Buffer::new(device, self.name, size.max(CHUNK_BYTES), MemoryLocation::CpuToGpu)?;
+                let chunk = Buffer::new(device, self.name, size.max(CHUNK_BYTES), self.location)?;
                 self.chunks.push_mut((chunk, 0))
             }
         };
         let offset = std::mem::replace(taken, (*taken + size).next_multiple_of(ALIGNMENT));
-        chunk.state.raw.write(offset, bytes);
         Ok(Buffer { state: chunk.state.clone(), offset, size })
     }
 

@@ -29,6 +29,7 @@ use barriers::Barriers;
 pub use frame::FinishedFrame;
 use frame::Frame;
 pub use raster::{Call, Geometry, Load, RasterPass};
+pub use readback::Awaited;
 pub use resource::{Buffer, Image, Sampled};
 use transient::Transients;
 

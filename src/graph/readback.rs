@@ -1,6 +1,8 @@
-//! Brings results to the CPU. Each call waits for the GPU, in the middle of a frame or after it.
+//! Brings results to the CPU. All but `read_later` wait for the GPU, in the middle of a frame or after it.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use ash::vk;
 use glam::UVec2;
@@ -11,6 +13,9 @@ use super::{Access, Barriers, Buffer, Graph, Image, ImageDesc, Result};
 use crate::gpu::{Commands, MemoryLocation};
 
 const SCRATCH: &str = "readback";
+
+/// Bytes that arrive when their frame has finished.
+pub type Awaited = Rc<OnceCell<Vec<u8>>>;
 
 impl Graph {
     /// The images that the latest frame used, by name.
@@ -42,6 +47,19 @@ impl Graph {
         self.read(buffer.size, barriers, |commands, to| {
             commands.copy_buffer(&buffer.state.raw, &to.state.raw, &[region])
         })
+    }
+
+    pub fn read_later(&mut self, name: &str, buffer: &Buffer) -> Result<Awaited> {
+        let (host, mut barriers) = (self.frames[0].downloads.take(&self.device, buffer.size)?, Barriers::default());
+        barriers.buffer(buffer, Access::COPY_FROM);
+        barriers.buffer(&host, Access::COPY_TO);
+        let region = vk::BufferCopy { src_offset: buffer.offset, dst_offset: host.offset, size: buffer.size };
+        self.record(name, barriers, |commands| commands.copy_buffer(&buffer.state.raw, &host.state.raw, &[region]))?;
+        let (awaited, mut barriers) = (Awaited::default(), Barriers::default());
+        barriers.buffer(&host, Access::HOST_READ);
+        self.frames[0].synchronize(barriers)?;
+        self.frames[0].awaited.push((host, awaited.clone()));
+        Ok(awaited)
     }
 
     /// The largest mip as it is stored, with its layers or slices one below the other.

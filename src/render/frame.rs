@@ -174,7 +174,7 @@ impl Passes {
         let maps = Seen::of(graph, frame)?;
         let map_triangles = maps.triangles();
         if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw) {
-            let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
+            let visible = geometry::cull(graph, frame, "camera", &frame.view.for_culling())?;
             let hdr = geometry::diagnose(graph, frame, (&visible, &maps))?;
             // No effect reads the depth of these views.
             return Ok(Rendered { depth: hdr.clone(), hdr, visible, shadow_tiles: 0, map_triangles });

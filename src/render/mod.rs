@@ -1,6 +1,7 @@
 //! Draws scenes. `frame.rs` lists the passes in order.
 
 mod frame;
+mod monitor;
 mod passes;
 mod shaders;
 mod stats;
@@ -22,8 +23,10 @@ use crate::graph::{self, Graph, Image};
 use crate::scene::{LAST_SECOND, Scene};
 use frame::{Finished, Persistent};
 pub use gpu::Capture;
+pub use monitor::Readings;
+pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
 use stats::Timings;
-pub use stats::{PassTime, Percentiles, Stats};
+pub use stats::{PLOTTED_FRAMES, PassTime, Percentiles, Stats};
 pub use window::WindowRenderer;
 
 /// Samples along a picture's side, supersampling included.

@@ -7,10 +7,14 @@ use serde::Serialize;
 
 use super::frame::Finished;
 use super::passes::particle;
-use crate::graph::{FinishedFrame, Graph, Result};
+use crate::graph::{Buffer, FinishedFrame, Graph, Result};
 
 /// Timings cover at most this many frames, so that a window can stay open for ever.
 const KEPT_FRAMES: usize = 4096;
+
+/// The overlay plots this many frames, and takes its means over the last few of them.
+pub const PLOTTED_FRAMES: usize = 128;
+const AVERAGED_FRAMES: usize = 16;
 
 /// What `--stats` writes. Times are milliseconds; counts are those of the last frame.
 #[derive(Clone, Debug, Serialize)]
@@ -28,6 +32,9 @@ pub struct Stats {
     pub frame_ms: Percentiles,
     /// The part of it spent updating and recording.
     pub cpu_ms: Percentiles,
+    /// Spent laying out and recording the window's overlay, if any frame showed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overlay_cpu_ms: Option<Percentiles>,
     pub passes: Vec<PassTime>,
     /// In all passes. Each command of an indirect draw counts.
     pub draw_calls: u64,
@@ -68,7 +75,10 @@ impl Stats {
         validation_errors: u32,
     ) -> Result<Self> {
         let (device, counts) = (graph.device().clone(), graph.counts);
-        let (triangles, instances) = frame.visible.count(graph)?;
+        let mut read = |buffer: &Buffer| graph.read_buffer(buffer);
+        let draw_lists = frame.visible.draw_lists().map(&mut read).collect::<Result<Vec<_>>>()?;
+        let particle_counters = frame.particle_counters.iter().map(read).collect::<Result<Vec<_>>>()?;
+        let (triangles, instances) = frame.visible.count(&draw_lists);
         let pass_time =
             |(name, times): &(String, Samples)| PassTime { name: name.clone(), gpu_ms: times.percentiles().median };
         Ok(Self {
@@ -81,11 +91,12 @@ impl Stats {
             startup_ms: timings.first_finish.map_or(0.0, |first| milliseconds(first - timings.origin)),
             frame_ms: timings.frame.percentiles(),
             cpu_ms: timings.cpu.percentiles(),
+            overlay_cpu_ms: (!timings.overlay_cpu.0.is_empty()).then(|| timings.overlay_cpu.percentiles()),
             passes: timings.passes.iter().map(pass_time).collect(),
             draw_calls: counts.draw_calls,
             triangles: triangles + frame.map_triangles,
             instances,
-            particles_alive: particle::count_alive(graph, &frame.particle_counters)?,
+            particles_alive: particle::count_alive(&particle_counters),
             shadow_tiles: frame.shadow_tiles,
             upload_bytes: counts.upload_bytes,
             gpu_memory_bytes: device.memory_in_use(),
@@ -93,6 +104,17 @@ impl Stats {
             validation_errors,
         })
     }
+}
+
+/// Milliseconds of the latest frames.
+pub struct RecentTimes {
+    /// Oldest first.
+    pub frames: Vec<f64>,
+    pub frame: f64,
+    pub cpu: f64,
+    pub overlay_cpu: f64,
+    /// Those of the latest finished frame, in its order.
+    pub passes: Vec<PassTime>,
 }
 
 pub(super) struct Timings {
@@ -104,22 +126,52 @@ pub(super) struct Timings {
     frames: u64,
     frame: Samples,
     cpu: Samples,
+    overlay_cpu: Samples,
     /// In the order in which they first ran.
     passes: Vec<(String, Samples)>,
+    /// The indices of those that ran in the latest frame.
+    latest_passes: Vec<usize>,
 }
 
 impl Timings {
     pub fn new(origin: Instant) -> Self {
-        let (frame, cpu, passes) = Default::default();
-        Self { origin, objects_created: 0, first_finish: None, last_finish: origin, frames: 0, frame, cpu, passes }
+        let (frame, cpu, overlay_cpu, passes, latest_passes) = Default::default();
+        Self {
+            origin,
+            objects_created: 0,
+            first_finish: None,
+            last_finish: origin,
+            frames: 0,
+            frame,
+            cpu,
+            overlay_cpu,
+            passes,
+            latest_passes,
+        }
     }
 
     pub fn reset(&mut self) {
-        (self.frames, self.frame, self.cpu, self.passes) = Default::default();
+        (self.frames, self.frame, self.cpu, self.overlay_cpu, self.passes, self.latest_passes) = Default::default();
     }
 
     pub fn add_cpu(&mut self, time: Duration) {
         self.cpu.push(milliseconds(time));
+    }
+
+    pub fn add_overlay_cpu(&mut self, time: Duration) {
+        self.overlay_cpu.push(milliseconds(time));
+    }
+
+    pub fn recent(&self) -> RecentTimes {
+        let pass_time =
+            |(name, times): &(String, Samples)| PassTime { name: name.clone(), gpu_ms: times.recent_mean() };
+        RecentTimes {
+            frames: self.frame.last(PLOTTED_FRAMES).collect(),
+            frame: self.frame.recent_mean(),
+            cpu: self.cpu.recent_mean(),
+            overlay_cpu: self.overlay_cpu.recent_mean(),
+            passes: self.latest_passes.iter().map(|&index| pass_time(&self.passes[index])).collect(),
+        }
     }
 
     pub fn add(&mut self, frames: Vec<FinishedFrame>) {
@@ -129,6 +181,7 @@ impl Timings {
             self.first_finish.get_or_insert(finished);
             self.last_finish = finished;
             self.frames += 1;
+            self.latest_passes.clear();
             while let Some((name, _)) = passes.first().cloned() {
                 let total = passes.extract_if(.., |(other, _)| *other == name).map(|(_, time)| time).sum();
                 let index = self.passes.iter().position(|(known, _)| *known == name).unwrap_or(self.passes.len());
@@ -136,6 +189,7 @@ impl Timings {
                     self.passes.push((name, Samples::default()));
                 }
                 self.passes[index].1.push(total);
+                self.latest_passes.push(index);
             }
         }
     }
@@ -150,6 +204,14 @@ impl Samples {
             self.0.pop_front();
         }
         self.0.push_back(value);
+    }
+
+    fn last(&self, count: usize) -> impl ExactSizeIterator<Item = f64> {
+        self.0.range(self.0.len().saturating_sub(count)..).copied()
+    }
+
+    fn recent_mean(&self) -> f64 {
+        self.last(AVERAGED_FRAMES).sum::<f64>() / self.last(AVERAGED_FRAMES).len().max(1) as f64
     }
 
     /// By nearest rank.

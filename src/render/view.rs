@@ -17,6 +17,8 @@ pub struct View {
     /// In samples: the picture's size times `supersample`.
     pub size: UVec2,
     pub projection: Projection,
+    /// What instances are culled with. Only frozen culling makes it differ from the projection's.
+    culled_by: Frustum,
     /// Light is multiplied by this before it is stored.
     pub radiance_scale: f32,
 }
@@ -37,6 +39,16 @@ impl View {
     pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2) -> Result<Self> {
         let (camera, settings) = (scene.camera(picture_size.x as f32 / picture_size.y as f32), scene.settings());
         Self::new(graph, scene, camera, picture_size * settings.supersample, settings.camera_fade)
+            .map(|view| view.with_frozen_culling(scene))
+    }
+
+    /// Culls as the camera did when the user froze culling, if they have.
+    pub fn with_frozen_culling(mut self, scene: &Scene) -> Self {
+        if let Some((frozen, aspect)) = scene.frozen_view() {
+            let from_own_eye = Mat4::from_translation(self.camera.eye - frozen.eye);
+            self.culled_by = Frustum::of(frozen.clip_from_relative(aspect) * from_own_eye);
+        }
+        self
     }
 
     pub fn new(graph: &mut Graph, scene: &Scene, camera: Camera, size: UVec2, fade_distance: f32) -> Result<Self> {
@@ -62,7 +74,7 @@ impl View {
             ..Default::default()
         }])?;
         let projection = Projection { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) };
-        Ok(Self { camera, size, projection, radiance_scale })
+        Ok(Self { camera, size, culled_by: projection.frustum, projection, radiance_scale })
     }
 
     pub fn uniform(&self) -> Buffer {
@@ -72,6 +84,15 @@ impl View {
     /// Whether a box, placed in the world by `transform`, may be in view.
     pub fn sees(&self, bounds: Aabb, transform: &Affine3A) -> bool {
         self.projection.frustum.touches_box(bounds, &(Affine3A::from_translation(-self.camera.eye) * *transform))
+    }
+
+    /// As `sees`, for an instance that is to be drawn.
+    pub fn keeps(&self, bounds: Aabb, transform: &Affine3A) -> bool {
+        self.culled_by.touches_box(bounds, &(Affine3A::from_translation(-self.camera.eye) * *transform))
+    }
+
+    pub fn for_culling(&self) -> Projection {
+        Projection { uniform: self.uniform(), frustum: self.culled_by, ..self.projection }
     }
 
     pub fn aspect(&self) -> f32 {

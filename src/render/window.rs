@@ -6,6 +6,8 @@ use std::time::Instant;
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
+use super::monitor::{Monitor, Readings};
+use super::passes::overlay::{self, Drawing, ImageInfo, Painter};
 use super::{Renderer, RendererOptions, passes};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, Instance, Surface, Swapchain};
@@ -15,6 +17,8 @@ use crate::scene::Scene;
 pub struct WindowRenderer {
     /// It holds views of the swapchain's images, so it is dropped first.
     pub renderer: Renderer,
+    /// Only while frames have an overlay.
+    overlay: Option<(Painter, Monitor)>,
     swapchain: Swapchain,
 }
 
@@ -29,14 +33,42 @@ impl WindowRenderer {
         let surface = Surface::new(&instance, window)?;
         let device = Device::new(&instance, options.device.as_deref(), Some(&surface))?;
         let swapchain = Swapchain::new(&device, surface, FRAMES_IN_FLIGHT)?;
-        Ok(Self { renderer: Renderer::on(&device, &instance, started)?, swapchain })
+        Ok(Self { renderer: Renderer::on(&device, &instance, started)?, overlay: None, swapchain })
+    }
+
+    /// Never waits for the GPU.
+    pub fn readings(&self) -> Readings {
+        Readings::new(&self.renderer, self.overlay.as_ref().map(|(_, monitor)| monitor))
+    }
+
+    /// Those of the last frame that the overlay can show.
+    pub fn images(&self) -> Vec<ImageInfo> {
+        overlay::images(&self.renderer.graph)
     }
 
     /// Renders a frame, and returns whether the window could show it.
-    pub fn show(&mut self, scene: &mut Scene, time: f64, window_size: UVec2) -> Result<bool> {
+    pub fn show(
+        &mut self,
+        scene: &mut Scene,
+        time: f64,
+        window_size: UVec2,
+        drawing: Option<&Drawing>,
+    ) -> Result<bool> {
         self.renderer.graph.begin_frame()?;
         let picture = self.renderer.record(scene, time, window_size)?;
-        let graph = &mut self.renderer.graph;
+        let Renderer { graph, last, timings, .. } = &mut self.renderer;
+        let start = Instant::now();
+        let overlay_draws = match drawing.zip(last.as_ref()) {
+            Some((drawing, frame)) => {
+                let (painter, monitor) = self.overlay.get_or_insert_default();
+                monitor.follow(graph, frame)?;
+                Some((painter.prepare(graph, drawing)?, drawing.cpu_time + start.elapsed()))
+            }
+            None => {
+                self.overlay = None;
+                None
+            }
+        };
         // As late as possible, so that a frame that fails holds no swapchain image.
         let Some((target, sync)) = self.swapchain.acquire(window_size, scene.settings().vsync)? else {
             graph.end_frame(None)?;
@@ -44,6 +76,11 @@ impl WindowRenderer {
         };
         let target = Image::acquired(target);
         passes::post::present(graph, &picture, &target)?;
+        if let Some((draws, cpu_time)) = overlay_draws {
+            let start = Instant::now();
+            draws.onto(graph, &target)?;
+            timings.add_overlay_cpu(cpu_time + start.elapsed());
+        }
         graph.end_frame(Some((&target, sync)))?;
         self.swapchain.present(sync)?;
         Ok(true)

@@ -11,6 +11,7 @@ mod components;
 mod cover;
 mod file;
 mod lamps;
+mod legend;
 mod load;
 mod maps;
 mod materials;
@@ -45,6 +46,7 @@ pub use components::{
 };
 use file::Source;
 pub use file::{Baking, Deformer, Emitter, Flare, Haze, LAST_SECOND, Water, emitter};
+pub use legend::Control;
 pub use packing::pack;
 pub use stage::{Revisions, Stage};
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
@@ -60,6 +62,8 @@ pub struct Scene {
     settings: Settings,
     environment: Option<(PathBuf, Arc<Environment>)>,
     camera: Option<Camera>,
+    /// The camera and aspect that culling keeps to, while it is frozen.
+    frozen_view: Option<(Camera, f32)>,
 }
 
 impl Scene {
@@ -109,7 +113,17 @@ impl Scene {
     fn of(name: String, blueprint: Blueprint) -> Result<Self> {
         let (stage, director) = (Stage::new(&blueprint)?, Director::new(&blueprint));
         let (overrides, settings) = Default::default();
-        Ok(Self { name, blueprint, stage, director, overrides, settings, environment: None, camera: None })
+        Ok(Self {
+            name,
+            blueprint,
+            stage,
+            director,
+            overrides,
+            settings,
+            environment: None,
+            camera: None,
+            frozen_view: None,
+        })
     }
 
     /// Changes a setting, whatever the scene says about it.
@@ -139,6 +153,11 @@ impl Scene {
     pub(crate) fn assign(&mut self, assignment: Assignment) {
         self.overrides.retain(|earlier| earlier.key() != assignment.key());
         self.overrides.push(assignment);
+    }
+
+    /// Leaves all settings to the scene again.
+    pub(crate) fn clear_overrides(&mut self) {
+        self.overrides.clear();
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -178,6 +197,19 @@ impl Scene {
     /// `None` hands the camera back to the scene.
     pub(crate) fn steer(&mut self, camera: Option<Camera>) {
         self.camera = camera;
+    }
+
+    /// Whether the camera is not the one that the scene would have at this time.
+    pub(crate) fn is_steered(&self) -> bool {
+        self.camera.is_some()
+    }
+
+    pub(crate) fn frozen_view(&self) -> Option<(Camera, f32)> {
+        self.frozen_view
+    }
+
+    pub(crate) fn toggle_frozen_culling(&mut self, aspect: f32) {
+        self.frozen_view = self.frozen_view.is_none().then(|| (self.camera(aspect), aspect));
     }
 
     fn scripted_camera(&self, aspect: f32) -> Camera {

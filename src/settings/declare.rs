@@ -1,5 +1,7 @@
 //! The machinery behind the list of settings.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use super::Settings;
@@ -13,7 +15,18 @@ pub struct Description {
     pub values: Option<&'static [&'static str]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
+    #[serde(skip)]
+    pub is_whole_number: bool,
     pub help: &'static str,
+}
+
+impl fmt::Display for Description {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let choices = self.values.map(|values| values.join(", "));
+        let accepted = choices.or(self.range.map(|[low, high]| format!("{low} to {high}")));
+        let accepted = accepted.map(|text| format!("  ({text})")).unwrap_or_default();
+        write!(out, "{}={}{accepted}\n    {}", self.key, self.default, self.help)
+    }
 }
 
 /// A key and a value that are known to be valid.
@@ -31,6 +44,10 @@ impl Assignment {
 
     pub fn key(&self) -> &str {
         &self.key
+    }
+
+    pub fn value(&self) -> &str {
+        &self.value
     }
 
     pub fn apply(&self, settings: &mut Settings) {
@@ -58,8 +75,17 @@ macro_rules! settings {
                     default: $default,
                     values: <$type as value::Value>::CHOICES,
                     range: None$(.or(Some([*$range.start(), *$range.end()].map(f64::from))))?,
+                    is_whole_number: <$type as value::Value>::IS_WHOLE_NUMBER,
                     help: $help.trim(),
                 },)*]
+            }
+
+            /// The value as `--set` takes it.
+            pub fn get(&self, key: &str) -> Result<String, String> {
+                match key {
+                    $($key => Ok(value::Value::text(&self.$field)),)*
+                    _ => Err(crate::error::unknown_name("setting", key, [$($key),*])),
+                }
             }
 
             fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
@@ -92,6 +118,12 @@ macro_rules! choice {
                 match text {
                     $($text => Ok(Self::$variant),)*
                     _ => Err(crate::error::unknown_name("value", text, [$($text),*])),
+                }
+            }
+
+            fn text(&self) -> String {
+                match self {
+                    $(Self::$variant => $text.into(),)*
                 }
             }
         }

@@ -10,8 +10,12 @@ const EXPOSURES: RangeInclusive<f32> = 1e-9..=1e9;
 
 pub trait Value: Sized {
     const CHOICES: Option<&'static [&'static str]> = None;
+    const IS_WHOLE_NUMBER: bool = false;
 
     fn parse(text: &str) -> Result<Self, String>;
+
+    /// What `parse` makes this value from.
+    fn text(&self) -> String;
 }
 
 pub fn check_range<T: PartialOrd + Display>(value: T, range: RangeInclusive<T>) -> Result<(), String> {
@@ -25,11 +29,21 @@ impl Value for bool {
     fn parse(text: &str) -> Result<Self, String> {
         text.parse().map_err(|_| unknown_name("value", text, ["true", "false"]))
     }
+
+    fn text(&self) -> String {
+        self.to_string()
+    }
 }
 
 impl Value for u32 {
+    const IS_WHOLE_NUMBER: bool = true;
+
     fn parse(text: &str) -> Result<Self, String> {
         text.parse().map_err(|_| format!("`{text}` is not a whole number from 0 to {}", u32::MAX))
+    }
+
+    fn text(&self) -> String {
+        self.to_string()
     }
 }
 
@@ -37,11 +51,19 @@ impl Value for f32 {
     fn parse(text: &str) -> Result<Self, String> {
         text.parse().map_err(|_| format!("`{text}` is not a number"))
     }
+
+    fn text(&self) -> String {
+        self.to_string()
+    }
 }
 
 impl Value for String {
     fn parse(text: &str) -> Result<Self, String> {
         Ok(text.into())
+    }
+
+    fn text(&self) -> String {
+        self.clone()
     }
 }
 
@@ -58,6 +80,13 @@ impl Value for Exposure {
         }
         let factor = text.parse().map_err(|_| format!("`{text}` is neither a number nor `auto`"))?;
         check_range(factor, EXPOSURES).map(|()| Self::Factor(factor))
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Factor(factor) => factor.to_string(),
+            Self::Auto => "auto".into(),
+        }
     }
 }
 
@@ -80,6 +109,15 @@ impl Value for EnvironmentSource {
                 Err(unknown_name("value", text, ["none", "sky", "clouds"])
                     + ", or give the path of an .hdr or .exr file")
             }
+        }
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::None => "none".into(),
+            Self::Sky => "sky".into(),
+            Self::Clouds => "clouds".into(),
+            Self::File(path) => path.display().to_string(),
         }
     }
 }

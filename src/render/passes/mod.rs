@@ -4,6 +4,7 @@ pub mod geometry;
 pub mod light;
 pub mod map;
 pub mod noise;
+pub mod overlay;
 pub mod particle;
 pub mod post;
 pub mod shadow;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -38,24 +38,40 @@ pub struct Desktop {
 impl Desktop {
     /// Starts the program under validation, and returns once it has drawn a frame.
     pub fn open(args: &str) -> Self {
-        let mut desktop = Self::launch(args);
-        desktop.window = desktop.wait_for("the first frame", |desktop| {
+        Self::launch(args).with_first_frame()
+    }
+
+    pub fn open_under_renderdoc(args: &str) -> Self {
+        let folder = Folder::new();
+        let mut program = folder.command("renderdoccmd", "capture --wait-for-exit --working-dir .");
+        program.arg(ASHLIGHT).args(args.split(' '));
+        Self::start(folder, program).with_first_frame()
+    }
+
+    /// The overlay is hidden, unless `args` ask for it.
+    pub fn launch(args: &str) -> Self {
+        let (folder, hidden) = (Folder::new(), if args.contains("--overlay") { "" } else { "--overlay hidden" });
+        let program = folder.command(ASHLIGHT, &format!("{args} {hidden} --validate"));
+        Self::start(folder, program)
+    }
+
+    fn with_first_frame(mut self) -> Self {
+        self.window = self.wait_for("the first frame", |desktop| {
             let windows = desktop.connection.query_tree(desktop.root()).ok()?.reply().ok()?.children;
             windows.into_iter().find(|&window| desktop.title_of(window).starts_with("Ashlight: "))
         });
-        desktop
+        self
     }
 
-    pub fn launch(args: &str) -> Self {
-        let folder = Folder::new();
+    fn start(folder: Folder, mut program: Command) -> Self {
         // The server picks a free display, and prints its number when it is ready.
-        let mut server = folder.command("Xvfb", "-displayfd 1 -screen 0 400x300x24 -nolisten tcp -noreset");
+        let mut server = folder.command("Xvfb", "-displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset");
         let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().expect("Xvfb did not start");
         let display = format!(":{}", number.unwrap());
         let connection = RustConnection::connect(Some(&display)).unwrap().0;
 
-        let mut program = folder.command(ASHLIGHT, &format!("{args} --validate"));
+        program.env("WINIT_X11_SCALE_FACTOR", "1");
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| File::create(folder.path(name)).unwrap());
         let program = Running(program.env("DISPLAY", &display).stdout(stdout).stderr(stderr).spawn().unwrap());
         Self { program, connection, _server: server, display, window: x11rb::NONE, folder }
@@ -70,6 +86,13 @@ impl Desktop {
     /// There is no window manager to give the window the focus.
     pub fn press(&self, key: &str) {
         self.xdotool(&format!("windowfocus --sync WINDOW key {key}"));
+    }
+
+    /// A line break is Enter.
+    pub fn type_text(&self, text: &str) {
+        self.xdotool("windowfocus --sync WINDOW");
+        let mut xdotool = self.folder.command("xdotool", "type --delay 2 --");
+        succeed(xdotool.arg(text.replace('\n', "\r")).env("DISPLAY", &self.display));
     }
 
     pub fn send(&self, message: &str, data: [u32; 5]) {
@@ -115,6 +138,12 @@ impl Desktop {
     pub fn wait_until_it_shows(&mut self, args: &str) {
         let expected = self.folder.render(args);
         self.wait_for_picture(&format!("the picture of {args:?}"), |picture| *picture == expected);
+    }
+
+    /// Returns all of standard output.
+    pub fn wait_for_output(&mut self, ending: &str) -> String {
+        let what = format!("the output {ending:?}");
+        self.wait_for(&what, |desktop| Some(desktop.folder.read("stdout")).filter(|text| text.ends_with(ending)))
     }
 
     pub fn quit(&mut self) {

@@ -1,8 +1,11 @@
 //! A real window, under validation.
 
+mod console;
 mod desktop;
 mod drop;
 mod effects;
+mod keys;
+mod overlay;
 mod reload;
 mod simulation;
 
@@ -41,6 +44,7 @@ fn it_exits_after_the_frames_asked_for_and_reports_them() {
     desktop.wait_for_clean_exit();
     let stats: serde_json::Value = serde_json::from_str(&desktop.folder.read("stdout")).unwrap();
     assert_eq!(stats["frames"], 5);
+    assert!(!stats.to_string().contains("overlay"), "a hidden overlay has no pass and takes no time");
 }
 
 #[test]

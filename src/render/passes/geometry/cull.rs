@@ -95,11 +95,15 @@ impl Visible {
         })
     }
 
-    /// Reads back the numbers of triangles and instances.
-    pub fn count(&self, graph: &mut Graph) -> Result<(u64, u64)> {
+    pub fn draw_lists(&self) -> impl Iterator<Item = &Buffer> {
+        self.lists.iter().map(|(_, draws)| draws)
+    }
+
+    /// The numbers of triangles and instances, from the bytes of `draw_lists`.
+    pub fn count(&self, draw_lists: &[impl AsRef<[u8]>]) -> (u64, u64) {
         let (mut triangles, mut instances) = (0, 0);
-        for (_, draws) in &self.lists {
-            let draws: Vec<DrawCommand> = bytemuck::pod_collect_to_vec(&graph.read_buffer(draws)?);
+        for bytes in draw_lists {
+            let draws: Vec<DrawCommand> = bytemuck::pod_collect_to_vec(bytes.as_ref());
             for (key, draw) in
                 self.batches.runs.iter().flat_map(|run| draws[run.batches.clone()].iter().map(|it| (run.key, it)))
             {
@@ -108,7 +112,7 @@ impl Visible {
                     u64::from(draw.instance_count) * u64::from(draw.index_count / 3) * u64::from(key.is_triangles());
             }
         }
-        Ok((triangles, instances))
+        (triangles, instances)
     }
 
     pub(super) fn and(mut self, more: Self) -> Self {

@@ -41,7 +41,7 @@ impl GBuffer {
 }
 
 pub fn gbuffer_in_frustum(graph: &mut Graph, frame: &Frame) -> Result<(GBuffer, Visible)> {
-    let visible = cull(graph, frame, "camera", &frame.view.projection)?;
+    let visible = cull(graph, frame, "camera", &frame.view.for_culling())?;
     Ok((gbuffer(graph, frame, &visible)?, visible))
 }
 

@@ -26,7 +26,7 @@ pub struct Occlusion {
 impl Occlusion {
     /// With plain frustum culling if there are no groups.
     pub fn draw_gbuffer(&mut self, graph: &mut Graph, frame: &Frame) -> Result<(GBuffer, Visible)> {
-        let (groups, projection) = (&frame.store.batches.group_bounds, &frame.view.projection);
+        let (groups, projection) = (&frame.store.batches.group_bounds, &frame.view.for_culling());
         if groups.is_empty() {
             self.samples = None;
             return gbuffer_in_frustum(graph, frame);
@@ -41,6 +41,10 @@ impl Occlusion {
         };
         let seen_before = cull_selected(graph, frame, "camera", projection, Selection::SeenBefore { before: &before })?;
         let gbuffer = gbuffer(graph, frame, &seen_before)?;
+        if frame.scene.frozen_view().is_some() {
+            self.samples = Some([before, now]);
+            return Ok((gbuffer, seen_before));
+        }
 
         let mut queries =
             RasterPass::new("occlusion.queries").depth(&gbuffer.depth, Load::ReadOnly).count_samples(&now);

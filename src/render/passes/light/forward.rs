@@ -121,7 +121,7 @@ fn back_to_front<'a>(frame: &Frame<'a>) -> Vec<&'a Entry> {
     let mut found = Vec::new();
     for entry in &store.batches.see_through {
         let Some((drawable, transform)) = drawables.get_mut(entry.entity) else { continue };
-        if settings.culling == Culling::Off || view.sees(drawable.bounds, &transform.0) {
+        if settings.culling == Culling::Off || view.keeps(drawable.bounds, &transform.0) {
             let center = transform.0.transform_point3(drawable.bounds.center());
             found.push((entry, [(center - view.camera.eye).dot(view.camera.forward()), center.x, center.y, center.z]));
         }

@@ -81,9 +81,6 @@ impl Particles {
     }
 }
 
-pub fn count_alive(graph: &mut Graph, counters: &[Buffer]) -> Result<u64> {
-    counters
-        .iter()
-        .map(|counter| Ok(u64::from(bytemuck::pod_read_unaligned::<u32>(&graph.read_buffer(counter)?))))
-        .sum()
+pub fn count_alive(counters: &[impl AsRef<[u8]>]) -> u64 {
+    counters.iter().map(|bytes| u64::from(bytemuck::pod_read_unaligned::<u32>(bytes.as_ref()))).sum()
 }

@@ -25,7 +25,10 @@ pub fn fxaa(graph: &mut Graph, picture: &Image) -> Result<Image> {
 }
 
 pub fn present(graph: &mut Graph, picture: &Image, window: &Image) -> Result<()> {
-    let surface_is_srgb =
-        matches!(window.desc().format, Format::B8G8R8A8_SRGB | Format::R8G8B8A8_SRGB | Format::A8B8G8R8_SRGB_PACK32);
+    let surface_is_srgb = encodes_srgb(window);
     graph.fullscreen("present", shaders::Present { picture: picture.nearest(), surface_is_srgb }, window)
+}
+
+pub fn encodes_srgb(window: &Image) -> bool {
+    matches!(window.desc().format, Format::B8G8R8A8_SRGB | Format::R8G8B8A8_SRGB | Format::A8B8G8R8_SRGB_PACK32)
 }

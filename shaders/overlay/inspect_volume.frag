@@ -1,0 +1,18 @@
+// One slice of a 3D image, for the overlay to show.
+#version 460
+
+#include "overlay/inspection.glsl"
+
+layout(set = 0, binding = 0) uniform sampler3D image;
+
+layout(push_constant) uniform Inspection {
+    float gain;
+    float depth;
+};
+
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 shown;
+
+void main() {
+    shown = displayed(textureLod(image, vec3(uv, depth), 0.0), gain);
+}

@@ -1,0 +1,107 @@
+//! The console's commands. Nothing here draws.
+
+mod completion;
+mod prompt;
+
+use std::path::PathBuf;
+
+use crate::error::unknown_name;
+use crate::scene::is_scene_file;
+use crate::settings::Settings;
+pub use prompt::Prompt;
+
+/// Each one's name, arguments and meaning.
+const COMMANDS: [(&str, &str, &str); 10] = [
+    ("help", "[COMMAND | KEY]", "Explains the commands, or a setting"),
+    ("set", "KEY VALUE", "Changes a setting, whatever the scene says"),
+    ("get", "[KEY]", "Shows a setting and those under it, or all"),
+    ("reset", "[KEY]", "Leaves a setting, or all, to the scene again"),
+    ("scene", "NAME [MODEL]", "Opens a built-in scene"),
+    ("load", "FILE", "Opens a model or a scene file"),
+    ("save", "FILE.ron", "Writes the scene as it is now"),
+    ("screenshot", "[FILE]", "Writes the picture as .png or .exr"),
+    ("capture", "[FILE.rdc]", "Captures the next frame with RenderDoc"),
+    ("quit", "", "Closes the window"),
+];
+
+#[derive(Debug, PartialEq)]
+pub enum Command {
+    /// A line that is yet to be parsed.
+    Typed(String),
+    Help(Option<String>),
+    /// A key and a value, which are yet to be checked.
+    Set(String, String),
+    Get(Option<String>),
+    Reset(Option<String>),
+    /// With its subject.
+    Scene(String, Option<PathBuf>),
+    Load(PathBuf),
+    Save(PathBuf),
+    Screenshot(Option<PathBuf>),
+    Capture(Option<PathBuf>),
+    /// One of the scene's keys, which only the overlay sends.
+    Press(String),
+    Quit,
+}
+
+impl Command {
+    /// The last argument is the rest of the line, so spaces in it need no quotes.
+    pub fn parse(line: &str) -> Result<Self, String> {
+        let (name, rest) = first_word(line, &[]);
+        Ok(match (name, rest) {
+            ("help", topic) => Self::Help(topic.map(Into::into)),
+            ("set", Some(rest)) => match first_word(rest, &['=']) {
+                (key, Some(value)) => Self::Set(key.into(), value.into()),
+                _ => return Err(usage(name)),
+            },
+            ("get", key) => Self::Get(key.map(Into::into)),
+            ("reset", None) => Self::Reset(None),
+            ("reset", Some(key)) => Settings::default().get(key).map(|_| Self::Reset(Some(key.into())))?,
+            ("scene", Some(rest)) => match first_word(rest, &[]) {
+                (_, Some(file)) if is_scene_file(file.as_ref()) => {
+                    return Err(format!("`{file}` is a scene itself; open it with `load`"));
+                }
+                (name, subject) => Self::Scene(name.into(), subject.map(Into::into)),
+            },
+            ("load", Some(path)) => Self::Load(path.into()),
+            ("save", Some(path)) => Self::Save(path.into()),
+            ("screenshot", path) => Self::Screenshot(path.map(Into::into)),
+            ("capture", path) => Self::Capture(path.map(Into::into)),
+            ("quit", None) => Self::Quit,
+            _ => return Err(usage(name)),
+        })
+    }
+}
+
+pub fn help(topic: Option<&str>) -> Result<String, String> {
+    let explain = |(name, arguments, meaning): &(&str, &str, &str)| format!("{name:<11}{arguments:<17}{meaning}");
+    let Some(topic) = topic else { return Ok(COMMANDS.each_ref().map(explain).join("\n")) };
+    let settings = Settings::describe();
+    let command = COMMANDS.iter().find(|(name, ..)| *name == topic).map(explain);
+    let setting = || settings.iter().find(|setting| setting.key == topic).map(ToString::to_string);
+    let topics = command_names().into_iter().chain(settings.iter().map(|setting| setting.key));
+    command.or_else(setting).ok_or_else(|| unknown_name("command or setting", topic, topics))
+}
+
+fn command_names() -> [&'static str; COMMANDS.len()] {
+    COMMANDS.map(|(name, ..)| name)
+}
+
+fn usage(typed: &str) -> String {
+    match COMMANDS.iter().find(|(name, ..)| *name == typed) {
+        Some((name, arguments, _)) => format!("usage: {name} {arguments}").trim_end().into(),
+        None => unknown_name("command", typed, command_names()),
+    }
+}
+
+/// And the rest, if there is any. A word ends at a space or one of `separators`.
+fn first_word<'a>(text: &'a str, separators: &[char]) -> (&'a str, Option<&'a str>) {
+    let ends_word = |character: char| character.is_whitespace() || separators.contains(&character);
+    match text.trim().split_once(ends_word) {
+        Some((word, rest)) => (word, Some(rest.trim_start_matches(ends_word)).filter(|rest| !rest.is_empty())),
+        None => (text.trim(), None),
+    }
+}
+
+#[cfg(test)]
+mod tests;

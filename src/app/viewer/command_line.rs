@@ -1,0 +1,51 @@
+//! The current view, as the command line that shows it again.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::Viewer;
+use super::commands::reply;
+use crate::asset::Lens;
+use crate::error::{Error, Result};
+use crate::scene::Camera;
+use crate::settings::Assignment;
+
+impl Viewer {
+    pub(super) fn print_command_line(&mut self) -> Result<()> {
+        let (request, scene) = (&self.request, &self.scene);
+        let mut words = vec![env!("CARGO_PKG_NAME").to_owned()];
+        if self.builtin_index().is_some() {
+            words.extend(["--scene".into(), scene.name().into()]);
+        }
+        words.extend(request.file.as_deref().map(unlike_a_flag));
+        words.extend(["--size".into(), format!("{}x{}", self.size.x, self.size.y)]);
+        words.extend(["--time".into(), ((scene.stage().time * 1e4).round() / 1e4).to_string()]);
+        if scene.is_steered() {
+            match camera_flag(scene.camera(self.aspect())) {
+                Some(numbers) => words.extend(["--camera".into(), numbers]),
+                None => tracing::warn!("--camera cannot describe an orthographic view, so it is left out"),
+            }
+        }
+        words.extend(request.plain.then(|| "--plain".into()));
+        let keys: BTreeSet<_> = request.settings.iter().map(Assignment::key).chain(scene.settings_acted_on()).collect();
+        for key in keys {
+            words.extend(["--set".into(), format!("{key}={}", scene.settings().get(key).map_err(Error::failure)?)]);
+        }
+        let line = shlex::try_join(words.iter().map(String::as_str)).map_err(Error::failure)?;
+        self.notice = "printed the command line".into();
+        reply(line)
+    }
+}
+
+/// Nor like a subcommand, which no name with an extension is.
+fn unlike_a_flag(path: &Path) -> String {
+    let text = path.display().to_string();
+    if text.starts_with('-') { format!("./{text}") } else { text }
+}
+
+fn camera_flag(camera: Camera) -> Option<String> {
+    let Lens::Perspective { fov, .. } = camera.lens else { return None };
+    let target = camera.eye + camera.forward() * camera.distance;
+    let numbers = camera.eye.to_array().into_iter().chain(target.to_array()).chain([fov.to_degrees()]);
+    Some(numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(","))
+}

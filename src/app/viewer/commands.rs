@@ -1,0 +1,125 @@
+//! What the console's commands and the overlay's controls do.
+
+use std::path::{Path, PathBuf};
+
+use super::Viewer;
+use crate::app::console::{self, Command};
+use crate::app::output;
+use crate::error::{Error, Result};
+use crate::log::{self, Kind};
+use crate::render::{Capture, Renderer};
+use crate::settings::{Assignment, Settings};
+
+impl Viewer {
+    pub fn run_next_command(&mut self, renderer: &mut Renderer) {
+        if let Some(command) = self.commands.pop_front() {
+            self.notice.clear();
+            let outcome = self.run(command, renderer);
+            self.report(outcome);
+        }
+    }
+
+    /// Runs `show`, which returns whether a frame was shown, under RenderDoc's eye if a capture has been asked for.
+    pub fn capture_if_asked(&mut self, show: impl FnOnce(&mut Self) -> Result<bool>) -> Result<bool> {
+        let Some((mut capture, path)) = self.capture.take() else { return show(self) };
+        let mut shown = Ok(false);
+        let recorded = capture.record(&path, || shown = show(self));
+        let outcome = recorded.map_err(|error| Error::in_file(&path, error)).and_then(|()| self.announce(&path));
+        self.report(outcome);
+        shown
+    }
+
+    /// A scene's key. It takes back the settings that it changes, or it would do nothing.
+    pub(super) fn press(&mut self, key: &str) -> Result<()> {
+        let changed = self.scene.settings_on_key(key);
+        self.request.settings.retain(|assignment| !changed.iter().any(|key| key == assignment.key()));
+        self.request.override_settings(&mut self.scene);
+        self.scene.press(key)
+    }
+
+    pub(super) fn screenshot(&mut self, path: Option<PathBuf>, renderer: &mut Renderer) -> Result<()> {
+        let path = self.target(path, &["png", "exr"])?;
+        output::write_frame(&path, renderer)?;
+        self.announce(&path)
+    }
+
+    pub(super) fn ask_for_capture(&mut self, path: Option<PathBuf>) -> Result<()> {
+        self.capture = Some((Capture::connect()?, self.target(path, &["rdc"])?));
+        Ok(())
+    }
+
+    fn run(&mut self, command: Command, renderer: &mut Renderer) -> Result<()> {
+        match command {
+            Command::Typed(line) => {
+                log::keep(Kind::Command, line.clone());
+                self.run(Command::parse(&line).map_err(Error::usage)?, renderer)
+            }
+            Command::Help(topic) => reply(console::help(topic.as_deref()).map_err(Error::usage)?),
+            Command::Set(key, value) => {
+                let assignment = Assignment::new(&key, &value).map_err(Error::usage)?;
+                self.change_settings(|settings| {
+                    settings.retain(|earlier| earlier.key() != key);
+                    settings.push(assignment);
+                })
+            }
+            Command::Reset(None) => self.change_settings(Vec::clear),
+            Command::Reset(Some(key)) => self.change_settings(|settings| settings.retain(|it| it.key() != key)),
+            Command::Get(key) => reply(values(self.scene.settings(), key.as_deref()).map_err(Error::usage)?),
+            Command::Scene(name, subject) => self.open(Some(name), subject),
+            Command::Load(path) => self.open(None, Some(path)),
+            Command::Save(path) => {
+                output::check_target(&path, &["ron"])?;
+                // WIRE self.scene.save(&path)?;
+                self.announce(&path)
+            }
+            Command::Screenshot(path) => self.screenshot(path, renderer),
+            Command::Capture(path) => self.ask_for_capture(path),
+            Command::Press(key) => self.press(&key),
+            Command::Quit => {
+                self.wants_to_close = true;
+                Ok(())
+            }
+        }
+    }
+
+    /// If the scene cannot be drawn with them, `recover` undoes the change.
+    fn change_settings(&mut self, change: impl FnOnce(&mut Vec<Assignment>)) -> Result<()> {
+        self.fallback_settings.get_or_insert_with(|| self.request.settings.clone());
+        change(&mut self.request.settings);
+        self.request.override_settings(&mut self.scene);
+        // The overlay reads its controls' values before the next frame would bring them up to date.
+        self.scene.seek(self.time).or_else(|failure| self.recover(failure))
+    }
+
+    /// Without `path`, a new file of the first kind in the working folder.
+    fn target(&self, path: Option<PathBuf>, extensions: &[&str]) -> Result<PathBuf> {
+        let path = path.unwrap_or_else(|| output::unused_path(self.scene.name(), extensions[0]));
+        output::check_target(&path, extensions).map(|()| path)
+    }
+
+    fn announce(&mut self, saved: &Path) -> Result<()> {
+        self.notice = format!("saved {}", saved.display());
+        tracing::info!("{}", self.notice);
+        output::print(&format!("{}\n", saved.display()))
+    }
+}
+
+/// To the console, and to standard output, from where it can be copied.
+pub(super) fn reply(text: String) -> Result<()> {
+    output::print(&format!("{text}\n"))?;
+    log::keep(Kind::Reply, text);
+    Ok(())
+}
+
+/// Of the setting `name` and those under it, or of all.
+fn values(settings: &Settings, name: Option<&str>) -> std::result::Result<String, String> {
+    let is_meant = |key: &&str| {
+        name.is_none_or(|name| key.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
+    };
+    let mut keys: Vec<_> = Settings::describe().iter().map(|setting| setting.key).filter(is_meant).collect();
+    if keys.is_empty() {
+        keys.extend(name);
+    }
+    let lines = keys.iter().map(|key| settings.get(key).map(|value| format!("{key}={value}")));
+    Ok(lines.collect::<std::result::Result<Vec<_>, _>>()?.join("\n"))
+}

@@ -1,0 +1,90 @@
+//! Says what a scene's keys and clicks do, from its actions.
+
+use super::Scene;
+use super::actions::{Action, Effect};
+use super::file::Trigger;
+use crate::settings::Assignment;
+
+pub struct Control {
+    /// `None` is a click.
+    pub key: Option<String>,
+    pub meaning: String,
+}
+
+impl Scene {
+    pub(crate) fn controls(&self) -> Vec<Control> {
+        let mut controls = Vec::new();
+        for Action { triggers, effect, .. } in &self.blueprint.actions {
+            let keys = triggers.iter().filter_map(|trigger| match trigger {
+                Trigger::Key(key) => Some(Some(key.0.clone())),
+                Trigger::Click => Some(None),
+                _ => None,
+            });
+            controls.extend(keys.map(|key| Control { key, meaning: meaning(effect) }));
+        }
+        controls
+    }
+
+    pub(crate) fn settings_on_key(&self, name: &str) -> Vec<String> {
+        let is_meant = |trigger: &Trigger| matches!(trigger, Trigger::Key(key) if key.0.eq_ignore_ascii_case(name));
+        let actions = self.blueprint.actions.iter().filter(|action| action.triggers.iter().any(is_meant));
+        actions.flat_map(|action| assignments(&action.effect)).map(|it| it.key().into()).collect()
+    }
+
+    /// The settings that may not be as a new run would have them at this time: the user's input changes some, and
+    /// stops the timeline that changes others.
+    pub(crate) fn settings_acted_on(&self) -> Vec<&str> {
+        let is_timed = |action: &&Action| action.triggers.iter().any(|trigger| matches!(trigger, Trigger::Time { .. }));
+        let timed = self.blueprint.actions.iter().filter(is_timed).flat_map(|action| assignments(&action.effect));
+        let changed = self.director.assignments.iter().filter(|it| !self.blueprint.settings.contains(it));
+        timed.chain(changed).map(Assignment::key).collect()
+    }
+}
+
+fn assignments(effect: &Effect) -> impl Iterator<Item = &Assignment> {
+    let steps = if let Effect::Cycle(steps) = effect { steps.as_slice() } else { &[] };
+    steps.iter().flatten()
+}
+
+fn meaning(effect: &Effect) -> String {
+    match effect {
+        Effect::Cycle(_) => {
+            let mut keys = Vec::new();
+            for key in assignments(effect).map(Assignment::key) {
+                keys.extend((!keys.contains(&key)).then_some(key));
+            }
+            let values: Vec<_> = assignments(effect).map(Assignment::value).collect();
+            match keys[..] {
+                [key] => format!("{key}: {}", values.join(", ")),
+                _ => format!("Changes {}", keys.join(", ")),
+            }
+        }
+        Effect::Spawn(_) => "Adds to the scene".into(),
+        Effect::Stamp(_) => "Leaves something on a surface".into(),
+        Effect::Shoot { .. } => "Shoots".into(),
+        Effect::Shake { .. } => "Shakes the view".into(),
+        Effect::Play { clip, .. } => format!("Plays {}", clip.text),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_and_clicks_are_listed_and_the_timeline_is_not() {
+        let file = tempfile::NamedTempFile::with_suffix(".ron").unwrap();
+        let text = r#"Scene(version: 1, actions: [
+            (on: [Key("v"), Time(at: 1)], do: Cycle([{"view": "depth"}, {"view": "final"}])),
+            (on: [Key("Space")], do: Cycle([{"aa": "off", "hdr": false}, {"aa": "fxaa"}])),
+            (on: [Click], do: Shake(degrees: 1, seconds: 1)),
+            (on: [Time(at: 2)], do: Set({"sun": true})),
+        ])"#;
+        std::fs::write(&file, text).unwrap();
+        let controls = Scene::open(&file).unwrap().controls();
+        let listed: Vec<_> = controls.iter().map(|it| (it.key.as_deref(), it.meaning.as_str())).collect();
+        let expected =
+            [(Some("V"), "view: depth, final"), (Some("Space"), "Changes aa, hdr"), (None, "Shakes the view")];
+        assert_eq!(listed, expected);
+    }
+}
