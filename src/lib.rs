@@ -14,6 +14,7 @@
 
 mod app;
 mod asset;
+mod atomic;
 mod cli;
 mod error;
 mod glsl;

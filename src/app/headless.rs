@@ -3,14 +3,25 @@
 use super::{Job, captured, check_validation, output};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::render::{Renderer, Stats};
+use crate::render::{Pixels, Renderer, Stats};
 use crate::scene::{LAST_SECOND, Scene};
 
 pub fn run_headless(job: &Job) -> Result<Stats> {
     render(job, job.scene.load()?)
 }
 
-pub(super) fn render(job: &Job, mut scene: Scene) -> Result<Stats> {
+/// With the picture of the first frame.
+pub fn run_for_picture(job: &Job) -> Result<(Stats, Pixels<[u8; 3]>)> {
+    let mut picture = None;
+    let stats = render_and(job, job.scene.load()?, |renderer| renderer.picture().map(|it| picture = Some(it)))?;
+    Ok((stats, picture.expect("there is always a first frame")))
+}
+
+pub(super) fn render(job: &Job, scene: Scene) -> Result<Stats> {
+    render_and(job, scene, |_| Ok(()))
+}
+
+fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Renderer) -> Result<()>) -> Result<Stats> {
     let (start, frames) = (job.time.unwrap_or(scene.best_time()), job.frames.unwrap_or(1));
     let time_of = |frame: u32| start + f64::from(frame) / job.fps;
     if time_of(frames - 1) > LAST_SECOND.into() {
@@ -32,6 +43,7 @@ pub(super) fn render(job: &Job, mut scene: Scene) -> Result<Stats> {
         if frame == 0 {
             // Waiting for this one alone keeps `startup_ms` exact.
             renderer.wait()?;
+            after_first(&mut renderer)?;
         }
         let number = (start * job.fps).round() as u64 + u64::from(frame);
         if let Some(path) =

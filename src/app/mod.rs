@@ -5,6 +5,7 @@ mod controls;
 mod headless;
 pub mod output;
 mod overlay;
+mod picking;
 mod reload;
 mod viewer;
 mod window;
@@ -17,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::render::{Capture, Renderer, RendererOptions, Stats};
 use crate::scene::{Camera, Scene};
 use crate::settings::Assignment;
-pub use headless::run_headless;
+pub use headless::{run_for_picture, run_headless};
 pub use overlay::OverlayStart;
 pub use window::run_windowed;
 

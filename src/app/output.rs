@@ -1,6 +1,5 @@
 //! Writes files whole or not at all.
 
-use std::fs::{self, File};
 use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,6 +7,8 @@ use bytemuck::Pod;
 use image::{ColorType, ImageFormat};
 use serde::Serialize;
 
+use crate::atomic::folder_of;
+pub use crate::atomic::write;
 use crate::error::{Error, Result};
 use crate::render::{Pixels, Renderer};
 
@@ -26,21 +27,6 @@ pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
         .ok_or_else(|| Error::in_file(path, format!("there is no folder `{}`", folder.display())))
 }
 
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || -> io::Result<()> {
-        // A device or a pipe must not be replaced by a file.
-        if path.metadata().is_ok_and(|target| !target.is_file()) {
-            return fs::write(path, bytes);
-        }
-        // Nor must a link, which /dev/stdout is too.
-        let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let mut file = tempfile::Builder::new().make_in(folder_of(&target), |name| File::create_new(name))?;
-        file.write_all(bytes)?;
-        Ok(file.persist(target).map(drop)?)
-    };
-    attempt().map_err(|error| Error::in_file(path, error))
-}
-
 /// The last frame: linear light for `.exr`, otherwise the finished picture.
 pub fn write_frame(path: &Path, renderer: &mut Renderer) -> Result<()> {
     if has_extension(path, "exr") {
@@ -51,13 +37,40 @@ pub fn write_frame(path: &Path, renderer: &mut Renderer) -> Result<()> {
 }
 
 pub fn write_image(path: &Path, pixels: &Pixels<impl Pod>, color: ColorType) -> Result<()> {
+    write(path, &encode_image(path, pixels, color)?)
+}
+
+/// In the format that the name ends in.
+pub fn encode_image(path: &Path, pixels: &Pixels<impl Pod>, color: ColorType) -> Result<Vec<u8>> {
     let (mut encoded, Pixels { width, height, data }) = (Cursor::new(Vec::new()), pixels);
     ImageFormat::from_path(path)
         .and_then(|format| {
             image::write_buffer_with_format(&mut encoded, bytemuck::cast_slice(data), *width, *height, color, format)
         })
         .map_err(|error| Error::in_file(path, error))?;
-    write(path, encoded.get_ref())
+    Ok(encoded.into_inner())
+}
+
+/// Checks that the folder exists or could be made.
+pub fn check_folder(folder: &Path) -> Result<()> {
+    match folder.ancestors().find(|above| above.symlink_metadata().is_ok()) {
+        Some(existing) if !existing.is_dir() => Err(Error::in_file(existing, "this is not a folder")),
+        _ => Ok(()),
+    }
+}
+
+/// Makes the folder if need be. No file in it is replaced until all are written, and no link in it is followed.
+pub fn write_together(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    if let Some(path) = files.iter().map(|(name, _)| folder.join(name)).find(|path| path.is_dir()) {
+        return Err(Error::in_file(&path, "this is a folder"));
+    }
+    let attempt = || -> io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        let staging = tempfile::tempdir_in(folder)?;
+        files.iter().try_for_each(|(name, bytes)| std::fs::write(staging.path().join(name), bytes))?;
+        files.iter().try_for_each(|(name, _)| std::fs::rename(staging.path().join(name), folder.join(name)))
+    };
+    attempt().map_err(|error| Error::in_file(folder, error))
 }
 
 /// `-` is standard output.
@@ -94,10 +107,6 @@ pub fn numbered(pattern: &Path, number: u64) -> Option<PathBuf> {
         let width = usize::from(width.parse::<u8>().ok()?);
         Some(pattern.with_file_name(format!("{}{number:0width$}{rest}", &name[..start])))
     })
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

@@ -12,6 +12,7 @@ use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, Window
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
 use super::console::Command;
+use super::picking::{self, Hand, Pointer};
 use super::reload::ShaderFolder;
 use super::{SceneRequest, controls};
 use crate::asset::Watch;
@@ -67,6 +68,7 @@ pub struct Viewer {
     pointer: Vec2,
     /// The button that is down, and how far it has dragged.
     drag: Option<(MouseButton, f32)>,
+    hand: Hand,
     last_tick: Instant,
 }
 
@@ -89,22 +91,24 @@ impl Viewer {
             held: Vec::new(),
             pointer: Vec2::ZERO,
             drag: None,
+            hand: Hand::default(),
             last_tick: Instant::now(),
         }
     }
 
-    pub fn states(&self) -> impl Iterator<Item = &str> {
+    pub fn states(&self) -> impl Iterator<Item = String> {
         let states = [
             (self.paused, "paused"),
             (self.flying, "flying"),
             (self.scene.is_walking(), "walking"),
             (self.scene.frozen_view().is_some(), "culling frozen"),
         ];
-        states.into_iter().filter_map(|(is_on, text)| is_on.then_some(text))
+        let selection = self.scene.selection_name().map(|name| format!("selected {name}"));
+        states.into_iter().filter_map(|(is_on, text)| is_on.then(|| text.into())).chain(selection)
     }
 
     pub fn title(&self) -> String {
-        let notice = Some(self.notice.as_str()).filter(|notice| !notice.is_empty());
+        let notice = Some(self.notice.clone()).filter(|notice| !notice.is_empty());
         let states: String = self.states().chain(notice).map(|text| format!(" | {text}")).collect();
         format!("Ashlight: {}{states}", self.scene.name()).replace(char::is_control, " ")
     }
@@ -112,6 +116,8 @@ impl Viewer {
     /// After a frame has been drawn. Time advances by `fixed_step`, or by the clock.
     pub fn tick(&mut self, fixed_step: Option<f64>) {
         (self.fallback, self.fallback_settings) = (None, None);
+        let carried = self.hand.carry(&mut self.scene);
+        self.report(carried);
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().as_secs_f64().min(LONGEST_STEP);
         if !self.paused {
             self.time = (self.time + fixed_step.unwrap_or(elapsed)) % f64::from(LAST_SECOND);
@@ -241,11 +247,17 @@ impl Viewer {
     }
 
     fn button(&mut self, state: ElementState, button: MouseButton) -> Result<()> {
+        let pointer = Pointer::new(self.pointer, self.size);
+        let released = self.hand.release(&mut self.scene);
+        if state.is_pressed() && button == MouseButton::Left {
+            self.hand.press(&self.scene, pointer);
+        }
         match std::mem::replace(&mut self.drag, state.is_pressed().then_some((button, 0.0))) {
             Some((MouseButton::Left, travel)) if !state.is_pressed() && travel < CLICK_SLACK => {
-                self.scene.click(2.0 * self.pointer / self.size - 1.0, self.aspect())
+                let with_shift = self.held.iter().any(|key| matches!(key, KeyCode::ShiftLeft | KeyCode::ShiftRight));
+                picking::click(&mut self.scene, pointer, with_shift)
             }
-            _ => Ok(()),
+            _ => released,
         }
     }
 
@@ -256,6 +268,7 @@ impl Viewer {
         *travel += step.length();
         match *button {
             _ if *travel < CLICK_SLACK => {}
+            MouseButton::Left if self.hand.is_holding() => self.hand.aim(Pointer::new(pointer, self.size)),
             MouseButton::Left => self.steer(|camera| controls::turn(camera, step, on_the_spot)),
             _ => self.steer(|camera| controls::pan(camera, step)),
         }

@@ -28,7 +28,8 @@ pub fn run_windowed(mut job: Job) -> Result<()> {
     };
     let (viewer, capture) = (Viewer::new(scene, files, job.scene.clone(), job.time), job.reports.connect_capture()?);
     let (overlay, title) = (Overlay::new(job.overlay), String::new());
-    let mut app = App { job, viewer, overlay, capture, shaders: None, display: None, frames: 0, title, outcome: Ok(()) };
+    let mut app =
+        App { job, viewer, overlay, capture, shaders: None, display: None, frames: 0, title, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(Error::failure)?;
     app.outcome
 }

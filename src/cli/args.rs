@@ -13,6 +13,13 @@ use crate::settings::Assignment;
 
 type Parsed<T> = std::result::Result<T, String>;
 
+/// The page holds every picture and error map, and browsers give up on a very large one.
+const MOST_VALUES: usize = 16;
+
+/// Two or more values of one setting.
+#[derive(Clone)]
+pub struct Variation(pub Vec<Assignment>);
+
 /// An explicit Vulkan renderer in which real-time techniques work together.
 #[derive(Parser)]
 #[command(name = "ashlight", version)]
@@ -36,6 +43,16 @@ pub enum Command {
         /// Every built-in scene
         #[arg(long, conflicts_with_all = ["scene", "output"])]
         all: bool,
+        /// Show the change from what `bench --json` printed earlier
+        #[arg(long, value_name = "OLD.json")]
+        baseline: Option<PathBuf>,
+    },
+    /// Render a scene under each value of a setting, and write pictures, error maps and a page to --output DIR
+    Compare {
+        file: Option<PathBuf>,
+        /// The first value is the reference. Values that hold commas are separated by semicolons
+        #[arg(long, value_name = "KEY=A,B,C", value_parser = variation)]
+        vary: Variation,
     },
     /// Write a model or a scene file, with all that it names, as one .ashpack archive
     Pack { file: PathBuf },
@@ -206,6 +223,16 @@ fn camera(text: &str) -> Parsed<Camera> {
 fn assignment(text: &str) -> Parsed<Assignment> {
     let (key, value) = text.split_once('=').ok_or("give KEY=VALUE; --list-settings names the keys")?;
     Assignment::new(key.trim(), value.trim())
+}
+
+fn variation(text: &str) -> Parsed<Variation> {
+    let (key, values) = text.split_once('=').ok_or("give KEY=A,B,C; --list-settings names the keys")?;
+    let values = values.split(if values.contains(';') { ';' } else { ',' });
+    let assignments = values.map(|value| Assignment::new(key.trim(), value.trim())).collect::<Parsed<Vec<_>>>()?;
+    match assignments.len() {
+        2..=MOST_VALUES => Ok(Variation(assignments)),
+        count => Err(format!("give 2 to {MOST_VALUES} values, not {count}")),
+    }
 }
 
 fn dump(text: &str) -> Parsed<(String, PathBuf)> {

@@ -1,36 +1,52 @@
 //! `ashlight bench`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use serde::Serialize;
+
 use super::args::Options;
+use super::baseline::{self, Baseline, SceneChange};
 use crate::app::output::{print, to_json, write_json};
-use crate::app::run_headless;
+use crate::app::{Job, run_headless};
 use crate::error::Result;
 use crate::render::Stats;
 use crate::scene::Builtin;
 
-const FRAMES: u32 = 20;
-const WARMUP: u32 = 3;
+pub const FRAMES: u32 = 20;
+pub const WARMUP: u32 = 3;
 
-pub fn run(options: &Options, file: Option<PathBuf>, all: bool, started: Instant) -> Result<()> {
-    let mut job = options.job(file, started)?;
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    stats: &'a Stats,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<&'a SceneChange>,
+}
+
+pub fn run(options: &Options, file: Option<PathBuf>, all: bool, old: Option<&Path>, started: Instant) -> Result<()> {
+    let (mut job, baseline) = (options.job(file, started)?, old.map(Baseline::read).transpose()?);
     (job.frames, job.warmup) = (options.frames.or(Some(FRAMES)), options.warmup.unwrap_or(WARMUP));
-    if !all {
-        let stats = run_headless(&job)?;
-        return print(&if options.json {
-            to_json(&stats)
-        } else {
-            table(std::slice::from_ref(&stats)) + &passes(&stats)
-        });
-    }
+    let results = if all { run_all(job)? } else { vec![run_headless(&job)?] };
+    let changes: Vec<_> = baseline.iter().flat_map(|old| results.iter().map(|stats| old.change_to(stats))).collect();
+    let reports: Vec<_> =
+        results.iter().enumerate().map(|(index, stats)| Report { stats, change: changes.get(index) }).collect();
+    print(&match (options.json, all) {
+        (true, true) => to_json(&reports),
+        (true, false) => to_json(&reports[0]),
+        _ if baseline.is_some() => table(&results) + &baseline::table(&changes),
+        (false, true) => table(&results),
+        (false, false) => table(&results) + &passes(&results[0]),
+    })
+}
+
+fn run_all(mut job: Job) -> Result<Vec<Stats>> {
     let (stats_path, mut results) = (job.reports.stats.take(), Vec::new());
     for scene in Builtin::ALL {
         (job.scene.builtin, job.started) = (Some(scene.name.into()), Instant::now());
         results.push(run_headless(&job)?);
     }
-    stats_path.map(|path| write_json(&path, &results)).transpose()?;
-    print(&if options.json { to_json(&results) } else { table(&results) })
+    stats_path.iter().try_for_each(|path| write_json(path, &results)).map(|()| results)
 }
 
 fn table(results: &[Stats]) -> String {

@@ -1,7 +1,9 @@
 //! The command line.
 
 mod args;
+mod baseline;
 mod bench;
+mod compare;
 mod listing;
 mod pack;
 
@@ -32,7 +34,10 @@ pub fn main() -> ExitCode {
 fn run(args: Args, started: Instant) -> Result<()> {
     let Args { command, file, listings, options } = args;
     match command {
-        Some(Command::Bench { file: own_file, all }) => bench::run(&options, own_file.or(file), all, started),
+        Some(Command::Bench { file: own_file, all, baseline }) => {
+            bench::run(&options, own_file.or(file), all, baseline.as_deref(), started)
+        }
+        Some(Command::Compare { file: own_file, vary }) => compare::run(options, own_file.or(file), &vary.0),
         Some(Command::Pack { file }) => pack::run(&options, &file),
         Some(Command::Export) => {
             let scene = Builtin::find(options.scene.as_deref().unwrap_or(DEFAULT_SCENE))?;

@@ -108,6 +108,7 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
         (rendered, developer)
     };
     let mut picture = developer.picture(graph)?;
+    post::outline(graph, frame, &picture)?;
     // It would only smear the lines between tiles.
     if settings.aa == AntiAliasing::Fxaa && settings.view == ViewMode::Final && settings.tiles_size < 2 {
         picture = post::fxaa(graph, &picture)?;

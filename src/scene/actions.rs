@@ -8,6 +8,7 @@ use super::blueprint::Blueprint;
 use super::camera::facing;
 use super::file::{Name, Trigger};
 use super::load::Load;
+use super::picking::{self, Glide};
 use super::placement::{hash, random};
 use super::prefab::Prefab;
 use super::raycast::Hit;
@@ -42,6 +43,11 @@ pub enum Effect {
         entity: Option<Name>,
         fade: Option<f32>,
     },
+    Select(Name),
+    Drag {
+        over: Vec3,
+        seconds: f32,
+    },
 }
 
 impl Effect {
@@ -49,8 +55,12 @@ impl Effect {
     pub fn prefab(&self) -> Option<&Prefab> {
         match self {
             Self::Spawn(prefab) | Self::Stamp(prefab) | Self::Shoot { prefab, .. } => Some(prefab),
-            Self::Cycle(_) | Self::Shake { .. } | Self::Play { .. } => None,
+            Self::Cycle(_) | Self::Shake { .. } | Self::Play { .. } | Self::Select(_) | Self::Drag { .. } => None,
         }
+    }
+
+    pub fn is_picking(&self) -> bool {
+        matches!(self, Self::Select(_) | Self::Drag { .. })
     }
 }
 
@@ -62,6 +72,13 @@ pub struct Event {
     /// The origin and direction of a shot.
     pub ray: Option<(Vec3, Vec3)>,
     pub default_fade: f32,
+    pub is_by_hand: bool,
+}
+
+/// What a key or a click did that lasts.
+pub enum Deed {
+    Placed { action: usize, origin: Affine3A, arrival: u32 },
+    Played { action: usize, time: f64 },
 }
 
 struct Cue {
@@ -90,6 +107,10 @@ pub struct Director {
     /// The scene's settings, as its actions have left them.
     pub assignments: Vec<Assignment>,
     pub jolt: Jolt,
+    pub glide: Option<Glide>,
+    pub deeds: Vec<Deed>,
+    /// When the user took over from the timeline.
+    pub stopped_at: Option<f64>,
     cues: Vec<Cue>,
     times_performed: Vec<usize>,
 }
@@ -109,6 +130,9 @@ impl Director {
         Self {
             assignments: blueprint.settings.clone(),
             jolt: Jolt::default(),
+            glide: None,
+            deeds: Vec::new(),
+            stopped_at: None,
             cues,
             times_performed: vec![0; blueprint.actions.len()],
         }
@@ -139,14 +163,28 @@ impl Director {
         random(hash(action as u32) ^ self.times_performed[action] as u32, stream)
     }
 
-    pub fn stop_timeline(&mut self) {
+    pub fn stop_timeline(&mut self, time: f64) {
         self.cues.clear();
+        self.stopped_at.get_or_insert(time);
+    }
+
+    /// Leaves selecting and dragging to the user. The rest of the timeline goes on.
+    pub fn stop_picking(&mut self, blueprint: &Blueprint, stage: &mut Stage) {
+        self.cues.retain(|cue| !blueprint.actions[cue.action].effect.is_picking());
+        self.land(stage);
+    }
+
+    fn land(&mut self, stage: &mut Stage) {
+        self.glide.take().into_iter().for_each(|glide| glide.land(stage));
     }
 
     pub fn perform(&mut self, blueprint: &Blueprint, stage: &mut Stage, event: &Event) -> Result<(), AssetError> {
         let turn = self.times_performed[event.action];
         self.times_performed[event.action] += 1;
         let arrival = |origin| Arrival { origin, velocity: Vec3::ZERO, time: Some(event.time) };
+        let placed = |origin, stage: &Stage| {
+            event.is_by_hand.then_some(Deed::Placed { action: event.action, origin, arrival: stage.arrivals })
+        };
         match &blueprint.actions[event.action].effect {
             Effect::Cycle(steps) => {
                 for assignment in steps.get(turn % steps.len().max(1)).into_iter().flatten() {
@@ -157,6 +195,7 @@ impl Director {
             Effect::Spawn(prefab) => {
                 let origin = Affine3A::from_translation(event.place.map_or(Vec3::ZERO, |hit| hit.point));
                 stage.spawn(blueprint, prefab, arrival(origin))?;
+                self.deeds.extend(placed(origin, stage));
             }
             Effect::Stamp(prefab) => {
                 if let Some(Hit { point, normal }) = event.place {
@@ -164,6 +203,7 @@ impl Director {
                     let origin =
                         Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, normal) * turn, point);
                     stage.spawn(blueprint, prefab, arrival(origin))?;
+                    self.deeds.extend(placed(origin, stage));
                 }
             }
             Effect::Shoot { prefab, speed, .. } => {
@@ -179,6 +219,12 @@ impl Director {
             Effect::Play { clip, entity, fade } => {
                 let entity = entity.as_ref().map(|name| &*name.text);
                 stage.play(&clip.text, entity, event.time, fade.unwrap_or(event.default_fade));
+                self.deeds.extend(event.is_by_hand.then_some(Deed::Played { action: event.action, time: event.time }));
+            }
+            Effect::Select(name) => picking::select_named(blueprint, stage, &name.text),
+            &Effect::Drag { over, seconds } => {
+                self.land(stage);
+                self.glide = Glide::start(blueprint, stage, over, event.time, seconds)?;
             }
         }
         Ok(())

@@ -9,10 +9,10 @@ use super::builder::Builder;
 use super::file::{self, Source, Trigger};
 use super::load::Load;
 use super::prefab::{Body, Prefab, find_clip};
-use super::stage::{Arrival, Stage};
+use super::stage::{Arrival, Offsets, Stage};
 use super::{Assets, maps, physical, studio};
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
-use crate::asset::{Aabb, AssetError, Environment, Model, load_environment};
+use crate::asset::{Aabb, AssetError, Environment, Model, load_environment, load_model};
 use crate::error::unknown_name;
 use crate::settings::Assignment;
 use crate::sim::Gait;
@@ -22,8 +22,23 @@ const GRAVITY: f32 = 9.81;
 
 type Result<T> = std::result::Result<T, AssetError>;
 
+/// What a blueprint was made from, besides its path.
+pub enum Origin {
+    Text {
+        text: String,
+        subject: Option<PathBuf>,
+    },
+    Model,
+    Map {
+        name: Option<String>,
+    },
+    /// Of a scene, whose files no other scene file can name.
+    Archive,
+}
+
 pub struct Blueprint {
     pub path: PathBuf,
+    pub origin: Origin,
     /// Where the paths in its settings start.
     pub folder: PathBuf,
     /// By their paths from `folder`.
@@ -40,8 +55,10 @@ pub struct Blueprint {
     /// The path that the walker follows by itself.
     pub route: Option<file::Camera>,
     pub ground: Body,
-    /// A bare model's tight box.
+    /// A bare model's tight box, or the one that the file gives.
     pub extent: Option<Aabb>,
+    /// How the user has arranged things.
+    pub offsets: Offsets,
 }
 
 impl Blueprint {
@@ -58,6 +75,7 @@ impl Blueprint {
         }
         Ok(Self {
             path: path.into(),
+            origin: Origin::Model,
             folder: PathBuf::new(),
             packed_environments: HashMap::new(),
             settings: studio::settings_for(&body, extent),
@@ -70,15 +88,18 @@ impl Blueprint {
             route: None,
             ground: studio::ground(&mut assets),
             extent: Some(extent),
+            offsets: Offsets::new(),
             assets,
         })
     }
 
-    pub fn from_map(path: &Path, map: quake3::Map) -> Self {
+    pub fn from_map(path: &Path, name: Option<&str>, map: quake3::Map) -> Self {
         let mut assets = Assets::new();
         let (extent, rigid) = (map.bounds.transformed(&SCENE_FROM_MAP), maps::rigid(&map, None, false));
         Self {
             path: path.into(),
+            origin: Origin::Map { name: name.map(Into::into) },
+            offsets: Offsets::new(),
             folder: PathBuf::new(),
             packed_environments: HashMap::new(),
             settings: maps::settings(true),
@@ -98,7 +119,13 @@ impl Blueprint {
     /// With `subject`, that model takes the place of the scene's subject.
     pub fn from_source(source: &Source, subject: Option<&Path>) -> Result<Self> {
         let file = source.parse()?;
-        let mut builder = Builder::new(&file, source, subject)?;
+        let origin = Origin::Text { text: source.text().into(), subject: subject.map(Path::to_owned) };
+        let (stand_in, its_path) = match (subject, &file.stand_in) {
+            (Some(path), _) => (Some(Arc::new(load_model(path)?)), Some(path.to_owned())),
+            (None, Some(name)) => (Some(source.model(name)?), Some(source.resolve(&name.text))),
+            (None, None) => (None, None),
+        };
+        let mut builder = Builder::new(&file, source, stand_in)?;
         let prefabs = file.entities.iter().map(|entity| builder.outermost(entity)).collect::<Result<Vec<_>>>()?;
         let actions = file.actions.iter().map(|action| builder.action(action)).collect::<Result<Vec<_>>>()?;
         let mut assets = builder.finish()?;
@@ -106,6 +133,7 @@ impl Blueprint {
         let gait = file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?;
         let blueprint = Self {
             path: source.path.clone(),
+            origin,
             folder: source.resolve(""),
             packed_environments: HashMap::new(),
             ground: studio::ground(&mut assets),
@@ -123,10 +151,12 @@ impl Blueprint {
             best_time: file.time.0.into(),
             gravity: file.gravity.map_or(if has_map { maps::GRAVITY } else { GRAVITY }, |gravity| gravity.0),
             gait: gait.or(has_map.then_some(maps::GAIT)),
-            extent: None,
+            extent: file.extent.map(|(a, b)| Aabb::around([a.0, b.0])),
+            offsets: Offsets::new(),
         };
-        blueprint.check_clips(source, subject)?;
+        blueprint.check_clips(source, its_path.as_deref())?;
         blueprint.check_bodies(source)?;
+        blueprint.check_selections(source)?;
         Ok(blueprint)
     }
 
@@ -135,7 +165,7 @@ impl Blueprint {
     }
 
     /// With those that actions spawn, and all children.
-    fn all_prefabs(&self) -> Vec<&Prefab> {
+    pub fn all_prefabs(&self) -> Vec<&Prefab> {
         let spawned = self.actions.iter().filter_map(|action| action.effect.prefab());
         self.prefabs.iter().chain(spawned).flat_map(Prefab::family).collect()
     }
@@ -157,6 +187,16 @@ impl Blueprint {
             }
         }
         Ok(())
+    }
+
+    fn check_selections(&self, source: &Source) -> Result<()> {
+        let names: Vec<_> = self.all_prefabs().into_iter().filter_map(|prefab| prefab.name.as_deref()).collect();
+        self.actions.iter().try_for_each(|action| match &action.effect {
+            Effect::Select(name) if !names.contains(&&*name.text) => {
+                Err(source.error_at(name, unknown_name("entity", &name.text, names.iter().copied())))
+            }
+            _ => Ok(()),
+        })
     }
 
     /// A `Play` action has to name a clip that some entity has, unless the user's model is standing in.

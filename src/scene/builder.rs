@@ -1,7 +1,6 @@
 //! Turns a scene file's entities and actions into prefabs, and gathers their assets.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -12,11 +11,11 @@ use super::components::Deformed;
 use super::cover::Ground;
 use super::file::{self, Copies, MapSource, ModelSource, Name, SceneFile, Source};
 use super::load::Load;
-use super::prefab::{Body, Part, Prefab, find_clip};
+use super::prefab::{Body, Moved, Part, Prefab, find_clip};
 use super::{Assets, MapId, camera, lamps, maps, materials, physical};
 use crate::asset::checked::{Positive, Within};
 use crate::asset::generate::{Pattern, Shape};
-use crate::asset::{AssetError, Material, Mesh, Model, load_model, quake3, unwrap};
+use crate::asset::{AssetError, Material, Mesh, Model, quake3, unwrap};
 use crate::error::unknown_name;
 
 type Result<T> = std::result::Result<T, AssetError>;
@@ -43,20 +42,22 @@ pub struct Builder<'a> {
     figures: HashMap<String, Arc<Model>>,
     stand_in: Option<Arc<Model>>,
     subjects: usize,
+    prefabs: u32,
     height_lacks_uvs: bool,
 }
 
 impl<'a> Builder<'a> {
-    /// With `subject`, that model takes the place of the scene's subject.
-    pub fn new(file: &SceneFile, source: &'a Source, subject: Option<&Path>) -> Result<Self> {
+    /// `stand_in` takes the place of the scene's subject.
+    pub fn new(file: &SceneFile, source: &'a Source, stand_in: Option<Arc<Model>>) -> Result<Self> {
         Ok(Self {
             source,
             materials: build_materials(file, source)?,
             assets: Assets::new(),
             shapes: Vec::new(),
             figures: HashMap::new(),
-            stand_in: subject.map(load_model).transpose()?.map(Arc::new),
+            stand_in,
             subjects: 0,
+            prefabs: 0,
             height_lacks_uvs: false,
         })
     }
@@ -73,7 +74,7 @@ impl<'a> Builder<'a> {
 
     pub fn outermost(&mut self, entity: &file::Entity) -> Result<Prefab> {
         self.ground_for(std::slice::from_ref(entity), None)?;
-        self.prefab(entity)
+        self.prefab(entity, 1)
     }
 
     fn ground_for(&self, children: &[file::Entity], body: Option<&Body>) -> Result<Ground> {
@@ -84,14 +85,19 @@ impl<'a> Builder<'a> {
         body.and_then(|body| Ground::of(body, &self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
     }
 
-    fn prefab(&mut self, entity: &file::Entity) -> Result<Prefab> {
+    /// `parents` is how many copies there are of the entity above it.
+    fn prefab(&mut self, entity: &file::Entity, parents: u64) -> Result<Prefab> {
+        let (number, copies) = (self.prefabs, parents.saturating_mul(entity.copies.map_or(1, |it| it.count())));
+        self.prefabs += 1;
         let aim = entity.look_at.map_or(Quat::IDENTITY, |point| camera::facing(point.0 - entity.position.0));
         let stretch = entity.stretch();
         self.subjects += usize::from(entity.subject);
         let body = self.body(entity)?;
         let prefab = Prefab {
             name: entity.name.clone(),
+            number,
             position: entity.position.0,
+            moved: self.moved(entity, copies, body.as_ref())?,
             rotation: Affine3A::from_quat(aim * entity.turn()),
             scale: Affine3A::from_scale(stretch * entity.scale.map_or(1.0, |scale| scale.0)),
             motions: entity.motion.clone(),
@@ -106,7 +112,7 @@ impl<'a> Builder<'a> {
             arc: entity.arc,
             haze: entity.haze,
             emitter: entity.emitter.clone().map(Arc::new),
-            children: entity.children.iter().map(|child| self.prefab(child)).collect::<Result<_>>()?,
+            children: entity.children.iter().map(|child| self.prefab(child, copies)).collect::<Result<_>>()?,
         };
         if let Some(MapId(map)) = prefab.map {
             let rigid = maps::rigid(&self.assets.maps[map], entity.name.as_deref(), !entity.motion.is_empty());
@@ -128,6 +134,16 @@ impl<'a> Builder<'a> {
             }
         };
         Ok(self.assets.add_map(map))
+    }
+
+    fn moved(&self, entity: &file::Entity, copies: u64, body: Option<&Body>) -> Result<Moved> {
+        let is_piece = |node: u32| body.is_some_and(|body| body.pieces.get(node as usize) == Some(&true));
+        let checked = |&file::Moved { copy, node, by }| match node {
+            _ if u64::from(copy) >= copies => Err(format!("`moved`: copy `{copy}` is outside 0 to {}", copies - 1)),
+            Some(node) if !is_piece(node) => Err(format!("`moved`: node `{node}` is no piece that moves by itself")),
+            _ => Ok(((copy, node), by.0)),
+        };
+        entity.moved.iter().map(|moved| checked(moved).map_err(|cause| self.refusal(entity, cause))).collect()
     }
 
     fn refusal(&self, entity: &file::Entity, cause: String) -> AssetError {
@@ -190,6 +206,10 @@ impl<'a> Builder<'a> {
                 body
             }
         };
+        if entity.body.is_some() {
+            // Its collider is one piece.
+            body.pieces.clear();
+        }
         body.casts_shadow = entity.casts_shadow.unwrap_or(true);
         body.thin = entity.thin.map(|distance| distance.0);
         body.deformed =
@@ -243,6 +263,8 @@ impl<'a> Builder<'a> {
                 Effect::Shoot { prefab, speed: speed.0, aim: Vec2::new(right.0, -up.0) }
             }
             file::Effect::Shake { degrees, seconds } => Effect::Shake { degrees: degrees.0, seconds: seconds.0 },
+            file::Effect::Select(name) => Effect::Select(name.clone()),
+            file::Effect::Drag { over, seconds } => Effect::Drag { over: over.0, seconds: seconds.0 },
             file::Effect::Play { clip, entity, fade } => {
                 Effect::Play { clip: clip.clone(), entity: entity.clone(), fade: fade.map(|fade| fade.0) }
             }

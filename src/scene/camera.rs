@@ -111,5 +111,9 @@ pub fn along_path(camera: &file::Camera, time: f64) -> Camera {
         let (before, span, after) = (b - a, c - b, d - c);
         b + 0.5 * t * (before + span + t * (3.0 * span - 2.0 * before - after + t * (before - 2.0 * span + after)))
     });
-    Camera::look_at(eye, target, camera.fov.0.to_radians())
+    let level = Camera::look_at(eye, target, camera.fov.0.to_radians());
+    let lens = camera.orthographic.map_or(level.lens, |file::Orthographic { height, near, depth }| {
+        Lens::Orthographic { half_height: height.0 / 2.0, near: near.0, far: (near.0 + depth.0).max(near.0.next_up()) }
+    });
+    Camera { rotation: level.rotation * Quat::from_rotation_z(camera.roll.0.to_radians()), lens, ..level }
 }

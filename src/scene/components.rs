@@ -23,6 +23,10 @@ impl Moves {
     pub const NEW: u64 = 0;
 }
 
+/// The object, among the stage's, that an entity is selected and moved with. The ground and the sun have none.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Owner(pub u32);
+
 /// Follows a node of an animated model.
 pub struct Attached {
     pub rig: usize,

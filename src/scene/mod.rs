@@ -17,11 +17,14 @@ mod maps;
 mod materials;
 mod packing;
 mod physical;
+mod picking;
 mod placement;
 mod playing;
 mod posing;
 mod prefab;
 mod raycast;
+mod resting;
+mod saving;
 mod stage;
 mod stand_in;
 mod studio;
@@ -64,6 +67,8 @@ pub struct Scene {
     camera: Option<Camera>,
     /// The camera and aspect that culling keeps to, while it is frozen.
     frozen_view: Option<(Camera, f32)>,
+    /// The user has taken selecting and dragging over from the timeline.
+    is_handpicked: bool,
 }
 
 impl Scene {
@@ -84,8 +89,9 @@ impl Scene {
             OpenError::Choice(error) => Error::usage(error),
             OpenError::Content(error) => error.into(),
         })?;
+        let blueprint = Blueprint::from_map(path, name, map);
         let name = name.map_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
-        Self::of(name.into_owned(), Blueprint::from_map(path, map))
+        Self::of(name.into_owned(), blueprint)
     }
 
     /// With both, the file is the built-in scene's subject.
@@ -123,6 +129,7 @@ impl Scene {
             environment: None,
             camera: None,
             frozen_view: None,
+            is_handpicked: false,
         })
     }
 
@@ -247,7 +254,11 @@ impl Scene {
 
 /// Or an archive of one, as opposed to a model.
 pub fn is_scene_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) || archive::holds_scene(path)
+    is_ron(path) || archive::holds_scene(path)
+}
+
+fn is_ron(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 
 #[cfg(test)]

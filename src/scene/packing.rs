@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::actions::Effect;
-use super::blueprint::Blueprint;
+use super::blueprint::{Blueprint, Origin};
 use super::file::Source;
 use super::is_scene_file;
 use crate::asset::archive::{Archive, Main, is_archive};
@@ -42,7 +42,7 @@ impl Blueprint {
         };
         let source = Source::packed(path, &text, files);
         // Its files are then known as `x.ashpack/sky.hdr`, apart from any `sky.hdr` that the user sets.
-        let mut blueprint = Self { folder: path.into(), ..Self::from_source(&source, None)? };
+        let mut blueprint = Self { folder: path.into(), origin: Origin::Archive, ..Self::from_source(&source, None)? };
         for name in blueprint.environment_names() {
             blueprint.packed_environments.insert(path.join(&name), source.environment(&name)?);
         }

@@ -8,7 +8,7 @@ use glam::{Affine3A, FloatExt, Quat, Vec3};
 use super::cover::Ground;
 use super::file::{Copies, Motion};
 use crate::asset::checked::Positive;
-use crate::sim::Track;
+use crate::sim::{Path, Track};
 
 /// A chain of transforms from the world inwards.
 #[derive(Clone, Default)]
@@ -35,6 +35,18 @@ impl Placement {
             self.moving.push((std::mem::take(&mut self.last), motion, seed));
         }
         self
+    }
+
+    /// Puts a translation where `frame`, with which this chain starts, ends. A body that has left the chain stays.
+    pub fn shift(&mut self, frame: &Self, offset: Vec3) {
+        if self.is_carried() == frame.is_carried() {
+            let link = self.moving.get_mut(frame.moving.len()).map_or(&mut self.last, |(fixed, ..)| fixed);
+            link.translation += frame.last.transform_vector3a(offset.into());
+        }
+    }
+
+    pub fn into_path(self) -> Path {
+        Box::new(move |time| self.at(time))
     }
 
     pub fn moves(&self) -> bool {

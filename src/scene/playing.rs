@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::actions::{Director, Effect, Event};
 use super::file::Trigger;
+use super::picking::Glide;
 use super::raycast::{self, Hit};
 use super::{Scene, Stage};
 use crate::error::{Error, Result};
@@ -11,6 +12,9 @@ use crate::sim::{Stride, Touch};
 
 /// Of the view through which the timeline aims, so that the picture's size changes nothing.
 const AIMING_ASPECT: f32 = 16.0 / 9.0;
+
+/// Each searches the geometry around its goal.
+const MOST_DRAGS_AT_ONCE: u64 = 2000;
 
 /// What set an action off.
 #[derive(Clone, Copy)]
@@ -25,7 +29,8 @@ impl Scene {
     /// Puts everything where it is at `time`. Going back starts the scene again.
     pub(crate) fn seek(&mut self, time: f64) -> Result<()> {
         if time < self.stage.time {
-            let (stage, director) = (Stage::new(&self.blueprint)?, Director::new(&self.blueprint));
+            let (mut stage, mut director) = (Stage::new(&self.blueprint)?, Director::new(&self.blueprint));
+            self.keep_picks(&mut stage, &mut director);
             self.check_seek(&stage, &director, time)?;
             (self.stage, self.director) = (stage, director);
         } else {
@@ -33,10 +38,10 @@ impl Scene {
         }
         self.refresh_settings()?;
         while let Some((action, moment)) = self.director.next_due(time) {
-            self.simulate(moment)?;
+            self.advance(moment)?;
             self.perform(action, moment, Cause::Timeline)?;
         }
-        self.simulate(time)?;
+        self.advance(time)?;
         self.stage.update(time, &self.blueprint.assets);
         Ok(())
     }
@@ -63,6 +68,10 @@ impl Scene {
     pub(crate) fn take_over_from(&mut self, earlier: &Self, aspect: f32) {
         self.camera = earlier.camera.map(|_| earlier.camera(aspect));
         self.overrides.clone_from(&earlier.overrides);
+    }
+
+    pub(crate) fn has_click_actions(&self) -> bool {
+        !self.actions_on(|trigger| matches!(trigger, Trigger::Click)).is_empty()
     }
 
     pub(crate) fn can_walk(&self) -> bool {
@@ -101,6 +110,11 @@ impl Scene {
         let needs_steps = stage.load.needs_steps() || stage.walker_eye().is_some();
         let (mut load, mut start) = (stage.load, if needs_steps { stage.time } else { time });
         for (action, first, count) in director.forecast(time) {
+            if count > MOST_DRAGS_AT_ONCE && matches!(self.blueprint.actions[action].effect, Effect::Drag { .. }) {
+                return Err(Error::usage(format!(
+                    "the time `{time}` takes {count} drags to reach; the limit is {MOST_DRAGS_AT_ONCE} at once"
+                )));
+            }
             let added = self.blueprint.actions[action].load;
             load = load.plus(added, count);
             start = if added.needs_steps() { start.min(first) } else { start };
@@ -112,6 +126,15 @@ impl Scene {
             )));
         }
         Ok(())
+    }
+
+    /// A drag's steps come between the simulation's, whenever frames are drawn.
+    fn advance(&mut self, time: f64) -> Result<()> {
+        while let Some(moment) = self.director.glide.as_ref().map(Glide::next_moment).filter(|moment| *moment <= time) {
+            self.simulate(moment)?;
+            self.director.glide = self.director.glide.take().and_then(|glide| glide.step(&mut self.stage));
+        }
+        self.simulate(time)
     }
 
     fn simulate(&mut self, time: f64) -> Result<()> {
@@ -135,7 +158,7 @@ impl Scene {
         for action in self.actions_on(matches) {
             let is_shot = matches!(self.blueprint.actions[action].effect, Effect::Shoot { .. });
             if is_shot || !matches!(cause, Cause::Click { hit: None, .. }) {
-                self.director.stop_timeline();
+                self.director.stop_timeline(self.stage.time);
                 self.perform(action, self.stage.time, cause)?;
             }
         }
@@ -154,7 +177,8 @@ impl Scene {
             (Effect::Stamp(_), _) => (self.hit_at_random(action, time), None),
             _ => (None, None),
         };
-        let event = Event { action, time, place, ray, default_fade: self.settings.animation_fade };
+        let is_by_hand = matches!(cause, Cause::Key | Cause::Click { .. });
+        let event = Event { action, time, place, ray, default_fade: self.settings.animation_fade, is_by_hand };
         let assignments = self.director.assignments.clone();
         self.director.perform(&self.blueprint, &mut self.stage, &event)?;
         // A setting that cannot be used must not fail every later frame too.

@@ -1,5 +1,6 @@
 //! An entity that is ready to be spawned any number of times.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -8,6 +9,7 @@ use super::animation::Rig;
 use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
 use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
+use super::stage::Address;
 use super::{Assets, MapId, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node, Topology};
 use crate::error::unknown_name;
@@ -22,10 +24,16 @@ const SAMPLED_POSES: u32 = 12;
 /// Past this many vertices, a model's extent comes from its meshes' boxes.
 const MEASURED_VERTICES: usize = 20_000_000;
 
+/// Offsets, by copy and node.
+pub type Moved = BTreeMap<(u32, Option<u32>), Vec3>;
+
 #[derive(Default)]
 pub struct Prefab {
     pub name: Option<String>,
+    /// Counts the file's entities as they are written, and then those of its actions.
+    pub number: u32,
     pub position: Vec3,
+    pub moved: Moved,
     pub rotation: Affine3A,
     pub scale: Affine3A,
     pub motions: Vec<Motion>,
@@ -63,6 +71,11 @@ impl Prefab {
         each.max(1).saturating_mul(self.copies.map_or(1, |copies| copies.count()))
     }
 
+    /// How far the file moves one of its copies, or a piece of that.
+    pub fn offset(&self, address: Address) -> Vec3 {
+        self.moved.get(&(address.copy, address.node)).copied().unwrap_or_default()
+    }
+
     /// This one and all below it.
     pub fn family(&self) -> Vec<&Self> {
         std::iter::once(self).chain(self.children.iter().flat_map(Self::family)).collect()
@@ -80,6 +93,8 @@ pub struct Body {
     pub camera_node: Option<usize>,
     /// Whether a clip moves the node, or one above it.
     pub animated_nodes: Vec<bool>,
+    /// Whether each node can be moved by itself. Empty if none can.
+    pub pieces: Vec<bool>,
     /// Applied to the whole model.
     pub fit: Affine3A,
     pub clip: Option<usize>,
@@ -114,7 +129,9 @@ impl Body {
                 Part { node: index, mesh, material, skin, is_posed }
             }));
         }
+        let is_still = model.clips.is_empty() && !parts.iter().any(|part| part.is_posed);
         Self {
+            pieces: if is_still { pieces(&model) } else { Vec::new() },
             rest: Rig::new(model.clone(), None, 0.0).nodes,
             parts,
             lamps: Vec::new(),
@@ -208,6 +225,21 @@ impl Body {
             instances => instances,
         }
     }
+}
+
+/// The nodes that draw something or join branches that do, but that are less than the whole model.
+fn pieces(model: &Model) -> Vec<bool> {
+    let mut drawn: Vec<_> = model.nodes.iter().map(|node| usize::from(!node.primitives.is_empty())).collect();
+    let (total, mut branches) = (drawn.iter().sum::<usize>(), vec![0; drawn.len()]);
+    for (index, node) in model.nodes.iter().enumerate().rev() {
+        if let Some(parent) = node.parent.filter(|_| drawn[index] > 0) {
+            drawn[parent] += drawn[index];
+            branches[parent] += 1;
+        }
+    }
+    let is_piece =
+        |node: usize| drawn[node] < total && (branches[node] > 1 || !model.nodes[node].primitives.is_empty());
+    if total > 1 { (0..drawn.len()).map(is_piece).collect() } else { Vec::new() }
 }
 
 /// A clip by name, in any letter case, or by index. `none` is the rest pose.

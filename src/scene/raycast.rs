@@ -1,9 +1,12 @@
 //! One ray against everything that is drawn as triangles. Cut-outs count as solid, and deformers are left out.
 
+use std::borrow::Cow;
+
 use glam::Vec3;
-use parry3d::query::{Ray, RayCast};
+use parry3d::query::{Ray, RayCast, RayCullingMode};
 use parry3d::shape::TriMesh;
 
+use super::components::Owner;
 use super::{Assets, Draped, Drawable, Posed, Stage, WorldTransform};
 use crate::asset::{Mesh, Topology};
 
@@ -14,32 +17,85 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
-pub fn nearest_hit(stage: &Stage, assets: &Assets, origin: Vec3, direction: Vec3) -> Option<Hit> {
-    let (mut nearest, mut limit) = (None, f32::MAX);
-    let mut drawables = stage.world.query::<(&Drawable, &WorldTransform, Option<&Posed>, Option<&Draped>)>();
-    for (drawable, transform, posed, draped) in &mut drawables {
-        // The direction is not normalised again, so that distances mean the same in every entity's space.
-        let inverse = transform.0.inverse();
-        let ray = Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
-        let asset = assets.mesh(drawable.mesh);
-        let bounds = parry3d::bounding_volume::Aabb::new(drawable.bounds.min, drawable.bounds.max);
-        if drawable.is_decal || !inverse.is_finite() || !bounds.intersects_local_ray(&ray, limit) {
-            continue;
+type Components<'a> = (&'a Drawable, &'a WorldTransform, Option<&'a Owner>, Option<&'a Posed>, Option<&'a Draped>);
+
+/// A drawable that has a surface or an outline of its own, which a decal has not.
+pub struct Shown<'a> {
+    pub drawable: &'a Drawable,
+    pub transform: &'a WorldTransform,
+    pub owner: Option<Owner>,
+    posed: Option<&'a Posed>,
+    draped: Option<&'a Draped>,
+}
+
+impl Shown<'_> {
+    /// In its own space. They are borrowed if they never change.
+    pub fn positions<'a>(&self, stage: &Stage, mesh: &'a Mesh) -> Cow<'a, [Vec3]> {
+        match (self.posed, self.draped) {
+            (_, Some(&draped)) => stage.cloth(draped).shown.positions.clone().into(),
+            (Some(&posed), _) => stage.deformation(posed).positions(mesh).collect(),
+            _ => Cow::Borrowed(&mesh.positions),
         }
-        let cast = |triangles: &Option<TriMesh>| triangles.as_ref()?.cast_local_ray_and_get_normal(&ray, limit, false);
-        let hit = match (posed, draped) {
-            (_, Some(&draped)) => cast(&triangles(&asset.mesh, stage.cloth(draped).shown.positions.clone())),
-            (Some(&posed), _) => {
-                cast(&triangles(&asset.mesh, stage.deformation(posed).positions(&asset.mesh).collect()))
-            }
-            _ => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, asset.mesh.positions.clone()))),
+    }
+
+    /// The side of its triangles that is not drawn, in its own space, where only a skin can mirror them.
+    fn hidden_side(&self, assets: &Assets) -> Option<RayCullingMode> {
+        let is_turned = self.drawable.mirrored != (self.transform.0.matrix3.determinant() < 0.0);
+        let side = if is_turned { RayCullingMode::IgnoreFrontfaces } else { RayCullingMode::IgnoreBackfaces };
+        (!assets.materials[self.drawable.material.0 as usize].double_sided).then_some(side)
+    }
+}
+
+pub fn for_each_shown(stage: &Stage, mut visit: impl FnMut(Shown)) {
+    for (drawable, transform, owner, posed, draped) in &mut stage.world.query::<Components>() {
+        if !drawable.is_decal {
+            visit(Shown { drawable, transform, owner: owner.copied(), posed, draped });
+        }
+    }
+}
+
+pub fn nearest_hit(stage: &Stage, assets: &Assets, origin: Vec3, direction: Vec3) -> Option<Hit> {
+    nearest_object(stage, assets, (origin, direction), None).map(|(hit, _)| hit)
+}
+
+/// With the innermost object that was hit. The ray passes through the object `ghost`.
+pub fn nearest_object(
+    stage: &Stage,
+    assets: &Assets,
+    (origin, direction): (Vec3, Vec3),
+    ghost: Option<Owner>,
+) -> Option<(Hit, Option<Owner>)> {
+    let (mut nearest, mut limit) = (None, f32::MAX);
+    for_each_shown(stage, |shown| {
+        let Shown { drawable, owner, .. } = shown;
+        // The direction is not normalised again, so that distances mean the same in every entity's space.
+        let inverse = shown.transform.0.inverse();
+        let ray = Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
+        let bounds = parry3d::bounding_volume::Aabb::new(drawable.bounds.min, drawable.bounds.max);
+        if !inverse.is_finite() || !bounds.intersects_local_ray(&ray, limit) {
+            return;
+        }
+        let distance = shown.transform.0.transform_point3(drawable.bounds.center()).distance(origin);
+        let is_thinned_out = drawable.range.is_some_and(|range| distance > range);
+        if is_thinned_out || owner.zip(ghost).is_some_and(|(owner, ghost)| stage.is_within(owner, ghost)) {
+            return;
+        }
+        let cast = |triangles: &Option<TriMesh>| match shown.hidden_side(assets) {
+            Some(side) => triangles.as_ref()?.cast_local_ray_with_culling(&ray, limit, side),
+            None => triangles.as_ref()?.cast_local_ray_and_get_normal(&ray, limit, false),
+        };
+        let asset = assets.mesh(drawable.mesh);
+        let hit = match shown.positions(stage, &asset.mesh) {
+            Cow::Owned(positions) => cast(&triangles(&asset.mesh, positions)),
+            Cow::Borrowed(positions) => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, positions.into()))),
         };
         if let Some(hit) = hit {
             limit = hit.time_of_impact;
             let normal = (inverse.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
-            nearest = Some(Hit { point: origin + direction * limit, normal: normal * -normal.dot(direction).signum() });
+            let hit = Hit { point: origin + direction * limit, normal: normal * -normal.dot(direction).signum() };
+            nearest = Some((hit, owner));
         }
-    }
+    });
     nearest
 }
 

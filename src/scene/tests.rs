@@ -186,7 +186,6 @@ fn a_ray_meets_the_nearest_surface_where_it_is_now() {
     let cases = [
         (vec3(0.1, 0.0, 0.0), Vec3::NEG_Z, 4.1 - 0.5_f32.sqrt()),
         (vec3(1.5, 0.0, 0.0), Vec3::NEG_Z, 8.0),
-        (vec3(0.0, 0.0, -9.0), Vec3::NEG_Z, 1.0),
         (vec3(0.0, 0.6, 0.0), Vec3::X, 5.0 - 3.0 * 0.8),
         (vec3(0.1, 0.0, 0.0), Vec3::NEG_Y, 3.0),
         (vec3(0.3, 0.0, 0.0), Vec3::Z, 5.0 - 0.4),
@@ -196,6 +195,7 @@ fn a_ray_meets_the_nearest_surface_where_it_is_now() {
         let found = cast(origin, direction).unwrap();
         assert!((found - expected).abs() < 0.003, "from {origin}: {found}, expected {expected}");
     }
+    assert_eq!(cast(vec3(0.0, 0.0, -9.0), Vec3::NEG_Z), None, "from inside, a box is not drawn");
     assert_eq!(cast(vec3(0.45, 0.45, 0.0), Vec3::Z), None, "inside the morph's box, outside its sphere");
 }
 

@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Settings;
+use super::value::Value;
+use super::{EnvironmentSource, Settings};
 
 /// One setting, as `--list-settings` shows it.
 #[derive(Serialize)]
@@ -48,6 +49,11 @@ impl Assignment {
 
     pub fn value(&self) -> &str {
         &self.value
+    }
+
+    /// In a scene file, such a value starts from the file's folder.
+    pub fn is_path(&self) -> bool {
+        self.key == "environment" && matches!(Value::parse(&self.value), Ok(EnvironmentSource::File(_)))
     }
 
     pub fn apply(&self, settings: &mut Settings) {

@@ -132,6 +132,21 @@ impl Bodies {
         Ok(None)
     }
 
+    pub fn shift(&mut self, index: usize, step: Vec3, path: Path) {
+        let body = &mut self.all[index];
+        let Some(simulated) = self.world.bodies.get_mut(body.handle) else { return };
+        body.previous.translation += step;
+        simulated.set_translation(simulated.translation() + step, true);
+        self.lowest = self.lowest.min(simulated.translation().y);
+        if let Some((_, track)) = self.dynamic.iter().find(|(other, _)| *other == index) {
+            simulated.set_linvel(Vec3::ZERO, true);
+            simulated.set_angvel(Vec3::ZERO, true);
+            track.shift(step);
+        } else if let Some(driven) = self.driven.iter_mut().find(|(other, _)| *other == index) {
+            driven.1 = path;
+        }
+    }
+
     /// Works out the state with the number `step`. Returns whether a body fell out of the world.
     pub fn step(&mut self, step: u64) -> bool {
         let was_idle = std::mem::replace(&mut self.latest_step, step) + 1 != step;

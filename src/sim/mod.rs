@@ -12,7 +12,7 @@ mod walker;
 
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 
 use bodies::Bodies;
 pub use bodies::{BodyKind, Rigid};
@@ -55,6 +55,11 @@ impl Simulation {
     /// A dynamic body starts where `path` is now. It comes back with its track, and the scale that that leaves out.
     pub fn add_body(&mut self, rigid: &Rigid, path: Path) -> Result<Option<(Arc<Track>, Affine3A)>, String> {
         self.bodies.add(rigid, path, self.step)
+    }
+
+    /// Puts the body that was added with that index somewhere else at once. Unless it is dynamic it follows `path` now.
+    pub fn shift_body(&mut self, index: usize, step: Vec3, path: Path) {
+        self.bodies.shift(index, step, path);
     }
 
     /// Returns its index.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard};
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use parry3d::math::Pose;
 
 use super::STEPS_PER_SECOND;
@@ -46,6 +46,10 @@ impl Track {
         history.poses.truncate(history.capacity - 1);
         history.poses.push_front(pose);
         history.latest_step = step;
+    }
+
+    pub(super) fn shift(&self, step: Vec3) {
+        self.history().poses.iter_mut().for_each(|pose| pose.translation += step);
     }
 
     pub(super) fn lose(&self) {

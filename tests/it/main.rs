@@ -17,6 +17,7 @@ mod gltf_textures;
 mod lighting;
 mod occlusion;
 mod particles;
+mod picking;
 mod post;
 mod quake3;
 mod scene_file;

@@ -18,6 +18,7 @@ impl Viewer {
             words.extend(["--scene".into(), scene.name().into()]);
         }
         words.extend(request.file.as_deref().map(unlike_a_flag));
+        words.extend(request.map.iter().map(|name| format!("--map={name}")));
         words.extend(["--size".into(), format!("{}x{}", self.size.x, self.size.y)]);
         words.extend(["--time".into(), ((scene.stage().time * 1e4).round() / 1e4).to_string()]);
         if scene.is_steered() {

@@ -69,7 +69,7 @@ impl Viewer {
             Command::Load(path) => self.open(None, Some(path)),
             Command::Save(path) => {
                 output::check_target(&path, &["ron"])?;
-                // WIRE self.scene.save(&path)?;
+                self.scene.save(&path)?;
                 self.announce(&path)
             }
             Command::Screenshot(path) => self.screenshot(path, renderer),

@@ -62,14 +62,24 @@ pub struct Entry {
 impl Entry {
     /// Draws it alone, with its slot at that place in the stream of slots.
     pub fn call(&self, first_instance: u32) -> Call {
+        self.call_for(first_instance..first_instance + 1)
+    }
+
+    /// Draws its mesh for each slot at those places.
+    pub fn call_for(&self, places: Range<u32>) -> Call {
         let DrawCommand { index_count, first_index, vertex_offset, .. } = self.draw;
         Call::Indexed(vk::DrawIndexedIndirectCommand {
             index_count,
-            instance_count: 1,
+            instance_count: places.len() as u32,
             first_index,
             vertex_offset,
-            first_instance,
+            first_instance: places.start,
         })
+    }
+
+    /// The same for all that one draw can serve.
+    pub fn batch(&self) -> (RunKey, u32, i32) {
+        (self.key, self.draw.first_index, self.draw.vertex_offset)
     }
 }
 
@@ -89,10 +99,9 @@ pub struct Sorted {
 }
 
 pub fn sort(mut entries: Vec<Entry>) -> Sorted {
-    let batch_of = |entry: &Entry| (entry.key, entry.draw.first_index, entry.draw.vertex_offset);
-    entries.sort_unstable_by_key(|entry| (batch_of(entry), entry.slot));
+    entries.sort_unstable_by_key(|entry| (entry.batch(), entry.slot));
     let mut sorted = Sorted::default();
-    for batch in entries.chunk_by(|a, b| batch_of(a) == batch_of(b)) {
+    for batch in entries.chunk_by(|a, b| a.batch() == b.batch()) {
         let (Entry { key, draw, mesh, .. }, index) = (batch[0], sorted.draws.len());
         match sorted.runs.last_mut() {
             Some(run) if run.key == key && run.batches.len() < MAX_DRAWS_PER_RUN => run.batches.end += 1,

@@ -22,7 +22,7 @@ impl Instances {
 
     /// Uploads what is new or has moved since `seen`.
     pub fn update(&mut self, graph: &mut Graph, stage: &Stage, seen: Revisions) -> Result<()> {
-        if seen.start != stage.revisions.start {
+        if seen.still != stage.revisions.still {
             self.filled = 0;
         }
         if stage.slots as usize > self.buffer.capacity::<Instance>() {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Assignments, Entity, Name, Seconds};
-use crate::asset::checked::{Positive, Within};
+use crate::asset::checked::{Positive, Vector, Within};
 use crate::error::unknown_name;
 
 /// The letters that the window leaves to scenes, the digits, and three keys with names.
@@ -60,6 +60,14 @@ pub enum Effect {
         clip: Name,
         entity: Option<Name>,
         fade: Option<Seconds>,
+    },
+    /// The first entity of that name.
+    Select(Name),
+    /// Carries the selection to the surface below a point.
+    Drag {
+        over: Vector,
+        #[serde(default)]
+        seconds: Within<0, 10>,
     },
 }
 

@@ -23,6 +23,7 @@ pub struct Entity {
     pub stretch: Option<Vector>,
     pub motion: Vec<Motion>,
     pub copies: Option<Copies>,
+    pub moved: Vec<Moved>,
     /// Each copy takes one of these, and multiplies its material and its light by it.
     pub tints: Vec<Color>,
     pub shape: Option<Shape>,
@@ -57,6 +58,16 @@ impl Entity {
     pub fn stretch(&self) -> Vec3 {
         self.stretch.map_or(Vec3::ONE, |stretch| stretch.0)
     }
+}
+
+/// Takes one copy, or one node of its model, from where it would be.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Moved {
+    #[serde(default)]
+    pub copy: u32,
+    pub node: Option<u32>,
+    pub by: Vector,
 }
 
 #[derive(Deserialize)]

@@ -10,6 +10,7 @@ mod material;
 mod references;
 mod simulation;
 mod text;
+mod tree;
 mod water;
 
 use std::collections::BTreeMap;
@@ -21,18 +22,19 @@ use serde::Deserialize;
 
 use crate::asset::AssetError;
 use crate::asset::archive::Files;
-use crate::asset::checked::{Vector, Within};
+use crate::asset::checked::{Number, Positive, Vector, Within};
 use crate::error::unknown_name;
 pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
 pub use effects::{Electricity, Haze};
 pub use emitter::Emitter;
-pub use entity::{Copies, Entity, MapSource, ModelSource, Motion};
+pub use entity::{Copies, Entity, MapSource, ModelSource, Motion, Moved};
 pub use light::{Baking, Flare, Light, Slide};
 pub use material::Material;
 use references::Origin;
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};
 pub use text::{Assignments, Name};
+pub use tree::{Edits, Node};
 pub use water::Water;
 
 const VERSION: u32 = 1;
@@ -51,6 +53,10 @@ pub struct SceneFile {
     pub time: Seconds,
     pub settings: Assignments,
     pub camera: Option<Camera>,
+    /// Opposite corners of the box that the ground lies under, and that a fitted camera shows.
+    pub extent: Option<(Vector, Vector)>,
+    /// A model that takes the subject's place.
+    pub stand_in: Option<Name>,
     /// In m/s², along -Y.
     pub gravity: Option<Within<0, 100>>,
     pub walk: Option<Walk>,
@@ -66,12 +72,27 @@ pub struct Camera {
     pub target: Vector,
     #[serde(default = "default_fov")]
     pub fov: Within<1, 179>,
+    /// Anticlockwise, about the line of sight.
+    #[serde(default)]
+    pub roll: Within<-180, 180>,
+    /// In place of `fov`.
+    pub orthographic: Option<Orthographic>,
     /// Further stops of a closed path.
     #[serde(default)]
     pub path: Vec<CameraStop>,
     /// Seconds for one round of the path.
     #[serde(default = "default_period")]
     pub period: Within<1, LAST_SECOND>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Orthographic {
+    pub height: Positive,
+    /// What is drawn starts at `near` and is `depth` deep.
+    #[serde(default)]
+    pub near: Number,
+    pub depth: Positive,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -115,6 +136,10 @@ impl Source {
             return Err(AssetError::new(&self.path, format!("`version: {version}` is not known; this is {VERSION}")));
         }
         self.deserialize()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// Paths in a scene file start from its folder.

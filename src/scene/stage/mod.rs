@@ -1,5 +1,6 @@
 //! The entities of a running scene.
 
+mod objects;
 mod simulate;
 mod spawn;
 
@@ -9,7 +10,7 @@ use hecs::{Entity, World};
 use super::animation::Rig;
 use super::assets::unique_number;
 use super::blueprint::{Blueprint, clip_among};
-use super::components::{Attached, Draped, Drawable, Moves, Posed, WorldTransform};
+use super::components::{Attached, Draped, Drawable, Moves, Owner, Posed, WorldTransform};
 use super::load::Load;
 use super::placement::Placement;
 use super::posing::Deformation;
@@ -19,11 +20,14 @@ use crate::asset::{Aabb, Lens};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::sim::Simulation;
+use objects::Object;
+pub(super) use objects::{Address, Offsets, Selection};
 pub(super) use spawn::Arrival;
 
 /// An animated model, where it stands.
 struct Actor {
     name: Option<String>,
+    owner: Owner,
     rig: Rig,
     placement: Placement,
     transform: Affine3A,
@@ -60,6 +64,8 @@ impl Extents {
 pub struct Revisions {
     /// The stage was set up.
     pub start: u64,
+    /// The same, or something still was picked up or put down.
+    pub still: u64,
     /// A drawable came, went, or turned into its mirror image.
     pub roster: u64,
     /// A shadow caster came or moved.
@@ -77,6 +83,14 @@ pub struct Stage {
     /// One past the last drawable's slot.
     pub slots: u32,
     pub(super) load: Load,
+    pub(super) selection: Option<Selection>,
+    pub(super) offsets: Offsets,
+    /// How many times actions have spawned.
+    pub(super) arrivals: u32,
+    objects: Vec<Object>,
+    /// What the simulation's bodies and cloths were given as their paths, in its order.
+    bodies: Vec<(Owner, Placement)>,
+    cloths: Vec<Placement>,
     simulation: Option<Box<Simulation>>,
     gravity: f32,
     still_extents: Extents,
@@ -103,11 +117,17 @@ impl Stage {
         Self {
             world: World::new(),
             time: 0.0,
-            revisions: Revisions { start, roster: start, casters: start, latest: start },
+            revisions: Revisions { start, still: start, roster: start, casters: start, latest: start },
             extents: Extents::EMPTY,
             frame_of_interest: Aabb::EMPTY,
             slots: 0,
             load: Load::default(),
+            selection: None,
+            offsets: blueprint.offsets.clone(),
+            arrivals: 0,
+            objects: Vec::new(),
+            bodies: Vec::new(),
+            cloths: Vec::new(),
             simulation: None,
             gravity: blueprint.gravity,
             still_extents: Extents::EMPTY,
@@ -143,6 +163,16 @@ impl Stage {
 
     pub fn deformation(&self, posed: Posed) -> Deformation<'_> {
         self.actors[posed.rig].rig.deformation(posed)
+    }
+
+    /// The drawables of the selected object.
+    pub fn selected(&self) -> &[Entity] {
+        self.selection.as_ref().map_or(&[], |selection| &selection.drawables)
+    }
+
+    /// Whether any time has been sought.
+    pub(super) fn has_started(&self) -> bool {
+        self.animation.is_some()
     }
 
     /// Where its own motions put an entity at any time. Clips are left as they are now.

@@ -9,9 +9,9 @@ use super::Stage;
 use crate::scene::assets::unique_number;
 use crate::scene::blueprint::Blueprint;
 use crate::scene::camera::along_path;
-use crate::scene::components::{Attached, Draped, Moves, WorldTransform};
+use crate::scene::components::{Attached, Draped, Moves, Owner, WorldTransform};
 use crate::scene::placement::Placement;
-use crate::sim::{BodyKind, Cloth, Events, Gait, Path, Rigid, Simulation, Stride, Walker, Weave};
+use crate::sim::{BodyKind, Cloth, Events, Gait, Rigid, Simulation, Stride, Walker, Weave};
 
 impl Stage {
     pub fn cloth(&self, draped: Draped) -> &Cloth {
@@ -54,14 +54,22 @@ impl Stage {
     }
 
     /// Returns the placement of all that the body carries.
-    pub(super) fn spawn_rigid(&mut self, rigid: &Rigid, placement: &Placement, time: f64) -> Result<Placement, String> {
+    pub(super) fn spawn_rigid(
+        &mut self,
+        rigid: &Rigid,
+        owner: Owner,
+        placement: &Placement,
+        time: f64,
+    ) -> Result<Placement, String> {
         if placement.is_carried() {
             return Err("a `body` cannot be inside a `Dynamic` one".into());
         }
         if placement.moves() && matches!(rigid.kind, BodyKind::Dynamic | BodyKind::Fixed) {
             return Err("its `body` has to be `Kinematic` or a `Sensor` to follow a `motion`".into());
         }
-        Ok(match self.simulation_from(time).add_body(rigid, path(placement.clone()))? {
+        let carrier = self.simulation_from(time).add_body(rigid, placement.clone().into_path())?;
+        self.bodies.push((owner, placement.clone()));
+        Ok(match carrier {
             Some((track, scale)) => Placement::carried_by(track).then(scale),
             None => placement.clone(),
         })
@@ -75,7 +83,8 @@ impl Stage {
         placement: Placement,
         time: f64,
     ) -> Result<(), String> {
-        let draped = Draped(self.simulation_from(time).add_cloth(weave, path(placement))?);
+        let draped = Draped(self.simulation_from(time).add_cloth(weave, placement.clone().into_path())?);
+        self.cloths.push(placement);
         let transform = WorldTransform(Affine3A::from_translation(self.cloth(draped).origin));
         self.world.spawn(entity.add_bundle((draped, transform, Moves { changed_at: Moves::NEW })).build());
         Ok(())
@@ -109,8 +118,4 @@ impl Stage {
         }
         self.revisions.casters = unique_number();
     }
-}
-
-fn path(placement: Placement) -> Path {
-    Box::new(move |time| placement.at(time))
 }

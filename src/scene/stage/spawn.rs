@@ -1,15 +1,17 @@
 //! Turns prefabs into entities.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, EntityBuilder};
 
-use super::{Actor, Stage};
+use super::{Actor, Address, Object, Stage};
 use crate::asset::AssetError;
 use crate::scene::animation::Rig;
 use crate::scene::assets::unique_number;
 use crate::scene::blueprint::Blueprint;
 use crate::scene::components::{
-    Attached, Drawable, Lightmapped, Moves, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
+    Attached, Drawable, Lightmapped, Moves, Owner, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
 };
 use crate::scene::cover::Ground;
 use crate::scene::file::Motion;
@@ -44,6 +46,7 @@ pub struct Arrival {
 struct Heritage<'a> {
     assets: &'a Assets,
     placement: Placement,
+    address: Address,
     tint: Vec3,
     velocity: Vec3,
     /// 0 outside any copies.
@@ -67,8 +70,11 @@ impl Stage {
         self.load = self.load.plus(Load::of(prefab), 1).checked().map_err(refusal)?;
         self.spawned = total;
         let placement = Placement::default().then(origin);
-        let heritage = Heritage { assets: &blueprint.assets, placement, tint: Vec3::ONE, velocity, seed: 0, time };
-        let outcome = self.spawn_copies(prefab, &heritage, &Ground::default());
+        self.arrivals += u32::from(time.is_some());
+        let address = Address { arrival: if time.is_some() { self.arrivals } else { 0 }, ..Address::default() };
+        let heritage =
+            Heritage { assets: &blueprint.assets, placement, address, tint: Vec3::ONE, velocity, seed: 0, time };
+        let outcome = self.spawn_copies(prefab, &heritage, None, &Ground::default());
         self.revisions.roster = unique_number();
         self.revisions.casters = self.revisions.roster;
         outcome.map_err(refusal)?;
@@ -93,14 +99,25 @@ impl Stage {
         self.world.spawn((drawable, WorldTransform(transform)))
     }
 
-    fn spawn_copies(&mut self, prefab: &Prefab, parent: &Heritage, ground: &Ground) -> Result<(), String> {
+    fn spawn_copies(
+        &mut self,
+        prefab: &Prefab,
+        parent: &Heritage,
+        outer: Option<Owner>,
+        ground: &Ground,
+    ) -> Result<(), String> {
         let motions = |keep: fn(&Motion) -> bool| prefab.motions.iter().copied().filter(keep);
-        for index in 0..prefab.copies.map_or(1, |copies| copies.count() as u32) {
+        let orbits = motions(|motion| matches!(motion, Motion::Orbit { .. }));
+        let frame = Arc::new(parent.placement.clone().then_moving(orbits, 0));
+        let count = prefab.copies.map_or(1, |copies| copies.count() as u32);
+        for index in 0..count {
+            let address =
+                Address { entity: prefab.number, copy: parent.address.copy * count + index, ..parent.address };
+            let (owner, dragged) = self.add_object(Object { address, parent: outer, frame: frame.clone() });
             let seed = if prefab.copies.is_some() { hash(hash(parent.seed) ^ index).max(1) } else { parent.seed };
             let copy = prefab.copies.map_or(Affine3A::IDENTITY, |copies| copies.transform(index, ground));
-            let placement = (parent.placement.clone())
-                .then_moving(motions(|motion| matches!(motion, Motion::Orbit { .. })), seed)
-                .then(Affine3A::from_translation(prefab.position) * copy)
+            let placement = Placement::clone(&frame)
+                .then(Affine3A::from_translation(prefab.position + (prefab.offset(address) + dragged)) * copy)
                 .then_moving(motions(|motion| matches!(motion, Motion::Sway { .. } | Motion::Wander { .. })), seed)
                 .then(prefab.rotation)
                 .then_moving(motions(|motion| matches!(motion, Motion::Spin { .. })), seed)
@@ -109,58 +126,77 @@ impl Stage {
             let placement = match &prefab.rigid {
                 Some(rigid) => {
                     let thrown = Rigid { velocity: rigid.velocity + parent.velocity, ..rigid.clone() };
-                    let carried = self.spawn_rigid(&thrown, &placement, parent.time.unwrap_or(0.0));
+                    let carried = self.spawn_rigid(&thrown, owner, &placement, parent.time.unwrap_or(0.0));
                     carried.map_err(|cause| blame(prefab.name.as_deref(), cause))?
                 }
                 None => placement,
             };
-            self.spawn_one(prefab, &Heritage { placement, tint: parent.tint * tint, seed, ..*parent })?;
+            self.spawn_one(prefab, owner, &Heritage { placement, address, tint: parent.tint * tint, seed, ..*parent })?;
         }
         Ok(())
     }
 
-    fn spawn_one(&mut self, prefab: &Prefab, own: &Heritage) -> Result<(), String> {
+    fn spawn_one(&mut self, prefab: &Prefab, owner: Owner, own: &Heritage) -> Result<(), String> {
         if let Some(body) = &prefab.body {
-            self.spawn_body(body, prefab.name.as_ref(), own).map_err(|cause| blame(prefab.name.as_deref(), cause))?;
+            self.spawn_body(prefab, body, owner, own).map_err(|cause| blame(prefab.name.as_deref(), cause))?;
         }
         for lamp in prefab.body.iter().flat_map(|body| &body.lamps).map(|(_, lamp)| lamp).chain(&prefab.lamp) {
             self.lights += 1;
             self.unranged_lights += usize::from(lamp.light.range.is_none() || lamp.slide.is_some());
         }
         if let Some(lamp) = prefab.lamp {
-            self.spawn_placed(EntityBuilder::new().add(lamp.tinted(own.tint)), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(owner).add(lamp.tinted(own.tint)), own.placement.clone(), own);
         }
         if let Some(map) = prefab.map {
             self.maps += 1;
             self.spawn_placed(EntityBuilder::new().add(map), own.placement.clone(), own);
         }
         if let Some(water) = prefab.water {
-            self.spawn_placed(EntityBuilder::new().add(water), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(owner).add(water), own.placement.clone(), own);
         }
         if let Some(arc) = prefab.arc {
             let sparking = Sparking { arc, tint: own.tint, seed: own.seed.wrapping_add(arc.seed.0) };
-            self.spawn_placed(EntityBuilder::new().add(sparking), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(owner).add(sparking), own.placement.clone(), own);
         }
         if let Some(haze) = prefab.haze {
-            self.spawn_placed(EntityBuilder::new().add(haze), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(owner).add(haze), own.placement.clone(), own);
         }
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));
             let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.emitters);
-            self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
+            self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed }, owner));
             self.emitters += 1;
         }
-        prefab.children.iter().try_for_each(|child| self.spawn_copies(child, own, &prefab.ground))
+        prefab.children.iter().try_for_each(|child| self.spawn_copies(child, own, Some(owner), &prefab.ground))
     }
 
-    fn spawn_body(&mut self, body: &Body, name: Option<&String>, own: &Heritage) -> Result<(), String> {
+    /// Each node's object, and how far it has been moved in the model's space. Empty for a model of one piece.
+    fn add_pieces(&mut self, prefab: &Prefab, body: &Body, whole: Owner, own: &Heritage) -> Vec<(Owner, Vec3)> {
+        let (mut pieces, mut frame) = (Vec::<(Owner, Vec3)>::new(), None);
+        for (index, (node, &is_piece)) in (0..).zip(body.model.nodes.iter().zip(&body.pieces)) {
+            let (outer, inherited) = node.parent.map_or((whole, Vec3::ZERO), |parent| pieces[parent]);
+            if !is_piece {
+                pieces.push((outer, inherited));
+                continue;
+            }
+            let frame = frame.get_or_insert_with(|| Arc::new(own.placement.clone().then(body.fit))).clone();
+            let address = Address { node: Some(index), ..own.address };
+            let (piece, dragged) = self.add_object(Object { address, parent: Some(outer), frame });
+            pieces.push((piece, inherited + (prefab.offset(address) + dragged)));
+        }
+        pieces
+    }
+
+    fn spawn_body(&mut self, prefab: &Prefab, body: &Body, owner: Owner, own: &Heritage) -> Result<(), String> {
+        let pieces = self.add_pieces(prefab, body, owner, own);
         let placement = own.placement.clone().then(body.fit);
         let rig = self.actors.len();
         if body.needs_rig() {
             let lead = if own.seed == 0 { 0.0 } else { 60.0 * f64::from(random(own.seed, 20)) };
             let chosen = self.animation.as_deref().and_then(|name| find_clip(&body.model, name).ok());
             self.actors.push(Actor {
-                name: name.cloned(),
+                name: prefab.name.clone(),
+                owner,
                 rig: Rig::new(body.model.clone(), chosen.unwrap_or(body.clip), lead),
                 placement: placement.clone(),
                 transform: placement.at(0.0),
@@ -170,8 +206,11 @@ impl Stage {
         }
         let spawn_at = |stage: &mut Self, entity: &mut EntityBuilder, node: usize, offset: Affine3A| {
             let posed = entity.get::<&Posed>().copied();
+            let (owner, moved) = pieces.get(node).copied().unwrap_or((owner, Vec3::ZERO));
+            entity.add(owner);
             if posed.is_none() && !body.animated_nodes[node] {
-                return stage.spawn_placed(entity, placement.clone().then(body.rest[node] * offset), own);
+                let in_model = Affine3A::from_translation(moved) * body.rest[node] * offset;
+                return stage.spawn_placed(entity, placement.clone().then(in_model), own);
             }
             let node = posed.is_none_or(|posed| posed.skin.is_none()).then_some(node);
             entity
@@ -202,7 +241,9 @@ impl Stage {
                     entity.add(Posed { rig, node: part.node, skin: part.skin });
                 }
                 match &body.weave {
-                    Some(weave) => self.spawn_cloth(&mut entity, weave, placement.clone(), own.time.unwrap_or(0.0))?,
+                    Some(weave) => {
+                        self.spawn_cloth(entity.add(owner), weave, placement.clone(), own.time.unwrap_or(0.0))?
+                    }
                     None => spawn_at(self, &mut entity, part.node, offset),
                 }
             }

@@ -81,6 +81,11 @@ impl Cloth {
         Ok(cloth)
     }
 
+    /// Puts it somewhere else at once, as it hangs. Its pins follow `path` from there.
+    pub fn shift(&mut self, step: Vec3, path: Path) {
+        (self.origin, self.path) = (self.origin + step, path);
+    }
+
     /// `blend` runs from the state before the last step, at 0, to the one after it.
     pub fn show(&mut self, blend: f32) {
         let blended: Vec<_> = self.previous.iter().zip(&self.positions).map(|(a, &b)| a.lerp(b, blend)).collect();

@@ -1,5 +1,6 @@
 //! The command line, which scripts rely on.
 
+mod compare;
 mod errors;
 mod listings;
 mod output;

@@ -6,6 +6,7 @@ mod drop;
 mod effects;
 mod keys;
 mod overlay;
+mod picking;
 mod reload;
 mod simulation;
 

@@ -5,6 +5,7 @@ mod develop;
 mod dof;
 mod easing;
 mod exposure;
+mod outline;
 mod pyramid;
 mod screen;
 pub mod shake;
@@ -17,6 +18,7 @@ pub use bloom::bloom;
 pub use develop::{Developer, Effects};
 pub use dof::DepthOfField;
 pub use exposure::Eye;
+pub use outline::outline;
 pub use screen::screen;
 
 pub fn fxaa(graph: &mut Graph, picture: &Image) -> Result<Image> {

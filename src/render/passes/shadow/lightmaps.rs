@@ -32,7 +32,7 @@ pub struct Lightmaps {
 }
 
 struct Baked {
-    /// The stage's start, and the samples for each key.
+    /// The revision of what stands still, and the samples for each key.
     made_for: (u64, u32),
     /// A layer for each key.
     atlas: Image,
@@ -60,7 +60,7 @@ impl Lightmaps {
             frame.warnings.once("only one light can be baked; the others cast ordinary shadows".into());
         }
         let Frame { store, view, scene, settings, .. } = frame;
-        let made_for = (scene.stage().revisions.start, settings.lightmap_samples);
+        let made_for = (scene.stage().revisions.still, settings.lightmap_samples);
         let kept = self.baked.take().filter(|baked| baked.made_for == made_for);
         let baked = self.baked.insert(kept.map_or_else(|| Baked::new(graph, frame, light, baking, made_for), Ok)?);
 

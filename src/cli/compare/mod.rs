@@ -1,0 +1,137 @@
+//! `ashlight compare`.
+
+mod flip;
+mod page;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use image::ColorType;
+use serde::Serialize;
+
+use super::args::Options;
+use super::bench::{FRAMES, WARMUP};
+use crate::app::output::{check_folder, encode_image, print, to_json, write_json, write_together};
+use crate::app::run_for_picture;
+use crate::error::{Error, Result};
+use crate::render::{Pixels, Stats};
+use crate::settings::Assignment;
+use flip::Flip;
+
+/// FLIP holds many float images of this size at once.
+const MOST_PIXELS: u32 = 4096 * 4096;
+
+/// Characters of a value that go into a file's name.
+const LONGEST_STEM: usize = 40;
+
+const COLUMNS: [&str; 7] = ["frame ms", "GPU ms", "CPU ms", "GPU MiB", "mean FLIP", "p95 FLIP", "max FLIP"];
+
+/// What `compare.json` holds.
+#[derive(Serialize)]
+struct Comparison<'a> {
+    version: u32,
+    scene: String,
+    key: &'a str,
+    /// The first is the reference.
+    results: Vec<Outcome<'a>>,
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    value: &'a str,
+    picture: Png,
+    error_map: Png,
+    flip: Flip,
+    stats: Stats,
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+struct Png {
+    name: String,
+    #[serde(skip)]
+    bytes: Vec<u8>,
+}
+
+pub fn run(mut options: Options, file: Option<PathBuf>, values: &[Assignment]) -> Result<()> {
+    let folder = options.output.take().ok_or_else(|| Error::usage("`compare` needs --output DIR"))?;
+    let [width, height] = options.size;
+    if width * height > MOST_PIXELS {
+        return Err(Error::usage(format!("the size `{width}x{height}` is over the limit of {MOST_PIXELS} pixels")));
+    }
+    check_folder(&folder)?;
+    let results = measure(&options, file, values)?;
+    let stats: Vec<_> = results.iter().map(|outcome| &outcome.stats).collect();
+    options.stats.iter().try_for_each(|path| write_json(path, &stats))?;
+
+    let comparison = Comparison { version: 1, scene: stats[0].scene.clone(), key: values[0].key(), results };
+    let (json, table, page) = (to_json(&comparison), table(&comparison), page::html(&comparison));
+    let pictures = comparison.results.into_iter().flat_map(|outcome| [outcome.picture, outcome.error_map]);
+    let mut files: Vec<_> = pictures.map(|png| (png.name, png.bytes)).collect();
+    files.extend([("compare.json".into(), json.clone().into()), ("index.html".into(), page.into())]);
+    write_together(&folder, &files)?;
+    print(&if options.json { json } else { table })
+}
+
+/// Each value gets a renderer of its own, so that it pays for no memory but its own.
+fn measure<'a>(options: &Options, file: Option<PathBuf>, values: &'a [Assignment]) -> Result<Vec<Outcome<'a>>> {
+    let mut job = options.job(file, Instant::now())?;
+    (job.frames, job.warmup) = (options.frames.or(Some(FRAMES)), options.warmup.unwrap_or(WARMUP));
+    job.reports.stats = None;
+    // A map that is drawn once would seem to cost nothing.
+    let uncached = Assignment::new("shadows.cache", "false").expect("a valid setting");
+    let (mut reference, mut results) = (None, Vec::new());
+    for (index, value) in values.iter().enumerate() {
+        job.scene.settings = [&uncached].into_iter().chain(&options.set).chain([value]).cloned().collect();
+        job.started = Instant::now();
+        let (stats, picture) = run_for_picture(&job)?;
+        let (flip, map) = flip::between(reference.get_or_insert_with(|| picture.clone()), &picture);
+        let stem = file_stem(index, value.value());
+        let (picture, error_map) =
+            (Png::new(format!("{stem}.png"), &picture)?, Png::new(format!("{stem}.flip.png"), &map)?);
+        results.push(Outcome { value: value.value(), picture, error_map, flip, stats });
+    }
+    Ok(results)
+}
+
+/// Harmless whatever the value, and different for each index.
+fn file_stem(index: usize, value: &str) -> String {
+    let harmless = value.chars().take(LONGEST_STEM).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' });
+    format!("{index}-{}", String::from_iter(harmless))
+}
+
+impl Png {
+    fn new(name: String, pixels: &Pixels<[u8; 3]>) -> Result<Self> {
+        Ok(Self { bytes: encode_image(Path::new(&name), pixels, ColorType::Rgb8)?, name })
+    }
+}
+
+impl Comparison<'_> {
+    fn conditions(&self) -> String {
+        let Stats { device, driver, size: [width, height], frames, .. } = &self.results[0].stats;
+        format!("{device}, {driver}; {width}x{height}, {frames} frames")
+    }
+}
+
+impl Outcome<'_> {
+    /// Under `COLUMNS`.
+    fn cells(&self) -> Vec<String> {
+        let Self { stats, flip, .. } = self;
+        let times = [stats.frame_ms.median, stats.passes.iter().map(|pass| pass.gpu_ms).sum(), stats.cpu_ms.median];
+        let mut cells = times.map(|time| format!("{time:.2}")).to_vec();
+        cells.push(format!("{:.1}", stats.gpu_memory_bytes as f64 / f64::from(1 << 20)));
+        cells.extend([flip.mean, flip.p95, flip.max].map(|error| format!("{error:.4}")));
+        cells
+    }
+}
+
+fn table(comparison: &Comparison) -> String {
+    let names = comparison.results.iter().map(|outcome| outcome.value).chain([comparison.key]);
+    let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
+    let row = |name: &str, cells: Vec<String>| {
+        let cells: String = cells.iter().map(|cell| format!("{cell:>11}")).collect();
+        format!("{:<width$}{cells}\n", name.replace(char::is_control, " "))
+    };
+    let rows: String = comparison.results.iter().map(|outcome| row(outcome.value, outcome.cells())).collect();
+    format!("{}\n\n{}{rows}", comparison.conditions(), row(comparison.key, COLUMNS.map(String::from).into()))
+}

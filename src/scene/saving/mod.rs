@@ -1,0 +1,151 @@
+//! Writes a running scene as a scene file: its own text, with only those values changed that have to be.
+
+mod entities;
+mod paths;
+mod timeline;
+
+use std::path::Path;
+
+use glam::Vec3;
+
+use super::blueprint::Origin;
+use super::file::{Edits, Node, Source};
+use super::{Camera, Scene, is_ron};
+use crate::asset::Lens;
+use crate::atomic;
+use crate::error::{Error, Result};
+use crate::settings::{Assignment, Exposure};
+use paths::Destination;
+
+/// In degrees. Orbiting leaves less than this by rounding.
+const LEAST_ROLL: f32 = 0.01;
+
+type Fields = Vec<(&'static str, String)>;
+
+impl Scene {
+    /// Writes a `.ron` file that opens as the scene is now, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        if !is_ron(path) {
+            return Err(Error::usage(format!("`{}` has to end in .ron", path.display())));
+        }
+        let (blueprint, destination) = (&self.blueprint, Destination::of(path)?);
+        let (text, subject) = match &blueprint.origin {
+            Origin::Text { text, subject } => (destination.adopt(text, &blueprint.folder)?, subject.as_deref()),
+            Origin::Model => (scene_of(&format!("model: File({})", destination.way_to(&blueprint.path)?)), None),
+            Origin::Map { name } => {
+                let name = name.as_deref().map(|name| format!(", name: {}", quoted(name))).unwrap_or_default();
+                (scene_of(&format!("map: File(path: {}{name})", destination.way_to(&blueprint.path)?)), None)
+            }
+            Origin::Archive => {
+                return Err(Error::in_file(&blueprint.path, "a packed scene cannot be saved; open its scene file"));
+            }
+        };
+        let (root, mut edits) = (Node::parse(&text), Edits::default());
+        let mut fields = Fields::from_iter(self.time_to_save().map(|time| ("time", time.to_string())));
+        fields.extend(self.save_settings(&root, &destination, &mut edits)?);
+        fields.extend(self.save_view(&root, &mut edits));
+        fields.extend(subject.map(|subject| destination.way_to(subject)).transpose()?.map(|way| ("stand_in", way)));
+        fields.extend(self.save_entities(&root, &mut edits));
+        self.save_timeline(&root, &mut edits);
+        edits.set(&root, fields);
+        let saved = edits.apply(&text);
+        // Such as a number beyond what a scene file may hold.
+        Source::new(path, &saved).parse().map_err(|error| Error::failure(format!("not saved: {error}")))?;
+        atomic::write(path, saved.as_bytes())
+    }
+
+    /// Like the other steps, it returns the top-level fields that are to be set.
+    fn save_settings(&self, root: &Node, destination: &Destination, edits: &mut Edits) -> Result<Fields> {
+        let (blueprint, mut changed) = (&self.blueprint, Vec::<(&str, String)>::new());
+        let of_scene = if self.holds_its_settings() { &self.director.assignments } else { &blueprint.settings };
+        let is_text = matches!(blueprint.origin, Origin::Text { .. });
+        let is_written = |assignment: &Assignment| {
+            is_text && blueprint.settings.iter().rfind(|it| it.key() == assignment.key()) == Some(assignment)
+        };
+        let own = of_scene.iter().filter(|it| !is_written(it)).map(|it| (it, &*blueprint.folder));
+        for (assignment, folder) in own.chain(self.overrides.iter().map(|it| (it, Path::new("")))) {
+            let (key, value) = (assignment.key(), assignment.value());
+            let is_number = value.parse::<f64>().is_ok_and(|it| it.abs() < 1e15 && it.to_string() == value);
+            changed.retain(|(earlier, _)| *earlier != key);
+            changed.push(match value {
+                _ if assignment.is_path() => (key, destination.way_to(&folder.join(value))?),
+                _ if is_number || ["true", "false"].contains(&value) => (key, value.into()),
+                _ => (key, quoted(value)),
+            });
+        }
+        if let Some(settings) = root.field("settings") {
+            edits.set(settings, changed.drain(..));
+        }
+        let lines: String = changed.iter().map(|(key, value)| format!("        \"{key}\": {value},\n")).collect();
+        Ok(Fields::from_iter((!lines.is_empty()).then(|| ("settings", format!("{{\n{lines}    }}")))))
+    }
+
+    fn save_view(&self, root: &Node, edits: &mut Edits) -> Fields {
+        let mut fields = Fields::new();
+        let written = root.field("camera").filter(|camera| camera.source() != "None").map(Node::content);
+        // A fitted camera is left out, so that it goes on fitting any window.
+        let chosen = self.camera.map(|_| self.camera(1.0));
+        if let Some(camera) = chosen.or_else(|| self.stage.own_camera().filter(|_| written.is_none())) {
+            let (own, defaults) = camera_fields(camera);
+            match written {
+                Some(node) => edits.set(node, own.into_iter().chain(those_in(node, defaults))),
+                None => fields.push(("camera", tuple(own.iter().map(|(key, value)| format!("{key}: {value}"))))),
+            }
+            if let Some(walk) = root.field("walk").map(Node::content) {
+                edits.set(walk, those_in(walk, vec![("follows_path", "false".into())]));
+            }
+        }
+        let has_changed = !matches!(self.blueprint.origin, Origin::Text { .. }) || !self.stage.offsets.is_empty();
+        let is_fitted = written.is_none() && chosen.is_none();
+        let matters = is_fitted || self.settings.ground || self.settings.exposure == Exposure::Auto;
+        if has_changed && (matters || !self.stage.has_started()) {
+            let bounds = self.stage.frame_of_interest;
+            fields.push(("extent", tuple([bounds.min, bounds.max].map(vector))));
+        }
+        fields
+    }
+}
+
+/// The fields that describe it, and the defaults of the others.
+fn camera_fields(camera: Camera) -> (Fields, Fields) {
+    let target = camera.eye + camera.forward() * camera.distance;
+    let right = super::facing(target - camera.eye).inverse() * camera.rotation * Vec3::X;
+    let roll = right.y.atan2(right.x).to_degrees().clamp(-180.0, 180.0);
+    let mut own = vec![("eye", vector(camera.eye)), ("target", vector(target))];
+    own.push(match camera.lens {
+        Lens::Perspective { fov, .. } => ("fov", degrees(fov.to_degrees().clamp(1.0, 179.0))),
+        Lens::Orthographic { half_height, near, far } => {
+            ("orthographic", format!("(height: {}, near: {near}, depth: {})", 2.0 * half_height, far - near))
+        }
+    });
+    own.extend((roll.abs() > LEAST_ROLL).then(|| ("roll", degrees(roll))));
+    let defaults = [("roll", "0"), ("orthographic", "None"), ("path", "[]")].map(|(key, value)| (key, value.into()));
+    let defaults = defaults.into_iter().filter(|(key, _)| own.iter().all(|(given, _)| given != key)).collect();
+    (own, defaults)
+}
+
+fn those_in(node: &Node, fields: Fields) -> impl Iterator<Item = (&'static str, String)> {
+    fields.into_iter().filter(|(key, _)| node.field(key).is_some())
+}
+
+fn scene_of(entity: &str) -> String {
+    format!("Scene(\n    version: 1,\n    entities: [\n        ({entity}),\n    ],\n)\n")
+}
+
+fn tuple(items: impl IntoIterator<Item = String>) -> String {
+    format!("({})", Vec::from_iter(items).join(", "))
+}
+
+/// With as many digits as it takes to read the same numbers back.
+fn vector(value: Vec3) -> String {
+    tuple(value.to_array().map(|number| (number + 0.0).to_string()))
+}
+
+/// Rounded, since 45 does not come back from radians as 45.
+fn degrees(value: f32) -> String {
+    ((value * 1e4).round() / 1e4 + 0.0).to_string()
+}
+
+fn quoted(text: &str) -> String {
+    ron::to_string(text).expect("a string")
+}

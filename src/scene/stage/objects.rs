@@ -1,0 +1,140 @@
+//! What can be selected and moved: each copy of an entity with its children, and each piece of a still model.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use hecs::Entity;
+
+use super::{Extents, Stage};
+use crate::scene::assets::unique_number;
+use crate::scene::components::{Draped, Drawable, Moves, Owner, ParticleSource, WorldTransform};
+use crate::scene::placement::Placement;
+
+/// Names an object in the scene file's terms.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address {
+    /// 0 for what is there from the start. What actions spawn counts up from 1.
+    pub arrival: u32,
+    /// The prefab's number.
+    pub entity: u32,
+    /// It counts on through the copies of the entity's parents.
+    pub copy: u32,
+    pub node: Option<u32>,
+}
+
+/// How far objects have been dragged, each in its own frame.
+pub type Offsets = BTreeMap<Address, Vec3>;
+
+pub struct Object {
+    pub address: Address,
+    pub parent: Option<Owner>,
+    /// The space that its offset is in. The placement of all that it carries starts with this one.
+    pub frame: Arc<Placement>,
+}
+
+pub struct Selection {
+    pub object: Owner,
+    pub drawables: Vec<Entity>,
+}
+
+/// Marks a still entity that counts as moving while it is dragged.
+struct Lifted;
+
+impl Stage {
+    pub(in crate::scene) fn object(&self, owner: Owner) -> &Object {
+        &self.objects[owner.0 as usize]
+    }
+
+    pub(in crate::scene) fn find_object(&self, is_meant: impl Fn(Address) -> bool) -> Option<Owner> {
+        self.objects.iter().position(|object| is_meant(object.address)).map(|index| Owner(index as u32))
+    }
+
+    pub(in crate::scene) fn is_within(&self, inner: Owner, outer: Owner) -> bool {
+        is_within(&self.objects, inner, outer)
+    }
+
+    pub(in crate::scene) fn selection_of(&self, object: Owner) -> Selection {
+        let mut all = self.world.query::<(Entity, &Owner)>().with::<&Drawable>();
+        let drawables = all.iter().filter(|(_, owner)| self.is_within(**owner, object)).map(|(entity, _)| entity);
+        Selection { object, drawables: drawables.collect() }
+    }
+
+    /// Moves an object by `step`, in the world as it is at `time`. It shows after the next update.
+    pub(in crate::scene) fn shift(&mut self, object: Owner, step: Vec3, time: f64) {
+        let (address, frame) = (self.object(object).address, self.object(object).frame.clone());
+        let offset = frame.at(time).inverse().transform_vector3(step);
+        if !offset.is_finite() {
+            return;
+        }
+        *self.offsets.entry(address).or_default() += offset;
+        self.lift(object);
+        let is_carried = |owner: Owner| is_within(&self.objects, owner, object);
+        let mut placements = self.world.query::<(&Owner, &mut Placement)>();
+        let mut sources = self.world.query::<(&Owner, &mut ParticleSource)>();
+        (placements.iter().map(|(owner, placement)| (*owner, placement)))
+            .chain(sources.iter().map(|(owner, source)| (*owner, &mut source.placement)))
+            .chain(self.actors.iter_mut().map(|actor| (actor.owner, &mut actor.placement)))
+            .filter(|(owner, _)| is_carried(*owner))
+            .for_each(|(_, placement)| placement.shift(&frame, offset));
+
+        let Some(simulation) = &mut self.simulation else { return };
+        for (index, (_, placement)) in self.bodies.iter_mut().enumerate().filter(|(_, it)| is_carried(it.0)) {
+            placement.shift(&frame, offset);
+            simulation.shift_body(index, step, placement.clone().into_path());
+        }
+        let mut cloths = self.world.query::<(&Owner, &Draped, &mut WorldTransform, &mut Moves)>();
+        for (_, &Draped(index), transform, moves) in cloths.iter().filter(|(owner, ..)| is_carried(**owner)) {
+            self.cloths[index].shift(&frame, offset);
+            simulation.cloths[index].shift(step, self.cloths[index].clone().into_path());
+            (transform.0, moves.changed_at) = (Affine3A::from_translation(simulation.cloths[index].origin), Moves::NEW);
+        }
+    }
+
+    /// What was still before it was dragged is so again, just as if the file had put it there.
+    pub(in crate::scene) fn set_down(&mut self) {
+        let lifted: Vec<_> = self.world.query::<Entity>().with::<&Lifted>().iter().collect();
+        for &entity in &lifted {
+            let (placement, ..) = self.world.remove::<(Placement, Moves, Lifted)>(entity).expect("`lift` added them");
+            self.world.insert_one(entity, WorldTransform(placement.at(0.0))).expect("it was just there");
+        }
+        if !lifted.is_empty() {
+            self.survey_the_still();
+        }
+    }
+
+    /// Returns it with its offset.
+    pub(super) fn add_object(&mut self, object: Object) -> (Owner, Vec3) {
+        let offset = self.offsets.get(&object.address).copied().unwrap_or_default();
+        self.objects.push(object);
+        (Owner(self.objects.len() as u32 - 1), offset)
+    }
+
+    fn lift(&mut self, object: Owner) {
+        let still: Vec<_> = (self.world.query::<(Entity, &Owner, &WorldTransform)>().without::<&Moves>().iter())
+            .filter(|(_, owner, _)| self.is_within(**owner, object))
+            .map(|(entity, _, transform)| (entity, Placement::default().then(transform.0)))
+            .collect();
+        if still.is_empty() {
+            return;
+        }
+        for (entity, placement) in still {
+            self.world
+                .insert(entity, (placement, Moves { changed_at: Moves::NEW }, Lifted))
+                .expect("it was just there");
+        }
+        self.survey_the_still();
+    }
+
+    fn survey_the_still(&mut self) {
+        self.still_extents = Extents::EMPTY;
+        let still = self.world.query_mut::<(&Drawable, &WorldTransform)>().with::<&Owner>().without::<&Moves>();
+        still.into_iter().for_each(|(drawable, transform)| self.still_extents.include(drawable, &transform.0, false));
+        let now = unique_number();
+        (self.revisions.still, self.revisions.roster, self.revisions.casters) = (now, now, now);
+    }
+}
+
+fn is_within(objects: &[Object], inner: Owner, outer: Owner) -> bool {
+    std::iter::successors(Some(inner), |owner| objects[owner.0 as usize].parent).any(|owner| owner == outer)
+}
