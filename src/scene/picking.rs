@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::actions::Director;
 use super::blueprint::Blueprint;
 use super::components::Owner;
-use super::raycast::{Shown, for_each_shown, nearest_object};
+use super::raycast::{Shown, for_each_map, for_each_shown, nearest_object};
 use super::resting::Search;
 use super::stage::{Address, Selection};
 use super::{Scene, Stage};
@@ -141,6 +141,7 @@ fn way_to_rest(
             }
         }
     });
+    for_each_map(stage, assets, |triangles, it| search.avoid(triangles.iter().copied(), &it, goal.is_none()));
     if count > MAX_TRIANGLES {
         let cause = format!("{count} triangles lie around the drop; the limit is {MAX_TRIANGLES}");
         return Err(AssetError::new(&blueprint.path, cause));

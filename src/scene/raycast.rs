@@ -1,13 +1,14 @@
-//! One ray against everything that is drawn as triangles. Cut-outs count as solid, and deformers are left out.
+//! One ray against everything that is drawn as triangles, and maps. Cut-outs count as solid, and deformers are left out.
 
 use std::borrow::Cow;
 
-use glam::Vec3;
-use parry3d::query::{Ray, RayCast, RayCullingMode};
-use parry3d::shape::TriMesh;
+use glam::{Affine3A, Vec3};
+use parry3d::query::{Ray, RayCast, RayCullingMode, RayIntersection};
+use parry3d::shape::{TriMesh, Triangle};
 
 use super::components::Owner;
-use super::{Assets, Draped, Drawable, Posed, Stage, WorldTransform};
+use super::{Assets, Draped, Drawable, MapId, Posed, Stage, WorldTransform};
+use crate::asset::quake3::SCENE_FROM_MAP;
 use crate::asset::{Mesh, Topology};
 
 #[derive(Clone, Copy)]
@@ -54,6 +55,13 @@ pub fn for_each_shown(stage: &Stage, mut visit: impl FnMut(Shown)) {
     }
 }
 
+/// The triangles that stop a player, with what puts them in the world. A map is scenery, and no object.
+pub fn for_each_map(stage: &Stage, assets: &Assets, mut visit: impl FnMut(&[[Vec3; 3]], Affine3A)) {
+    for (id, transform) in &mut stage.world.query::<(&MapId, &WorldTransform)>() {
+        visit(&assets.maps[id.0].collision, transform.0 * SCENE_FROM_MAP);
+    }
+}
+
 pub fn nearest_hit(stage: &Stage, assets: &Assets, origin: Vec3, direction: Vec3) -> Option<Hit> {
     nearest_object(stage, assets, (origin, direction), None).map(|(hit, _)| hit)
 }
@@ -66,11 +74,24 @@ pub fn nearest_object(
     ghost: Option<Owner>,
 ) -> Option<(Hit, Option<Owner>)> {
     let (mut nearest, mut limit) = (None, f32::MAX);
+    // The direction is not normalised again, so that distances mean the same in every entity's space.
+    let local_ray = |inverse: Affine3A| Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
+    let in_world = |inverse: Affine3A, hit: RayIntersection| {
+        let normal = (inverse.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
+        Hit { point: origin + direction * hit.time_of_impact, normal: normal * -normal.dot(direction).signum() }
+    };
+    for_each_map(stage, assets, |triangles, transform| {
+        let (inverse, ray) = (transform.inverse(), local_ray(transform.inverse()));
+        for &[a, b, c] in triangles {
+            if let Some(hit) = Triangle::new(a, b, c).cast_local_ray_and_get_normal(&ray, limit, false) {
+                (nearest, limit) = (Some((in_world(inverse, hit), None)), hit.time_of_impact);
+            }
+        }
+    });
     for_each_shown(stage, |shown| {
         let Shown { drawable, owner, .. } = shown;
-        // The direction is not normalised again, so that distances mean the same in every entity's space.
         let inverse = shown.transform.0.inverse();
-        let ray = Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
+        let ray = local_ray(inverse);
         let bounds = parry3d::bounding_volume::Aabb::new(drawable.bounds.min, drawable.bounds.max);
         if !inverse.is_finite() || !bounds.intersects_local_ray(&ray, limit) {
             return;
@@ -90,10 +111,7 @@ pub fn nearest_object(
             Cow::Borrowed(positions) => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, positions.into()))),
         };
         if let Some(hit) = hit {
-            limit = hit.time_of_impact;
-            let normal = (inverse.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
-            let hit = Hit { point: origin + direction * limit, normal: normal * -normal.dot(direction).signum() };
-            nearest = Some((hit, owner));
+            (nearest, limit) = (Some((in_world(inverse, hit), owner)), hit.time_of_impact);
         }
     });
     nearest

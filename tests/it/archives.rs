@@ -155,3 +155,19 @@ fn truncated_corrupt_and_newer_archives_are_refused_by_name() {
     }
     assert_eq!(folder.new_files(), ["bad.ashpack", "it.ashpack"]);
 }
+
+#[test]
+fn an_archive_reads_nothing_from_beside_it_and_holds_no_map() {
+    let folder = folder();
+    let subject = "entities: [(subject: true, shape: Sphere(radius: 1))]";
+    folder.write("in.ron", &format!(r#"Scene(version: 1, stand_in: "sources/wedge.obj", {subject})"#));
+    let expected = folder.render("in.ron --size 64x36");
+    folder.run("pack in.ron --output it.ashpack");
+    fs::remove_dir_all(folder.path("sources")).unwrap();
+    assert!(folder.render("it.ashpack --size 64x36") == expected);
+
+    let refusal = Scene::open(folder.path("it.ashpack")).unwrap().save(&folder.path("out.ron")).unwrap_err();
+    assert!(refusal.to_string().contains("a packed scene cannot be saved"), "{refusal}");
+    folder.write("map.ron", r#"Scene(version: 1, entities: [(map: File(path: "it.bsp"))])"#);
+    folder.refuses("pack map.ron --output map.ashpack", 1, &["map.ron: line 1", "cannot hold a Quake 3 map"]);
+}

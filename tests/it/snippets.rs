@@ -145,3 +145,14 @@ fn a_folder_of_shaders_replaces_the_renderers_own() {
     folder.refuses(&format!("{args} --headless"), 1, &["post/develop.frag", "a new build"]);
     folder.refuses("still.ron --headless --shaders nowhere", 1, &["nowhere"]);
 }
+
+#[test]
+fn a_scene_saved_in_another_folder_finds_its_snippets() {
+    let surface = "void surface(inout Surface s) { s.color = vec3(1, 0, 0); }";
+    let snippets = [surface, "vec3 deform(Vertex v) { return v.normal; }"];
+    let folder = write_scene(&snippets, r#"surface: ["0.glsl"], deform: ["1.glsl"], reach: 1"#, FLOOR);
+    let (lab, mut scene, elsewhere) = (&mut lab(), open_plain(&folder.path("it.ron")), Folder::new());
+    let expected = lab.render(&mut scene);
+    scene.save(&elsewhere.path("saved.ron")).unwrap();
+    lab.render(&mut open_plain(&elsewhere.path("saved.ron"))).assert_same(&expected, Tolerance::EXACT);
+}

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fmt::Display;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::job::{Job, Result};
@@ -29,7 +30,7 @@ pub fn open(path: &Path) -> Result<(File, u64)> {
     Ok((File::open(path).map_err(unreadable)?, metadata.len()))
 }
 
-pub fn unreadable(error: io::Error) -> String {
+pub fn unreadable(error: impl Display) -> String {
     format!("cannot be read: {error}")
 }
 

@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::limits;
-use crate::asset::import::files::{child, name_of};
+use crate::asset::import::files::{child, name_of, open, unreadable};
 use crate::asset::import::job::{Job, Place, Result, quoted};
 
 pub struct Files {
@@ -72,8 +72,8 @@ impl Files {
     }
 
     pub fn read_loose(&self, path: &Path) -> Result<Vec<u8>> {
-        let file = open(path)?;
-        self.take(file.metadata().map_err(unreadable)?.len(), file)
+        let (file, length) = open(path)?;
+        self.take(length, file)
     }
 
     fn of(layers: Vec<Layer>) -> Self {
@@ -108,7 +108,7 @@ impl Files {
 
 impl Layer {
     fn archive(path: &Path) -> Result<Self> {
-        let zip = ZipArchive::new(BufReader::new(open(path)?)).map_err(unreadable)?;
+        let zip = ZipArchive::new(BufReader::new(open(path)?.0)).map_err(unreadable)?;
         let entry = |index| Some((canonical(zip.name_for_index(index)?), index));
         let entries = (0..zip.len()).filter_map(entry).collect();
         Ok(Self::Archive { path: path.into(), zip: Mutex::new(zip), entries })
@@ -158,16 +158,4 @@ fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| name_of(path).to_lowercase());
     paths
-}
-
-fn open(path: &Path) -> Result<File> {
-    // Opening a pipe would wait for ever.
-    if !fs::metadata(path).map_err(unreadable)?.is_file() {
-        return Err("is not a regular file".into());
-    }
-    File::open(path).map_err(unreadable)
-}
-
-fn unreadable(error: impl std::fmt::Display) -> String {
-    format!("cannot be read: {error}")
 }

@@ -187,3 +187,17 @@ fn the_timeline_drags_to_the_same_place_at_any_frame_rate_until_the_user_clicks(
     deselect(jumped);
     assert_near(position_of(jumped, "it").z, 3.0, 0.001);
 }
+
+/// The courtyard's floor is at height 0.
+#[test]
+fn a_map_is_a_surface_to_drop_on_and_hides_what_is_behind_it() {
+    let ball = |name, position| format!(r#"(name: "{name}", position: {position}, shape: Sphere(radius: 0.3))"#);
+    let balls = [ball("near", "(-9, 1, 3)"), ball("buried", "(-8, -2, 2)")].join(", ");
+    let scene = &mut scene(&format!("entities: [(map: Cloister), {balls}]"));
+    let lab = &mut Lab::new(Camera::new([-9.4, 1.6, 6.2], [-9.0, 0.0, 3.0]));
+    lab.render(scene);
+    assert_eq!(click(scene, &lab.camera, [-8.0, -2.0, 2.0]), None);
+    assert_eq!(drag(scene, &lab.camera, [-9.0, 1.0, 3.0], [-9.5, 0.0, 4.0]), "near");
+    let rest = position_of(scene, "near");
+    assert!(rest.distance(DVec3::new(-9.5, 0.3, 4.0)) < 0.01, "{rest}");
+}

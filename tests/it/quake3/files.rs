@@ -126,3 +126,15 @@ fn an_archive_that_unpacks_past_the_limit_or_its_word_is_refused() {
     fs::write(folder.path("bomb.pk3"), &sound[..sound.len() / 2]).unwrap();
     folder.refuses(". --headless", 1, &["archive bomb.pk3", "cannot be read"]);
 }
+
+#[test]
+fn a_map_that_was_opened_alone_is_saved_as_a_scene_that_names_it() {
+    let (folder, lab) = (Folder::new(), &mut lab());
+    Level::showing("{ map ramp }").write(&folder.path("game"));
+    let mut scene = ashlight::Scene::open_map(folder.path("game"), Some("it")).unwrap();
+    let expected = lab.render_own_view(&mut scene, 0.0);
+    scene.save(&folder.path("saved.ron")).unwrap();
+    assert!(folder.read("saved.ron").contains(r#"map: File(path: "game", name: "it")"#));
+    let reopened = &mut ashlight::Scene::open(folder.path("saved.ron")).unwrap();
+    lab.render_own_view(reopened, 0.0).assert_same(&expected, Tolerance::EXACT);
+}

@@ -59,3 +59,27 @@ fn the_renderers_own_shaders_reload() {
     wait_for_color(&mut desktop, BLUE);
     desktop.quit();
 }
+
+#[test]
+fn an_archives_shaders_swap_live_on_one_model() {
+    let folder = Folder::new();
+    for (name, color) in [("green.glsl", "0, 1, 0"), ("blue.glsl", "0, 0, 1")] {
+        folder.write(name, &format!("void surface(inout Surface s) {{ s.color = vec3({color}); }}"));
+    }
+    folder.write(
+        "it.ron",
+        r#"Scene(version: 1, settings: {"tonemap": "none"}, camera: (eye: (0, 0, 5), target: (0, 0, 0)),
+        materials: {"it": (unlit: true, surface: ["green.glsl", "blue.glsl"])},
+        entities: [(shape: Sphere(radius: 1), material: "it")],
+        actions: [(on: [Key("Space")], do: Set({"shader": 1}))])"#,
+    );
+    folder.run("pack it.ron --output it.ashpack");
+    for name in ["green.glsl", "blue.glsl", "it.ron"] {
+        std::fs::remove_file(folder.path(name)).unwrap();
+    }
+    let mut desktop = Desktop::open(&format!("{} --size 160x90", folder.path("it.ashpack").display()));
+    wait_for_color(&mut desktop, GREEN);
+    desktop.press("space");
+    wait_for_color(&mut desktop, BLUE);
+    desktop.quit();
+}
