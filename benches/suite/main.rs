@@ -33,7 +33,7 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 7] = [
+    let tables: [(&str, fn()); 8] = [
         ("shadow-table", shadows::compare),
         ("scene-table", surfaces::compare_scenes),
         ("scale-table", surfaces::compare_scales),

@@ -104,7 +104,7 @@ impl Viewer {
             (self.scene.frozen_view().is_some(), "culling frozen"),
         ];
         let selection = self.scene.selection_name().map(|name| format!("selected {name}"));
-        states.into_iter().filter_map(|(is_on, text)| is_on.then(|| text.into())).chain(selection)
+        states.into_iter().filter(|(is_on, _)| *is_on).map(|(_, text)| text.into()).chain(selection)
     }
 
     pub fn title(&self) -> String {

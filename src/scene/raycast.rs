@@ -75,7 +75,8 @@ pub fn nearest_object(
 ) -> Option<(Hit, Option<Owner>)> {
     let (mut nearest, mut limit) = (None, f32::MAX);
     // The direction is not normalised again, so that distances mean the same in every entity's space.
-    let local_ray = |inverse: Affine3A| Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
+    let local_ray =
+        |inverse: Affine3A| Ray::new(inverse.transform_point3(origin), inverse.transform_vector3(direction));
     let in_world = |inverse: Affine3A, hit: RayIntersection| {
         let normal = (inverse.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
         Hit { point: origin + direction * hit.time_of_impact, normal: normal * -normal.dot(direction).signum() }

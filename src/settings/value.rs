@@ -138,4 +138,12 @@ impl Value for MapEye {
         let eye = at.or(text.parse().ok().map(Self::Spawn)).or((text == "auto").then_some(Self::Scene));
         eye.ok_or_else(|| format!("`{text}` is not X,Y,Z,YAW, nor a spawn point's number, nor `auto`"))
     }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Scene => "auto".into(),
+            Self::Spawn(index) => index.to_string(),
+            Self::At([x, y, z, yaw]) => format!("{x},{y},{z},{yaw}"),
+        }
+    }
 }

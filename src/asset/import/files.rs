@@ -1,8 +1,8 @@
 //! Finds and reads a model's files.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
 use std::fmt::Display;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
