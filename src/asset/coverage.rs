@@ -18,6 +18,8 @@ const ALPHA_STEPS: usize = 255 * ALPHA_SUBSTEPS;
 const LIGHT_STEPS: usize = 1 << 14;
 /// Coverage is measured in at most this many places of a level, which finds it to about 0.002.
 const MOST_CELLS: usize = 1 << 16;
+/// With no more cells than this, each is sampled more finely, since their errors do not average out.
+const FEW_CELLS: usize = 1 << 10;
 /// A prime above any count of texels, so that its multiples visit each once.
 const SCATTER: u64 = 2_654_435_761;
 
@@ -113,16 +115,20 @@ impl Cells {
         Self((0..MOST_CELLS.min(width * height)).map(cell).collect())
     }
 
-    /// The share that passes of four bilinear samples in each cell, a quarter of the way in from its corners. Texels
-    /// alone would count one that just passes in full, though a sampler shows it as a dot.
+    /// The share that passes of a grid of bilinear samples in each cell. Texels alone would count one that just passes
+    /// in full, though a sampler shows it as a dot.
     fn coverage(&self, alphas: &[u8], cutoff: f32) -> f64 {
-        let least = (16.0 * 255.0 * cutoff).ceil() as u32;
+        let side: u32 = if self.0.len() <= FEW_CELLS { 8 } else { 2 };
+        // The samples lie at odd multiples of 1 / `whole`.
+        let whole = 2 * side;
+        let least = ((whole * whole * 255) as f32 * cutoff).ceil() as u32;
+        let mix = |from: u32, to: u32, sample: u32| from * (whole - 2 * sample - 1) + to * (2 * sample + 1);
         let passing = |cell: &[u16; 4]| {
             let [a, b, c, d] = cell.map(|step| u32::from(alphas[usize::from(step)]));
-            let sixteenths = [(a, b + d, c), (b, a + c, d), (c, b + d, a), (d, a + c, b)];
-            sixteenths.into_iter().filter(|(near, beside, far)| 9 * near + 3 * beside + far >= least).count()
+            let in_column = |x| (0..side).filter(|&y| mix(mix(a, b, x), mix(d, c, x), y) >= least).count();
+            (0..side).map(in_column).sum::<usize>()
         };
-        self.0.iter().map(passing).sum::<usize>() as f64 / (4 * self.0.len()) as f64
+        self.0.iter().map(passing).sum::<usize>() as f64 / (f64::from(side * side) * self.0.len() as f64)
     }
 
     /// The bytes of alpha with which the coverage is nearest to `wanted`, and which are scaled no more than that needs.
