@@ -303,7 +303,7 @@ fn tokens() -> Vec<String> {
 /// What loads has to play, too.
 fn play(text: &str) -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["flat.png", "triangle.obj"] {
+    for name in ["flat.png", "triangle.obj", "surface-v1.glsl", "deform-v1.glsl"] {
         std::fs::copy(Path::new(FIXTURES).join(name), folder.path().join(name)).unwrap();
     }
     let path = folder.path().join("mutant.ron");

@@ -8,7 +8,8 @@ use ashlight::{Renderer, RendererOptions, Scene, Stats};
 use crate::process::{Folder, LIGHT_WORK, builtin_scenes, succeed};
 
 const SIZE: [u32; 2] = [32, 18];
-const FPS: f64 = 60.0;
+/// Eight frames fit between two pictures of a map's flames, each of which takes a descriptor set.
+const FPS: f64 = 90.0;
 
 /// Enough for each frame in flight to have been used twice.
 const SETTLING_FRAMES: u32 = 4;

@@ -3,7 +3,7 @@
 use ashlight::Scene;
 use glam::{DVec3, Quat, Vec3};
 use parry3d::math::Pose;
-use parry3d::query::contact;
+use parry3d::query::{contact, distance};
 use parry3d::shape::SharedShape;
 
 use super::{click, deselect, drag, drop_on, overlooking, position_of};
@@ -52,7 +52,10 @@ fn a_dropped_object_touches_what_is_under_the_pointer_and_overlaps_nothing() {
             let place = position_of(scene, "it");
             let pose = Pose::from_parts(place.as_vec3(), rotation);
             let gap = |(other_pose, other): &(Pose, SharedShape)| {
-                contact(&pose, &*shape.0, other_pose, &*other.0, 99.0).unwrap().unwrap().dist
+                // parry finds no contact for some pairs that are apart.
+                let apart = distance(&pose, &*shape.0, other_pose, &*other.0).unwrap().distance;
+                let depth = || contact(&pose, &*shape.0, other_pose, &*other.0, 99.0).unwrap().unwrap().dist;
+                if apart > 0.0 { apart } else { depth() }
             };
             let (gaps, context): (Vec<_>, _) = (shapes.iter().map(gap).collect(), format!("{fields} at {pixel}"));
             // The triangles of the two balls lie up to 1.3 and 3.4 mm inside them. Flat faces are exact.

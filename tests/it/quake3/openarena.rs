@@ -31,14 +31,15 @@ const SEEN_IN_THE_GAME: [(&str, &str, [[u8; 3]; 4]); 6] = [
 #[test]
 #[ignore = "needs ASHLIGHT_OPENARENA"]
 fn maps_have_the_colours_that_the_game_gives_them() {
-    let lab = &mut Lab::new(Camera::front(1.0).sized(320, 180));
+    // The game's size: in a smaller picture, mips of thin bright lines are lighter than the game's gamma-space means.
+    let lab = &mut Lab::new(Camera::front(1.0).sized(1280, 720));
     for (name, eye, quarters) in SEEN_IN_THE_GAME {
         let scene = &mut Scene::open_map(folder(), Some(name)).unwrap();
         lab.render_own_view(scene.with("quake3.eye", eye).with("quake3.flares", false), 5.0);
         let (picture, half) = (lab.picture(), lab.camera.size / 2);
         for (index, expected) in (0..).zip(quarters) {
             let found = Image::of(half, |pixel| picture.at(pixel + half * UVec2::new(index % 2, index / 2))).mean();
-            assert!(found.abs_diff_eq(expected.map(f64::from).into(), 3.0), "{name}: {found}, expected {expected:?}");
+            assert!(found.abs_diff_eq(expected.map(f64::from).into(), 1.5), "{name}: {found}, expected {expected:?}");
         }
     }
 }

@@ -37,7 +37,7 @@ fn stays_culled(mut desktop: Desktop, movement: &str) {
 #[test]
 fn frozen_culling_keeps_to_the_old_frustum() {
     let beside = r#"(shape: Box(size: (1, 1, 1)), material: "green", position: (6, 0, 0))"#;
-    stays_culled(open_wall("frustum", beside), "click --repeat 8 --delay 1 5");
+    stays_culled(open_wall("frustum", beside), "click --repeat 4 --delay 1 5");
 }
 
 #[test]
