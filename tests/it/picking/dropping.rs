@@ -1,10 +1,7 @@
-//! Where a dropped object comes to rest, against parry's exact boxes and balls.
+//! Where a dropped object comes to rest, against exact boxes and balls.
 
 use ashlight::Scene;
-use glam::{DVec3, Quat, Vec3};
-use parry3d::math::Pose;
-use parry3d::query::{contact, distance};
-use parry3d::shape::SharedShape;
+use glam::{DMat3, DVec3, Vec3};
 
 use super::{click, deselect, drag, drop_on, overlooking, position_of};
 use crate::support::{Camera, Lab, Solids, Tolerance, With, assert_near, pixels, ron, scene, sun};
@@ -21,26 +18,55 @@ const BOXES: [([f64; 3], [f64; 3], f32); 5] = [
 ];
 const BALL: ([f64; 3], f32) = ([3.0, 0.5, 0.0], 1.2);
 
-fn surroundings() -> (Solids, Vec<(Pose, SharedShape)>) {
+#[derive(Clone, Copy)]
+enum Shape {
+    Box { half: DVec3, axes: DMat3 },
+    Ball { radius: f64 },
+}
+
+/// Between two shapes at their centres; negative where they overlap.
+fn gap((center, shape): (DVec3, Shape), (other_center, other): (DVec3, Shape)) -> f64 {
+    let offset = other_center - center;
+    match (shape, other) {
+        (Shape::Ball { radius }, Shape::Ball { radius: other }) => offset.length() - radius - other,
+        (Shape::Box { half, axes }, Shape::Ball { radius }) | (Shape::Ball { radius }, Shape::Box { half, axes }) => {
+            let beyond = (axes.transpose() * offset).abs() - half;
+            beyond.max(DVec3::ZERO).length() + beyond.max_element().min(0.0) - radius
+        }
+        // The widest gap along any of the 15 axes that can separate two boxes.
+        (Shape::Box { half, axes }, Shape::Box { half: other_half, axes: other_axes }) => {
+            let [ours, theirs] = [axes, other_axes].map(|axes| [axes.x_axis, axes.y_axis, axes.z_axis]);
+            let across_edges = ours.into_iter().flat_map(|edge| theirs.map(|other| edge.cross(other)));
+            let reach = |half: DVec3, axes: DMat3, along: DVec3| (axes.transpose() * along).abs().dot(half);
+            (ours.into_iter().chain(theirs).chain(across_edges).filter_map(DVec3::try_normalize))
+                .map(|along| offset.dot(along).abs() - reach(half, axes, along) - reach(other_half, other_axes, along))
+                .fold(f64::MIN, f64::max)
+        }
+    }
+}
+
+fn surroundings() -> (Solids, Vec<(DVec3, Shape)>) {
     let solids = BOXES.iter().fold(Solids::default(), |all, &(center, size, turn)| all.cuboid(center, size, turn));
-    let pose =
-        |center, turn: f32| Pose::from_parts(DVec3::from(center).as_vec3(), Quat::from_rotation_y(turn.to_radians()));
-    let cuboid = |[x, y, z]: [f64; 3]| SharedShape::cuboid(x as f32 / 2.0, y as f32 / 2.0, z as f32 / 2.0);
-    let boxes = BOXES.map(|(center, size, turn)| (pose(center, turn), cuboid(size)));
-    (solids.ball(BALL.0, BALL.1), boxes.into_iter().chain([(pose(BALL.0, 0.0), SharedShape::ball(BALL.1))]).collect())
+    let boxes = BOXES.map(|(center, size, turn)| {
+        let axes = DMat3::from_rotation_y(f64::from(turn).to_radians());
+        (center.into(), Shape::Box { half: DVec3::from(size) / 2.0, axes })
+    });
+    let ball = (BALL.0.into(), Shape::Ball { radius: BALL.1.into() });
+    (solids.ball(BALL.0, BALL.1), boxes.into_iter().chain([ball]).collect())
 }
 
 #[test]
 fn a_dropped_object_touches_what_is_under_the_pointer_and_overlaps_nothing() {
     let (solids, shapes) = surroundings();
     let (lab, start) = (&mut overlooking(), DVec3::new(0.0, 3.5, 3.0));
-    let tilt = Quat::from_rotation_y(25f32.to_radians()) * Quat::from_rotation_x(20f32.to_radians());
+    let tilt = DMat3::from_rotation_y(25f64.to_radians()) * DMat3::from_rotation_x(20f64.to_radians());
+    let half = DVec3::new(0.4, 0.3, 0.25);
     let objects = [
-        ("Box(size: (0.8, 0.6, 0.5))", SharedShape::cuboid(0.4, 0.3, 0.25), Quat::IDENTITY),
-        ("Box(size: (0.8, 0.6, 0.5)), rotation: (20, 25, 0)", SharedShape::cuboid(0.4, 0.3, 0.25), tilt),
-        ("Sphere(radius: 0.35, segments: 32)", SharedShape::ball(0.35), Quat::IDENTITY),
+        ("Box(size: (0.8, 0.6, 0.5))", Shape::Box { half, axes: DMat3::IDENTITY }),
+        ("Box(size: (0.8, 0.6, 0.5)), rotation: (20, 25, 0)", Shape::Box { half, axes: tilt }),
+        ("Sphere(radius: 0.35, segments: 32)", Shape::Ball { radius: 0.35 }),
     ];
-    for (round, (fields, shape, rotation)) in (0..).zip(objects) {
+    for (round, (fields, shape)) in (0..).zip(objects) {
         let it = format!(r#"(name: "it", position: {}, shape: {fields})"#, ron(start));
         let scene = &mut scene(&format!("entities: [{it}, {}]", solids.entities("")));
         lab.render(scene);
@@ -50,14 +76,8 @@ fn a_dropped_object_touches_what_is_under_the_pointer_and_overlaps_nothing() {
             let Some(Some(hit)) = solids.seen(&lab.camera, pixel) else { continue };
             drop_on(scene, &lab.camera, hit.point);
             let place = position_of(scene, "it");
-            let pose = Pose::from_parts(place.as_vec3(), rotation);
-            let gap = |(other_pose, other): &(Pose, SharedShape)| {
-                // parry finds no contact for some pairs that are apart.
-                let apart = distance(&pose, &*shape.0, other_pose, &*other.0).unwrap().distance;
-                let depth = || contact(&pose, &*shape.0, other_pose, &*other.0, 99.0).unwrap().unwrap().dist;
-                if apart > 0.0 { apart } else { depth() }
-            };
-            let (gaps, context): (Vec<_>, _) = (shapes.iter().map(gap).collect(), format!("{fields} at {pixel}"));
+            let gaps: Vec<_> = shapes.iter().map(|&other| gap((place, shape), other)).collect();
+            let context = format!("{fields} at {pixel}");
             // The triangles of the two balls lie up to 1.3 and 3.4 mm inside them. Flat faces are exact.
             let slack = |solid| 1e-5 + if solid == 5 { 0.0014 } else { 0.0 } + if round == 2 { 0.0035 } else { 0.0 };
             assert!((0..6).all(|solid| gaps[solid] > -slack(solid)), "{context} overlaps: {gaps:?}");
