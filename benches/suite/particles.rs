@@ -2,7 +2,7 @@
 
 use crate::rivals::{SIZE, frame_ms, player};
 
-const LIFETIME: f64 = 0.25;
+const LIFETIME: f64 = 1.0;
 
 pub fn compare_counts() {
     println!("draw       particles  frame ms  ns each  CPU ms  bytes each");
