@@ -1,8 +1,13 @@
 //! GLSL to SPIR-V.
 
+use std::sync::LazyLock;
+
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
 use crate::Result;
+
+/// glslang frees its built-in symbols with the last compiler, and parsing them again takes longer than most shaders.
+static COMPILER: LazyLock<shaderc::Result<Compiler>> = LazyLock::new(Compiler::new);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -33,7 +38,8 @@ pub fn compile(source: &Text, stage: Stage, include: impl Fn(&str) -> Option<Tex
         Stage::Fragment => ShaderKind::Fragment,
         Stage::Compute => ShaderKind::Compute,
     };
-    match Compiler::new()?.compile_into_spirv(&source.glsl, kind, &source.path, "main", Some(&options)) {
+    let compiler = COMPILER.as_ref().map_err(ToString::to_string)?;
+    match compiler.compile_into_spirv(&source.glsl, kind, &source.path, "main", Some(&options)) {
         Ok(spirv) => Ok(spirv.as_binary().to_vec()),
         // Later errors mostly follow from the first.
         Err(shaderc::Error::CompilationError(_, log)) => Err(log.lines().next().unwrap_or_default().into()),
