@@ -1,4 +1,4 @@
-// Culling, step 3: the list of visible slots, and an indirect draw for each batch's part of it.
+// Culling, step 3: the list of visible slots, and an indirect draw for each part of it.
 #version 460
 
 layout(local_size_x = 64) in;
@@ -16,7 +16,7 @@ layout(set = 0, binding = 0) readonly buffer Order {
     uint order[];
 };
 
-// It has a word even for the place just past the last instance.
+// Level after level. Each has a word even for the place just past the last instance.
 layout(set = 0, binding = 1) readonly buffer Masks {
     uint masks[];
 };
@@ -38,6 +38,11 @@ layout(set = 0, binding = 5) writeonly buffer Draws {
     DrawCommand draws[];
 };
 
+// The first bit of the masks that stands for a draw's instances, and the one past the last.
+layout(set = 0, binding = 6) readonly buffer Spans {
+    uvec2 spans[];
+};
+
 uint visible_before(uint place) {
     return ranks[place / 32] + bitCount(masks[place / 32] & ((1u << (place % 32)) - 1));
 }
@@ -46,15 +51,15 @@ void main() {
     uint index = gl_GlobalInvocationID.x;
     if (index < masks.length()) {
         uint rank = ranks[index];
+        uint word = index % (masks.length() / 4);
         for (uint mask = masks[index]; mask != 0; mask &= mask - 1) {
-            visible[rank++] = order[32 * index + findLSB(mask)];
+            visible[rank++] = order[32 * word + findLSB(mask)];
         }
     }
     if (index < draws.length()) {
         DrawCommand draw = batches[index];
-        uint end = visible_before(draw.first_instance + draw.instance_count);
-        draw.first_instance = visible_before(draw.first_instance);
-        draw.instance_count = end - draw.first_instance;
+        draw.first_instance = visible_before(spans[index].x);
+        draw.instance_count = visible_before(spans[index].y) - draw.first_instance;
         draws[index] = draw;
     }
 }

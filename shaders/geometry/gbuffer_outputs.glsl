@@ -6,6 +6,7 @@
 #include "lib/surface.glsl"
 
 layout(constant_id = 0) const bool IS_SHADED_FORWARD = false;
+layout(constant_id = 1) const bool STORES_FACET = true;
 
 layout(location = 0) out vec4 albedo;
 layout(location = 1) out vec2 normal;
@@ -16,6 +17,7 @@ void store(Surface s) {
     uint model = IS_UNLIT || IS_SHADED_FORWARD ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
     albedo = vec4(s.base_color, s.occlusion);
     normal = encode_normal(s.normal);
+    s.facet = STORES_FACET ? s.facet : vec3(0.0, 1.0, 0.0);
     material = encode_material(s, model);
 }
 

@@ -52,7 +52,7 @@ uvec2 cluster_at(vec3 position) {
     if (!HAS_CLUSTERS || slice < 0 || slice >= clustering.grid.size.z) {
         return uvec2(0);
     }
-    uvec2 tile = uvec2(gl_FragCoord.xy) / clustering.grid.tile_pixels;
+    uvec2 tile = uvec2(gl_FragCoord.xy * (1.0 / float(clustering.grid.tile_pixels)));
     return clusters[cluster_index(clustering.grid, uvec3(tile, slice))];
 }
 

@@ -10,6 +10,9 @@
 #include "lib/surface_properties.glsl"
 #include "lib/water.glsl"
 
+// As in `environment.rs`.
+const float BRDF_TABLE_SIZE = 32.0;
+
 // In metres.
 const float SUN_DISTANCE = 1e11;
 
@@ -30,8 +33,8 @@ struct Response {
 };
 
 vec3 look_up(float n_dot_v, float roughness) {
-    float size = float(textureSize(brdf_table, 0).x);
-    return textureLod(brdf_table, (vec2(sqrt(n_dot_v), roughness) * (size - 1.0) + 0.5) / size, 0.0).rgb;
+    vec2 texel = vec2(sqrt(n_dot_v), roughness) * (BRDF_TABLE_SIZE - 1.0) + 0.5;
+    return textureLod(brdf_table, texel / BRDF_TABLE_SIZE, 0.0).rgb;
 }
 
 float facing(vec3 normal, vec3 direction) {

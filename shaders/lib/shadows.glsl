@@ -16,6 +16,7 @@ layout(constant_id = 111) const uint KERNEL = 3; // In texels.
 layout(constant_id = 112) const bool HAS_FLAT_MAPS = false;
 layout(constant_id = 113) const bool HAS_CUBE_MAPS = false;
 layout(constant_id = 114) const bool HAS_TINTS = false;
+layout(constant_id = 117) const bool HAS_CASCADES = false;
 
 // One bit for each light. These two are in screen space, and so serve only opaque surfaces.
 layout(constant_id = 115) const uint MASKED_LIGHTS = 0;
@@ -26,6 +27,9 @@ const uint MAX_CASCADES = 4;
 
 // In texels: how far the four outer taps of the smallest kernel lie from the middle one.
 const float CROSS_RADIUS = 1.25;
+
+// Light that grazes more than this gets no more bias.
+const float LEAST_COSINE = 0.3;
 
 // Keeps rounding in the moments from shadowing a surface with itself.
 const float LEAST_VARIANCE = 4e-7;
@@ -51,6 +55,9 @@ layout(set = 1, binding = 10) uniform ShadowViews {
     float texel_uv;
     float cube_texel; // In metres, at a depth of 1.
     float bleed;
+    // How far levels of detail stray: in texels, and in metres where the camera's clip position has a w of 1.
+    float caster_error;
+    float receiver_error;
 } shadow_views;
 
 layout(set = 1, binding = 11) uniform sampler2DArrayShadow flat_maps;
@@ -142,11 +149,14 @@ float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l) {
         if (found < 0) {
             return 1.0;
         }
-        layer = int(shadow_views.casters[light].first_map) + found;
+        layer = int(shadow_views.casters[light].first_map) + (HAS_CASCADES ? found : 0);
         texel = shadow_views.maps[layer].texel * (shadow_views.maps[layer].map_from_world * vec4(position, 1.0)).w;
         up = shadow_views.maps[layer].up;
     }
-    position += lift(normal, l, 0.75) * texel;
+    // Moving towards the light, unlike the lift, leaves shadows where they are.
+    float stray = shadow_views.caster_error * texel
+                + shadow_views.receiver_error * (view.clip_from_world * vec4(position, 1.0)).w;
+    position += lift(normal, l, 0.75) * texel + l * (stray / max(dot(normal, l), LEAST_COSINE));
     if (FILTER == HARD) {
         return compare(light, layer, position);
     }

@@ -152,7 +152,7 @@ Surface surface() {
     mat2x3 chart = chart_of(position, facet);
     MapPlace at = find_place(s, chart);
 
-    vec4 color = factors.base_color * vertex_color * READ_MAIN_MAP(BASE_COLOR_MAP, at);
+    vec4 color = factors.base_color * (HAS_VERTEX_COLORS ? vertex_color : vec4(1.0)) * READ_MAIN_MAP(BASE_COLOR_MAP, at);
     s.base_color = color.rgb * instance_tint;
     s.alpha = color.a * READ_MAIN_MAP(OPACITY_MAP, at).r;
     vec3 channels = READ_MAIN_MAP(METALLIC_ROUGHNESS_MAP, at).rgb;

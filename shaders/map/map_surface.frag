@@ -11,6 +11,7 @@ const uint OVER = 2;
 const uint FILTER = 3;
 const uint PLAIN = 4;
 layout(constant_id = 0) const uint PART = SOLID;
+layout(constant_id = 1) const bool IS_ENCODED = false; // The target holds the game's own values, and not light.
 
 // Blending in linear light can match the game's only over some backgrounds. These are as typical as any.
 const float DARK_GREY = 0.1;
@@ -47,6 +48,10 @@ void main() {
     Layers layers = combine(true);
     if (PART == CUT_OUT && !layers.has_depth) {
         discard;
+    }
+    if (IS_ENCODED) {
+        radiance = PART == FILTER ? vec4(0.5 * layers.kept, 0.5) : vec4(layers.own, luminance(layers.kept));
+        return;
     }
     if (PART == SOLID || PART == CUT_OUT) {
         radiance = vec4(storable(decoded(clamp(layers.own, 0.0, 1.0))), 1.0);

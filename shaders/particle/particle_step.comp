@@ -4,10 +4,7 @@
 #include "lib/simplex.glsl"
 #include "particle/particle.glsl"
 
-// Each thread takes several particles, so that few atomics meet on the counter.
-const uint THREADS = 64;
-const uint PARTICLES_PER_THREAD = 16;
-layout(local_size_x = THREADS) in;
+layout(local_size_x = 64) in;
 
 layout(constant_id = 0) const bool HAS_TURBULENCE = false;
 layout(constant_id = 1) const bool HAS_CURL = false;
@@ -145,10 +142,13 @@ void main() {
         uint instances = (count + PARTICLES_PER_INSTANCE - 1) / PARTICLES_PER_INSTANCE;
         tally.draw = uvec4(min(count, PARTICLES_PER_INSTANCE) * emitter.corners, instances, 0, 0);
     }
-    uint first = gl_WorkGroupID.x * THREADS * PARTICLES_PER_THREAD + gl_LocalInvocationID.x;
+    // Counting a thread's particles first lets few atomics meet on the counter.
     uint living = 0;
-    for (uint slot = first; slot < min(first + THREADS * PARTICLES_PER_THREAD, count); slot += THREADS) {
-        living += uint(update(slot));
+    for (uint turn = 0; turn < PARTICLES_PER_THREAD; turn++) {
+        uint slot = slot_for(gl_GlobalInvocationID.x, turn);
+        if (slot < count) {
+            living += uint(update(slot));
+        }
     }
     atomicAdd(tally.alive, living);
 }

@@ -4,9 +4,11 @@
 
 #include "particle/look.glsl"
 
-const uint THREADS = 64;
-const uint PARTICLES_PER_THREAD = 16;
-layout(local_size_x = THREADS) in;
+layout(local_size_x = 64) in;
+
+layout(constant_id = 1) const uint CHANNELS = 3;
+layout(constant_id = 2) const bool CAN_BE_HIDDEN = true;
+layout(constant_id = 3) const bool HAS_FOG = false;
 
 layout(set = 0, binding = 2) readonly buffer Particles {
     Particle particles[];
@@ -14,12 +16,13 @@ layout(set = 0, binding = 2) readonly buffer Particles {
 
 layout(set = 0, binding = 3) uniform sampler2D depths;
 
-// Red, green and blue for each pixel.
+// For each pixel red, green and blue; or, if all particles have one hue, only the largest.
 layout(set = 0, binding = 4) buffer Sums {
     uint sums[];
 };
 
 layout(push_constant) uniform Scale {
+    ivec2 size;
     float steps_per_radiance;
     float widest; // In pixels.
 };
@@ -30,24 +33,27 @@ void splat(uint slot) {
     if (!speck.is_shown || !all(lessThan(abs(clip.xyz), clip.www))) {
         return;
     }
-    ivec2 size = textureSize(depths, 0);
     ivec2 pixel = min(ivec2((0.5 * clip.xy / clip.w + 0.5) * vec2(size)), size - 1);
-    if (clip.z < texelFetch(depths, pixel, 0).r * clip.w) {
+    if (CAN_BE_HIDDEN && clip.z < texelFetch(depths, pixel, 0).r * clip.w) {
         return;
     }
     vec4 color = color_at(speck.life);
-    float weight = color.a * square(min(pixels_across(speck.life, clip.w), widest)) * fog_transmittance(speck.position);
+    float weight = color.a * square(min(pixels_across(speck.life, clip.w), widest));
+    weight *= HAS_FOG ? fog_transmittance(speck.position) : 1.0;
+    vec3 light = CHANNELS == 1 ? vec3(max_of(color.rgb)) : color.rgb;
     // Rounding at random loses no light, however faint.
     uint seed = slot;
-    uvec3 steps = uvec3(color.rgb * weight * steps_per_radiance + random(seed));
-    for (int channel = 0; channel < 3; channel++) {
-        atomicAdd(sums[3 * (pixel.y * size.x + pixel.x) + channel], steps[channel]);
+    uvec3 steps = uvec3(light * weight * steps_per_radiance + random(seed));
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        atomicAdd(sums[CHANNELS * (pixel.y * size.x + pixel.x) + channel], steps[channel]);
     }
 }
 
 void main() {
-    uint first = gl_WorkGroupID.x * THREADS * PARTICLES_PER_THREAD + gl_LocalInvocationID.x;
-    for (uint slot = first; slot < min(first + THREADS * PARTICLES_PER_THREAD, particles.length()); slot += THREADS) {
-        splat(slot);
+    for (uint turn = 0; turn < PARTICLES_PER_THREAD; turn++) {
+        uint slot = slot_for(gl_GlobalInvocationID.x, turn);
+        if (slot < particles.length()) {
+            splat(slot);
+        }
     }
 }

@@ -2,6 +2,9 @@
 
 use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A, Vec4};
 
+/// Odd, with bits that look random.
+const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topology {
     #[default]
@@ -30,6 +33,29 @@ pub struct Mesh {
     /// They sum to 1. Present exactly when `joints` is.
     pub weights: Vec<Vec4>,
     pub morph_targets: Vec<MorphTarget>,
+}
+
+impl Mesh {
+    /// Whether it encloses a volume with its front faces outside, so that from outside they hide all back faces.
+    pub fn is_closed(&self) -> bool {
+        // Adding 0 makes the two zeros one.
+        let digest = |point: Vec3| {
+            let mix =
+                |sum: u64, value: f32| (sum ^ u64::from((value + 0.0).to_bits())).wrapping_mul(MIXER).rotate_left(29);
+            point.to_array().into_iter().fold(MIXER, mix)
+        };
+        // An edge and its reverse cancel.
+        let edge = |a: u64, b: u64| a.wrapping_mul(b.rotate_left(32)).wrapping_sub(b.wrapping_mul(a.rotate_left(32)));
+        let (mut unmatched, mut volume) = (0u64, 0.0);
+        for triangle in self.indices.as_chunks::<3>().0 {
+            let corners = triangle.map(|index| self.positions[index as usize]);
+            let [a, b, c] = corners.map(digest);
+            unmatched = [edge(a, b), edge(b, c), edge(c, a)].into_iter().fold(unmatched, u64::wrapping_add);
+            let [a, b, c] = corners.map(|corner| corner - self.positions[0]);
+            volume += f64::from(a.dot(b.cross(c)));
+        }
+        self.topology == Topology::Triangles && unmatched == 0 && volume > 0.0
+    }
 }
 
 /// Offsets from the base mesh. Each array is either empty or as long as the mesh's positions.

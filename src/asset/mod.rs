@@ -5,6 +5,7 @@ pub mod archive;
 pub mod checked;
 mod clip;
 mod coverage;
+pub mod detail;
 mod error;
 pub mod generate;
 mod import;

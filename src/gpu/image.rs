@@ -21,6 +21,8 @@ pub struct ImageDesc {
     pub slices: u32,
     /// How the whole image is seen by shaders.
     pub view_type: vk::ImageViewType,
+    /// An `R8G8B8A8_SRGB` image that can also be seen without its encoding.
+    pub has_raw_view: bool,
 }
 
 impl ImageDesc {
@@ -28,7 +30,8 @@ impl ImageDesc {
     pub fn texture(size: UVec2, format: vk::Format) -> Self {
         use vk::ImageUsageFlags as Usage;
         let usage = Usage::SAMPLED | Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
-        Self { size, format, usage, mips: 1, layers: 1, slices: 1, view_type: vk::ImageViewType::TYPE_2D }
+        let view_type = vk::ImageViewType::TYPE_2D;
+        Self { size, format, usage, mips: 1, layers: 1, slices: 1, view_type, has_raw_view: false }
     }
 
     /// An image that is also drawn to.
@@ -39,6 +42,11 @@ impl ImageDesc {
             _ => vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT,
         };
         desc
+    }
+
+    /// An 8-bit sRGB target, whose stored values can be drawn and read too.
+    pub fn encoded_target(size: UVec2) -> Self {
+        Self { has_raw_view: true, ..Self::target(size, vk::Format::R8G8B8A8_SRGB) }
     }
 
     /// An image that compute shaders also write.
@@ -77,8 +85,8 @@ impl ImageDesc {
     }
 
     pub fn whole(&self) -> Subresources {
-        let Self { mips, layers, view_type, .. } = *self;
-        Subresources { aspects: self.aspects(), first_mip: 0, mips, first_layer: 0, layers, view_type }
+        let Self { format, mips, layers, view_type, .. } = *self;
+        Subresources { format, aspects: self.aspects(), first_mip: 0, mips, first_layer: 0, layers, view_type }
     }
 
     fn kind(&self) -> vk::ImageType {
@@ -88,6 +96,7 @@ impl ImageDesc {
     fn flags(&self) -> vk::ImageCreateFlags {
         match self.view_type {
             vk::ImageViewType::CUBE | vk::ImageViewType::CUBE_ARRAY => vk::ImageCreateFlags::CUBE_COMPATIBLE,
+            _ if self.has_raw_view => vk::ImageCreateFlags::MUTABLE_FORMAT,
             _ => vk::ImageCreateFlags::empty(),
         }
     }
@@ -96,6 +105,7 @@ impl ImageDesc {
 /// Part of an image.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Subresources {
+    pub format: vk::Format,
     pub aspects: vk::ImageAspectFlags,
     pub first_mip: u32,
     pub mips: u32,
@@ -173,7 +183,7 @@ impl Image {
                 let info = vk::ImageViewCreateInfo::default()
                     .image(self.raw)
                     .view_type(part.view_type)
-                    .format(self.desc.format)
+                    .format(part.format)
                     .subresource_range(part.range());
                 // SAFETY: the graph's handles select only parts that exist.
                 let view = unsafe { self.device.raw.create_image_view(&info, None) }?;

@@ -49,9 +49,19 @@ impl Image {
         image
     }
 
-    /// Describes the whole image, whichever part this is.
+    /// Describes the whole image, whichever part this is, in the format of this view.
     pub fn desc(&self) -> ImageDesc {
-        self.state.raw.desc
+        let desc = self.state.raw.desc;
+        ImageDesc {
+            format: self.part.format,
+            has_raw_view: desc.has_raw_view && desc.format == self.part.format,
+            ..desc
+        }
+    }
+
+    /// The sRGB values of an `ImageDesc::encoded_target`, as they are stored.
+    pub fn raw_view(&self) -> Option<Self> {
+        self.desc().has_raw_view.then(|| self.select(Subresources { format: vk::Format::R8G8B8A8_UNORM, ..self.part }))
     }
 
     /// Of the largest mip in this part.
@@ -96,7 +106,7 @@ impl Image {
     }
 
     pub(super) fn whole(&self) -> Self {
-        self.select(self.desc().whole())
+        self.select(self.state.raw.desc.whole())
     }
 
     /// Each tracked unit of this part, with its place.

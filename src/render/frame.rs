@@ -16,7 +16,7 @@ use super::store::{Placeholders, RunKey, Store};
 use super::view::View;
 use crate::graph::{Buffer, Graph, Image, Result};
 use crate::scene::Scene;
-use crate::settings::{AntiAliasing, Settings, ViewMode};
+use crate::settings::{Settings, ViewMode};
 
 /// What lives from one frame to the next. But for exposure and focus, none of it changes a picture, only its cost.
 #[derive(Default)]
@@ -107,12 +107,9 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
         let developer = Developer::plain(frame, &rendered.hdr);
         (rendered, developer)
     };
-    let mut picture = developer.picture(graph)?;
+    let picture = developer.picture(graph)?;
     post::outline(graph, frame, &picture)?;
-    // It would only smear the lines between tiles.
-    if settings.aa == AntiAliasing::Fxaa && settings.view == ViewMode::Final && settings.tiles_size < 2 {
-        picture = post::fxaa(graph, &picture)?;
-    }
+    let picture = post::fxaa(graph, settings, picture)?;
     let (Rendered { visible, shadow_tiles, map_triangles, .. }, particle_counters) =
         (rendered, passes.particles.counters());
     Ok(Finished {
@@ -209,8 +206,9 @@ fn prepare(
         Some(occlusion) => occlusion.draw_gbuffer(graph, frame)?,
         None => geometry::gbuffer_in_frustum(graph, frame)?,
     };
-    geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
+    // In this order, because lavapipe 26 ignores the decals' colour masks right after a pass without colour.
     geometry::decals(graph, frame, &gbuffer, &visible)?;
+    geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
     let lighting = Lighting {
         lights: lights.upload(graph, frame, "lights")?,
         shadows: shadows.render(graph, frame, lights, &gbuffer)?,

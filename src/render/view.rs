@@ -6,7 +6,7 @@ use super::shaders;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Buffer, Graph, Result};
 use crate::scene::{Camera, Lamp, SUN_LUX, Scene, WorldTransform};
-use crate::settings::{EnvironmentSource, Exposure, ViewMode};
+use crate::settings::{EnvironmentSource, Exposure, ShadowTechnique, ViewMode};
 
 /// Time starts again after this, to keep its precision.
 const SECONDS_PER_HOUR: f64 = 3600.0;
@@ -21,6 +21,8 @@ pub struct View {
     culled_by: Frustum,
     /// Light is multiplied by this before it is stored.
     pub radiance_scale: f32,
+    /// How far levels of detail may stray: in pixels here, and in texels in shadow maps.
+    pub lod_pixels: f32,
 }
 
 pub struct Projection {
@@ -28,6 +30,8 @@ pub struct Projection {
     pub uniform: Buffer,
     pub clip_from_world: Mat4,
     pub frustum: Frustum,
+    /// How far a level of detail may stray, in metres, where the clip position's w is 1.
+    pub tolerance: f32,
 }
 
 /// Starts again each hour, so that single precision is enough.
@@ -73,8 +77,9 @@ impl View {
             },
             ..Default::default()
         }])?;
-        let projection = Projection { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) };
-        Ok(Self { camera, size, culled_by: projection.frustum, projection, radiance_scale })
+        let lod_pixels = lod_pixels(scene);
+        let projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, size.y);
+        Ok(Self { camera, size, culled_by: projection.frustum, projection, radiance_scale, lod_pixels })
     }
 
     pub fn uniform(&self) -> Buffer {
@@ -105,8 +110,25 @@ impl Projection {
     pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4, time: f64) -> Result<Self> {
         let time = shader_time(time);
         let uniform = graph.stream(&[shaders::View { clip_from_world, origin, time, ..Default::default() }])?;
-        Ok(Self { uniform, clip_from_world, frustum: Frustum::of(clip_from_world) })
+        Ok(Self::new(uniform, clip_from_world))
     }
+
+    /// Lets meshes stray by `pixels`, in a target that is `height` of them high.
+    pub fn tolerating(self, pixels: f32, height: u32) -> Self {
+        Self { tolerance: 2.0 * pixels / (height as f32 * self.clip_from_world.row(1).truncate().length()), ..self }
+    }
+
+    fn new(uniform: Buffer, clip_from_world: Mat4) -> Self {
+        Self { uniform, clip_from_world, frustum: Frustum::of(clip_from_world), tolerance: 0.0 }
+    }
+}
+
+/// Volumes, virtual maps and lightmaps have no bias that would hide a difference between caster and receiver.
+fn lod_pixels(scene: &Scene) -> f32 {
+    let settings = scene.settings();
+    let is_exact = matches!(settings.shadows_technique, ShadowTechnique::Volume | ShadowTechnique::Virtual);
+    let is_baked = scene.stage().world.query::<&Lamp>().iter().any(|lamp| lamp.baking.is_some());
+    if is_exact || is_baked { 0.0 } else { settings.lod_error }
 }
 
 /// A fixed exposure is applied before light is stored. An automatic one is guessed from the strongest source.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Source;
 use crate::error::{Error, Result, unknown_name};
 
-pub const DEFAULT_SCENE: &str = "deferred";
+pub const DEFAULT_SCENE: &str = "showcase";
 
 #[derive(Clone, Copy)]
 pub struct Builtin {

@@ -104,6 +104,8 @@ settings! {
     lightmap_samples "lightmap.samples": u32 = "32", 4..=1024;
     /// Shades each pixel with the lights that reach its cluster, not with all. It never changes the picture.
     lights_clustered "lights.clustered": bool = "true";
+    /// A mesh is drawn with fewer triangles where that is wrong by less than this many pixels. 0 is never.
+    lod_error "lod.error": f32 = "1", 0.0..=16.0;
     /// Adds noise of about one 8-bit step to the finished picture, which hides banding.
     output_dither "output.dither": bool = "true";
     /// Scales all emitters so that this many particles are alive, at the same total brightness. 0 leaves them alone.

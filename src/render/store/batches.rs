@@ -3,17 +3,22 @@
 use std::ops::Range;
 
 use ash::vk;
+use glam::{UVec2, Vec4};
 
 use super::Phase;
 use super::groups::{self, Groups};
-use super::meshes::Lacks;
+use super::meshes::{Lacks, Meshes};
 use crate::asset::Aabb;
+use crate::asset::detail::COARSER_LEVELS;
 use crate::graph::{Buffer, Call, Graph, Result};
 use crate::render::shaders::DrawCommand;
 use crate::scene::{DeformerId, MaterialId, MeshId};
 
 /// The least `maxDrawIndirectCount` of a device with multi-draw.
 const MAX_DRAWS_PER_RUN: usize = 65_535;
+
+/// Of detail, the full mesh included. `cull_test.comp` has a component of a vector for each.
+pub const LEVELS: usize = 1 + COARSER_LEVELS;
 
 /// All that decides a draw's pipeline and bindings.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +29,7 @@ pub struct RunKey {
     pub double_sided: bool,
     pub topology: vk::PrimitiveTopology,
     pub lacks: Lacks,
+    pub closed: bool,
     pub thinned: bool,
     pub posed: bool,
     pub moves: bool,
@@ -40,6 +46,11 @@ impl RunKey {
     /// Its vertices can be somewhere else at another time.
     pub fn changes(&self) -> bool {
         self.moves || self.deformer.is_some()
+    }
+
+    /// Others need all their vertices, or are also drawn one by one.
+    fn may_be_coarse(&self) -> bool {
+        self.phase.is_opaque() && self.deformer.is_none() && !self.posed
     }
 
     pub fn is_triangles(&self) -> bool {
@@ -87,6 +98,8 @@ impl Entry {
 pub struct Run {
     pub key: RunKey,
     pub batches: Range<usize>,
+    /// A batch has one for each level of detail.
+    pub draws: Range<usize>,
 }
 
 #[derive(Default)]
@@ -104,8 +117,8 @@ pub fn sort(mut entries: Vec<Entry>) -> Sorted {
     for batch in entries.chunk_by(|a, b| a.batch() == b.batch()) {
         let (Entry { key, draw, mesh, .. }, index) = (batch[0], sorted.draws.len());
         match sorted.runs.last_mut() {
-            Some(run) if run.key == key && run.batches.len() < MAX_DRAWS_PER_RUN => run.batches.end += 1,
-            _ => sorted.runs.push(Run { key, batches: index..index + 1 }),
+            Some(run) if run.key == key && run.batches.len() < MAX_DRAWS_PER_RUN / LEVELS => run.batches.end += 1,
+            _ => sorted.runs.push(Run { key, batches: index..index + 1, draws: 0..0 }),
         }
         let (first_instance, instance_count) = (sorted.order.len() as u32, batch.len() as u32);
         sorted.draws.push((mesh, DrawCommand { first_instance, instance_count, ..draw }));
@@ -122,9 +135,16 @@ pub struct Batches {
     /// Every slot, batch after batch.
     pub order: Buffer,
     pub instance_count: usize,
-    /// Each batch's draw, with nothing culled.
+    /// With nothing culled, and everything in full detail.
     pub draws: Buffer,
-    /// The same, with each batch's mesh.
+    /// For each draw, the bits of culling's mask that stand for its instances. Each level has `mask_words` words.
+    pub spans: Buffer,
+    pub mask_words: usize,
+    /// For each place in `order`, its batch; and for each batch, the errors of its levels.
+    pub batch_of: Buffer,
+    pub errors: Buffer,
+    pub has_levels: bool,
+    /// Each batch's mesh and full draw.
     pub listed: Vec<(MeshId, DrawCommand)>,
     pub runs: Vec<Run>,
     /// For each place in `order`, its occlusion group; and each group's box.
@@ -135,13 +155,39 @@ pub struct Batches {
 }
 
 impl Batches {
-    pub(super) fn upload(graph: &mut Graph, sorted: Sorted) -> Result<Self> {
-        let Sorted { order, draws, groups, runs, see_through } = sorted;
+    pub(super) fn upload(graph: &mut Graph, sorted: Sorted, meshes: &Meshes) -> Result<Self> {
+        let Sorted { order, draws: listed, groups, mut runs, see_through } = sorted;
+        let mask_words = order.len() / 32 + 1;
+        let (mut draws, mut spans, mut errors, mut batch_of) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for run in &mut runs {
+            run.draws.start = draws.len();
+            for &(mesh, full) in &listed[run.batches.clone()] {
+                let span = UVec2::new(0, full.instance_count) + full.first_instance;
+                let mut own_errors = Vec4::MAX.with_x(0.0);
+                draws.push(full);
+                spans.push(span);
+                let coarser = meshes.range(mesh).coarser.into_iter().flatten().filter(|_| run.key.may_be_coarse());
+                for (level, range) in (1..).zip(coarser) {
+                    let (first_index, index_count) = (range.first_index, range.index_count);
+                    draws.push(DrawCommand { first_index, index_count, instance_count: 0, ..full });
+                    spans.push(span + (32 * mask_words * level) as u32);
+                    own_errors[level] = range.error;
+                }
+                batch_of.extend(std::iter::repeat_n(errors.len() as u32, full.instance_count as usize));
+                errors.push(own_errors);
+            }
+            run.draws.end = draws.len();
+        }
         Ok(Self {
             order: graph.buffer_with("batches.order", &order)?,
             instance_count: order.len(),
-            draws: graph.buffer_with("batches.draws", &draws.iter().map(|(_, draw)| *draw).collect::<Vec<_>>())?,
-            listed: draws,
+            draws: graph.buffer_with("batches.draws", &draws)?,
+            spans: graph.buffer_with("batches.spans", &spans)?,
+            mask_words,
+            batch_of: graph.buffer_with("batches.of_place", &batch_of)?,
+            errors: graph.buffer_with("batches.errors", &errors)?,
+            has_levels: draws.len() > listed.len(),
+            listed,
             runs,
             groups: graph.buffer_with("batches.groups", &groups.of_member)?,
             group_bounds: groups.bounds,

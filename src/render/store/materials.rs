@@ -124,6 +124,7 @@ impl Materials {
                 is_dithered: material.alpha_mode == AlphaMode::Dither,
                 fades_near_camera: false,
                 lacks_tangents: false,
+                has_vertex_colors: false,
                 filters_highlights: false,
                 surface_snippet: 0,
             };

@@ -4,6 +4,7 @@ use ash::vk::{self, Format};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
+use crate::asset::detail::{self, COARSER_LEVELS};
 use crate::asset::{Mesh, Topology};
 use crate::graph::{Buffer, Graph, Result, VertexStream};
 use crate::scene::{Assets, MeshId};
@@ -67,6 +68,15 @@ pub struct MeshRange {
     pub index_count: u32,
     pub topology: vk::PrimitiveTopology,
     pub lacks: Lacks,
+    pub is_closed: bool,
+    pub coarser: [Option<LevelRange>; COARSER_LEVELS],
+}
+
+#[derive(Clone, Copy)]
+pub struct LevelRange {
+    pub first_index: u32,
+    pub index_count: u32,
+    pub error: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +84,7 @@ pub struct Lacks {
     pub normals: bool,
     pub tangents: bool,
     pub uvs: bool,
+    pub colors: bool,
 }
 
 pub struct Meshes {
@@ -86,10 +97,18 @@ impl Meshes {
     pub fn upload(graph: &mut Graph, assets: &Assets) -> Result<Self> {
         let meshes = || assets.meshes.iter().map(|asset| &*asset.mesh);
         let (mut vertex_count, mut index_count, mut ranges) = (0, 0, Vec::new());
-        for mesh in meshes() {
+        let levels = detail::levels(&meshes().collect::<Vec<_>>());
+        for (mesh, levels) in meshes().zip(&levels) {
+            let first_index = index_count as u32;
+            index_count += mesh.indices.len();
+            let coarser = std::array::from_fn(|level| {
+                let (level, first_index) = (levels.get(level)?, index_count as u32);
+                index_count += level.indices.len();
+                Some(LevelRange { first_index, index_count: level.indices.len() as u32, error: level.error })
+            });
             ranges.push(MeshRange {
                 first_vertex: vertex_count as u32,
-                first_index: index_count as u32,
+                first_index,
                 index_count: mesh.indices.len() as u32,
                 topology: match mesh.topology {
                     Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
@@ -100,14 +119,19 @@ impl Meshes {
                     normals: mesh.normals.is_empty(),
                     tangents: mesh.normals.is_empty() || mesh.tangents.is_empty(),
                     uvs: mesh.uvs[0].is_empty(),
+                    colors: mesh.colors.is_empty(),
                 },
+                is_closed: mesh.is_closed(),
+                coarser,
             });
             vertex_count += mesh.positions.len();
-            index_count += mesh.indices.len();
         }
         let vertices = Vertices::new(graph, "meshes", vertex_count)?;
         let indices = graph.persistent_buffer::<u32>("meshes.indices", index_count)?;
-        graph.upload(&indices, meshes().flat_map(|mesh| mesh.indices.iter().copied()))?;
+        let lists = meshes()
+            .zip(&levels)
+            .flat_map(|(mesh, levels)| std::iter::once(&mesh.indices).chain(levels.iter().map(|level| &level.indices)));
+        graph.upload(&indices, lists.flatten().copied())?;
         graph.upload(&vertices.positions, meshes().flat_map(|mesh| mesh.positions.iter().copied()))?;
         graph.upload(&vertices.frames, meshes().flat_map(frames))?;
         graph.upload(&vertices.paint, meshes().flat_map(paint))?;

@@ -24,7 +24,7 @@ use crate::graph::{Buffer, Geometry, Graph, RasterState, Result, Sampled};
 use crate::scene::{Drawable, Moves, Revisions, Scene, WorldTransform};
 use crate::settings::{Culling, HeightMode, Settings};
 use batches::Sorted;
-pub use batches::{Batches, Entry, RunKey};
+pub use batches::{Batches, Entry, LEVELS, RunKey};
 use deformers::Deformers;
 use instances::Instances;
 pub use maps::StoredMap;
@@ -65,25 +65,30 @@ impl Store {
         scene: &Scene,
         placeholders: &Placeholders,
     ) -> Result<&'a mut Self> {
-        let assets = scene.assets();
-        let store = match kept.take().filter(|store| store.assets == assets.id) {
+        let store = match kept.take().filter(|store| store.assets == scene.assets().id) {
             Some(store) => store,
-            None => Self {
-                batches: Rc::new(Batches::upload(graph, Sorted::default())?),
-                slides: slides::upload(graph, &assets.slides, placeholders)?,
-                maps: assets.maps.iter().map(|map| StoredMap::upload(graph, map)).collect::<Result<_>>()?,
-                assets: assets.id,
-                seen: Revisions::default(),
-                is_grouped: false,
-                meshes: Meshes::upload(graph, assets)?,
-                materials: Materials::upload(graph, assets, placeholders)?,
-                instances: Instances::new(graph)?,
-                posed: PosedMeshes::upload(graph, assets)?,
-                deformers: Deformers::new(placeholders),
-                settings: scene.settings().clone(),
-            },
+            None => Self::new(graph, scene, placeholders)?,
         };
         Ok(kept.insert(store))
+    }
+
+    fn new(graph: &mut Graph, scene: &Scene, placeholders: &Placeholders) -> Result<Self> {
+        let assets = scene.assets();
+        let meshes = Meshes::upload(graph, assets)?;
+        Ok(Self {
+            batches: Rc::new(Batches::upload(graph, Sorted::default(), &meshes)?),
+            slides: slides::upload(graph, &assets.slides, placeholders)?,
+            maps: assets.maps.iter().map(|map| StoredMap::upload(graph, map)).collect::<Result<_>>()?,
+            assets: assets.id,
+            seen: Revisions::default(),
+            is_grouped: false,
+            meshes,
+            materials: Materials::upload(graph, assets, placeholders)?,
+            instances: Instances::new(graph)?,
+            posed: PosedMeshes::upload(graph, assets)?,
+            deformers: Deformers::new(placeholders),
+            settings: scene.settings().clone(),
+        })
     }
 
     /// Uploads what has changed, and poses meshes. The result goes to `adopt_batches` before anything is drawn.
@@ -110,7 +115,8 @@ impl Store {
 
     pub fn adopt_batches(&mut self, graph: &mut Graph, batching: Batching) -> Result<()> {
         if let Some(receiver) = batching.0 {
-            self.batches = Rc::new(Batches::upload(graph, receiver.recv().expect("sorting does not fail"))?);
+            let sorted = receiver.recv().expect("sorting does not fail");
+            self.batches = Rc::new(Batches::upload(graph, sorted, &self.meshes)?);
         }
         Ok(())
     }
@@ -153,6 +159,7 @@ impl Store {
             is_unlit: self.is_unlit(key),
             is_flat: key.lacks.normals,
             lacks_tangents: key.lacks.tangents,
+            has_vertex_colors: !key.lacks.colors,
             is_triplanar: stored.inputs.is_triplanar || (stored.has_height && key.lacks.uvs),
             height_mode: HeightMode::Flat as u32,
             has_horizons: false,
@@ -228,6 +235,7 @@ impl Store {
             double_sided: material.double_sided,
             topology: mesh.topology,
             lacks: mesh.lacks,
+            closed: mesh.is_closed,
             thinned: drawable.range.is_some(),
             posed,
             moves,

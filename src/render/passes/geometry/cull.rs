@@ -1,11 +1,11 @@
-//! Frustum culling in compute, for any view. It leaves an indirect draw for each batch.
+//! Frustum culling in compute, for any view. It leaves an indirect draw for each batch and level of detail.
 
 use std::rc::Rc;
 
 use crate::graph::{Buffer, Call, Geometry, Graph, Result};
 use crate::render::frame::Frame;
 use crate::render::shaders::{self, DrawCommand};
-use crate::render::store::{Batches, RunKey, Store};
+use crate::render::store::{Batches, LEVELS, RunKey, Store};
 use crate::render::view::Projection;
 use crate::settings::Culling;
 
@@ -36,14 +36,16 @@ pub(super) fn cull_selected(
     selection: Selection,
 ) -> Result<Visible> {
     let batches = frame.store.batches.clone();
-    if frame.settings.culling == Culling::Off || batches.runs.is_empty() {
+    let is_culled = frame.settings.culling != Culling::Off;
+    let picks_levels = batches.has_levels && projection.tolerance > 0.0;
+    if batches.runs.is_empty() || !(is_culled || picks_levels) {
         return Ok(Visible { lists: vec![(batches.order.clone(), batches.draws.clone())], batches });
     }
-    let (words, batch_count) = (batches.instance_count / 32 + 1, batches.listed.len());
-    let masks = graph.buffer::<u32>("cull.masks", words)?;
-    let ranks = graph.buffer::<u32>("cull.ranks", words)?;
+    let (words, draw_count) = (batches.mask_words, batches.draws.capacity::<DrawCommand>());
+    let masks = graph.buffer::<u32>("cull.masks", LEVELS * words)?;
+    let ranks = graph.buffer::<u32>("cull.ranks", LEVELS * words)?;
     let slots = graph.buffer::<u32>(&format!("{view_name}.visible"), batches.instance_count)?;
-    let draws = graph.buffer::<DrawCommand>(&format!("{view_name}.draws"), batch_count)?;
+    let draws = graph.buffer::<DrawCommand>(&format!("{view_name}.draws"), draw_count)?;
     let (pass, unused) = (&format!("{view_name}.cull"), &frame.placeholders.buffer);
 
     let (selection, before, now) = match selection {
@@ -60,7 +62,11 @@ pub(super) fn cull_selected(
         groups: batches.groups.clone(),
         samples_before: before.clone(),
         samples_now: now.clone(),
-        planes: projection.frustum.planes,
+        picks_levels,
+        batch_of: batches.batch_of.clone(),
+        errors: batches.errors.clone(),
+        planes: if is_culled { projection.frustum.planes } else { Default::default() },
+        tolerance: projection.tolerance,
         instance_count: batches.instance_count as u32,
     };
     graph.compute(pass, test, [words as u32, 1, 1])?;
@@ -70,10 +76,11 @@ pub(super) fn cull_selected(
         masks,
         ranks,
         batches: batches.draws.clone(),
+        spans: batches.spans.clone(),
         visible: slots.clone(),
         draws: draws.clone(),
     };
-    graph.compute(pass, emit, [words.max(batch_count) as u32, 1, 1])?;
+    graph.compute(pass, emit, [(LEVELS * words).max(draw_count) as u32, 1, 1])?;
     Ok(Visible { batches, lists: vec![(slots, draws)] })
 }
 
@@ -89,7 +96,7 @@ impl Visible {
                 (
                     &run.key,
                     store.geometry(&run.key, slots),
-                    Call::Indirect(draws.slice::<DrawCommand>(run.batches.clone())),
+                    Call::Indirect(draws.slice::<DrawCommand>(run.draws.clone())),
                 )
             })
         })
@@ -105,7 +112,7 @@ impl Visible {
         for bytes in draw_lists {
             let draws: Vec<DrawCommand> = bytemuck::pod_collect_to_vec(bytes.as_ref());
             for (key, draw) in
-                self.batches.runs.iter().flat_map(|run| draws[run.batches.clone()].iter().map(|it| (run.key, it)))
+                self.batches.runs.iter().flat_map(|run| draws[run.draws.clone()].iter().map(|it| (run.key, it)))
             {
                 instances += u64::from(draw.instance_count);
                 triangles +=

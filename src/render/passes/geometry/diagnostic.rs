@@ -3,8 +3,7 @@
 use ash::vk;
 use glam::Vec4;
 
-use super::Visible;
-use super::gbuffer::DEPTH_FORMAT;
+use super::{Visible, depth_target};
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::passes::HDR_FORMAT;
@@ -23,7 +22,7 @@ pub fn diagnose(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Re
 /// The edges of the triangles that are not hidden.
 fn wireframe(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result<Image> {
     let hdr = graph.image("hdr", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
-    let depth = graph.image("gbuffer.depth", ImageDesc::target(frame.view.size, DEPTH_FORMAT))?;
+    let depth = depth_target(graph, frame)?;
     let mut pass = RasterPass::new("wireframe").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
     paint(&mut pass, frame, seen, 0.02, |state| RasterState { depth_bias_slope: -2, ..state });
     paint(&mut pass, frame, seen, 1.0, |state| RasterState { polygon_mode: vk::PolygonMode::LINE, ..state });

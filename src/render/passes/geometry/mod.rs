@@ -11,5 +11,5 @@ pub use cull::{Visible, cull};
 pub use decals::decals;
 pub use depth::{draw_depth, polygon_depth};
 pub use diagnostic::diagnose;
-pub use gbuffer::{DEPTH_FORMAT, GBuffer, WHERE_DRAWN, gbuffer_in_frustum};
+pub use gbuffer::{GBuffer, WHERE_DRAWN, depth_target, gbuffer_in_frustum};
 pub use occlusion::Occlusion;

@@ -5,6 +5,7 @@ use crate::graph::{Blend, Graph, Load, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::passes::geometry::{GBuffer, WHERE_DRAWN};
 use crate::render::shaders;
+use crate::render::store::Phase;
 
 /// Adds each opaque pixel's light to the HDR target.
 pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
@@ -22,7 +23,9 @@ pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &
     };
     let (load, blend) = if gbuffer.has_emission { (Load::Keep, Some(Blend::ADD)) } else { (Load::Clear, None) };
     let mut pass = gbuffer.pass_onto("lighting", &gbuffer.hdr, load);
-    pass.draw_fullscreen(shader, RasterState { blend, ..WHERE_DRAWN });
+    if frame.store.has(Phase::Deferred) {
+        pass.draw_fullscreen(shader, RasterState { blend, ..WHERE_DRAWN });
+    }
     graph.raster(pass)
 }
 

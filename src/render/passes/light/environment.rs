@@ -26,6 +26,7 @@ const REFLECTION_LEVELS: u32 = 6;
 const IRRADIANCE_SIZE: u32 = 16;
 /// The cube's mip that irradiance sums over: 8 texels a side.
 const IRRADIANCE_SOURCE_LEVEL: u32 = 4;
+/// As in `lib/shade.glsl`.
 const BRDF_TABLE_SIZE: u32 = 32;
 
 /// As in `lib/math.glsl`.

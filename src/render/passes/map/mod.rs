@@ -5,8 +5,7 @@ mod seen;
 
 use ash::vk::{BlendFactor, ColorComponentFlags};
 
-use super::HDR_FORMAT;
-use super::geometry::{DEPTH_FORMAT, GBuffer};
+use super::geometry::{GBuffer, depth_target};
 use crate::asset::quake3::shader::{Factor, Shader, Stage, sort};
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
@@ -28,33 +27,40 @@ enum Part {
     Plain,
 }
 
-/// Whether the scene has nothing for the G-buffer, the lights or the air to do.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Linear,
+    Encoded,
+}
+
+/// Whether the scene has nothing for the G-buffer, the lights, the air or a fixed exposure to do.
 pub fn stands_alone(frame: &Frame) -> bool {
     let (world, settings) = (&frame.scene.stage().world, frame.settings);
     let has_backdrop = settings.environment != EnvironmentSource::None && settings.environment_visible;
     let is_all_maps = !frame.store.maps.is_empty() && world.query::<&MapId>().iter().len() == world.len() as usize;
-    is_all_maps && !has_backdrop && settings.fog_density == 0.0
+    is_all_maps && !has_backdrop && settings.fog_density == 0.0 && frame.view.radiance_scale == 1.0
 }
 
 impl Seen {
-    /// In one pass. Returns the light and the depth.
+    /// In one pass that blends 8-bit sRGB values, as the game does. Returns the light and the depth.
     pub fn draw_alone(&self, graph: &mut Graph, frame: &Frame) -> Result<(Image, Image)> {
-        let hdr = graph.image("hdr", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
-        let depth = graph.image("gbuffer.depth", ImageDesc::target(frame.view.size, DEPTH_FORMAT))?;
-        let mut pass = RasterPass::new("map").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
-        self.opaque().chain(self.blended()).for_each(|draw| draw.add_to(&mut pass, frame));
+        let (hdr, depth) =
+            (graph.image("hdr", ImageDesc::encoded_target(frame.view.size))?, depth_target(graph, frame)?);
+        let encoded = hdr.raw_view().expect("it was made with one");
+        let mut pass = RasterPass::new("map").color(&encoded, Load::Clear).depth(&depth, Load::Clear);
+        self.opaque().chain(self.blended()).for_each(|draw| draw.add_to(&mut pass, frame, Target::Encoded));
         graph.raster(pass).map(|()| (hdr, depth))
     }
 
     pub fn draw_opaque(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()> {
         let mut pass = RasterPass::new("map").color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, Load::Keep);
-        self.opaque().for_each(|draw| draw.add_to(&mut pass, frame));
+        self.opaque().for_each(|draw| draw.add_to(&mut pass, frame, Target::Linear));
         graph.raster_unless_empty(pass)
     }
 
     pub fn draw_blended(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()> {
         let mut pass = RasterPass::new("map.blended").color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, Load::Keep);
-        self.blended().for_each(|draw| draw.add_to(&mut pass, frame));
+        self.blended().for_each(|draw| draw.add_to(&mut pass, frame, Target::Linear));
         graph.raster_unless_empty(pass)
     }
 
@@ -72,7 +78,10 @@ impl Seen {
 
     /// For the views that show how geometry is drawn.
     pub fn paint(&self, pass: &mut RasterPass, frame: &Frame, grey: f32, adjust: impl Fn(RasterState) -> RasterState) {
-        self.without_skies().for_each(|draw| draw.add_part(pass, frame, Part::Plain, adjust(draw.state), grey));
+        for draw in self.without_skies() {
+            let shader = shaders::MapSurface { grey, ..draw.program(frame, Part::Plain, Target::Linear) };
+            pass.draw(shader, adjust(draw.state), draw.geometry.clone(), draw.call());
+        }
     }
 
     /// Skies come last, so that only what shows of them is shaded.
@@ -95,9 +104,10 @@ fn comes_first(shader: &Shader) -> bool {
 }
 
 impl Draw {
-    fn add_to(&self, pass: &mut RasterPass, frame: &Frame) {
+    fn add_to(&self, pass: &mut RasterPass, frame: &Frame, target: Target) {
         let stages = &self.shader().stages;
-        let mut add = |part, state| self.add_part(pass, frame, part, state, 0.0);
+        let mut add =
+            |part, state| pass.draw(self.program(frame, part, target), state, self.geometry.clone(), self.call());
         if self.shader().is_opaque() {
             let is_solid = self.is_sky() || stages.iter().any(Stage::covers);
             let state = RasterState { depth_write: !self.is_sky(), ..self.state };
@@ -116,16 +126,17 @@ impl Draw {
             return add(Part::Over, blending(BlendFactor::ONE, BlendFactor::SRC_ALPHA));
         }
         // Without dual-source blending, which not every device has, a factor for each colour takes its own draw.
-        add(Part::Filter, blending(BlendFactor::ZERO, BlendFactor::SRC_COLOR));
+        // An 8-bit target clamps factors to 1, so there half of the factor is applied twice.
+        let again = if target == Target::Encoded { BlendFactor::DST_COLOR } else { BlendFactor::ZERO };
+        add(Part::Filter, blending(again, BlendFactor::SRC_COLOR));
         let has_own_light = stages.iter().any(|stage| !matches!(stage.blend.0, Factor::Zero | Factor::OtherColor));
         if has_own_light || self.is_covered_by_fog() {
             add(Part::Over, blending(BlendFactor::ONE, BlendFactor::ONE));
         }
     }
 
-    fn add_part(&self, pass: &mut RasterPass, frame: &Frame, part: Part, state: RasterState, grey: f32) {
-        let shader =
-            shaders::MapSurface { view: frame.view.uniform(), map: self.inputs.clone(), part: part as u32, grey };
-        pass.draw(shader, state, self.geometry.clone(), self.call());
+    fn program(&self, frame: &Frame, part: Part, target: Target) -> shaders::MapSurface {
+        let (view, map) = (frame.view.uniform(), self.inputs.clone());
+        shaders::MapSurface { view, map, part: part as u32, is_encoded: target == Target::Encoded, grey: 0.0 }
     }
 }

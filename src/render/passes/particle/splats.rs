@@ -1,5 +1,7 @@
 //! Draws pixel-sized particles in compute. Their light adds up in integers, so none of it is lost to rounding.
 
+use glam::Vec3;
+
 use super::system::{PARTICLES_PER_THREAD, System};
 use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
@@ -33,7 +35,10 @@ pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&S
     let steps_per_radiance = (u64::from(u32::MAX) / slots - 1).min(MOST_STEPS) as f32 / peak;
 
     let (view, size) = (frame.view, frame.view.size);
-    let sums = graph.buffer::<[u32; 3]>("particles.sums", size.element_product() as usize)?;
+    let hue = common_hue(emitters);
+    let channels = if hue.is_some() { 1 } else { 3 };
+    let sums = graph.buffer::<u32>("particles.sums", (channels * size.element_product()) as usize)?;
+    let can_be_hidden = !frame.store.batches.runs.is_empty() || !frame.store.maps.is_empty();
     graph.fill("particles.splat", &sums, 0)?;
     for (system, look) in emitters {
         let look = graph.stream(&[*look])?;
@@ -45,6 +50,10 @@ pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&S
                 depths: gbuffer.depth.nearest(),
                 sums: sums.clone(),
                 is_rain: false,
+                channels,
+                can_be_hidden,
+                has_fog: frame.settings.fog_density > 0.0,
+                size: size.as_ivec2(),
                 steps_per_radiance,
                 widest,
             };
@@ -53,7 +62,15 @@ pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&S
         }
     }
     let mut pass = RasterPass::new("particles.resolve").color(&gbuffer.hdr, Load::Keep);
-    let shader = shaders::SplatResolve { view: view.uniform(), sums, steps_per_radiance, width: size.x };
+    let step = hue.unwrap_or(Vec3::ONE) / steps_per_radiance;
+    let shader = shaders::SplatResolve { view: view.uniform(), sums, channels, step, width: size.x };
     pass.draw_fullscreen(shader, RasterState { blend: Some(Blend::ADD), ..RasterState::PLAIN });
     graph.raster(pass)
+}
+
+/// If the colours differ only in brightness, one sum for each pixel does for three. Its largest channel is 1.
+fn common_hue(emitters: &[(&System, Look)]) -> Option<Vec3> {
+    let colors = emitters.iter().flat_map(|(_, look)| look.colors).map(|color| color.truncate());
+    let mut hues = colors.map(|color| color / color.max_element()).filter(|hue| hue.is_finite());
+    hues.next().filter(|first| hues.all(|hue| hue.abs_diff_eq(*first, 1e-6)))
 }

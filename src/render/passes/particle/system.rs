@@ -19,7 +19,7 @@ const STEP_TOLERANCE: f64 = 1e-4;
 /// 128 MiB, the largest storage buffer that every device can bind.
 pub const CHUNK_PARTICLES: u64 = 1 << 22;
 
-/// As in `particle_step.comp` and `splat.comp`.
+/// As in `particle.glsl`.
 pub const PARTICLES_PER_THREAD: u32 = 16;
 
 /// Radians per second at which the pattern of eddies drifts. Both its octaves repeat after a turn.

@@ -9,7 +9,7 @@ use super::screen::ScreenEffects;
 use crate::graph::{Graph, Image, ImageDesc, Result};
 use crate::render::frame::Frame;
 use crate::render::shaders::{self, Screen};
-use crate::settings::{BloomMode, ToneCurve};
+use crate::settings::{AntiAliasing, BloomMode, ToneCurve};
 
 /// It holds sRGB values, which the shader encodes itself so as to dither them.
 const PICTURE_FORMAT: Format = Format::R8G8B8A8_UNORM;
@@ -26,6 +26,8 @@ pub struct Effects<'a> {
 pub struct Developer {
     shader: shaders::Develop,
     size: UVec2,
+    /// Light that is stored as sRGB, and that needs nothing done to it, is the picture already.
+    finished: Option<Image>,
 }
 
 impl Developer {
@@ -59,11 +61,11 @@ impl Developer {
             bloom_threshold: 0.0,
             dazzle: 0.0,
         };
-        Self { shader, size: hdr.size() / supersample }
+        Self { shader, size: hdr.size() / supersample, finished: None }
     }
 
     pub fn with_effects(graph: &mut Graph, frame: &Frame, hdr: &Image, effects: Effects) -> Result<Self> {
-        let (Self { mut shader, size }, settings) = (Self::plain(frame, hdr), frame.settings);
+        let (Self { mut shader, size, .. }, settings) = (Self::plain(frame, hdr), frame.settings);
         let Effects { depth, defocused, adapted, bloom, screen: ScreenEffects { numbers, noise } } = effects;
         (shader.curve, shader.is_dithered) = (settings.tonemap as u32, settings.output_dither);
         (shader.has_haze, shader.has_tiles) = (numbers.haze_count > 0, numbers.tile_size > 1);
@@ -87,11 +89,18 @@ impl Developer {
             (shader.bloom_mode, shader.bloom) = (settings.bloom_mode as u32, bloom.bilinear());
             (shader.bloom_strength, shader.bloom_threshold) = (settings.bloom_strength, settings.bloom_threshold);
         }
-        Ok(Self { shader, size })
+        let shaders::Develop { is_metered, is_dithered, has_dof, has_haze, has_tv, has_tiles, .. } = shader;
+        let has_effects = is_metered || is_dithered || has_dof || has_haze || has_tv || has_tiles;
+        let is_resolved = settings.supersample == 1 && settings.aa == AntiAliasing::Off;
+        let is_untouched = settings.tonemap == ToneCurve::None && settings.bloom_mode == BloomMode::Off && !has_effects;
+        Ok(Self { shader, size, finished: hdr.raw_view().filter(|_| is_resolved && is_untouched) })
     }
 
     /// Tone-mapped and encoded.
     pub fn picture(&self, graph: &mut Graph) -> Result<Image> {
+        if let Some(finished) = &self.finished {
+            return Ok(finished.clone());
+        }
         let picture = graph.image("developed", ImageDesc::target(self.size, PICTURE_FORMAT))?;
         graph.fullscreen("develop", self.shader.clone(), &picture).map(|()| picture)
     }

@@ -14,6 +14,7 @@ use ash::vk::Format;
 
 use crate::graph::{Graph, Image, Result};
 use crate::render::shaders;
+use crate::settings::{AntiAliasing, Settings, ViewMode};
 pub use bloom::bloom;
 pub use develop::{Developer, Effects};
 pub use dof::DepthOfField;
@@ -21,7 +22,11 @@ pub use exposure::Eye;
 pub use outline::outline;
 pub use screen::screen;
 
-pub fn fxaa(graph: &mut Graph, picture: &Image) -> Result<Image> {
+pub fn fxaa(graph: &mut Graph, settings: &Settings, picture: Image) -> Result<Image> {
+    // It would only smear the lines between tiles.
+    if settings.aa != AntiAliasing::Fxaa || settings.view != ViewMode::Final || settings.tiles_size > 1 {
+        return Ok(picture);
+    }
     let smoothed = graph.image("fxaa", picture.desc())?;
     graph.fullscreen("fxaa", shaders::Fxaa { picture: picture.bilinear() }, &smoothed).map(|()| smoothed)
 }

@@ -7,7 +7,6 @@ use crate::asset::Aabb;
 use crate::graph::{Graph, Image, Load, RasterPass, RasterState, Result};
 use crate::render::frame::Frame;
 use crate::render::passes::geometry;
-
 use crate::render::store::RunKey;
 
 /// Covers the texels that one bilinear comparison reads. Negative, since depth is reversed.
@@ -51,22 +50,17 @@ impl Casters {
         if !view.touches(self.bounds(frame)) {
             return graph.raster(pass);
         }
-        let projection = view.projection(graph, frame.scene.stage().time)?;
+        let projection =
+            view.projection(graph, frame.scene.stage().time)?.tolerating(frame.view.lod_pixels, target.size().y);
         let visible = geometry::cull(graph, frame, name, &projection)?;
         for (key, geometry, call) in visible.runs(store, |key| self.include(key)) {
-            // Both sides cast, so open meshes work.
-            let state =
-                RasterState { cull_mode: vk::CullModeFlags::NONE, depth_bias_slope: SLOPE_BIAS, ..store.state(key) };
-
-            geometry::draw_depth(
-                &mut pass,
-                store,
-                &projection,
-                key,
-                store.caster_material(key),
-                state,
-                (geometry, call),
-            );
+            let material = store.caster_material(key);
+            // Both sides cast, so open meshes work. But a sun is outside every mesh, and sees no back of a closed one.
+            let has_holes = material.is_cut_out || material.is_dithered || key.deformer.is_some();
+            let hides_back = key.closed && !has_holes && !view.is_perspective;
+            let cull_mode = if hides_back { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+            let state = RasterState { cull_mode, depth_bias_slope: SLOPE_BIAS, ..store.state(key) };
+            geometry::draw_depth(&mut pass, store, &projection, key, material, state, (geometry, call));
         }
         graph.raster(pass)
     }

@@ -46,7 +46,10 @@ impl Maps {
     ) -> Result<ShadowInputs> {
         let Frame { settings, placeholders, .. } = frame;
         let (size, cube_size) = (settings.shadows_size, settings.shadows_size / 2);
+        let is_coarse = f32::from(frame.store.batches.has_levels);
         let mut views = ShadowViews {
+            caster_error: is_coarse * frame.view.lod_pixels,
+            receiver_error: is_coarse * frame.view.projection.tolerance,
             casters: [Caster { cube: -1, tint: -1, ..Caster::default() }; _],
             texel_uv: 1.0 / size as f32,
             cube_texel: 2.0 / cube_size as f32,
@@ -111,6 +114,7 @@ impl Maps {
             filter: filter as u32,
             kernel: settings.odd_kernel(),
             has_flat_maps: !flat.is_empty(),
+            has_cascades: views.casters.iter().any(|caster| caster.map_count > 1),
             has_cube_maps: !faces.is_empty(),
             has_tints: !tinted.is_empty(),
             masked_lights: 0,
@@ -126,6 +130,7 @@ struct Content {
     casters: Casters,
     revisions: Revisions,
     has_moving_casters: bool,
+    lod_pixels: f32,
 }
 
 impl Content {
@@ -133,6 +138,7 @@ impl Content {
         let nothing_moved =
             self.revisions.casters == other.revisions.casters || !(self.has_moving_casters || other.has_moving_casters);
         (self.view, self.casters, self.revisions.roster) == (other.view, other.casters, other.revisions.roster)
+            && self.lod_pixels == other.lod_pixels
             && nothing_moved
     }
 }
@@ -179,7 +185,8 @@ impl Layers {
             for layer in map.clone() {
                 let (view, casters) = views[layer as usize];
                 let has_moving_casters = view.touches(stage.extents.moving_casters);
-                let content = Content { view, casters, revisions: stage.revisions, has_moving_casters };
+                let (revisions, lod_pixels) = (stage.revisions, frame.view.lod_pixels);
+                let content = Content { view, casters, revisions, has_moving_casters, lod_pixels };
                 if !layers.contents[layer as usize]
                     .replace(content)
                     .is_some_and(|old| settings.shadows_cache && old.is_same_as(&content))
