@@ -29,7 +29,8 @@ impl Error {
         AssetError::new(path, cause).into()
     }
 
-    pub(crate) fn is_usage(&self) -> bool {
+    /// Whether the caller asked for something wrong, as opposed to a file or the device failing.
+    pub fn is_usage(&self) -> bool {
         self.is_usage
     }
 }
@@ -43,18 +44,5 @@ impl From<AssetError> for Error {
 impl From<GpuError> for Error {
     fn from(error: GpuError) -> Self {
         Self::failure(error)
-    }
-}
-
-/// Refuses the name `wrong`, and offers the right ones: all of them if they are few, otherwise the nearest.
-pub(crate) fn unknown_name<'a>(kind: &str, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let mut known: Vec<_> = known.into_iter().collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
-    known.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
-    let offer = |lead, names: &[&str]| format!("unknown {kind} `{wrong}`; {lead} `{}`", names.join("`, `"));
-    match known.len() {
-        0 => format!("unknown {kind} `{wrong}`; there are none"),
-        1..=6 => offer("choose from", &known),
-        _ => offer("the nearest are", &known[..3]),
     }
 }

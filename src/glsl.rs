@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use shader_compiler::Library;
 pub use shader_compiler::{Seam, Snippet};
 
-use crate::asset::Watch;
+use crate::watch::Watch;
 
 include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 

@@ -21,11 +21,13 @@ mod glsl;
 mod gpu;
 mod graph;
 mod log;
+mod names;
 mod progress;
 mod render;
 mod scene;
 mod settings;
 mod sim;
+mod watch;
 
 #[doc(hidden)]
 pub use cli::main as command_line;

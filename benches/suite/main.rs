@@ -1,10 +1,11 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
-//! `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`, `map-table` or
-//! `archive-table`.
+//! `growth-table`, `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`,
+//! `map-table` or `archive-table`.
 
 mod archives;
 mod effects;
 mod frames;
+mod growth;
 mod loading;
 mod maps;
 mod particles;
@@ -33,7 +34,8 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 8] = [
+    let tables: [(&str, fn()); 9] = [
+        ("growth-table", growth::compare),
         ("shadow-table", shadows::compare),
         ("scene-table", surfaces::compare_scenes),
         ("scale-table", surfaces::compare_scales),

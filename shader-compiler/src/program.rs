@@ -13,12 +13,13 @@ use crate::reflect::{Descriptor, Interface};
 
 /// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
 /// programs: its set and bindings, the field that holds it, and its name.
-const INCLUDES: [(u32, Range<u32>, &str, &str); 7] = [
+const INCLUDES: [(u32, Range<u32>, &str, &str); 8] = [
     (1, 0..10, "lights", "LightInputs"),
     (1, 10..30, "shadows", "ShadowInputs"),
     (1, 30..40, "ambient", "AmbientInputs"),
     (1, 40..50, "medium", "MediumInputs"),
     (1, 50..70, "map", "MapInputs"),
+    (1, 70..80, "gbuffer", "GbufferInputs"),
     (2, 0..100, "material", "MaterialInputs"),
     (3, 0..100, "deform", "DeformInputs"),
 ];

@@ -26,7 +26,7 @@ layout(location = 2) flat in mat3 box_from_world;
 
 layout(location = 0) out vec4 albedo;
 layout(location = 1) out vec4 normal;
-layout(location = 2) out vec4 roughness;
+layout(location = 2) out vec4 material;
 
 // The change of UV to a neighbouring pixel, on the surface's own plane. The neighbour itself may lie far behind it.
 vec2 uv_step(vec3 position, vec3 facet, vec3 neighbour) {
@@ -48,7 +48,8 @@ void main() {
     if (max_of(abs(inside)) > 0.5) {
         discard;
     }
-    vec3 facet = decode_normal(texelFetch(materials, pixel, 0).ba);
+    vec2 stored_facet = texelFetch(materials, pixel, 0).gb;
+    vec3 facet = decode_normal(stored_facet);
     vec2 uv = inside.xz + 0.5;
     vec2 dx = uv_step(position, facet, position_at(screen + vec2(pixel_size.x, 0.0), depth));
     vec2 dy = uv_step(position, facet, position_at(screen + vec2(0.0, pixel_size.y), depth));
@@ -60,7 +61,7 @@ void main() {
     alpha *= smoothstep(FACING_FADE.x, FACING_FADE.y, dot(facet, safe_normalize(axes[1])));
     alpha *= saturate((0.5 - abs(inside.y)) / END_FADE);
     albedo = vec4(color.rgb * instance_tint, alpha);
-    roughness = vec4(vec3(factors.roughness * READ_DECAL(METALLIC_ROUGHNESS_MAP).g), alpha);
+    material = vec4(factors.roughness * READ_DECAL(METALLIC_ROUGHNESS_MAP).g, stored_facet, alpha);
     // The bumps underneath show through, as under paint.
     normal = vec4(0.0);
     if (has_map(NORMAL_MAP)) {

@@ -1,7 +1,8 @@
 // How the G-buffer holds a surface.
 //   albedo:   base colour, occlusion
 //   normal:   octahedral (Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014)
-//   material: roughness; metalness in 7 bits over the shading model; the triangle's own normal
+//   material: roughness; the triangle's own normal; metalness from 1 to 127, or 0 if unshaded, under `has_levels`
+// Decals blend red, green and blue of all three, so alpha holds what they must leave alone.
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
 
@@ -29,8 +30,8 @@ vec3 decode_normal(vec2 stored) {
 }
 
 vec4 encode_material(Surface s, uint shading_model) {
-    float metal_and_model = 2.0 * round(127.0 * s.metallic) + float(shading_model);
-    return vec4(s.roughness, metal_and_model / 255.0, encode_normal(s.facet));
+    float code = (shading_model == SHADING_NONE ? 0.0 : 1.0 + round(126.0 * s.metallic)) + 128.0 * float(s.has_levels);
+    return vec4(s.roughness, encode_normal(s.facet), code / 255.0);
 }
 
 #endif

@@ -4,13 +4,13 @@
 
 #include "lib/gbuffer.glsl"
 
-layout(set = 0, binding = 1) uniform sampler2D depths;
-layout(set = 0, binding = 2) uniform sampler2D albedos;
-layout(set = 0, binding = 3) uniform sampler2D normals;
-layout(set = 0, binding = 4) uniform sampler2D materials;
-layout(set = 0, binding = 5) uniform sampler2D polygon_depths;
+layout(set = 1, binding = 70) uniform sampler2D depths;
+layout(set = 1, binding = 71) uniform sampler2D albedos;
+layout(set = 1, binding = 72) uniform sampler2D normals;
+layout(set = 1, binding = 73) uniform sampler2D materials;
+layout(set = 1, binding = 74) uniform sampler2D polygon_depths;
 
-layout(constant_id = 90) const bool HAS_RELIEF = false;
+layout(constant_id = 170) const bool HAS_RELIEF = false;
 
 Surface stored_surface(vec2 uv, out uint shading_model) {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -21,13 +21,14 @@ Surface stored_surface(vec2 uv, out uint shading_model) {
     }
     vec4 albedo = texelFetch(albedos, pixel, 0);
     vec4 material = texelFetch(materials, pixel, 0);
-    uint metal_and_model = uint(255.0 * material.g + 0.5);
+    uint code = uint(255.0 * material.a + 0.5);
     s.base_color = albedo.rgb;
     s.occlusion = albedo.a;
     s.roughness = material.r;
-    s.metallic = float(metal_and_model >> 1) / 127.0;
-    s.facet = decode_normal(material.ba);
-    shading_model = metal_and_model & 1;
+    s.metallic = saturate((float(code & 127) - 1.0) / 126.0);
+    s.has_levels = code > 127;
+    s.facet = decode_normal(material.gb);
+    shading_model = (code & 127) == 0 ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
     return s;
 }
 

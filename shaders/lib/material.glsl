@@ -54,6 +54,7 @@ layout(constant_id = 216) const bool LACKS_TANGENTS = false;
 layout(constant_id = 217) const bool FILTERS_HIGHLIGHTS = false;
 layout(constant_id = 218) const uint SURFACE_SNIPPET = 0; // See `glsl::Variants`.
 layout(constant_id = 219) const bool HAS_VERTEX_COLORS = false;
+layout(constant_id = 220) const bool HAS_LEVELS = false; // Of detail.
 
 // u and v, each as a weighted sum of both UV sets plus an offset.
 struct UvMapping {

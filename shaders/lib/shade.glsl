@@ -121,7 +121,7 @@ vec3 direct_light(Surface s, Response r) {
                 float reach = is_directional(light) ? SUN_DISTANCE : distance(lights[light].position, s.position);
                 amount *= through_water(s, r, l, reach);
             }
-            sum += amount * visibility(light, s.polygon_position, s.facet, l);
+            sum += amount * visibility(light, s.polygon_position, s.facet, l, s.has_levels);
         }
     }
     for (uint light = counts.featured_end; light < counts.unclustered_end; light++) {

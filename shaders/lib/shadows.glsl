@@ -29,7 +29,7 @@ const uint MAX_CASCADES = 4;
 const float CROSS_RADIUS = 1.25;
 
 // Light that grazes more than this gets no more bias.
-const float LEAST_COSINE = 0.3;
+const float LEAST_COSINE = 0.5;
 
 // Keeps rounding in the moments from shadowing a surface with itself.
 const float LEAST_VARIANCE = 4e-7;
@@ -140,7 +140,7 @@ float percentage_closer(uint light, int layer, vec3 position, mat2x3 across) {
 }
 
 // `normal` may be zero, for a point in the air.
-float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l) {
+float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has_levels) {
     int layer = -1;
     float texel = shadow_views.cube_texel * max_of(abs(position - lights[light].position));
     vec3 up = abs(l.y) < 0.7 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0);
@@ -154,9 +154,9 @@ float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l) {
         up = shadow_views.maps[layer].up;
     }
     // Moving towards the light, unlike the lift, leaves shadows where they are.
-    float stray = shadow_views.caster_error * texel
-                + shadow_views.receiver_error * (view.clip_from_world * vec4(position, 1.0)).w;
-    position += lift(normal, l, 0.75) * texel + l * (stray / max(dot(normal, l), LEAST_COSINE));
+    float stray = max(shadow_views.caster_error * texel,
+                      shadow_views.receiver_error * (view.clip_from_world * vec4(position, 1.0)).w);
+    position += lift(normal, l, 0.75) * texel + l * (has_levels ? stray / max(dot(normal, l), LEAST_COSINE) : 0.0);
     if (FILTER == HARD) {
         return compare(light, layer, position);
     }
@@ -190,7 +190,7 @@ vec3 tint(uint light, vec3 position, vec3 l) {
 }
 
 // `l` points to the light.
-vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l) {
+vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has_levels) {
     if (light >= MAX_CASTING_LIGHTS) {
         return vec3(1.0);
     }
@@ -199,7 +199,7 @@ vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l) {
     if (MASKED_LIGHTS != 0 && (MASKED_LIGHTS >> light & 1) != 0) {
         lit -= texelFetch(mask, pixel, 0)[light];
     } else if (HAS_FLAT_MAPS || HAS_CUBE_MAPS) {
-        lit = mapped_visibility(light, position, normal, l);
+        lit = mapped_visibility(light, position, normal, l, has_levels);
     }
     if (BAKED_LIGHTS != 0 && (BAKED_LIGHTS >> light & 1) != 0) {
         lit *= 1.0 - texelFetch(baked, pixel, 0).r;

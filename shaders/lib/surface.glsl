@@ -149,6 +149,7 @@ Surface surface() {
     vec3 normal = IS_FLAT ? facet : safe_normalize(gl_FrontFacing ? vertex_normal : -vertex_normal);
     Surface s = plain_surface(position, normal);
     s.facet = facet;
+    s.has_levels = HAS_LEVELS;
     mat2x3 chart = chart_of(position, facet);
     MapPlace at = find_place(s, chart);
 

@@ -13,6 +13,7 @@ struct Surface {
     float roughness;
     float occlusion;
     vec3 emissive;
+    bool has_levels; // Of detail, so that a shadow map may hold another shape of it.
     // The G-buffer has no room for the rest, so materials that use it are shaded forward.
     vec3 dielectric_f0;
     float dielectric_f90;
@@ -33,7 +34,7 @@ struct Surface {
 
 // White and matte. The compiler drops the code for each layer that is left at these values.
 Surface plain_surface(vec3 position, vec3 normal) {
-    return Surface(position, position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0),
+    return Surface(position, position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0), false,
                    vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(0.0),
                    0.0, normal, vec2(0.0), mat2x3(0.0), false);
 }

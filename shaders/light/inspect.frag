@@ -32,7 +32,7 @@ vec3 lit_fraction(Surface s) {
     }
     vec3 l;
     arriving(0, s.position, l);
-    return dot(s.facet, l) > 0.0 ? visibility(0, s.polygon_position, s.facet, l) : vec3(0.0);
+    return dot(s.facet, l) > 0.0 ? visibility(0, s.polygon_position, s.facet, l, s.has_levels) : vec3(0.0);
 }
 
 vec3 ingredient(Surface s) {

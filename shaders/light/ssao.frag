@@ -25,7 +25,7 @@ layout(location = 0) out float openness;
 void main() {
     vec2 size = vec2(textureSize(depths, 0));
     vec3 position = position_at(uv, textureLod(depths, uv, 0.0).r);
-    vec3 normal = decode_normal(textureLod(materials, uv, 0.0).ba);
+    vec3 normal = decode_normal(textureLod(materials, uv, 0.0).gb);
     mat3 basis = basis_around(normal);
     uint first = uint(16.0 * ordered_noise(uvec2(gl_FragCoord.xy)));
     float hidden = 0.0;

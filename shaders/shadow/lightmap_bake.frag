@@ -15,6 +15,6 @@ void main() {
     for (uint light = 0; light < MAX_CASTING_LIGHTS; light++) {
         vec3 l;
         arriving(light, position, l);
-        tally += vec2(1.0 - mapped_visibility(light, position, faceforward(facet, -l, facet), l), 1.0);
+        tally += vec2(1.0 - mapped_visibility(light, position, faceforward(facet, -l, facet), l, false), 1.0);
     }
 }

@@ -23,7 +23,7 @@ layout(location = 0) out vec4 mask;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec3 position = position_at(uv, texelFetch(depths, pixel, 0).r);
-    vec3 normal = decode_normal(texelFetch(materials, pixel, 0).ba);
+    vec3 normal = decode_normal(texelFetch(materials, pixel, 0).gb);
     vec3 point = (map_from_world * vec4(position + lift(normal, to_light, 0.75) * texel, 1.0)).xyz;
     bool is_outside = any(lessThan(point.xy, vec2(0.0))) || any(greaterThanEqual(point.xy, vec2(1.0)));
     // A surface that faces away is dark anyway, and must not make a tile split.

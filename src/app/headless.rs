@@ -6,6 +6,33 @@ use crate::progress::Progress;
 use crate::render::{Pixels, Renderer, Stats};
 use crate::scene::{LAST_SECOND, Scene};
 
+/// In frames: how near to a whole frame the start of a numbered sequence has to be to count as that frame.
+const SNAP: f64 = 0.01;
+
+struct Clock {
+    start: f64,
+    fps: f64,
+    first_number: f64,
+    /// A frame's time then follows from its number alone, and so is the same to the last bit in any range.
+    is_on_frames: bool,
+}
+
+impl Clock {
+    fn new(job: &Job, start: f64) -> Self {
+        let is_sequence = job.output.as_ref().is_some_and(|path| output::numbered(path, 0).is_some());
+        let (fps, first_number) = (job.fps, (start * job.fps).round());
+        Self { start, fps, first_number, is_on_frames: is_sequence && (start * fps - first_number).abs() < SNAP }
+    }
+
+    fn time_of(&self, frame: i64) -> f64 {
+        if self.is_on_frames {
+            (self.first_number + frame as f64) / self.fps
+        } else {
+            self.start + frame as f64 / self.fps
+        }
+    }
+}
+
 pub fn run_headless(job: &Job) -> Result<Stats> {
     render(job, job.scene.load()?)
 }
@@ -22,9 +49,8 @@ pub(super) fn render(job: &Job, scene: Scene) -> Result<Stats> {
 }
 
 fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Renderer) -> Result<()>) -> Result<Stats> {
-    let (start, frames) = (job.time.unwrap_or(scene.best_time()), job.frames.unwrap_or(1));
-    let time_of = |frame: u32| start + f64::from(frame) / job.fps;
-    if time_of(frames - 1) > LAST_SECOND.into() {
+    let (clock, frames) = (Clock::new(job, job.time.unwrap_or(scene.best_time())), job.frames.unwrap_or(1));
+    if clock.time_of(i64::from(frames) - 1) > LAST_SECOND.into() {
         return Err(Error::usage(format!("`{frames}` frames run past the last scene time, {LAST_SECOND} seconds")));
     }
     let mut capture = job.reports.connect_capture()?;
@@ -32,20 +58,20 @@ fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Rend
     renderer.started_at(job.started);
     job.shaders.iter().try_for_each(|folder| renderer.read_shaders(folder))?;
     for _ in 0..job.warmup {
-        renderer.render(&mut scene, start, job.size)?;
+        renderer.render(&mut scene, clock.time_of(0), job.size)?;
         renderer.reset_timings()?;
     }
-    render_lead_in(job, &mut renderer, &mut scene, start)?;
+    render_lead_in(job, &mut renderer, &mut scene, &clock)?;
     let mut progress = Progress::new("frame", frames);
     for frame in 0..frames {
-        let (time, is_last) = (time_of(frame), frame + 1 == frames);
+        let (time, is_last) = (clock.time_of(frame.into()), frame + 1 == frames);
         captured(capture.take_if(|_| is_last), || renderer.render(&mut scene, time, job.size))?;
         if frame == 0 {
             // Waiting for this one alone keeps `startup_ms` exact.
             renderer.wait()?;
             after_first(&mut renderer)?;
         }
-        let number = (start * job.fps).round() as u64 + u64::from(frame);
+        let number = clock.first_number as u64 + u64::from(frame);
         if let Some(path) =
             job.output.as_ref().and_then(|it| output::numbered(it, number).or(is_last.then(|| it.clone())))
         {
@@ -58,16 +84,16 @@ fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Rend
     check_validation(&validation_errors).map(|()| stats)
 }
 
-/// The frames before `start` that a longer run would have rendered. There are none before time 0.
-fn render_lead_in(job: &Job, renderer: &mut Renderer, scene: &mut Scene, start: f64) -> Result<()> {
+/// The frames before the first that a longer run would have rendered. There are none before time 0.
+fn render_lead_in(job: &Job, renderer: &mut Renderer, scene: &mut Scene, clock: &Clock) -> Result<()> {
     // The slack keeps a whole number of frames from being rounded down.
-    let frames = (job.preroll.min(start) * job.fps + 1e-6) as u32;
+    let frames = (job.preroll.min(clock.start) * job.fps + 1e-6) as u32;
     if frames == 0 {
         return Ok(());
     }
     let mut progress = Progress::new("lead-in", frames);
     for before in (1..=frames).rev() {
-        renderer.render(scene, (start - f64::from(before) / job.fps).max(0.0), job.size)?;
+        renderer.render(scene, clock.time_of(-i64::from(before)).max(0.0), job.size)?;
         progress.advance();
     }
     renderer.reset_timings()

@@ -45,7 +45,7 @@ impl Job {
     /// Finds a path that cannot be written before a long render, not after it.
     pub fn check_targets(&self) -> Result<()> {
         let Reports { stats, capture, dumps, .. } = &self.reports;
-        self.output.iter().try_for_each(|path| output::check_target(path, &["png", "exr"]))?;
+        self.output.iter().try_for_each(|path| output::check_target(path, &["png", "jpg", "exr"]))?;
         stats
             .iter()
             .chain(capture)

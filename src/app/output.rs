@@ -4,13 +4,16 @@ use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use bytemuck::Pod;
+use image::codecs::jpeg::JpegEncoder;
 use image::{ColorType, ImageFormat};
 use serde::Serialize;
 
-use crate::atomic::folder_of;
 pub use crate::atomic::write;
+use crate::atomic::{folder_of, uninterrupted};
 use crate::error::{Error, Result};
 use crate::render::{Pixels, Renderer};
+
+const JPEG_QUALITY: u8 = 82;
 
 /// Checks that the folder exists and that the name ends in one of `extensions`, if there are any.
 pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
@@ -43,9 +46,13 @@ pub fn write_image(path: &Path, pixels: &Pixels<impl Pod>, color: ColorType) -> 
 /// In the format that the name ends in.
 pub fn encode_image(path: &Path, pixels: &Pixels<impl Pod>, color: ColorType) -> Result<Vec<u8>> {
     let (mut encoded, Pixels { width, height, data }) = (Cursor::new(Vec::new()), pixels);
+    let bytes = bytemuck::cast_slice(data);
     ImageFormat::from_path(path)
-        .and_then(|format| {
-            image::write_buffer_with_format(&mut encoded, bytemuck::cast_slice(data), *width, *height, color, format)
+        .and_then(|format| match format {
+            ImageFormat::Jpeg => {
+                JpegEncoder::new_with_quality(&mut encoded, JPEG_QUALITY).encode(bytes, *width, *height, color.into())
+            }
+            _ => image::write_buffer_with_format(&mut encoded, bytes, *width, *height, color, format),
         })
         .map_err(|error| Error::in_file(path, error))?;
     Ok(encoded.into_inner())
@@ -70,7 +77,7 @@ pub fn write_together(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> 
         files.iter().try_for_each(|(name, bytes)| std::fs::write(staging.path().join(name), bytes))?;
         files.iter().try_for_each(|(name, _)| std::fs::rename(staging.path().join(name), folder.join(name)))
     };
-    attempt().map_err(|error| Error::in_file(folder, error))
+    uninterrupted(attempt).map_err(|error| Error::in_file(folder, error))
 }
 
 /// `-` is standard output.

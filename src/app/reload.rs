@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::SceneRequest;
-use crate::asset::Watch;
 use crate::error::Result;
 use crate::render::Renderer;
 use crate::scene::Scene;
+use crate::watch::Watch;
 
 impl SceneRequest {
     pub(super) fn load_watched(&self) -> Result<(Scene, Watch)> {

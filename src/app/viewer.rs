@@ -15,11 +15,11 @@ use super::console::Command;
 use super::picking::{self, Hand, Pointer};
 use super::reload::ShaderFolder;
 use super::{SceneRequest, controls};
-use crate::asset::Watch;
 use crate::error::Result;
 use crate::render::{Capture, Renderer};
 use crate::scene::{Builtin, Camera, LAST_SECOND, Scene, Stride, holds_maps, is_scene_file};
 use crate::settings::Assignment;
+use crate::watch::Watch;
 
 /// A slow frame slows the scene down instead of making the next frame slower still.
 const LONGEST_STEP: f64 = 0.1;

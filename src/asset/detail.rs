@@ -26,9 +26,12 @@ const COLOR_WEIGHT: f32 = 1.0;
 /// For a texture that slides by the mesh's whole size.
 const SLIDE_WEIGHT: f32 = 10.0;
 
+/// In errors. Larger triangles would save little more, and would show in reflections.
+const LONGEST_EDGE: f32 = 8.0;
+
 pub struct Level {
     pub indices: Vec<u32>,
-    /// The simplifier's estimate of how far it strays, in the mesh's units. It grows from level to level.
+    /// An estimate of how far it strays, in the mesh's units. It grows from level to level.
     pub error: f32,
 }
 
@@ -76,10 +79,18 @@ fn simplify(mesh: &Mesh) -> Vec<Level> {
         if indices.is_empty() || indices.len() as f32 > LEAST_GAIN * finer.len() as f32 || !error.is_finite() {
             break;
         }
+        let error = error.max(median_edge(mesh, &indices) / LONGEST_EDGE).max(least_error);
         let indices = meshopt::optimize_vertex_cache(&indices, mesh.positions.len());
-        levels.push(Level { indices, error: error.max(least_error) });
+        levels.push(Level { indices, error });
     }
     levels
+}
+
+fn median_edge(mesh: &Mesh, indices: &[u32]) -> f32 {
+    let length = |&[a, b, _]: &[u32; 3]| mesh.positions[a as usize].distance(mesh.positions[b as usize]);
+    let mut lengths: Vec<_> = indices.as_chunks().0.iter().map(length).collect();
+    let middle = lengths.len() / 2;
+    *lengths.select_nth_unstable_by(middle, f32::total_cmp).1
 }
 
 /// All but positions, vertex after vertex, and a weight for each number of one vertex.
@@ -103,4 +114,53 @@ fn length_of_one_uv(mesh: &Mesh, uvs: &[Vec2]) -> f32 {
     let in_space: f32 = ends().map(|(a, b)| mesh.positions[a].distance(mesh.positions[b])).sum();
     let ratio = in_space / ends().map(|(a, b)| uvs[a].distance(uvs[b])).sum::<f32>();
     if ratio.is_finite() { ratio } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    /// A doughnut whose seams have vertices of their own.
+    fn torus(side: u32) -> Mesh {
+        let angle = |step: u32| std::f32::consts::TAU * (step % side) as f32 / side as f32;
+        let steps = || (0..=side).flat_map(|a| (0..=side).map(move |b| (angle(a), angle(b))));
+        let normal = |(a, b): (f32, f32)| Vec3::new(a.cos() * b.cos(), b.sin(), a.sin() * b.cos());
+        let corners = (0..side).flat_map(|a| (0..side).map(move |b| a * (side + 1) + b));
+        Mesh {
+            positions: steps().map(|at| 3.0 * normal((at.0, 0.0)) + normal(at)).collect(),
+            normals: steps().map(normal).collect(),
+            indices: corners.flat_map(|at| [0, 1, side + 2, 0, side + 2, side + 1].map(|step| at + step)).collect(),
+            ..Mesh::default()
+        }
+    }
+
+    #[test]
+    fn levels_shrink_and_stay_near_the_true_surface() {
+        let (small, huge) = (torus(48), torus(230));
+        let [levels, none] = &levels(&[&small, &huge])[..] else { panic!() };
+        assert!(levels.len() == COARSER_LEVELS && none.is_empty());
+        for (level, share) in levels.iter().zip(SHARES) {
+            assert!(level.indices.len() as f32 <= share * small.indices.len() as f32);
+            for triangle in level.indices.chunks(3) {
+                let middle = triangle.iter().map(|&index| small.positions[index as usize]).sum::<Vec3>() / 3.0;
+                let off = ((middle.x.hypot(middle.z) - 3.0).hypot(middle.y) - 1.0).abs();
+                assert!(off < 2.0 * level.error, "{off} at an error of {}", level.error);
+            }
+        }
+    }
+
+    #[test]
+    fn a_mesh_is_closed_until_a_triangle_is_missing_or_turned_or_all_are() {
+        let whole = torus(12);
+        assert!(whole.is_closed());
+        for first in (0..whole.indices.len()).step_by(3) {
+            let (mut holed, mut turned) = (whole.clone(), whole.clone());
+            holed.indices.drain(first..first + 3);
+            turned.indices.swap(first, first + 1);
+            assert!(!holed.is_closed() && !turned.is_closed());
+        }
+        assert!(!Mesh { indices: whole.indices.iter().rev().copied().collect(), ..whole }.is_closed());
+    }
 }

@@ -16,7 +16,6 @@ mod picture;
 pub mod quake3;
 pub mod style;
 mod unwrap;
-mod watch;
 
 pub use adjacency::Adjacency;
 pub use clip::{Channel, Clip, Interpolation, Property};
@@ -28,4 +27,3 @@ pub use mesh::{Aabb, Mesh, MorphTarget, Topology};
 pub use model::{Lens, Light, LightKind, Model, Node, Primitive, Skin, Transform};
 pub use picture::{Environment, Picture, Pixels};
 pub use unwrap::{pack, unwrap};
-pub use watch::Watch;

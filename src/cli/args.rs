@@ -58,6 +58,8 @@ pub enum Command {
     Pack { file: PathBuf },
     /// Write a built-in scene as a file to edit
     Export,
+    /// Print the script that completes flags and scene names in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(clap::Args)]
@@ -88,7 +90,7 @@ pub struct Options {
     /// Open no window
     #[arg(long, global = true)]
     pub headless: bool,
-    /// Write the last frame as .png or .exr; with %04d in the name, every frame. Implies --headless
+    /// Write the last frame as .png, .jpg or .exr; with %04d in the name, every frame. Implies --headless
     #[arg(long, global = true, value_name = "PATH")]
     pub output: Option<PathBuf>,
     /// In pixels

@@ -32,6 +32,7 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: Args, started: Instant) -> Result<()> {
+    crate::atomic::finish_writes_on_signals().map_err(Error::failure)?;
     let Args { command, file, listings, options } = args;
     match command {
         Some(Command::Bench { file: own_file, all, baseline }) => {
@@ -45,6 +46,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
             output::check_target(&path, &["ron"])?;
             output::write(&path, scene.text.as_bytes())
         }
+        Some(Command::Completions { shell }) => listing::completions(shell),
         None if listings.list => listing::scenes(options.json),
         None if listings.list_settings => listing::settings(options.json),
         None if listings.list_devices => listing::devices(),

@@ -11,13 +11,12 @@ pub const REQUIRED_EXTENSIONS: [&CStr; 2] = [khr::dynamic_rendering::NAME, khr::
 
 type Feature = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
-const REQUIRED_FEATURES: [(&str, Feature); 9] = [
+const REQUIRED_FEATURES: [(&str, Feature); 8] = [
     ("depthClamp", |features| &mut features.depth_clamp),
     ("drawIndirectFirstInstance", |features| &mut features.draw_indirect_first_instance),
     ("fillModeNonSolid", |features| &mut features.fill_mode_non_solid),
     ("fullDrawIndexUint32", |features| &mut features.full_draw_index_uint32),
     ("imageCubeArray", |features| &mut features.image_cube_array),
-    ("independentBlend", |features| &mut features.independent_blend),
     ("largePoints", |features| &mut features.large_points),
     ("multiDrawIndirect", |features| &mut features.multi_draw_indirect),
     ("occlusionQueryPrecise", |features| &mut features.occlusion_query_precise),

@@ -25,6 +25,10 @@ pub struct Device {
     allocator: ManuallyDrop<RefCell<Allocator>>,
     memory_in_use: Cell<u64>,
     objects_created: Cell<u64>,
+    pub(super) objects_alive: Cell<u64>,
+    /// Allocations fail once this has counted down to 0.
+    #[cfg(test)]
+    pub allocations_left: Cell<u64>,
     pub(super) instance: Rc<Instance>,
 }
 
@@ -74,6 +78,9 @@ impl Device {
             allocator: ManuallyDrop::new(RefCell::new(allocator)),
             memory_in_use: Cell::new(0),
             objects_created: Cell::new(0),
+            objects_alive: Cell::new(0),
+            #[cfg(test)]
+            allocations_left: Cell::new(u64::MAX),
             instance: instance.clone(),
             adapter,
             raw,
@@ -100,6 +107,10 @@ impl Device {
     /// Vulkan objects and allocations made so far. A steady frame adds none.
     pub fn objects_created(&self) -> u64 {
         self.objects_created.get()
+    }
+
+    pub fn objects_alive(&self) -> u64 {
+        self.objects_alive.get()
     }
 
     /// For shutting down and for replacing a swapchain. A lost device is idle too, so there is no error to return.
@@ -142,6 +153,8 @@ impl Memory {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Self> {
+        #[cfg(test)]
+        device.allocations_left.set(device.allocations_left.get().checked_sub(1).ok_or(super::GpuError::OutOfMemory)?);
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         let allocation = device.allocator.borrow_mut().allocate(&desc)?;

@@ -25,7 +25,9 @@ impl Instance {
     pub fn new(validate: bool, display: Option<RawDisplayHandle>) -> Result<Rc<Self>> {
         // SAFETY: the system's loader is trusted to be a Vulkan loader.
         let entry = unsafe { ash::Entry::load() }.map_err(|error| {
-            GpuError::Unsupported(format!("no Vulkan loader ({error}); install one and a driver, as scripts/run does"))
+            GpuError::Unsupported(format!(
+                "no Vulkan loader ({error}); install one (on Debian, libvulkan1) and a driver"
+            ))
         })?;
         let offers = |layer, name| {
             // SAFETY: the call has no preconditions.

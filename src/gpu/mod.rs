@@ -6,6 +6,7 @@
 
 mod adapter;
 mod buffer;
+#[cfg_attr(target_os = "macos", path = "no_capture.rs")]
 mod capture;
 mod commands;
 mod descriptors;

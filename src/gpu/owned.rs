@@ -16,12 +16,14 @@ pub struct Owned<H: Destroy> {
 impl<H: Destroy> Owned<H> {
     /// Takes over a handle that was just created on `device`.
     pub fn new(device: &Rc<Device>, name: &str, raw: H) -> Self {
+        device.objects_alive.update(|count| count + 1);
         Self { raw, id: device.register(raw, name), device: device.clone() }
     }
 }
 
 impl<H: Destroy> Drop for Owned<H> {
     fn drop(&mut self) {
+        self.device.objects_alive.update(|count| count - 1);
         // SAFETY: this is the only owner, and commands that use it keep it alive.
         unsafe { self.raw.destroy(&self.device.raw) }
     }

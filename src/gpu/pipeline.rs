@@ -158,8 +158,8 @@ impl Pipelines {
             .stencil_test_enable(state.stencil.is_some())
             .front(state.stencil.map(|stencil| stencil.face(stencil.front_depth_fail)).unwrap_or_default())
             .back(state.stencil.map(|stencil| stencil.face(stencil.back_depth_fail)).unwrap_or_default());
-        let blends = state.color_masks.map(|mask| blend_attachment(state).color_write_mask(mask));
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends[..formats.colors.len()]);
+        let blends = vec![blend_attachment(state); formats.colors.len()];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let mut rendering = vk::PipelineRenderingCreateInfo::default()
@@ -210,6 +210,7 @@ fn blend_attachment(state: &RasterState) -> vk::PipelineColorBlendAttachmentStat
         .src_alpha_blend_factor(source)
         .dst_alpha_blend_factor(destination)
         .alpha_blend_op(alpha_op)
+        .color_write_mask(state.color_mask)
 }
 
 fn cache_path(device: &Device) -> Option<PathBuf> {

@@ -16,8 +16,8 @@ pub struct RasterState {
     pub depth_bias_slope: i8,
     pub stencil: Option<Stencil>,
     pub blend: Option<Blend>,
-    /// One for each colour attachment.
-    pub color_masks: [vk::ColorComponentFlags; 4],
+    /// For all colour attachments. Lavapipe 26 ignores masks that differ, once a pass without colour has run.
+    pub color_mask: vk::ColorComponentFlags,
 }
 
 impl RasterState {
@@ -34,7 +34,7 @@ impl RasterState {
         depth_bias_slope: 0,
         stencil: None,
         blend: None,
-        color_masks: [vk::ColorComponentFlags::RGBA; _],
+        color_mask: vk::ColorComponentFlags::RGBA,
     };
 }
 

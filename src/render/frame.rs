@@ -1,22 +1,21 @@
 //! One frame, pass by pass.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
-
 use glam::UVec2;
 
+use super::context::{Frame, Rendered, Warnings};
 use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
-use super::passes::light::{self, Environment, Lighting, Lights};
+use super::passes::light::{self, Environment, Lighting};
+use super::passes::lights::Lights;
 use super::passes::map::{self, Seen};
 use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
 use super::passes::post::{self, DepthOfField, Developer, Effects, Eye};
 use super::passes::shadow::Shadows;
-use super::store::{Placeholders, RunKey, Store};
+use super::store::{Placeholders, Store};
 use super::view::View;
 use crate::graph::{Buffer, Graph, Image, Result};
 use crate::scene::Scene;
-use crate::settings::{Settings, ViewMode};
+use crate::settings::ViewMode;
 
 /// What lives from one frame to the next. But for exposure and focus, none of it changes a picture, only its cost.
 #[derive(Default)]
@@ -45,24 +44,6 @@ struct Passes {
     depth_of_field: DepthOfField,
 }
 
-/// What the passes of a view have in common.
-#[derive(Clone, Copy)]
-pub struct Frame<'a> {
-    pub scene: &'a Scene,
-    pub settings: &'a Settings,
-    pub store: &'a Store,
-    pub placeholders: &'a Placeholders,
-    pub view: &'a View,
-    pub warnings: &'a Warnings,
-}
-
-impl Frame<'_> {
-    /// The views other than `final` show see-through surfaces too.
-    pub fn is_in_gbuffer(&self, key: &RunKey) -> bool {
-        key.phase.is_opaque() || (key.phase.is_see_through() && self.settings.view != ViewMode::Final)
-    }
-}
-
 /// What can be read back after a frame.
 #[derive(Clone)]
 pub struct Finished {
@@ -71,15 +52,6 @@ pub struct Finished {
     pub developer: Developer,
     pub visible: Visible,
     pub particle_counters: Vec<Buffer>,
-    pub shadow_tiles: u32,
-    pub map_triangles: u64,
-}
-
-/// A view's light, before the effects.
-pub struct Rendered {
-    pub hdr: Image,
-    pub depth: Image,
-    pub visible: Visible,
     pub shadow_tiles: u32,
     pub map_triangles: u64,
 }
@@ -110,6 +82,7 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
     let picture = developer.picture(graph)?;
     post::outline(graph, frame, &picture)?;
     let picture = post::fxaa(graph, settings, picture)?;
+    let picture = post::vignette(graph, settings, picture)?;
     let (Rendered { visible, shadow_tiles, map_triangles, .. }, particle_counters) =
         (rendered, passes.particles.counters());
     Ok(Finished {
@@ -206,7 +179,6 @@ fn prepare(
         Some(occlusion) => occlusion.draw_gbuffer(graph, frame)?,
         None => geometry::gbuffer_in_frustum(graph, frame)?,
     };
-    // In this order, because lavapipe 26 ignores the decals' colour masks right after a pass without colour.
     geometry::decals(graph, frame, &gbuffer, &visible)?;
     geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
     let lighting = Lighting {
@@ -232,18 +204,6 @@ fn light_opaque(
     light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
     maps.draw_opaque(graph, frame, gbuffer)?;
     light::fog(graph, frame, gbuffer, lighting, lights)
-}
-
-/// Says what could not be done as asked, once and not in every frame.
-#[derive(Default)]
-pub struct Warnings(RefCell<HashSet<String>>);
-
-impl Warnings {
-    pub fn once(&self, message: String) {
-        if self.0.borrow_mut().insert(message.clone()) {
-            tracing::warn!("{message}");
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,11 +1,13 @@
 //! Draws scenes. `frame.rs` lists the passes in order.
 
+mod context;
 mod frame;
 mod monitor;
 mod passes;
 mod shaders;
 mod stats;
 mod store;
+mod timings;
 mod view;
 mod window;
 
@@ -17,16 +19,18 @@ use std::time::Instant;
 
 use glam::UVec2;
 
-use crate::error::{Error, Result, unknown_name};
+use crate::error::{Error, Result};
 use crate::gpu::{self, Device, Instance};
 use crate::graph::{self, Graph, Image};
+use crate::names::unknown_name;
 use crate::scene::{LAST_SECOND, Scene};
 use frame::{Finished, Persistent};
 pub use gpu::Capture;
 pub use monitor::Readings;
 pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
-use stats::Timings;
-pub use stats::{PLOTTED_FRAMES, PassTime, Percentiles, Stats};
+pub use stats::{PassTime, Percentiles, Stats};
+pub use timings::PLOTTED_FRAMES;
+use timings::Timings;
 pub use window::WindowRenderer;
 
 /// Samples along a picture's side, supersampling included.
@@ -61,6 +65,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// Opens a Vulkan device. Scenes can then take turns on it.
     pub fn new(options: &RendererOptions) -> Result<Self> {
         let started = Instant::now();
         let instance = Instance::new(options.validate, None)?;
@@ -106,6 +111,7 @@ impl Renderer {
         self.read_colors(&image)
     }
 
+    /// A buffer's bytes.
     pub fn read_buffer(&mut self, name: &str) -> Result<Vec<u8>> {
         self.finished()?;
         let buffer = self.graph.buffers().remove(name).ok_or_else(|| self.unknown_resource(name))?;

@@ -6,7 +6,7 @@ use super::Renderer;
 use super::frame::Finished;
 use super::passes::geometry::Visible;
 use super::passes::particle;
-use super::stats::RecentTimes;
+use super::timings::RecentTimes;
 use crate::graph::{Awaited, Buffer, FRAMES_IN_FLIGHT, Graph, Result};
 
 pub struct Readings {

@@ -7,12 +7,12 @@ use glam::{Affine3A, Quat, Vec2, Vec3};
 use super::blueprint::Blueprint;
 use super::camera::facing;
 use super::file::{Name, Trigger};
-use super::load::Load;
 use super::picking::{self, Glide};
 use super::placement::{hash, random};
 use super::prefab::Prefab;
 use super::raycast::Hit;
 use super::stage::{Arrival, Stage};
+use super::workload::Load;
 use crate::asset::AssetError;
 use crate::settings::Assignment;
 

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use super::actions::{Action, Effect};
 use super::builder::Builder;
 use super::file::{self, Source, Trigger};
-use super::load::Load;
 use super::prefab::{Body, Prefab, find_clip};
 use super::stage::{Arrival, Offsets, Stage};
+use super::workload::Load;
 use super::{Assets, maps, physical, studio};
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
 use crate::asset::{Aabb, AssetError, Environment, Model, load_environment, load_model};
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 use crate::settings::Assignment;
 use crate::sim::Gait;
 

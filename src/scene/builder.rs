@@ -10,13 +10,13 @@ use super::actions::{Action, Effect};
 use super::components::Deformed;
 use super::cover::Ground;
 use super::file::{self, Copies, MapSource, ModelSource, Name, SceneFile, Source};
-use super::load::Load;
 use super::prefab::{Body, Moved, Part, Prefab, find_clip};
+use super::workload::Load;
 use super::{Assets, MapId, camera, lamps, maps, materials, physical};
 use crate::asset::checked::{Positive, Within};
 use crate::asset::generate::{Pattern, Shape};
 use crate::asset::{AssetError, Material, Mesh, Model, quake3, unwrap};
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 
 type Result<T> = std::result::Result<T, AssetError>;
 

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::Source;
-use crate::error::{Error, Result, unknown_name};
+use crate::error::{Error, Result};
+use crate::names::unknown_name;
 
 pub const DEFAULT_SCENE: &str = "showcase";
 

@@ -12,7 +12,6 @@ mod cover;
 mod file;
 mod lamps;
 mod legend;
-mod load;
 mod maps;
 mod materials;
 mod packing;
@@ -28,6 +27,7 @@ mod saving;
 mod stage;
 mod stand_in;
 mod studio;
+mod workload;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

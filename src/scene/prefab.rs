@@ -12,7 +12,7 @@ use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use super::stage::Address;
 use super::{Assets, MapId, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node, Topology};
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 use crate::sim::{Rigid, Weave};
 
 /// How many of a model's own lights cast shadows.

@@ -90,7 +90,7 @@ macro_rules! settings {
             pub fn get(&self, key: &str) -> Result<String, String> {
                 match key {
                     $($key => Ok(value::Value::text(&self.$field)),)*
-                    _ => Err(crate::error::unknown_name("setting", key, [$($key),*])),
+                    _ => Err(crate::names::unknown_name("setting", key, [$($key),*])),
                 }
             }
 
@@ -101,7 +101,7 @@ macro_rules! settings {
                         self.$field = value::Value::parse(text).map_err(in_setting)?;
                         $(value::check_range(self.$field, $range).map_err(in_setting)?;)?
                     })*
-                    _ => return Err(crate::error::unknown_name("setting", key, [$($key),*])),
+                    _ => return Err(crate::names::unknown_name("setting", key, [$($key),*])),
                 }
                 Ok(())
             }
@@ -123,7 +123,7 @@ macro_rules! choice {
             fn parse(text: &str) -> Result<Self, String> {
                 match text {
                     $($text => Ok(Self::$variant),)*
-                    _ => Err(crate::error::unknown_name("value", text, [$($text),*])),
+                    _ => Err(crate::names::unknown_name("value", text, [$($text),*])),
                 }
             }
 

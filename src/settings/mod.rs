@@ -164,6 +164,8 @@ settings! {
     tonemap "tonemap": ToneCurve = "neutral";
     /// Shows one ingredient of the picture, for all geometry, on black and without tone mapping.
     view "view": ViewMode = "final";
+    /// Darkens the corners, as a lens does where the tangent of the angle to its axis is this. 0 is off.
+    vignette "vignette": f32 = "0", 0.0..=4.0;
     /// Makes the window wait for the display.
     vsync "vsync": bool = "true";
     /// Gathers the light in boxes of `water` into caustics.
@@ -183,7 +185,7 @@ impl Settings {
 }
 
 /// What `--plain` sets: the file's own lights on black, and nothing else.
-pub const PLAIN: [(&str, &str); 19] = [
+pub const PLAIN: &[(&str, &str)] = &[
     ("aa", "off"),
     ("aa.specular", "false"),
     ("bad_tv.strength", "0"),
@@ -203,6 +205,7 @@ pub const PLAIN: [(&str, &str); 19] = [
     ("supersample", "1"),
     ("tiles.size", "0"),
     ("tonemap", "none"),
+    ("vignette", "0"),
 ];
 
 // Shaders number these choices in the same order.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 
 const EXPOSURES: RangeInclusive<f32> = 1e-9..=1e9;
 

@@ -103,3 +103,12 @@ fn draw_calls_grow_with_meshes_and_materials_not_with_instances() {
     let [few, many, varied] = [(2, 2), (2, 60), (7, 2)].map(|(kinds, side)| draw_calls(kinds, side));
     assert_eq!((many, varied), (few, few + 5));
 }
+
+#[test]
+fn a_still_scene_of_100_000_instances_uploads_next_to_nothing() {
+    let (lab, field) = (&mut Lab::new(Camera::new([0.3, 4.0, 0.2], [5.0, 0.0, -8.0])), &mut field(10, 100));
+    lab.render(field);
+    assert!(lab.stats().upload_bytes > 100_000 * 48);
+    lab.render_at(field, 1.0);
+    assert!(lab.stats().upload_bytes < 16 << 10, "{}", lab.stats().upload_bytes);
+}

@@ -50,7 +50,7 @@ fn assert_ball(image: &Image, camera: &Camera, tolerance: Tolerance, expected: i
 }
 
 fn lab() -> Lab {
-    Lab::new(Camera::new([1.0, 1.5, 2.5], DVec3::ZERO).sized(96, 96))
+    Lab::new(Camera::new([1.0, 1.5, 2.5], DVec3::ZERO).sized(96, 96)).in_full_detail()
 }
 
 #[test]

@@ -4,9 +4,11 @@ mod animation;
 mod archives;
 mod clouds;
 mod clusters;
+mod combinations;
 mod corpus;
 mod culling;
 mod deformers;
+mod detail;
 mod effects;
 mod environment;
 mod flares;
@@ -36,5 +38,7 @@ mod water;
 mod capture;
 mod cli;
 mod process;
+#[cfg(target_os = "linux")]
 mod steady;
+#[cfg(target_os = "linux")]
 mod window;

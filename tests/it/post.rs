@@ -168,3 +168,28 @@ fn dither_keeps_the_mean_and_leaves_black_and_white_alone() {
     }
     assert!(lab.picture().pixels().all(|(_, color)| color.x == 0.0 && color.y == 255.0));
 }
+
+#[test]
+fn the_vignette_follows_the_fourth_power_of_the_cosine() {
+    let lab = &mut Lab::new(Camera::front(1.0));
+    let wall = "(shape: Box(size: (9, 9, 0.1)), material: \"it\")";
+    lab.render(crate::support::scene_with("color: (0.8, 0.4, 0.1), unlit: true", wall).with("vignette", 0.75));
+    let middle = lab.camera.size.as_dvec2() / 2.0;
+    lab.picture().assert_matches(Tolerance { relative: 0.0, absolute: 1.2 }, |pixel| {
+        let angle = (0.75 * (pixel.as_dvec2() + 0.5).distance(middle) / middle.length()).atan();
+        Some(srgb_from_linear(DVec3::new(0.8, 0.4, 0.1) * angle.cos().powi(4)))
+    });
+}
+
+#[test]
+fn eight_bit_light_that_needs_no_developing_is_the_picture() {
+    let lab = &mut Lab::new(Camera::front(1.0));
+    let wall = "(shape: Box(size: (9, 9, 0.1)), material: \"it\")";
+    let wall = &mut crate::support::scene_with("color: (0.8, 0.4, 0.1), unlit: true", wall);
+    let light = DVec3::new(0.8, 0.4, 0.1);
+    for (curve, expected) in [("none", light), ("reinhard", light / (1.0 + light))] {
+        lab.render(wall.with("hdr", false).with("tonemap", curve));
+        lab.picture().assert_matches(Tolerance { relative: 0.0, absolute: 1.2 }, |_| Some(srgb_from_linear(expected)));
+        assert_eq!(lab.has_run("develop"), curve != "none");
+    }
+}

@@ -1,6 +1,7 @@
 //! Once a scene is running, frames create nothing and memory stays level.
 
 use std::process::Command;
+use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use ashlight::{Renderer, RendererOptions, Scene, Stats};
@@ -35,7 +36,12 @@ fn alone(test: impl FnOnce()) {
         return test();
     }
     let name = thread::current().name().expect("a test's thread has its name").to_owned();
-    let report = succeed(Command::new(env::current_exe().unwrap()).args(["--exact", &name]).env(MARK, "1"));
+    let report = succeed(
+        Command::new(env::current_exe().unwrap())
+            .args(["--exact", &name, "--include-ignored", "--nocapture"])
+            .env(MARK, "1"),
+    );
+    println!("{report}");
     assert!(report.contains("1 passed"), "{report}");
 }
 
@@ -89,5 +95,45 @@ fn memory_does_not_grow_over_100_scene_switches() {
         };
         // Keeping the floor's three textures from each round would take 50 MiB.
         assert_memory_stays_level(&switch(20), 8 * MIB, || switch(100));
+    });
+}
+
+#[test]
+#[ignore = "takes ten minutes"]
+fn long_rounds_of_all_scenes_with_resizes_are_valid_and_grow_nothing() {
+    alone(|| {
+        let (mut options, names, started) = (RendererOptions::default(), builtin_scenes(), Instant::now());
+        options.validate = true;
+        let mut renderer = Renderer::new(&options).unwrap();
+        let mut round = || {
+            for (index, name) in (0..).zip(&names) {
+                let mut scene = Scene::builtin(name).unwrap();
+                LIGHT_WORK.iter().for_each(|(key, value)| scene.set(key, value).unwrap());
+                for (frame, size) in (0..).zip([[96 + index, 54], [1, 1], [31, 77 + index], [31, 77 + index]]) {
+                    let time = scene.best_time() + f64::from(frame) / FPS;
+                    renderer.render(&mut scene, time, size).unwrap();
+                }
+            }
+            let stats = renderer.stats().unwrap();
+            let Stats { vulkan_objects_alive, gpu_memory_bytes, .. } = stats;
+            let (seconds, resident) = (started.elapsed().as_secs(), resident_bytes() / MIB);
+            println!(
+                "{seconds} s: {vulkan_objects_alive} objects, {gpu_memory_bytes} GPU bytes, {resident} MiB resident"
+            );
+            assert_eq!(stats.validation_errors, 0);
+            stats
+        };
+        // The first round makes every pipeline.
+        round();
+        let settled = round();
+        assert_memory_stays_level(&settled, resident_bytes() / 20, || {
+            loop {
+                let later = round();
+                assert_eq!(later.vulkan_objects_alive, settled.vulkan_objects_alive);
+                if started.elapsed() > Duration::from_mins(10) {
+                    return later;
+                }
+            }
+        });
     });
 }

@@ -10,7 +10,7 @@ use crate::support::{Camera, Gltf, Hit, Lab, Solids, Tolerance, With, assert_nea
 #[track_caller]
 fn assert_view(mode: &str, tolerance: Tolerance, expected: impl Fn(&Camera, Hit) -> DVec3) {
     let solids = Solids::default().cuboid([-0.9, 0.0, 0.0], [1.0, 1.4, 1.0], 30.0).ball([0.9, 0.0, -0.3], 0.8);
-    let lab = &mut Lab::new(Camera::new([0.5, 1.5, 3.0], DVec3::ZERO));
+    let lab = &mut Lab::new(Camera::new([0.5, 1.5, 3.0], DVec3::ZERO)).in_full_detail();
     for alpha in ["", "alpha: 0.3"] {
         let (material, entities) = (Material::default().fields(), solids.entities(r#"material: "it""#));
         let mut scene = scene(&format!(r#"materials: {{"it": ({material}, {alpha})}}, entities: [{entities}]"#));

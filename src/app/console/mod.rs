@@ -5,7 +5,7 @@ mod prompt;
 
 use std::path::PathBuf;
 
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 use crate::scene::is_scene_file;
 use crate::settings::Settings;
 pub use prompt::Prompt;

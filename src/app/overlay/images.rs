@@ -13,7 +13,7 @@ const CHANNELS: [(Channels, &str); 5] = [
     (Channels::Alpha, "A"),
 ];
 
-/// The camera's depth is a thousandth at its subject, which this makes mid-grey. Only that depth has a stencil.
+/// The camera's depth is a thousandth at its subject, which this makes mid-grey.
 const CAMERA_DEPTH_STOPS: f32 = 9.0;
 
 /// The caption and the controls over the image.
@@ -92,7 +92,7 @@ fn first_look(image: &ImageInfo) -> Inspection {
         layer: 0,
         mip: 0,
         channels: if has_one_channel { Channels::Red } else { Channels::Color },
-        stops: if image.format.contains("S8") { CAMERA_DEPTH_STOPS } else { 0.0 },
+        stops: if image.name.contains("gbuffer.") && image.format.contains("D32") { CAMERA_DEPTH_STOPS } else { 0.0 },
         size: image.size,
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::job::{Job, Result};
 use super::limits;
-use crate::asset::Watch;
+use crate::watch::Watch;
 
 pub fn read(job: &Job, path: &Path) -> Result<Vec<u8>> {
     let (file, length) = open(path)?;

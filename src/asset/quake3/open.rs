@@ -9,7 +9,7 @@ use super::{Map, builtin};
 use crate::asset::AssetError;
 use crate::asset::import::files::name_of;
 use crate::asset::import::job::{Job, Place, Result, quoted};
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 
 const NAMES_PER_LINE: usize = 6;
 

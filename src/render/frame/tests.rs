@@ -45,3 +45,22 @@ fn one_broken_pixel_poisons_no_blur_and_no_exposure() {
         assert!((1..200).contains(&changed), "{broken} changes {changed} pixels");
     }
 }
+
+#[test]
+fn whichever_allocation_fails_there_is_a_message_and_the_next_frame_is_right() {
+    let open = || Scene::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/process/lively.ron")).unwrap();
+    let mut renderer = Renderer::new(&RendererOptions { validate: true, ..Default::default() }).unwrap();
+    let mut render_with = |allocations: u64, size| {
+        renderer.graph.device().allocations_left.set(allocations);
+        renderer.render(&mut open(), 1.0, size).and_then(|()| renderer.picture())
+    };
+    let (expected, mut allocations) = (render_with(u64::MAX, [48, 27]).unwrap(), 0);
+    // Another scene at another size replaces nearly all that there is.
+    while let Err(error) = render_with(allocations, [32, 18]) {
+        assert!(error.to_string().contains("out of memory"), "{error}");
+        assert!(render_with(u64::MAX, [48, 27]).unwrap() == expected, "after {allocations} allocations");
+        allocations += 1;
+    }
+    assert!(allocations > 30, "only {allocations} allocations were made to fail");
+    assert_eq!(renderer.stats().unwrap().validation_errors, 0);
+}

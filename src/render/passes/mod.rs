@@ -1,7 +1,8 @@
-//! The passes. `shaders/` has the same folders.
+//! The passes. `shaders/` has the same folders, with those of `lights` in `light`.
 
 pub mod geometry;
 pub mod light;
+pub mod lights;
 pub mod map;
 pub mod noise;
 pub mod overlay;

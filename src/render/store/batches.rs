@@ -24,12 +24,14 @@ pub const LEVELS: usize = 1 + COARSER_LEVELS;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct RunKey {
     pub phase: Phase,
+    /// Open meshes sort last. They are mostly floors and walls, whose hidden pixels the depth test then spares.
+    pub open: bool,
     pub deformer: Option<DeformerId>,
     pub material: MaterialId,
     pub double_sided: bool,
     pub topology: vk::PrimitiveTopology,
     pub lacks: Lacks,
-    pub closed: bool,
+    pub has_levels: bool,
     pub thinned: bool,
     pub posed: bool,
     pub moves: bool,
@@ -46,11 +48,6 @@ impl RunKey {
     /// Its vertices can be somewhere else at another time.
     pub fn changes(&self) -> bool {
         self.moves || self.deformer.is_some()
-    }
-
-    /// Others need all their vertices, or are also drawn one by one.
-    fn may_be_coarse(&self) -> bool {
-        self.phase.is_opaque() && self.deformer.is_none() && !self.posed
     }
 
     pub fn is_triangles(&self) -> bool {
@@ -166,7 +163,7 @@ impl Batches {
                 let mut own_errors = Vec4::MAX.with_x(0.0);
                 draws.push(full);
                 spans.push(span);
-                let coarser = meshes.range(mesh).coarser.into_iter().flatten().filter(|_| run.key.may_be_coarse());
+                let coarser = meshes.range(mesh).coarser.into_iter().flatten().filter(|_| run.key.has_levels);
                 for (level, range) in (1..).zip(coarser) {
                     let (first_index, index_count) = (range.first_index, range.index_count);
                     draws.push(DrawCommand { first_index, index_count, instance_count: 0, ..full });

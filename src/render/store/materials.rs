@@ -125,6 +125,7 @@ impl Materials {
                 fades_near_camera: false,
                 lacks_tangents: false,
                 has_vertex_colors: false,
+                has_levels: false,
                 filters_highlights: false,
                 surface_snippet: 0,
             };

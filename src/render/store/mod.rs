@@ -147,6 +147,7 @@ impl Store {
             height_steps: if self.height_mode(key) == HeightMode::Relief as u32 { settings.height_steps } else { 1 },
             has_horizons: own.has_horizons && settings.height_shadows && !key.lacks.uvs,
             fades_near_camera: settings.camera_fade > 0.0 && key.casts_shadow,
+            has_levels: key.has_levels,
             filters_highlights: settings.aa_specular,
             ..self.caster_material(key)
         }
@@ -228,14 +229,18 @@ impl Store {
 
     fn entry(&self, (entity, drawable, transform, posed, moves): <Listed as hecs::Query>::Item<'_>) -> Entry {
         let (mesh, material) = (self.meshes.range(drawable.mesh), self.materials.get(drawable.material));
+        let phase = if drawable.is_decal { Phase::Decal } else { material.phase };
+        // The others need all their vertices, or are also drawn one by one.
+        let may_be_coarse = phase.is_opaque() && drawable.deformed.is_none() && !posed;
         let key = RunKey {
-            phase: if drawable.is_decal { Phase::Decal } else { material.phase },
+            phase,
+            has_levels: may_be_coarse && mesh.coarser[0].is_some(),
             deformer: drawable.deformed.map(|deformed| deformed.deformer),
             material: drawable.material,
             double_sided: material.double_sided,
             topology: mesh.topology,
             lacks: mesh.lacks,
-            closed: mesh.is_closed,
+            open: !mesh.is_closed,
             thinned: drawable.range.is_some(),
             posed,
             moves,

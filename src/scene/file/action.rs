@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{Assignments, Entity, Name, Seconds};
 use crate::asset::checked::{Positive, Vector, Within};
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 
 /// The letters that the window leaves to scenes, the digits, and three keys with names.
 const KEYS: &str = "Space Enter Tab 0 1 2 3 4 5 6 7 8 9 B C G H I J K L M N O T U V X Y Z";

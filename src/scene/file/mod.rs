@@ -23,7 +23,7 @@ use serde::Deserialize;
 use crate::asset::AssetError;
 use crate::asset::archive::Files;
 use crate::asset::checked::{Number, Positive, Vector, Within};
-use crate::error::unknown_name;
+use crate::names::unknown_name;
 pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
 pub use effects::{Electricity, Haze};

@@ -15,10 +15,10 @@ use crate::scene::components::{
 };
 use crate::scene::cover::Ground;
 use crate::scene::file::Motion;
-use crate::scene::load::Load;
 use crate::scene::physical::blame;
 use crate::scene::placement::{Placement, hash, random};
 use crate::scene::prefab::{Body, Part, Prefab, find_clip};
+use crate::scene::workload::Load;
 use crate::scene::{Assets, studio};
 use crate::sim::Rigid;
 

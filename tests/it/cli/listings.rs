@@ -72,3 +72,18 @@ fn help_and_version_go_to_standard_output() {
     assert!(folder.run("--help").contains("--scene <NAME>"));
     assert_eq!(folder.run("--version").trim(), concat!("ashlight ", env!("CARGO_PKG_VERSION")));
 }
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_flags_and_scene_names() {
+    let folder = Folder::new();
+    folder.write("complete.bash", &folder.run("completions bash"));
+    let complete = |before: &str, word: &str| {
+        let words = format!("COMP_WORDS=(ashlight {before} {word}); COMP_CWORD=2");
+        let script =
+            format!("source complete.bash; {words}; _ashlight ashlight {word} {before}; echo ${{COMPREPLY[*]}}");
+        crate::process::succeed(folder.command("bash", "-c").arg(script))
+    };
+    assert_eq!(complete("--scene", "show"), "showcase\n");
+    assert_eq!(complete("--plain", "--pre"), "--preroll\n");
+}

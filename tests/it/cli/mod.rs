@@ -2,8 +2,10 @@
 
 mod compare;
 mod errors;
+mod gallery;
 mod listings;
 mod output;
 mod scenes;
+mod sequences;
 mod settings_page;
 mod statistics;

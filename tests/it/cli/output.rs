@@ -106,10 +106,20 @@ fn a_dumped_image_holds_the_frame() {
 }
 
 #[test]
+#[cfg(unix)]
 fn writing_to_a_link_keeps_the_link() {
     let folder = Folder::new();
     folder.write("real.ron", "");
     std::os::unix::fs::symlink("real.ron", folder.path("link.ron")).unwrap();
     folder.run("export --scene deferred --output link.ron");
     assert!(folder.path("link.ron").is_symlink() && folder.read("real.ron").contains("Scene("));
+}
+
+#[test]
+fn a_jpeg_holds_the_picture() {
+    let folder = Folder::new();
+    folder.run(&format!("{STILL} --output it.jpg"));
+    let (exact, lossy) = (folder.render(STILL), folder.picture("it.jpg"));
+    let error: usize = exact.iter().zip(lossy.iter()).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+    assert!(exact.dimensions() == lossy.dimensions() && error < 4 * exact.len(), "{error}");
 }

@@ -96,3 +96,22 @@ fn a_model_takes_the_subjects_place_and_size_and_stays_animated() {
     let halved = area(1.0, 0.0, "") / at_rest;
     assert!((0.15..0.35).contains(&halved), "at half its size it covers {halved} times as much");
 }
+
+#[test]
+#[ignore = "takes a minute"]
+fn long_every_scene_shows_a_model_as_its_subject() {
+    let (folder, settings) = (Folder::new(), LIGHT_WORK.map(|(key, value)| format!("--set {key}={value}")).join(" "));
+    // Two pyramids of one height. The slender one covers next to nothing.
+    for (name, width) in [("stout.obj", 0.5), ("slender.obj", 0.001)] {
+        let base = [[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]].map(|[x, z]| (x * width, z * width));
+        let corners = base.map(|(x, z)| format!("v {x} 0 {z}\n")).concat();
+        folder.write(name, &format!("{corners}v 0 1 0\nf 1 2 5\nf 2 3 5\nf 3 4 5\nf 4 1 5\nf 4 3 2 1\n"));
+    }
+    for name in builtin_scenes() {
+        let [stout, slender] = ["stout.obj", "slender.obj"].map(|model| {
+            folder.render(&format!("--scene {name} {model} --size 160x90 {settings} --set view=normal --validate"))
+        });
+        let covered = stout.pixels().zip(slender.pixels()).filter(|(a, b)| a != b).count();
+        assert!(covered >= 10, "in {name} the model covers {covered} pixels");
+    }
+}

@@ -37,7 +37,7 @@ fn name_of(color: DVec3) -> Option<&'static str> {
 
 #[test]
 fn the_picked_object_is_the_one_drawn_at_that_pixel() {
-    let (lab, scene) = (&mut overlooking(), &mut scene(CROWD));
+    let (lab, scene) = (&mut overlooking().in_full_detail(), &mut scene(CROWD));
     let (image, mut seen, mut wrong) = (lab.render_at(scene, 0.4), BTreeSet::new(), Vec::new());
     for pixel in pixels(lab.camera.size).filter(|pixel| (pixel.x + 3 * pixel.y) % 11 == 0) {
         let (picked, drawn) = (click_pixel(scene, &lab.camera, pixel), name_of(image.at(pixel)));
@@ -72,7 +72,7 @@ fn distance_to_lit(image: &Image, pixel: UVec2) -> f64 {
 
 #[test]
 fn the_outline_is_a_band_of_two_pixels_around_the_silhouette_and_costs_nothing_otherwise() {
-    let lab = &mut Lab::new(Camera::front(5.0).sized(96, 54));
+    let lab = &mut Lab::new(Camera::front(5.0).sized(96, 54)).in_full_detail();
     let scene = &mut scene(
         r#"materials: {"flat": (unlit: true)},
         entities: [(shape: Torus(radius: 1.2, tube: 0.2), rotation: (60, 0, 30), material: "flat", children: [

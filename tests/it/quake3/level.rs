@@ -102,6 +102,12 @@ impl Level {
         lab.picture()
     }
 
+    /// Before a sky, which makes it part of a scene that holds linear light.
+    pub fn picture_in_a_scene(&self, lab: &mut Lab) -> Image {
+        lab.render_own_view(self.open().with("environment", "sky"), 0.0);
+        lab.picture()
+    }
+
     pub fn bsp(&self) -> Vec<u8> {
         let mut lumps: [Vec<u8>; 17] = Default::default();
         let name = |text: &str| format!("{text:\0<64}").into_bytes();

@@ -49,19 +49,33 @@ fn stages_blend_in_gamma_space() {
             script += &format!("{{ map {}; blendFunc {blend} }}", ["a", "b", "c"][index % 3]);
             expected = blended(blend, color(index % 3), expected);
         }
-        Level::showing(&script).picture(lab, 0.0).assert_matches(ONE_STEP, |_| Some(255.0 * expected));
+        let level = Level::showing(&script);
+        level.picture(lab, 0.0).assert_matches(ONE_STEP, |_| Some(255.0 * expected));
+        level.picture_in_a_scene(lab).assert_matches(ONE_STEP, |_| Some(255.0 * expected));
     }
 }
 
+fn before_grey(blend: &str, behind: u8) -> Level {
+    let mut level = Level::showing(&format!("{{ map a; blendFunc {blend} }}"));
+    level.script += "behind { { map grey } }";
+    level.faces.push(Face::wall("behind", 200.0));
+    level.with_color("grey", [behind; 4])
+}
+
 #[test]
-fn blending_with_what_is_behind_is_linear_and_fitted_to_the_game() {
+fn a_map_alone_blends_with_what_is_behind_as_the_game_does() {
     let lab = &mut lab();
-    let mut over = |blend: &str, behind: u8| {
-        let mut level = Level::showing(&format!("{{ map a; blendFunc {blend} }}"));
-        level.script += "behind { { map grey } }";
-        level.faces.push(Face::wall("behind", 200.0));
-        level.with_color("grey", [behind; 4]).picture(lab, 0.0)
-    };
+    for (blend, behind) in BLENDS.into_iter().flat_map(|blend| [(blend, 26), (blend, 140)]) {
+        let expected = 255.0 * blended(blend, color(0), DVec3::splat(f64::from(behind) / 255.0));
+        before_grey(blend, behind).picture(lab, 0.0).assert_matches(Tolerance::absolute(1.5), |_| Some(expected));
+    }
+    assert!(!lab.has_run("develop"));
+}
+
+#[test]
+fn in_a_scene_blending_with_what_is_behind_is_linear_and_fitted_to_the_game() {
+    let lab = &mut lab();
+    let mut over = |blend: &str, behind: u8| before_grey(blend, behind).picture_in_a_scene(lab);
     for blend in BLENDS {
         let expected = 255.0 * blended(blend, color(0), DVec3::splat(26.0 / 255.0));
         // A filter has no light of its own to make up the difference, and no light can be taken away.

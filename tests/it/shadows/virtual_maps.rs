@@ -28,7 +28,7 @@ fn errors_and_tiles(lab: &mut Lab, solids: &Solids, size: u32, tiles: u32) -> [(
 
 #[test]
 fn n_by_n_tiles_match_one_map_n_times_the_size() {
-    let lab = &mut Lab::new(yard_camera());
+    let lab = &mut Lab::new(yard_camera()).in_full_detail();
     for tiles in [2, 3, 8] {
         let mut scene = tiled(&yard().entities(""), 64, tiles);
         let pieced = lab.render(scene.with("shadows.virtual.adaptive", false));

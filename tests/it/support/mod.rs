@@ -38,13 +38,20 @@ const NEAR_SHARE: f64 = 0.001;
 pub struct Lab {
     pub renderer: Renderer,
     pub camera: Camera,
+    is_in_full_detail: bool,
 }
 
 impl Lab {
     pub fn new(camera: Camera) -> Self {
         let mut options = RendererOptions::default();
         options.validate = true;
-        Self { renderer: Renderer::new(&options).unwrap(), camera }
+        Self { renderer: Renderer::new(&options).unwrap(), camera, is_in_full_detail: false }
+    }
+
+    /// For answers that hold to less than the pixel by which a level of detail may stray.
+    pub fn in_full_detail(mut self) -> Self {
+        self.is_in_full_detail = true;
+        self
     }
 
     /// The radiance at time 0.
@@ -60,6 +67,9 @@ impl Lab {
 
     /// Through the scene's camera, at the size of ours.
     pub fn render_own_view(&mut self, scene: &mut Scene, time: f64) -> Image {
+        if self.is_in_full_detail {
+            scene.with("lod.error", 0);
+        }
         self.renderer.render(scene, time, self.camera.size.into()).unwrap();
         let radiance = Image::read(self.renderer.radiance().unwrap(), |color| color.map(f64::from));
         assert_eq!(self.stats().validation_errors, 0);

@@ -46,7 +46,7 @@ fn lab() -> Lab {
 #[test]
 fn only_what_is_inside_the_box_changes_and_the_picture_follows_steps_and_curves() {
     let map = Map::new(32, |uv| DVec4::new(0.2 + 0.7 * uv.x, 0.2 + 0.7 * uv.y, 0.0, 1.0));
-    let (lab, ground) = (&mut lab(), ground());
+    let (lab, ground) = (&mut lab().in_full_detail(), ground());
     let from_inside = Camera { fov_degrees: 80.0, ..Camera::new([0.1, 0.8, 0.6], [-0.1, 0.0, -0.2]) };
     for (camera, alpha) in [(lab.camera, 1.0), (lab.camera, 0.4), (from_inside, 1.0)] {
         lab.camera = camera;
@@ -110,4 +110,17 @@ fn a_thousand_decals_are_one_draw() {
         let middle = dvec3(f64::from(index % 40) - 19.5, 0.0, f64::from(index / 40) - 12.0);
         assert_eq!(image.at(lab.camera.project(middle).as_uvec2()), DVec3::X, "at {middle}");
     }
+}
+
+#[test]
+fn a_relief_elsewhere_does_not_change_a_decal() {
+    let lab = &mut Lab::new(Camera::new([0.0, 2.0, 3.0], [0.0, 0.0, 0.0]));
+    let [alone, with_relief] = ["", r#"(shape: Plane(size: (1, 1)), position: (0, 0, 9), material: "relief")"#].map(|more| {
+        lab.render(&mut scene(&format!(
+            r#"materials: {{"it": (pattern: Emblem()), "relief": (pattern: Cobbles(), height: (depth: 0.05, mode: Relief))}},
+            entities: [(shape: Plane(size: (4, 4))), (decal: (2, 0.2, 2), material: "it"), {}, {more}]"#,
+            sun(TO_SUN, 3.0)
+        )))
+    });
+    with_relief.assert_same(&alone, Tolerance { relative: 0.002, absolute: 0.001 });
 }

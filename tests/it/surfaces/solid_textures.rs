@@ -173,7 +173,7 @@ fn triplanar_maps_are_projected_along_each_axis_and_blend_without_a_seam() {
     });
     let solids = Solids::default().cuboid([-0.9, 0.0, 0.0], [1.0, 1.2, 1.0], 0.0).ball([0.8, 0.0, 0.0], 0.9);
     let material = format!("unlit: true, triplanar: true, color_map: {map}, repeat: {REPEAT}");
-    let lab = &mut lab();
+    let lab = &mut lab().in_full_detail();
     let image = lab.render(&mut scene_with(&material, &solids.entities(r#"material: "it""#)));
     assert_shows(&image, &lab.camera, &solids, 0.015, |hit| {
         let (p, weights) = (hit.point / REPEAT, hit.normal.abs().powf(8.0));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::graph::{Buffer, Call, Geometry, Graph, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{self, DrawCommand};
 use crate::render::store::{Batches, LEVELS, RunKey, Store};
 use crate::render::view::Projection;

@@ -4,7 +4,7 @@ use ash::vk::{BlendFactor, ColorComponentFlags as Channels, CompareOp, CullModeF
 
 use super::{GBuffer, Visible};
 use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result, Sampled};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{self, MaterialInputs};
 use crate::render::store::Phase;
 
@@ -41,7 +41,7 @@ pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Vis
             depth_write: false,
             depth_clamp: true,
             blend: Some(Blend { source: BlendFactor::SRC_ALPHA, ..Blend::PREMULTIPLIED }),
-            color_masks: [!Channels::A & Channels::RGBA, Channels::RGBA, Channels::R, Channels::empty()],
+            color_mask: Channels::R | Channels::G | Channels::B,
             ..store.state(key)
         };
         pass.draw(shader, state, geometry, call);

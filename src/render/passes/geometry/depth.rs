@@ -2,7 +2,7 @@
 
 use super::{GBuffer, Visible};
 use crate::graph::{Call, Geometry, Graph, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{self, MaterialInputs};
 use crate::render::store::{RunKey, Store};
 use crate::render::view::Projection;

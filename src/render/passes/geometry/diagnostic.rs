@@ -5,7 +5,7 @@ use glam::Vec4;
 
 use super::{Visible, depth_target};
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::map::Seen;
 use crate::render::shaders;

@@ -4,7 +4,7 @@ use ash::vk::{CompareOp, Format};
 
 use super::{Visible, cull};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 use crate::render::store::Phase;
@@ -28,6 +28,18 @@ pub struct GBuffer {
 }
 
 impl GBuffer {
+    /// For `lib/gbuffer_read.glsl`.
+    pub fn inputs(&self) -> shaders::GbufferInputs {
+        shaders::GbufferInputs {
+            depths: self.depth.nearest(),
+            albedos: self.albedo.nearest(),
+            normals: self.normal.nearest(),
+            materials: self.material.nearest(),
+            polygon_depths: self.without_relief().depth.nearest(),
+            has_relief: self.polygon_depth.is_some(),
+        }
+    }
+
     /// As shadows see it.
     pub fn without_relief(&self) -> Self {
         Self { depth: self.polygon_depth.as_ref().unwrap_or(&self.depth).clone(), ..self.clone() }

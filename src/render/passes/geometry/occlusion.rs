@@ -10,7 +10,7 @@ use super::gbuffer::{draw_surfaces, gbuffer, gbuffer_in_frustum};
 use super::{GBuffer, Visible};
 use crate::asset::Aabb;
 use crate::graph::{Buffer, Call, Geometry, Graph, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders;
 use crate::render::view::View;
 

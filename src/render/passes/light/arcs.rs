@@ -4,7 +4,7 @@ use ash::vk::CompareOp;
 use glam::{DVec3, Vec3};
 
 use crate::graph::{Blend, Call, Geometry, Graph, Load, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::noise::NoiseVolumes;
 use crate::render::shaders;

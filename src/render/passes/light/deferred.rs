@@ -2,7 +2,7 @@
 
 use super::Lighting;
 use crate::graph::{Blend, Graph, Load, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry::{GBuffer, WHERE_DRAWN};
 use crate::render::shaders;
 use crate::render::store::Phase;
@@ -11,12 +11,7 @@ use crate::render::store::Phase;
 pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
     let shader = shaders::Deferred {
         view: frame.view.uniform(),
-        depths: gbuffer.depth.nearest(),
-        albedos: gbuffer.albedo.nearest(),
-        normals: gbuffer.normal.nearest(),
-        materials: gbuffer.material.nearest(),
-        polygon_depths: gbuffer.without_relief().depth.nearest(),
-        has_relief: gbuffer.polygon_depth.is_some(),
+        gbuffer: gbuffer.inputs(),
         lights: lighting.lights.clone(),
         shadows: lighting.shadows.on_opaque.clone(),
         ambient: lighting.ambient.clone(),
@@ -33,12 +28,7 @@ pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &
 pub fn inspect(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
     let shader = shaders::Inspect {
         view: frame.view.uniform(),
-        depths: gbuffer.depth.nearest(),
-        albedos: gbuffer.albedo.nearest(),
-        normals: gbuffer.normal.nearest(),
-        materials: gbuffer.material.nearest(),
-        polygon_depths: gbuffer.without_relief().depth.nearest(),
-        has_relief: gbuffer.polygon_depth.is_some(),
+        gbuffer: gbuffer.inputs(),
         lights: lighting.lights.clone(),
         shadows: lighting.shadows.on_opaque.clone(),
         ambient: lighting.ambient.clone(),

@@ -7,14 +7,14 @@ use glam::{UVec2, Vec3};
 use half::f16;
 use rayon::prelude::*;
 
-use super::Lights;
 use super::clouds::{ClearSky, Clouds, Weather};
 use super::water::{Caustics, Pool};
 use crate::asset;
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, SamplerDesc};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::GBuffer;
+use crate::render::passes::lights::Lights;
 use crate::render::shaders::{self, AmbientInputs};
 use crate::scene::{GROUND_ALBEDO, SUN_LUX, Scene, TO_SUN};
 use crate::settings::EnvironmentSource;

@@ -5,7 +5,7 @@ use ash::vk;
 use glam::{Vec2, Vec3};
 
 use crate::graph::{Blend, Call, Geometry, Graph, Image, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders;
 use crate::render::view::View;
 use crate::scene::{Lamp, WorldTransform};

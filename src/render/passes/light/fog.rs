@@ -4,12 +4,13 @@ use std::f32::consts::PI;
 
 use ash::vk::{BlendFactor, Format};
 
+use super::Lighting;
 use super::blur::bilateral_blur;
-use super::{Lighting, Lights};
 use crate::asset::LightKind;
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
+use crate::render::passes::lights::Lights;
 use crate::render::passes::shadow::Filter;
 use crate::render::shaders::{self, Glow, Medium, MediumInputs, ShadowInputs};
 use crate::scene::{Lamp, WorldTransform};

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::Lighting;
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::{GBuffer, Visible};
 use crate::render::shaders::{self, AmbientInputs};

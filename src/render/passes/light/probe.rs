@@ -6,7 +6,7 @@ use glam::{Mat3, Quat, UVec2, Vec3};
 
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Graph, Image, ImageDesc, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::view::View;
 use crate::scene::{Camera, Drawable, WorldTransform};

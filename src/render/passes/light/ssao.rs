@@ -4,7 +4,7 @@ use ash::vk::Format;
 
 use super::blur::bilateral_blur;
 use crate::graph::{Graph, Image, ImageDesc, Load, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry::{GBuffer, WHERE_DRAWN};
 use crate::render::shaders;
 

@@ -4,11 +4,12 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Lighting, Lights};
+use super::Lighting;
 use crate::graph::{Graph, Image, ImageDesc, Result, Sampled, SamplerDesc};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::GBuffer;
+use crate::render::passes::lights::Lights;
 use crate::render::shaders;
 use crate::scene::{Scene, Water, WorldTransform};
 

@@ -8,7 +8,7 @@ use crate::asset::quake3::motion::{Deform, TcMod};
 use crate::asset::quake3::shader::{Alpha, Blend, Color, Coordinates, Shader, Source, Stage, sort};
 use crate::asset::quake3::{Batch, Map};
 use crate::graph::{Buffer, Graph, Result, Sampled, SamplerDesc};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{MapDeform, MapInputs, MapLook, MapStage};
 use crate::render::store::StoredMap;
 

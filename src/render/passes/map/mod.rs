@@ -8,7 +8,7 @@ use ash::vk::{BlendFactor, ColorComponentFlags};
 use super::geometry::{GBuffer, depth_target};
 use crate::asset::quake3::shader::{Factor, Shader, Stage, sort};
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders;
 use crate::scene::MapId;
 use crate::settings::EnvironmentSource;
@@ -114,7 +114,7 @@ impl Draw {
             return add(if is_solid { Part::Solid } else { Part::CutOut }, state);
         }
         if stages.iter().any(|stage| stage.writes_depth) {
-            add(Part::CutOut, RasterState { color_masks: [ColorComponentFlags::empty(); _], ..self.state });
+            add(Part::CutOut, RasterState { color_mask: ColorComponentFlags::empty(), ..self.state });
         }
         let blending = |source, destination| RasterState {
             blend: Some(Blend { source, destination, ..Blend::ADD }),

@@ -11,7 +11,7 @@ use crate::asset::Aabb;
 use crate::asset::quake3::shader::{Shader, Shows, sort};
 use crate::asset::quake3::{self, Map, SCENE_FROM_MAP};
 use crate::graph::{Call, Geometry, Graph, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::light::Halo;
 use crate::render::shaders::{MapInputs, MapPlace};
 use crate::render::store::StoredMap;

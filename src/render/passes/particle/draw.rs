@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::look::look;
 use super::{Particles, rain, sort, splats, system};
 use crate::graph::{Blend, Call, Geometry, Graph, Load, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::light::Lighting;
 use crate::render::shaders::{self, AmbientInputs};

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{rain, system};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::Look;
 use crate::scene::ParticleSource;
 use crate::scene::emitter::{ParticleForm, ParticleSize};

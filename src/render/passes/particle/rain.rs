@@ -4,7 +4,7 @@ use ash::vk::{CullModeFlags, Format};
 use glam::{Mat4, Quat, UVec2, Vec3, Vec4};
 
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry;
 use crate::render::shaders::RainCell;
 use crate::render::store::Phase;

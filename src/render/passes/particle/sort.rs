@@ -1,7 +1,7 @@
 //! Sorts an emitter's particles from back to front: a radix sort, in as many dispatches whatever their number.
 
 use crate::graph::{Buffer, Graph, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{self, Particle};
 
 /// As in `sort_digit.comp`, which has three stages.

@@ -6,7 +6,7 @@ use super::exposure::Adapted;
 use super::pyramid::{self, Pyramid};
 use crate::asset::LightKind;
 use crate::graph::{Blend, Call, Geometry, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::{Frame, Rendered};
+use crate::render::context::{Frame, Rendered};
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 use crate::scene::{Lamp, WorldTransform};

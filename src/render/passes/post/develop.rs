@@ -7,7 +7,7 @@ use super::dof::Defocused;
 use super::exposure::Adapted;
 use super::screen::ScreenEffects;
 use crate::graph::{Graph, Image, ImageDesc, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{self, Screen};
 use crate::settings::{AntiAliasing, BloomMode, ToneCurve};
 

@@ -5,7 +5,7 @@ use ash::vk::Format;
 use super::easing::Eased;
 use crate::asset::Lens;
 use crate::graph::{Buffer, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Shader};
-use crate::render::frame::{Frame, Rendered};
+use crate::render::context::{Frame, Rendered};
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 

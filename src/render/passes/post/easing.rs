@@ -1,7 +1,7 @@
 //! A value on the GPU that follows its target at the same pace whatever the frame rate.
 
 use crate::graph::{Buffer, Graph, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 
 #[derive(Default)]
 pub struct Eased {

@@ -3,7 +3,7 @@
 use super::easing::Eased;
 use super::pyramid::{self, Pyramid};
 use crate::graph::{Buffer, Graph, Image, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{self, Adaptation};
 use crate::settings::Exposure;
 

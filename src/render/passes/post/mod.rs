@@ -5,6 +5,7 @@ mod develop;
 mod dof;
 mod easing;
 mod exposure;
+mod filters;
 mod outline;
 mod pyramid;
 mod screen;
@@ -14,22 +15,13 @@ use ash::vk::Format;
 
 use crate::graph::{Graph, Image, Result};
 use crate::render::shaders;
-use crate::settings::{AntiAliasing, Settings, ViewMode};
 pub use bloom::bloom;
 pub use develop::{Developer, Effects};
 pub use dof::DepthOfField;
 pub use exposure::Eye;
+pub use filters::*;
 pub use outline::outline;
 pub use screen::screen;
-
-pub fn fxaa(graph: &mut Graph, settings: &Settings, picture: Image) -> Result<Image> {
-    // It would only smear the lines between tiles.
-    if settings.aa != AntiAliasing::Fxaa || settings.view != ViewMode::Final || settings.tiles_size > 1 {
-        return Ok(picture);
-    }
-    let smoothed = graph.image("fxaa", picture.desc())?;
-    graph.fullscreen("fxaa", shaders::Fxaa { picture: picture.bilinear() }, &smoothed).map(|()| smoothed)
-}
 
 pub fn present(graph: &mut Graph, picture: &Image, window: &Image) -> Result<()> {
     let surface_is_srgb = encodes_srgb(window);

@@ -4,7 +4,7 @@ use ash::vk::Format;
 use glam::{Vec2, Vec4};
 
 use crate::graph::{Blend, Call, Geometry, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders;
 use crate::render::store::{Entry, Phase};
 use crate::scene::{Drawable, WorldTransform};

@@ -1,7 +1,7 @@
 //! A wide blur that keeps energy: the picture is halved again and again, and the levels are mixed on the way back up.
 
 use crate::graph::{Buffer, Graph, Image, ImageDesc, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 

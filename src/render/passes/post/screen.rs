@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4Swizzles};
 
 use crate::graph::{Graph, Result, Sampled};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::noise::NoiseVolumes;
 use crate::render::shaders::{self, Screen};
 use crate::scene::{Haze, WorldTransform};

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::graph::{Blend, Graph, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::frame::{Frame, Rendered};
+use crate::render::context::{Frame, Rendered};
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 use crate::render::view::View;

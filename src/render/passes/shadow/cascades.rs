@@ -5,7 +5,7 @@ use glam::{Affine3A, DMat4, DVec3, Quat, UVec2, Vec3};
 
 use super::views::{MapView, border, round_up};
 use crate::asset::Aabb;
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::scene::{Camera, facing};
 
 /// Each cascade ends at most this many times farther away than the one before it.

@@ -5,7 +5,7 @@ use ash::vk;
 use super::views::MapView;
 use crate::asset::Aabb;
 use crate::graph::{Graph, Image, Load, RasterPass, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry;
 use crate::render::store::RunKey;
 
@@ -57,7 +57,7 @@ impl Casters {
             let material = store.caster_material(key);
             // Both sides cast, so open meshes work. But a sun is outside every mesh, and sees no back of a closed one.
             let has_holes = material.is_cut_out || material.is_dithered || key.deformer.is_some();
-            let hides_back = key.closed && !has_holes && !view.is_perspective;
+            let hides_back = !key.open && !has_holes && !view.is_perspective;
             let cull_mode = if hides_back { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
             let state = RasterState { cull_mode, depth_bias_slope: SLOPE_BIAS, ..store.state(key) };
             geometry::draw_depth(&mut pass, store, &projection, key, material, state, (geometry, call));

@@ -9,8 +9,8 @@ use super::casters::Casters;
 use super::views::{self, MapView};
 use super::{cascades, tints, variance};
 use crate::graph::{Graph, Image, ImageDesc, Result, Sampled, SamplerDesc};
-use crate::render::frame::Frame;
-use crate::render::passes::light::Placed;
+use crate::render::context::Frame;
+use crate::render::passes::lights::Placed;
 use crate::render::shaders::{Caster, ShadowInputs, ShadowViews};
 use crate::scene::Revisions;
 use crate::settings::ShadowTechnique;
@@ -46,10 +46,9 @@ impl Maps {
     ) -> Result<ShadowInputs> {
         let Frame { settings, placeholders, .. } = frame;
         let (size, cube_size) = (settings.shadows_size, settings.shadows_size / 2);
-        let is_coarse = f32::from(frame.store.batches.has_levels);
         let mut views = ShadowViews {
-            caster_error: is_coarse * frame.view.lod_pixels,
-            receiver_error: is_coarse * frame.view.projection.tolerance,
+            caster_error: frame.view.lod_pixels,
+            receiver_error: frame.view.projection.tolerance,
             casters: [Caster { cube: -1, tint: -1, ..Caster::default() }; _],
             texel_uv: 1.0 / size as f32,
             cube_texel: 2.0 / cube_size as f32,

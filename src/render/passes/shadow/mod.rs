@@ -13,9 +13,9 @@ mod volumes;
 use ash::vk::{ColorComponentFlags, Format};
 
 use super::geometry::GBuffer;
-use super::light::{Lights, Placed};
+use super::lights::{Lights, Placed};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::ShadowInputs;
 use crate::scene::ParticleSource;
 use crate::settings::{ShadowTechnique, ViewMode};
@@ -124,7 +124,7 @@ struct MaskChannel<'a> {
 }
 
 impl MaskChannel<'_> {
-    fn color_masks(&self) -> [ColorComponentFlags; 4] {
-        [ColorComponentFlags::from_raw(1 << self.channel); _]
+    fn color_mask(&self) -> ColorComponentFlags {
+        ColorComponentFlags::from_raw(1 << self.channel)
     }
 }

@@ -5,8 +5,8 @@ use glam::UVec2;
 
 use super::views::MapView;
 use crate::graph::{Blend, Graph, ImageDesc, Load, RasterPass, RasterState, Result, Sampled};
-use crate::render::frame::Frame;
-use crate::render::passes::light::Placed;
+use crate::render::context::Frame;
+use crate::render::passes::lights::Placed;
 use crate::render::passes::{HDR_FORMAT, geometry};
 use crate::render::shaders;
 use crate::render::store::{Phase, RunKey};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ash::vk::{Format, ImageViewType};
 
 use crate::graph::{Graph, Image, ImageDesc, Result, Sampled};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders;
 
 const FORMAT: Format = Format::R32G32B32A32_SFLOAT;

@@ -4,8 +4,8 @@ use glam::{Affine3A, DMat4, DVec3, Mat4, Vec3, Vec4};
 
 use crate::asset::{Aabb, LightKind};
 use crate::graph::{Graph, Result};
-use crate::render::frame::Frame;
-use crate::render::passes::light::Placed;
+use crate::render::context::Frame;
+use crate::render::passes::lights::Placed;
 use crate::render::shaders::FlatMap;
 use crate::render::view::{Frustum, Projection};
 use crate::scene::facing;

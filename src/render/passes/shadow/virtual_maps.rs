@@ -8,9 +8,9 @@ use super::MaskChannel;
 use super::cascades::Prism;
 use super::casters::Casters;
 use crate::graph::{Buffer, Graph, ImageDesc, Load, RasterState, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry::WHERE_DRAWN;
-use crate::render::passes::light::Placed;
+use crate::render::passes::lights::Placed;
 use crate::render::shaders;
 
 /// At the largest `shadows.virtual.tiles`.
@@ -77,7 +77,7 @@ fn apply_level(
         };
         let mut pass =
             gbuffer.pass_onto("virtual.apply", mask, Load::Keep).count_samples(&changes.slice::<u32>(index..index + 1));
-        pass.draw_fullscreen(shader, RasterState { color_masks: target.color_masks(), ..WHERE_DRAWN });
+        pass.draw_fullscreen(shader, RasterState { color_mask: target.color_mask(), ..WHERE_DRAWN });
         graph.raster(pass)?;
     }
     Ok(changes)

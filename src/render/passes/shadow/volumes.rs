@@ -10,9 +10,9 @@ use super::MaskChannel;
 use super::casters::Casters;
 use crate::asset::{Adjacency, Lens};
 use crate::graph::{Blend, Buffer, Call, Geometry, Graph, Load, RasterPass, RasterState, Result, Stencil};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
-use crate::render::passes::light::Placed;
+use crate::render::passes::lights::Placed;
 use crate::render::shaders::{self, Cap, DrawCommand, HalfEdge, VolumeJob};
 use crate::render::store::RunKey;
 use crate::scene::MeshId;
@@ -37,7 +37,7 @@ const COUNT_FACES: RasterState = RasterState {
         front_depth_fail: StencilOp::DECREMENT_AND_WRAP,
         back_depth_fail: StencilOp::INCREMENT_AND_WRAP,
     }),
-    color_masks: [ColorComponentFlags::empty(); _],
+    color_mask: ColorComponentFlags::empty(),
     ..RasterState::PLAIN
 };
 
@@ -88,7 +88,7 @@ impl Volumes {
         }
         pass.draw_fullscreen(
             shaders::Fill {},
-            RasterState { stencil: Some(INSIDE), color_masks: target.color_masks(), ..RasterState::PLAIN },
+            RasterState { stencil: Some(INSIDE), color_mask: target.color_mask(), ..RasterState::PLAIN },
         );
         graph.raster(pass)
     }
@@ -109,7 +109,7 @@ impl Volumes {
             SIDES,
             RasterState {
                 stencil: None,
-                color_masks: [ColorComponentFlags::RGBA; _],
+                color_mask: ColorComponentFlags::RGBA,
                 blend: Some(Blend::PREMULTIPLIED),
                 ..COUNT_FACES
             },

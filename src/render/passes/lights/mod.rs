@@ -1,14 +1,15 @@
 //! The scene's lights, in the order that `lib/lights.glsl` reads them.
 
+mod clusters;
+
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{Affine3A, Vec3, Vec4};
 use hecs::Entity;
 
-use super::clusters;
 use crate::asset::LightKind;
 use crate::graph::{Graph, Result};
-use crate::render::frame::{Frame, Warnings};
+use crate::render::context::{Frame, Warnings};
 use crate::render::shaders::{Light, LightCounts, LightInputs};
 use crate::render::view::View;
 use crate::scene::{Lamp, Scene, WorldTransform};

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec4};
 
 use crate::graph::{Buffer, Graph, Result};
-use crate::render::frame::Frame;
+use crate::render::context::Frame;
 use crate::render::shaders::{self, ClusterGrid, ClusterLayout};
 use crate::render::view::View;
 

@@ -1,0 +1,149 @@
+//! `cargo bench --bench peers -- FOLDER [CASE]...` times the peers of the kit in FOLDER and Ashlight in turn, on the
+//! same scenes. The peer is three.js on the same driver, or for `quake3` ioquake3 on OpenGL.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8};
+use serde_json::Value;
+
+const CASES: [&str; 9] = ["lights1", "lights64", "lights512", "sun", "bloom", "particles", "quake3", "start", "limit"];
+const ROUNDS: usize = 5;
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+
+/// Makes Node print its age in milliseconds whenever a frame has finished.
+const REPORT_FRAMES: &str = "data:text/javascript,Object.defineProperty(globalThis, 'GPUQueue', { set({ prototype }) {
+    const wait = prototype.onSubmittedWorkDone;
+    prototype.onSubmittedWorkDone = async function () { await wait.call(this); console.log(performance.now()); };
+}});";
+
+fn main() {
+    let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    // A bare `cargo bench`, or one with a filter for the other benchmarks, comes here too.
+    let Some(kit) = words.first().map(Path::new).filter(|kit| kit.join("run").is_file()) else {
+        return println!("To time other renderers: cargo bench --bench peers -- FOLDER [{}]...", CASES.join("|"));
+    };
+    println!("case        peer ms  Ashlight ms  speed-up  least  most   FLIP");
+    for case in CASES.into_iter().filter(|case| words.len() == 1 || words.iter().any(|word| word == case)) {
+        match case {
+            "start" => compare_starts(kit),
+            "limit" => compare_with_limit(kit),
+            _ => compare_frames(kit, case),
+        }
+    }
+    println!("The pictures are in {SCRATCH} and {}.", cache("shots").display());
+}
+
+fn compare_frames(kit: &Path, case: &str) {
+    let picture = Path::new(SCRATCH).join(format!("{case}.png"));
+    // The peer goes first, because the kit writes the scenes.
+    let rounds = [(); ROUNDS].map(|()| {
+        [number(&run_peer(kit, case)["median_ms"]), number(&bench(&arguments(case), &picture)["frame_ms"]["median"])]
+    });
+    println!("{}{:>7.3}", row(case, rounds), flip(&cache(&format!("shots/{case}.png")), &picture));
+}
+
+/// From the start of the process to the first finished frame, with the driver's shader cache warm for both.
+fn compare_starts(kit: &Path) {
+    let picture = Path::new(SCRATCH).join("start.png");
+    let ours = || number(&bench(&arguments("lights64"), &picture)["startup_ms"]);
+    run_peer(kit, "lights64");
+    ours();
+    let rounds = [(); ROUNDS].map(|()| {
+        let mut node = Command::new("node");
+        node.args(["--import", REPORT_FRAMES]).arg(kit.join("three.mjs")).arg("lights");
+        let ages = output(node.arg(cache("scenes/lights64.glb")).arg(&picture).arg("1"));
+        [ages.lines().next().unwrap().parse().unwrap(), ours()]
+    });
+    println!("{}", row("start", rounds));
+}
+
+/// The least that a frame could cost is a draw of depth alone, and one full-screen pass. A relief behind the camera
+/// brings the first about, as `gbuffer.polygons`, and `develop` is the second.
+fn compare_with_limit(kit: &Path) {
+    run_peer(kit, "lights64");
+    let (scene, picture) = (Path::new(SCRATCH).join("limit.ron"), Path::new(SCRATCH).join("limit.png"));
+    let text = format!(
+        r#"Scene(version: 1, camera: (eye: (0, 14, 26), target: (0, 0, 0), fov: 45),
+            materials: {{"relief": (pattern: Cobbles(), height: (depth: 0.01, mode: Relief))}},
+            entities: [(model: File({:?})), (shape: Plane(size: (1, 1)), position: (0, 0, 99), material: "relief")])"#,
+        cache("scenes/lights64.glb")
+    );
+    std::fs::write(&scene, text).unwrap();
+    for lod in ["lod.error=1", "lod.error=0"] {
+        let rounds = [(); ROUNDS].map(|()| {
+            let stats = bench(&[scene.display().to_string(), format!("--set={lod}")], &picture);
+            let is_needed = |pass: &&Value| pass["name"] == "gbuffer.polygons" || pass["name"] == "develop";
+            let passes = stats["passes"].as_array().unwrap().iter().filter(is_needed);
+            let least: f64 = passes.map(|pass| number(&pass["gpu_ms"])).sum();
+            [least, number(&bench(&arguments("lights64"), &picture)["frame_ms"]["median"])]
+        });
+        let [least, frame] = medians(rounds);
+        println!("lights64 takes {frame:.1} ms: {:.2} times the limit, which at {lod} is {least:.1} ms", frame / least);
+    }
+}
+
+fn arguments(case: &str) -> Vec<String> {
+    let glb = |name: &str| cache(&format!("scenes/{name}.glb")).display().to_string();
+    let (file, flags) = match case {
+        "sun" => (glb(case), "--set shadows.technique=pcf --set shadows.cascades=1"),
+        "bloom" => (glb("lights1"), "--set bloom.mode=physical --set bloom.threshold=0.6 --set bloom.strength=0.5"),
+        "particles" => (concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/particles.ron").into(), ""),
+        "quake3" => (
+            "/usr/share/games/openarena/baseoa".into(),
+            "--map oa_dm1 --set quake3.eye=611,752,51,0 --set quake3.flares=false",
+        ),
+        _ => (glb(case), ""),
+    };
+    std::iter::once(file).chain(flags.split_whitespace().map(String::from)).collect()
+}
+
+fn bench(arguments: &[String], picture: &Path) -> Value {
+    let mut ashlight = Command::new(env!("CARGO_BIN_EXE_ashlight"));
+    ashlight.args(["bench", "--plain", "--json", "--frames", "10", "--warmup", "5", "--output"]).arg(picture);
+    serde_json::from_str(&output(ashlight.args(arguments))).unwrap()
+}
+
+fn run_peer(kit: &Path, case: &str) -> Value {
+    serde_json::from_str(output(Command::new(kit.join("run")).args([case, "10"])).lines().last().unwrap()).unwrap()
+}
+
+/// Where the kit keeps its scenes and pictures.
+fn cache(name: &str) -> PathBuf {
+    dirs::cache_dir().unwrap().join("ashlight-peers").join(name)
+}
+
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}:\n{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
+}
+
+fn medians(rounds: [[f64; 2]; ROUNDS]) -> [f64; 2] {
+    [0, 1].map(|side| {
+        let mut times = rounds.map(|round| round[side]);
+        times.sort_by(f64::total_cmp);
+        times[ROUNDS / 2]
+    })
+}
+
+/// With the least and the most speed-up of a single round.
+fn row(case: &str, rounds: [[f64; 2]; ROUNDS]) -> String {
+    let ([theirs, ours], ratios) = (medians(rounds), rounds.map(|[theirs, ours]| theirs / ours));
+    let (least, most) = (ratios.into_iter().fold(f64::MAX, f64::min), ratios.into_iter().fold(0.0, f64::max));
+    format!("{case:<10}{theirs:>9.1}{ours:>13.1}{:>10.2}{least:>7.2}{most:>6.2}", theirs / ours)
+}
+
+/// The mean over all pixels.
+fn flip(reference: &Path, picture: &Path) -> f32 {
+    let [reference, picture] = [reference, picture].map(|path| {
+        let image = image::open(path).unwrap().into_rgb8();
+        FlipImageRgb8::with_data(image.width(), image.height(), &image)
+    });
+    let errors = nv_flip::flip(reference, picture, DEFAULT_PIXELS_PER_DEGREE).to_vec();
+    errors.iter().sum::<f32>() / errors.len() as f32
+}

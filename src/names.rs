@@ -1,0 +1,14 @@
+//! Help with names that do not exist.
+
+/// Refuses the name `wrong`, and offers the right ones: all of them if they are few, otherwise the nearest.
+pub fn unknown_name<'a>(kind: &str, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let mut known: Vec<_> = known.into_iter().collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
+    known.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
+    let offer = |lead, names: &[&str]| format!("unknown {kind} `{wrong}`; {lead} `{}`", names.join("`, `"));
+    match known.len() {
+        0 => format!("unknown {kind} `{wrong}`; there are none"),
+        1..=6 => offer("choose from", &known),
+        _ => offer("the nearest are", &known[..3]),
+    }
+}

@@ -1,0 +1,44 @@
+//! Sequences that are split over several runs, or cut short.
+
+use crate::process::{Folder, LIGHT_WORK};
+
+/// Ten frames from frame 20, whole and in two ranges. The second starts at a time that was rounded for typing.
+fn assert_ranges_join(scene: &str, preroll: bool) {
+    let (folder, settings) = (Folder::new(), LIGHT_WORK.map(|(key, value)| format!("--set {key}={value}")).join(" "));
+    for (name, first, frames) in [("whole", 20, 10), ("part", 26, 4), ("part", 20, 6)] {
+        let time = f64::from(first) / 30.0;
+        let lead_in = if preroll { format!("--preroll {}", time.ceil()) } else { String::new() };
+        let range = format!("--fps 30 --time {time:.4} --frames {frames} {lead_in}");
+        folder.run(&format!("--scene {scene} --size 48x27 {settings} {range} --output {name}%02d.exr"));
+    }
+    let read = |name: &str, frame: u32| std::fs::read(folder.path(&format!("{name}{frame}.exr"))).unwrap();
+    assert!(read("whole", 20) != read("whole", 29), "{scene} stands still");
+    assert!((20..30).all(|frame| read("whole", frame) == read("part", frame)), "{scene}");
+}
+
+#[test]
+fn ranges_of_frames_equal_one_run() {
+    assert_ranges_join("box-physics", false);
+    assert_ranges_join("showcase", true);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_sequence_leaves_only_whole_pictures() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::{Command, Stdio};
+
+    for (signal, number) in [("-INT", 2), ("-TERM", 15)] {
+        let folder = Folder::new();
+        let mut command = folder.command(crate::process::ASHLIGHT, "still.ron --plain --frames 999 --output %03d.exr");
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        // A hidden file is one that is being written.
+        while folder.new_files().len() < 2 && child.try_wait().unwrap().is_none() {}
+        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        for (frame, name) in folder.new_files().iter().enumerate() {
+            assert_eq!(*name, format!("{frame:03}.exr"));
+            assert_eq!(folder.picture(name).dimensions(), (1280, 720));
+        }
+    }
+}

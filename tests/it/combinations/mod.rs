@@ -1,0 +1,88 @@
+//! Every pair of choices among the settings, switched in one running renderer under validation.
+
+mod covering;
+
+use ashlight::Scene;
+
+use crate::process::Folder;
+use crate::support::{Camera, Image, Lab, With};
+use covering::covering_array;
+
+type Factor = (String, Vec<String>);
+
+/// Settings that are no list of choices, but that switch passes or shader code.
+const SWITCHES: [(&str, &[&str]); 13] = [
+    ("bad_tv.strength", &["0", "0.3"]),
+    ("bloom.threshold", &["0", "0.3"]),
+    ("camera.fade", &["0", "4"]),
+    ("environment", &["none", "sky", "clouds"]),
+    ("exposure", &["1", "auto"]),
+    ("fog.density", &["0", "0.05"]),
+    ("glow.density", &["0", "0.02"]),
+    ("lod.error", &["0", "1"]),
+    ("shadows.cascades", &["1", "3"]),
+    ("shake.degrees", &["0", "1"]),
+    ("supersample", &["1", "2"]),
+    ("tiles.size", &["0", "3"]),
+    ("vignette", &["0", "0.7"]),
+];
+
+/// These promise to change only the cost.
+const INVISIBLE: [(&str, &str); 3] = [("culling", "off"), ("lights.clustered", "false"), ("shadows.cache", "false")];
+
+/// Those with the most choices come first, which makes for few rows.
+fn factors() -> Vec<Factor> {
+    let listed = Folder::new().json("--list-settings --json");
+    let with_choices = listed.as_array().unwrap().iter().filter_map(|setting| {
+        Some((setting["key"].as_str()?.to_owned(), serde_json::from_value(setting["values"].clone()).ok()?))
+    });
+    let switches = SWITCHES.map(|(key, values)| (key.to_owned(), values.iter().map(|&it| it.to_owned()).collect()));
+    let mut factors: Vec<Factor> = with_choices.chain(switches).collect();
+    factors.sort_by_key(|(_, values)| std::cmp::Reverse(values.len()));
+    assert!(factors.iter().any(|(key, _)| key == "ssao.enabled"));
+    factors
+}
+
+/// Then goes through the rows backwards: a picture may not depend on what was set before it.
+fn assert_all_combine(factors: &[Factor], rows: &[Vec<usize>]) {
+    let mut scene = Scene::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/combinations/everything.ron")).unwrap();
+    let mut lab = Lab::new(Camera::front(1.0).sized(48, 27));
+    let mut render = |row: &[usize], changes: &[(&str, &str)]| -> (String, Image) {
+        let chosen = factors.iter().zip(row).map(|((key, values), &choice)| (&**key, &*values[choice]));
+        let mut flags = String::new();
+        for (key, value) in chosen.chain(changes.iter().copied()) {
+            scene.with(key, value);
+            flags += &format!(" --set {key}={value}");
+        }
+        println!("{flags}");
+        lab.render_own_view(&mut scene, 1.0);
+        (flags, lab.picture())
+    };
+    let pictures: Vec<_> = rows.iter().map(|row| render(row, &[])).collect();
+    for (index, (row, (flags, picture))) in rows.iter().zip(&pictures).enumerate().rev() {
+        // Other lighting code is compiled without clusters, so only some rows pay for that.
+        let changes = if index % 8 == 0 { &INVISIBLE[..] } else { &[INVISIBLE[0], INVISIBLE[2]] };
+        let again = render(row, changes).1;
+        let changed = picture.pixels().filter(|&(at, color)| (color - again.at(at)).abs().max_element() > 2.0).count();
+        assert_eq!(changed, 0, "pixels differ the second time with{flags}");
+        assert!(picture.lit().count() > 20 || flags.contains("view=volumes"), "next to nothing shows with{flags}");
+    }
+}
+
+/// Apart from the other views, since those skip most passes.
+#[test]
+#[ignore = "takes minutes"]
+fn long_every_pair_of_choices_combines_in_the_final_view() {
+    let factors: Vec<_> = factors().into_iter().filter(|(key, _)| key != "view").collect();
+    let counts: Vec<_> = factors.iter().map(|(_, values)| values.len()).collect();
+    assert_all_combine(&factors, &covering_array(&counts, |_, _| true));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn long_every_other_view_combines_with_every_choice() {
+    let mut factors = factors();
+    assert_eq!((&*factors[0].0.clone(), &*factors[0].1.remove(0)), ("view", "final"));
+    let counts: Vec<_> = factors.iter().map(|(_, values)| values.len()).collect();
+    assert_all_combine(&factors, &covering_array(&counts, |(factor, _), _| factor == 0));
+}

@@ -1,0 +1,58 @@
+//! Levels of detail, against true spheres.
+
+use glam::{DVec3, UVec2, dvec3};
+
+use crate::support::{Camera, Lab, MATTE, With, ron, scene, sun};
+
+const RADIUS: f64 = 0.5;
+const TO_SUN: DVec3 = dvec3(-0.36, 0.8, 0.48);
+
+fn ball(more: &str) -> ashlight::Scene {
+    let ball = format!(r#"(shape: Sphere(radius: {RADIUS}), material: "matte", {more})"#);
+    scene(&format!("{MATTE}, entities: [{ball}, {}]", sun(TO_SUN, std::f64::consts::PI)))
+}
+
+/// In pixels, from the outline of a ball at the origin; negative inside.
+fn outside(camera: &Camera, pixel: UVec2, radius: f64) -> f64 {
+    (camera.ray(pixel).angle_between(-camera.eye) - (radius / camera.eye.length()).asin()) * camera.focal_length()
+}
+
+#[test]
+fn a_ball_loses_triangles_with_distance_and_keeps_its_outline_to_a_pixel() {
+    let (lab, mut counts) = (&mut Lab::new(Camera::front(1.0)), Vec::new());
+    for (distance, scale) in [(1.6, 1.0), (8.0, 1.0), (25.0, 1.0), (16.0, 10.0)] {
+        lab.camera = Camera::front(distance).sized(640, 360);
+        lab.render(&mut ball(&format!("scale: {scale}")));
+        for (pixel, depth) in lab.image("gbuffer.depth").pixels() {
+            let outside = outside(&lab.camera, pixel, RADIUS * scale);
+            assert!(if depth.x > 0.0 { outside < 0.05 } else { outside > -1.0 }, "{outside} at {distance} m");
+        }
+        counts.push(lab.stats().triangles);
+    }
+    lab.render(ball("").with("lod.error", 0));
+    let full = lab.stats().triangles;
+    assert!(counts[0] == counts[3] && counts[1] <= full / 2 && counts[2] < counts[1], "{counts:?} of {full}");
+}
+
+#[test]
+fn a_coarse_ball_does_not_shadow_itself() {
+    let lab = &mut Lab::new(Camera::new(TO_SUN * 5.0 + DVec3::X, DVec3::ZERO));
+    let unshadowed = lab.render(&mut ball(""));
+    for technique in ["hard", "pcf", "virtual", "volume"] {
+        let shadowed = lab.render(ball("").with("shadows.technique", technique));
+        let well_lit: Vec<_> = unshadowed.pixels().filter(|(_, light)| light.x > 0.5).collect();
+        assert!(well_lit.len() > 100);
+        assert!(well_lit.iter().all(|&(pixel, light)| shadowed.at(pixel).x > 0.85 * light.x), "{technique}");
+    }
+}
+
+#[test]
+fn instances_at_every_level_are_each_drawn_once_with_or_without_culling() {
+    let lab = &mut Lab::new(Camera::new([0.0, 1.5, 62.0], [0.0, 0.0, 50.0]).sized(320, 180));
+    let row = &mut ball(&format!("copies: Grid(count: (1, 1, 70), step: {})", ron(DVec3::Z * 1.7)));
+    let culled = lab.render(row);
+    assert!(culled.pixels().eq(lab.render(row.with("culling", "off")).pixels()));
+    let stats = lab.stats();
+    lab.render(row.with("lod.error", 0));
+    assert!(stats.instances == 70 && stats.triangles < lab.stats().triangles / 3, "{stats:?}");
+}
