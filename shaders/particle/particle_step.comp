@@ -113,7 +113,9 @@ vec3 air_velocity(vec3 position) {
 // The trapezoid rule, which is exact under gravity alone. The air is felt at the step's end, or particles would clump.
 void advance(inout Particle particle, float seconds) {
     vec3 velocity = particle.velocity + emitter.gravity * seconds;
-    velocity = mix(velocity, air_velocity(particle.position + velocity * seconds), emitter.drag * seconds);
+    if (emitter.drag > 0.0) {
+        velocity = mix(velocity, air_velocity(particle.position + velocity * seconds), emitter.drag * seconds);
+    }
     particle.position += 0.5 * (particle.velocity + velocity) * seconds;
     particle.velocity = velocity;
     particle.age += seconds;

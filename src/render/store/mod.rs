@@ -22,7 +22,7 @@ use super::shaders::{DeformInputs, DrawCommand, MaterialInputs};
 use crate::asset::Aabb;
 use crate::graph::{Buffer, Geometry, Graph, RasterState, Result, Sampled};
 use crate::scene::{Drawable, Moves, Revisions, Scene, WorldTransform};
-use crate::settings::{Culling, HeightMode, Settings};
+use crate::settings::{Culling, HeightMode, Settings, ShadowTechnique};
 use batches::Sorted;
 pub use batches::{Batches, Entry, LEVELS, RunKey};
 use deformers::Deformers;
@@ -147,7 +147,7 @@ impl Store {
             height_steps: if self.height_mode(key) == HeightMode::Relief as u32 { settings.height_steps } else { 1 },
             has_horizons: own.has_horizons && settings.height_shadows && !key.lacks.uvs,
             fades_near_camera: settings.camera_fade > 0.0 && key.casts_shadow,
-            has_levels: key.has_levels,
+            has_levels: key.has_levels && settings.shadows_technique != ShadowTechnique::Off,
             filters_highlights: settings.aa_specular,
             ..self.caster_material(key)
         }

@@ -43,7 +43,8 @@ fn mask_scene(solids: &Solids, to_sun: DVec3, scale: f64, offset: DVec3) -> Scen
 fn is_sunlit(solids: &Solids, hit: Hit, to_sun: DVec3, margin: f64) -> Option<bool> {
     let facing = hit.normal.dot(to_sun);
     if facing < 0.1 {
-        return (facing < -0.1).then_some(false);
+        // The triangles of a ball's coarser levels lean by up to 0.3 from the sphere.
+        return (facing < -0.3).then_some(false);
     }
     let is_open = |across: DVec3| {
         let on_surface = hit.point + across - to_sun * across.dot(hit.normal) / facing;
