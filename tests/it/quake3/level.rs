@@ -128,7 +128,7 @@ impl Level {
             let counts =
                 [starts[0], (side * side) as usize, starts[1], lumps[11].len() / 4 - starts[1]].map(|it| it as i32);
             let head = [index, i32::from(face.is_in_fog) - 1, if face.is_flare { 4 } else { 1 }];
-            lumps[13].extend(cast_slice(&[&head[..], &counts, &[face.lightmap, 0, 0, 0, 0]].concat()));
+            lumps[13].extend(cast_slice::<i32, u8>(&[&head[..], &counts, &[face.lightmap, 0, 0, 0, 0]].concat()));
             lumps[13].extend(bytes_of(&[corner + (right + down) / 2.0, vec3(1.0, 0.5, 0.0), Vec3::ZERO, normal]));
             lumps[13].extend([0; 8]);
             lumps[1].extend([name(face.shader), vec![0; 8]].concat());
