@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use ash::vk;
 
 use super::Lighting;
+use super::mips::copy_with_mips;
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
@@ -54,9 +55,8 @@ pub fn forward_see_through(
     }
     let mut backdrop = frame.placeholders.texture.clone();
     if entries.iter().any(|entry| store.material(&entry.key).has_transmission) {
-        let copy = graph.image("backdrop", ImageDesc::texture(frame.view.size, HDR_FORMAT).with_all_mips())?;
-        graph.blit("forward.backdrop", &gbuffer.hdr, &copy)?;
-        graph.fill_mips("forward.backdrop", &copy)?;
+        let copy = graph.image("backdrop", ImageDesc::target(frame.view.size, HDR_FORMAT).with_all_mips())?;
+        copy_with_mips(graph, "forward.backdrop", &gbuffer.hdr, &copy)?;
         backdrop = copy.trilinear();
     }
     let slots = graph.stream(&entries.iter().map(|entry| entry.slot).collect::<Vec<_>>())?;

@@ -8,6 +8,7 @@ mod environment;
 mod flares;
 mod fog;
 mod forward;
+mod mips;
 mod probe;
 mod ssao;
 mod water;

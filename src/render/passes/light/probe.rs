@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Mat3, Quat, UVec2, Vec3};
 
+use super::mips::copy_with_mips;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Graph, Image, ImageDesc, Result};
 use crate::render::context::Frame;
@@ -46,7 +47,7 @@ pub fn probe(
         ssao_enabled: false,
         ..frame.settings.clone()
     };
-    let cube = graph.image("probe", ImageDesc::texture(size, HDR_FORMAT).cube().with_all_mips())?;
+    let cube = graph.image("probe", ImageDesc::target(size, HDR_FORMAT).cube().with_all_mips())?;
     for (face, (forward, up)) in (0..).zip(FACES) {
         let camera = Camera {
             eye: bounds.center(),
@@ -56,9 +57,9 @@ pub fn probe(
         };
         let view = &View::new(graph, frame.scene, camera, size, 0.0)?;
         let light = graph.scoped("probe", |graph| draw_opaque(graph, &Frame { view, settings, ..*frame }))?;
-        graph.blit("probe", &light, &cube.layer(face))?;
+        copy_with_mips(graph, "probe", &light, &cube.layer(face))?;
     }
-    graph.fill_mips("probe", &cube).map(|()| Some(cube))
+    Ok(Some(cube))
 }
 
 /// Empty unless one of them is in view.
