@@ -52,7 +52,7 @@ fn flags_that_make_no_sense_together_are_wrong_usage() {
         ("--scene deferred still.ron", "still.ron"),
         ("export --scene deferred", "--output"),
         ("export --scene deferred --output out.png", "out.png"),
-        ("still.ron --output out.jpg", "out.jpg"),
+        ("still.ron --output out.gif", "out.gif"),
         ("still.ron --headless --time 86400 --frames 100", "100"),
         ("still.ron --headless --size 9000x1 --set supersample=2", "9000x1"),
     ] {

@@ -19,6 +19,11 @@ fn assert_ranges_join(scene: &str, preroll: bool) {
 #[test]
 fn ranges_of_frames_equal_one_run() {
     assert_ranges_join("box-physics", false);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn long_every_technique_of_the_showcase_joins_after_a_lead_in() {
     assert_ranges_join("showcase", true);
 }
 

@@ -42,9 +42,11 @@ fn mask_scene(solids: &Solids, to_sun: DVec3, scale: f64, offset: DVec3) -> Scen
 /// Whether the sun reaches a point; `None` if a shadow's edge is within `margin`, as the sun sees it.
 fn is_sunlit(solids: &Solids, hit: Hit, to_sun: DVec3, margin: f64) -> Option<bool> {
     let facing = hit.normal.dot(to_sun);
-    if facing < 0.1 {
-        // The triangles of a ball's coarser levels lean by up to 0.3 from the sphere.
-        return (facing < -0.3).then_some(false);
+    // Boxes stand upright. The triangles of a ball's coarser levels lean away from the sphere.
+    let is_on_box = (hit.normal.y - hit.normal.y.round()).abs() < 1e-5;
+    let grazing = if is_on_box { 0.1 } else { 0.3 };
+    if facing < grazing {
+        return (facing < -grazing).then_some(false);
     }
     let is_open = |across: DVec3| {
         let on_surface = hit.point + across - to_sun * across.dot(hit.normal) / facing;
