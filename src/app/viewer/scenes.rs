@@ -1,0 +1,75 @@
+//! Opens and reloads scenes, and goes back to the last good one when a new one cannot be drawn.
+
+use std::path::PathBuf;
+
+use super::Viewer;
+use crate::app::SceneRequest;
+use crate::app::reload::ShaderFolder;
+use crate::error::Result;
+use crate::render::Renderer;
+use crate::scene::{Builtin, Scene, holds_maps, is_scene_file};
+
+impl Viewer {
+    /// Takes up a scene or shaders that have been saved. After an error, the last good ones stay.
+    pub fn reload(&mut self, shaders: Option<&mut ShaderFolder>, renderer: &mut Renderer) {
+        let scene = self.request.reload(&mut self.files).map(|scene| scene.map(|scene| self.carry_on_with(scene)));
+        for outcome in [scene, shaders.and_then(|shaders| shaders.reload(renderer))].into_iter().flatten() {
+            self.notice = "reloaded".into();
+            self.report(outcome);
+        }
+    }
+
+    /// The view and the time stay. A simulation starts again, since catching up could take minutes.
+    fn carry_on_with(&mut self, mut scene: Scene) {
+        scene.take_over_from(&self.scene, self.aspect());
+        let time = if scene.simulates() { scene.best_time() } else { self.time };
+        let time = std::mem::replace(&mut self.time, time);
+        self.fallback.get_or_insert((std::mem::replace(&mut self.scene, scene), self.request.clone(), time));
+    }
+
+    /// After a frame has failed. Goes back to the scene or the settings before, if these have never drawn.
+    pub fn recover(&mut self, failure: crate::Error) -> Result<()> {
+        if let Some(previous) = self.fallback.take() {
+            (self.scene, self.request, self.time) = previous;
+        } else if let Some(settings) = self.fallback_settings.take() {
+            self.request.settings = settings;
+            self.request.override_settings(&mut self.scene);
+        } else {
+            return Err(failure);
+        }
+        self.report(Err(failure));
+        Ok(())
+    }
+
+    /// To a neighbouring built-in scene. A model that is showing comes along as its subject.
+    pub(super) fn switch(&mut self, step: isize) -> Result<()> {
+        let index = self
+            .builtin_index()
+            .map_or(step.min(0), |index| index as isize + step)
+            .rem_euclid(Builtin::ALL.len() as isize);
+        self.open(Some(Builtin::ALL[index as usize].name.into()), self.model())
+    }
+
+    pub fn builtin_index(&self) -> Option<usize> {
+        let is_builtin = self.request.builtin.is_some() || self.request.file.is_none();
+        Builtin::ALL.iter().position(|scene| is_builtin && scene.name == self.scene.name())
+    }
+
+    /// The one that is showing, alone or as a scene's subject.
+    pub fn model(&self) -> Option<PathBuf> {
+        self.request.file.clone().filter(|path| !is_scene_file(path) && !holds_maps(path))
+    }
+
+    pub(super) fn open(&mut self, builtin: Option<String>, file: Option<PathBuf>) -> Result<()> {
+        let mut request = SceneRequest { builtin, file, map: None, camera: None, ..self.request.clone() };
+        // A clip's name and a camera belong to the scene that they were given for.
+        request.settings.retain(|assignment| !["animation", "quake3.eye"].contains(&assignment.key()));
+        let scene;
+        (scene, self.files) = request.load_watched()?;
+        let time = std::mem::replace(&mut self.time, scene.best_time());
+        let previous = (std::mem::replace(&mut self.scene, scene), std::mem::replace(&mut self.request, request), time);
+        self.fallback.get_or_insert(previous);
+        self.notice.clear();
+        Ok(())
+    }
+}
