@@ -5,6 +5,7 @@ mod blur;
 mod clouds;
 mod deferred;
 mod environment;
+mod environment_maps;
 mod flares;
 mod fog;
 mod forward;
