@@ -1,10 +1,11 @@
-//! Compiles a folder of GLSL and writes `shaders.rs`, which has one struct per program and per block of data. The
-//! running program compiles with it too, for users' snippets and live editing.
+//! Compiles a folder of GLSL and writes `shaders.rs`, which has one struct per program and per block of data, and
+//! a module of constants per file. The running program compiles with it too, for users' snippets and live editing.
 //!
 //! Every `.comp` and `.frag` file is a program, named after the file. A fragment shader names its vertex shader with
 //! `#pragma vertex_shader(PATH)`; without that it covers the screen.
 
 mod compile;
+mod constants;
 mod data;
 mod library;
 mod program;
@@ -33,12 +34,13 @@ pub fn build(root: &Path, output: &Path) -> Result<()> {
     }
     let folder = std::path::absolute(root)?;
     let files: String =
-        library.names().map(|name| format!("({name:?}, include_str!({:?})),\n", folder.join(name))).collect();
+        library.files().map(|(name, _)| format!("({name:?}, include_str!({:?})),\n", folder.join(name))).collect();
     let sources = format!(
         "static FILES: &[(&str, &str)] = &[{files}];\nstatic PROGRAMS: &[(&str, &str, u64)] = &{signatures:?};\n"
     );
     fs::write(output.join("sources.rs"), sources)?;
-    Ok(fs::write(output.join("shaders.rs"), types.source())?)
+    let constants: String = library.files().map(|(name, glsl)| constants::module(name, glsl)).collect();
+    Ok(fs::write(output.join("shaders.rs"), types.source() + &constants)?)
 }
 
 #[cfg(test)]

@@ -62,13 +62,14 @@ impl Library {
         self.files.keys().map(|name| self.root.join(name))
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.files.keys().map(String::as_str)
+    /// Each file's name and text.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.files.iter().map(|(name, glsl)| (name.as_str(), glsl.as_str()))
     }
 
     /// Each program's name, with its compute or fragment shader.
     pub fn programs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.names().filter_map(|file| {
+        self.files().filter_map(|(file, _)| {
             let stem = file.strip_suffix(".comp").or(file.strip_suffix(".frag"))?;
             Some((stem.rsplit('/').next()?, file))
         })

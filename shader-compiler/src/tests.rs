@@ -23,6 +23,14 @@ fn structs_are_checked_against_std430_offsets() {
 }
 
 #[test]
+fn plain_numbers_become_constants() {
+    let body = "const uint ALL = 0xffu; // Bits.\nconst float NEAR = 1e-2;\nconst float FAR = 2.0 * NEAR;";
+    let source = generate(&[("a.comp", body)]).unwrap();
+    let expected = "pub mod a_comp {\n    pub const ALL: u32 = 255;\n    pub const NEAR: f32 = 0.01;\n}";
+    assert!(source.contains(expected), "{source}");
+}
+
+#[test]
 fn mistakes_fail_the_build_by_name() {
     let block = |members| format!("layout(binding = 0) uniform Block {{ {members} }} block;");
     let clash = generate(&[("a.comp", &block("float x;")), ("b.comp", &block("vec2 x;"))]).unwrap_err();

@@ -7,7 +7,6 @@
 
 #include "lib/math.glsl"
 
-// In the order of `store::deformers`.
 const uint RIGID = 0;
 const uint WOBBLE = 1;
 const uint SWAY = 2;

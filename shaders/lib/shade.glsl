@@ -10,7 +10,6 @@
 #include "lib/surface_properties.glsl"
 #include "lib/water.glsl"
 
-// As in `environment.rs`.
 const float BRDF_TABLE_SIZE = 32.0;
 
 // In metres.

@@ -5,7 +5,6 @@
 
 #include "particle/look.glsl"
 
-// As in `rain.rs`.
 const float SPLASH_SECONDS = 0.3;
 
 // The share of the radius over which rain fades out.

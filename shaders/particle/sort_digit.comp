@@ -9,7 +9,6 @@ const uint SCAN = 1;
 const uint MOVE = 2;
 layout(constant_id = 0) const uint STAGE = COUNT;
 
-// As in `sort.rs`.
 const uint DIGITS = 64;
 const uint BLOCK = 128;
 

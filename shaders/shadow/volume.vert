@@ -6,7 +6,8 @@
 
 const uint NEAR_CAPS = 0;
 const uint FAR_CAPS = 1;
-layout(constant_id = 0) const uint PART = NEAR_CAPS; // Otherwise the sides.
+const uint SIDES = 2;
+layout(constant_id = 0) const uint PART = NEAR_CAPS;
 
 // The near end moves away from the light by this share of its distance from the eye, to lie behind the lit surface.
 const float SETBACK = 4e-4;
@@ -32,7 +33,7 @@ invariant gl_Position;
 void main() {
     uint corner = gl_VertexIndex;
     bool is_far = PART == FAR_CAPS;
-    if (PART <= FAR_CAPS) {
+    if (PART != SIDES) {
         bool is_flipped = (caps[corner / 3].faces_light == 0) != is_far;
         corner += is_flipped ? 2 - 2 * (corner % 3) : 0;
     } else {

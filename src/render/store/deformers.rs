@@ -8,18 +8,10 @@ use glam::{UVec2, Vec3};
 use super::Placeholders;
 use crate::asset::checked::{Count, Positive};
 use crate::graph::{Graph, ImageDesc, Result};
+use crate::render::shaders::deform_glsl::{FLUTTER, RIGID, SNIPPET, SWAY, TERRAIN, WAVES, WOBBLE};
 use crate::render::shaders::{self, DeformInputs, Wave};
 use crate::render::view::shader_time;
 use crate::scene::{Deformer, DeformerId, Scene};
-
-/// As in `lib/deform.glsl`.
-const RIGID: u32 = 0;
-const WOBBLE: u32 = 1;
-const SWAY: u32 = 2;
-const FLUTTER: u32 = 3;
-const TERRAIN: u32 = 4;
-const WAVES: u32 = 5;
-const SNIPPET: u32 = 6;
 
 const FIELD_FORMAT: Format = Format::R32G32B32A32_SFLOAT;
 const FLUTTER_SIZE: u32 = 96;

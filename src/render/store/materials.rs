@@ -9,7 +9,7 @@ use super::textures::Textures;
 use crate::asset::style::{HeightMapping, Reflectance, Solid};
 use crate::asset::{AlphaMode, Map, Material, Texture};
 use crate::graph::{Graph, Result};
-use crate::render::shaders::{MaterialFactors, MaterialInputs, SolidFactors, UvMapping};
+use crate::render::shaders::{MaterialFactors, MaterialInputs, SolidFactors, UvMapping, material_glsl};
 use crate::scene::{Assets, MaterialId};
 use crate::settings::HeightMode;
 
@@ -106,10 +106,10 @@ impl Materials {
                 has_sheen: material.sheen_color != Vec3::ZERO,
                 has_transmission: material.transmission > 0.0 && !material.unlit,
                 reflectance: match style.reflectance {
-                    Reflectance::Microfacet => 0,
-                    Reflectance::Phong(_) => 1,
-                    Reflectance::Glass(_) => 2,
-                    Reflectance::Film(_) => 3,
+                    Reflectance::Microfacet => material_glsl::MICROFACET,
+                    Reflectance::Phong(_) => material_glsl::PHONG,
+                    Reflectance::Glass(_) => material_glsl::GLASS,
+                    Reflectance::Film(_) => material_glsl::FILM,
                 },
                 height_mode: match style.height.map(|height| height.mapping) {
                     None | Some(HeightMapping::Flat) => HeightMode::Flat,

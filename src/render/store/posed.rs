@@ -9,10 +9,9 @@ use super::instances::rows;
 use super::meshes::{Vertices, frames, or_zero, paint};
 use crate::asset::Mesh;
 use crate::graph::{Buffer, Graph, Result};
+use crate::render::shaders::pose_comp::NO_SKIN;
 use crate::render::shaders::{self, ActiveMorph, PoseJob, RestVertex};
 use crate::scene::{Assets, Draped, Drawable, Moves, Posed, RestScale, Revisions, Scene, Stage};
-
-const NO_SKIN: u32 = u32::MAX;
 
 /// A dispatch has a row of workgroups for each job, and at most this many rows.
 const JOBS_PER_DISPATCH: usize = 65_535;

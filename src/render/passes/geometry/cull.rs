@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use crate::graph::{Buffer, Call, Geometry, Graph, Result};
 use crate::render::context::Frame;
+use crate::render::shaders::cull_test_comp::{EVERYTHING, NEWLY_SEEN, SEEN_BEFORE};
 use crate::render::shaders::{self, DrawCommand};
 use crate::render::store::{Batches, LEVELS, RunKey, Store};
 use crate::render::view::Projection;
@@ -17,7 +18,7 @@ pub struct Visible {
     lists: Vec<(Buffer, Buffer)>,
 }
 
-/// Which occlusion groups to take, by their counts of samples. `cull_test.comp` has the same numbers.
+/// Which occlusion groups to take, by their counts of samples.
 pub(super) enum Selection<'a> {
     Everything,
     SeenBefore { before: &'a Buffer },
@@ -49,9 +50,9 @@ pub(super) fn cull_selected(
     let (pass, unused) = (&format!("{view_name}.cull"), &frame.placeholders.buffer);
 
     let (selection, before, now) = match selection {
-        Selection::Everything => (0, unused, unused),
-        Selection::SeenBefore { before } => (1, before, unused),
-        Selection::NewlySeen { before, now } => (2, before, now),
+        Selection::Everything => (EVERYTHING, unused, unused),
+        Selection::SeenBefore { before } => (SEEN_BEFORE, before, unused),
+        Selection::NewlySeen { before, now } => (NEWLY_SEEN, before, now),
     };
     let test = shaders::CullTest {
         view: projection.uniform.clone(),

@@ -10,13 +10,12 @@ use hecs::Entity;
 use crate::asset::LightKind;
 use crate::graph::{Graph, Result};
 use crate::render::context::{Frame, Warnings};
-use crate::render::shaders::{Light, LightCounts, LightInputs};
+use crate::render::shaders::{Light, LightCounts, LightInputs, shadows_glsl};
 use crate::render::view::View;
 use crate::scene::{Lamp, Scene, WorldTransform};
 use crate::settings::ShadowTechnique;
 
-/// As in `lib/shadows.glsl`.
-pub const MAX_CASTING_LIGHTS: usize = 4;
+pub const MAX_CASTING_LIGHTS: usize = shadows_glsl::MAX_CASTING_LIGHTS as usize;
 
 /// For so few, looking at all of them is cheaper than clustering.
 const FEW_LIGHTS: usize = 2;

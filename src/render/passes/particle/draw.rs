@@ -9,6 +9,7 @@ use crate::graph::{Blend, Call, Geometry, Graph, Load, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::light::Lighting;
+use crate::render::shaders::form_glsl;
 use crate::render::shaders::{self, AmbientInputs};
 use crate::scene::ParticleSource;
 use crate::scene::emitter::{ParticleBlend, ParticleForm};
@@ -75,13 +76,12 @@ impl Particles {
     }
 }
 
-/// As in `form.glsl`.
 fn form_number(form: ParticleForm) -> u32 {
     match form {
-        ParticleForm::Points | ParticleForm::Splats => 0,
-        ParticleForm::Sprites => 1,
-        ParticleForm::Billboards => 2,
-        ParticleForm::Streaks(_) => 3,
-        ParticleForm::Slices => 4,
+        ParticleForm::Points | ParticleForm::Splats => form_glsl::POINTS,
+        ParticleForm::Sprites => form_glsl::SPRITES,
+        ParticleForm::Billboards => form_glsl::BILLBOARDS,
+        ParticleForm::Streaks(_) => form_glsl::STREAKS,
+        ParticleForm::Slices => form_glsl::SLICES,
     }
 }

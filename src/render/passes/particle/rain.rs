@@ -7,12 +7,10 @@ use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Resul
 use crate::render::context::Frame;
 use crate::render::passes::geometry;
 use crate::render::shaders::RainCell;
+use crate::render::shaders::rain_glsl::SPLASH_SECONDS;
 use crate::render::store::Phase;
 use crate::render::view::Projection;
 use crate::scene::emitter::Rain;
-
-/// As in `rain.glsl`.
-const SPLASH_SECONDS: f32 = 0.3;
 
 const MAP_SIZE: u32 = 1024;
 

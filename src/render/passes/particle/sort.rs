@@ -2,12 +2,8 @@
 
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::context::Frame;
+use crate::render::shaders::sort_digit_comp::{BLOCK, COUNT, DIGITS, MOVE, SCAN};
 use crate::render::shaders::{self, Particle};
-
-/// As in `sort_digit.comp`, which has three stages.
-const DIGIT_BITS: u32 = 6;
-const BLOCK: u32 = 128;
-const SCAN: u32 = 1;
 
 const KEY_BITS: u32 = 24;
 
@@ -20,10 +16,10 @@ pub fn back_to_front(
     look: &Buffer,
     is_rain: bool,
 ) -> Result<Buffer> {
-    let (count, digits) = (particles.capacity::<Particle>() as u32, 1 << DIGIT_BITS);
+    let count = particles.capacity::<Particle>() as u32;
     let blocks = count.div_ceil(BLOCK);
     let mut words = |name, count: u32| graph.buffer::<u32>(&format!("particles.{seed}.{name}"), count as usize);
-    let (keys, counts) = (words("keys", count)?, words("counts", (blocks + 1) * digits)?);
+    let (keys, counts) = (words("keys", count)?, words("counts", (blocks + 1) * DIGITS)?);
     let (mut unsorted, mut sorted) = (words("order", count)?, words("spare", count)?);
     let shader = shaders::SortKeys {
         view: frame.view.uniform(),
@@ -34,11 +30,11 @@ pub fn back_to_front(
         is_rain,
     };
     graph.compute("particles.sort", shader, [count, 1, 1])?;
-    for shift in (0..KEY_BITS).step_by(DIGIT_BITS as usize) {
-        for stage in 0..3 {
+    for shift in (0..KEY_BITS).step_by(DIGITS.ilog2() as usize) {
+        for stage in [COUNT, SCAN, MOVE] {
             let [keys, unsorted, sorted, counts] = [&keys, &unsorted, &sorted, &counts].map(Buffer::clone);
             let shader = shaders::SortDigit { keys, unsorted, sorted, counts, stage, shift, blocks };
-            graph.compute("particles.sort", shader, [if stage == SCAN { digits } else { blocks }, 1, 1])?;
+            graph.compute("particles.sort", shader, [if stage == SCAN { DIGITS } else { blocks }, 1, 1])?;
         }
         std::mem::swap(&mut unsorted, &mut sorted);
     }

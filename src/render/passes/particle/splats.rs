@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use super::system::{PARTICLES_PER_THREAD, System};
+use super::system::System;
 use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
+use crate::render::shaders::particle_glsl::PARTICLES_PER_THREAD;
 use crate::render::shaders::{self, Look, Particle};
 use crate::scene::emitter::WIDEST_SPLAT;
 

@@ -7,6 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::rain;
 use crate::graph::{Buffer, Graph, Result};
+use crate::render::shaders::particle_glsl::PARTICLES_PER_THREAD;
 use crate::render::shaders::{self, EmitterStep, Particle};
 use crate::scene::emitter::{Bursts, EmitterShape, ParticleForm};
 use crate::scene::{Emitter, ParticleSource};
@@ -18,9 +19,6 @@ const STEP_TOLERANCE: f64 = 1e-4;
 
 /// 128 MiB, the largest storage buffer that every device can bind.
 pub const CHUNK_PARTICLES: u64 = 1 << 22;
-
-/// As in `particle.glsl`.
-pub const PARTICLES_PER_THREAD: u32 = 16;
 
 /// Radians per second at which the pattern of eddies drifts. Both its octaves repeat after a turn.
 const EDDY_DRIFT: f64 = 0.4;

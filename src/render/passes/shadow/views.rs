@@ -7,11 +7,9 @@ use crate::graph::{Graph, Result};
 use crate::render::context::Frame;
 use crate::render::passes::lights::Placed;
 use crate::render::shaders::FlatMap;
+use crate::render::shaders::shadow_depth_glsl::NEAR_SHARE;
 use crate::render::view::{Frustum, Projection};
 use crate::scene::facing;
-
-/// As in `lib/shadow_depth.glsl`.
-const NEAR_SHARE: f32 = 1e-4;
 
 /// A wider cone would waste a flat map on its rim, and gets a cube. This is a half-angle of 60 degrees.
 const WIDEST_FLAT_CONE: f32 = 1.05;

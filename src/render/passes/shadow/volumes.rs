@@ -13,6 +13,7 @@ use crate::graph::{Blend, Buffer, Call, Geometry, Graph, Load, RasterPass, Raste
 use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::lights::Placed;
+use crate::render::shaders::volume_vert::{FAR_CAPS, NEAR_CAPS, SIDES};
 use crate::render::shaders::{self, Cap, DrawCommand, HalfEdge, VolumeJob};
 use crate::render::store::RunKey;
 use crate::scene::MeshId;
@@ -22,11 +23,6 @@ const MAX_TRIANGLES: u64 = 3_000_000;
 
 /// An orthographic view cannot show infinity, and gets volumes of this many times the casters' distance.
 const ORTHOGRAPHIC_LENGTH: f32 = 100.0;
-
-/// As in `volume.vert`.
-const NEAR_CAPS: u32 = 0;
-const FAR_CAPS: u32 = 1;
-const SIDES: u32 = 2;
 
 /// Counts the faces behind each pixel's surface. They cancel unless it lies inside a volume.
 const COUNT_FACES: RasterState = RasterState {
