@@ -10,6 +10,11 @@ layout(constant_id = 101) const bool HAS_SPOTS = false;
 layout(constant_id = 102) const bool HAS_FEATURED_LOCALS = false; // Featured lights that are not directional.
 layout(constant_id = 103) const bool HAS_PATTERNS = false;
 
+// Counts of lights, up to `MANY`. A loop over none or one then compiles away.
+const uint MANY = 2;
+layout(constant_id = 104) const uint FEATURED = 0;
+layout(constant_id = 105) const uint UNCLUSTERED = 0;
+
 struct Light {
     vec3 position;
     float inverse_range_squared; // 0 without a range, and negative for a directional light.
@@ -28,8 +33,8 @@ layout(set = 1, binding = 0) readonly buffer Lights {
 };
 
 layout(set = 1, binding = 1) uniform LightCounts {
-    uint featured_end;
-    uint unclustered_end;
+    uint featured;
+    uint unclustered;
 } counts;
 
 layout(set = 1, binding = 2) uniform ClusterLayout {
@@ -47,6 +52,14 @@ layout(set = 1, binding = 4) readonly buffer ClusterLists {
 
 layout(set = 1, binding = 5) uniform sampler2DArray patterns;
 
+uint featured_end() {
+    return FEATURED < MANY ? FEATURED : counts.featured;
+}
+
+uint unclustered_end() {
+    return featured_end() + (UNCLUSTERED < MANY ? UNCLUSTERED : counts.unclustered);
+}
+
 uvec2 cluster_at(vec3 position) {
     int slice = int(floor(slice_at(clustering.grid, dot(position, view.forward))));
     if (!HAS_CLUSTERS || slice < 0 || slice >= clustering.grid.size.z) {
@@ -57,7 +70,7 @@ uvec2 cluster_at(vec3 position) {
 }
 
 uint light_in(uvec2 cluster, uint entry) {
-    return counts.unclustered_end + (cluster.x == EVERY_LIGHT ? entry : cluster_lists[cluster.x + entry]);
+    return unclustered_end() + (cluster.x == EVERY_LIGHT ? entry : cluster_lists[cluster.x + entry]);
 }
 
 // How much of a point or spot light's intensity arrives, by KHR_lights_punctual, and from where.

@@ -112,7 +112,7 @@ vec3 local_light(Surface s, Response r, uint light) {
 
 vec3 direct_light(Surface s, Response r) {
     vec3 sum = vec3(0.0);
-    for (uint light = 0; light < counts.featured_end; light++) {
+    for (uint light = 0; light < featured_end(); light++) {
         vec3 l;
         vec3 amount = arriving(light, s.position, l) * reflected(s, r, l);
         if (max_of(amount) > 0.0) {
@@ -123,7 +123,7 @@ vec3 direct_light(Surface s, Response r) {
             sum += amount * visibility(light, s.polygon_position, s.facet, l, s.has_levels);
         }
     }
-    for (uint light = counts.featured_end; light < counts.unclustered_end; light++) {
+    for (uint light = featured_end(); light < unclustered_end(); light++) {
         sum += local_light(s, r, light);
     }
     uvec2 cluster = cluster_at(s.position);

@@ -27,7 +27,7 @@ layout(location = 0) out vec4 color;
 
 // Of the first light, which casts shadows if any does.
 vec3 lit_fraction(Surface s) {
-    if (counts.featured_end == 0) {
+    if (featured_end() == 0) {
         return vec3(1.0);
     }
     vec3 l;
@@ -50,7 +50,7 @@ vec3 ingredient(Surface s) {
     case OCCLUSION:
         return vec3(s.occlusion * screen_occlusion());
     case LIGHTS:
-        return heat(float(counts.unclustered_end + cluster_at(s.position).y) / HOTTEST_LIGHT_COUNT);
+        return heat(float(unclustered_end() + cluster_at(s.position).y) / HOTTEST_LIGHT_COUNT);
     case CASCADES:
         return CASCADE_COLORS[find_map(0, s.position) + 1] * (0.35 + 0.65 * lit_fraction(s));
     default:

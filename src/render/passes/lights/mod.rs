@@ -10,7 +10,7 @@ use hecs::Entity;
 use crate::asset::LightKind;
 use crate::graph::{Graph, Result};
 use crate::render::context::{Frame, Warnings};
-use crate::render::shaders::{Light, LightCounts, LightInputs, shadows_glsl};
+use crate::render::shaders::{Light, LightCounts, LightInputs, lights_glsl, shadows_glsl};
 use crate::render::view::View;
 use crate::scene::{Lamp, Scene, WorldTransform};
 use crate::settings::ShadowTechnique;
@@ -134,8 +134,8 @@ impl Lights {
         let (clusters, featured) =
             (clusters::assign(graph, frame, &self.spheres, self.total)?, &self.all[..self.featured]);
         let counts = LightCounts {
-            featured_end: self.featured as u32,
-            unclustered_end: (self.all.len() - self.spheres.len()) as u32,
+            featured: self.featured as u32,
+            unclustered: (self.all.len() - self.spheres.len() - self.featured) as u32,
         };
         Ok(LightInputs {
             lights,
@@ -144,6 +144,8 @@ impl Lights {
             clusters: clusters.ranges,
             cluster_lists: clusters.lists,
             patterns: frame.store.slides.clone(),
+            featured: counts.featured.min(lights_glsl::MANY),
+            unclustered: counts.unclustered.min(lights_glsl::MANY),
             has_clusters: !self.spheres.is_empty(),
             has_spots: self.has_spots,
             has_featured_locals: !featured.iter().all(Light::is_directional),
