@@ -126,11 +126,11 @@ mod tests {
 
     #[test]
     fn only_a_debugger_gets_the_functions_as_written() {
-        let built = include_bytes!(concat!(env!("OUT_DIR"), "/downsample.Fragment.spv"));
+        let built = include_bytes!(concat!(env!("OUT_DIR"), "/downsample.Compute.spv"));
         assert_eq!(Variants::new(false).compile("downsample", [0; 2]), Ok(None));
         assert_eq!(functions(&bytemuck::pod_collect_to_vec(built)), 1);
         let debugged = Variants::new(true).compile("downsample", [0; 2]).unwrap().unwrap();
         // main(), tap(), finite_or_black(), bright_part(), luminance() and saturate().
-        assert_eq!(functions(&debugged[1]), 6);
+        assert_eq!(functions(&debugged[0]), 6);
     }
 }

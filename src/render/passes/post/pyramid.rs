@@ -26,23 +26,25 @@ pub fn blur(graph: &mut Graph, frame: &Frame, source: &Image, pyramid: &Pyramid)
     let mut levels: Vec<Image> = Vec::new();
     while weight_from(levels.len()) > 0.0 {
         let (larger, is_first) = (levels.last().unwrap_or(source), levels.is_empty());
-        let desc = ImageDesc::target((larger.size() + 1) / 2, HDR_FORMAT);
+        let desc = ImageDesc::storage((larger.size() + 1) / 2, HDR_FORMAT);
         let halved = graph.image(&format!("{name}.down.{}", levels.len()), desc)?;
         let shader = shaders::Downsample {
             source: larger.bilinear(),
             eye: pyramid.eye.unwrap_or(&frame.placeholders.buffer).clone(),
+            halved: halved.clone(),
             is_first,
             tames_fireflies: is_first && pyramid.tames_fireflies,
             has_threshold: is_first && pyramid.threshold > 0.0,
             is_metered: is_first && pyramid.eye.is_some(),
             threshold: pyramid.threshold,
         };
-        graph.fullscreen(&format!("{name}.down"), shader, &halved)?;
+        let blocks = halved.size().map(|side| side.div_ceil(shaders::downsample_comp::BLOCK));
+        graph.compute(&format!("{name}.down"), shader, [blocks.x, blocks.y, 1])?;
         levels.push(halved);
     }
     let mut blurred = levels.pop().expect("the first level always counts");
     for (level, fine) in levels.iter().enumerate().rev() {
-        let mixed = graph.image(&format!("{name}.up.{level}"), fine.desc())?;
+        let mixed = graph.image(&format!("{name}.up.{level}"), ImageDesc::target(fine.size(), HDR_FORMAT))?;
         let fine_share = 1.0 - weight_from(level + 1) / weight_from(level);
         let shader = shaders::Upsample { coarse: blurred.bilinear(), fine: fine.nearest(), fine_share };
         graph.fullscreen(&format!("{name}.up"), shader, &mixed)?;
