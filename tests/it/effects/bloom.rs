@@ -1,7 +1,7 @@
 //! Both kinds of bloom.
 
 use ashlight::Scene;
-use glam::{DVec2, DVec3, UVec2, dvec3};
+use glam::{DVec2, DVec3, UVec2, dvec2, dvec3};
 
 use super::{Card, cards, luminance, moments};
 use crate::support::{Camera, Image, Lab, Tolerance, With, assert_near, pixels};
@@ -43,6 +43,20 @@ fn an_impulse_keeps_its_energy_and_its_centre() {
         let part = lab.render(scene.with("bloom.strength", 0.25));
         part.assert_matches(PYRAMID, |pixel| Some(sharp.at(pixel).lerp(bloomed.at(pixel), 0.25)));
     }
+}
+
+/// As Jimenez has it: five squares of four taps, of which the inner one weighs half.
+#[test]
+fn a_halving_is_the_mean_of_five_overlapping_squares() {
+    let (lab, scene) = (&mut lab(45, 37), &mut spark(0.3));
+    let sharp = lab.render(scene);
+    lab.render(spread(scene));
+    let diagonals = [dvec2(-1.0, -1.0), dvec2(1.0, -1.0), dvec2(-1.0, 1.0), dvec2(1.0, 1.0)];
+    let square = |middle: DVec2| diagonals.iter().map(|&step| sharp.between(middle + step - 0.5)).sum::<DVec3>() / 4.0;
+    lab.image("bloom.down.0").assert_matches(PYRAMID, |texel| {
+        let middle = 2.0 * texel.as_dvec2() + 1.0;
+        Some(square(middle) / 2.0 + diagonals.iter().map(|&step| square(middle + step)).sum::<DVec3>() / 8.0)
+    });
 }
 
 #[test]
