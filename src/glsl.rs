@@ -1,5 +1,4 @@
-//! Compiles shaders while the program runs: with users' snippets in them, from a folder that is being edited, or for
-//! RenderDoc.
+//! Compiles shaders while the program runs: with users' snippets in them, or from a folder that is being edited.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -36,15 +35,9 @@ pub struct Variants {
     folder: Option<Library>,
     /// The folder has been read more than once.
     is_being_edited: bool,
-    /// The build's SPIR-V is optimised, and has lost the functions and variables that a debugger steps through.
-    is_debugged: bool,
 }
 
 impl Variants {
-    pub fn new(is_debugged: bool) -> Self {
-        Self { is_debugged, ..Self::default() }
-    }
-
     pub fn number(&mut self, snippet: &Arc<Snippet>) -> u32 {
         let known = self.snippets.iter().position(|known| known == snippet);
         self.snippets.extend(known.is_none().then(|| snippet.clone()));
@@ -58,8 +51,7 @@ impl Variants {
     /// `None` if the SPIR-V from the build will do.
     pub fn compile(&self, program: &str, variant: Variant) -> Result<Option<Spirv>, String> {
         let library = self.folder.as_ref().unwrap_or(&EMBEDDED);
-        let is_unedited = self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program));
-        if variant == [0; 2] && is_unedited && !self.is_debugged {
+        if variant == [0; 2] && (self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program))) {
             return Ok(None);
         }
         let snippets = variant.iter().filter_map(|number| Some(&*self.snippets[number.checked_sub(1)? as usize]));
@@ -82,8 +74,7 @@ impl Variants {
     pub fn reading(&self, folder: &Path) -> Result<Self, String> {
         let library = Library::read(folder).map_err(|error| error.to_string())?;
         library.paths().for_each(|path| Watch::note(&path));
-        let (snippets, is_being_edited) = (self.snippets.clone(), self.folder.is_some());
-        Ok(Self { snippets, folder: Some(library), is_being_edited, ..*self })
+        Ok(Self { snippets: self.snippets.clone(), folder: Some(library), is_being_edited: self.folder.is_some() })
     }
 
     pub fn agrees_with(&self, other: &Self, program: &str) -> bool {
@@ -108,29 +99,4 @@ fn compile(library: &Library, program: &str, snippets: &[&Snippet]) -> Result<Sp
         return Err(format!("{main}: its bindings, blocks, constants or inputs have changed, which takes a new build"));
     }
     Ok(compiled.spirv)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// An instruction starts with its length and its code. `OpFunction` has 5 words and is number 54.
-    fn functions(words: &[u32]) -> usize {
-        let (mut at, mut count) = (5, 0);
-        while let Some(word) = words.get(at) {
-            count += usize::from(*word == 5 << 16 | 54);
-            at += (word >> 16) as usize;
-        }
-        count
-    }
-
-    #[test]
-    fn only_a_debugger_gets_the_functions_as_written() {
-        let built = include_bytes!(concat!(env!("OUT_DIR"), "/downsample.Compute.spv"));
-        assert_eq!(Variants::new(false).compile("downsample", [0; 2]), Ok(None));
-        assert_eq!(functions(&bytemuck::pod_collect_to_vec(built)), 1);
-        let debugged = Variants::new(true).compile("downsample", [0; 2]).unwrap().unwrap();
-        // main(), tap(), finite_or_black(), bright_part(), luminance() and saturate().
-        assert_eq!(functions(&debugged[0]), 6);
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
 use crate::Result;
 
@@ -23,17 +23,12 @@ pub struct Text {
     pub glsl: String,
 }
 
-/// The result keeps its names and source, for reflection and debuggers.
-pub fn compile(
-    source: &Text,
-    stage: Stage,
-    level: OptimizationLevel,
-    include: impl Fn(&str) -> Option<Text>,
-) -> Result<Vec<u32>> {
+/// The result keeps its names and source for reflection and RenderDoc, and is not optimised: drivers do that anyway.
+/// Lavapipe 26.2 would make pipelines four times as fast from optimised SPIR-V, but crashes when it runs some of them.
+pub fn compile(source: &Text, stage: Stage, include: impl Fn(&str) -> Option<Text>) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     options.set_generate_debug_info();
-    options.set_optimization_level(level);
     options.set_warnings_as_errors();
     options.set_include_callback(|name, _, _, depth| {
         let Text { path, glsl } = include(name).filter(|_| depth < 32).ok_or("no such file, or it includes itself")?;

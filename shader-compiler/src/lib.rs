@@ -24,8 +24,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 pub fn build(root: &Path, output: &Path) -> Result<()> {
     let (library, mut types, mut signatures) = (Library::read(root)?, data::Types::default(), Vec::new());
     for (name, main) in library.programs() {
-        let interface = library.compile(main, &[])?.interface;
-        for (stage, words) in library.optimise(main)? {
+        let Compiled { spirv, interface } = library.compile(main, &[])?;
+        for (&stage, words) in interface.stages.iter().zip(spirv) {
             let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
             fs::write(output.join(program::spirv_name(name, stage)), bytes)?;
         }

@@ -4,8 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use shaderc::OptimizationLevel;
-
 use crate::Result;
 use crate::compile::{Stage, Text, compile};
 use crate::reflect::Interface;
@@ -83,11 +81,11 @@ impl Library {
         needed.all(|file| self.files.get(file) == other.files.get(file))
     }
 
-    /// The program of this compute or fragment shader, as written. Each snippet goes into the stages that have its seam.
+    /// The program of this compute or fragment shader. Each snippet goes into the stages that have its seam.
     pub fn compile(&self, main: &str, snippets: &[&Snippet]) -> Result<Compiled> {
         let mut compiled = Compiled { spirv: Vec::new(), interface: Interface::default() };
         for (stage, file) in self.stages(main) {
-            let mut source = self.source(file)?;
+            let mut source = self.text(file).ok_or_else(|| format!("{} is missing", self.root.join(file).display()))?;
             let includes = self.includes(file);
             let snippets: Vec<_> = snippets.iter().filter(|it| includes.contains(it.seam.caller())).collect();
             // At the very top, a snippet can use nothing of the renderer's, and so cannot come to depend on it.
@@ -100,25 +98,11 @@ impl Library {
                 let own = snippets.iter().find(|snippet| snippet.seam.function() == name);
                 own.map(|snippet| snippet.text.clone()).or_else(|| self.text(name))
             };
-            let spirv = compile(&source, stage, OptimizationLevel::Zero, include)
-                .map_err(|error| Snippet::in_own_words(&error.to_string()))?;
+            let spirv = compile(&source, stage, include).map_err(|error| Snippet::in_own_words(&error.to_string()))?;
             compiled.interface.add(stage, &spirv).map_err(|error| format!("{}: {error}", source.path))?;
             compiled.spirv.push(spirv);
         }
         Ok(compiled)
-    }
-
-    /// The same program, which a driver then takes less time over. It has lost the bindings that it does not use, and
-    /// so cannot be reflected.
-    pub(crate) fn optimise(&self, main: &str) -> Result<Vec<(Stage, Vec<u32>)>> {
-        let optimised = |(stage, file)| {
-            Ok((stage, compile(&self.source(file)?, stage, OptimizationLevel::Performance, |name| self.text(name))?))
-        };
-        self.stages(main).into_iter().map(optimised).collect()
-    }
-
-    fn source(&self, file: &str) -> Result<Text> {
-        Ok(self.text(file).ok_or_else(|| format!("{} is missing", self.root.join(file).display()))?)
     }
 
     fn text(&self, name: &str) -> Option<Text> {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::owned::Owned;
 use super::program::{self, LoadedProgram, Modules};
-use super::{AttachmentFormats, Blend, Capture, Device, GpuError, Program, RasterState, Result};
+use super::{AttachmentFormats, Blend, Device, GpuError, Program, RasterState, Result};
 use crate::glsl::{Variant, Variants};
 
 pub struct Pipeline {
@@ -41,8 +41,8 @@ impl Pipelines {
         let info = vk::PipelineCacheCreateInfo::default().initial_data(&saved);
         // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
         let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
-        let (programs, modules, pipelines) = Default::default();
-        Ok(Self { variants: Variants::new(Capture::connect().is_ok()), cache, programs, modules, pipelines })
+        let (variants, programs, modules, pipelines) = Default::default();
+        Ok(Self { variants, cache, programs, modules, pipelines })
     }
 
     /// A compute pipeline, or with `raster` a graphics one. `constants` pairs ids with values.
