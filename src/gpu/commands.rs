@@ -1,87 +1,116 @@
 //! The commands that the graph records, one method for each.
+//!
+//! From the first pipeline that has not been made yet, commands are held back. That way all of a frame's new pipelines
+//! are known before any is needed, and can be made in parallel.
 
+use std::cell::RefCell;
 use std::ffi::CString;
 use std::rc::Rc;
 
 use ash::vk;
+use glam::UVec2;
 
-use super::{Buffer, Device, Image, Pipeline, QueryPool};
+use super::{Buffer, Device, Image, Pipeline, QueryPool, Result};
 
 const SOURCE: vk::ImageLayout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
 const DESTINATION: vk::ImageLayout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
 
+type Command = Box<dyn FnOnce(&Device, vk::CommandBuffer)>;
+type Attachment = vk::RenderingAttachmentInfo<'static>;
+
 /// A command buffer that is recording.
 pub struct Commands {
     pub(super) raw: vk::CommandBuffer,
-    pub(super) device: Rc<Device>,
+    device: Rc<Device>,
+    unmade: RefCell<Vec<Rc<Pipeline>>>,
+    held_back: RefCell<Vec<Command>>,
 }
 
-/// Records one command through one of the device's function tables.
+/// Records one command through one of the device's function tables. It takes over the variables in its arguments.
 macro_rules! record {
     ($commands:ident.$table:ident.$function:ident($($argument:expr),*)) => {
         // SAFETY: the buffer is recording; the graph keeps the arguments alive, in range and in the stated layouts.
-        unsafe { $commands.device.$table.$function($commands.raw, $($argument),*) }
+        $commands.record(move |device, buffer| unsafe { device.$table.$function(buffer, $($argument),*) })
     };
 }
 
 impl Commands {
+    pub(super) fn new(device: &Rc<Device>, raw: vk::CommandBuffer) -> Self {
+        Self { raw, device: device.clone(), unmade: RefCell::default(), held_back: RefCell::default() }
+    }
+
+    fn record(&self, command: impl FnOnce(&Device, vk::CommandBuffer) + 'static) {
+        if self.unmade.borrow().is_empty() {
+            command(&self.device, self.raw);
+        } else {
+            self.held_back.borrow_mut().push(Box::new(command));
+        }
+    }
+
+    /// Makes the new pipelines, and records what has waited for them.
+    pub fn catch_up(&self) -> Result<()> {
+        Pipeline::make_all(&self.unmade.borrow())?;
+        self.unmade.take();
+        self.held_back.take().into_iter().for_each(|command| command(&self.device, self.raw));
+        Ok(())
+    }
+
     pub fn begin_label(&self, name: &str) {
         let name = CString::new(name).unwrap_or_default();
-        let label = vk::DebugUtilsLabelEXT::default().label_name(&name);
-        record!(self.debug_utils.cmd_begin_debug_utils_label(&label));
+        record!(self.debug_utils.cmd_begin_debug_utils_label(&vk::DebugUtilsLabelEXT::default().label_name(&name)));
     }
 
     pub fn end_label(&self) {
         record!(self.debug_utils.cmd_end_debug_utils_label());
     }
 
-    pub fn barrier(&self, memory: Option<vk::MemoryBarrier2>, images: &[vk::ImageMemoryBarrier2]) {
-        let info = vk::DependencyInfo::default().memory_barriers(memory.as_slice()).image_memory_barriers(images);
-        record!(self.synchronization.cmd_pipeline_barrier2(&info));
-    }
-
-    pub fn reset_queries(&self, pool: &QueryPool) {
-        record!(self.raw.cmd_reset_query_pool(pool.handle.raw, 0, pool.count));
-    }
-
-    pub fn timestamp(&self, pool: &QueryPool, index: u32) {
-        record!(self.synchronization.cmd_write_timestamp2(
-            vk::PipelineStageFlags2::ALL_COMMANDS,
-            pool.handle.raw,
-            index
+    pub fn barrier(&self, memory: Option<vk::MemoryBarrier2<'static>>, images: Vec<vk::ImageMemoryBarrier2<'static>>) {
+        record!(self.synchronization.cmd_pipeline_barrier2(
+            &vk::DependencyInfo::default().memory_barriers(memory.as_slice()).image_memory_barriers(&images)
         ));
     }
 
+    pub fn reset_queries(&self, pool: &QueryPool) {
+        let (pool, count) = (pool.handle.raw, pool.count);
+        record!(self.raw.cmd_reset_query_pool(pool, 0, count));
+    }
+
+    pub fn timestamp(&self, pool: &QueryPool, index: u32) {
+        let pool = pool.handle.raw;
+        record!(self.synchronization.cmd_write_timestamp2(vk::PipelineStageFlags2::ALL_COMMANDS, pool, index));
+    }
+
     pub fn begin_precise_query(&self, pool: &QueryPool, index: u32) {
-        record!(self.raw.cmd_begin_query(pool.handle.raw, index, vk::QueryControlFlags::PRECISE));
+        let pool = pool.handle.raw;
+        record!(self.raw.cmd_begin_query(pool, index, vk::QueryControlFlags::PRECISE));
     }
 
     pub fn end_query(&self, pool: &QueryPool, index: u32) {
-        record!(self.raw.cmd_end_query(pool.handle.raw, index));
+        let pool = pool.handle.raw;
+        record!(self.raw.cmd_end_query(pool, index));
     }
 
     /// As 32-bit counts. The GPU waits for them; the CPU does not.
     pub fn copy_query_results(&self, pool: &QueryPool, count: u32, to: &Buffer, offset: u64) {
-        let wait = vk::QueryResultFlags::WAIT;
-        record!(self.raw.cmd_copy_query_pool_results(pool.handle.raw, 0, count, to.handle.raw, offset, 4, wait));
+        let (pool, to) = (pool.handle.raw, to.handle.raw);
+        record!(self.raw.cmd_copy_query_pool_results(pool, 0, count, to, offset, 4, vk::QueryResultFlags::WAIT));
     }
 
-    pub fn bind_pipeline(&self, pipeline: &Pipeline) {
-        record!(self.raw.cmd_bind_pipeline(pipeline.bind_point, pipeline.handle.raw));
+    pub fn bind_pipeline(&self, pipeline: Rc<Pipeline>) {
+        if !pipeline.is_made() && !self.unmade.borrow().iter().any(|other| Rc::ptr_eq(other, &pipeline)) {
+            self.unmade.borrow_mut().push(pipeline.clone());
+        }
+        record!(self.raw.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw()));
     }
 
     pub fn bind_set(&self, pipeline: &Pipeline, index: u32, set: vk::DescriptorSet, offsets: &[u32]) {
-        record!(self.raw.cmd_bind_descriptor_sets(
-            pipeline.bind_point,
-            pipeline.program.layout.raw,
-            index,
-            &[set],
-            offsets
-        ));
+        let (bind_point, layout, offsets) = (pipeline.bind_point(), pipeline.program.layout.raw, offsets.to_vec());
+        record!(self.raw.cmd_bind_descriptor_sets(bind_point, layout, index, &[set], &offsets));
     }
 
     pub fn push_constants(&self, pipeline: &Pipeline, bytes: &[u8]) {
-        record!(self.raw.cmd_push_constants(pipeline.program.layout.raw, pipeline.program.stages, 0, bytes));
+        let (layout, stages, bytes) = (pipeline.program.layout.raw, pipeline.program.stages, bytes.to_vec());
+        record!(self.raw.cmd_push_constants(layout, stages, 0, &bytes));
     }
 
     pub fn dispatch(&self, [x, y, z]: [u32; 3]) {
@@ -89,13 +118,17 @@ impl Commands {
     }
 
     /// Also sets the viewport and scissor to the render area.
-    pub fn begin_rendering(&self, info: &vk::RenderingInfo) {
-        let vk::Extent2D { width, height } = info.render_area.extent;
+    pub fn begin_rendering(&self, size: UVec2, colors: Vec<Attachment>, [depth, stencil]: [Option<Attachment>; 2]) {
+        let area = vk::Extent2D { width: size.x, height: size.y }.into();
         let viewport =
-            vk::Viewport { width: width as f32, height: height as f32, max_depth: 1.0, ..Default::default() };
-        record!(self.rendering.cmd_begin_rendering(info));
+            vk::Viewport { width: size.x as f32, height: size.y as f32, max_depth: 1.0, ..Default::default() };
+        record!(self.rendering.cmd_begin_rendering(&{
+            let info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
+            let info = depth.as_ref().map_or(info, |depth| info.depth_attachment(depth));
+            stencil.as_ref().map_or(info, |stencil| info.stencil_attachment(stencil))
+        }));
         record!(self.raw.cmd_set_viewport(0, &[viewport]));
-        record!(self.raw.cmd_set_scissor(0, &[info.render_area]));
+        record!(self.raw.cmd_set_scissor(0, &[area]));
     }
 
     pub fn end_rendering(&self) {
@@ -103,11 +136,13 @@ impl Commands {
     }
 
     pub fn bind_vertex_buffer(&self, binding: u32, buffer: &Buffer, offset: u64) {
-        record!(self.raw.cmd_bind_vertex_buffers(binding, &[buffer.handle.raw], &[offset]));
+        let buffer = buffer.handle.raw;
+        record!(self.raw.cmd_bind_vertex_buffers(binding, &[buffer], &[offset]));
     }
 
     pub fn bind_index_buffer(&self, buffer: &Buffer, offset: u64) {
-        record!(self.raw.cmd_bind_index_buffer(buffer.handle.raw, offset, vk::IndexType::UINT32));
+        let buffer = buffer.handle.raw;
+        record!(self.raw.cmd_bind_index_buffer(buffer, offset, vk::IndexType::UINT32));
     }
 
     pub fn draw(&self, vertices: u32) {
@@ -121,32 +156,37 @@ impl Commands {
     }
 
     pub fn draw_indirect(&self, buffer: &Buffer, offset: u64, count: u32) {
-        let stride = size_of::<vk::DrawIndirectCommand>() as u32;
-        record!(self.raw.cmd_draw_indirect(buffer.handle.raw, offset, count, stride));
+        let (buffer, stride) = (buffer.handle.raw, size_of::<vk::DrawIndirectCommand>() as u32);
+        record!(self.raw.cmd_draw_indirect(buffer, offset, count, stride));
     }
 
     pub fn draw_indexed_indirect(&self, buffer: &Buffer, offset: u64, count: u32) {
-        let stride = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
-        record!(self.raw.cmd_draw_indexed_indirect(buffer.handle.raw, offset, count, stride));
+        let (buffer, stride) = (buffer.handle.raw, size_of::<vk::DrawIndexedIndirectCommand>() as u32);
+        record!(self.raw.cmd_draw_indexed_indirect(buffer, offset, count, stride));
     }
 
     pub fn fill_buffer(&self, buffer: &Buffer, offset: u64, size: u64, word: u32) {
-        record!(self.raw.cmd_fill_buffer(buffer.handle.raw, offset, size, word));
+        let buffer = buffer.handle.raw;
+        record!(self.raw.cmd_fill_buffer(buffer, offset, size, word));
     }
 
     pub fn copy_buffer(&self, from: &Buffer, to: &Buffer, regions: &[vk::BufferCopy]) {
-        record!(self.raw.cmd_copy_buffer(from.handle.raw, to.handle.raw, regions));
+        let (from, to, regions) = (from.handle.raw, to.handle.raw, regions.to_vec());
+        record!(self.raw.cmd_copy_buffer(from, to, &regions));
     }
 
     pub fn copy_buffer_to_image(&self, from: &Buffer, to: &Image, region: vk::BufferImageCopy) {
-        record!(self.raw.cmd_copy_buffer_to_image(from.handle.raw, to.raw, DESTINATION, &[region]));
+        let (from, to) = (from.handle.raw, to.raw);
+        record!(self.raw.cmd_copy_buffer_to_image(from, to, DESTINATION, &[region]));
     }
 
     pub fn copy_image_to_buffer(&self, from: &Image, to: &Buffer, region: vk::BufferImageCopy) {
-        record!(self.raw.cmd_copy_image_to_buffer(from.raw, SOURCE, to.handle.raw, &[region]));
+        let (from, to) = (from.raw, to.handle.raw);
+        record!(self.raw.cmd_copy_image_to_buffer(from, SOURCE, to, &[region]));
     }
 
     pub fn blit(&self, from: &Image, to: &Image, region: vk::ImageBlit, filter: vk::Filter) {
-        record!(self.raw.cmd_blit_image(from.raw, SOURCE, to.raw, DESTINATION, &[region], filter));
+        let (from, to) = (from.raw, to.raw);
+        record!(self.raw.cmd_blit_image(from, SOURCE, to, DESTINATION, &[region], filter));
     }
 }

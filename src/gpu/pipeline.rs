@@ -1,124 +1,115 @@
-//! Pipelines, made at first use, with the driver's cache kept on disk.
+//! One pipeline. It is made some time after it is first bound, together with others.
 
-use std::collections::HashMap;
-use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use ash::vk;
 use rayon::prelude::*;
 
 use super::owned::Owned;
-use super::program::{self, LoadedProgram, Modules};
-use super::{AttachmentFormats, Blend, Device, GpuError, Program, RasterState, Result};
-use crate::glsl::{Variant, Variants};
+use super::program::{LoadedProgram, Modules};
+use super::{AttachmentFormats, Blend, Program, RasterState, Result};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    pub program: &'static str,
+    pub constants: Vec<[u32; 2]>,
+    pub raster: Option<(RasterState, AttachmentFormats)>,
+}
 
 pub struct Pipeline {
-    pub(super) handle: Owned<vk::Pipeline>,
-    pub(super) bind_point: vk::PipelineBindPoint,
+    handle: OnceCell<Owned<vk::Pipeline>>,
+    key: Key,
     pub(super) program: Rc<LoadedProgram>,
+    modules: Rc<Modules>,
+    cache: Rc<Owned<vk::PipelineCache>>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct Key {
-    program: &'static str,
-    constants: Vec<[u32; 2]>,
-    raster: Option<(RasterState, AttachmentFormats)>,
-}
-
-pub struct Pipelines {
-    pub variants: Variants,
-    cache: Owned<vk::PipelineCache>,
-    programs: HashMap<&'static str, Rc<LoadedProgram>>,
-    modules: HashMap<(&'static str, Variant), Modules>,
-    pipelines: HashMap<Key, Rc<Pipeline>>,
-}
-
-impl Pipelines {
-    pub fn new(device: &Rc<Device>) -> Result<Self> {
-        let saved = cache_path(device).and_then(|path| fs::read(path).ok()).unwrap_or_default();
-        let info = vk::PipelineCacheCreateInfo::default().initial_data(&saved);
-        // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
-        let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
-        let (variants, programs, modules, pipelines) = Default::default();
-        Ok(Self { variants, cache, programs, modules, pipelines })
+impl Pipeline {
+    pub(super) fn new(
+        key: Key,
+        program: &Rc<LoadedProgram>,
+        modules: &Rc<Modules>,
+        cache: &Rc<Owned<vk::PipelineCache>>,
+    ) -> Self {
+        Self { handle: OnceCell::new(), key, program: program.clone(), modules: modules.clone(), cache: cache.clone() }
     }
 
-    /// A compute pipeline, or with `raster` a graphics one. `constants` pairs ids with values.
-    pub fn get(
-        &mut self,
-        program: &'static Program,
-        constants: Vec<[u32; 2]>,
-        raster: Option<(RasterState, AttachmentFormats)>,
-    ) -> Result<Rc<Pipeline>> {
-        let key = Key { program: program.name, constants, raster };
-        if let Some(pipeline) = self.pipelines.get(&key) {
-            return Ok(pipeline.clone());
-        }
-        if !self.programs.contains_key(program.name) {
-            self.programs.insert(program.name, Rc::new(LoadedProgram::new(&self.cache.device, program)?));
-        }
-        let variant = (program.name, Variants::chosen_by(&key.constants));
-        if !self.modules.contains_key(&variant) {
-            let spirv = self.variants.compile_at_first_use(program.name, variant.1).map_err(GpuError::Shader)?;
-            self.modules.insert(variant, program::modules(&self.cache.device, program, spirv)?);
-        }
-        let pipeline = Rc::new(self.create(self.programs[program.name].clone(), &self.modules[&variant], &key)?);
-        self.pipelines.insert(key, pipeline.clone());
-        Ok(pipeline)
+    pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {
+        if self.key.raster.is_some() { vk::PipelineBindPoint::GRAPHICS } else { vk::PipelineBindPoint::COMPUTE }
     }
 
-    /// Replaces all programs in use whose source has changed, or none. The others are compiled at their first use.
-    pub fn read_shaders(&mut self, folder: &Path) -> Result<()> {
-        let variants = self.variants.reading(folder).map_err(GpuError::Shader)?;
-        let stale: Vec<_> = self
-            .modules
-            .keys()
-            .copied()
-            .filter(|(program, _)| !variants.agrees_with(&self.variants, program))
-            .collect();
-        let compiled = stale.par_iter().map(|&(program, variant)| variants.compile(program, variant));
-        let compiled = compiled.collect::<std::result::Result<Vec<_>, _>>().map_err(GpuError::Shader)?;
-        for (key @ (name, _), spirv) in stale.into_iter().zip(compiled) {
-            self.modules.insert(key, program::modules(&self.cache.device, self.programs[name].program, spirv)?);
-            self.pipelines.retain(|key, _| key.program != name);
+    pub(super) fn is_made(&self) -> bool {
+        self.handle.get().is_some()
+    }
+
+    pub(super) fn raw(&self) -> vk::Pipeline {
+        self.handle.get().expect("commands wait for their pipelines").raw
+    }
+
+    /// On all cores.
+    pub(super) fn make_all(pipelines: &[Rc<Self>]) -> Result<()> {
+        let recipes: Vec<_> = pipelines.iter().map(|pipeline| pipeline.recipe()).collect();
+        let made: Vec<_> = recipes.par_iter().with_max_len(1).map(Recipe::create).collect();
+        // Each gets its owner before any error is returned.
+        let own = |(pipeline, raw): (&Rc<Self>, Result<_>)| {
+            Ok(Owned::new(&pipeline.cache.device, pipeline.key.program, raw?))
+        };
+        let owned: Vec<Result<_>> = pipelines.iter().zip(made).map(own).collect();
+        for (pipeline, handle) in pipelines.iter().zip(owned) {
+            _ = pipeline.handle.set(handle?);
         }
-        self.variants = variants;
         Ok(())
     }
 
-    fn create(&self, program: Rc<LoadedProgram>, modules: &Modules, key: &Key) -> Result<Pipeline> {
+    fn recipe(&self) -> Recipe<'_> {
+        Recipe {
+            device: &self.cache.device.raw,
+            cache: self.cache.raw,
+            key: &self.key,
+            program: self.program.program,
+            layout: self.program.layout.raw,
+            modules: self.modules.iter().map(|module| module.raw).collect(),
+        }
+    }
+}
+
+/// What another thread needs to make a pipeline.
+struct Recipe<'a> {
+    device: &'a ash::Device,
+    cache: vk::PipelineCache,
+    key: &'a Key,
+    program: &'a Program,
+    layout: vk::PipelineLayout,
+    modules: Vec<vk::ShaderModule>,
+}
+
+impl Recipe<'_> {
+    fn create(&self) -> Result<vk::Pipeline> {
         let entry = |(index, &[id, _]): (u32, &[u32; 2])| vk::SpecializationMapEntry {
             constant_id: id,
             offset: 8 * index + 4,
             size: 4,
         };
-        let entries: Vec<_> = (0..).zip(&key.constants).map(entry).collect();
+        let entries: Vec<_> = (0..).zip(&self.key.constants).map(entry).collect();
         let constants =
-            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&key.constants));
-        let stage = |((stage, _), module): (&(vk::ShaderStageFlags, _), &Owned<vk::ShaderModule>)| {
-            let info = vk::PipelineShaderStageCreateInfo::default().stage(*stage).module(module.raw).name(c"main");
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&self.key.constants));
+        let stage = |(&(stage, _), &module): (&(vk::ShaderStageFlags, _), &vk::ShaderModule)| {
+            let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main");
             info.specialization_info(&constants)
         };
-        let stages: Vec<_> = program.program.stages.iter().zip(modules).map(stage).collect();
-        let (raw, bind_point) = match &key.raster {
-            Some((state, formats)) => {
-                (self.graphics(&program, &stages, state, formats)?, vk::PipelineBindPoint::GRAPHICS)
-            }
-            None => {
-                let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(program.layout.raw);
-                // SAFETY: the layout was reflected from this shader.
-                let made = unsafe { self.cache.device.raw.create_compute_pipelines(self.cache.raw, &[info], None) };
-                (made.map_err(|(_, error)| error)?[0], vk::PipelineBindPoint::COMPUTE)
-            }
-        };
-        Ok(Pipeline { handle: Owned::new(&self.cache.device, key.program, raw), bind_point, program })
+        let stages: Vec<_> = self.program.stages.iter().zip(&self.modules).map(stage).collect();
+        if let Some((state, formats)) = &self.key.raster {
+            return self.graphics(&stages, state, formats);
+        }
+        let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(self.layout);
+        // SAFETY: the layout was reflected from this shader, and a pipeline cache may be shared between threads.
+        let made = unsafe { self.device.create_compute_pipelines(self.cache, &[info], None) };
+        Ok(made.map_err(|(_, error)| error)?[0])
     }
 
     fn graphics(
         &self,
-        program: &LoadedProgram,
         stages: &[vk::PipelineShaderStageCreateInfo],
         state: &RasterState,
         formats: &AttachmentFormats,
@@ -131,7 +122,7 @@ impl Pipelines {
                 input_rate: stream.rate,
             });
             for &(location, format, offset) in stream.attributes {
-                if program.program.vertex_inputs & (1 << location) != 0 {
+                if self.program.vertex_inputs & (1 << location) != 0 {
                     attributes.push(vk::VertexInputAttributeDescription { location, binding, format, offset });
                 }
             }
@@ -176,28 +167,11 @@ impl Pipelines {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(program.layout.raw)
+            .layout(self.layout)
             .push_next(&mut rendering);
         // SAFETY: the layout was reflected from these shaders, and the state needs only required features.
-        let made = unsafe { self.cache.device.raw.create_graphics_pipelines(self.cache.raw, &[info], None) };
+        let made = unsafe { self.device.create_graphics_pipelines(self.cache, &[info], None) };
         Ok(made.map_err(|(_, error)| error)?[0])
-    }
-
-    fn save_cache(&self) -> Option<()> {
-        // SAFETY: the cache is alive.
-        let data = unsafe { self.cache.device.raw.get_pipeline_cache_data(self.cache.raw) }.ok()?;
-        let path = cache_path(&self.cache.device)?;
-        fs::create_dir_all(path.parent()?).ok()?;
-        let mut file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
-        file.write_all(&data).ok()?;
-        file.persist(path).ok().map(drop)
-    }
-}
-
-impl Drop for Pipelines {
-    fn drop(&mut self) {
-        // Without a saved cache the next start is only slower.
-        self.save_cache();
     }
 }
 
@@ -211,9 +185,4 @@ fn blend_attachment(state: &RasterState) -> vk::PipelineColorBlendAttachmentStat
         .dst_alpha_blend_factor(destination)
         .alpha_blend_op(alpha_op)
         .color_write_mask(state.color_mask)
-}
-
-fn cache_path(device: &Device) -> Option<PathBuf> {
-    let uuid = u128::from_be_bytes(device.adapter.properties.pipeline_cache_uuid);
-    Some(dirs::cache_dir()?.join("ashlight").join(format!("pipelines-{uuid:032x}.bin")))
 }

@@ -24,7 +24,7 @@ enum Phase {
 pub struct Batch {
     pool: Owned<vk::CommandPool>,
     fence: Owned<vk::Fence>,
-    buffer: vk::CommandBuffer,
+    commands: Rc<Commands>,
     phase: Phase,
 }
 
@@ -40,23 +40,23 @@ impl Batch {
             let buffer_info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
             let buffer = device.raw.allocate_command_buffers(&buffer_info)?[0];
             device.register(buffer, name);
-            Ok(Self { pool, fence, buffer, phase: Phase::Idle })
+            Ok(Self { pool, fence, commands: Rc::new(Commands::new(device, buffer)), phase: Phase::Idle })
         }
     }
 
     /// Goes on recording, or waits for what was submitted and starts again.
-    pub fn record(&mut self) -> Result<Commands> {
+    pub fn record(&mut self) -> Result<Rc<Commands>> {
         if self.phase != Phase::Recording {
             self.wait()?;
             let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
             // SAFETY: the buffer is not pending.
             unsafe {
                 self.pool.device.raw.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty())?;
-                self.pool.device.raw.begin_command_buffer(self.buffer, &info)?;
+                self.pool.device.raw.begin_command_buffer(self.commands.raw, &info)?;
             }
             self.phase = Phase::Recording;
         }
-        Ok(Commands { raw: self.buffer, device: self.pool.device.clone() })
+        Ok(self.commands.clone())
     }
 
     /// Submits what has been recorded, if anything.
@@ -64,10 +64,11 @@ impl Batch {
         if self.phase != Phase::Recording {
             return Ok(());
         }
+        self.commands.catch_up()?;
         let at = |semaphore, stage| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage);
         let wait = present.map(|sync| at(sync.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
         let signal = present.map(|sync| at(sync.drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.buffer)];
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.commands.raw)];
         let info = vk::SubmitInfo2::default()
             .wait_semaphore_infos(wait.as_slice())
             .command_buffer_infos(&buffers)
@@ -76,7 +77,7 @@ impl Batch {
         self.phase = Phase::Idle;
         // SAFETY: the buffer is recording, and `wait` has reset the fence.
         unsafe {
-            device.raw.end_command_buffer(self.buffer)?;
+            device.raw.end_command_buffer(self.commands.raw)?;
             device.synchronization.queue_submit2(device.queue, &[info], self.fence.raw)?;
         }
         self.phase = Phase::Submitted;

@@ -84,7 +84,7 @@ impl Bound {
     pub fn bind(&self, commands: &Commands, previous: Option<&Self>) {
         let previous = previous.filter(|previous| Rc::ptr_eq(&previous.pipeline, &self.pipeline));
         if previous.is_none() {
-            commands.bind_pipeline(&self.pipeline);
+            commands.bind_pipeline(self.pipeline.clone());
         }
         for (index, set, offsets) in self.sets.iter().filter(|set| previous.is_none_or(|it| !it.sets.contains(set))) {
             commands.bind_set(&self.pipeline, *index, *set, offsets);

@@ -48,7 +48,7 @@ impl Barriers {
             }
         }
         if memory.is_some() || !images.is_empty() {
-            commands.barrier(memory.map(memory_barrier), &images);
+            commands.barrier(memory.map(memory_barrier), images);
         }
         self.uses.into_iter().map(|(resource, _)| resource)
     }

@@ -106,7 +106,7 @@ impl Frame {
     }
 
     pub fn synchronize(&mut self, barriers: Barriers) -> Result<()> {
-        for resource in barriers.record(&self.batch.record()?) {
+        for resource in barriers.record(&*self.batch.record()?) {
             self.used.entry(resource.identity()).or_insert(resource);
         }
         Ok(())

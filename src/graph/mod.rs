@@ -103,6 +103,11 @@ impl Graph {
         self.descriptor_sets.begin_frame()
     }
 
+    /// Makes the pipelines that the passes so far are the first to use. Submitting does that too.
+    pub fn make_pipelines(&mut self) -> Result<()> {
+        self.frames[0].batch.record()?.catch_up()
+    }
+
     /// Submits the frame. `present` is the swapchain image that it drew, if any.
     pub fn end_frame(&mut self, present: Option<(&Image, PresentSync)>) -> Result<()> {
         if let Some((image, _)) = present {

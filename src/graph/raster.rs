@@ -124,17 +124,11 @@ impl Graph {
             .iter()
             .map(|(image, load)| attach(image, Aspect::COLOR, *load, &mut barriers))
             .collect::<Result<Vec<_>>>()?;
-        let (depth, stencil);
-        let mut info = vk::RenderingInfo::default()
-            .render_area(vk::Extent2D { width: size.x, height: size.y }.into())
-            .layer_count(1)
-            .color_attachments(&colors);
+        let (mut depth, mut stencil) = (None, None);
         if let Some((image, load)) = &pass.depth {
-            depth = attach(image, Aspect::DEPTH, *load, &mut barriers)?;
-            info = info.depth_attachment(&depth);
+            depth = Some(attach(image, Aspect::DEPTH, *load, &mut barriers)?);
             if formats.stencil != vk::Format::UNDEFINED {
-                stencil = attach(image, Aspect::STENCIL, pass.stencil, &mut barriers)?;
-                info = info.stencil_attachment(&stencil);
+                stencil = Some(attach(image, Aspect::STENCIL, pass.stencil, &mut barriers)?);
             }
         }
 
@@ -152,7 +146,7 @@ impl Graph {
         self.record(&pass.name, barriers, |commands| {
             let pool = queries.as_ref().map(|(pool, _)| &**pool);
             pool.inspect(|pool| commands.reset_queries(pool));
-            commands.begin_rendering(&info);
+            commands.begin_rendering(size, colors, [depth, stencil]);
             let mut previous = None;
             for (index, (bound, draw)) in (0..).zip(&draws) {
                 bound.bind(commands, previous.replace(bound));

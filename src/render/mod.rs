@@ -186,6 +186,7 @@ impl Renderer {
         let mut persistent = std::mem::take(&mut self.persistent);
         let objects_before = self.graph.device().objects_created();
         let frame = frame::render(&mut self.graph, &mut persistent, scene, size)?;
+        self.graph.make_pipelines()?;
         self.timings.objects_created += self.graph.device().objects_created() - objects_before;
         self.persistent = persistent;
         self.timings.add_cpu(start.elapsed());

@@ -1,0 +1,102 @@
+//! Every pipeline that has been asked for, with the driver's cache kept on disk.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use ash::vk;
+use rayon::prelude::*;
+
+use super::owned::Owned;
+use super::pipeline::{Key, Pipeline};
+use super::program::{self, LoadedProgram, Modules};
+use super::{AttachmentFormats, Device, GpuError, Program, RasterState, Result};
+use crate::glsl::{Variant, Variants};
+
+pub struct Pipelines {
+    pub variants: Variants,
+    cache: Rc<Owned<vk::PipelineCache>>,
+    programs: HashMap<&'static str, Rc<LoadedProgram>>,
+    modules: HashMap<(&'static str, Variant), Rc<Modules>>,
+    pipelines: HashMap<Key, Rc<Pipeline>>,
+}
+
+impl Pipelines {
+    pub fn new(device: &Rc<Device>) -> Result<Self> {
+        let saved = cache_path(device).and_then(|path| fs::read(path).ok()).unwrap_or_default();
+        let info = vk::PipelineCacheCreateInfo::default().initial_data(&saved);
+        // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
+        let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
+        let (variants, programs, modules, pipelines) = Default::default();
+        Ok(Self { variants, cache: Rc::new(cache), programs, modules, pipelines })
+    }
+
+    /// A compute pipeline, or with `raster` a graphics one. `constants` pairs ids with values.
+    pub fn get(
+        &mut self,
+        program: &'static Program,
+        constants: Vec<[u32; 2]>,
+        raster: Option<(RasterState, AttachmentFormats)>,
+    ) -> Result<Rc<Pipeline>> {
+        let key = Key { program: program.name, constants, raster };
+        if let Some(pipeline) = self.pipelines.get(&key) {
+            return Ok(pipeline.clone());
+        }
+        if !self.programs.contains_key(program.name) {
+            self.programs.insert(program.name, Rc::new(LoadedProgram::new(&self.cache.device, program)?));
+        }
+        let variant = (program.name, Variants::chosen_by(&key.constants));
+        if !self.modules.contains_key(&variant) {
+            let spirv = self.variants.compile_at_first_use(program.name, variant.1).map_err(GpuError::Shader)?;
+            self.modules.insert(variant, Rc::new(program::modules(&self.cache.device, program, spirv)?));
+        }
+        let pipeline =
+            Rc::new(Pipeline::new(key.clone(), &self.programs[program.name], &self.modules[&variant], &self.cache));
+        self.pipelines.insert(key, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    /// Replaces all programs in use whose source has changed, or none. The others are compiled at their first use.
+    pub fn read_shaders(&mut self, folder: &Path) -> Result<()> {
+        let variants = self.variants.reading(folder).map_err(GpuError::Shader)?;
+        let stale: Vec<_> = self
+            .modules
+            .keys()
+            .copied()
+            .filter(|(program, _)| !variants.agrees_with(&self.variants, program))
+            .collect();
+        let compiled = stale.par_iter().map(|&(program, variant)| variants.compile(program, variant));
+        let compiled = compiled.collect::<std::result::Result<Vec<_>, _>>().map_err(GpuError::Shader)?;
+        for (key @ (name, _), spirv) in stale.into_iter().zip(compiled) {
+            self.modules
+                .insert(key, Rc::new(program::modules(&self.cache.device, self.programs[name].program, spirv)?));
+            self.pipelines.retain(|key, _| key.program != name);
+        }
+        self.variants = variants;
+        Ok(())
+    }
+
+    fn save_cache(&self) -> Option<()> {
+        // SAFETY: the cache is alive.
+        let data = unsafe { self.cache.device.raw.get_pipeline_cache_data(self.cache.raw) }.ok()?;
+        let path = cache_path(&self.cache.device)?;
+        fs::create_dir_all(path.parent()?).ok()?;
+        let mut file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
+        file.write_all(&data).ok()?;
+        file.persist(path).ok().map(drop)
+    }
+}
+
+impl Drop for Pipelines {
+    fn drop(&mut self) {
+        // Without a saved cache the next start is only slower.
+        self.save_cache();
+    }
+}
+
+fn cache_path(device: &Device) -> Option<PathBuf> {
+    let uuid = u128::from_be_bytes(device.adapter.properties.pipeline_cache_uuid);
+    Some(dirs::cache_dir()?.join("ashlight").join(format!("pipelines-{uuid:032x}.bin")))
+}
