@@ -31,16 +31,19 @@ fn long_every_technique_of_the_showcase_joins_after_a_lead_in() {
 #[test]
 fn an_interrupted_sequence_leaves_only_whole_pictures() {
     use std::os::unix::process::ExitStatusExt;
-    use std::process::{Command, Stdio};
+    use std::process::Stdio;
 
     for (signal, number) in [("-INT", 2), ("-TERM", 15)] {
         let folder = Folder::new();
         let mut command = folder.command(crate::process::ASHLIGHT, "still.ron --plain --frames 999 --output %03d.exr");
         let mut child = command.stderr(Stdio::null()).spawn().unwrap();
-        // A hidden file is one that is being written.
-        while folder.new_files().len() < 2 && child.try_wait().unwrap().is_none() {}
-        Command::new("sh").args(["-c", &format!("kill {signal} {}", child.id())]).status().unwrap();
-        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        // A hidden file is one that is being written. Only the shell's built-in commands are quick enough to meet one.
+        let wait = "until [ -e 000.exr ] && set -- .tmp* && [ -e $1 ] || [ -e 020.exr ]; do :; done";
+        let script = format!("{wait}; kill {signal} $0");
+        let mut shell = folder.command("sh", "-c").args([script, child.id().to_string()]).spawn().unwrap();
+        let ended = child.wait().unwrap();
+        shell.kill().and_then(|()| shell.wait()).unwrap();
+        assert_eq!(ended.signal(), Some(number));
         for (frame, name) in folder.new_files().iter().enumerate() {
             assert_eq!(*name, format!("{frame:03}.exr"));
             assert_eq!(folder.picture(name).dimensions(), (1280, 720));
