@@ -24,13 +24,17 @@ has_library() {
   [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p 2>/dev/null) == *"$1 "* ]]
 }
 
-# Whether a file matches the pattern in one of the folders that the Vulkan loader searches.
-has_manifest() {
+# The files that match the pattern in the folders that the Vulkan loader searches.
+manifests() {
   local folder folders own=${XDG_DATA_HOME:-${HOME:-}/.local/share}
   IFS=: read -ra folders <<<"/etc:/usr/local/share:/usr/share:$own:${XDG_DATA_DIRS:-}"
   for folder in "${folders[@]}"; do
-    compgen -G "$folder/vulkan/$1" >/dev/null && return
+    compgen -G "${folder%/}/vulkan/$1" || true
   done
+}
+
+has_manifest() {
+  [[ -n $(manifests "$1") ]]
 }
 
 has_driver() {
