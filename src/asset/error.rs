@@ -7,7 +7,7 @@ pub struct AssetError(String);
 
 impl AssetError {
     pub fn new(path: &Path, cause: impl ToString) -> Self {
-        Self(format!("{}: {}", path.display(), cause.to_string()))
+        Self(format!("{}: {}", path.display(), super::text::readable(&cause.to_string())))
     }
 
     /// For a message that starts with its file, as a compiler's does.

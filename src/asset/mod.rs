@@ -15,6 +15,7 @@ mod model;
 mod picture;
 pub mod quake3;
 pub mod style;
+pub mod text;
 mod unwrap;
 
 pub use adjacency::Adjacency;

@@ -161,7 +161,8 @@ impl Blueprint {
     }
 
     pub fn environment(&self, path: &Path) -> Result<Arc<Environment>> {
-        self.packed_environments.get(path).cloned().map_or_else(|| load_environment(path).map(Arc::new), Ok)
+        let load = || load_environment(&file::spelling::on_disk(path.into())).map(Arc::new);
+        self.packed_environments.get(path).cloned().map_or_else(load, Ok)
     }
 
     /// With those that actions spawn, and all children.

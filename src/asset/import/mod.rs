@@ -44,5 +44,5 @@ pub fn load_environment(path: &Path) -> Result<Environment, AssetError> {
 }
 
 pub fn load_text(path: &Path) -> Result<String, AssetError> {
-    Job::run(path, |job| Ok(files::text(&files::read(job, path)?).into_owned()))
+    Job::run(path, |job| Ok(super::text::decode(&files::read(job, path)?)))
 }

@@ -9,6 +9,7 @@ mod light;
 mod material;
 mod references;
 mod simulation;
+pub mod spelling;
 mod text;
 mod tree;
 mod water;
@@ -144,7 +145,7 @@ impl Source {
 
     /// Paths in a scene file start from its folder.
     pub fn resolve(&self, relative: impl AsRef<Path>) -> PathBuf {
-        self.path.parent().unwrap_or(Path::new("")).join(relative)
+        spelling::on_disk(self.path.parent().unwrap_or(Path::new("")).join(relative))
     }
 
     /// An error at the place where `name` stands.
