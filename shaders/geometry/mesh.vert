@@ -7,6 +7,7 @@ layout(location = 3) in vec4 local_tangent;
 layout(location = 4) in vec4 local_uvs;
 layout(location = 5) in vec4 local_color;
 layout(location = 6) in vec3 rest_position;
+layout(location = 7) in vec4 local_more_uvs[MORE_UV_PAIRS];
 
 layout(location = 0) out vec4 position_and_scale;
 layout(location = 1) out vec3 vertex_normal;
@@ -15,13 +16,18 @@ layout(location = 3) out vec4 uvs;
 layout(location = 4) out vec4 vertex_color;
 layout(location = 5) flat out vec3 instance_tint;
 layout(location = 6) out vec3 solid_position;
+layout(location = 7) out vec4 more_uvs[MORE_UV_PAIRS];
 
 void main() {
     Placement placement = placement_of(slot);
     mat3 linear = placement.linear;
     float mean_scale = (length(linear[0]) + length(linear[1]) + length(linear[2])) / 3.0;
     Deformation deformation;
-    position_and_scale = vec4(project_vertex(placement, deformation), mean_scale);
+    // How far apart two faces across the normal end up, for each unit between them in the mesh.
+    float area = length(cross(linear[1], linear[2]) * local_normal.x + cross(linear[2], linear[0]) * local_normal.y
+                        + cross(linear[0], linear[1]) * local_normal.z);
+    float thickness_scale = area > 0.0 ? abs(determinant(linear)) / area : mean_scale;
+    position_and_scale = vec4(project_vertex(placement, deformation), thickness_scale);
     solid_position = CARRIES_SOLID ? rest_position * mean_scale : place(placement, local_position) + view.origin;
     // Waves turn the normal of each pixel instead.
     if (DEFORMATION != RIGID && DEFORMATION != WAVES) {
@@ -31,6 +37,9 @@ void main() {
     float handedness = determinant(linear) < 0.0 ? -local_tangent.w : local_tangent.w;
     vertex_tangent = vec4(safe_normalize(linear * local_tangent.xyz), handedness);
     uvs = local_uvs;
+    if (HAS_MORE_UVS) {
+        more_uvs = local_more_uvs;
+    }
     vertex_color = local_color;
     instance_tint = tint_of(slot);
 }

@@ -16,11 +16,19 @@ struct RestVertex {
     uint joints_high;
 };
 
+// Four joints of a vertex, after its first four.
+struct Influences {
+    vec4 weights;
+    uvec4 joints;
+};
+
 struct PoseJob {
     uint first_rest;
     uint first_posed;
     uint vertex_count;
     uint first_joint;
+    uint first_influences;
+    uint more_influences; // For each vertex.
     uint first_morph;
     uint morph_end;
 };
@@ -62,16 +70,29 @@ layout(set = 0, binding = 6) writeonly buffer Frames {
     uvec4 frames[];
 };
 
+layout(set = 0, binding = 7) readonly buffer MoreInfluences {
+    Influences influences[];
+};
+
 vec3 offset_at(uint index) {
     return vec3(morph_offsets[index], morph_offsets[index + 1], morph_offsets[index + 2]);
 }
 
-void skin(inout RestVertex v, uint first_joint) {
-    uvec4 indices = uvec4(v.joints_low, v.joints_low >> 16, v.joints_high, v.joints_high >> 16) & 0xffffu;
+mat3x4 weighted_sum(uvec4 indices, vec4 weights) {
     mat3x4 rows = mat3x4(0.0);
     for (int i = 0; i < 4; i++) {
-        uint row = 3 * (first_joint + indices[i]);
-        rows += v.weights[i] * mat3x4(joints[row], joints[row + 1], joints[row + 2]);
+        uint row = 3 * indices[i];
+        rows += weights[i] * mat3x4(joints[row], joints[row + 1], joints[row + 2]);
+    }
+    return rows;
+}
+
+void skin(inout RestVertex v, PoseJob job, uint vertex) {
+    uvec4 indices = uvec4(v.joints_low, v.joints_low >> 16, v.joints_high, v.joints_high >> 16) & 0xffffu;
+    mat3x4 rows = weighted_sum(job.first_joint + indices, v.weights);
+    for (uint i = 0; i < job.more_influences; i++) {
+        Influences more = influences[job.first_influences + vertex * job.more_influences + i];
+        rows += weighted_sum(job.first_joint + more.joints, more.weights);
     }
     mat3 linear = transpose(mat3(rows));
     v.position = vec4(v.position, 1.0) * rows;
@@ -93,7 +114,7 @@ void main() {
         v.tangent.xyz += morphs[i].weight * offset_at(offsets + 6);
     }
     if (job.first_joint != NO_SKIN) {
-        skin(v, job.first_joint);
+        skin(v, job, vertex);
     }
     uint posed = job.first_posed + vertex;
     for (int axis = 0; axis < 3; axis++) {

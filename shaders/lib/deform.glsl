@@ -18,6 +18,9 @@ layout(constant_id = 300) const uint DEFORMATION = RIGID;
 layout(constant_id = 301) const bool IS_THINNED = false;
 layout(constant_id = 302) const bool CARRIES_SOLID = false; // It moves, so solid textures are fixed to its rest pose.
 layout(constant_id = 303) const uint DEFORM_SNIPPET = 0; // See `glsl::Variants`.
+layout(constant_id = 304) const bool HAS_MORE_UVS = false; // Than two sets.
+
+const uint MORE_UV_PAIRS = 6;
 
 const uint MAX_WAVES = 32;
 

@@ -4,7 +4,18 @@
 #define MAP_READER_GLSL
 
 #include "lib/chart.glsl"
+#include "lib/deform.glsl"
 #include "lib/material.glsl"
+
+layout(location = 7) in vec4 more_uvs[MORE_UV_PAIRS];
+
+vec2 place_of(uint map, vec4 first_uvs) {
+    uint pair = HAS_MORE_UVS ? factors.mappings[map].pair : 0;
+    return map_uv(map, pair > 0 ? more_uvs[pair - 1] : first_uvs);
+}
+
+// A macro, because some devices index an array of samplers only by constants.
+#define READ_MAP(map, uvs) (has_map(map) ? texture(maps[map], place_of(map, uvs)) : vec4(1.0))
 
 struct MapPlace {
     vec4 uvs;
@@ -39,7 +50,7 @@ vec4 read_at(sampler2D image, uint map, MapPlace at) {
     if (HEIGHT_MODE != FLAT) {
         return textureGrad(image, map_uv(map, at.uvs), map_step(map, at.dx), map_step(map, at.dy));
     }
-    return texture(image, map_uv(map, at.uvs));
+    return texture(image, place_of(map, at.uvs));
 }
 
 #define READ_MAIN_MAP(map, at) (has_map(map) ? read_at(maps[map], map, at) : vec4(1.0))

@@ -56,11 +56,12 @@ layout(constant_id = 218) const uint SURFACE_SNIPPET = 0; // See `glsl::Variants
 layout(constant_id = 219) const bool HAS_VERTEX_COLORS = false;
 layout(constant_id = 220) const bool HAS_LEVELS = false; // Of detail.
 
-// u and v, each as a weighted sum of both UV sets plus an offset.
+// u and v, each as a weighted sum of a pair of UV sets plus an offset.
 struct UvMapping {
     vec4 u;
     vec4 v;
     vec2 offset;
+    uint pair;
 };
 
 struct SolidFactors {
@@ -114,8 +115,5 @@ vec2 map_step(uint map, vec4 uvs) {
 vec2 map_uv(uint map, vec4 uvs) {
     return map_step(map, uvs) + factors.mappings[map].offset;
 }
-
-// A macro, because some devices index an array of samplers only by constants.
-#define READ_MAP(map, uvs) (has_map(map) ? texture(maps[map], map_uv(map, uvs)) : vec4(1.0))
 
 #endif

@@ -158,6 +158,9 @@ Surface surface() {
     s.alpha = color.a * READ_MAIN_MAP(OPACITY_MAP, at).r;
     vec3 channels = READ_MAIN_MAP(METALLIC_ROUGHNESS_MAP, at).rgb;
     s.roughness = factors.roughness * channels.g;
+    if (has_map(GLOSS_MAP) && REFLECTANCE != PHONG) {
+        s.roughness *= 1.0 - READ_MAIN_MAP(GLOSS_MAP, at).r;
+    }
     s.metallic = factors.metallic * channels.b;
     float occlusion = OCCLUSION_IS_PACKED ? channels.r : READ_MAP(OCCLUSION_MAP, at.uvs).r;
     s.occlusion = mix(1.0, occlusion, factors.occlusion_strength);

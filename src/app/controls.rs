@@ -38,9 +38,9 @@ pub fn zoom(camera: Camera, lines: f32) -> Camera {
     let distance = (camera.distance * ZOOM_FACTOR.powf(lines)).clamp(1e-6, 1e9);
     let factor = distance / camera.distance;
     match camera.lens {
-        Lens::Perspective { fov, near } => {
+        Lens::Perspective { fov, near, .. } => {
             let eye = camera.eye + camera.forward() * (camera.distance - distance);
-            Camera { eye, distance, lens: Lens::Perspective { fov, near: near * factor }, ..camera }
+            Camera { eye, distance, lens: Lens::Perspective { fov, near: near * factor, far: None }, ..camera }
         }
         Lens::Orthographic { half_height, near, far } => {
             Camera { lens: Lens::Orthographic { half_height: half_height * factor, near, far }, ..camera }

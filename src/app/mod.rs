@@ -16,7 +16,7 @@ use std::time::Instant;
 
 use crate::error::{Error, Result};
 use crate::render::{Capture, Renderer, RendererOptions, Stats};
-use crate::scene::{Camera, Scene};
+use crate::scene::{Scene, Viewpoint};
 use crate::settings::Assignment;
 pub use headless::{run_for_picture, run_headless};
 pub use overlay::OverlayStart;
@@ -60,19 +60,20 @@ pub struct SceneRequest {
     pub file: Option<PathBuf>,
     /// Among the maps in `file`.
     pub map: Option<String>,
+    pub root: Option<PathBuf>,
     pub plain: bool,
     pub settings: Vec<Assignment>,
-    pub camera: Option<Camera>,
+    pub camera: Option<Viewpoint>,
 }
 
 impl SceneRequest {
     fn load(&self) -> Result<Scene> {
         let mut scene = match (&self.file, &self.map) {
             (Some(path), Some(map)) => Scene::open_map(path, Some(map))?,
-            _ => Scene::load(self.builtin.as_deref(), self.file.as_deref())?,
+            _ => Scene::load(self.builtin.as_deref(), self.file.as_deref(), self.root.as_deref())?,
         };
         self.override_settings(&mut scene);
-        scene.steer(self.camera);
+        scene.look_from(self.camera);
         // Brings up the errors that settings can hold, such as a missing environment.
         scene.seek(0.0).map(|()| scene)
     }

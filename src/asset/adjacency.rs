@@ -48,7 +48,7 @@ fn weld(mesh: &Mesh) -> Vec<u32> {
     let mut at_position: HashMap<_, u32> = HashMap::new();
     let moves_alike = |a: usize, b: usize| {
         let morphs_alike = mesh.morph_targets.iter().all(|target| target.positions.get(a) == target.positions.get(b));
-        morphs_alike && mesh.joints.get(a) == mesh.joints.get(b) && mesh.weights.get(a) == mesh.weights.get(b)
+        morphs_alike && mesh.influences(a).eq(mesh.influences(b))
     };
     let first_like = |(vertex, position): (usize, &glam::Vec3)| {
         // Adding zero makes the two zeros one.

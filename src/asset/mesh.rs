@@ -5,12 +5,26 @@ use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A, Vec4};
 /// Odd, with bits that look random.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// As many as a glTF material has maps.
+pub const UV_SETS: usize = 14;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topology {
     #[default]
     Triangles,
     Lines,
     Points,
+}
+
+impl Topology {
+    /// Of one primitive.
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
 }
 
 /// Every attribute is either empty or as long as `positions`, and finite. Indices are in range, not empty, and a
@@ -25,17 +39,32 @@ pub struct Mesh {
     /// As in glTF: the bitangent is `cross(normal, xyz) * w`. Needed only under a normal map, and only with normals.
     pub tangents: Vec<Vec4>,
     /// The origin is an image's top left corner.
-    pub uvs: [Vec<Vec2>; 2],
+    pub uvs: [Vec<Vec2>; UV_SETS],
     /// Linear, from 0 to 1.
     pub colors: Vec<Vec4>,
-    /// Indices into the joints of every skin that this mesh is used with.
+    /// Indices into the joints of every skin that this mesh is used with. Each vertex has `influence_sets` in a row.
     pub joints: Vec<[u16; 4]>,
-    /// They sum to 1. Present exactly when `joints` is.
+    /// Laid out as `joints` is. Those of a vertex sum to 1.
     pub weights: Vec<Vec4>,
     pub morph_targets: Vec<MorphTarget>,
 }
 
 impl Mesh {
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.positions.iter().copied())
+    }
+
+    /// How many times four joints each vertex has.
+    pub fn influence_sets(&self) -> usize {
+        self.joints.len().checked_div(self.positions.len()).unwrap_or(0)
+    }
+
+    /// Joints and their weights.
+    pub fn influences(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> {
+        let sets = vertex * self.influence_sets()..(vertex + 1) * self.influence_sets();
+        sets.flat_map(|set| self.joints[set].map(usize::from).into_iter().zip(self.weights[set].to_array()))
+    }
+
     /// Whether it encloses a volume with its front faces outside, so that from outside they hide all back faces.
     pub fn is_closed(&self) -> bool {
         // Adding 0 makes the two zeros one.
@@ -64,6 +93,20 @@ pub struct MorphTarget {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub tangents: Vec<Vec3>,
+    pub uvs: [Vec<Vec2>; UV_SETS],
+    pub colors: Vec<Vec4>,
+}
+
+impl MorphTarget {
+    pub fn moves_paint(&self) -> bool {
+        !self.colors.is_empty() || self.uvs.iter().any(|uvs| !uvs.is_empty())
+    }
+}
+
+/// The first of a mesh's UV sets, with none after them.
+pub fn uv_sets(first: impl IntoIterator<Item = Vec<Vec2>>) -> [Vec<Vec2>; UV_SETS] {
+    let mut first = first.into_iter();
+    std::array::from_fn(|_| first.next().unwrap_or_default())
 }
 
 /// An axis-aligned box.

@@ -13,6 +13,8 @@ pub struct Model {
     pub nodes: Vec<Node>,
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
+    /// Where the file has the point that is the origin here. It is zero unless the file is in map coordinates.
+    pub origin: Vec3,
 }
 
 impl Model {
@@ -45,6 +47,8 @@ pub struct Node {
     pub light: Option<Light>,
     /// A camera that looks along the node's -Z.
     pub lens: Option<Lens>,
+    /// The width over the height of what that camera is meant to show, above 0.
+    pub aspect: Option<f32>,
 }
 
 /// Nodes that use the same mesh or material share its `Arc`, which is what lets them be drawn together.
@@ -105,8 +109,8 @@ pub enum LightKind {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lens {
-    /// The vertical field of view is in radians, between 0 and π. `near` is above 0. There is no far plane.
-    Perspective { fov: f32, near: f32 },
+    /// The vertical field of view is in radians, between 0 and π. `near` is above 0 and `far` is beyond it.
+    Perspective { fov: f32, near: f32, far: Option<f32> },
     /// `half_height` is above 0 and `far` is beyond `near`.
     Orthographic { half_height: f32, near: f32, far: f32 },
 }

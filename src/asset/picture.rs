@@ -12,11 +12,15 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// `None` if it is compressed.
+    pub fn rgba(&self) -> Option<&[u8]> {
+        if let Pixels::Rgba8(bytes) = &self.pixels { Some(bytes) } else { None }
+    }
+
     /// A normal map for the heights in red, with those in alpha. `depth` is their range, as a share of the picture's
     /// side. A compressed picture gives `None`.
     pub fn normals_from_heights(&self, depth: f32) -> Option<Self> {
-        let Pixels::Rgba8(bytes) = &self.pixels else { return None };
-        let size = self.size.as_ivec2();
+        let (bytes, size) = (self.rgba()?, self.size.as_ivec2());
         let level = |at: IVec2| bytes[4 * (at.y.rem_euclid(size.y) * size.x + at.x.rem_euclid(size.x)) as usize];
         let texel = |index: i32| {
             let at = ivec2(index % size.x, index / size.x);

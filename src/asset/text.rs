@@ -3,23 +3,25 @@
 //! A byte of a legacy code page becomes a private-use character of its own, so that names which differ stay different
 //! and no byte is lost.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 /// The character that stands for the byte 0.
 const STRAY_BYTES: u32 = 0x10_fe00;
 
 /// Without its byte-order mark.
-pub fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
-    if encoding != UTF_8 {
-        return encoding.decode(bytes).0.into_owned();
+    if encoding != UTF_8 || str::from_utf8(bytes).is_ok() {
+        return encoding.decode(bytes).0;
     }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes[mark..].utf8_chunks() {
         text.push_str(chunk.valid());
         text.extend(chunk.invalid().iter().filter_map(|&byte| char::from_u32(STRAY_BYTES + u32::from(byte))));
     }
-    text
+    text.into()
 }
 
 /// UTF-8, with each stray byte as it was.
@@ -40,7 +42,7 @@ pub fn readable(text: &str) -> String {
     text.chars().map(|character| stray_byte(character).and_then(letter).unwrap_or(character)).collect()
 }
 
-fn stray_byte(character: char) -> Option<u8> {
+pub fn stray_byte(character: char) -> Option<u8> {
     u8::try_from(u32::from(character).checked_sub(STRAY_BYTES)?).ok()
 }
 

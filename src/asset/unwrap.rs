@@ -46,7 +46,7 @@ pub fn unwrap(mesh: &Mesh, texels: u32) -> Mesh {
         positions: pick(&mesh.positions, &sources),
         normals: pick(&mesh.normals, &sources),
         tangents: pick(&mesh.tangents, &sources),
-        uvs: [pick(&mesh.uvs[0], &sources), uvs],
+        uvs: super::uv_sets([pick(&mesh.uvs[0], &sources), uvs]),
         colors: pick(&mesh.colors, &sources),
         ..Mesh::default()
     }

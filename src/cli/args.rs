@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 use crate::app::{Job, OverlayStart, Reports, SceneRequest};
 use crate::error::{Error, Result};
 use crate::render::RendererOptions;
-use crate::scene::{Camera, LAST_SECOND, holds_maps, is_scene_file};
+use crate::scene::{LAST_SECOND, Viewpoint, holds_maps, is_scene_file};
 use crate::settings::Assignment;
 
 type Parsed<T> = std::result::Result<T, String>;
@@ -26,8 +26,8 @@ pub struct Variation(pub Vec<Assignment>);
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model (.gltf, .glb, .obj), a scene file (.ron), an archive (.ashpack), or Quake 3 maps (.bsp, .pk3, a folder
-    /// of .pk3). With --scene, a model becomes that scene's subject
+    /// A model (.gltf, .glb, .vrm, .obj), a scene file (.ron), an archive (.ashpack), or Quake 3 maps (.bsp, .pk3, a
+    /// folder of .pk3). With --scene, a model becomes that scene's subject
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub listings: Listings,
@@ -87,6 +87,9 @@ pub struct Options {
     /// One of the Quake 3 maps in FILE
     #[arg(long, global = true, value_name = "NAME")]
     pub map: Option<String>,
+    /// A folder that models and `pack` may read under, besides the file's own
+    #[arg(long, global = true, value_name = "DIR", value_parser = folder)]
+    pub root: Option<PathBuf>,
     /// Open no window
     #[arg(long, global = true)]
     pub headless: bool,
@@ -113,7 +116,7 @@ pub struct Options {
     pub warmup: Option<u32>,
     /// Eye, target and vertical degrees
     #[arg(long, global = true, value_name = "X,Y,Z,TX,TY,TZ[,FOV]", value_parser = camera, allow_hyphen_values = true)]
-    pub camera: Option<Camera>,
+    pub camera: Option<Viewpoint>,
     /// Change a setting; wins over the scene and --plain
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<Assignment>,
@@ -167,6 +170,7 @@ impl Options {
                 builtin: self.scene.clone(),
                 file,
                 map: self.map.clone(),
+                root: self.root.clone(),
                 plain: self.plain,
                 settings: self.set.clone(),
                 camera: self.camera,
@@ -193,6 +197,10 @@ impl Options {
     }
 }
 
+fn folder(text: &str) -> Parsed<PathBuf> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| "there is no such folder".into())
+}
+
 fn size(text: &str) -> Parsed<[u32; 2]> {
     let side = |text: &str| text.parse().ok().filter(|side| (1..=16_384).contains(side));
     let sides = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
@@ -212,11 +220,11 @@ fn rate(text: &str) -> Parsed<f64> {
     number_within(text, 0.01..=10_000.0)
 }
 
-fn camera(text: &str) -> Parsed<Camera> {
-    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+fn camera(text: &str) -> Parsed<Viewpoint> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
     match numbers.as_deref() {
         Some(&[x, y, z, tx, ty, tz, ref fov @ ..]) if fov.len() <= 1 => {
-            Camera::checked([x, y, z].into(), [tx, ty, tz].into(), fov.first().copied().unwrap_or(45.0))
+            Viewpoint::checked([x, y, z].into(), [tx, ty, tz].into(), fov.first().map_or(45.0, |&fov| fov as f32))
         }
         _ => Err("give six or seven numbers: X,Y,Z,TX,TY,TZ[,FOV]".into()),
     }

@@ -14,5 +14,5 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
     if options.scene.is_some() || options.camera.is_some() || options.plain || !options.set.is_empty() {
         tracing::warn!("an archive holds only files; give --scene, --camera, --plain and --set when you open it");
     }
-    output::write(target, &scene::pack(file)?)
+    output::write(target, &scene::pack(file, options.root.as_deref())?)
 }

@@ -42,8 +42,15 @@ pub fn shader_time(time: f64) -> f32 {
 impl View {
     pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2) -> Result<Self> {
         let (camera, settings) = (scene.camera(picture_size.x as f32 / picture_size.y as f32), scene.settings());
-        Self::new(graph, scene, camera, picture_size * settings.supersample, settings.camera_fade)
-            .map(|view| view.with_frozen_culling(scene))
+        let (center, reach) = scene.stage().reach();
+        Self::new(
+            graph,
+            scene,
+            camera.narrowed(center, reach),
+            picture_size * settings.supersample,
+            settings.camera_fade,
+        )
+        .map(|view| view.with_frozen_culling(scene))
     }
 
     /// Culls as the camera did when the user froze culling, if they have.

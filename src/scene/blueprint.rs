@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::actions::{Action, Effect};
 use super::builder::Builder;
 use super::file::{self, Source, Trigger};
@@ -59,15 +61,18 @@ pub struct Blueprint {
     pub extent: Option<Aabb>,
     /// How the user has arranged things.
     pub offsets: Offsets,
+    /// Where a bare model in map coordinates has the point that is the origin here.
+    pub map_origin: Vec3,
 }
 
 impl Blueprint {
     pub fn from_model(path: &Path, model: Arc<Model>) -> Result<Self> {
         let mut assets = Assets::new();
+        let map_origin = model.origin;
         let mut body = Body::new(model, &mut assets);
         body.light_up(&assets);
         body.camera_node = body.model.nodes.iter().position(|node| node.lens.is_some());
-        let extent = body.extent(&assets);
+        let (extent, has_floor) = body.measure(&assets);
         if extent.is_empty() {
             tracing::warn!("{}: there is nothing to draw", path.display());
         } else if !extent.half_size().length_squared().is_finite() {
@@ -78,7 +83,7 @@ impl Blueprint {
             origin: Origin::Model,
             folder: PathBuf::new(),
             packed_environments: HashMap::new(),
-            settings: studio::settings_for(&body, extent),
+            settings: studio::settings_for(&body, extent, has_floor),
             prefabs: vec![Prefab { body: Some(body), ..Prefab::default() }],
             actions: Vec::new(),
             camera: None,
@@ -89,6 +94,7 @@ impl Blueprint {
             ground: studio::ground(&mut assets),
             extent: Some(extent),
             offsets: Offsets::new(),
+            map_origin,
             assets,
         })
     }
@@ -100,6 +106,7 @@ impl Blueprint {
             path: path.into(),
             origin: Origin::Map { name: name.map(Into::into) },
             offsets: Offsets::new(),
+            map_origin: Vec3::ZERO,
             folder: PathBuf::new(),
             packed_environments: HashMap::new(),
             settings: maps::settings(true),
@@ -121,7 +128,7 @@ impl Blueprint {
         let file = source.parse()?;
         let origin = Origin::Text { text: source.text().into(), subject: subject.map(Path::to_owned) };
         let (stand_in, its_path) = match (subject, &file.stand_in) {
-            (Some(path), _) => (Some(Arc::new(load_model(path)?)), Some(path.to_owned())),
+            (Some(path), _) => (Some(Arc::new(load_model(path, &source.access)?)), Some(path.to_owned())),
             (None, Some(name)) => (Some(source.model(name)?), Some(source.resolve(&name.text))),
             (None, None) => (None, None),
         };
@@ -153,6 +160,7 @@ impl Blueprint {
             gait: gait.or(has_map.then_some(maps::GAIT)),
             extent: file.extent.map(|(a, b)| Aabb::around([a.0, b.0])),
             offsets: Offsets::new(),
+            map_origin: Vec3::ZERO,
         };
         blueprint.check_clips(source, its_path.as_deref())?;
         blueprint.check_bodies(source)?;

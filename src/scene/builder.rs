@@ -186,7 +186,8 @@ impl<'a> Builder<'a> {
         let mut body = match self.stand_in.clone().filter(|_| entity.subject) {
             Some(stand_in) => {
                 let mut discarded = Assets::new();
-                let place = Body::new(model, &mut discarded).extent(&discarded);
+                let origin = Affine3A::from_translation(model.origin);
+                let place = Body::new(model, &mut discarded).extent(&discarded).transformed(&origin);
                 // A material that is the scene's technique goes onto the model. Otherwise the model keeps its own.
                 let stand_in = styled.map_or(stand_in.clone(), |material| Arc::new(stand_in.with_material(&material)));
                 let mut body = Body::new(stand_in, &mut self.assets);
@@ -201,6 +202,7 @@ impl<'a> Builder<'a> {
                     body.clip =
                         find_clip(&body.model, &name.text).map_err(|cause| self.source.error_at(name, cause))?;
                 }
+                body.fit = Affine3A::from_translation(body.model.origin);
                 body.light_up(&self.assets);
                 body.weave = weave.map(Arc::new);
                 body

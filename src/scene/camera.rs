@@ -1,14 +1,17 @@
 //! Cameras, and the matrices that they give.
 
 use std::f32::consts::PI;
+use std::fmt;
 
-use glam::{Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
+use glam::{DVec3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 use super::file;
 use crate::asset::{Aabb, Lens};
 
 /// Reversed depth keeps its precision however close the near plane is.
 const NEAR_PER_DISTANCE: f32 = 0.001;
+
+const WIDEST_FOV: f32 = 179.0 * PI / 180.0;
 
 const FITTED_FOV: f32 = 40.0 * PI / 180.0;
 const FITTED_DIRECTION: Vec3 = Vec3::new(0.62, 0.3, 1.0);
@@ -28,18 +31,32 @@ impl Camera {
     /// `fov` is vertical, in radians.
     pub fn look_at(eye: Vec3, target: Vec3, fov: f32) -> Self {
         let distance = eye.distance(target).max(1e-6);
-        let lens = Lens::Perspective { fov, near: distance * NEAR_PER_DISTANCE };
+        let lens = Lens::Perspective { fov, near: distance * NEAR_PER_DISTANCE, far: None };
         Self { eye, rotation: facing(target - eye), lens, distance }
     }
 
-    pub fn checked(eye: Vec3, target: Vec3, fov_degrees: f32) -> Result<Self, String> {
-        if !(1.0..=179.0).contains(&fov_degrees) {
-            return Err(format!("the field of view `{fov_degrees}` is outside the range 1 to 179"));
-        }
-        if !eye.distance(target).is_normal() {
-            return Err(format!("the eye `{eye}` and the target `{target}` have to be finite and apart"));
-        }
-        Ok(Self::look_at(eye, target, fov_degrees.to_radians()))
+    /// Shows all that a picture of `wanted` aspect would, in one of `aspect`.
+    pub fn widened(self, wanted: f32, aspect: f32) -> Self {
+        let gain = (wanted / aspect).clamp(1.0, 1e6);
+        let lens = match self.lens {
+            Lens::Perspective { fov, near, far } if gain > 1.0 => {
+                Lens::Perspective { fov: (2.0 * ((fov / 2.0).tan() * gain).atan()).min(WIDEST_FOV), near, far }
+            }
+            Lens::Orthographic { half_height, near, far } => {
+                Lens::Orthographic { half_height: half_height * gain, near, far }
+            }
+            lens => lens,
+        };
+        Self { lens, ..self }
+    }
+
+    /// Orthographic depth is spread evenly between the planes, so they close in on all that there is to see: what lies
+    /// within `reach` of `center`.
+    pub fn narrowed(self, center: Vec3, reach: f32) -> Self {
+        let Lens::Orthographic { half_height, near, far } = self.lens else { return self };
+        let depth = (center - self.eye).dot(self.forward());
+        let (near, far) = (near.max(depth - reach), far.min(depth + reach));
+        if near < far { Self { lens: Lens::Orthographic { half_height, near, far }, ..self } } else { self }
     }
 
     /// From +X +Y +Z, just far enough to see all of `bounds`.
@@ -71,7 +88,10 @@ impl Camera {
     pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
         let scale = self.half_extent(1.0, aspect).recip();
         let (z_column, w_column) = match self.lens {
-            Lens::Perspective { near, .. } => (Vec4::NEG_W, Vec4::Z * near),
+            Lens::Perspective { near, far, .. } => {
+                let beyond = far.map_or(0.0, |far| near / (far - near));
+                (Vec4::new(0.0, 0.0, beyond, -1.0), Vec4::Z * near * (1.0 + beyond))
+            }
             Lens::Orthographic { near, far, .. } => {
                 (Vec4::Z / (far - near), Vec4::new(0.0, 0.0, far / (far - near), 1.0))
             }
@@ -86,6 +106,52 @@ impl Camera {
             self.rotation * (point * Vec2::new(1.0, -1.0) * self.half_extent(depth, aspect)).extend(-depth)
         };
         (self.eye + at(0.0), (at(1.0) - at(0.0)).normalize())
+    }
+}
+
+/// A perspective camera in the coordinates of the user's file, which may be a map's.
+#[derive(Clone, Copy)]
+pub struct Viewpoint {
+    eye: DVec3,
+    target: DVec3,
+    fov_degrees: f32,
+}
+
+impl Viewpoint {
+    pub fn checked(eye: DVec3, target: DVec3, fov_degrees: f32) -> Result<Self, String> {
+        if !(1.0..=179.0).contains(&fov_degrees) {
+            return Err(format!("the field of view `{fov_degrees}` is outside the range 1 to 179"));
+        }
+        if !(eye - target).as_vec3().length().is_normal() || !eye.as_vec3().length().is_finite() {
+            return Err(format!("the eye `{eye}` and the target `{target}` have to be finite and apart"));
+        }
+        Ok(Self { eye, target, fov_degrees })
+    }
+
+    /// `origin` is where the file has the scene's origin.
+    pub(super) fn of(camera: Camera, origin: Vec3) -> Option<Self> {
+        let Lens::Perspective { fov, .. } = camera.lens else { return None };
+        let target = camera.eye + camera.forward() * camera.distance;
+        let [eye, target] = [camera.eye, target].map(|point| point.as_dvec3() + origin.as_dvec3());
+        Some(Self { eye, target, fov_degrees: fov.to_degrees() })
+    }
+
+    pub(super) fn camera(self, origin: Vec3) -> Camera {
+        let [eye, target] = [self.eye, self.target].map(|point| (point - origin.as_dvec3()).as_vec3());
+        Camera::look_at(eye, target, self.fov_degrees.to_radians())
+    }
+}
+
+/// As `--camera` takes it, with no more digits than it needs.
+impl fmt::Display for Viewpoint {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        for number in self.eye.to_array().into_iter().chain(self.target.to_array()) {
+            match number as f32 {
+                short if f64::from(short) == number && short.abs() < 4096.0 => write!(formatter, "{short},")?,
+                _ => write!(formatter, "{number},")?,
+            }
+        }
+        write!(formatter, "{}", self.fov_degrees)
     }
 }
 

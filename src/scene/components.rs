@@ -47,6 +47,8 @@ pub struct Drawable {
     /// Its triangles wind the other way.
     pub mirrored: bool,
     pub is_decal: bool,
+    /// It is hidden, or a floor that dwarfs the rest, so the scene's extents leave it out.
+    pub is_aside: bool,
     pub deformed: Option<Deformed>,
     /// It is not drawn from farther away than this.
     pub range: Option<f32>,
@@ -116,3 +118,6 @@ pub struct ParticleSource {
     pub start: Option<f64>,
     pub seed: u32,
 }
+
+/// Beside a `Lens`: the width over the height of what it is meant to show.
+pub struct Aspect(pub f32);

@@ -43,7 +43,7 @@ fn add_slide(slide: &Slide, source: &Source, assets: &mut Assets) -> Result<u32,
     assets.slides.push(match slide {
         Slide::Torch => Arc::new(slide::torch()),
         Slide::Window => Arc::new(slide::window()),
-        Slide::File(name) => source.picture(name)?,
+        Slide::File(name) => source.picture(name, crate::asset::Content::Color)?,
     });
     Ok(assets.slides.len() as u32 - 1)
 }

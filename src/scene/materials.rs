@@ -127,13 +127,13 @@ fn attach_maps(
     ];
     for (map, file) in files {
         if let Some(file) = file {
-            maps[map as usize] = texture(&source.picture(file)?);
+            maps[map as usize] = texture(&source.picture(file, map.into())?);
         }
     }
     if let Some(height) = &desc.height {
         maps[Map::Height as usize] = maps[Map::Normal as usize].clone();
         if let Some(file) = &height.map {
-            let derived = source.picture(file)?.normals_from_heights(height.depth.0 / repeat);
+            let derived = source.picture(file, Map::Height.into())?.normals_from_heights(height.depth.0 / repeat);
             let derived = derived.ok_or_else(|| source.error_at(file, "a height map cannot be block-compressed"))?;
             maps[Map::Height as usize] = texture(&Arc::new(derived));
             if desc.normal_map.is_none() {

@@ -27,6 +27,7 @@ mod saving;
 mod stage;
 mod stand_in;
 mod studio;
+mod subject;
 mod workload;
 
 use std::path::{Path, PathBuf};
@@ -35,7 +36,7 @@ use std::sync::Arc;
 use crate::asset::archive::{self, is_archive};
 pub use crate::asset::quake3::holds_maps;
 use crate::asset::quake3::{self, OpenError};
-use crate::asset::{Environment, load_model, load_text};
+use crate::asset::{Access, Environment, load_model, load_text};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
@@ -43,7 +44,7 @@ use actions::Director;
 pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId};
 use blueprint::Blueprint;
 pub use builtin::{Builtin, DEFAULT_SCENE};
-pub use camera::{Camera, facing};
+pub use camera::{Camera, Viewpoint, facing};
 pub use components::{
     Draped, Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
 };
@@ -74,12 +75,17 @@ pub struct Scene {
 impl Scene {
     /// One of the scenes that `ashlight --list` names.
     pub fn builtin(name: &str) -> Result<Self> {
-        Self::load(Some(name), None)
+        Self::load(Some(name), None, None)
     }
 
     /// A scene file, a lone Quake 3 map, or a model, which gets a sky, a ground, and a sun unless it has lights.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load(None, Some(path.as_ref()))
+        Self::load(None, Some(path.as_ref()), None)
+    }
+
+    /// As `open`, where a model reads only under its own folder. Here it may also read under `root`.
+    pub fn open_under(path: impl AsRef<Path>, root: impl AsRef<Path>) -> Result<Self> {
+        Self::load(None, Some(path.as_ref()), Some(root.as_ref()))
     }
 
     /// A Quake 3 map from a folder of `.pk3` archives, one archive, or a `.bsp` file. Among several it needs a `name`.
@@ -95,22 +101,23 @@ impl Scene {
     }
 
     /// With both, the file is the built-in scene's subject.
-    pub(crate) fn load(builtin: Option<&str>, file: Option<&Path>) -> Result<Self> {
+    pub(crate) fn load(builtin: Option<&str>, file: Option<&Path>, root: Option<&Path>) -> Result<Self> {
+        let access = Access { root: root.map(Into::into), is_strict: false };
         let (name, blueprint) = match (builtin, file) {
             (None, Some(path)) if holds_maps(path) => return Self::open_map(path, None),
             (None, Some(path)) => {
                 let blueprint = if is_archive(path) {
                     Blueprint::from_archive(path)?
                 } else if is_scene_file(path) {
-                    Blueprint::from_source(&Source::new(path, &load_text(path)?), None)?
+                    Blueprint::from_source(&Source::new(path, &load_text(path)?).with_access(&access), None)?
                 } else {
-                    Blueprint::from_model(path, Arc::new(load_model(path)?))?
+                    Blueprint::from_model(path, Arc::new(load_model(path, &access)?))?
                 };
                 (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), blueprint)
             }
             (name, subject) => {
                 let builtin = Builtin::find(name.unwrap_or(DEFAULT_SCENE))?;
-                (builtin.name.into(), Blueprint::from_source(&builtin.source(), subject)?)
+                (builtin.name.into(), Blueprint::from_source(&builtin.source().with_access(&access), subject)?)
             }
         };
         Self::of(name, blueprint)
@@ -148,8 +155,19 @@ impl Scene {
 
     /// Replaces the scene's camera. The field of view is vertical.
     pub fn set_camera(&mut self, eye: [f32; 3], target: [f32; 3], fov_degrees: f32) -> Result<()> {
-        self.camera = Some(Camera::checked(eye.into(), target.into(), fov_degrees).map_err(Error::usage)?);
+        let [eye, target] = [eye, target].map(|point| point.map(f64::from).into());
+        self.look_from(Some(Viewpoint::checked(eye, target, fov_degrees).map_err(Error::usage)?));
         Ok(())
+    }
+
+    /// `None` hands the camera back to the scene.
+    pub(crate) fn look_from(&mut self, viewpoint: Option<Viewpoint>) {
+        self.camera = viewpoint.map(|viewpoint| viewpoint.camera(self.blueprint.map_origin));
+    }
+
+    /// `None` for an orthographic camera.
+    pub(crate) fn viewpoint(&self, aspect: f32) -> Option<Viewpoint> {
+        Viewpoint::of(self.camera(aspect), self.blueprint.map_origin)
     }
 
     /// The time, in seconds, at which the scene looks best.
@@ -201,9 +219,8 @@ impl Scene {
         self.settings.shake_degrees + self.director.jolt.degrees_at(self.stage.time)
     }
 
-    /// `None` hands the camera back to the scene.
-    pub(crate) fn steer(&mut self, camera: Option<Camera>) {
-        self.camera = camera;
+    pub(crate) fn steer(&mut self, camera: Camera) {
+        self.camera = Some(camera);
     }
 
     /// Whether the camera is not the one that the scene would have at this time.
@@ -224,7 +241,8 @@ impl Scene {
         let fitted = || Camera::fitted(self.stage.frame_of_interest, aspect);
         let in_map = || maps::camera(&self.stage, self.assets(), self.settings.quake3_eye, aspect);
         let chosen = (self.settings.quake3_eye != MapEye::Scene).then(in_map).flatten();
-        let camera = chosen.or(on_path).or_else(|| self.stage.own_camera()).or_else(in_map).unwrap_or_else(fitted);
+        let camera =
+            chosen.or(on_path).or_else(|| self.stage.own_camera(aspect)).or_else(in_map).unwrap_or_else(fitted);
         match self.stage.walker_eye() {
             Some((eye, true)) => Camera { eye, ..camera },
             _ => camera,

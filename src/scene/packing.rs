@@ -8,19 +8,20 @@ use super::blueprint::{Blueprint, Origin};
 use super::file::Source;
 use super::is_scene_file;
 use crate::asset::archive::{Archive, Main, is_archive};
-use crate::asset::{AssetError, load_model, load_text};
+use crate::asset::{Access, AssetError, load_model, load_text};
 use crate::settings::{Assignment, EnvironmentSource, Settings};
 
 type Result<T> = std::result::Result<T, AssetError>;
 
 /// The bytes of an archive of the file at `path`. A scene is built for it, which finds and checks all that it names.
-pub fn pack(path: &Path) -> Result<Vec<u8>> {
+pub fn pack(path: &Path, root: Option<&Path>) -> Result<Vec<u8>> {
+    let access = Access { root: root.map(Into::into), is_strict: true };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let archive = if is_archive(path) {
         Archive::open(path)?
     } else if is_scene_file(path) {
         let text = load_text(path)?;
-        let source = Source::to_pack(path, &text);
+        let source = Source::to_pack(path, &text, &access);
         for environment in Blueprint::from_source(&source, None)?.environment_names() {
             source.environment(&environment)?;
         }
@@ -28,7 +29,7 @@ pub fn pack(path: &Path) -> Result<Vec<u8>> {
         files.texts.insert(name.clone().into(), text.into());
         Archive { main: Main::Scene(name.into()), files }
     } else {
-        Archive::of_model(&name, load_model(path)?)
+        Archive::of_model(&name, load_model(path, &access)?)
     };
     archive.to_bytes().map_err(|cause| AssetError::new(path, cause))
 }

@@ -1,6 +1,8 @@
 //! Skinning and morphing on the CPU: a box that follows the pose each frame, and exact vertices when asked.
 
-use glam::{Affine3A, Vec3};
+use std::ops::{AddAssign, Mul};
+
+use glam::{Affine3A, Vec3, Vec4};
 
 use crate::asset::{Aabb, Mesh};
 
@@ -21,9 +23,22 @@ impl Deformation<'_> {
             if self.joints.is_empty() {
                 return morphed;
             }
-            let influences = mesh.joints[vertex].into_iter().zip(mesh.weights[vertex].to_array());
-            influences.map(|(joint, weight)| self.joints[usize::from(joint)].transform_point3(morphed) * weight).sum()
+            mesh.influences(vertex).map(|(joint, weight)| self.joints[joint].transform_point3(morphed) * weight).sum()
         })
+    }
+
+    /// A mesh with the morphed colours and UVs, and otherwise only the positions at rest.
+    pub fn repainted(self, mesh: &Mesh) -> Mesh {
+        fn add<T: Copy + AddAssign + Mul<f32, Output = T>>(values: &mut [T], offsets: &[T], weight: f32) {
+            values.iter_mut().zip(offsets).for_each(|(value, &offset)| *value += offset * weight);
+        }
+        let (mut uvs, mut colors) = (mesh.uvs.clone(), mesh.colors.clone());
+        for (target, &weight) in mesh.morph_targets.iter().zip(self.morph_weights).filter(|(_, it)| **it != 0.0) {
+            uvs.iter_mut().zip(&target.uvs).for_each(|(uvs, offsets)| add(uvs, offsets, weight));
+            add(&mut colors, &target.colors, weight);
+        }
+        colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
+        Mesh { positions: mesh.positions.clone(), uvs, colors, ..Mesh::default() }
     }
 }
 
@@ -38,10 +53,9 @@ impl PoseBounds {
     pub fn of(mesh: &Mesh) -> Self {
         let count = mesh.joints.iter().flatten().max().map_or(0, |&last| usize::from(last) + 1);
         let mut joints = vec![Aabb::EMPTY; count];
-        for ((indices, weights), &position) in mesh.joints.iter().zip(&mesh.weights).zip(&mesh.positions) {
-            for (&joint, _) in indices.iter().zip(weights.to_array()).filter(|(_, weight)| *weight > 0.0) {
-                let bounds = &mut joints[usize::from(joint)];
-                *bounds = bounds.union(Aabb::around([position]));
+        for (vertex, &position) in mesh.positions.iter().enumerate() {
+            for (joint, _) in mesh.influences(vertex).filter(|(_, weight)| *weight > 0.0) {
+                joints[joint] = joints[joint].union(Aabb::around([position]));
             }
         }
         let targets = mesh.morph_targets.iter().map(|target| Aabb::around(target.positions.iter().copied())).collect();

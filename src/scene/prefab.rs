@@ -10,6 +10,7 @@ use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
 use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use super::stage::Address;
+use super::subject::{Presence, Standing, is_invisible};
 use super::{Assets, MapId, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node, Topology};
 use crate::names::unknown_name;
@@ -105,6 +106,8 @@ pub struct Body {
     pub thin: Option<f32>,
     /// Makes its one part a cloth.
     pub weave: Option<Arc<Weave>>,
+    /// Among its parts, at rest.
+    pub largest: Presence,
 }
 
 pub struct Part {
@@ -130,9 +133,14 @@ impl Body {
             }));
         }
         let is_still = model.clips.is_empty() && !parts.iter().any(|part| part.is_posed);
+        let rest = Rig::new(model.clone(), None, 0.0).nodes;
+        let rigid_parts =
+            parts.iter().filter(|part| part.skin.is_none() && model.nodes[part.node].instances.is_empty());
+        let presences = rigid_parts.map(|part| Presence::of(assets.mesh(part.mesh).bounds, &rest[part.node]));
         Self {
+            largest: presences.fold(Presence::default(), Presence::max),
             pieces: if is_still { pieces(&model) } else { Vec::new() },
-            rest: Rig::new(model.clone(), None, 0.0).nodes,
+            rest,
             parts,
             lamps: Vec::new(),
             camera_node: None,
@@ -165,27 +173,46 @@ impl Body {
         !self.model.clips.is_empty() || self.parts.iter().any(|part| part.is_posed)
     }
 
-    /// The tight box that the model stays in while it plays its clip, before `fit`.
+    /// The tight box that the model stays in while it plays its clip, before `fit`. It leaves out what is hidden, and a
+    /// floor that dwarfs the rest.
     pub fn extent(&self, assets: &Assets) -> Aabb {
+        self.measure(assets).0
+    }
+
+    /// The extent, and whether it leaves a floor out.
+    pub fn measure(&self, assets: &Assets) -> (Aabb, bool) {
         let mut rig = Rig::new(self.model.clone(), self.clip, 0.0);
         let duration = self.clip.map_or(0.0, |clip| f64::from(self.model.clips[clip].duration));
-        let (mut extent, mut budget) = (Aabb::EMPTY, MEASURED_VERTICES);
+        let (mut boxes, mut budget) = (vec![Aabb::EMPTY; self.parts.len()], MEASURED_VERTICES);
         for pose in 0..if duration > 0.0 { SAMPLED_POSES } else { 1 } {
             rig.update(duration * f64::from(pose) / f64::from(SAMPLED_POSES));
-            for part in self.parts.iter().filter(|part| pose == 0 || part.is_posed || self.animated_nodes[part.node]) {
+            let parts = self.parts.iter().zip(&mut boxes);
+            for (part, bounds) in parts.filter(|(part, _)| pose == 0 || part.is_posed || self.animated_nodes[part.node])
+            {
                 let asset = assets.mesh(part.mesh);
                 let deformation = rig.deformation(Posed { rig: 0, node: part.node, skin: part.skin });
                 for offset in self.offsets(part) {
                     let transform = if part.skin.is_some() { *offset } else { rig.nodes[part.node] * *offset };
+                    if self.hides(part, &transform, assets) {
+                        continue;
+                    }
                     budget = budget.saturating_sub(asset.mesh.positions.len());
-                    extent = extent.union(match budget {
+                    *bounds = bounds.union(match budget {
                         0 => asset.pose_bounds.posed(asset.bounds, deformation).transformed(&transform),
                         _ => Aabb::around(deformation.positions(&asset.mesh).map(|it| transform.transform_point3(it))),
                     });
                 }
             }
         }
-        extent
+        let standing = Standing::among(boxes.iter().copied());
+        let (floors, rest): (Vec<_>, _) = boxes.into_iter().partition(|&bounds| standing.is_dwarfed_by(bounds));
+        (rest.into_iter().fold(Aabb::EMPTY, Aabb::union), !floors.is_empty())
+    }
+
+    /// Whether the part cannot be seen where `transform` puts it in the model.
+    pub fn hides(&self, part: &Part, transform: &Affine3A, assets: &Assets) -> bool {
+        let is_speck = Presence::of(assets.mesh(part.mesh).bounds, transform).is_speck_beside(self.largest);
+        (is_speck && part.skin.is_none()) || is_invisible(&assets.materials[part.material.0 as usize])
     }
 
     /// Points and the triangles between them, in the entity's space, at the start of its clip.

@@ -22,11 +22,11 @@ pub const TO_SUN: Vec3 = Vec3::new(-0.52, 0.68, 0.52);
 pub const GROUND_ALBEDO: Vec3 = Vec3::new(0.52, 0.46, 0.38);
 
 /// In radii of the scene.
-const GROUND_RADIUS: f32 = 400.0;
+pub const GROUND_RADIUS: f32 = 400.0;
 const GROUND_GAP: f32 = 0.001;
 
-pub fn settings_for(body: &Body, extent: Aabb) -> Vec<Assignment> {
-    let mut settings = vec![("ground", "true".to_owned()), ("sun", "true".to_owned())];
+pub fn settings_for(body: &Body, extent: Aabb, has_floor: bool) -> Vec<Assignment> {
+    let mut settings = vec![("ground", (!has_floor).to_string()), ("sun", "true".to_owned())];
     if let Some((node, brightest)) = body.lamps.first() {
         let intensity = (brightest.lux_at(extent, &body.rest[*node]) / SUN_LUX).clamp(1e-6, 1e9);
         settings.extend([("exposure", "auto".to_owned()), ("environment.intensity", intensity.to_string())]);

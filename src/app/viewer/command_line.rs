@@ -5,9 +5,7 @@ use std::path::Path;
 
 use super::Viewer;
 use super::commands::reply;
-use crate::asset::Lens;
 use crate::error::{Error, Result};
-use crate::scene::Camera;
 use crate::settings::Assignment;
 
 impl Viewer {
@@ -18,12 +16,13 @@ impl Viewer {
             words.extend(["--scene".into(), scene.name().into()]);
         }
         words.extend(request.file.as_deref().map(unlike_a_flag));
+        words.extend(request.root.iter().map(|root| format!("--root={}", root.display())));
         words.extend(request.map.iter().map(|name| format!("--map={name}")));
         words.extend(["--size".into(), format!("{}x{}", self.size.x, self.size.y)]);
         words.extend(["--time".into(), ((scene.stage().time * 1e4).round() / 1e4).to_string()]);
         if scene.is_steered() {
-            match camera_flag(scene.camera(self.aspect())) {
-                Some(numbers) => words.extend(["--camera".into(), numbers]),
+            match scene.viewpoint(self.aspect()) {
+                Some(viewpoint) => words.extend(["--camera".into(), viewpoint.to_string()]),
                 None => tracing::warn!("--camera cannot describe an orthographic view, so it is left out"),
             }
         }
@@ -42,11 +41,4 @@ impl Viewer {
 fn unlike_a_flag(path: &Path) -> String {
     let text = path.display().to_string();
     if text.starts_with('-') { format!("./{text}") } else { text }
-}
-
-fn camera_flag(camera: Camera) -> Option<String> {
-    let Lens::Perspective { fov, .. } = camera.lens else { return None };
-    let target = camera.eye + camera.forward() * camera.distance;
-    let numbers = camera.eye.to_array().into_iter().chain(target.to_array()).chain([fov.to_degrees()]);
-    Some(numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(","))
 }

@@ -87,7 +87,7 @@ impl Viewer {
             Key::Character("f" | "F") => self.toggle_flying(),
             Key::Character("r" | "R") => {
                 self.scene.release_walker();
-                self.scene.steer(self.request.camera);
+                self.scene.look_from(self.request.camera);
             }
             Key::Character(text) => self.press(text)?,
             Key::Named(name) => self.press(&format!("{name:?}"))?,
@@ -141,7 +141,7 @@ impl Viewer {
         if self.keys_walk() && !self.scene.is_walking() {
             self.scene.walk(Stride::default(), self.aspect());
         }
-        self.scene.steer(Some(change(self.scene.camera(self.aspect()))));
+        self.scene.steer(change(self.scene.camera(self.aspect())));
     }
 
     pub(super) fn move_by_keys(&mut self, seconds: f32) {

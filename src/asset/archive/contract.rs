@@ -8,14 +8,14 @@ use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use glam::{UVec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 use super::table::{AMOUNT, FRACTION};
 use crate::asset::import::job::{Place, Result};
 use crate::asset::import::{basis, limits};
 use crate::asset::{
     AlphaMode, Channel, Environment, Interpolation, Lens, Light, LightKind, Map, Material, Mesh, Model, Node, Picture,
-    Pixels, Primitive, Property, Skin, Topology,
+    Pixels, Primitive, Property, Skin, Topology, UV_SETS,
 };
 
 /// How far from 1 a vertex's weights may sum.
@@ -50,11 +50,7 @@ fn count(name: &str, found: usize, needed: usize) -> Result<()> {
 
 pub fn mesh(mesh: &Mesh) -> Result<()> {
     let (indices, vertices) = (mesh.indices.len(), mesh.positions.len());
-    let corners = match mesh.topology {
-        Topology::Triangles => 3,
-        Topology::Lines => 2,
-        Topology::Points => 1,
-    };
+    let corners = mesh.topology.corners();
     if indices == 0 || !indices.is_multiple_of(corners) {
         return Err(format!("`{indices}` indices do not make whole primitives of {corners}"));
     }
@@ -67,22 +63,29 @@ pub fn mesh(mesh: &Mesh) -> Result<()> {
     attribute("positions", &mesh.positions, vertices)?;
     attribute("normals", &mesh.normals, vertices)?;
     attribute("tangents", &mesh.tangents, vertices)?;
-    attribute("uv0", &mesh.uvs[0], vertices)?;
-    attribute("uv1", &mesh.uvs[1], vertices)?;
-    attribute("colors", &mesh.colors, vertices)?;
-    attribute("weights", &mesh.weights, vertices)?;
+    let paint = |uvs: &[Vec<Vec2>], colors: &[Vec4]| {
+        uvs.iter().enumerate().try_for_each(|(set, uvs)| attribute(&format!("uv{set}"), uvs, vertices))?;
+        attribute("colors", colors, vertices)
+    };
+    paint(&mesh.uvs, &mesh.colors)?;
+    let sets = mesh.influence_sets().max(1);
+    attribute("weights", &mesh.weights, vertices * sets)?;
     count("joints", mesh.joints.len(), mesh.weights.len())?;
     for (index, target) in mesh.morph_targets.iter().enumerate() {
         let offsets = [("positions", &target.positions), ("normals", &target.normals), ("tangents", &target.tangents)];
-        offsets.iter().try_for_each(|(name, values)| attribute(name, values, vertices)).at("morph target", index)?;
+        let checked = offsets.iter().try_for_each(|(name, values)| attribute(name, values, vertices));
+        checked.and(paint(&target.uvs, &target.colors)).at("morph target", index)?;
     }
 
     every("normals", &mesh.normals, "of unit length", |normal| normal.is_normalized())?;
     let is_tangent = |tangent: &Vec4| tangent.truncate().is_normalized() && tangent.w.abs() == 1.0;
     every("tangents", &mesh.tangents, "of unit length, with a sign", is_tangent)?;
     within("colors", bytemuck::cast_slice(&mesh.colors), FRACTION)?;
-    let are_shares = |it: &Vec4| it.min_element() >= 0.0 && (it.element_sum() - 1.0).abs() < WEIGHT_TOLERANCE;
-    every("weights", &mesh.weights, "shares that sum to 1", are_shares)
+    let are_shares = |vertex: &&[Vec4]| {
+        vertex.iter().all(|it| it.min_element() >= 0.0)
+            && (vertex.iter().sum::<Vec4>().element_sum() - 1.0).abs() < WEIGHT_TOLERANCE
+    };
+    every("weights", &Vec::from_iter(mesh.weights.chunks(sets)), "shares that sum to 1", are_shares)
 }
 
 pub fn material(material: &Material) -> Result<()> {
@@ -91,7 +94,7 @@ pub fn material(material: &Material) -> Result<()> {
         within("the cutoff", &[cutoff], AMOUNT)?;
     }
     material.maps.iter().flatten().try_for_each(|texture| {
-        every("uv_set", &[texture.uv_set], "0 or 1", |&set| set < 2)?;
+        every("uv_set", &[texture.uv_set], format_args!("below {UV_SETS}"), |&set| set < UV_SETS)?;
         finite("uv_transform", &texture.uv_transform.to_cols_array())
     })
 }
@@ -124,6 +127,7 @@ fn area(size: UVec2) -> Result<usize> {
 
 /// Its meshes and materials have been checked, each once.
 pub fn model(model: &Model) -> Result<()> {
+    finite("origin", &[model.origin])?;
     limits::PLACED_PRIMITIVES
         .check(model.nodes.iter().map(|it| it.primitives.len() * it.instances.len().max(1)).sum())?;
     let mut highest_joints = HashMap::new();
@@ -154,8 +158,15 @@ fn node(node: &Node, index: usize) -> Result<()> {
         return Err("a mesh under a normal map has no normals or no tangents".into());
     }
     node.light.iter().try_for_each(light)?;
+    every("aspect", node.aspect.as_slice(), "above 0", |&aspect| aspect > 0.0 && aspect.is_normal())?;
     every("lens", node.lens.as_slice(), "a valid projection", |lens| match *lens {
-        Lens::Perspective { fov, near } => fov > 0.0 && fov < PI && near > 0.0 && near.is_finite(),
+        Lens::Perspective { fov, near, far } => {
+            fov > 0.0
+                && fov < PI
+                && near > 0.0
+                && near.is_finite()
+                && far.is_none_or(|far| far > near && far.is_finite())
+        }
         Lens::Orthographic { half_height, near, far } => {
             half_height > 0.0 && half_height.is_normal() && far > near && (far - near).is_finite()
         }

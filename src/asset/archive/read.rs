@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytemuck::Pod;
-use glam::{Affine2, Affine3A, Quat, Vec3};
+use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::container::Reader;
@@ -15,7 +15,7 @@ use crate::asset::import::job::{Place, Result, quoted};
 use crate::asset::import::limits;
 use crate::asset::{
     AlphaMode, Channel, Clip, Environment, Light, Map, Material, Mesh, Model, MorphTarget, Node, Picture, Pixels,
-    Primitive, Sampling, Skin, Texture, Topology, Transform,
+    Primitive, Sampling, Skin, Texture, Topology, Transform, UV_SETS, uv_sets,
 };
 
 pub fn archive(reader: &Reader, table: &Table) -> Result<Archive> {
@@ -70,6 +70,7 @@ fn model(reader: &Reader, model: &table::Model) -> Result<Model> {
         nodes: by_index("node", &model.nodes, |it| node(reader, it, &meshes, &materials))?,
         skins: by_index("skin", &model.skins, |it| skin(reader, it))?,
         clips: by_index("clip", &model.clips, |it| clip(reader, it))?,
+        origin: model.origin.into(),
     };
     contract::model(&model).map(|()| model)
 }
@@ -93,6 +94,7 @@ fn node(reader: &Reader, node: &table::Node, meshes: &[Arc<Mesh>], materials: &[
         morph_weights: node.morph_weights.clone(),
         light: node.light.as_ref().map(light),
         lens: node.lens.map(Into::into),
+        aspect: node.aspect,
     })
 }
 
@@ -103,6 +105,8 @@ fn mesh(reader: &Reader, mesh: &table::Mesh) -> Result<Mesh> {
             positions: optional(reader, "positions", &target.positions)?,
             normals: optional(reader, "normals", &target.normals)?,
             tangents: optional(reader, "tangents", &target.tangents)?,
+            uvs: uvs(reader, &target.uvs)?,
+            colors: optional(reader, "colors", &target.colors)?,
         })
     };
     let mesh = Mesh {
@@ -111,13 +115,20 @@ fn mesh(reader: &Reader, mesh: &table::Mesh) -> Result<Mesh> {
         positions: optional(reader, "positions", &mesh.positions)?,
         normals: optional(reader, "normals", &mesh.normals)?,
         tangents: optional(reader, "tangents", &mesh.tangents)?,
-        uvs: [optional(reader, "uv0", &mesh.uv0)?, optional(reader, "uv1", &mesh.uv1)?],
+        uvs: uvs(reader, [&mesh.uv0, &mesh.uv1].into_iter().chain(&mesh.more_uvs))?,
         colors: optional(reader, "colors", &mesh.colors)?,
         joints: optional(reader, "joints", &mesh.joints)?,
         weights: optional(reader, "weights", &mesh.weights)?,
         morph_targets: by_index("morph target", &mesh.morph_targets, target)?,
     };
     contract::mesh(&mesh).map(|()| mesh)
+}
+
+fn uvs<'a>(reader: &Reader, sets: impl IntoIterator<Item = &'a Option<table::Array>>) -> Result<[Vec<Vec2>; UV_SETS]> {
+    let sets = Vec::from_iter(sets);
+    limits::UV_SETS.check(sets.len())?;
+    let read = sets.into_iter().enumerate().map(|(set, array)| optional(reader, &format!("uv{set}"), array));
+    read.collect::<Result<Vec<_>>>().map(uv_sets)
 }
 
 fn material(stored: &table::Material, pictures: &[Arc<Picture>]) -> Result<Material> {

@@ -82,6 +82,7 @@ pub struct Model {
     pub pictures: Vec<Picture>,
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
+    pub origin: [f32; 3],
 }
 
 /// Declares structs in which whatever is absent is `None` or empty, and is not written.
@@ -111,6 +112,7 @@ sparse! {
         morph_weights: Vec<f32>,
         light: Option<Light>,
         lens: Option<Lens>,
+        aspect: Option<f32>,
     }
 
     struct Mesh {
@@ -121,6 +123,7 @@ sparse! {
         tangents: Option<Array>,
         uv0: Option<Array>,
         uv1: Option<Array>,
+        more_uvs: Vec<Option<Array>>,
         colors: Option<Array>,
         joints: Option<Array>,
         weights: Option<Array>,
@@ -131,6 +134,8 @@ sparse! {
         positions: Option<Array>,
         normals: Option<Array>,
         tangents: Option<Array>,
+        uvs: Vec<Option<Array>>,
+        colors: Option<Array>,
     }
 
     struct Skin {
@@ -278,10 +283,10 @@ factors! {
 
 /// Declares the twins of the asset enums, which are stored by name, with conversions both ways.
 macro_rules! twins {
-    ($($name:ident { $($variant:ident $({ $($field:ident),* })? $text:literal),* })*) => {$(
+    ($($name:ident { $($variant:ident $({ $($field:ident: $type:ty),* })? $text:literal),* })*) => {$(
         #[derive(Clone, Copy, Serialize, Deserialize)]
         pub enum $name {
-            $(#[serde(rename = $text)] $variant $({ $($field: f32),* })?,)*
+            $(#[serde(rename = $text)] $variant $({ $($field: $type),* })?,)*
         }
 
         impl From<asset::$name> for $name {
@@ -308,8 +313,11 @@ twins! {
     Filter { Nearest "nearest", Linear "linear" }
     Property { Translation "translation", Rotation "rotation", Scale "scale", MorphWeights "morph_weights" }
     Interpolation { Step "step", Linear "linear", CubicSpline "cubic_spline" }
-    LightKind { Directional "directional", Point "point", Spot { inner, outer } "spot" }
-    Lens { Perspective { fov, near } "perspective", Orthographic { half_height, near, far } "orthographic" }
+    LightKind { Directional "directional", Point "point", Spot { inner: f32, outer: f32 } "spot" }
+    Lens {
+        Perspective { fov: f32, near: f32, far: Option<f32> } "perspective",
+        Orthographic { half_height: f32, near: f32, far: f32 } "orthographic"
+    }
     Map {
         BaseColor "base_color", MetallicRoughness "metallic_roughness", Normal "normal", Occlusion "occlusion",
         Emissive "emissive", Specular "specular", SpecularColor "specular_color", Clearcoat "clearcoat",

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use glam::{Affine2, Affine3A, Quat, Vec3};
+use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 
 use super::container::Writer;
 use super::table::{self, Alpha, Array, Factors, Sampler, Table, Texels};
@@ -50,7 +50,7 @@ impl<'a, T> Shared<'a, T> {
     }
 }
 
-fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips }: &'a Model) -> table::Model {
+fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips, origin }: &'a Model) -> table::Model {
     let (mut meshes, mut materials, mut pictures) = (Shared::new(), Shared::new(), Shared::new());
     table::Model {
         nodes: nodes.iter().map(|it| node(writer, it, &mut meshes, &mut materials)).collect(),
@@ -59,6 +59,7 @@ fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips }: &'a Model) 
         pictures: pictures.items.into_iter().map(|it| picture(writer, it)).collect(),
         skins: skins.iter().map(|it| skin(writer, it)).collect(),
         clips: clips.iter().map(|it| clip(writer, it)).collect(),
+        origin: origin.to_array(),
     }
 }
 
@@ -68,7 +69,7 @@ fn node<'a>(
     meshes: &mut Shared<'a, Mesh>,
     materials: &mut Shared<'a, Material>,
 ) -> table::Node {
-    let Node { parent, transform, primitives, instances, skin, morph_weights, light, lens } = node;
+    let Node { parent, transform, primitives, instances, skin, morph_weights, light, lens, aspect } = node;
     let primitives = primitives
         .iter()
         .map(|it| table::Primitive { mesh: meshes.index(&it.mesh), material: materials.index(&it.material) });
@@ -83,6 +84,7 @@ fn node<'a>(
         morph_weights: morph_weights.clone(),
         light: light.map(|it| table::Light { kind: it.kind.into(), intensity: it.intensity.into(), range: it.range }),
         lens: lens.map(Into::into),
+        aspect: *aspect,
     }
 }
 
@@ -106,6 +108,7 @@ fn mesh<'a>(writer: &mut Writer<'a>, mesh: &'a Mesh) -> table::Mesh {
         tangents: writer.optional(tangents),
         uv0: writer.optional(&uvs[0]),
         uv1: writer.optional(&uvs[1]),
+        more_uvs: uv_sets(writer, &uvs[2..]),
         colors: writer.optional(colors),
         joints: writer.optional(joints),
         weights: writer.optional(weights),
@@ -113,8 +116,16 @@ fn mesh<'a>(writer: &mut Writer<'a>, mesh: &'a Mesh) -> table::Mesh {
             positions: writer.optional(&target.positions),
             normals: writer.optional(&target.normals),
             tangents: writer.optional(&target.tangents),
+            uvs: uv_sets(writer, &target.uvs),
+            colors: writer.optional(&target.colors),
         })),
     }
+}
+
+/// Up to the last that is not empty.
+fn uv_sets<'a>(writer: &mut Writer<'a>, sets: &'a [Vec<Vec2>]) -> Vec<Option<Array>> {
+    let count = sets.iter().rposition(|set| !set.is_empty()).map_or(0, |last| last + 1);
+    sets[..count].iter().map(|set| writer.optional(set)).collect()
 }
 
 /// Only scene files give a material a style, and they are stored as text.

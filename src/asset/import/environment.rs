@@ -1,30 +1,17 @@
-//! Decodes high-dynamic-range panoramas.
-
-use std::io::Cursor;
-
-use image::codecs::hdr::HdrDecoder;
-use image::codecs::openexr::OpenExrDecoder;
+//! Decodes panoramas.
 
 use super::job::{Job, Result};
 use super::limits::LARGEST_FACTOR;
-use super::picture::decode_within_limits;
+use super::picture::{decode_any, is_linear};
 use crate::asset::Environment;
+use crate::asset::checked::srgb_to_linear;
 
-const PIXEL_BYTES: usize = size_of::<[f32; 3]>();
-
-pub fn decode(job: &Job, bytes: &[u8]) -> Result<Environment> {
-    let image = match bytes {
-        // The strict decoder takes `#?RADIANCE` alone, but any program's name may follow the `#?`.
-        [b'#', b'?', ..] => decode_within_limits(job, HdrDecoder::new_nonstrict(bytes), PIXEL_BYTES)?,
-        [0x76, 0x2f, 0x31, 0x01, ..] => {
-            let without_alpha = OpenExrDecoder::with_alpha_preference(Cursor::new(bytes), Some(false));
-            decode_within_limits(job, without_alpha, PIXEL_BYTES)?
-        }
-        _ => return Err("is not a Radiance (.hdr) or OpenEXR (.exr) image".into()),
-    };
+pub fn decode(job: &Job, name: &str, bytes: &[u8]) -> Result<Environment> {
+    let image = decode_any(job, name, bytes, size_of::<[f32; 3]>())?;
     let size = (image.width(), image.height()).into();
+    let light = if is_linear(&image) { radiance } else { srgb_to_linear };
     let mut channels = image.into_rgb32f().into_raw();
-    channels.iter_mut().for_each(|channel| *channel = radiance(*channel));
+    channels.iter_mut().for_each(|channel| *channel = light(*channel));
     Ok(Environment { size, pixels: bytemuck::cast_vec(channels) })
 }
 

@@ -1,13 +1,14 @@
-//! What the threads that load one file share: its path, its memory allowance and its warnings.
+//! What the threads that load one file share: its path, what it may read, its memory allowance and its warnings.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use super::finder::{Access, Finder};
 use super::limits;
-use crate::asset::AssetError;
+use crate::asset::{AssetError, text};
 
 /// The error is a cause, which gains its place in the file on the way up.
 pub type Result<T> = std::result::Result<T, String>;
@@ -25,6 +26,7 @@ impl<T, E: Display> Place<T> for std::result::Result<T, E> {
 
 /// A value from a file as a message shows it: in backticks, on one line, and cut short if it is long.
 pub fn quoted(text: &str) -> String {
+    let text = text::readable(text);
     let mut letters = text.chars().map(|letter| if letter.is_control() { '?' } else { letter });
     let start: String = letters.by_ref().take(120).collect();
     format!("`{start}{}`", if letters.next().is_some() { "..." } else { "" })
@@ -32,14 +34,25 @@ pub fn quoted(text: &str) -> String {
 
 pub struct Job<'a> {
     pub path: &'a Path,
+    finder: Finder,
+    is_strict: bool,
     reserved_bytes: AtomicUsize,
     warnings: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Job<'a> {
-    /// Warnings are logged at the end, so that each comes once and their order does not depend on threads.
     pub fn run<T>(path: &'a Path, load: impl FnOnce(&Self) -> Result<T>) -> std::result::Result<T, AssetError> {
-        let job = Self { path, reserved_bytes: AtomicUsize::new(0), warnings: Mutex::default() };
+        Self::run_with(path, &Access::default(), load)
+    }
+
+    /// Warnings are logged at the end, so that each comes once and their order does not depend on threads.
+    pub fn run_with<T>(
+        path: &'a Path,
+        access: &Access,
+        load: impl FnOnce(&Self) -> Result<T>,
+    ) -> std::result::Result<T, AssetError> {
+        let (finder, is_strict) = (Finder::beside(path, access), access.is_strict);
+        let job = Self { path, finder, is_strict, reserved_bytes: AtomicUsize::new(0), warnings: Mutex::default() };
         let loaded = load(&job).map_err(|cause| AssetError::new(path, cause))?;
         for warning in job.warnings.into_inner().unwrap_or_else(PoisonError::into_inner) {
             tracing::warn!("{}: {warning}", path.display());
@@ -49,6 +62,29 @@ impl<'a> Job<'a> {
 
     pub fn warn(&self, warning: impl Into<String>) {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.into());
+    }
+
+    /// The file that `name` means, from the first of `referrers` beside which there is one. The error follows the name.
+    pub fn locate(&self, referrers: &[&Path], name: &str) -> Result<Option<PathBuf>> {
+        let mut outcome = Ok(None);
+        for referrer in referrers {
+            match self.finder.locate(referrer, name) {
+                Ok(Some(path)) => return Ok(Some(path)),
+                other => outcome = outcome.and(other),
+            }
+        }
+        outcome
+    }
+
+    /// For a file that the model can do without, such as a "texture". `None` comes with a warning.
+    pub fn locate_optional(&self, kind: &str, referrers: &[&Path], name: &str) -> Result<Option<PathBuf>> {
+        match self.locate(referrers, name) {
+            Ok(Some(path)) => return Ok(Some(path)),
+            Ok(None) => self.warn(format!("the {kind} {} is missing, and is left out", quoted(name))),
+            Err(cause) if self.is_strict => return Err(format!("the {kind} {} {cause}", quoted(name))),
+            Err(cause) => self.warn(format!("the {kind} {} is left out: it {cause}", quoted(name))),
+        }
+        Ok(None)
     }
 
     /// Call this before an allocation whose size the file chooses.

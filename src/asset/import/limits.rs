@@ -23,6 +23,7 @@ pub const JOINTS: Limit = Limit { most: 1 << 16, unit: "joints" };
 // `docs/archives.md` lists these.
 pub const TABLE_BYTES: Limit = Limit { most: 512 << 20, unit: "bytes in an archive's table" };
 pub const TABLE_OBJECTS: Limit = Limit { most: 5_000_000, unit: "objects in an archive's table" };
+pub const UV_SETS: Limit = Limit { most: crate::asset::UV_SETS, unit: "UV sets in a mesh" };
 pub const PACKED_MATERIALS: Limit = Limit { most: 250_000, unit: "materials in an archive" };
 
 /// Radiance and other factors without a natural bound are clamped to this, so that their products stay finite.

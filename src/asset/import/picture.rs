@@ -1,40 +1,87 @@
-//! Decodes the images that materials use.
+//! Decodes images of every format.
 
 use std::io::Cursor;
 
-use glam::UVec2;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use glam::{UVec2, Vec3};
+use image::codecs::hdr::HdrDecoder;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::job::{Job, Result};
-use super::{basis, limits};
-use crate::asset::{Picture, Pixels};
+use super::{basis, limits, openexr};
+use crate::asset::checked::linear_to_srgb;
+use crate::asset::{Map, Picture, Pixels};
 
-pub fn decode(job: &Job, name: &str, bytes: &[u8]) -> Result<Picture> {
+/// What an image is used for. Floats are linear, so as colours they have to be encoded like those of any other image.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Content {
+    Color,
+    Data,
+}
+
+impl From<Map> for Content {
+    fn from(map: Map) -> Self {
+        if Map::COLORS.contains(&map) { Self::Color } else { Self::Data }
+    }
+}
+
+pub fn decode(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<Picture> {
     if bytes.starts_with(&ktx2::MAGIC) {
         return basis::transcode(job, name, bytes);
     }
-    Ok(from_rgba(name, decode_rgba(job, name, bytes)?))
+    Ok(from_rgba(name, decode_rgba(job, name, bytes, content)?))
 }
 
-/// The content decides the format. The name matters only for TGA, which has no signature.
-pub fn decode_rgba(job: &Job, name: &str, bytes: &[u8]) -> Result<RgbaImage> {
-    let format = image::guess_format(bytes).or_else(|_| ImageFormat::from_path(name));
-    let format = format.map_err(|_| "is not a PNG, JPEG, WebP, TGA or BMP image")?;
-    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder();
-    Ok(decode_within_limits(job, decoder, 4)?.into_rgba8())
+pub fn decode_rgba(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<RgbaImage> {
+    let image = decode_any(job, name, bytes, 4)?;
+    if content == Content::Data || !is_linear(&image) {
+        return Ok(image.into_rgba8());
+    }
+    let mut floats = image.into_rgba32f();
+    floats.pixels_mut().flat_map(|pixel| &mut pixel.0[..3]).for_each(|channel| *channel = linear_to_srgb(*channel));
+    Ok(DynamicImage::from(floats).into_rgba8())
+}
+
+pub fn is_linear(image: &DynamicImage) -> bool {
+    matches!(image.color(), ColorType::Rgb32F | ColorType::Rgba32F)
+}
+
+/// The bytes decide the format. The name matters only for TGA, which has no signature. `pixel_bytes` is the size of a
+/// pixel that the caller keeps.
+pub fn decode_any(job: &Job, name: &str, bytes: &[u8], pixel_bytes: usize) -> Result<DynamicImage> {
+    // Any program's name may follow the `#?`.
+    if bytes.starts_with(b"#?") {
+        return radiance(job, bytes, pixel_bytes);
+    }
+    // Some TGA files start as an icon does.
+    let named_tga = ImageFormat::from_path(name).ok().filter(|format| *format == ImageFormat::Tga);
+    let signed = image::guess_format(bytes).ok().filter(|format| *format != ImageFormat::Ico || named_tga.is_none());
+    match signed.or(named_tga) {
+        Some(ImageFormat::OpenExr) => openexr::decode(job, bytes, pixel_bytes).map(Into::into),
+        Some(format) => {
+            let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder();
+            decode_within_limits(job, decoder.map_err(|error| error.to_string())?, pixel_bytes)
+        }
+        None => Err("is not a PNG, JPEG, WebP, TGA, BMP, GIF, TIFF, DDS, PNM, QOI, ICO, HDR or EXR image".into()),
+    }
+}
+
+/// The header says what the stored values have been multiplied by.
+fn radiance(job: &Job, bytes: &[u8], pixel_bytes: usize) -> Result<DynamicImage> {
+    let decoder = HdrDecoder::new_nonstrict(bytes).map_err(|error| error.to_string())?;
+    let header = decoder.metadata();
+    let gains = header.color_correction.map_or(Vec3::ONE, Vec3::from) * header.exposure.unwrap_or(1.0);
+    let gains = gains.map(|gain| if gain.is_normal() && gain > 0.0 { gain } else { 1.0 });
+    let mut image = decode_within_limits(job, decoder, pixel_bytes)?.into_rgb32f();
+    image.pixels_mut().for_each(|pixel| pixel.0 = (Vec3::from(pixel.0) / gains).into());
+    Ok(image.into())
 }
 
 pub fn from_rgba(name: &str, image: RgbaImage) -> Picture {
     Picture { name: name.into(), size: image.dimensions().into(), pixels: Pixels::Rgba8(image.into_raw()) }
 }
 
-/// Takes a decoder that has read no more than the header. `pixel_bytes` is the size of a pixel that the caller keeps.
-pub fn decode_within_limits(
-    job: &Job,
-    decoder: image::ImageResult<impl ImageDecoder>,
-    pixel_bytes: usize,
-) -> Result<DynamicImage> {
-    let decoder = decoder.map_err(|error| error.to_string())?;
+/// Takes a decoder that has read no more than the header.
+fn decode_within_limits(job: &Job, decoder: impl ImageDecoder, pixel_bytes: usize) -> Result<DynamicImage> {
     reserve_pixels(job, decoder.dimensions().into(), pixel_bytes)?;
     DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())
 }

@@ -1,28 +1,27 @@
 //! Gives a mesh the tangents that a normal map needs.
 
-use std::borrow::Cow;
-
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat2, Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
+use rayon::prelude::*;
 
 use super::distinct::Distinct;
 use super::job::{Job, Result};
 use super::{limits, normals};
-use crate::asset::{Mesh, Topology};
+use crate::asset::{Mesh, MorphTarget, Topology};
 
-/// Keeps the tangents that the mesh has, or makes MikkTSpace ones from `uv_set`. Normals must be normalized already.
-pub fn provide(job: &Job, mesh: &mut Mesh, uv_set: usize) -> Result<()> {
+/// Keeps the tangents that the mesh has, or makes MikkTSpace ones from `uv_set` as the map's own `transform` leaves it.
+/// Normals must be normalized already.
+pub fn provide(job: &Job, mesh: &mut Mesh, uv_set: usize, transform: Mat2) -> Result<()> {
     // glTF has supplied tangents ignored when normals are missing.
     if mesh.normals.is_empty() || mesh.tangents.iter().all(|tangent| tangent.truncate() == Vec3::ZERO) {
         mesh.tangents = Vec::new();
         mesh.morph_targets.iter_mut().for_each(|target| target.tangents = Vec::new());
     }
     if mesh.tangents.is_empty() && mesh.topology == Topology::Triangles {
-        if mesh.normals.is_empty() {
-            unweld(job, mesh)?;
-            normals::make_flat(mesh);
-        }
-        generate(job, mesh, uv_set)?;
+        provide_normals(job, mesh)?;
+        let chart = Chart { uv_set, transform };
+        generate(job, mesh, chart)?;
+        follow_morphs(job, mesh, chart)?;
     }
     for (tangent, normal) in mesh.tangents.iter_mut().zip(&mesh.normals) {
         let mut along = normals::direction(tangent.truncate());
@@ -34,33 +33,68 @@ pub fn provide(job: &Job, mesh: &mut Mesh, uv_set: usize) -> Result<()> {
     Ok(())
 }
 
-fn unweld(job: &Job, mesh: &mut Mesh) -> Result<()> {
-    let one_each = (0..mesh.indices.len() as u32).collect();
-    let corners = std::mem::replace(&mut mesh.indices, one_each);
-    rebuild_vertices(job, mesh, &corners)
+/// Flat ones, for triangles that have none.
+pub fn provide_normals(job: &Job, mesh: &mut Mesh) -> Result<()> {
+    if mesh.normals.is_empty() && mesh.topology == Topology::Triangles {
+        let one_each = (0..mesh.indices.len() as u32).collect();
+        let corners = std::mem::replace(&mut mesh.indices, one_each);
+        rebuild_vertices(job, mesh, &corners)?;
+        normals::make_flat(mesh);
+    }
+    Ok(())
 }
 
-fn generate(job: &Job, mesh: &mut Mesh, uv_set: usize) -> Result<()> {
-    let vertex_count = mesh.positions.len();
-    let uvs = match mesh.uvs[uv_set].as_slice() {
-        [] => Cow::Owned(vec![Vec2::ZERO; vertex_count]),
-        uvs => Cow::Borrowed(uvs),
-    };
-    check_crowding(mesh, &uvs)?;
-    let corner_tangents = meshopt::generate_tangents(
+/// How a normal map lies on a mesh.
+#[derive(Clone, Copy)]
+struct Chart {
+    uv_set: usize,
+    transform: Mat2,
+}
+
+/// One for each corner of each triangle, in the shape that `target` gives the mesh.
+fn corner_tangents(mesh: &Mesh, target: &MorphTarget, Chart { uv_set, transform }: Chart) -> Result<Vec<Vec4>> {
+    fn moved<T: Copy + Default + std::ops::Add<Output = T>>(base: &[T], offsets: &[T], vertex: usize) -> T {
+        base.get(vertex).copied().unwrap_or_default() + offsets.get(vertex).copied().unwrap_or_default()
+    }
+    let all = || 0..mesh.positions.len();
+    let positions = Vec::from_iter(all().map(|it| moved(&mesh.positions, &target.positions, it)));
+    let normals = Vec::from_iter(all().map(|it| moved(&mesh.normals, &target.normals, it).normalize_or(Vec3::Y)));
+    let uvs = Vec::from_iter(all().map(|it| transform * moved(&mesh.uvs[uv_set], &target.uvs[uv_set], it)));
+    check_crowding(&mesh.indices, &positions, &normals, &uvs)?;
+    let tangents = meshopt::generate_tangents(
         Some(&mesh.indices),
-        bytemuck::cast_slice(&mesh.positions),
-        bytemuck::cast_slice(&mesh.normals),
+        bytemuck::cast_slice(&positions),
+        bytemuck::cast_slice(&normals),
         bytemuck::cast_slice(&uvs),
         TangentOptions::Compatible,
     );
+    // MikkTSpace points the bitangent along +V, but a normal map's green points up the image, which is -V here.
+    Ok(tangents.into_iter().map(|[x, y, z, sign]| Vec4::new(x, y, z, -sign)).collect())
+}
+
+fn follow_morphs(job: &Job, mesh: &mut Mesh, chart: Chart) -> Result<()> {
+    job.reserve(mesh.morph_targets.len() * mesh.positions.len() * size_of::<Vec3>())?;
+    let offsets = mesh.morph_targets.par_iter().map(|target| {
+        let mut offsets = vec![Vec3::ZERO; mesh.positions.len()];
+        for (&index, tangent) in mesh.indices.iter().zip(corner_tangents(mesh, target, chart)?) {
+            let offset = (tangent - mesh.tangents[index as usize]).truncate();
+            offsets[index as usize] = if offset.is_finite() { offset } else { Vec3::ZERO };
+        }
+        Ok(offsets)
+    });
+    let offsets = offsets.collect::<Result<Vec<_>>>()?;
+    mesh.morph_targets.iter_mut().zip(offsets).for_each(|(target, offsets)| target.tangents = offsets);
+    Ok(())
+}
+
+fn generate(job: &Job, mesh: &mut Mesh, chart: Chart) -> Result<()> {
+    let vertex_count = mesh.positions.len();
+    let corner_tangents = corner_tangents(mesh, &MorphTarget::default(), chart)?;
 
     // A vertex takes the tangent of its first corner. Corners that disagree, as at a mirror seam, get a copy of it.
     let mut tangents = vec![Vec4::ZERO; vertex_count];
     let mut copies = Distinct::default();
-    for (index, [x, y, z, sign]) in mesh.indices.iter_mut().zip(corner_tangents) {
-        // MikkTSpace points the bitangent along +V, but a normal map's green points up the image, which is -V here.
-        let tangent = Vec4::new(x, y, z, -sign);
+    for (index, tangent) in mesh.indices.iter_mut().zip(corner_tangents) {
         let first = &mut tangents[*index as usize];
         if *first == Vec4::ZERO {
             *first = tangent;
@@ -78,12 +112,11 @@ fn generate(job: &Job, mesh: &mut Mesh, uv_set: usize) -> Result<()> {
 }
 
 /// Counts as MikkTSpace does, which takes equal vertices for one and passes over degenerate triangles.
-fn check_crowding(mesh: &Mesh, uvs: &[Vec2]) -> Result<()> {
-    let vertices: Vec<_> =
-        mesh.positions.iter().zip(&mesh.normals).zip(uvs).map(|((&p, &n), &uv)| (p, n, uv)).collect();
+fn check_crowding(indices: &[u32], positions: &[Vec3], normals: &[Vec3], uvs: &[Vec2]) -> Result<()> {
+    let vertices: Vec<_> = positions.iter().zip(normals).zip(uvs).map(|((&p, &n), &uv)| (p, n, uv)).collect();
     let (count, welded) = meshopt::generate_vertex_remap(&vertices, None);
     let mut triangles_at = vec![0u32; count];
-    for triangle in mesh.indices.as_chunks::<3>().0 {
+    for triangle in indices.as_chunks::<3>().0 {
         let [a, b, c] = triangle.map(|index| welded[index as usize] as usize);
         if a != b && b != c && c != a {
             [a, b, c].into_iter().for_each(|vertex| triangles_at[vertex] += 1);
@@ -94,19 +127,24 @@ fn check_crowding(mesh: &Mesh, uvs: &[Vec2]) -> Result<()> {
 
 /// Vertex n becomes what vertex `sources[n]` was, in a mesh that has no tangents yet.
 fn rebuild_vertices(job: &Job, mesh: &mut Mesh, sources: &[u32]) -> Result<()> {
-    fn rebuild<T: Copy>(job: &Job, attribute: &mut Vec<T>, sources: &[u32]) -> Result<()> {
-        if !attribute.is_empty() {
-            job.reserve(sources.len().saturating_sub(attribute.len()) * size_of::<T>())?;
-            *attribute = sources.iter().map(|&source| attribute[source as usize]).collect();
+    fn rebuild<T: Copy>(job: &Job, attribute: &mut Vec<T>, vertices: usize, sources: &[u32]) -> Result<()> {
+        let width = attribute.len() / vertices;
+        job.reserve(sources.len().saturating_sub(vertices) * width * size_of::<T>())?;
+        if width > 0 {
+            *attribute = sources.iter().flat_map(|&it| &attribute[it as usize * width..][..width]).copied().collect();
         }
         Ok(())
     }
-    let offsets = mesh.morph_targets.iter_mut().flat_map(|target| [&mut target.positions, &mut target.normals]);
-    for vectors in offsets.chain([&mut mesh.positions, &mut mesh.normals]) {
-        rebuild(job, vectors, sources)?;
+    let vertices = mesh.positions.len();
+    let targets =
+        mesh.morph_targets.iter_mut().map(|it| ([&mut it.positions, &mut it.normals], &mut it.uvs, &mut it.colors));
+    for (vectors, uvs, colors) in
+        targets.chain([([&mut mesh.positions, &mut mesh.normals], &mut mesh.uvs, &mut mesh.colors)])
+    {
+        vectors.into_iter().try_for_each(|vectors| rebuild(job, vectors, vertices, sources))?;
+        uvs.iter_mut().try_for_each(|uvs| rebuild(job, uvs, vertices, sources))?;
+        rebuild(job, colors, vertices, sources)?;
     }
-    mesh.uvs.iter_mut().try_for_each(|uvs| rebuild(job, uvs, sources))?;
-    rebuild(job, &mut mesh.colors, sources)?;
-    rebuild(job, &mut mesh.joints, sources)?;
-    rebuild(job, &mut mesh.weights, sources)
+    rebuild(job, &mut mesh.joints, vertices, sources)?;
+    rebuild(job, &mut mesh.weights, vertices, sources)
 }

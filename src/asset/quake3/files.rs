@@ -10,12 +10,14 @@ use std::sync::{Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::limits;
-use crate::asset::import::files::{child, name_of, open, unreadable};
+use crate::asset::import::files::{name_of, open, unreadable};
 use crate::asset::import::job::{Job, Place, Result, quoted};
+use crate::asset::import::listings::Listings;
 
 pub struct Files {
     /// The one that wins comes first.
     layers: Vec<Layer>,
+    listings: Listings,
     unpacked_bytes: AtomicUsize,
 }
 
@@ -58,7 +60,7 @@ impl Files {
     /// The files directly in `folder` that end in `suffix`, each once, in the order in which the game finds them.
     pub fn list(&self, folder: &str, suffix: &str) -> Vec<String> {
         let mut seen = HashSet::new();
-        let names = self.layers.iter().flat_map(|layer| layer.names(folder));
+        let names = self.layers.iter().flat_map(|layer| layer.names(&self.listings, folder));
         names
             .filter(|name| name.rsplit_once('/').is_some_and(|(path, file)| path == folder && file.ends_with(suffix)))
             .filter(|name| seen.insert(name.clone()))
@@ -77,12 +79,14 @@ impl Files {
     }
 
     fn of(layers: Vec<Layer>) -> Self {
-        Self { layers, unpacked_bytes: AtomicUsize::new(0) }
+        Self { layers, listings: Listings::default(), unpacked_bytes: AtomicUsize::new(0) }
     }
 
     fn read_from(&self, layer: &Layer, name: &str) -> Option<Result<Vec<u8>>> {
         Some(match layer {
-            Layer::Folder(folder) => self.read_loose(&inside(folder, name).filter(|path| path.is_file())?),
+            Layer::Folder(folder) => {
+                self.read_loose(&inside(&self.listings, folder, name).filter(|path| path.is_file())?)
+            }
             Layer::Memory(files) => Ok(files.get(name)?.clone()),
             Layer::Archive { path, zip, entries } => {
                 let (index, mut zip) = (*entries.get(name)?, zip.lock().unwrap_or_else(PoisonError::into_inner));
@@ -115,10 +119,10 @@ impl Layer {
     }
 
     /// At least those in `folder`.
-    fn names(&self, folder: &str) -> Vec<String> {
+    fn names(&self, listings: &Listings, folder: &str) -> Vec<String> {
         match self {
             Self::Folder(root) => {
-                let paths = inside(root, folder).map(|folder| sorted_entries(&folder)).unwrap_or_default();
+                let paths = inside(listings, root, folder).map(|folder| sorted_entries(&folder)).unwrap_or_default();
                 paths.iter().map(|path| canonical(&format!("{folder}/{}", name_of(path)))).collect()
             }
             Self::Memory(files) => files.keys().cloned().collect(),
@@ -144,9 +148,9 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// No name leads out of the folder.
-fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
-    let is_plain = |part: &&str| *part != ".." && !part.contains(':');
-    name.split('/').try_fold(folder.to_owned(), |folder, part| child(&folder, Some(part).filter(is_plain)?.as_ref()))
+fn inside(listings: &Listings, folder: &Path, name: &str) -> Option<PathBuf> {
+    let is_plain = name.split('/').all(|part| part != ".." && !part.contains(':'));
+    listings.descend(folder, name.split('/').map(str::as_bytes)).filter(|_| is_plain)
 }
 
 /// The last name comes first.

@@ -12,7 +12,7 @@ use super::limits;
 use super::lumps::{PAGE_SIDE, Page};
 use super::shader::{Shader, Source};
 use crate::asset::import::job::{Job, Result, quoted};
-use crate::asset::import::picture::{decode_rgba, from_rgba};
+use crate::asset::import::picture::{Content, decode_rgba, from_rgba};
 use crate::asset::{Picture, Pixels};
 
 /// Tried in turn, after the name as it is.
@@ -63,7 +63,7 @@ fn find(job: &Job, files: &Files, name: &str) -> Result<Result<RgbaImage>> {
             // The game reads every TGA from the bottom row up, and a fourth byte as alpha, whatever its header says.
             *descriptor = if *depth == 32 { 8 } else { *descriptor & 0xf };
         }
-        return Ok(decode_rgba(job, name, &bytes));
+        return Ok(decode_rgba(job, name, &bytes, Content::Color));
     }
     Ok(Err("there is no such file".into()))
 }

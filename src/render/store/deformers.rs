@@ -30,6 +30,7 @@ impl Deformers {
             field,
             deformation: RIGID,
             is_thinned: false,
+            has_more_uvs: false,
             carries_solid: false,
             deform_snippet: 0,
         };

@@ -197,10 +197,16 @@ fn factors(material: &Material) -> MaterialFactors {
 
 fn uv_mapping(texture: &Texture) -> UvMapping {
     let [u, v] = [0, 1].map(|row| match texture.uv_transform.matrix2.row(row) {
-        weights if texture.uv_set == 0 => Vec4::new(weights.x, weights.y, 0.0, 0.0),
+        weights if texture.uv_set.is_multiple_of(2) => Vec4::new(weights.x, weights.y, 0.0, 0.0),
         weights => Vec4::new(0.0, 0.0, weights.x, weights.y),
     });
-    UvMapping { u, v, offset: texture.uv_transform.translation, ..UvMapping::default() }
+    UvMapping {
+        u,
+        v,
+        offset: texture.uv_transform.translation,
+        pair: texture.uv_set as u32 / 2,
+        ..UvMapping::default()
+    }
 }
 
 fn solid_factors(solid: &Solid) -> SolidFactors {

@@ -5,20 +5,52 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
 use crate::asset::detail::{self, COARSER_LEVELS};
-use crate::asset::{Mesh, Topology};
+use crate::asset::{Mesh, Topology, UV_SETS};
 use crate::graph::{Buffer, Graph, Result, VertexStream};
+use crate::render::shaders::deform_glsl::MORE_UV_PAIRS;
 use crate::scene::{Assets, MeshId};
 
 /// Positions stand alone for the sake of shadow passes, and frames because posing writes them.
-pub static STREAMS: [VertexStream; 5] = [
-    VertexStream { stride: 4, rate: vk::VertexInputRate::INSTANCE, attributes: &[(0, Format::R32_UINT, 0)] },
-    per_vertex::<Vec3>(&[(1, Format::R32G32B32_SFLOAT, 0)]),
-    per_vertex::<TangentFrame>(&[(2, Format::R16G16B16A16_SNORM, 0), (3, Format::R16G16B16A16_SNORM, 8)]),
-    per_vertex::<Paint>(&[(4, Format::R32G32B32A32_SFLOAT, 0), (5, Format::R16G16B16A16_UNORM, 16)]),
-    per_vertex::<Vec3>(&[(6, Format::R32G32B32_SFLOAT, 0)]),
+static STREAMS: [VertexStream; 5] = [SLOTS, POSITIONS, FRAMES, per_vertex::<Paint>(&PAINT), REST_POSITIONS];
+static STREAMS_WITH_MORE_UVS: [VertexStream; 6] = [
+    SLOTS,
+    POSITIONS,
+    FRAMES,
+    per_vertex::<Paint>(PAINT.split_at(2).0),
+    REST_POSITIONS,
+    per_vertex::<MoreUvs>(&more_uv_attributes(size_of::<Vec4>() as u32)),
 ];
 
-const fn per_vertex<T>(attributes: &'static [(u32, Format, u32)]) -> VertexStream {
+const SLOTS: VertexStream =
+    VertexStream { stride: 4, rate: vk::VertexInputRate::INSTANCE, attributes: &[(0, Format::R32_UINT, 0)] };
+const POSITIONS: VertexStream = per_vertex::<Vec3>(&[(1, Format::R32G32B32_SFLOAT, 0)]);
+const FRAMES: VertexStream =
+    per_vertex::<TangentFrame>(&[(2, Format::R16G16B16A16_SNORM, 0), (3, Format::R16G16B16A16_SNORM, 8)]);
+const REST_POSITIONS: VertexStream = per_vertex::<Vec3>(&[(6, Format::R32G32B32_SFLOAT, 0)]);
+/// Every input of a shader needs an attribute, so the UV sets that a mesh lacks point at its first two.
+const PAINT: [Attribute; 8] = {
+    let [a, b, c, d, e, f] = more_uv_attributes(0);
+    [(4, Format::R32G32B32A32_SFLOAT, 0), (5, Format::R16G16B16A16_UNORM, 16), a, b, c, d, e, f]
+};
+
+type Attribute = (u32, Format, u32);
+type MoreUvs = [Vec2; UV_SETS - 2];
+
+const fn more_uv_attributes(step: u32) -> [Attribute; MORE_UV_PAIRS as usize] {
+    let mut attributes = [(0, Format::UNDEFINED, 0); _];
+    let mut pair = 0;
+    while pair < MORE_UV_PAIRS {
+        attributes[pair as usize] = (7 + pair, Format::R32G32B32A32_SFLOAT, pair * step);
+        pair += 1;
+    }
+    attributes
+}
+
+pub fn layout(lacks: Lacks) -> &'static [VertexStream] {
+    if lacks.more_uvs { &STREAMS } else { &STREAMS_WITH_MORE_UVS }
+}
+
+const fn per_vertex<T>(attributes: &'static [Attribute]) -> VertexStream {
     VertexStream { stride: size_of::<T>() as u32, rate: vk::VertexInputRate::VERTEX, attributes }
 }
 
@@ -42,22 +74,31 @@ pub struct Vertices {
     pub paint: Buffer,
     /// Before posing, for solid textures.
     pub rest_positions: Buffer,
+    /// It covers only the meshes that have them, which therefore come first.
+    pub more_uvs: Buffer,
 }
 
 impl Vertices {
-    pub fn new(graph: &Graph, name: &str, count: usize) -> Result<Self> {
+    /// With the paint of `meshes`, among which those with more UV sets come first.
+    pub fn new(graph: &mut Graph, name: &str, meshes: &[&Mesh]) -> Result<Self> {
+        let with_more_uvs = &meshes[..meshes.partition_point(|mesh| has_more_uvs(mesh))];
+        let [count, more_count] = [meshes, with_more_uvs].map(|it| it.iter().map(|mesh| mesh.positions.len()).sum());
         let positions = graph.persistent_buffer::<Vec3>(&format!("{name}.positions"), count)?;
-        Ok(Self {
+        let vertices = Self {
             rest_positions: positions.clone(),
             positions,
             frames: graph.persistent_buffer::<TangentFrame>(&format!("{name}.frames"), count)?,
             paint: graph.persistent_buffer::<Paint>(&format!("{name}.paint"), count)?,
-        })
+            more_uvs: graph.persistent_buffer::<MoreUvs>(&format!("{name}.more_uvs"), more_count)?,
+        };
+        graph.upload(&vertices.paint, meshes.iter().copied().flat_map(paint))?;
+        graph.upload(&vertices.more_uvs, with_more_uvs.iter().copied().flat_map(more_uvs)).map(|()| vertices)
     }
 
-    /// In the order of `STREAMS`.
-    pub fn streams(&self, slots: &Buffer) -> Vec<Buffer> {
-        [slots, &self.positions, &self.frames, &self.paint, &self.rest_positions].map(Buffer::clone).into()
+    /// In the order of `layout`.
+    pub fn streams(&self, slots: &Buffer, lacks: Lacks) -> Vec<Buffer> {
+        let all = [slots, &self.positions, &self.frames, &self.paint, &self.rest_positions, &self.more_uvs];
+        all.into_iter().take(layout(lacks).len()).cloned().collect()
     }
 }
 
@@ -84,6 +125,7 @@ pub struct Lacks {
     pub normals: bool,
     pub tangents: bool,
     pub uvs: bool,
+    pub more_uvs: bool,
     pub colors: bool,
 }
 
@@ -96,7 +138,7 @@ pub struct Meshes {
 impl Meshes {
     pub fn upload(graph: &mut Graph, assets: &Assets) -> Result<Self> {
         let meshes = || assets.meshes.iter().map(|asset| &*asset.mesh);
-        let (mut vertex_count, mut index_count, mut ranges) = (0, 0, Vec::new());
+        let (mut index_count, mut ranges) = (0, Vec::new());
         let levels = detail::levels(&meshes().collect::<Vec<_>>());
         for (mesh, levels) in meshes().zip(&levels) {
             let first_index = index_count as u32;
@@ -107,7 +149,7 @@ impl Meshes {
                 Some(LevelRange { first_index, index_count: level.indices.len() as u32, error: level.error })
             });
             ranges.push(MeshRange {
-                first_vertex: vertex_count as u32,
+                first_vertex: 0,
                 first_index,
                 index_count: mesh.indices.len() as u32,
                 topology: match mesh.topology {
@@ -119,22 +161,29 @@ impl Meshes {
                     normals: mesh.normals.is_empty(),
                     tangents: mesh.normals.is_empty() || mesh.tangents.is_empty(),
                     uvs: mesh.uvs[0].is_empty(),
+                    more_uvs: !has_more_uvs(mesh),
                     colors: mesh.colors.is_empty(),
                 },
                 is_closed: mesh.is_closed(),
                 coarser,
             });
-            vertex_count += mesh.positions.len();
         }
-        let vertices = Vertices::new(graph, "meshes", vertex_count)?;
+        let mut order = Vec::from_iter(meshes().zip(&mut ranges));
+        order.sort_by_key(|(_, range)| range.lacks.more_uvs);
+        let (mut vertex_count, mut in_order) = (0, Vec::new());
+        for (mesh, range) in order {
+            range.first_vertex = vertex_count;
+            vertex_count += mesh.positions.len() as u32;
+            in_order.push(mesh);
+        }
+        let vertices = Vertices::new(graph, "meshes", &in_order)?;
         let indices = graph.persistent_buffer::<u32>("meshes.indices", index_count)?;
         let lists = meshes()
             .zip(&levels)
             .flat_map(|(mesh, levels)| std::iter::once(&mesh.indices).chain(levels.iter().map(|level| &level.indices)));
         graph.upload(&indices, lists.flatten().copied())?;
-        graph.upload(&vertices.positions, meshes().flat_map(|mesh| mesh.positions.iter().copied()))?;
-        graph.upload(&vertices.frames, meshes().flat_map(frames))?;
-        graph.upload(&vertices.paint, meshes().flat_map(paint))?;
+        graph.upload(&vertices.positions, in_order.iter().flat_map(|mesh| mesh.positions.iter().copied()))?;
+        graph.upload(&vertices.frames, in_order.into_iter().flat_map(frames))?;
         Ok(Self { vertices, indices, ranges })
     }
 
@@ -159,7 +208,16 @@ pub fn frames(mesh: &Mesh) -> impl Iterator<Item = TangentFrame> {
 pub fn paint(mesh: &Mesh) -> impl Iterator<Item = Paint> {
     let unorm = |color: &Vec4| (color * f32::from(u16::MAX)).round().to_array().map(|value| value as u16);
     (0..mesh.positions.len()).map(move |vertex| Paint {
-        uvs: mesh.uvs.each_ref().map(|set| or_zero(set, vertex)),
+        uvs: [0, 1].map(|set| or_zero(&mesh.uvs[set], vertex)),
         color: mesh.colors.get(vertex).map_or([u16::MAX; 4], unorm),
     })
+}
+
+pub fn has_more_uvs(mesh: &Mesh) -> bool {
+    mesh.uvs[2..].iter().any(|set| !set.is_empty())
+}
+
+pub fn more_uvs(mesh: &Mesh) -> impl Iterator<Item = MoreUvs> {
+    let count = if has_more_uvs(mesh) { mesh.positions.len() } else { 0 };
+    (0..count).map(|vertex| std::array::from_fn(|set| or_zero(&mesh.uvs[set + 2], vertex)))
 }

@@ -174,7 +174,13 @@ impl Store {
         // Waves stay with the world, and their pixels have to know where in it they are.
         let carries_solid = key.moves && !Deformers::are_waves(&inputs);
         let deform_snippet = self.chosen(&self.materials.get(key.material).deform_snippets);
-        DeformInputs { is_thinned: key.thinned, carries_solid, deform_snippet, ..inputs }
+        DeformInputs {
+            is_thinned: key.thinned,
+            has_more_uvs: !key.lacks.more_uvs,
+            carries_solid,
+            deform_snippet,
+            ..inputs
+        }
     }
 
     pub fn is_relief(&self, key: &RunKey) -> bool {
@@ -193,13 +199,13 @@ impl Store {
     /// `slots` says which instance each of a draw's instances is.
     pub fn geometry(&self, key: &RunKey, slots: &Buffer) -> Geometry {
         let vertices = if key.posed { &self.posed.vertices } else { &self.meshes.vertices };
-        Geometry { vertices: vertices.streams(slots), indices: Some(self.meshes.indices.clone()) }
+        Geometry { vertices: vertices.streams(slots, key.lacks), indices: Some(self.meshes.indices.clone()) }
     }
 
     /// Tests and writes depth, and culls back faces unless the material has two sides.
     pub fn state(&self, key: &RunKey) -> RasterState {
         RasterState {
-            vertex_streams: &meshes::STREAMS,
+            vertex_streams: meshes::layout(key.lacks),
             topology: key.topology,
             cull_mode: if key.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK },
             front_face: if key.mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE },

@@ -21,9 +21,9 @@ use std::sync::Mutex;
 use ron::extensions::Extensions;
 use serde::Deserialize;
 
-use crate::asset::AssetError;
 use crate::asset::archive::Files;
 use crate::asset::checked::{Number, Positive, Vector, Within};
+use crate::asset::{Access, AssetError};
 use crate::names::unknown_name;
 pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
@@ -116,13 +116,15 @@ pub struct Source {
     pub path: PathBuf,
     text: String,
     origin: Origin,
+    /// For the models that it names.
+    pub access: Access,
     files: Mutex<Files>,
 }
 
 impl Source {
     pub fn new(path: &Path, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').to_owned();
-        Self { path: path.to_owned(), text, origin: Origin::Folder, files: Mutex::default() }
+        Self { path: path.to_owned(), text, origin: Origin::Folder, access: Access::default(), files: Mutex::default() }
     }
 
     pub fn parse(&self) -> Result<SceneFile, AssetError> {

@@ -5,7 +5,10 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 
 use super::{Name, Source};
 use crate::asset::archive::{Files, Named};
-use crate::asset::{AssetError, Environment, Model, Picture, load_environment, load_model, load_picture, load_text};
+use crate::asset::{
+    Access, AssetError, Content, Environment, Finder, Model, Picture, load_environment, load_model, load_picture,
+    load_text,
+};
 
 type Result<T> = std::result::Result<T, AssetError>;
 
@@ -24,8 +27,12 @@ impl Source {
         Self { origin: Origin::Archive, files: files.into(), ..Self::new(path, text) }
     }
 
-    pub fn to_pack(path: &Path, text: &str) -> Self {
-        Self { origin: Origin::FolderToPack, ..Self::new(path, text) }
+    pub fn to_pack(path: &Path, text: &str, access: &Access) -> Self {
+        Self { origin: Origin::FolderToPack, ..Self::new(path, text).with_access(access) }
+    }
+
+    pub fn with_access(self, access: &Access) -> Self {
+        Self { access: access.clone(), ..self }
     }
 
     pub fn text_of(&self, name: &Name) -> Result<Arc<String>> {
@@ -41,11 +48,13 @@ impl Source {
     }
 
     pub fn model(&self, name: &Name) -> Result<Arc<Model>> {
-        self.fetch(&name.text, |files| &mut files.models, load_model).map_err(|cause| self.error_at(name, cause))
+        let load = |path: &Path| load_model(path, &self.access);
+        self.fetch(&name.text, |files| &mut files.models, load).map_err(|cause| self.error_at(name, cause))
     }
 
-    pub fn picture(&self, name: &Name) -> Result<Arc<Picture>> {
-        self.fetch(&name.text, |files| &mut files.pictures, load_picture).map_err(|cause| self.error_at(name, cause))
+    pub fn picture(&self, name: &Name, content: Content) -> Result<Arc<Picture>> {
+        let load = |path: &Path| load_picture(path, content);
+        self.fetch(&name.text, |files| &mut files.pictures, load).map_err(|cause| self.error_at(name, cause))
     }
 
     pub fn environment(&self, name: &str) -> Result<Arc<Environment>> {
@@ -63,7 +72,7 @@ impl Source {
         &self,
         name: &str,
         of_its_kind: fn(&mut Files) -> &mut Named<T>,
-        load: fn(&Path) -> Result<T>,
+        load: impl FnOnce(&Path) -> Result<T>,
     ) -> std::result::Result<Arc<T>, String> {
         if let Some(known) = of_its_kind(&mut self.files()).get(name) {
             return Ok(known.clone());
@@ -71,7 +80,11 @@ impl Source {
         if self.origin == Origin::Archive {
             return Err(format!("`{name}` is not in the archive"));
         }
-        let loaded = Arc::new(load(&self.resolve(name)).map_err(|error| error.to_string())?);
+        let path = self.resolve(name);
+        if self.origin == Origin::FolderToPack {
+            Finder::beside(&self.path, &self.access).check(&path).map_err(|cause| format!("`{name}` {cause}"))?;
+        }
+        let loaded = Arc::new(load(&path).map_err(|error| error.to_string())?);
         Ok(of_its_kind(&mut self.files()).entry(name.into()).or_insert(loaded).clone())
     }
 

@@ -23,7 +23,7 @@ impl Player {
 
     fn start_at(&mut self, eye: &str) {
         self.scene.stop_walking(1.0);
-        self.scene.steer(None);
+        self.scene.look_from(None);
         self.scene.set("quake3.eye", eye).unwrap();
         self.scene.seek(self.scene.stage().time).unwrap();
     }

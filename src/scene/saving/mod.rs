@@ -31,7 +31,11 @@ impl Scene {
         let (blueprint, destination) = (&self.blueprint, Destination::of(path)?);
         let (text, subject) = match &blueprint.origin {
             Origin::Text { text, subject } => (destination.adopt(text, &blueprint.folder)?, subject.as_deref()),
-            Origin::Model => (scene_of(&format!("model: File({})", destination.way_to(&blueprint.path)?)), None),
+            Origin::Model => {
+                let far = Some(blueprint.map_origin).filter(|origin| *origin != Vec3::ZERO);
+                let position = far.map(|origin| format!(", position: {}", vector(-origin))).unwrap_or_default();
+                (scene_of(&format!("model: File({}){position}", destination.way_to(&blueprint.path)?)), None)
+            }
             Origin::Map { name } => {
                 let name = name.as_deref().map(|name| format!(", name: {}", quoted(name))).unwrap_or_default();
                 (scene_of(&format!("map: File(path: {}{name})", destination.way_to(&blueprint.path)?)), None)
@@ -85,7 +89,7 @@ impl Scene {
         let written = root.field("camera").filter(|camera| camera.source() != "None").map(Node::content);
         // A fitted camera is left out, so that it goes on fitting any window.
         let chosen = self.camera.map(|_| self.camera(1.0));
-        if let Some(camera) = chosen.or_else(|| self.stage.own_camera().filter(|_| written.is_none())) {
+        if let Some(camera) = chosen.or_else(|| self.stage.own_camera(16.0 / 9.0).filter(|_| written.is_none())) {
             let (own, defaults) = camera_fields(camera);
             match written {
                 Some(node) => edits.set(node, own.into_iter().chain(those_in(node, defaults))),

@@ -10,10 +10,11 @@ use hecs::{Entity, World};
 use super::animation::Rig;
 use super::assets::unique_number;
 use super::blueprint::{Blueprint, clip_among};
-use super::components::{Attached, Draped, Drawable, Moves, Owner, Posed, WorldTransform};
+use super::components::{Aspect, Attached, Draped, Drawable, Moves, Owner, Posed, WorldTransform};
 use super::placement::Placement;
 use super::posing::Deformation;
 use super::prefab::find_clip;
+use super::subject::{Presence, Standing};
 use super::workload::Load;
 use super::{Assets, Camera, studio};
 use crate::asset::{Aabb, Lens};
@@ -37,7 +38,7 @@ struct Actor {
     changed: bool,
 }
 
-/// Boxes around drawables, leaving out the ground.
+/// Boxes around drawables, leaving out the ground and those that are aside.
 #[derive(Clone, Copy)]
 pub struct Extents {
     pub all: Aabb,
@@ -49,6 +50,9 @@ impl Extents {
     const EMPTY: Self = Self { all: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
 
     fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
+        if drawable.is_aside || Presence::of(drawable.bounds, transform).is_speck_beside(Presence::default()) {
+            return;
+        }
         let bounds = drawable.bounds.transformed(transform);
         self.all = self.all.union(bounds);
         if drawable.casts_shadow {
@@ -153,12 +157,31 @@ impl Stage {
         }
         stage.start_route(blueprint);
         stage.update(0.0, &blueprint.assets);
+        stage.set_floors_aside(&blueprint.assets);
         stage.frame_of_interest = match blueprint.extent.unwrap_or(stage.extents.all) {
             bounds if bounds.is_empty() => Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE },
             point if point.min == point.max => Aabb { min: point.min - 1.0, max: point.max + 1.0 },
             bounds => bounds,
         };
         Ok(stage)
+    }
+
+    fn set_floors_aside(&mut self, assets: &Assets) {
+        let placed = |drawable: &Drawable, transform: &WorldTransform| drawable.bounds.transformed(&transform.0);
+        let all = self.world.query_mut::<(&Drawable, &WorldTransform)>().into_iter();
+        let standing = Standing::among(all.filter(|(it, _)| !it.is_aside).map(|(it, transform)| placed(it, transform)));
+        self.still_extents = Extents::EMPTY;
+        for (drawable, transform) in self.world.query_mut::<(&mut Drawable, &WorldTransform)>().without::<&Moves>() {
+            drawable.is_aside |= standing.is_dwarfed_by(placed(drawable, transform));
+            self.still_extents.include(drawable, &transform.0, false);
+        }
+        self.update(0.0, assets);
+    }
+
+    /// The centre and radius of a ball that holds all that can be seen.
+    pub fn reach(&self) -> (Vec3, f32) {
+        let bounds = self.frame_of_interest.union(self.extents.all);
+        (bounds.center(), (studio::GROUND_RADIUS + 2.0) * bounds.half_size().length())
     }
 
     pub fn deformation(&self, posed: Posed) -> Deformation<'_> {
@@ -277,12 +300,13 @@ impl Stage {
         }
     }
 
-    /// The camera that came with a model.
-    pub(super) fn own_camera(&self) -> Option<Camera> {
-        self.world.query::<(&Lens, &WorldTransform)>().iter().next().map(|(&lens, transform)| {
+    /// The camera that came with a model, for a picture of this aspect.
+    pub(super) fn own_camera(&self, aspect: f32) -> Option<Camera> {
+        self.world.query::<(&Lens, &Aspect, &WorldTransform)>().iter().next().map(|(&lens, wanted, transform)| {
             let (_, rotation, eye) = transform.0.to_scale_rotation_translation();
             let rotation = if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY };
             Camera { eye, rotation, lens, distance: eye.distance(self.frame_of_interest.center()).max(1e-6) }
+                .widened(wanted.0, aspect)
         })
     }
 

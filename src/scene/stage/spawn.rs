@@ -11,7 +11,7 @@ use crate::scene::animation::Rig;
 use crate::scene::assets::unique_number;
 use crate::scene::blueprint::Blueprint;
 use crate::scene::components::{
-    Attached, Drawable, Lightmapped, Moves, Owner, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
+    Aspect, Attached, Drawable, Lightmapped, Moves, Owner, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
 };
 use crate::scene::cover::Ground;
 use crate::scene::file::Motion;
@@ -223,6 +223,8 @@ impl Stage {
         for part in &body.parts {
             for &offset in body.offsets(part) {
                 let mut drawable = self.drawable(body, part, own.assets, own.tint);
+                drawable.is_aside =
+                    !body.animated_nodes[part.node] && body.hides(part, &(body.rest[part.node] * offset), own.assets);
                 // The share that is left falls as 1/distance, so a low view ray meets as many wherever it ends.
                 drawable.range = body.thin.filter(|_| own.seed != 0).map(|start| start / random(own.seed, 21));
                 if let Some(deformed) = &mut drawable.deformed {
@@ -252,7 +254,8 @@ impl Stage {
             spawn_at(self, entity.add(lamp.tinted(own.tint)), *node, Affine3A::IDENTITY);
         }
         if let Some((node, lens)) = body.camera_node.and_then(|node| Some((node, body.model.nodes[node].lens?))) {
-            spawn_at(self, entity.add(lens), node, Affine3A::IDENTITY);
+            entity.add(lens).add(Aspect(body.model.nodes[node].aspect.unwrap_or(0.0)));
+            spawn_at(self, &mut entity, node, Affine3A::IDENTITY);
         }
         Ok(())
     }
@@ -285,6 +288,7 @@ impl Stage {
             casts_shadow: body.casts_shadow,
             mirrored: false,
             is_decal: body.is_decal,
+            is_aside: false,
             deformed: body.deformed,
             range: None,
         }

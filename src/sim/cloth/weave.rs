@@ -39,7 +39,7 @@ impl Weave {
             positions: nodes().map(|node| self.at_rest(node).into()).collect(),
             normals: vec![Vec3::Y; self.count()],
             tangents: vec![Vec4::new(1.0, 0.0, 0.0, 1.0); self.count()],
-            uvs: [nodes().map(|node| self.uv(node)).collect(), Vec::new()],
+            uvs: crate::asset::uv_sets([nodes().map(|node| self.uv(node)).collect()]),
             ..Mesh::default()
         }
     }

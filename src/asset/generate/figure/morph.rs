@@ -35,7 +35,7 @@ pub fn model() -> Model {
     cycle.pop();
     let stills = SHAPES.map(|(name, weights)| clip(name, &[(0.0, weights), (1.0, weights)]));
     let clips = std::iter::once(clip("cycle", &cycle)).chain(stills).collect();
-    Model { nodes: vec![node], skins: Vec::new(), clips }
+    Model { nodes: vec![node], clips, ..Model::default() }
 }
 
 /// Level tangents ease each change in and out.

@@ -89,7 +89,11 @@ impl Gltf<'_> {
 
     pub fn declared_accessor(&self, index: Whole, shapes: &[Shape]) -> Result<&schema::Accessor> {
         let accessor = find(&self.document.accessors, "accessor", index)?;
-        if !shapes.contains(&accessor.shape) {
+        let is_vector = |shape: &Shape| [Shape::Vec2, Shape::Vec3, Shape::Vec4].contains(shape);
+        let is_wider = |shape: &Shape| is_vector(shape) && shape.components() < accessor.shape.components();
+        if is_vector(&accessor.shape) && shapes.iter().all(is_wider) {
+            self.job.warn("some accessors have more components than their use allows; the rest are ignored");
+        } else if !shapes.contains(&accessor.shape) {
             return Err(format!("accessor {index}: type `{:?}` is not among {shapes:?}", accessor.shape));
         }
         Ok(accessor)
@@ -155,14 +159,19 @@ impl Accessor<'_> {
         Ok(self.read(None, |element| self.component.bits(element)))
     }
 
-    /// Finite vectors: all of them, or those that the ascending list `only` names. A missing last component is 1.
-    pub fn vectors<T: Pod + From<[f32; N]>, const N: usize>(&self, only: Option<&[u32]>) -> Result<Vec<T>> {
+    /// All the vectors, or those that the ascending list `only` names. Components that the accessor lacks are `missing`.
+    pub fn raw_vectors<T: From<[f32; N]>, const N: usize>(&self, only: Option<&[u32]>, missing: f32) -> Vec<T> {
         let (present, size) = (self.shape.components(), self.component.bytes());
-        let vectors = self.read(only, |element| {
+        self.read(only, |element| {
             T::from(std::array::from_fn(|axis| {
-                if axis < present { self.component.float(&element[axis * size..], self.normalized) } else { 1.0 }
+                if axis < present { self.component.float(&element[axis * size..], self.normalized) } else { missing }
             }))
-        });
+        })
+    }
+
+    /// As `raw_vectors`, but finite.
+    pub fn vectors<T: Pod + From<[f32; N]>, const N: usize>(&self, only: Option<&[u32]>) -> Result<Vec<T>> {
+        let vectors = self.raw_vectors(only, 1.0);
         let floats: &[f32] = bytemuck::cast_slice(&vectors);
         if let Some(place) = floats.iter().position(|float| !float.is_finite()) {
             let element = only.map_or(place / N, |only| only[place / N] as usize);
@@ -171,9 +180,9 @@ impl Accessor<'_> {
         Ok(vectors)
     }
 
-    /// All the components of elements that have `N` each.
-    pub fn floats<const N: usize>(&self) -> Result<Vec<f32>> {
-        Ok(self.vectors::<[f32; N], N>(None)?.into_flattened())
+    /// The first `N` components of each element. They need not be finite.
+    pub fn floats<const N: usize>(&self) -> Vec<f32> {
+        self.raw_vectors::<[f32; N], N>(None, 1.0).into_flattened()
     }
 
     fn read<T>(&self, only: Option<&[u32]>, convert: impl Fn(&[u8]) -> T) -> Vec<T> {

@@ -7,6 +7,7 @@ use super::hierarchy::Hierarchy;
 use super::schema::{self, Animation, AnimationSampler, Shape, Whole, find};
 use super::transform::unit_rotation;
 use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::text::readable;
 use crate::asset::{Channel, Clip, Interpolation, Node, Property};
 
 pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy, nodes: &[Node]) -> Result<Vec<Clip>> {
@@ -25,7 +26,7 @@ pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy, nodes: &[Node]) -> Result<Ve
             channels.extend(channel.at("channel", place).at("animation", index)?);
         }
         if !channels.is_empty() {
-            let name = animation.name.clone().unwrap_or_else(|| format!("animation {index}"));
+            let name = animation.name.as_deref().map_or_else(|| format!("animation {index}"), readable);
             clips.push(Clip::new(name, channels));
         }
     }
@@ -55,13 +56,17 @@ fn read_channel(
         return Ok(None);
     }
     let mut values = match property {
-        Property::Translation | Property::Scale => gltf.accessor(sampler.output, &[Shape::Vec3])?.floats::<3>()?,
-        Property::Rotation => gltf.accessor(sampler.output, &[Shape::Vec4])?.floats::<4>()?,
-        Property::MorphWeights => gltf.accessor(sampler.output, &[Shape::Scalar])?.floats::<1>()?,
+        Property::Translation | Property::Scale => gltf.accessor(sampler.output, &[Shape::Vec3])?.floats::<3>(),
+        Property::Rotation => gltf.accessor(sampler.output, &[Shape::Vec4])?.floats::<4>(),
+        Property::MorphWeights => gltf.accessor(sampler.output, &[Shape::Scalar])?.floats::<1>(),
     };
     let (found, needed) = (values.len(), times.len() * values_per_key * width);
     if found != needed {
         return Err(format!("accessor {}: holds `{found}` numbers, but the keys need {needed}", sampler.output));
+    }
+    if !values.iter().all(|value| value.is_finite()) {
+        gltf.job.warn("some animation channels hold NaN or infinity, and are left out");
+        return Ok(None);
     }
     if property == Property::Rotation {
         // A cubic key's rotation lies between its two tangents, which may have any length.
@@ -83,7 +88,7 @@ fn interpolation(sampler: &AnimationSampler) -> Result<(Interpolation, usize)> {
 }
 
 fn read_times(gltf: &Gltf, index: Whole) -> Result<Vec<f32>> {
-    let times = gltf.accessor(index, &[Shape::Scalar])?.floats::<1>()?;
+    let times = gltf.accessor(index, &[Shape::Scalar])?.vectors::<[f32; 1], 1>(None)?.into_flattened();
     match times.array_windows().find(|[earlier, later]| later < earlier) {
         Some([earlier, later]) => Err(format!("accessor {index}: the time `{later}` comes after {earlier}")),
         None => Ok(times),

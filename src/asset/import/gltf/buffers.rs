@@ -6,12 +6,13 @@ use std::sync::OnceLock;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use percent_encoding::percent_decode_str;
+use percent_encoding::{percent_decode, percent_decode_str};
 
 use super::schema::{Buffer, BufferView, Document, Whole, find};
 use super::{Gltf, meshopt};
 use crate::asset::import::files;
 use crate::asset::import::job::{Job, Place, Result, quoted};
+use crate::asset::text;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -64,8 +65,7 @@ impl Gltf<'_> {
 
     fn buffer(&self, index: Whole, Buffer { uri, byte_length }: &Buffer) -> Result<&[u8]> {
         let bytes = match (uri, &self.buffers.binary_chunk) {
-            (Some(uri), _) => self.buffers.fetched_buffers[index.0]
-                .get(|| fetch(self.job, uri)?.ok_or_else(|| format!("the file {} is missing", quoted(uri))))?,
+            (Some(uri), _) => self.buffers.fetched_buffers[index.0].get(|| fetch(self.job, uri))?,
             (None, Some(chunk)) if index.0 == 0 => chunk,
             (None, _) => return Err("has no URI, and no GLB chunk holds its data".into()),
         };
@@ -81,15 +81,25 @@ pub fn range(bytes: &[u8], offset: usize, length: usize) -> Result<&[u8]> {
     inside.ok_or_else(|| format!("`{length}` bytes at offset `{offset}` do not fit in the {} there are", bytes.len()))
 }
 
-/// `None` if there is no such file. Nothing is fetched from a network.
-pub fn fetch(job: &Job, uri: &str) -> Result<Option<Vec<u8>>> {
-    if let Some((header, content)) = uri.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
-        let content = Cow::from(percent_decode_str(content));
-        if !header.ends_with(";base64") {
-            return Ok(Some(content.into_owned()));
-        }
-        return BASE64.decode(content).map(Some).map_err(|error| format!("invalid base64 in the URI: {error}"));
+/// Nothing is fetched from a network.
+fn fetch(job: &Job, uri: &str) -> Result<Vec<u8>> {
+    inline_data(uri).unwrap_or_else(|| {
+        let located = job.locate(&[job.path], &file_name(uri)).and_then(|path| path.ok_or("is missing".into()));
+        let path = located.map_err(|cause| format!("the file {} {cause}", quoted(uri)))?;
+        files::read(job, &path).at("file", quoted(uri))
+    })
+}
+
+/// `None` if the URI names a file.
+pub fn inline_data(uri: &str) -> Option<Result<Vec<u8>>> {
+    let (header, content) = uri.strip_prefix("data:")?.split_once(',')?;
+    let content = Cow::from(percent_decode_str(content));
+    if !header.ends_with(";base64") {
+        return Some(Ok(content.into_owned()));
     }
-    let path = files::locate(job.path, &percent_decode_str(uri).decode_utf8_lossy());
-    path.map(|path| files::read(job, &path).at("file", quoted(uri))).transpose()
+    Some(BASE64.decode(content).map_err(|error| format!("invalid base64 in the URI: {error}")))
+}
+
+pub fn file_name(uri: &str) -> String {
+    text::decode(&Cow::from(percent_decode(&text::encode(uri)))).into_owned()
 }

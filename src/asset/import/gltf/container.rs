@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use super::json;
 use super::schema::{Document, Preamble};
 use crate::asset::import::files;
 use crate::asset::import::job::{Job, Result, quoted};
+use crate::asset::text;
 
-const EXTENSIONS: [&str; 17] = [
+const EXTENSIONS: [&str; 19] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -15,6 +17,7 @@ const EXTENSIONS: [&str; 17] = [
     "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_sheen",
     "KHR_materials_specular",
     "KHR_materials_transmission",
@@ -22,6 +25,7 @@ const EXTENSIONS: [&str; 17] = [
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
@@ -71,14 +75,13 @@ fn chunk(file: &[u8], offset: usize, kind: &[u8]) -> Result<Option<Range<usize>>
     Ok(Some(start..start + length))
 }
 
-fn parse(job: &Job, json: &[u8]) -> Result<Document> {
-    let text = files::text(json);
+fn parse(job: &Job, bytes: &[u8]) -> Result<Document> {
+    let text = text::decode(bytes);
     // Some exporters pad the JSON chunk with zeros in place of spaces.
     let text = text.trim_end_matches('\0');
-    let invalid = |error| format!("invalid glTF: {error}");
     // The preamble comes first because glTF 1, or an unknown extension, may give the rest another form.
-    check_support(job, &serde_json::from_str(text).map_err(invalid)?)?;
-    serde_json::from_str(text).map_err(invalid)
+    check_support(job, &json::parse(job, text)?)?;
+    json::parse(job, text)
 }
 
 fn check_support(job: &Job, Preamble { asset, extensions_used, extensions_required }: &Preamble) -> Result<()> {

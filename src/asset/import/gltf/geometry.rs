@@ -1,16 +1,15 @@
 //! Decodes one primitive's indices and vertices.
 
-use bytemuck::Pod;
-use glam::Vec4;
+use glam::{Mat2, Vec2, Vec4};
 
 use super::accessor::Accessor;
 use super::draco::DracoMesh;
-use super::material::UvUse;
+use super::material::Needs;
 use super::schema::{self, Attributes, Shape, Whole};
 use super::{Gltf, skin, topology};
 use crate::asset::import::job::{Place, Result};
-use crate::asset::import::{limits, normals, tangents};
-use crate::asset::{Mesh, MorphTarget};
+use crate::asset::import::{flaws, limits, normals, tangents};
+use crate::asset::{Mesh, MorphTarget, UV_SETS, uv_sets};
 
 /// All that decides a mesh's content: primitives with equal recipes share one mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -20,18 +19,18 @@ pub struct Recipe<'a> {
     mode: usize,
     targets: &'a [Attributes],
     draco: Option<&'a schema::Draco>,
-    uv_use: UvUse,
+    needs: Needs,
 }
 
 impl<'a> Recipe<'a> {
-    pub fn new(primitive: &'a schema::Primitive, uv_use: UvUse) -> Self {
+    pub fn new(primitive: &'a schema::Primitive, needs: Needs) -> Self {
         Self {
             attributes: &primitive.attributes,
             indices: primitive.indices,
             mode: primitive.mode.map_or(topology::TRIANGLES, |mode| mode.0),
             targets: &primitive.targets,
             draco: primitive.extensions.draco.as_ref(),
-            uv_use,
+            needs,
         }
     }
 
@@ -66,17 +65,27 @@ impl<'a> Recipe<'a> {
             return Ok(None);
         }
         // Some exporters have thousands of primitives index one vertex array. A copy for each would be quadratic.
-        if indices.len() < vertices.count {
+        if indices.len() < vertices.count || !uses_all(&indices, vertices.count) {
             vertices.used = Some(renumber(&mut indices));
         }
 
         let mut mesh = Mesh { topology, indices, ..vertices.read()? };
+        flaws::mend(gltf.job, &mut mesh)?;
+        mesh.colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
         normals::normalize(&mut mesh);
-        if let Some(uv_set) = self.uv_use.normal_map_slot {
-            tangents::provide(gltf.job, &mut mesh, uv_set)?;
+        if let Some((uv_set, turn)) = self.needs.tangents {
+            tangents::provide(gltf.job, &mut mesh, uv_set, Mat2::from_cols_array(&turn.map(f32::from)))?;
+        } else if self.needs.normals {
+            tangents::provide_normals(gltf.job, &mut mesh)?;
         }
         Ok(Some(mesh))
     }
+}
+
+fn uses_all(indices: &[u32], vertices: usize) -> bool {
+    let mut is_used = vec![false; vertices];
+    indices.iter().for_each(|&index| is_used[index as usize] = true);
+    !is_used.contains(&false)
 }
 
 /// Returns the vertices that are used, ascending, and makes `indices` point into that list.
@@ -100,17 +109,20 @@ struct Vertices<'a> {
 
 impl Vertices<'_> {
     fn read(&self) -> Result<Mesh> {
-        let uvs = |slot: usize| self.attribute(&format!("TEXCOORD_{}", self.recipe.uv_use.sets[slot]), Shape::Vec2);
-        let needs_tangents = self.recipe.uv_use.normal_map_slot.is_some();
-        let (joints, weights) = skin::strongest_influences(self.gltf.job, self.influence_sets())?;
+        let needs_tangents = self.recipe.needs.tangents.is_some();
+        let (joints, weights) = skin::merge_influences(self.gltf.job, self.influence_sets().collect::<Result<_>>()?)?;
         let targets = self.recipe.targets.iter().enumerate();
         let targets = targets.map(|(place, target)| self.morph_target(target, needs_tangents).at("target", place));
+        // Integer colours are always normalized, though some exporters forget to say so.
+        let colors =
+            self.accessor("COLOR_0", &[Shape::Vec3, Shape::Vec4])?.map(|it| Accessor { normalized: true, ..it });
+        let tangents = if needs_tangents { self.accessor("TANGENT", &[Shape::Vec3, Shape::Vec4])? } else { None };
         Ok(Mesh {
             positions: self.attribute("POSITION", Shape::Vec3)?,
             normals: self.attribute("NORMAL", Shape::Vec3)?,
-            tangents: if needs_tangents { self.attribute("TANGENT", Shape::Vec4)? } else { Vec::new() },
-            uvs: [uvs(0)?, uvs(1)?],
-            colors: self.colors()?,
+            tangents: self.values("TANGENT", tangents, 1.0)?,
+            uvs: self.uvs(|name| self.attribute(name, Shape::Vec2))?,
+            colors: self.values("COLOR_0", colors, 1.0)?,
             joints,
             weights,
             morph_targets: targets.collect::<Result<_>>()?,
@@ -118,13 +130,9 @@ impl Vertices<'_> {
         })
     }
 
-    fn colors(&self) -> Result<Vec<Vec4>> {
-        // Integer colours are always normalized, though some exporters forget to say so.
-        let accessor = self.accessor("COLOR_0", &[Shape::Vec3, Shape::Vec4])?;
-        let mut colors: Vec<Vec4> =
-            self.values("COLOR_0", accessor.map(|accessor| Accessor { normalized: true, ..accessor }))?;
-        colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
-        Ok(colors)
+    fn uvs(&self, read: impl Fn(&str) -> Result<Vec<Vec2>>) -> Result<[Vec<Vec2>; UV_SETS]> {
+        let sets = self.recipe.needs.uv_sets.iter().flatten().map(|set| read(&format!("TEXCOORD_{set}")));
+        sets.collect::<Result<Vec<_>>>().map(uv_sets)
     }
 
     /// Joints and their weights, four to a vertex in each set.
@@ -137,21 +145,24 @@ impl Vertices<'_> {
     }
 
     fn morph_target(&self, target: &Attributes, needs_tangents: bool) -> Result<MorphTarget> {
-        let offsets = |name: &str| {
-            // A fourth component of a tangent's offset is not allowed, but it is written, and it does no harm.
-            let accessor = target.get(name).map(|&index| self.gltf.accessor(index, &[Shape::Vec3, Shape::Vec4]));
-            self.values(name, accessor.transpose().at("attribute", name)?)
+        let open = |name: &str, shapes: &[Shape]| {
+            target.get(name).map(|&index| self.gltf.accessor(index, shapes)).transpose().at("attribute", name)
         };
+        // A fourth component of a tangent's offset is not allowed, but it is written, and it does no harm.
+        let offsets = |name: &str| self.values(name, open(name, &[Shape::Vec3, Shape::Vec4])?, 0.0);
+        let colors = open("COLOR_0", &[Shape::Vec3, Shape::Vec4])?.map(|it| Accessor { normalized: true, ..it });
         Ok(MorphTarget {
             positions: offsets("POSITION")?,
             normals: offsets("NORMAL")?,
             tangents: if needs_tangents { offsets("TANGENT")? } else { Vec::new() },
+            uvs: self.uvs(|name| self.values(name, open(name, &[Shape::Vec2])?, 0.0))?,
+            colors: self.values("COLOR_0", colors, 0.0)?,
         })
     }
 
     /// Empty if the primitive lacks it.
-    fn attribute<T: Pod + From<[f32; N]>, const N: usize>(&self, name: &str, shape: Shape) -> Result<Vec<T>> {
-        self.values(name, self.accessor(name, &[shape])?)
+    fn attribute<T: From<[f32; N]>, const N: usize>(&self, name: &str, shape: Shape) -> Result<Vec<T>> {
+        self.values(name, self.accessor(name, &[shape])?, 1.0)
     }
 
     fn accessor(&self, name: &str, shapes: &[Shape]) -> Result<Option<Accessor<'_>>> {
@@ -167,10 +178,15 @@ impl Vertices<'_> {
         accessor.map(Some).at("attribute", name)
     }
 
-    fn values<T: Pod + From<[f32; N]>, const N: usize>(&self, name: &str, from: Option<Accessor>) -> Result<Vec<T>> {
+    fn values<T: From<[f32; N]>, const N: usize>(
+        &self,
+        name: &str,
+        from: Option<Accessor>,
+        missing: f32,
+    ) -> Result<Vec<T>> {
         let values = match from {
             None => Ok(Vec::new()),
-            Some(accessor) if accessor.count == self.count => accessor.vectors(self.used.as_deref()),
+            Some(accessor) if accessor.count == self.count => Ok(accessor.raw_vectors(self.used.as_deref(), missing)),
             Some(Accessor { index, count, .. }) => {
                 Err(format!("accessor {index}: count `{count}` differs from the {} positions", self.count))
             }

@@ -1,6 +1,7 @@
 //! Puts the nodes in an order with parents first, and finds those that are shown.
 
 use super::schema::{Document, Whole, find};
+use super::transform;
 use crate::asset::import::job::{Place, Result};
 use crate::asset::import::limits;
 
@@ -16,7 +17,19 @@ pub struct Entry {
     pub source: usize,
     /// An index in the model.
     pub parent: Option<usize>,
+    /// It is in the scene that is shown.
     pub shown: bool,
+    /// Its mesh and light are not hidden.
+    pub visible: bool,
+    pub part: Part,
+}
+
+/// A matrix with shear takes two nodes: one that stretches, and under it one that turns and holds the content.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Whole,
+    Stretch,
+    Turn,
 }
 
 impl Hierarchy {
@@ -26,15 +39,28 @@ impl Hierarchy {
         let (has_parent, in_scene) = (mark_children(document)?, mark_scene_roots(document)?);
 
         // Depth first, with a stack of its own, as a chain of nodes can be deeper than a thread's stack.
-        let entry = |source, parent, inherited: bool| Entry { source, parent, shown: inherited || in_scene[source] };
+        let entry = |source: usize, parent: Option<(usize, &Entry)>| {
+            let node = &document.nodes[source];
+            Entry {
+                source,
+                parent: parent.map(|(place, _)| place),
+                shown: in_scene[source] || parent.is_some_and(|(_, it)| it.shown),
+                visible: node.extensions.visibility.visible != Some(false) && parent.is_none_or(|(_, it)| it.visible),
+                part: if transform::has_shear(node) { Part::Turn } else { Part::Whole },
+            }
+        };
         let roots = (0..count).rev().filter(|&node| !has_parent[node]);
-        let mut pending: Vec<_> = roots.map(|root| entry(root, None, false)).collect();
+        let mut pending: Vec<_> = roots.map(|root| entry(root, None)).collect();
         let mut entries = Vec::with_capacity(count);
         let mut places = vec![None; count];
-        while let Some(next) = pending.pop() {
+        while let Some(mut next) = pending.pop() {
+            if next.part == Part::Turn {
+                entries.push(Entry { shown: false, part: Part::Stretch, ..next });
+                next.parent = Some(entries.len() - 1);
+            }
             places[next.source] = Some(entries.len());
             let children = document.nodes[next.source].children.iter().rev();
-            pending.extend(children.map(|child| entry(child.0, Some(entries.len()), next.shown)));
+            pending.extend(children.map(|child| entry(child.0, Some((entries.len(), &next)))));
             entries.push(next);
         }
         let places = places.into_iter().enumerate();

@@ -1,52 +1,76 @@
 //! Decodes the images that a set of materials uses.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::schema::{Image, Whole};
 use super::{Gltf, buffers, material, texture};
-use crate::asset::Picture;
 use crate::asset::import::job::{Place, Result, quoted};
-use crate::asset::import::picture;
+use crate::asset::import::{Content, files, picture};
+use crate::asset::{Map, Picture};
 
-/// By image index. An image whose file is missing has no entry.
-pub type Pictures = BTreeMap<Whole, Arc<Picture>>;
+/// By texture index. A texture that is left out has no entry.
+pub type Pictures = HashMap<Whole, Arc<Picture>>;
+
+/// An image's outcome: a picture, nothing if its file is left out, or why it cannot be decoded.
+type Decoded = Result<Option<Arc<Picture>>>;
+
+/// A texture, with the images that it has yet to try.
+struct Wish {
+    images: Vec<Whole>,
+    content: Content,
+    /// Without it the model would not be recognised.
+    is_base_color: bool,
+}
 
 pub fn decode_used(gltf: &Gltf, materials: impl Iterator<Item = Whole>) -> Result<Pictures> {
-    let mut used = BTreeSet::new();
+    let mut wishes = BTreeMap::new();
     for index in materials {
-        for (_, info) in material::maps(&gltf.document.materials[index.0]) {
-            used.extend(texture::image_of(&gltf.document, info).at("material", index)?);
+        for (map, info) in material::maps(&gltf.document.materials[index.0]) {
+            let images = texture::images_of(&gltf.document, info).at("material", index)?;
+            let wish = wishes.entry(info.index).or_insert(Wish { images, content: map.into(), is_base_color: false });
+            wish.is_base_color |= map == Map::BaseColor;
         }
     }
     // Exporters often list one file as several images.
-    let mut by_source = HashMap::<_, Vec<Whole>>::new();
-    for index in used {
-        let image = &gltf.document.images[index.0];
-        by_source.entry((&image.uri, image.buffer_view)).or_default().push(index);
+    let source = |index: Whole| (&gltf.document.images[index.0].uri, gltf.document.images[index.0].buffer_view);
+    let (mut pictures, mut decoded) = (Pictures::new(), HashMap::<_, Decoded>::new());
+    wishes.retain(|_, wish| !wish.images.is_empty());
+    while !wishes.is_empty() {
+        let next = wishes.values().rev().map(|wish| (source(wish.images[0]), (wish.images[0], wish.content)));
+        let next = HashMap::<_, _>::from_iter(next.filter(|(source, _)| !decoded.contains_key(source)));
+        let outcomes =
+            next.into_par_iter().map(|(source, (image, content))| Ok((source, decode(gltf, image, content)?)));
+        decoded.extend(outcomes.collect::<Result<Vec<_>>>()?);
+        for (&texture, wish) in &mut wishes {
+            match &decoded[&source(wish.images.remove(0))] {
+                Ok(Some(picture)) => _ = pictures.insert(texture, picture.clone()),
+                Ok(None) => {}
+                Err(cause) if wish.is_base_color && wish.images.is_empty() => return Err(cause.clone()),
+                Err(cause) => gltf.job.warn(format!("{cause}; it is left out")),
+            }
+        }
+        wishes.retain(|texture, wish| !wish.images.is_empty() && !pictures.contains_key(texture));
     }
-    let decoded = by_source.into_par_iter().map(|(_, same)| {
-        let picture = decode(gltf, same[0]).at("image", same[0])?.map(Arc::new);
-        Ok(same.into_iter().filter_map(move |index| Some((index, picture.clone()?))))
-    });
-    Ok(decoded.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    Ok(pictures)
 }
 
-fn decode(gltf: &Gltf, index: Whole) -> Result<Option<Picture>> {
-    let Image { name, uri, buffer_view } = &gltf.document.images[index.0];
-    let file_name = uri.as_ref().filter(|uri| !uri.starts_with("data:"));
-    let name = file_name.or(name.as_ref()).cloned().unwrap_or_else(|| format!("image {index}"));
-    match (buffer_view, uri) {
-        (Some(view), _) => picture::decode(gltf.job, &name, gltf.view(*view)?).map(Some),
-        (None, Some(uri)) => {
-            let Some(bytes) = buffers::fetch(gltf.job, uri)? else {
-                gltf.job.warn(format!("the texture {} is missing, and is left out", quoted(uri)));
-                return Ok(None);
+/// The outer error is one that no fallback may hide.
+fn decode(gltf: &Gltf, index: Whole, content: Content) -> Result<Decoded> {
+    let (job, Image { name, uri, buffer_view }) = (gltf.job, &gltf.document.images[index.0]);
+    let name = name.clone().unwrap_or_else(|| format!("image {index}"));
+    let picture = match (buffer_view, uri.as_ref().map(|uri| (uri, buffers::inline_data(uri)))) {
+        (Some(view), _) => picture::decode(job, &name, gltf.view(*view).at("image", index)?, content),
+        (None, Some((_, Some(data)))) => data.and_then(|bytes| picture::decode(job, &name, &bytes, content)),
+        (None, Some((uri, None))) => {
+            let Some(path) = job.locate_optional("texture", &[job.path], &buffers::file_name(uri))? else {
+                return Ok(Ok(None));
             };
-            picture::decode(gltf.job, &name, &bytes).at("file", quoted(&name)).map(Some)
+            files::read(job, &path).and_then(|bytes| picture::decode(job, uri, &bytes, content)).at("file", quoted(uri))
         }
         (None, None) => Err("has neither a URI nor a buffer view".into()),
-    }
+    };
+    Ok(picture.at("image", index).map(|picture| Some(Arc::new(picture))))
 }

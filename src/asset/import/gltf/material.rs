@@ -1,65 +1,83 @@
 //! Materials. A factor outside its range is clamped into it.
 
-use glam::{Vec3, Vec4};
+use glam::{Mat2, Vec3, Vec4};
+use ordered_float::OrderedFloat;
 
+use super::gloss::{self, Roughnesses};
 use super::images::Pictures;
 use super::schema::{self, TextureInfo, Whole};
 use super::{Gltf, texture};
 use crate::asset::import::job::Result;
 use crate::asset::import::limits::LARGEST_FACTOR;
-use crate::asset::{AlphaMode, Map, Material};
+use crate::asset::text::readable;
+use crate::asset::{AlphaMode, Map, Material, UV_SETS};
 
 /// Stands in for the infinite index of refraction that glTF writes as 0.
-const LARGEST_IOR: f32 = 1000.0;
+pub const LARGEST_IOR: f32 = 1000.0;
 
-/// What a material asks of a mesh's texture coordinates.
+/// What a material asks of a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct UvUse {
-    /// The file's UV set that goes in each of a mesh's two slots.
-    pub sets: [usize; 2],
-    /// The slot that tangents follow, if they are needed.
-    pub normal_map_slot: Option<usize>,
+pub struct Needs {
+    /// The file's UV set that goes in each of the mesh's.
+    pub uv_sets: [Option<usize>; UV_SETS],
+    /// The mesh's UV set that tangents follow, and how the normal map's transform turns it.
+    pub tangents: Option<(usize, [OrderedFloat<f32>; 4])>,
+    /// Thickness is measured along the normal.
+    pub normals: bool,
 }
 
-impl Default for UvUse {
+impl Default for Needs {
     fn default() -> Self {
-        Self { sets: [0, 1], normal_map_slot: None }
+        Self { uv_sets: std::array::from_fn(|set| (set < 2).then_some(set)), tangents: None, normals: false }
     }
 }
 
-impl UvUse {
-    /// Sets 0 and 1 keep their own slots. A higher set takes a slot that no map reads.
+impl Needs {
+    /// Sets 0 and 1 keep their own places. A higher set takes the first place that no map reads.
     pub fn of(material: &schema::Material) -> Self {
-        let is_read = |set: usize| maps(material).any(|(_, info)| info.uv_set() == set);
-        let mut usage = Self::default();
+        let is_read = |set: &usize| maps(material).any(|(_, info)| info.uv_set() == *set);
+        let mut needs = Self { normals: material.extensions.volume.thickness_factor > 0.0, ..Self::default() };
         for (_, info) in maps(material) {
-            if usage.slot(info).is_none()
-                && let Some(free) = usage.sets.iter_mut().find(|set| !is_read(**set))
+            if !needs.uv_sets.contains(&Some(info.uv_set()))
+                && let Some(free) = needs.uv_sets.iter_mut().find(|set| !set.as_ref().is_some_and(is_read))
             {
-                *free = info.uv_set();
+                *free = Some(info.uv_set());
             }
         }
         let normal_map = maps(material).find(|(map, _)| matches!(map, Map::Normal | Map::ClearcoatNormal));
-        Self { normal_map_slot: normal_map.map(|(_, info)| usage.slot(info).unwrap_or(0)), ..usage }
+        let tangents = normal_map.map(|(_, info)| (needs.place(info), turn(info).to_cols_array().map(Into::into)));
+        Self { tangents, ..needs }
     }
 
-    fn slot(&self, info: &TextureInfo) -> Option<usize> {
-        self.sets.iter().position(|&set| set == info.uv_set())
+    fn place(&self, info: &TextureInfo) -> usize {
+        self.uv_sets.iter().position(|&set| set == Some(info.uv_set())).unwrap_or(0)
     }
+}
+
+/// Stretching along U and V turns no tangent, so meshes stay shared under it.
+fn turn(info: &TextureInfo) -> Mat2 {
+    let matrix = texture::uv_transform(info).matrix2;
+    let only_stretches = matrix.x_axis.y == 0.0 && matrix.y_axis.x == 0.0 && matrix.diagonal().min_element() > 0.0;
+    if only_stretches || !matrix.determinant().is_normal() { Mat2::IDENTITY } else { matrix }
 }
 
 /// The textures that the material draws with.
 pub fn maps(material: &schema::Material) -> impl Iterator<Item = (Map, &TextureInfo)> {
     let schema::MaterialExtensions { unlit, specular, clearcoat, sheen, transmission, volume, .. } =
         &material.extensions;
+    let pbr = &material.pbr_metallic_roughness;
+    let [base_color, finish, specular_color] = match gloss::of(material) {
+        Some(it) => [&it.diffuse_texture, &it.specular_glossiness_texture, &it.specular_glossiness_texture],
+        None => [&pbr.base_color_texture, &pbr.metallic_roughness_texture, &specular.specular_color_texture],
+    };
     let all = [
-        (Map::BaseColor, &material.pbr_metallic_roughness.base_color_texture),
-        (Map::MetallicRoughness, &material.pbr_metallic_roughness.metallic_roughness_texture),
+        (Map::BaseColor, base_color),
+        (Map::MetallicRoughness, finish),
         (Map::Normal, &material.normal_texture),
         (Map::Occlusion, &material.occlusion_texture),
         (Map::Emissive, &material.emissive_texture),
         (Map::Specular, &specular.specular_texture),
-        (Map::SpecularColor, &specular.specular_color_texture),
+        (Map::SpecularColor, specular_color),
         (Map::Clearcoat, &clearcoat.clearcoat_texture),
         (Map::ClearcoatRoughness, &clearcoat.clearcoat_roughness_texture),
         (Map::ClearcoatNormal, &clearcoat.clearcoat_normal_texture),
@@ -72,23 +90,31 @@ pub fn maps(material: &schema::Material) -> impl Iterator<Item = (Map, &TextureI
     drawn.filter_map(|(map, info)| Some((map, info.as_ref()?)))
 }
 
-pub fn convert(gltf: &Gltf, index: Whole, pictures: &Pictures) -> Result<Material> {
+pub fn convert(gltf: &Gltf, index: Whole, pictures: &Pictures, roughnesses: &mut Roughnesses) -> Result<Material> {
     let source = &gltf.document.materials[index.0];
-    let mut material = factors(source, source.name.clone().unwrap_or_else(|| format!("material {index}")));
-    let uv_use = UvUse::of(source);
+    let mut material = factors(source, source.name.as_deref().map_or_else(|| format!("material {index}"), readable));
+    let needs = Needs::of(source);
     for (map, info) in maps(source) {
-        let slot = uv_use.slot(info).unwrap_or_else(|| {
-            gltf.job.warn(format!("material {index} reads more than two UV sets; the first stands in for the rest"));
-            0
-        });
-        material.maps[map as usize] = texture::convert(&gltf.document, info, slot, pictures)?;
+        material.maps[map as usize] = texture::convert(&gltf.document, info, needs.place(info), pictures)?;
+    }
+    if let Some(source) = gloss::of(source) {
+        gloss::convert(gltf.job, source, &mut material, roughnesses)?;
     }
     Ok(material)
 }
 
 fn factors(source: &schema::Material, name: String) -> Material {
-    let schema::MaterialExtensions { unlit, emission, refraction, specular, clearcoat, sheen, transmission, volume } =
-        &source.extensions;
+    let schema::MaterialExtensions {
+        unlit,
+        emission,
+        refraction,
+        specular,
+        clearcoat,
+        sheen,
+        transmission,
+        volume,
+        ..
+    } = &source.extensions;
     let pbr = &source.pbr_metallic_roughness;
     let fraction = |factor: f32| factor.clamp(0.0, 1.0);
     let amount = |factor: f32| factor.clamp(0.0, LARGEST_FACTOR);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::geometry::Recipe;
-use super::material::{self, UvUse};
+use super::material::{self, Needs};
 use super::schema::{self, Whole, find};
 use super::{Gltf, images};
 use crate::asset::import::distinct::Distinct;
@@ -68,7 +68,7 @@ impl<'a> Plan<'a> {
     fn add(&mut self, gltf: &Gltf, mesh: Whole, place: usize, primitive: &'a schema::Primitive) -> Result<()> {
         limits::MORPH_TARGETS.check(primitive.targets.len())?;
         let material = primitive.material.map(|index| find(&gltf.document.materials, "material", index)).transpose()?;
-        let recipe = self.recipes.add(Recipe::new(primitive, material.map(UvUse::of).unwrap_or_default()));
+        let recipe = self.recipes.add(Recipe::new(primitive, material.map(Needs::of).unwrap_or_default()));
         if recipe == self.first_parts.len() {
             self.first_parts.push(self.parts.len());
         }
@@ -94,8 +94,9 @@ impl<'a> Plan<'a> {
 
     fn load_materials(&self, gltf: &Gltf) -> Result<Vec<Arc<Material>>> {
         let pictures = images::decode_used(gltf, self.materials.items.iter().flatten().copied())?;
+        let mut roughnesses = Default::default();
         let materials = self.materials.items.iter().map(|&index| match index {
-            Some(index) => material::convert(gltf, index, &pictures).at("material", index),
+            Some(index) => material::convert(gltf, index, &pictures, &mut roughnesses).at("material", index),
             None => Ok(Material::default()),
         });
         materials.map(|material| material.map(Arc::new)).collect()

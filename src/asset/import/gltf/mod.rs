@@ -6,8 +6,10 @@ mod buffers;
 mod container;
 mod draco;
 mod geometry;
+mod gloss;
 mod hierarchy;
 mod images;
+mod json;
 mod material;
 mod meshes;
 mod meshopt;
@@ -20,6 +22,7 @@ mod topology;
 mod transform;
 
 use super::job::{Job, Result};
+use super::origin;
 use crate::asset::Model;
 use buffers::Buffers;
 use hierarchy::Hierarchy;
@@ -39,5 +42,8 @@ pub fn load(job: &Job) -> Result<Model> {
     let skins = skin::read_all(&gltf, &hierarchy)?;
     let nodes = nodes::read_all(&gltf, &hierarchy, &skins)?;
     let clips = animation::read_all(&gltf, &hierarchy, &nodes)?;
-    Ok(Model { nodes, skins, clips })
+    let mut model = Model { nodes, skins, clips, ..Model::default() };
+    let translations = hierarchy.entries.iter().map(|entry| transform::translation(&gltf.document, entry));
+    origin::recentre(&mut model, &Vec::from_iter(translations));
+    Ok(model)
 }

@@ -19,7 +19,7 @@ pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy, skins: &[Skin]) -> Result<Ve
 fn shown_meshes(gltf: &Gltf, hierarchy: &Hierarchy) -> Result<BTreeSet<Whole>> {
     let mut shown = BTreeSet::new();
     let mut placed = 0;
-    for entry in hierarchy.entries.iter().filter(|entry| entry.shown) {
+    for entry in hierarchy.entries.iter().filter(|entry| entry.shown && entry.visible) {
         let node = &gltf.document.nodes[entry.source];
         let Some(index) = node.mesh else { continue };
         let mesh = find(&gltf.document.meshes, "mesh", index).at("node", entry.source)?;
@@ -33,15 +33,18 @@ fn shown_meshes(gltf: &Gltf, hierarchy: &Hierarchy) -> Result<BTreeSet<Whole>> {
 
 fn read(gltf: &Gltf, entry: &Entry, meshes: &BTreeMap<Whole, LoadedMesh>, skins: &[Skin]) -> Result<Node> {
     let source = &gltf.document.nodes[entry.source];
-    let mut node = Node { parent: entry.parent, transform: transform::of_node(gltf.job, source)?, ..Node::default() };
+    let mut node = Node { parent: entry.parent, transform: transform::of_node(source, entry.part)?, ..Node::default() };
     if !entry.shown {
+        return Ok(node);
+    }
+    if let Some(camera) = source.camera {
+        (node.lens, node.aspect) = optics::lens(gltf, camera)?;
+    }
+    if !entry.visible {
         return Ok(node);
     }
     if let Some(light) = source.extensions.punctual.light {
         node.light = optics::light(gltf, light)?;
-    }
-    if let Some(camera) = source.camera {
-        node.lens = optics::lens(gltf, camera)?;
     }
     if let Some(index) = source.mesh {
         let mesh = &meshes[&index];

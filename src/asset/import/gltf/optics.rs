@@ -36,18 +36,22 @@ pub fn light(gltf: &Gltf, index: Whole) -> Result<Option<Light>> {
     }))
 }
 
-pub fn lens(gltf: &Gltf, index: Whole) -> Result<Option<Lens>> {
+/// With the aspect that the file asks for.
+pub fn lens(gltf: &Gltf, index: Whole) -> Result<(Option<Lens>, Option<f32>)> {
     let Camera { perspective, orthographic } = find(&gltf.document.cameras, "camera", index)?;
     let lens = perspective.as_ref().and_then(perspective_lens).or(orthographic.as_ref().and_then(orthographic_lens));
     if lens.is_none() {
         gltf.job.warn(format!("camera {index} has no valid projection, and is left out"));
     }
-    Ok(lens)
+    let aspect =
+        perspective.as_ref().map(|it| it.aspect_ratio).or(orthographic.as_ref().map(|it| (it.xmag / it.ymag).abs()));
+    Ok((lens, aspect.filter(|aspect| lens.is_some() && aspect.is_normal() && *aspect > 0.0)))
 }
 
-fn perspective_lens(&Projection { yfov: fov, znear, .. }: &Projection) -> Option<Lens> {
+fn perspective_lens(&Projection { yfov: fov, znear, zfar, .. }: &Projection) -> Option<Lens> {
     let near = if znear > 0.0 { znear } else { DEFAULT_NEAR };
-    (fov > 0.0 && fov < PI && near.is_finite()).then_some(Lens::Perspective { fov, near })
+    let far = zfar.filter(|far| *far > near && far.is_finite());
+    (fov > 0.0 && fov < PI && near.is_finite()).then_some(Lens::Perspective { fov, near, far })
 }
 
 fn orthographic_lens(&Projection { ymag, znear: near, zfar, .. }: &Projection) -> Option<Lens> {

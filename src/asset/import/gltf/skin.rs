@@ -7,7 +7,7 @@ use super::hierarchy::Hierarchy;
 use super::schema::{self, Shape};
 use crate::asset::Skin;
 use crate::asset::import::job::{Job, Place, Result};
-use crate::asset::import::limits;
+use crate::asset::import::{flaws, limits};
 
 pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy) -> Result<Vec<Skin>> {
     let skins = gltf.document.skins.iter().enumerate();
@@ -30,39 +30,28 @@ fn read(gltf: &Gltf, hierarchy: &Hierarchy, skin: &schema::Skin) -> Result<Skin>
     Ok(Skin { joints, inverse_binds })
 }
 
-/// Merges sets of joints and weights into the four heaviest of each vertex, with weights that sum to 1.
-pub fn strongest_influences(
-    job: &Job,
-    mut sets: impl Iterator<Item = Result<(Vec<Vec4>, Vec<Vec4>)>>,
-) -> Result<(Vec<[u16; 4]>, Vec<Vec4>)> {
-    let (mut joints, mut weights) = sets.next().transpose()?.unwrap_or_default();
-    let mut some_dropped = false;
-    for set in sets {
-        let (more_joints, more_weights) = set?;
-        for (vertex, (joints, weights)) in joints.iter_mut().zip(&mut weights).enumerate() {
-            for slot in 0..4 {
-                let (weakest, weight) = (weights.min_position(), more_weights[vertex][slot]);
-                some_dropped |= weight.min(weights[weakest]) > 0.0;
-                if weight > weights[weakest] {
-                    (joints[weakest], weights[weakest]) = (more_joints[vertex][slot], weight);
-                }
+/// Takes sets of joints and weights, and lays them out as a mesh does, with as few sets as the weights need.
+pub fn merge_influences(job: &Job, mut sets: Vec<(Vec<Vec4>, Vec<Vec4>)>) -> Result<(Vec<[u16; 4]>, Vec<Vec4>)> {
+    sets.iter_mut().for_each(|(_, weights)| flaws::replace(job, weights, 0.0));
+    let vertices = sets.first().map_or(0, |(joints, _)| joints.len());
+    // Exporters leave any number in a joint without weight.
+    let influences = |vertex: usize| {
+        let all = sets.iter().flat_map(move |set| set.0[vertex].to_array().into_iter().zip(set.1[vertex].to_array()));
+        all.filter(|(_, weight)| *weight > 0.0)
+    };
+    let width = (0..vertices).map(|vertex| influences(vertex).count().div_ceil(4)).max().unwrap_or(0).max(1);
+    let (mut joints, mut weights) = (vec![[0; 4]; vertices * width], vec![Vec4::ZERO; vertices * width]);
+    for vertex in 0..vertices {
+        let sum: f64 = influences(vertex).map(|(_, weight)| f64::from(weight)).sum();
+        // A vertex without any weight follows joint 0.
+        weights[vertex * width] = Vec4::X;
+        for (place, (joint, weight)) in (4 * vertex * width..).zip(influences(vertex)) {
+            if f32::from(joint as u16) != joint {
+                return Err(format!("`{joint}` is not the index of a joint"));
             }
+            joints[place / 4][place % 4] = joint as u16;
+            weights[place / 4][place % 4] = (f64::from(weight) / sum) as f32;
         }
     }
-    if some_dropped {
-        job.warn("some vertices follow more than four joints; the four strongest are kept");
-    }
-    let joints = joints.into_iter().zip(&mut weights).map(|(joints, weights)| tidy(joints, weights));
-    Ok((joints.collect::<Result<_>>()?, weights))
-}
-
-/// A joint without weight becomes joint 0, since exporters leave any number there. So does a vertex without any.
-fn tidy(joints: Vec4, weights: &mut Vec4) -> Result<[u16; 4]> {
-    let given = weights.max(Vec4::ZERO).as_dvec4();
-    let joints = Vec4::select(weights.cmpgt(Vec4::ZERO), joints, Vec4::ZERO).to_array();
-    *weights = if given.element_sum() > 0.0 { (given / given.element_sum()).as_vec4() } else { Vec4::X };
-    match joints.iter().find(|&&joint| f32::from(joint as u16) != joint) {
-        Some(joint) => Err(format!("`{joint}` is not the index of a joint")),
-        None => Ok(joints.map(|joint| joint as u16)),
-    }
+    Ok((joints, weights))
 }

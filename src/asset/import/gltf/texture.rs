@@ -7,23 +7,26 @@ use super::schema::{Document, Sampler, TextureInfo, Whole, find, finite};
 use crate::asset::import::job::{Place, Result};
 use crate::asset::{Filter, Sampling, Texture, Wrap};
 
-/// A compressed image wins over its fallback. A texture may have no image, if an unknown extension supplies it.
-pub fn image_of(document: &Document, info: &TextureInfo) -> Result<Option<Whole>> {
+/// A compressed image comes before its fallback. A texture may have none, if an unknown extension supplies it.
+pub fn images_of(document: &Document, info: &TextureInfo) -> Result<Vec<Whole>> {
     let texture = find(&document.textures, "texture", info.index)?;
-    let image = texture.extensions.basis.source.or(texture.extensions.webp.source).or(texture.source);
-    image.map(|image| find(&document.images, "image", image)).transpose().at("texture", info.index)?;
-    Ok(image)
+    let images =
+        [texture.extensions.basis.source, texture.extensions.webp.source, texture.source].into_iter().flatten();
+    images.map(|image| find(&document.images, "image", image).at("texture", info.index).map(|_| image)).collect()
 }
 
-pub fn convert(document: &Document, info: &TextureInfo, uv_set: usize, pictures: &Pictures) -> Result<Option<Texture>> {
-    let Some(picture) = image_of(document, info)?.and_then(|image| pictures.get(&image)) else { return Ok(None) };
-    let sampler = document.textures[info.index.0].sampler.map(|index| find(&document.samplers, "sampler", index));
-    let sampling = sampler.transpose().at("texture", info.index)?.map(sampling).unwrap_or_default();
-
+pub fn uv_transform(info: &TextureInfo) -> Affine2 {
     let transform = &info.extensions.transform;
     let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
     // The angle is counter-clockwise in an image, where V points down.
-    let uv_transform = Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into());
+    Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into())
+}
+
+pub fn convert(document: &Document, info: &TextureInfo, uv_set: usize, pictures: &Pictures) -> Result<Option<Texture>> {
+    let Some(picture) = pictures.get(&info.index) else { return Ok(None) };
+    let sampler = document.textures[info.index.0].sampler.map(|index| find(&document.samplers, "sampler", index));
+    let sampling = sampler.transpose().at("texture", info.index)?.map(sampling).unwrap_or_default();
+    let uv_transform = uv_transform(info);
     finite("the texture transform", uv_transform.to_cols_array())?;
     Ok(Some(Texture { picture: picture.clone(), sampling, uv_set, uv_transform }))
 }

@@ -1,26 +1,71 @@
 //! The transforms of nodes and of their instances.
 
-use glam::{Affine3A, DMat3, DQuat, DVec3, Mat4, Quat, Vec3, Vec4};
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{Affine3A, DMat3, DMat4, DQuat, DVec3, Quat, Vec3, Vec4};
 
 use super::Gltf;
+use super::hierarchy::{Entry, Part};
 use super::schema::{self, Shape, finite};
 use crate::asset::Transform;
-use crate::asset::import::job::{Job, Place, Result};
+use crate::asset::import::job::{Place, Result};
 
 const INSTANCE_ATTRIBUTES: [(&str, Shape); 3] =
     [("TRANSLATION", Shape::Vec3), ("ROTATION", Shape::Vec4), ("SCALE", Shape::Vec3)];
 
-pub fn of_node(job: &Job, node: &schema::Node) -> Result<Transform> {
-    // Some exporters write an identity matrix beside the real translation, rotation and scale.
-    if let Some(matrix) = node.matrix.filter(|matrix| *matrix != Mat4::IDENTITY.to_cols_array()) {
-        let transform = decompose(job, Mat4::from_cols_array(&finite("matrix", matrix)?));
-        finite("the scale of its matrix", transform.scale.to_array())?;
-        return Ok(transform);
+/// The cosine between two axes of a matrix, below which rounding explains it.
+const SHEAR: f64 = 1e-4;
+
+pub fn of_node(node: &schema::Node, part: Part) -> Result<Transform> {
+    let Some(matrix) = matrix_of(node) else {
+        return Ok(Transform {
+            translation: finite("translation", node.translation.unwrap_or_default().map(|it| it as f32))?.into(),
+            rotation: unit_rotation(finite("rotation", node.rotation.unwrap_or_default())?.into()),
+            scale: finite("scale", node.scale.unwrap_or([1.0; 3]))?.into(),
+        });
+    };
+    finite("matrix", matrix.as_mat4().to_cols_array())?;
+    let linear = DMat3::from_mat4(matrix);
+    let turn = if part == Part::Whole { DMat3::IDENTITY } else { squaring_turn(linear) };
+    if part == Part::Turn {
+        return Ok(Transform {
+            rotation: DQuat::from_mat3(&turn).inverse().normalize().as_quat(),
+            ..Transform::default()
+        });
     }
-    Ok(Transform {
-        translation: finite("translation", node.translation.unwrap_or_default())?.into(),
-        rotation: unit_rotation(finite("rotation", node.rotation.unwrap_or_default())?.into()),
-        scale: finite("scale", node.scale.unwrap_or([1.0; 3]))?.into(),
+    let (rotation, scale) = decompose(linear * turn);
+    finite("the scale of its matrix", scale.to_array())?;
+    Ok(Transform { translation: matrix.w_axis.truncate().as_vec3(), rotation, scale })
+}
+
+/// With all the digits that the file has.
+pub fn translation(document: &schema::Document, entry: &Entry) -> DVec3 {
+    let node = &document.nodes[entry.source];
+    let own = matrix_of(node).map_or(node.translation.unwrap_or_default().into(), |matrix| matrix.w_axis.truncate());
+    if entry.part == Part::Turn { DVec3::ZERO } else { own }
+}
+
+/// glTF does not allow shear, but converters write it.
+pub fn has_shear(node: &schema::Node) -> bool {
+    matrix_of(node).is_some_and(|matrix| {
+        let [x, y, z] = [0, 1, 2].map(|axis| matrix.col(axis).truncate().normalize_or_zero());
+        [x.dot(y), y.dot(z), z.dot(x)].iter().any(|cosine| cosine.abs() > SHEAR)
+    })
+}
+
+/// Some exporters write an identity matrix beside the real translation, rotation and scale.
+fn matrix_of(node: &schema::Node) -> Option<DMat4> {
+    node.matrix.as_ref().map(DMat4::from_cols_array).filter(|matrix| *matrix != DMat4::IDENTITY)
+}
+
+/// The rotation that gives `linear * rotation` columns at right angles, by one-sided Jacobi sweeps.
+fn squaring_turn(linear: DMat3) -> DMat3 {
+    [(0, 1), (1, 2), (2, 0)].repeat(8).into_iter().fold(DMat3::IDENTITY, |turn, (first, second)| {
+        let (a, b) = (linear * turn.col(first), linear * turn.col(second));
+        let angle = 0.5 * (2.0 * a.dot(b)).atan2(a.length_squared() - b.length_squared());
+        // The smaller of the two angles that serve, which leaves the columns in their order.
+        let angle = angle - (angle / FRAC_PI_2).round() * FRAC_PI_2;
+        turn * DMat3::from_axis_angle(DVec3::AXES[3 - first - second], angle)
     })
 }
 
@@ -30,8 +75,8 @@ pub fn unit_rotation(quaternion: Vec4) -> Quat {
 }
 
 /// Unlike glam's, this copes with axes that are scaled to nothing.
-fn decompose(job: &Job, matrix: Mat4) -> Transform {
-    let columns = [0, 1, 2].map(|axis| matrix.col(axis).truncate().as_dvec3());
+fn decompose(matrix: DMat3) -> (Quat, Vec3) {
+    let columns = [0, 1, 2].map(|axis| matrix.col(axis));
     let longest = DVec3::from(columns.map(DVec3::length)).max_position();
     let [a, b, c] = [0, 1, 2].map(|step| columns[(longest + step) % 3]);
     let first = a.normalize_or(DVec3::X);
@@ -43,14 +88,8 @@ fn decompose(job: &Job, matrix: Mat4) -> Transform {
 
     // The axes are right-handed, so a mirror shows as a negative scale.
     let scale = [0, 1, 2].map(|axis| columns[axis].dot(axes[axis]));
-    if (0..3).any(|axis| columns[axis].distance(axes[axis] * scale[axis]) > 0.01 * columns[axis].length()) {
-        job.warn("a node's matrix has shear, which glTF does not allow; the shear is left out");
-    }
-    Transform {
-        translation: matrix.w_axis.truncate(),
-        rotation: DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize().as_quat(),
-        scale: DVec3::from(scale).as_vec3(),
-    }
+    let rotation = DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize();
+    (rotation.as_quat(), DVec3::from(scale).as_vec3())
 }
 
 /// `None` if the node is not instanced.

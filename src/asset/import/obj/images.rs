@@ -1,73 +1,144 @@
 //! Turns the image files that MTL names into the pictures that glTF-style materials read.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{DVec3, UVec2};
-use image::{Rgba, RgbaImage};
+use image::{Pixel, Rgba, RgbaImage};
+use ordered_float::OrderedFloat;
 
 use crate::asset::import::job::{Job, quoted};
-use crate::asset::import::{files, picture};
+use crate::asset::import::{Content, files, picture};
 use crate::asset::{AlphaMode, Picture};
+
+/// How far a bump map's white is above its black, as a share of the picture's side. MTL does not say.
+const BUMP_DEPTH: f32 = 0.01;
+
+/// The options that change a map's values.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Reading {
+    /// The letter after `-imfchan`.
+    pub channel: Option<char>,
+    pub base_and_gain: [OrderedFloat<f32>; 2],
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Source {
+    pub path: PathBuf,
+    pub reading: Reading,
+}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Recipe {
-    Plain(PathBuf),
+    Plain(Source, Content),
     /// MTL means heights by a bump map, but many exporters put a normal map there.
-    Bump(PathBuf),
-    WithOpacity {
-        color: Option<PathBuf>,
-        opacity: PathBuf,
+    Bump(Source),
+    /// Without an opacity map, the colour map's own alpha counts.
+    BaseColor {
+        color: Option<Source>,
+        opacity: Option<Source>,
     },
     MetallicRoughness {
-        metallic: Option<PathBuf>,
-        roughness: Option<PathBuf>,
+        metallic: Option<Source>,
+        roughness: Option<Source>,
     },
+    /// For an opacity map that lies otherwise than the colour map.
+    Opacity(Source),
+    /// For a roughness map that lies otherwise than the metallic one.
+    Gloss(Source),
 }
 
 pub struct Made {
     pub picture: Arc<Picture>,
-    /// What the picture's alpha calls for.
+    /// What the picture calls for.
     pub alpha_mode: AlphaMode,
 }
 
 impl Recipe {
     /// `None`, after a warning, if there is nothing to show.
     pub fn make(&self, job: &Job) -> Option<Made> {
-        let mut alpha_mode = AlphaMode::Opaque;
-        let optional = |path: &Option<PathBuf>| decode(job, path.as_ref()?);
-        let (path, image) = match self {
-            Self::Plain(path) => (path, decode(job, path)?),
-            Self::Bump(path) => {
-                let image = decode(job, path)?;
-                if !holds_normals(&image) {
-                    job.warn(format!("the bump map {} holds heights, and is left out", quoted(&files::name_of(path))));
-                    return None;
+        let (source, image) = match self {
+            Self::Plain(source, content) => (source, source.colors(job, *content)?),
+            Self::Bump(source) => (source, source.normals(job)?),
+            Self::BaseColor { color, opacity: None } => {
+                let mut image = color.as_ref()?.colors(job, Content::Color)?;
+                // Such a file has a fourth channel that its writer did not use.
+                if image.pixels().all(|pixel| pixel[3] == 0) {
+                    image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
                 }
-                (path, image)
+                (color.as_ref()?, image)
             }
-            Self::WithOpacity { color, opacity: path } => {
-                let (colors, opacity) = (optional(color), decode(job, path));
-                let has_alpha = opacity.iter().flat_map(RgbaImage::pixels).any(|pixel| pixel[3] < u8::MAX);
-                let channel = if has_alpha { 3 } else { 0 };
-                let image = merge(job, [colors, opacity], |[[r, g, b, _], opacity]| [r, g, b, opacity[channel]])?;
-                alpha_mode = alpha_mode_for(&image);
-                (color.as_ref().unwrap_or(path), image)
+            Self::BaseColor { color, opacity: Some(opacity) } => {
+                let images = [color.as_ref().and_then(|it| it.colors(job, Content::Color)), opacity.opacities(job)];
+                let image = merge(job, images, |[[r, g, b, _], opacity]| [r, g, b, opacity[0]])?;
+                (color.as_ref().unwrap_or(opacity), image)
             }
             Self::MetallicRoughness { metallic, roughness } => {
-                let images = [optional(metallic), optional(roughness)];
+                let images = [metallic, roughness].map(|source| source.as_ref()?.amounts(job));
                 let image = merge(job, images, |[metallic, roughness]| [0, roughness[0], metallic[0], u8::MAX])?;
                 (roughness.as_ref().or(metallic.as_ref())?, image)
             }
+            Self::Opacity(source) => (source, source.opacities(job)?),
+            Self::Gloss(source) => {
+                let mut image = source.amounts(job)?;
+                image::imageops::invert(&mut image);
+                (source, image)
+            }
         };
-        Some(Made { picture: Arc::new(picture::from_rgba(&files::name_of(path), image)), alpha_mode })
+        let has_opacity = matches!(self, Self::BaseColor { .. } | Self::Opacity(_));
+        let alpha_mode = if has_opacity { alpha_mode_for(&image) } else { AlphaMode::Opaque };
+        Some(Made { picture: Arc::new(picture::from_rgba(&files::name_of(&source.path), image)), alpha_mode })
     }
 }
 
-fn decode(job: &Job, path: &Path) -> Option<RgbaImage> {
-    let name = files::name_of(path);
-    let image = files::read(job, path).and_then(|bytes| picture::decode_rgba(job, &name, &bytes));
-    image.map_err(|cause| job.warn(format!("the texture {} is left out: {cause}", quoted(&name)))).ok()
+impl Source {
+    fn decode(&self, job: &Job, content: Content) -> Option<RgbaImage> {
+        let name = files::name_of(&self.path);
+        let image = files::read(job, &self.path).and_then(|bytes| picture::decode_rgba(job, &name, &bytes, content));
+        image.map_err(|cause| job.warn(format!("the texture {} is left out: {cause}", quoted(&name)))).ok()
+    }
+
+    /// What `-mm` makes of each value.
+    fn levels(&self) -> [u8; 256] {
+        let [base, gain] = self.reading.base_and_gain.map(f32::from);
+        std::array::from_fn(|value| (base * 255.0 + gain * value as f32).round() as u8)
+    }
+
+    fn colors(&self, job: &Job, content: Content) -> Option<RgbaImage> {
+        let (mut image, levels) = (self.decode(job, content)?, self.levels());
+        image.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(|value| levels[usize::from(value)]));
+        Some(image)
+    }
+
+    fn amounts(&self, job: &Job) -> Option<RgbaImage> {
+        Some(self.one_channel(self.decode(job, Content::Data)?, 'r'))
+    }
+
+    fn opacities(&self, job: &Job) -> Option<RgbaImage> {
+        let image = self.decode(job, Content::Data)?;
+        let has_alpha = image.pixels().any(|pixel| pixel[3] < u8::MAX);
+        Some(self.one_channel(image, if has_alpha { 'm' } else { 'r' }))
+    }
+
+    fn normals(&self, job: &Job) -> Option<RgbaImage> {
+        let image = self.decode(job, Content::Data)?;
+        if holds_normals(&image) {
+            return Some(image);
+        }
+        let (width, height) = image.dimensions();
+        let normals = picture::from_rgba("", self.one_channel(image, 'l')).normals_from_heights(BUMP_DEPTH)?;
+        RgbaImage::from_raw(width, height, normals.rgba()?.into())
+    }
+
+    /// Fills all four channels with the one that `-imfchan` names, or else with the `usual` one.
+    fn one_channel(&self, mut image: RgbaImage, usual: char) -> RgbaImage {
+        let (channel, levels) = (self.reading.channel.unwrap_or(usual), self.levels());
+        for pixel in image.pixels_mut() {
+            let value = "rgbm".find(channel).map_or_else(|| pixel.to_luma()[0], |place| pixel[place]);
+            pixel.0 = [levels[usize::from(value)]; 4];
+        }
+        image
+    }
 }
 
 /// Combines two images at the size of the larger. An absent one is white.
@@ -90,6 +161,9 @@ fn holds_normals(image: &RgbaImage) -> bool {
 
 /// Leaves and fences are partly clear only along their edges, and a mask draws them without sorting.
 fn alpha_mode_for(image: &RgbaImage) -> AlphaMode {
+    if image.pixels().all(|pixel| pixel[3] >= 240) {
+        return AlphaMode::Opaque;
+    }
     let partly_clear = image.pixels().filter(|pixel| (16..240).contains(&pixel[3])).count();
     if partly_clear * 4 < image.pixels().len() { AlphaMode::Mask(0.5) } else { AlphaMode::Blend }
 }

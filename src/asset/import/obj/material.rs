@@ -1,15 +1,16 @@
 //! Maps MTL's materials to metal-roughness ones. `docs/models.md` has the table.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::images::{Made, Recipe};
-use super::mtl::{Definition, Library, MapFile};
+use super::images::{Made, Recipe, Source};
+use super::mtl::{Definition, Library, MapFile, Placement};
+use crate::asset::import::Content;
 use crate::asset::import::distinct::Distinct;
-use crate::asset::import::files;
-use crate::asset::import::job::{Job, quoted};
+use crate::asset::import::job::{Job, Result, quoted};
 use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::{AlphaMode, Map, Material, Texture, Wrap};
 
@@ -25,7 +26,12 @@ struct Request<'a> {
 }
 
 /// One material for each name. A name that the library lacks gets a neutral one.
-pub fn convert_all(job: &Job, library: &Library, names: &[String], has_vertex_colors: bool) -> Vec<Arc<Material>> {
+pub fn convert_all(
+    job: &Job,
+    library: &Library,
+    names: &[String],
+    has_vertex_colors: bool,
+) -> Result<Vec<Arc<Material>>> {
     let neutral = Definition::default();
     let definitions = names.iter().map(|name| {
         library.get(name).unwrap_or_else(|| {
@@ -37,7 +43,8 @@ pub fn convert_all(job: &Job, library: &Library, names: &[String], has_vertex_co
         })
     });
     let mut recipes = Distinct::default();
-    let planned: Vec<_> = definitions.map(|definition| (definition, requests(job, definition, &mut recipes))).collect();
+    let planned = definitions.map(|definition| Ok((definition, requests(job, definition, &mut recipes)?)));
+    let planned = planned.collect::<Result<Vec<_>>>()?;
     let made: Vec<_> = recipes.items.par_iter().map(|recipe| recipe.make(job)).collect();
 
     let default_color = if has_vertex_colors { Vec3::ONE } else { NEUTRAL_GREY };
@@ -50,42 +57,51 @@ pub fn convert_all(job: &Job, library: &Library, names: &[String], has_vertex_co
         }
         Arc::new(material)
     });
-    materials.collect()
+    Ok(materials.collect())
 }
 
-fn requests<'a>(job: &Job, definition: &'a Definition, recipes: &mut Distinct<Recipe>) -> Vec<Request<'a>> {
-    let find = |keyword: &str| {
-        let file = definition.maps.get(keyword)?;
-        let path = files::locate(&file.library, &file.name).or_else(|| files::locate(job.path, &file.name));
-        if path.is_none() {
-            job.warn(format!("the texture {} is missing, and is left out", quoted(&file.name)));
+fn requests<'a>(job: &Job, definition: &'a Definition, recipes: &mut Distinct<Recipe>) -> Result<Vec<Request<'a>>> {
+    let mut found = HashMap::new();
+    for (keyword, file) in &definition.maps {
+        if let Some(path) = job.locate_optional("texture", &[&file.library, job.path], &file.name)? {
+            found.insert(keyword.as_str(), (file, Source { path, reading: file.reading }));
         }
-        Some((file, path?))
-    };
-    let plain = |keyword| find(keyword).map(|(file, path)| (file, Recipe::Plain(path)));
-
-    let base_color = match find("map_d") {
-        Some((opacity_file, opacity)) => {
-            let (color_file, color) = find("map_kd").unzip();
-            Some((color_file.unwrap_or(opacity_file), Recipe::WithOpacity { color, opacity }))
+    }
+    let find = |keyword: &str| found.get(keyword).cloned();
+    let one = |keyword, recipe: fn(Source) -> Recipe| find(keyword).map(|(file, source)| (file, recipe(source)));
+    let color = |keyword| one(keyword, |source| Recipe::Plain(source, Content::Color));
+    // Two maps share a picture if they lie alike. Otherwise the second gets one of its own.
+    let pair = |first, second, joined: fn(_, _) -> Recipe, apart| match (find(first), find(second)) {
+        (Some((file, source)), Some((other, _))) if file.placement != other.placement => {
+            (Some((file, joined(Some(source), None))), one(second, apart))
         }
-        None => plain("map_kd"),
+        (first, second) => {
+            let ((file, source), (other_file, other)) = (first.unzip(), second.unzip());
+            (file.or(other_file).map(|file| (file, joined(source, other))), None)
+        }
     };
-    let ((metallic_file, metallic), (roughness_file, roughness)) = (find("map_pm").unzip(), find("map_pr").unzip());
-    let surface =
-        roughness_file.or(metallic_file).map(|file| (file, Recipe::MetallicRoughness { metallic, roughness }));
-    let bump = || find("map_bump").or_else(|| find("bump")).map(|(file, path)| (file, Recipe::Bump(path)));
+    let (base_color, opacity) =
+        pair("map_kd", "map_d", |color, opacity| Recipe::BaseColor { color, opacity }, Recipe::Opacity);
+    let (finish, gloss) = pair(
+        "map_pm",
+        "map_pr",
+        |metallic, roughness| Recipe::MetallicRoughness { metallic, roughness },
+        Recipe::Gloss,
+    );
+    let normal = one("norm", |source| Recipe::Plain(source, Content::Data));
     let wanted = [
         (Map::BaseColor, base_color),
-        (Map::MetallicRoughness, surface),
-        (Map::Normal, plain("norm").or_else(bump)),
-        (Map::Emissive, plain("map_ke")),
-        (Map::SpecularColor, plain("map_ks")),
+        (Map::Opacity, opacity),
+        (Map::MetallicRoughness, finish),
+        (Map::Gloss, gloss),
+        (Map::Normal, normal.or(one("map_bump", Recipe::Bump)).or(one("bump", Recipe::Bump))),
+        (Map::Emissive, color("map_ke")),
+        (Map::SpecularColor, color("map_ks")),
     ];
     let request = |(map, wanted): (Map, Option<_>)| {
         wanted.map(|(file, recipe)| Request { map, file, recipe: recipes.add(recipe) })
     };
-    wanted.into_iter().filter_map(request).collect()
+    Ok(wanted.into_iter().filter_map(request).collect())
 }
 
 fn factors(name: &str, definition: &Definition, default_color: Vec3) -> Material {
@@ -125,27 +141,23 @@ fn factors(name: &str, definition: &Definition, default_color: Vec3) -> Material
 
 /// A texture takes the place of its factor, as in the programs that write these files.
 fn attach(material: &mut Material, request: &Request, recipe: &Recipe, made: &Made) {
-    let &MapFile { offset, scale, clamp, bump_multiplier, .. } = request.file;
+    let &MapFile { placement: Placement { offset, scale, clamp }, bump_multiplier, .. } = request.file;
+    if material.alpha_mode == AlphaMode::Opaque {
+        material.alpha_mode = made.alpha_mode;
+    }
     match (request.map, recipe) {
-        (Map::BaseColor, _) => {
-            if !matches!(recipe, Recipe::WithOpacity { color: None, .. }) {
-                material.base_color = Vec3::ONE.extend(material.base_color.w);
-            }
-            if material.alpha_mode == AlphaMode::Opaque {
-                material.alpha_mode = made.alpha_mode;
-            }
-        }
+        (_, Recipe::BaseColor { color: Some(_), .. }) => material.base_color = Vec3::ONE.extend(material.base_color.w),
+        (Map::Gloss, _) => material.roughness = 1.0,
         (_, Recipe::MetallicRoughness { metallic, roughness }) => {
             material.metallic = if metallic.is_some() { 1.0 } else { material.metallic };
             material.roughness = if roughness.is_some() { 1.0 } else { material.roughness };
         }
-        (Map::Normal, _) => material.normal_scale = bump_multiplier.clamp(-LARGEST_FACTOR, LARGEST_FACTOR),
+        (Map::Normal, _) => material.normal_scale = bump_multiplier,
         (Map::Emissive, _) if material.emissive == Vec3::ZERO => material.emissive = Vec3::ONE,
         (Map::SpecularColor, _) => (material.specular, material.specular_color) = (1.0, Vec3::ONE),
         _ => {}
     }
     // The options act on OBJ's coordinates, whose V runs the other way.
-    let [offset, scale] = [offset, scale].map(|pair| pair.map(|number| number.clamp(-LARGEST_FACTOR, LARGEST_FACTOR)));
     let uv_transform = Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
     let mut texture = Texture { uv_transform, ..Texture::new(made.picture.clone()) };
     if clamp {

@@ -5,6 +5,7 @@ mod images;
 mod material;
 mod mtl;
 mod polygon;
+mod smoothing;
 mod statement;
 
 use std::sync::Arc;
@@ -12,23 +13,24 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::job::{Job, Result};
-use super::{files, normals, tangents};
-use crate::asset::{Map, Model, Node, Primitive};
+use super::{files, flaws, normals, tangents};
+use crate::asset::{Map, Model, Node, Primitive, text};
 use geometry::Geometry;
 
 pub fn load(job: &Job) -> Result<Model> {
-    let geometry = Geometry::parse(&files::text(&files::read(job, job.path)?))?;
-    let library = mtl::read_libraries(job, &geometry.libraries.items);
-    let materials = material::convert_all(job, &library, &geometry.material_names.items, geometry.has_colors());
+    let geometry = Geometry::parse(&text::decode(&files::read(job, job.path)?))?;
+    let library = mtl::read_libraries(job, &geometry.libraries.items)?;
+    let materials = material::convert_all(job, &library, &geometry.material_names.items, geometry.has_colors())?;
     let primitives = geometry.batches.par_iter().map(|(batch, corners)| {
         let material = materials[batch.material].clone();
         let mut mesh = geometry.weld(batch, corners);
+        flaws::mend(job, &mut mesh)?;
         normals::normalize(&mut mesh);
-        if material.maps[Map::Normal as usize].is_some() {
-            tangents::provide(job, &mut mesh, 0)?;
+        if let Some(texture) = &material.maps[Map::Normal as usize] {
+            tangents::provide(job, &mut mesh, 0, texture.uv_transform.matrix2)?;
         }
         Ok(Primitive { mesh: Arc::new(mesh), material })
     });
     let node = Node { primitives: primitives.collect::<Result<_>>()?, ..Node::default() };
-    Ok(Model { nodes: vec![node], ..Model::default() })
+    Ok(Model { nodes: vec![node], origin: geometry.origin, ..Model::default() })
 }

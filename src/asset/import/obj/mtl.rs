@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
+use super::images::Reading;
 use super::statement::{first_word, number, numbers, statements};
 use crate::asset::import::distinct::Distinct;
 use crate::asset::import::files;
 use crate::asset::import::job::{Job, Result, quoted};
+use crate::asset::import::limits::LARGEST_FACTOR;
+use crate::asset::text;
 
 /// Materials by name.
 pub type Library = HashMap<String, Definition>;
@@ -26,32 +29,39 @@ pub struct MapFile {
     pub name: String,
     /// The library, which `name` is relative to.
     pub library: PathBuf,
-    pub offset: Vec2,
-    pub scale: Vec2,
-    pub clamp: bool,
+    pub placement: Placement,
+    pub reading: Reading,
     pub bump_multiplier: f32,
 }
 
+/// Where a map lies on OBJ's coordinates.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Placement {
+    pub offset: Vec2,
+    pub scale: Vec2,
+    pub clamp: bool,
+}
+
 /// Takes what follows each `mtllib`: one name, which may hold spaces, or else several.
-pub fn read_libraries(job: &Job, lists: &[String]) -> Library {
-    let locate = |name: &str| files::locate(job.path, name.trim_matches('"'));
+pub fn read_libraries(job: &Job, lists: &[String]) -> Result<Library> {
+    let exists = |name: &str| job.locate(&[job.path], name.trim_matches('"')) != Ok(None);
     let mut paths = Distinct::default();
     for list in lists {
-        let found =
-            locate(list).map_or_else(|| list.split_whitespace().filter_map(locate).collect(), |path| vec![path]);
-        if found.is_empty() {
-            job.warn(format!("the material library {} is missing", quoted(list)));
+        let is_several = !exists(list) && list.split_whitespace().any(exists);
+        for name in if is_several { list.split_whitespace().collect() } else { vec![list.as_str()] } {
+            if let Some(path) = job.locate_optional("material library", &[job.path], name.trim_matches('"'))? {
+                paths.add(path);
+            }
         }
-        found.into_iter().for_each(|path| _ = paths.add(path));
     }
     let mut library = Library::new();
     for path in &paths.items {
         match files::read(job, path) {
-            Ok(bytes) => parse(job, path, &files::text(&bytes), &mut library),
+            Ok(bytes) => parse(job, path, &text::decode(&bytes), &mut library),
             Err(cause) => job.warn(format!("the material library {} {cause}", quoted(&files::name_of(path)))),
         }
     }
-    library
+    Ok(library)
 }
 
 fn parse(job: &Job, path: &Path, text: &str, library: &mut Library) {
@@ -61,7 +71,7 @@ fn parse(job: &Job, path: &Path, text: &str, library: &mut Library) {
         let keyword = keyword.to_lowercase();
         let outcome = match keyword.as_str() {
             "newmtl" => {
-                current = library.entry(rest.into()).or_default();
+                current = library.entry(text::readable(rest)).or_default();
                 Ok(())
             }
             "kd" | "ks" | "ke" | "ns" | "ni" | "d" | "tr" | "pr" | "pm" | "ps" | "pc" | "pcr" => {
@@ -80,30 +90,35 @@ fn parse(job: &Job, path: &Path, text: &str, library: &mut Library) {
 
 fn value(text: &str) -> Result<Vec3> {
     let (channels, count) = numbers(text, 1)?;
-    Ok(if count == 3 { channels.into() } else { Vec3::splat(channels[0]) })
+    let value = if count == 3 { channels.into() } else { DVec3::splat(channels[0]) };
+    Some(value.as_vec3()).filter(|value| value.is_finite()).ok_or_else(|| format!("{} is not finite", quoted(text)))
 }
 
 /// Options come first. All that follows them is the file's name, spaces included.
 fn map_file(library: &Path, mut text: &str) -> Result<MapFile> {
-    let (mut offset, mut scale, mut clamp, mut bump_multiplier) = (Vec2::ZERO, Vec2::ONE, false, 1.0);
+    let mut placement = Placement { offset: Vec2::ZERO, scale: Vec2::ONE, clamp: false };
+    let (mut channel, mut base_and_gain, mut bump_multiplier) = (None, [0.0, 1.0], 1.0);
     loop {
         let (option, mut rest) = first_word(text);
         match option {
-            "-o" => take_numbers(&mut rest, offset.as_mut()),
-            "-s" => take_numbers(&mut rest, scale.as_mut()),
+            "-o" => take_numbers(&mut rest, placement.offset.as_mut()),
+            "-s" => take_numbers(&mut rest, placement.scale.as_mut()),
             "-bm" => take_numbers(&mut rest, std::slice::from_mut(&mut bump_multiplier)),
-            "-t" | "-mm" | "-boost" | "-texres" => take_numbers(&mut rest, &mut []),
+            "-mm" => take_numbers(&mut rest, &mut base_and_gain),
+            "-t" | "-boost" | "-texres" => take_numbers(&mut rest, &mut []),
             "-clamp" | "-blendu" | "-blendv" | "-cc" | "-imfchan" | "-type" | "-colorspace" => {
                 let setting;
                 (setting, rest) = first_word(rest);
-                clamp |= (option, setting) == ("-clamp", "on");
+                placement.clamp |= (option, setting) == ("-clamp", "on");
+                channel = setting.chars().next().filter(|_| option == "-imfchan").or(channel);
             }
             "" => return Err("the map names no file".into()),
             _ => break,
         }
         text = rest;
     }
-    Ok(MapFile { name: text.trim_matches('"').into(), library: library.into(), offset, scale, clamp, bump_multiplier })
+    let reading = Reading { channel, base_and_gain: base_and_gain.map(Into::into) };
+    Ok(MapFile { name: text.trim_matches('"').into(), library: library.into(), placement, reading, bump_multiplier })
 }
 
 /// Takes the numbers at the start of `text`, and keeps as many as `kept` holds.
@@ -111,9 +126,10 @@ fn take_numbers(text: &mut &str, kept: &mut [f32]) {
     let mut slots = kept.iter_mut();
     while let (word, rest) = first_word(text)
         && let Ok(value) = number(word)
+        && value.is_finite()
     {
         if let Some(slot) = slots.next() {
-            *slot = value;
+            *slot = (value as f32).clamp(-LARGEST_FACTOR, LARGEST_FACTOR);
         }
         *text = rest;
     }

@@ -64,7 +64,8 @@ fn check_node(node: &Node, skins: &[Skin]) {
         assert!(!matches!(kind, LightKind::Spot { inner, outer } if !(0.0..outer).contains(&inner)));
     }
     match node.lens {
-        Some(Lens::Perspective { fov, near }) => {
+        Some(Lens::Perspective { fov, near, far }) => {
+            assert!(far.is_none_or(|far| far > near && far.is_finite()));
             assert!(fov > 0.0 && fov < std::f32::consts::PI && near > 0.0 && near.is_finite());
         }
         Some(Lens::Orthographic { half_height, near, far }) => {
@@ -87,14 +88,16 @@ fn check_mesh(mesh: &Mesh) {
     let fits = |length: usize| length == 0 || length == count;
     let offsets = mesh.morph_targets.iter().flat_map(|target| [&target.positions, &target.normals, &target.tangents]);
     assert!(offsets.chain([&mesh.positions, &mesh.normals]).all(|vectors| fits(vectors.len()) && finite(vectors)));
-    assert!([&mesh.tangents, &mesh.colors, &mesh.weights].iter().all(|vectors| fits(vectors.len()) && finite(vectors)));
+    assert!([&mesh.tangents, &mesh.colors].iter().all(|vectors| fits(vectors.len()) && finite(vectors)));
     assert!(mesh.uvs.iter().all(|uvs| fits(uvs.len()) && finite(uvs)));
 
     assert!(mesh.normals.iter().copied().all(Vec3::is_normalized));
     assert!(mesh.tangents.iter().all(|tangent| tangent.truncate().is_normalized() && tangent.w.abs() == 1.0));
     assert!(mesh.colors.iter().all(|color| *color == color.clamp(Vec4::ZERO, Vec4::ONE)));
     assert_eq!(mesh.joints.len(), mesh.weights.len());
-    assert!(mesh.weights.iter().all(|weights| (weights.element_sum() - 1.0).abs() < 1e-5));
+    assert!(mesh.weights.len().is_multiple_of(count) && finite(&mesh.weights));
+    let of_each = mesh.weights.chunks((mesh.weights.len() / count).max(1));
+    assert!(of_each.map(|sets| sets.iter().sum::<Vec4>().element_sum()).all(|sum| (sum - 1.0).abs() < 1e-5));
 }
 
 fn check_material(m: &Material) {
@@ -103,7 +106,7 @@ fn check_material(m: &Material) {
     assert!(finite(&[m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale, m.sheen_roughness, m.transmission]));
     assert!(m.attenuation_distance > 0.0 && !matches!(m.alpha_mode, AlphaMode::Mask(cutoff) if !cutoff.is_finite()));
     for texture in m.maps.iter().flatten() {
-        assert!(texture.uv_set < 2 && texture.uv_transform.is_finite());
+        assert!(texture.uv_set < 14 && texture.uv_transform.is_finite());
         check_picture(&texture.picture);
     }
 }

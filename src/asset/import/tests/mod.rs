@@ -15,14 +15,22 @@ mod pictures;
 mod scenes;
 
 use std::io::Cursor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use tracing::field::Field;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-use crate::asset::{Material, Mesh, Model, Picture, Pixels, Primitive, load_model};
+use crate::asset::{Access, AssetError, Content, Material, Mesh, Model, Picture, Pixels, Primitive};
+
+fn load_model(path: &Path) -> Result<Model, AssetError> {
+    super::load_model(path, &Access::default())
+}
+
+fn load_picture(path: &Path) -> Result<Picture, AssetError> {
+    super::load_picture(path, Content::Color)
+}
 
 struct Folder(tempfile::TempDir);
 

@@ -90,8 +90,10 @@ fn lights_and_cameras_hang_on_their_nodes() {
         Light { kind: LightKind::Point, intensity: Vec3::new(10.0, 5.0, 0.0), range: None },
         Light { kind: LightKind::Spot { inner: 0.25, outer: 0.5 }, intensity: Vec3::ONE, range: Some(7.0) },
     ];
-    let lenses =
-        [Lens::Perspective { fov: 0.7, near: 0.2 }, Lens::Orthographic { half_height: 2.0, near: 0.0, far: 9.0 }];
+    let lenses = [
+        Lens::Perspective { fov: 0.7, near: 0.2, far: None },
+        Lens::Orthographic { half_height: 2.0, near: 0.0, far: 9.0 },
+    ];
     assert_eq!(Vec::from_iter(model.nodes.iter().filter_map(|node| node.light)), lights);
     assert_eq!(Vec::from_iter(model.nodes.iter().filter_map(|node| node.lens)), lenses);
     assert_mentions(&warnings.concat(), &["camera 2"]);

@@ -52,7 +52,7 @@ pub fn probe(
         let camera = Camera {
             eye: bounds.center(),
             rotation: Quat::from_mat3(&Mat3::from_cols(forward.cross(up), up, -forward)),
-            lens: Lens::Perspective { fov: FRAC_PI_2, near: 1e-3 * frame.view.camera.distance },
+            lens: Lens::Perspective { fov: FRAC_PI_2, near: 1e-3 * frame.view.camera.distance, far: None },
             ..frame.view.camera
         };
         let view = &View::new(graph, frame.scene, camera, size, 0.0)?;

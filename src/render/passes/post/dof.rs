@@ -31,7 +31,7 @@ pub struct Defocused {
 impl DepthOfField {
     pub fn blur(&mut self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Option<Defocused>> {
         let (Frame { view, settings, .. }, camera) = (frame, &frame.view.camera);
-        let (true, Lens::Perspective { near, .. }) = (settings.dof_enabled, camera.lens) else {
+        let (true, Lens::Perspective { near, far, .. }) = (settings.dof_enabled, camera.lens) else {
             if settings.dof_enabled {
                 frame.warnings.once("an orthographic camera has no depth of field".into());
             }
@@ -42,12 +42,18 @@ impl DepthOfField {
         let height = view.size.y as f32 / reduction as f32;
         let aperture = if settings.dof_aperture > 0.0 { settings.dof_aperture } else { APERTURE * camera.distance };
         let (lens, kept) = self.0.step::<shaders::Lens>(graph, frame, "dof.lens", settings.dof_seconds)?;
+        // Depth counts dioptres from the far plane.
+        let beyond = far.map_or(0.0, f32::recip);
         let focus = shaders::Focus {
             depths: rendered.depth.nearest(),
             lens: lens.clone(),
             kept,
-            near,
-            distance: settings.dof_focus,
+            near: (near.recip() - beyond).recip(),
+            distance: if settings.dof_focus > 0.0 {
+                (settings.dof_focus.recip() - beyond).max(1e-9).recip()
+            } else {
+                0.0
+            },
             radius_by_dioptre: 0.5 * aperture * height / (2.0 * camera.half_extent(1.0, 1.0).y),
             widest: WIDEST * height,
             reduction: reduction as f32,

@@ -31,5 +31,10 @@ pub fn model(color: Vec3) -> Model {
         joints: Joint::ALL.map(Joint::index).into(),
         inverse_binds: Joint::ALL.map(|joint| Affine3A::from_translation(-joint.position())).into(),
     };
-    Model { nodes: joints.into_iter().chain([skinned]).collect(), skins: vec![skin], clips: motion::clips() }
+    Model {
+        nodes: joints.into_iter().chain([skinned]).collect(),
+        skins: vec![skin],
+        clips: motion::clips(),
+        ..Model::default()
+    }
 }

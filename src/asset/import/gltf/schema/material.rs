@@ -57,6 +57,18 @@ pub struct MaterialExtensions {
     pub transmission: Transmission,
     #[serde(rename = "KHR_materials_volume")]
     pub volume: Volume,
+    #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
+    pub gloss: Option<SpecularGlossiness>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SpecularGlossiness {
+    pub diffuse_factor: Option<[f32; 4]>,
+    pub diffuse_texture: Option<TextureInfo>,
+    pub specular_factor: Option<[f32; 3]>,
+    pub glossiness_factor: Option<f32>,
+    pub specular_glossiness_texture: Option<TextureInfo>,
 }
 
 #[derive(Deserialize)]

@@ -14,8 +14,8 @@ pub struct Scene {
 #[serde(default)]
 pub struct Node {
     pub children: Vec<Whole>,
-    pub matrix: Option<[f32; 16]>,
-    pub translation: Option<[f32; 3]>,
+    pub matrix: Option<[f64; 16]>,
+    pub translation: Option<[f64; 3]>,
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
     pub mesh: Option<Whole>,
@@ -32,6 +32,13 @@ pub struct NodeExtensions {
     pub punctual: NodeLight,
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub instancing: Instancing,
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Visibility,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Visibility {
+    pub visible: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,9 +83,11 @@ pub struct Camera {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Projection {
     pub yfov: f32,
+    pub aspect_ratio: f32,
+    pub xmag: f32,
     pub ymag: f32,
     pub znear: f32,
     pub zfar: Option<f32>,
