@@ -36,19 +36,36 @@ pub fn uninterrupted(write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || -> io::Result<()> {
-        // A device or a pipe must not be replaced by a file.
-        if path.metadata().is_ok_and(|target| !target.is_file()) {
-            return fs::write(path, bytes);
+        if is_stream(path) {
+            return File::options().append(true).open(path)?.write_all(bytes);
         }
-        // Nor must a link, which /dev/stdout is too.
+        // A link must not be replaced by a file.
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
         uninterrupted(|| {
             let mut file = tempfile::Builder::new().make_in(folder_of(&target), |name| File::create_new(name))?;
+            inherit_permissions(file.path(), &target)?;
             file.write_all(bytes)?;
             Ok(file.persist(target).map(drop)?)
         })
     };
     attempt().map_err(|error| Error::in_file(path, error))
+}
+
+/// Moves a finished file into place.
+pub fn replace(new: &Path, target: &Path) -> io::Result<()> {
+    inherit_permissions(new, target).and_then(|()| fs::rename(new, target))
+}
+
+fn inherit_permissions(new: &Path, old: &Path) -> io::Result<()> {
+    let old = old.symlink_metadata().ok().filter(|old| old.is_file());
+    old.map_or(Ok(()), |old| fs::set_permissions(new, old.permissions()))
+}
+
+/// A device, a pipe, or whatever a descriptor such as standard output leads to.
+pub fn is_stream(path: &Path) -> bool {
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
+    is_descriptor || path.metadata().is_ok_and(|target| !target.is_file())
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -1,7 +1,8 @@
 //! The program's log. It goes to standard error, and its last lines are kept for the window's console.
 
 use std::collections::VecDeque;
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
+use std::io::Write;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tracing::field::Field;
@@ -31,11 +32,20 @@ pub struct Log {
 }
 
 pub fn start(verbose: bool) {
-    let printed = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).without_time().with_target(false);
+    let printed = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .without_time()
+        .with_target(false)
+        .log_internal_errors(false);
     tracing_subscriber::registry()
         .with(printed.with_filter(if verbose { LevelFilter::INFO } else { LevelFilter::WARN }))
         .with(Keeper.with_filter(LevelFilter::INFO))
         .init();
+}
+
+/// A line on standard error. If nobody can read it, the run goes on as before.
+pub fn say(line: impl Display) {
+    _ = writeln!(std::io::stderr(), "{line}");
 }
 
 /// Nothing may log while this is held.

@@ -3,7 +3,12 @@
 /// Refuses the name `wrong`, and offers the right ones: all of them if they are few, otherwise the nearest.
 pub fn unknown_name<'a>(kind: &str, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let mut known: Vec<_> = known.into_iter().collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
+    let typed = wrong.to_lowercase();
+    let likeness = |name: &str| {
+        // `depth` is near `gbuffer.depth`.
+        let is_last_part = name.rsplit('.').next() == Some(&typed);
+        strsim::jaro_winkler(&typed, &name.to_lowercase()) + f64::from(is_last_part)
+    };
     known.sort_by(|a, b| likeness(b).total_cmp(&likeness(a)));
     let offer = |lead, names: &[&str]| format!("unknown {kind} `{wrong}`; {lead} `{}`", names.join("`, `"));
     match known.len() {

@@ -24,7 +24,7 @@ impl Progress {
         let (done, count) = (self.bar.position(), self.bar.length().unwrap_or(0));
         if self.bar.is_hidden() && done < count && self.last_line.elapsed() > LOG_INTERVAL {
             self.last_line = Instant::now();
-            eprintln!("{} {done} of {count}", self.bar.message());
+            crate::log::say(format_args!("{} {done} of {count}", self.bar.message()));
         }
     }
 }

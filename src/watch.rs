@@ -1,6 +1,6 @@
-//! Notices when a file that something was loaded from has been saved again.
+//! Knows which files have been read, and notices when one has been saved again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -13,6 +13,13 @@ type Stamp = Option<(SystemTime, u64)>;
 
 /// Loaders read on many threads.
 static RECORDING: Mutex<Option<BTreeMap<PathBuf, Stamp>>> = Mutex::new(None);
+
+/// All that this run has read, with links resolved.
+static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+pub fn has_read(path: &Path) -> bool {
+    path.canonicalize().is_ok_and(|path| READ.lock().unwrap_or_else(PoisonError::into_inner).contains(&path))
+}
 
 pub struct Watch {
     files: BTreeMap<PathBuf, Stamp>,
@@ -30,6 +37,7 @@ impl Watch {
 
     /// Every loader calls this before it reads a file.
     pub fn note(path: &Path) {
+        READ.lock().unwrap_or_else(PoisonError::into_inner).extend(path.canonicalize());
         if let Some(files) = recording().as_mut() {
             files.entry(path.into()).or_insert_with(|| stamp(path));
         }

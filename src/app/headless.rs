@@ -1,6 +1,10 @@
 //! Renders a fixed number of frames without a window.
 
-use super::{Job, captured, check_validation, output};
+use std::path::Path;
+
+use super::output::Sequence;
+use super::{Job, captured, check_validation, hints, output};
+use crate::atomic::folder_of;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::render::{Pixels, Renderer, Stats};
@@ -19,9 +23,8 @@ struct Clock {
 
 impl Clock {
     fn new(job: &Job, start: f64) -> Self {
-        let is_sequence = job.output.as_ref().is_some_and(|path| output::numbered(path, 0).is_some());
         let (fps, first_number) = (job.fps, (start * job.fps).round());
-        Self { start, fps, first_number, is_on_frames: is_sequence && (start * fps - first_number).abs() < SNAP }
+        Self { start, fps, first_number, is_on_frames: job.is_sequence() && (start * fps - first_number).abs() < SNAP }
     }
 
     fn time_of(&self, frame: i64) -> f64 {
@@ -37,10 +40,11 @@ pub fn run_headless(job: &Job) -> Result<Stats> {
     render(job, job.scene.load()?)
 }
 
-/// With the picture of the first frame.
-pub fn run_for_picture(job: &Job) -> Result<(Stats, Pixels<[u8; 3]>)> {
-    let mut picture = None;
-    let stats = render_and(job, job.scene.load()?, |renderer| renderer.picture().map(|it| picture = Some(it)))?;
+/// With the picture of the first frame. `once_loaded` may call the run off.
+pub fn run_for_picture(job: &Job, once_loaded: impl Fn() -> Result<()>) -> Result<(Stats, Pixels<[u8; 3]>)> {
+    let (scene, mut picture) = (job.scene.load()?, None);
+    once_loaded()?;
+    let stats = render_and(job, scene, |renderer| renderer.picture().map(|it| picture = Some(it)))?;
     Ok((stats, picture.expect("there is always a first frame")))
 }
 
@@ -53,6 +57,8 @@ fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Rend
     if clock.time_of(i64::from(frames) - 1) > LAST_SECOND.into() {
         return Err(Error::usage(format!("`{frames}` frames run past the last scene time, {LAST_SECOND} seconds")));
     }
+    let first_number = clock.first_number as u64;
+    job.check_replacing(first_number..first_number + u64::from(frames))?;
     let mut capture = job.reports.connect_capture()?;
     let mut renderer = Renderer::new(&job.renderer)?;
     renderer.started_at(job.started);
@@ -70,18 +76,39 @@ fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Rend
             // Waiting for this one alone keeps `startup_ms` exact.
             renderer.wait()?;
             after_first(&mut renderer)?;
+            check_dumps(job, &renderer, clock.time_of(i64::from(frames) - 1).max(time), is_last)?;
+            make_folders(job)?;
         }
-        let number = clock.first_number as u64 + u64::from(frame);
-        if let Some(path) =
-            job.output.as_ref().and_then(|it| output::numbered(it, number).or(is_last.then(|| it.clone())))
-        {
-            output::write_frame(&path, &mut renderer)?;
+        let numbered = |path: &Path| Some(Sequence::of(path)?.path(first_number + u64::from(frame)));
+        if let Some(path) = job.output.as_ref().and_then(|it| numbered(it).or(is_last.then(|| it.clone()))) {
+            output::write_frame(job.guard, &path, &mut renderer)?;
+            if is_last && !output::has_extension(&path, "exr") {
+                hints::about_blank_picture(&scene, &renderer.picture()?);
+            }
         }
+        job.reports.write_dumps(job.guard, &mut renderer, numbered)?;
         progress.advance();
     }
-    let (stats, validation_errors) = (job.reports.write(&mut renderer)?, renderer.validation_errors());
+    let (stats, validation_errors) = (job.reports.write(job.guard, &mut renderer)?, renderer.validation_errors());
     drop(renderer);
     check_validation(&validation_errors).map(|()| stats)
+}
+
+/// After the first frame. A name that it lacks may come later, so a second renderer then looks at the last frame.
+fn check_dumps(job: &Job, renderer: &Renderer, last_time: f64, is_last: bool) -> Result<()> {
+    job.reports.check_dumps(renderer).or_else(|refusal| {
+        let mut scene = job.scene.load()?;
+        if is_last || !scene.has_timeline() {
+            return Err(refusal);
+        }
+        let mut probe = Renderer::new(&job.renderer)?;
+        probe.render(&mut scene, last_time, job.size).and_then(|()| job.reports.check_dumps(&probe))
+    })
+}
+
+fn make_folders(job: &Job) -> Result<()> {
+    let mut folders = job.per_frame_targets().filter(|path| Sequence::of(path).is_some()).map(folder_of);
+    folders.try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error)))
 }
 
 /// The frames before the first that a longer run would have rendered. There are none before time 0.

@@ -3,6 +3,7 @@
 mod console;
 mod controls;
 mod headless;
+mod hints;
 pub mod output;
 mod overlay;
 mod picking;
@@ -10,15 +11,18 @@ mod reload;
 mod viewer;
 mod window;
 
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Instant;
 
+use crate::atomic;
 use crate::error::{Error, Result};
 use crate::render::{Capture, Renderer, RendererOptions, Stats};
 use crate::scene::{Scene, Viewpoint};
 use crate::settings::Assignment;
 pub use headless::{run_for_picture, run_headless};
+use output::{Guard, Kind, Sequence};
 pub use overlay::OverlayStart;
 pub use window::run_windowed;
 
@@ -36,6 +40,7 @@ pub struct Job {
     pub preroll: f64,
     pub warmup: u32,
     pub output: Option<PathBuf>,
+    pub guard: Guard,
     pub overlay: OverlayStart,
     pub reports: Reports,
     pub started: Instant,
@@ -44,14 +49,43 @@ pub struct Job {
 impl Job {
     /// Finds a path that cannot be written before a long render, not after it.
     pub fn check_targets(&self) -> Result<()> {
-        let Reports { stats, capture, dumps, .. } = &self.reports;
-        self.output.iter().try_for_each(|path| output::check_target(path, &["png", "jpg", "exr"]))?;
-        stats
-            .iter()
-            .chain(capture)
-            .chain(dumps.iter().map(|(_, path)| path))
-            .try_for_each(|path| output::check_target(path, &[]))
+        self.output.iter().try_for_each(|path| output::check_target(path, &output::PICTURES))?;
+        let paths = Vec::from_iter(self.targets().map(|(path, _)| path).filter(|path| !atomic::is_stream(path)));
+        if let Some(twice) = (1..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
+            return Err(Error::usage(format!("`{}` is given for two outputs", paths[twice].display())));
+        }
+        self.targets().try_for_each(|(path, _)| output::check_target(path, &[]))
     }
+
+    /// Once the scene is loaded. `numbers` are those of the frames.
+    fn check_replacing(&self, numbers: Range<u64>) -> Result<()> {
+        self.targets().try_for_each(|(path, kind)| {
+            let numbered = Sequence::of(path).map(|sequence| sequence.existing(numbers.clone())).unwrap_or_default();
+            numbered.iter().map(PathBuf::as_path).chain([path]).try_for_each(|path| self.guard.check(path, kind))
+        })
+    }
+
+    /// Whether every frame is written.
+    pub fn is_sequence(&self) -> bool {
+        self.per_frame_targets().any(|path| Sequence::of(path).is_some())
+    }
+
+    fn per_frame_targets(&self) -> impl Iterator<Item = &Path> {
+        self.output.iter().chain(self.reports.dumps.iter().map(|(_, path)| path)).map(PathBuf::as_path)
+    }
+
+    fn targets(&self) -> impl Iterator<Item = (&Path, Kind)> {
+        let Reports { stats, capture, dumps, .. } = &self.reports;
+        let dumps = dumps.iter().map(|(_, path)| (path, dump_kind(path)));
+        let stats = stats.iter().filter(|path| *path != "-").map(|path| (path, Kind::Figures));
+        let others =
+            self.output.iter().map(|path| (path, Kind::Sealed)).chain(capture.iter().map(|it| (it, Kind::Listed)));
+        others.chain(stats).chain(dumps).map(|(path, kind)| (path.as_path(), kind))
+    }
+}
+
+fn dump_kind(path: &Path) -> Kind {
+    if output::has_extension(path, "exr") { Kind::Sealed } else { Kind::Listed }
 }
 
 #[derive(Clone)]
@@ -101,31 +135,60 @@ impl Reports {
         self.capture.clone().map(|path| Ok((Capture::connect()?, path))).transpose()
     }
 
-    fn write(&self, renderer: &mut Renderer) -> Result<Stats> {
+    /// Needs a rendered frame, since that decides which names there are.
+    fn check_dumps(&self, renderer: &Renderer) -> Result<()> {
+        self.dumps.iter().try_for_each(|(name, path)| match renderer.is_image(name)? {
+            _ if path.as_os_str().is_empty() => Err(Error::usage(format!("give `--dump {name}=` a path"))),
+            true => output::check_target(path, &["exr"]),
+            false if dump_kind(path) == Kind::Sealed => {
+                Err(Error::usage(format!("`{name}` is a buffer of raw bytes, which `{}` cannot hold", path.display())))
+            }
+            false => Ok(()),
+        })
+    }
+
+    /// Those that `place` gives a path for.
+    fn write_dumps(
+        &self,
+        guard: Guard,
+        renderer: &mut Renderer,
+        place: impl Fn(&Path) -> Option<PathBuf>,
+    ) -> Result<()> {
+        for (name, path) in self.dumps.iter().filter_map(|(name, path)| Some((name, place(path)?))) {
+            let bytes = match renderer.is_image(name)? {
+                true => output::picture::encode_floats(&path, &renderer.read_image(name)?)?,
+                false => renderer.read_buffer(name)?,
+            };
+            guard.write(&path, dump_kind(&path), &bytes)?;
+        }
+        Ok(())
+    }
+
+    fn write(&self, guard: Guard, renderer: &mut Renderer) -> Result<Stats> {
         let stats = renderer.stats()?;
         if self.list_resources {
             let lines =
                 |kind, names: Vec<String>| names.iter().map(|name| format!("{kind:<7}{name}\n")).collect::<String>();
             output::print(&(lines("image", renderer.image_names()) + &lines("buffer", renderer.buffer_names())))?;
         }
-        for (name, path) in &self.dumps {
-            if renderer.image_names().contains(name) {
-                output::check_target(path, &["exr"])?;
-                output::write_image(path, &renderer.read_image(name)?, image::ColorType::Rgba32F)?;
-            } else {
-                output::write(path, &renderer.read_buffer(name)?)?;
-            }
-        }
-        self.stats.iter().try_for_each(|path| output::write_json(path, &stats)).map(|()| stats)
+        self.check_dumps(renderer)?;
+        self.write_dumps(guard, renderer, |path| Sequence::of(path).is_none().then(|| path.into()))?;
+        self.stats.iter().try_for_each(|path| output::write_json(guard, path, &stats)).map(|()| stats)
     }
 }
 
 /// Runs `frame`, under RenderDoc's eye if there is a capture to make.
 fn captured<T>(capture: Option<(Capture, PathBuf)>, frame: impl FnOnce() -> Result<T>) -> Result<T> {
     match capture {
-        Some((mut capture, path)) => capture.record(&path, frame).map_err(|error| Error::in_file(&path, error))?,
+        Some((mut capture, path)) => record(&mut capture, &path, frame)?,
         None => frame(),
     }
+}
+
+fn record<T>(capture: &mut Capture, path: &Path, frame: impl FnOnce() -> T) -> Result<T> {
+    let outcome = capture.record(path, frame).map_err(|error| Error::in_file(path, error))?;
+    std::fs::read(path).iter().for_each(|bytes| output::provenance::list(bytes));
+    Ok(outcome)
 }
 
 fn check_validation(errors: &AtomicU32) -> Result<()> {

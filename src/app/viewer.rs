@@ -13,9 +13,10 @@ use glam::Vec2;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use super::SceneRequest;
 use super::console::Command;
+use super::output::Guard;
 use super::picking::Hand;
+use super::{Job, SceneRequest};
 use crate::error::Result;
 use crate::render::Capture;
 use crate::scene::{LAST_SECOND, Scene};
@@ -35,6 +36,7 @@ pub struct Viewer {
     pub request: SceneRequest,
     /// Those that the scene was loaded from.
     files: Watch,
+    guard: Guard,
     /// What was showing before, until the new scene has drawn a frame.
     fallback: Option<(Scene, SceneRequest, f64)>,
     /// The request's settings from before a change, until that has drawn a frame.
@@ -54,14 +56,15 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(scene: Scene, files: Watch, request: SceneRequest, time: Option<f64>) -> Self {
+    pub fn new(scene: Scene, files: Watch, job: &Job) -> Self {
         Self {
-            time: time.unwrap_or(scene.best_time()),
+            time: job.time.unwrap_or(scene.best_time()),
             scene,
             size: Vec2::ONE,
             wants_to_close: false,
             commands: VecDeque::new(),
-            request,
+            request: job.scene.clone(),
+            guard: job.guard,
             files,
             fallback: None,
             fallback_settings: None,

@@ -22,11 +22,12 @@ pub fn run_windowed(mut job: Job) -> Result<()> {
     let (scene, files) = job.scene.load_watched()?;
     let Ok(event_loop) = EventLoop::new() else {
         let path = job.output.insert(output::unused_path(scene.name(), "png")).clone();
-        eprintln!("There is no display, so the picture goes to a file.");
+        crate::log::say("There is no display, so the picture goes to a file.");
         headless::render(&job, scene)?;
         return output::print(&format!("{}\n", path.display()));
     };
-    let (viewer, capture) = (Viewer::new(scene, files, job.scene.clone(), job.time), job.reports.connect_capture()?);
+    job.check_replacing(0..0)?;
+    let (viewer, capture) = (Viewer::new(scene, files, &job), job.reports.connect_capture()?);
     let (overlay, title) = (Overlay::new(job.overlay), String::new());
     let mut app =
         App { job, viewer, overlay, capture, shaders: None, display: None, frames: 0, title, outcome: Ok(()) };
@@ -103,7 +104,7 @@ impl App {
     fn close(&mut self) -> Result<()> {
         let Some((mut renderer, _)) = self.display.take() else { return Ok(()) };
         if self.frames > 0 {
-            self.job.reports.write(&mut renderer.renderer)?;
+            self.job.reports.write(self.job.guard, &mut renderer.renderer)?;
         }
         let validation_errors = renderer.renderer.validation_errors();
         drop(renderer);

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16LE, WINDOWS_1252};
 
 /// The character that stands for the byte 0.
 const STRAY_BYTES: u32 = 0x10_fe00;
@@ -34,6 +34,14 @@ pub fn encode(text: &str) -> Vec<u8> {
         }
     }
     bytes
+}
+
+/// With the byte-order mark that `original` has, and in the encoding that it names.
+pub fn encode_like(text: &str, original: &[u8]) -> Vec<u8> {
+    let (encoding, mark) = Encoding::for_bom(original).unwrap_or((UTF_8, 0));
+    let unit_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+    let content = if encoding == UTF_8 { encode(text) } else { text.encode_utf16().flat_map(unit_bytes).collect() };
+    [&original[..mark], &content].concat()
 }
 
 /// For showing. Stray bytes are read as Windows-1252, the commonest code page.

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use clap::{Parser, Subcommand};
 
+use crate::app::output::Guard;
 use crate::app::{Job, OverlayStart, Reports, SceneRequest};
 use crate::error::{Error, Result};
 use crate::render::RendererOptions;
@@ -93,9 +94,12 @@ pub struct Options {
     /// Open no window
     #[arg(long, global = true)]
     pub headless: bool,
-    /// Write the last frame as .png, .jpg or .exr; with %04d in the name, every frame. Implies --headless
-    #[arg(long, global = true, value_name = "PATH")]
+    /// Write the last frame as .png, .jpg or .exr; with %04d or #### in the name, every frame. Implies --headless
+    #[arg(short, long, global = true, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// Replace a file that is not Ashlight's own output, unless this run reads it
+    #[arg(long, global = true)]
+    pub force: bool,
     /// In pixels
     #[arg(long, global = true, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
@@ -135,7 +139,7 @@ pub struct Options {
     /// Write a RenderDoc capture of the last frame
     #[arg(long, global = true, value_name = "PATH")]
     pub capture: Option<PathBuf>,
-    /// Write an image (.exr) or a buffer (raw) of the last frame
+    /// Write an image (.exr) or a buffer (raw) of the last frame; with %04d in the name, of every frame
     #[arg(long, global = true, value_name = "NAME=PATH", value_parser = dump)]
     pub dump: Vec<(String, PathBuf)>,
     /// Compile the renderer's own GLSL from this folder, and in a window again whenever it is saved
@@ -153,7 +157,12 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn guard(&self) -> Guard {
+        Guard { force: self.force }
+    }
+
     pub fn job(&self, file: Option<PathBuf>, started: Instant) -> Result<Job> {
+        super::mistakes::check(file.as_deref(), self.scene.as_deref())?;
         if let Some(path) =
             file.as_ref().filter(|path| (is_scene_file(path) || holds_maps(path)) && self.scene.is_some())
         {
@@ -184,6 +193,7 @@ impl Options {
             preroll: self.preroll.unwrap_or(0.0),
             warmup: self.warmup.unwrap_or(0),
             output: self.output.clone(),
+            guard: self.guard(),
             overlay: self.overlay,
             reports: Reports {
                 stats: self.stats.clone(),

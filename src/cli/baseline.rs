@@ -72,6 +72,7 @@ impl Baseline {
     /// The statistics of one scene, or a list of them.
     pub fn read(path: &Path) -> Result<Self> {
         let refusal = |cause: String| Error::in_file(path, format!("{cause}; give what `bench --json` printed"));
+        crate::watch::Watch::note(path);
         let file = File::open(path).map_err(|error| Error::in_file(path, error))?;
         let runs = match serde_json::from_reader(BufReader::new(file)).map_err(|error| refusal(error.to_string()))? {
             Value::Array(runs) => runs,

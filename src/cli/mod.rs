@@ -5,6 +5,7 @@ mod baseline;
 mod bench;
 mod compare;
 mod listing;
+mod mistakes;
 mod pack;
 
 use std::process::ExitCode;
@@ -25,7 +26,7 @@ pub fn main() -> ExitCode {
     match run(args, started) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            crate::log::say(format_args!("error: {error}"));
             ExitCode::from(if error.is_usage() { 2 } else { 1 })
         }
     }
@@ -41,10 +42,11 @@ fn run(args: Args, started: Instant) -> Result<()> {
         Some(Command::Compare { file: own_file, vary }) => compare::run(options, own_file.or(file), &vary.0),
         Some(Command::Pack { file }) => pack::run(&options, &file),
         Some(Command::Export) => {
+            mistakes::check(None, options.scene.as_deref())?;
             let scene = Builtin::find(options.scene.as_deref().unwrap_or(DEFAULT_SCENE))?;
-            let path = options.output.ok_or_else(|| Error::usage("`export` needs --output OUT.ron"))?;
-            output::check_target(&path, &["ron"])?;
-            output::write(&path, scene.text.as_bytes())
+            let path = options.output.as_ref().ok_or_else(|| Error::usage("`export` needs --output OUT.ron"))?;
+            output::check_target(path, &["ron"])?;
+            options.guard().write(path, output::Kind::Listed, scene.text.as_bytes())
         }
         Some(Command::Completions { shell }) => listing::completions(shell),
         None if listings.list => listing::scenes(options.json),
@@ -55,7 +57,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
             job.reports.list_resources = listings.list_resources;
             let needs_last_frame =
                 job.reports.list_resources || (job.reports.capture.is_some() && job.frames.is_none());
-            if options.headless || job.output.is_some() || needs_last_frame {
+            if options.headless || job.output.is_some() || job.is_sequence() || needs_last_frame {
                 app::run_headless(&job).map(drop)
             } else {
                 app::run_windowed(job)

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::args::Options;
-use crate::app::output;
+use crate::app::output::{self, Kind};
 use crate::asset::archive::EXTENSION;
 use crate::error::{Error, Result};
 use crate::scene;
@@ -14,5 +14,7 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
     if options.scene.is_some() || options.camera.is_some() || options.plain || !options.set.is_empty() {
         tracing::warn!("an archive holds only files; give --scene, --camera, --plain and --set when you open it");
     }
-    output::write(target, &scene::pack(file, options.root.as_deref())?)
+    super::mistakes::check(Some(file), None)?;
+    options.guard().check(target, Kind::Archive)?;
+    options.guard().write(target, Kind::Archive, &scene::pack(file, options.root.as_deref())?)
 }

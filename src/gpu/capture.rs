@@ -30,7 +30,7 @@ impl Capture {
         self.api.end_frame_capture(null(), null());
         let (written, _) =
             self.api.get_capture(index).ok_or_else(|| std::io::Error::other("RenderDoc wrote nothing"))?;
-        std::fs::rename(written, path)?;
+        crate::atomic::replace(&written, path)?;
         Ok(result)
     }
 }

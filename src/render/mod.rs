@@ -203,6 +203,16 @@ impl Renderer {
         Ok(Pixels { width: size.x, height: size.y, data })
     }
 
+    /// As opposed to a buffer.
+    pub(crate) fn is_image(&self, name: &str) -> Result<bool> {
+        let is_image = self.graph.images().contains_key(name);
+        if is_image || self.graph.buffers().contains_key(name) {
+            Ok(is_image)
+        } else {
+            Err(self.unknown_resource(name))
+        }
+    }
+
     fn unknown_resource(&self, name: &str) -> Error {
         let known = [self.image_names(), self.buffer_names()].concat();
         Error::usage(unknown_name("resource", name, known.iter().map(String::as_str)))

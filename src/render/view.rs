@@ -5,8 +5,8 @@ use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 use super::shaders;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Buffer, Graph, Result};
-use crate::scene::{Camera, Lamp, SUN_LUX, Scene, WorldTransform};
-use crate::settings::{EnvironmentSource, Exposure, ShadowTechnique, ViewMode};
+use crate::scene::{Camera, Lamp, SUN_LUX, Scene};
+use crate::settings::{Exposure, ShadowTechnique, ViewMode};
 
 /// Time starts again after this, to keep its precision.
 const SECONDS_PER_HOUR: f64 = 3600.0;
@@ -140,17 +140,14 @@ fn lod_pixels(scene: &Scene) -> f32 {
 
 /// A fixed exposure is applied before light is stored. An automatic one is guessed from the strongest source.
 fn radiance_scale(scene: &Scene) -> f32 {
-    let (settings, stage) = (scene.settings(), scene.stage());
+    let settings = scene.settings();
     match settings.exposure {
         _ if settings.view != ViewMode::Final => 1.0,
         Exposure::Factor(factor) => factor,
         Exposure::Auto => {
-            let mut lamps = stage.world.query::<(&Lamp, &WorldTransform)>();
-            let lux = lamps.iter().map(|(lamp, transform)| lamp.lux_at(stage.frame_of_interest, &transform.0));
-            let ambient = settings.environment_intensity * f32::from(settings.environment != EnvironmentSource::None);
             // Emission only has to fit, so it counts for much less.
             let glows = scene.assets().materials.iter().map(|material| material.emissive.max_element() / 1e4);
-            let strongest = lux.chain(glows).fold(ambient * SUN_LUX, f32::max);
+            let strongest = glows.fold(scene.strongest_lux(), f32::max);
             if strongest > 0.0 { (SUN_LUX / strongest).clamp(1e-9, 1e9) } else { 1.0 }
         }
     }

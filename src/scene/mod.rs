@@ -40,6 +40,7 @@ use crate::asset::{Access, Environment, load_model, load_text};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
+use crate::watch::Watch;
 use actions::Director;
 pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId};
 use blueprint::Blueprint;
@@ -124,6 +125,8 @@ impl Scene {
     }
 
     fn of(name: String, blueprint: Blueprint) -> Result<Self> {
+        // An action may load one long after the run has checked its outputs.
+        blueprint.environment_names().iter().for_each(|name| Watch::note(&blueprint.folder.join(name)));
         let (stage, director) = (Stage::new(&blueprint)?, Director::new(&blueprint));
         let (overrides, settings) = Default::default();
         Ok(Self {
@@ -212,6 +215,19 @@ impl Scene {
             Some((eye, false)) => Camera { eye, ..camera },
             _ => camera,
         }
+    }
+
+    /// Of a lamp or the environment, at the scene's centre.
+    pub(crate) fn strongest_lux(&self) -> f32 {
+        let (settings, mut lamps) = (&self.settings, self.stage.world.query::<(&Lamp, &WorldTransform)>());
+        let lux = lamps.iter().map(|(lamp, transform)| lamp.lux_at(self.stage.frame_of_interest, &transform.0));
+        let ambient = settings.environment_intensity * f32::from(settings.environment != EnvironmentSource::None);
+        lux.fold(ambient * SUN_LUX, f32::max)
+    }
+
+    /// Whether more than positions can differ from one time to another.
+    pub(crate) fn has_timeline(&self) -> bool {
+        !self.blueprint.actions.is_empty()
     }
 
     /// The setting, and what is left of the last `Shake` action.

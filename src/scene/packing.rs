@@ -51,7 +51,7 @@ impl Blueprint {
     }
 
     /// The files that the setting `environment` names, at the start or in any action.
-    fn environment_names(&self) -> BTreeSet<String> {
+    pub fn environment_names(&self) -> BTreeSet<String> {
         let steps = self.actions.iter().flat_map(|action| match &action.effect {
             Effect::Cycle(steps) => &steps[..],
             _ => &[],

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::Viewer;
 use crate::app::console::{self, Command};
-use crate::app::output;
+use crate::app::output::{self, provenance};
+use crate::app::record;
+use crate::atomic;
 use crate::error::{Error, Result};
 use crate::log::{self, Kind};
 use crate::render::{Capture, Renderer};
@@ -23,8 +25,7 @@ impl Viewer {
     pub fn capture_if_asked(&mut self, show: impl FnOnce(&mut Self) -> Result<bool>) -> Result<bool> {
         let Some((mut capture, path)) = self.capture.take() else { return show(self) };
         let mut shown = Ok(false);
-        let recorded = capture.record(&path, || shown = show(self));
-        let outcome = recorded.map_err(|error| Error::in_file(&path, error)).and_then(|()| self.announce(&path));
+        let outcome = record(&mut capture, &path, || shown = show(self)).and_then(|()| self.announce(&path));
         self.report(outcome);
         shown
     }
@@ -38,13 +39,13 @@ impl Viewer {
     }
 
     pub(super) fn screenshot(&mut self, path: Option<PathBuf>, renderer: &mut Renderer) -> Result<()> {
-        let path = self.target(path, &["png", "exr"])?;
-        output::write_frame(&path, renderer)?;
+        let path = self.target(path, &output::PICTURES, output::Kind::Sealed)?;
+        output::write_frame(self.guard, &path, renderer)?;
         self.announce(&path)
     }
 
     pub(super) fn ask_for_capture(&mut self, path: Option<PathBuf>) -> Result<()> {
-        self.capture = Some((Capture::connect()?, self.target(path, &["rdc"])?));
+        self.capture = Some((Capture::connect()?, self.target(path, &["rdc"], output::Kind::Listed)?));
         Ok(())
     }
 
@@ -67,11 +68,7 @@ impl Viewer {
             Command::Get(key) => reply(values(self.scene.settings(), key.as_deref()).map_err(Error::usage)?),
             Command::Scene(name, subject) => self.open(Some(name), subject),
             Command::Load(path) => self.open(None, Some(path)),
-            Command::Save(path) => {
-                output::check_target(&path, &["ron"])?;
-                self.scene.save(&path)?;
-                self.announce(&path)
-            }
+            Command::Save(path) => self.save(&path),
             Command::Screenshot(path) => self.screenshot(path, renderer),
             Command::Capture(path) => self.ask_for_capture(path),
             Command::Press(key) => self.press(&key),
@@ -80,6 +77,20 @@ impl Viewer {
                 Ok(())
             }
         }
+    }
+
+    /// The scene's own file is replaced freely, as long as it holds the text that the scene came from.
+    fn save(&mut self, path: &Path) -> Result<()> {
+        output::check_target(path, &["ron"])?;
+        match self.scene.is_unchanged_in(path) {
+            Some(true) => {}
+            Some(false) => self.guard.check_owner(path, output::Kind::Listed)?,
+            None => self.guard.check(path, output::Kind::Listed)?,
+        }
+        let bytes = self.scene.to_file(path)?;
+        atomic::write(path, &bytes)?;
+        provenance::list(&bytes);
+        self.announce(path)
     }
 
     /// If the scene cannot be drawn with them, `recover` undoes the change.
@@ -92,9 +103,10 @@ impl Viewer {
     }
 
     /// Without `path`, a new file of the first kind in the working folder.
-    fn target(&self, path: Option<PathBuf>, extensions: &[&str]) -> Result<PathBuf> {
+    fn target(&self, path: Option<PathBuf>, extensions: &[&str], kind: output::Kind) -> Result<PathBuf> {
         let path = path.unwrap_or_else(|| output::unused_path(self.scene.name(), extensions[0]));
-        output::check_target(&path, extensions).map(|()| path)
+        output::check_target(&path, extensions)?;
+        self.guard.check(&path, kind).map(|()| path)
     }
 
     fn announce(&mut self, saved: &Path) -> Result<()> {

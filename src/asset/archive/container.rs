@@ -13,7 +13,7 @@ use crate::asset::import::{files, limits};
 
 const _: () = assert!(cfg!(target_endian = "little"), "archives are little-endian, and are read as they lie");
 
-const MAGIC: [u8; 8] = *b"ASHPACK\0";
+pub const MAGIC: [u8; 8] = *b"ASHPACK\0";
 const VERSION: u32 = 2;
 /// Of every array, from the start of the file.
 const ALIGNMENT: usize = 64;

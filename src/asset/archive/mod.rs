@@ -10,6 +10,8 @@ mod table;
 mod write;
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -71,4 +73,9 @@ pub fn is_archive(path: &Path) -> bool {
 /// Reads only the table. A broken archive holds no scene.
 pub fn holds_scene(path: &Path) -> bool {
     is_archive(path) && Reader::open(path).is_ok_and(|(_, table)| matches!(table.main, Main::Scene(_)))
+}
+
+pub fn has_signature(path: &Path) -> bool {
+    let mut start = [0; container::MAGIC.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == container::MAGIC
 }

@@ -6,12 +6,11 @@ mod page;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use image::ColorType;
 use serde::Serialize;
 
 use super::args::Options;
 use super::bench::{FRAMES, WARMUP};
-use crate::app::output::{check_folder, encode_image, print, to_json, write_json, write_together};
+use crate::app::output::{Kind, check_folder, picture, print, provenance, to_json, write_json, write_together};
 use crate::app::run_for_picture;
 use crate::error::{Error, Result};
 use crate::render::{Pixels, Stats};
@@ -23,6 +22,9 @@ const MOST_PIXELS: u32 = 4096 * 4096;
 
 /// Characters of a value that go into a file's name.
 const LONGEST_STEM: usize = 40;
+
+const PAGE: &str = "index.html";
+const FIGURES: &str = "compare.json";
 
 const COLUMNS: [&str; 7] = ["frame ms", "GPU ms", "CPU ms", "GPU MiB", "mean FLIP", "p95 FLIP", "max FLIP"];
 
@@ -60,21 +62,40 @@ pub fn run(mut options: Options, file: Option<PathBuf>, values: &[Assignment]) -
         return Err(Error::usage(format!("the size `{width}x{height}` is over the limit of {MOST_PIXELS} pixels")));
     }
     check_folder(&folder)?;
-    let results = measure(&options, file, values)?;
+    let check = || check_files(&options, &folder, values);
+    let results = measure(&options, file, values, check)?;
+    check()?;
     let stats: Vec<_> = results.iter().map(|outcome| &outcome.stats).collect();
-    options.stats.iter().try_for_each(|path| write_json(path, &stats))?;
+    options.stats.iter().try_for_each(|path| write_json(options.guard(), path, &stats))?;
 
     let comparison = Comparison { version: 1, scene: stats[0].scene.clone(), key: values[0].key(), results };
     let (json, table, page) = (to_json(&comparison), table(&comparison), page::html(&comparison));
+    let mut page = page.into_bytes();
+    provenance::seal(&mut page);
     let pictures = comparison.results.into_iter().flat_map(|outcome| [outcome.picture, outcome.error_map]);
     let mut files: Vec<_> = pictures.map(|png| (png.name, png.bytes)).collect();
-    files.extend([("compare.json".into(), json.clone().into()), ("index.html".into(), page.into())]);
+    files.extend([(FIGURES.into(), json.clone().into()), (PAGE.into(), page)]);
     write_together(&folder, &files)?;
     print(&if options.json { json } else { table })
 }
 
+fn check_files(options: &Options, folder: &Path, values: &[Assignment]) -> Result<()> {
+    let pictures = values.iter().enumerate().flat_map(|(index, value)| picture_names(index, value));
+    let sealed = pictures.chain([PAGE.into()]).map(|name| (folder.join(name), Kind::Sealed));
+    let figures = options.stats.iter().filter(|path| *path != "-").cloned().chain([folder.join(FIGURES)]);
+    sealed.chain(figures.map(|path| (path, Kind::Figures))).try_for_each(|(path, kind)| match path.is_dir() {
+        true => Err(Error::in_file(&path, "this is a folder")),
+        false => options.guard().check(&path, kind),
+    })
+}
+
 /// Each value gets a renderer of its own, so that it pays for no memory but its own.
-fn measure<'a>(options: &Options, file: Option<PathBuf>, values: &'a [Assignment]) -> Result<Vec<Outcome<'a>>> {
+fn measure<'a>(
+    options: &Options,
+    file: Option<PathBuf>,
+    values: &'a [Assignment],
+    check_files: impl Fn() -> Result<()>,
+) -> Result<Vec<Outcome<'a>>> {
     let mut job = options.job(file, Instant::now())?;
     (job.frames, job.warmup) = (options.frames.or(Some(FRAMES)), options.warmup.unwrap_or(WARMUP));
     job.reports.stats = None;
@@ -84,25 +105,25 @@ fn measure<'a>(options: &Options, file: Option<PathBuf>, values: &'a [Assignment
     for (index, value) in values.iter().enumerate() {
         job.scene.settings = [&uncached].into_iter().chain(&options.set).chain([value]).cloned().collect();
         job.started = Instant::now();
-        let (stats, picture) = run_for_picture(&job)?;
+        let (stats, picture) = run_for_picture(&job, &check_files)?;
         let (flip, map) = flip::between(reference.get_or_insert_with(|| picture.clone()), &picture);
-        let stem = file_stem(index, value.value());
-        let (picture, error_map) =
-            (Png::new(format!("{stem}.png"), &picture)?, Png::new(format!("{stem}.flip.png"), &map)?);
+        let [picture_name, map_name] = picture_names(index, value);
+        let (picture, error_map) = (Png::new(picture_name, &picture)?, Png::new(map_name, &map)?);
         results.push(Outcome { value: value.value(), picture, error_map, flip, stats });
     }
     Ok(results)
 }
 
 /// Harmless whatever the value, and different for each index.
-fn file_stem(index: usize, value: &str) -> String {
-    let harmless = value.chars().take(LONGEST_STEM).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' });
-    format!("{index}-{}", String::from_iter(harmless))
+fn picture_names(index: usize, value: &Assignment) -> [String; 2] {
+    let harmless = value.value().chars().take(LONGEST_STEM).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' });
+    let stem = String::from_iter(harmless);
+    ["png", "flip.png"].map(|ending| format!("{index}-{stem}.{ending}"))
 }
 
 impl Png {
     fn new(name: String, pixels: &Pixels<[u8; 3]>) -> Result<Self> {
-        Ok(Self { bytes: encode_image(Path::new(&name), pixels, ColorType::Rgb8)?, name })
+        Ok(Self { bytes: picture::encode(Path::new(&name), pixels)?, name })
     }
 }
 

@@ -4,6 +4,7 @@ mod entities;
 mod paths;
 mod timeline;
 
+use std::fs;
 use std::path::Path;
 
 use glam::Vec3;
@@ -11,10 +12,10 @@ use glam::Vec3;
 use super::blueprint::Origin;
 use super::file::{Edits, Node, Source};
 use super::{Camera, Scene, is_ron};
-use crate::asset::Lens;
-use crate::atomic;
+use crate::asset::{Lens, text};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, Exposure};
+use crate::{atomic, watch};
 use paths::Destination;
 
 /// In degrees. Orbiting leaves less than this by rounding.
@@ -25,6 +26,18 @@ type Fields = Vec<(&'static str, String)>;
 impl Scene {
     /// Writes a `.ron` file that opens as the scene is now, whole or not at all.
     pub fn save(&self, path: &Path) -> Result<()> {
+        atomic::write(path, &self.to_file(path)?)
+    }
+
+    /// Whether the file still holds the scene's text. `None` if it is not the scene's own file.
+    pub(crate) fn is_unchanged_in(&self, path: &Path) -> Option<bool> {
+        let Origin::Text { text: own, .. } = &self.blueprint.origin else { return None };
+        let is_own = path.canonicalize().ok()? == self.blueprint.path.canonicalize().ok()? && watch::has_read(path);
+        is_own.then(|| fs::read(path).is_ok_and(|bytes| text::decode(&bytes) == own.as_str()))
+    }
+
+    /// What `save` writes.
+    pub(crate) fn to_file(&self, path: &Path) -> Result<Vec<u8>> {
         if !is_ron(path) {
             return Err(Error::usage(format!("`{}` has to end in .ron", path.display())));
         }
@@ -55,7 +68,8 @@ impl Scene {
         let saved = edits.apply(&text);
         // Such as a number beyond what a scene file may hold.
         Source::new(path, &saved).parse().map_err(|error| Error::failure(format!("not saved: {error}")))?;
-        atomic::write(path, saved.as_bytes())
+        let original = self.is_unchanged_in(&blueprint.path).and_then(|_| fs::read(&blueprint.path).ok());
+        Ok(text::encode_like(&saved, &original.unwrap_or_default()))
     }
 
     /// Like the other steps, it returns the top-level fields that are to be set.
