@@ -24,7 +24,7 @@ pub type Variant = [u32; 2];
 /// Compiles the snippet into a small program, so that its mistakes are found when it loads.
 pub fn check(snippet: &Snippet) -> Result<(), String> {
     let program = if snippet.seam == Seam::Surface { "shadow_cut_out" } else { "volume_caps" };
-    compile(&EMBEDDED, program, &[snippet]).map(drop)
+    compile(&EMBEDDED, program, &[snippet]).map(drop).map_err(|message| snippet.blame(message))
 }
 
 /// A snippet reaches its pipelines as a number in a specialization constant, so no pass has to know of it.

@@ -30,6 +30,10 @@ impl Seam {
         ["Surface", "Vertex"][self as usize]
     }
 
+    fn signature(self) -> &'static str {
+        ["void surface(inout Surface s)", "void deform(inout Vertex v)"][self as usize]
+    }
+
     pub(crate) fn caller(self) -> &'static str {
         ["lib/surface.glsl", "lib/placed_vertex.glsl"][self as usize]
     }
@@ -38,6 +42,8 @@ impl Seam {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Snippet {
     pub seam: Seam,
+    /// It may make holes, so shadows have to run it too.
+    pub discards: bool,
     pub(crate) text: Text,
     globals: BTreeSet<String>,
     macros: BTreeSet<String>,
@@ -54,7 +60,8 @@ impl Snippet {
     pub fn new(seam: Seam, path: &str, glsl: &str) -> Result<Self, String> {
         // Line directives quote the path, and have no escapes.
         let path = path.replace('\\', "/").replace(|letter: char| letter == '"' || letter.is_control(), "?");
-        let glsl = without_comments(glsl) + "\n";
+        let glsl = with_inout(seam, &without_precisions(&without_comments(glsl))) + "\n";
+        check_brackets(&glsl).map_err(|(line, cause)| format!("{path}:{line}: error: {cause}"))?;
         let refusal = |line: usize, word: &str| format!("{path}:{}: error: a snippet cannot use `{word}`", line + 1);
         let (mut macros, mut outermost, mut depth, mut continues) = (BTreeSet::new(), Vec::new(), 0, false);
         for (number, line) in glsl.lines().enumerate() {
@@ -79,11 +86,12 @@ impl Snippet {
         }
         let mut globals: BTreeSet<_> = outermost.windows(3).filter_map(declared_name).map(String::from).collect();
         if !globals.contains(seam.function()) {
-            return Err(format!("{path}: there is no function `{}`", seam.function()));
+            return Err(format!("{path}: there is no function `{}`; write `{}`", seam.function(), seam.signature()));
         }
         globals.insert(seam.argument().into());
         globals.retain(|name| !macros.contains(name));
-        Ok(Self { seam, text: Text { path, glsl }, globals, macros })
+        let discards = tokens(&glsl).contains(&"discard");
+        Ok(Self { seam, discards, text: Text { path, glsl }, globals, macros })
     }
 
     /// What goes before a program's own source.
@@ -92,6 +100,20 @@ impl Snippet {
         let renames: String = self.globals.iter().map(|name| format!("#define {name} {prefix}{name}\n")).collect();
         let ends: String = self.globals.iter().chain(&self.macros).map(|name| format!("#undef {name}\n")).collect();
         format!("{renames}#include \"snippet/{}.glsl\"\n{ends}", self.seam.function())
+    }
+
+    /// For a program that compiles without the snippet: an error in one of its files can only be the snippet's.
+    pub fn blame(&self, message: String) -> String {
+        let (Text { path, glsl }, function) = (&self.text, self.seam.function());
+        if message.starts_with(path.as_str()) {
+            return message;
+        }
+        let cause = message.split_once("error: ").map_or(&*message, |(_, cause)| cause);
+        let is_declaration = |line: &str| tokens(line).windows(2).any(|pair| pair == [function, "("]);
+        match glsl.lines().position(is_declaration).filter(|_| cause.contains(&format!("'{function}'"))) {
+            Some(line) => format!("{path}:{}: error: the function has to be `{}`", line + 1, self.seam.signature()),
+            None => format!("{path}:{}: error: at the end of the file: {cause}", glsl.trim_end().lines().count()),
+        }
     }
 
     /// A compiler's message, without the prefixes.
@@ -124,6 +146,55 @@ fn declared_name<'a>(tokens: &[&'a str]) -> Option<&'a str> {
         ["xyzw", "rgba", "stpq"].iter().any(|set| name.len() <= 4 && name.chars().all(|it| set.contains(it)));
     let is_declared = (before.starts_with(is_word) || before == ",") && ["(", "=", ";", ",", "{"].contains(&after);
     (is_declared && name.starts_with(is_word) && !is_swizzle).then_some(name)
+}
+
+fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Snippets from WebGL start with one. It would lower the precision of the renderer's code too.
+fn without_precisions(glsl: &str) -> String {
+    let mut code = glsl.to_owned();
+    for statement in tokens(glsl).windows(4).filter(|words| words[0] == "precision" && words[3] == ";") {
+        statement.iter().for_each(|word| {
+            code.replace_range(offset_in(glsl, word)..offset_in(glsl, word) + word.len(), &" ".repeat(word.len()))
+        });
+    }
+    code
+}
+
+/// Without `inout` the function would change a copy, which nobody means.
+fn with_inout(seam: Seam, glsl: &str) -> String {
+    let (mut code, words) = (glsl.to_owned(), tokens(glsl));
+    for start in words.windows(4).rev().filter(|start| start[..2] == [seam.function(), "("]) {
+        let at = offset_in(glsl, start[2]);
+        match start[2..] {
+            [kind, _] if kind == seam.argument() && !["(", ")"].contains(&start[3]) => code.insert_str(at, "inout "),
+            [word @ ("in" | "out"), kind] if kind == seam.argument() => {
+                code.replace_range(at..at + word.len(), "inout")
+            }
+            _ => {}
+        }
+    }
+    code
+}
+
+/// The compiler would notice only in the code that follows the snippet. The error has the line.
+fn check_brackets(glsl: &str) -> Result<(), (usize, String)> {
+    // Branches and macros may hold brackets that do not pair up as written.
+    if glsl.lines().any(|line| matches!(tokens(line)[..], ["#", ..]) && !line.contains("define")) {
+        return Ok(());
+    }
+    let mut open = Vec::new();
+    for (number, line) in (1..).zip(glsl.lines()) {
+        for brace in line.matches(['{', '}']) {
+            match brace {
+                "{" => open.push(number),
+                _ => _ = open.pop().ok_or((number, "this `}` closes nothing".to_owned()))?,
+            }
+        }
+    }
+    open.pop().map_or(Ok(()), |line| Err((line, "this `{` has no `}`".into())))
 }
 
 /// Lines keep their numbers.

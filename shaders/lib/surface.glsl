@@ -179,7 +179,7 @@ Surface surface() {
     add_snippet(s, at.uvs.xy);
 #endif
     if (IS_UNLIT) {
-        s.emissive += s.base_color;
+        s.emissive += s.base_color * view.white;
     }
     add_layers(s, at.uvs);
     if (REFLECTANCE == PHONG) {

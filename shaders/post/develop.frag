@@ -25,6 +25,7 @@ layout(constant_id = 7) const bool HAS_DAZZLE = false;
 layout(constant_id = 8) const bool HAS_HAZE = false;
 layout(constant_id = 9) const bool HAS_TV = false;
 layout(constant_id = 10) const bool HAS_TILES = false;
+layout(constant_id = 11) const bool HOLDS_DATA = false; // Not light, so it is not encoded.
 
 // 128 in sRGB.
 const vec3 GROUT = vec3(0.21586);
@@ -118,7 +119,7 @@ void main() {
         picture = vec4(color, 1.0);
         return;
     }
-    vec3 encoded = srgb_from_linear(min(color, 1.0));
+    vec3 encoded = HOLDS_DATA ? color : srgb_from_linear(min(color, 1.0));
     // FXAA reads luma from alpha.
     picture = vec4(IS_DITHERED && !HAS_TILES ? dither(encoded) : encoded, luminance(encoded));
 }

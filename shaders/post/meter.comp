@@ -50,6 +50,7 @@ void main() {
         // New memory may hold anything.
         eye.stops = kept > 0.0 ? mix(wanted, eye.stops, kept) : wanted;
         eye.exposure = exp2(eye.stops) / radiance_scale;
+        eye.white = exp2(-eye.stops);
         eye.dazzle = saturate((eye.stops - wanted) / DAZZLING_STOPS);
     }
 }

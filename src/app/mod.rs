@@ -109,7 +109,9 @@ impl SceneRequest {
         self.override_settings(&mut scene);
         scene.look_from(self.camera);
         // Brings up the errors that settings can hold, such as a missing environment.
-        scene.seek(0.0).map(|()| scene)
+        scene.seek(0.0)?;
+        scene.warn_of_idle_settings();
+        Ok(scene)
     }
 
     fn override_settings(&self, scene: &mut Scene) {

@@ -7,6 +7,9 @@ use serde::de::{self, Deserializer, SeqAccess, Visitor};
 /// No number in a scene file is larger than this, which keeps products of several of them finite.
 const LARGEST: i32 = 10_000_000;
 
+/// Whole numbers below this are as likely meant for a white that is too bright as for bytes.
+const DARKEST_BYTES: f32 = 16.0;
+
 /// A number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(try_from = "f32")]
@@ -38,6 +41,11 @@ impl TryFrom<f32> for Positive {
     }
 }
 
+/// The number as it was written: 0.1, and not the 0.100000001 that is nearest in 32 bits.
+pub fn as_written(number: f32) -> f64 {
+    number.to_string().parse().expect("a number")
+}
+
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "i64")]
@@ -63,7 +71,15 @@ impl From<(Number, Number, Number)> for Vector {
     }
 }
 
-/// Linear RGB, written as linear `(r, g, b)` or as sRGB `"#rrggbb"`.
+/// Light as linear RGB, written as linear `(r, g, b)` or as sRGB `"#rrggbb"`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Radiance(pub Vec3);
+
+impl Radiance {
+    pub const WHITE: Self = Self(Vec3::ONE);
+}
+
+/// A share of light, written as `Radiance` is. Since it cannot be far above 1, `(200, 30, 30)` can only be sRGB.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Color(pub Vec3);
 
@@ -88,7 +104,21 @@ pub fn srgb_to_linear(encoded: f32) -> f32 {
 
 impl<'de> Deserialize<'de> for Color {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ColorVisitor)
+        let Radiance(written) = Radiance::deserialize(deserializer)?;
+        let brightest = written.max_element();
+        if written == written.round() && (DARKEST_BYTES..=255.0).contains(&brightest) {
+            return Ok(Self((written / 255.0).map(srgb_to_linear)));
+        }
+        if brightest > 2.0 {
+            tracing::warn!("the colour {written} is far above 1; give (r, g, b) from 0 to 1, or \"#rrggbb\"");
+        }
+        Ok(Self(written))
+    }
+}
+
+impl<'de> Deserialize<'de> for Radiance {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ColorVisitor).map(|Color(color)| Self(color))
     }
 }
 

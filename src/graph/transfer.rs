@@ -69,6 +69,15 @@ impl Graph {
         })
     }
 
+    /// All of `from`.
+    pub fn copy(&mut self, name: &str, from: &Buffer, to: &Buffer) -> Result<()> {
+        let mut barriers = Barriers::default();
+        barriers.buffer(from, Access::COPY_FROM);
+        barriers.buffer(to, Access::COPY_TO);
+        let region = vk::BufferCopy { src_offset: from.offset, dst_offset: to.offset, size: from.size };
+        self.record(name, barriers, |commands| commands.copy_buffer(&from.state.raw, &to.state.raw, &[region]))
+    }
+
     /// Copies the largest mip, converting its format, and filtering it if the sizes differ.
     pub fn blit(&mut self, name: &str, from: &Image, to: &Image) -> Result<()> {
         let (from, to, mut barriers) = (from.mip(0), to.mip(0), Barriers::default());

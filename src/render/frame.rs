@@ -9,13 +9,16 @@ use super::passes::lights::Lights;
 use super::passes::map::{self, Seen};
 use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
-use super::passes::post::{self, DepthOfField, Developer, Effects, Eye};
+use super::passes::post::{self, DepthOfField, Developer, Effects, Eye, Metered};
 use super::passes::shadow::Shadows;
 use super::store::{Placeholders, Store};
-use super::view::View;
+use super::view::{View, White};
 use crate::graph::{Buffer, Graph, Image, Result};
 use crate::scene::Scene;
-use crate::settings::ViewMode;
+use crate::settings::{Exposure, ViewMode};
+
+/// The meter reads a grid of 64 by 64.
+const METERED_HEIGHT: u32 = 128;
 
 /// What lives from one frame to the next. But for exposure and focus, none of it changes a picture, only its cost.
 #[derive(Default)]
@@ -65,14 +68,19 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
     // Simulate, while another thread sorts any new instances into batches.
     let batching = store.update(graph, scene)?;
     passes.particles.simulate(graph, scene)?;
-    let view = View::of_camera(graph, scene, size)?;
+    let mut view = View::of_camera(graph, scene, size, White::Fixed)?;
     passes.environment.update(graph, scene, &Lights::sun_only(scene, &view))?;
     store.adopt_batches(graph, batching)?;
 
+    let frame = Frame { scene, settings, store, placeholders, view: &view, warnings };
+    let metered = passes.meter_beforehand(graph, &frame)?;
+    if let Some(metered) = &metered {
+        view = View::of_camera(graph, scene, size, metered.white())?;
+    }
     let frame = &Frame { scene, settings, store, placeholders, view: &view, warnings };
     let (rendered, developer) = if settings.view == ViewMode::Final {
-        let rendered = post::shake::mean_of_views(graph, frame, |graph, frame| passes.render_view(graph, frame))?;
-        let developer = passes.post_process(graph, frame, &rendered)?;
+        let rendered = post::shake::mean_of_views(graph, frame, |graph, frame| passes.render_view(graph, frame, true))?;
+        let developer = passes.post_process(graph, frame, &rendered, metered)?;
         (rendered, developer)
     } else {
         let rendered = passes.inspect(graph, frame)?;
@@ -97,7 +105,20 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
 }
 
 impl Passes {
-    fn render_view(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
+    /// Unlit colours have to know the exposure, so if there are any, a small view without them is metered first.
+    fn meter_beforehand(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Option<Metered>> {
+        let (Frame { scene, settings, store, view, .. }, is_final) = (frame, frame.settings.view == ViewMode::Final);
+        if !(is_final && settings.exposure == Exposure::Auto && store.has_unlit()) {
+            return Ok(None);
+        }
+        let size = (view.size * METERED_HEIGHT.min(view.size.y) / view.size.y).max(UVec2::ONE);
+        let view = &View::new(graph, scene, view.camera, size, settings.camera_fade, White::WhileMetering)?;
+        let frame = &Frame { view, ..*frame };
+        let rendered = graph.scoped("meter", |graph| self.render_view(graph, frame, false))?;
+        self.eye.meter(graph, frame, &rendered.hdr)
+    }
+
+    fn render_view(&mut self, graph: &mut Graph, frame: &Frame, is_shown: bool) -> Result<Rendered> {
         let maps = Seen::of(graph, frame)?;
         let map_triangles = maps.triangles();
         if map::stands_alone(frame) {
@@ -108,7 +129,8 @@ impl Passes {
         }
         let Self { environment, occlusion, shadows, probe_shadows, particles, noise, .. } = self;
         let lights = Lights::gather(frame.scene, frame.view, frame.warnings);
-        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
+        let occlusion = Some(occlusion).filter(|_| is_shown);
+        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, occlusion, shadows)?;
         light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting), &maps)?;
         let probe = light::probe(graph, frame, |graph, face| {
             let lights = Lights::gather(face.scene, face.view, face.warnings);
@@ -127,9 +149,16 @@ impl Passes {
     }
 
     /// Prepares the effects, which `develop` applies in this order too.
-    fn post_process(&mut self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Developer> {
+    fn post_process(
+        &mut self,
+        graph: &mut Graph,
+        frame: &Frame,
+        rendered: &Rendered,
+        metered: Option<Metered>,
+    ) -> Result<Developer> {
         let defocused = self.depth_of_field.blur(graph, frame, rendered)?;
-        let adapted = self.eye.adapt(graph, frame, &rendered.hdr)?;
+        let metered = if metered.is_some() { metered } else { self.eye.meter(graph, frame, &rendered.hdr)? };
+        let adapted = metered.map(|metered| metered.adapt(graph, frame, &rendered.hdr)).transpose()?;
         let bloom = post::bloom(graph, frame, rendered, adapted.as_ref())?;
         let screen = post::screen(graph, frame, &mut self.noise)?;
         Developer::with_effects(

@@ -1,5 +1,7 @@
 //! What a camera or a light sees. Positions are relative to the camera's eye.
 
+use std::mem::offset_of;
+
 use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 
 use super::shaders;
@@ -23,6 +25,17 @@ pub struct View {
     pub radiance_scale: f32,
     /// How far levels of detail may stray: in pixels here, and in texels in shadow maps.
     pub lod_pixels: f32,
+    pub white: White,
+}
+
+/// What unlit colours are multiplied by, so that exposure leaves them as they are.
+#[derive(Clone)]
+pub enum White {
+    Fixed,
+    /// They are black, which the meter passes over.
+    WhileMetering,
+    /// One float.
+    Metered(Buffer),
 }
 
 pub struct Projection {
@@ -40,7 +53,7 @@ pub fn shader_time(time: f64) -> f32 {
 }
 
 impl View {
-    pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2) -> Result<Self> {
+    pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2, white: White) -> Result<Self> {
         let (camera, settings) = (scene.camera(picture_size.x as f32 / picture_size.y as f32), scene.settings());
         let (center, reach) = scene.stage().reach();
         Self::new(
@@ -49,6 +62,7 @@ impl View {
             camera.narrowed(center, reach),
             picture_size * settings.supersample,
             settings.camera_fade,
+            white,
         )
         .map(|view| view.with_frozen_culling(scene))
     }
@@ -62,12 +76,20 @@ impl View {
         self
     }
 
-    pub fn new(graph: &mut Graph, scene: &Scene, camera: Camera, size: UVec2, fade_distance: f32) -> Result<Self> {
+    pub fn new(
+        graph: &mut Graph,
+        scene: &Scene,
+        camera: Camera,
+        size: UVec2,
+        fade_distance: f32,
+        white: White,
+    ) -> Result<Self> {
         let aspect = size.x as f32 / size.y as f32;
         let clip_from_world = camera.clip_from_relative(aspect);
         let (settings, radiance_scale) = (scene.settings(), radiance_scale(scene));
         let fog_falloff = if settings.fog_height > 0.0 { settings.fog_height.recip() } else { 0.0 };
-        let uniform = graph.stream(&[shaders::View {
+        let block = [shaders::View {
+            white: if matches!(white, White::Fixed) { radiance_scale.recip() } else { 0.0 },
             clip_from_world,
             world_from_clip: clip_from_world.as_dmat4().inverse().as_mat4(),
             origin: camera.eye,
@@ -83,10 +105,17 @@ impl View {
                 Lens::Orthographic { .. } => 0.0,
             },
             ..Default::default()
-        }])?;
+        }];
+        let uniform = match &white {
+            White::Metered(value) => {
+                let (uniform, word) = (graph.transient_with("view", &block)?, offset_of!(shaders::View, white) / 4);
+                graph.copy("meter", value, &uniform.slice::<f32>(word..word + 1)).map(|()| uniform)?
+            }
+            _ => graph.stream(&block)?,
+        };
         let lod_pixels = lod_pixels(scene);
         let projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, size.y);
-        Ok(Self { camera, size, culled_by: projection.frustum, projection, radiance_scale, lod_pixels })
+        Ok(Self { camera, size, culled_by: projection.frustum, projection, radiance_scale, lod_pixels, white })
     }
 
     pub fn uniform(&self) -> Buffer {

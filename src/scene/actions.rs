@@ -14,6 +14,7 @@ use super::raycast::Hit;
 use super::stage::{Arrival, Stage};
 use super::workload::Load;
 use crate::asset::AssetError;
+use crate::asset::checked::as_written;
 use crate::settings::Assignment;
 
 pub struct Action {
@@ -64,6 +65,9 @@ impl Effect {
     }
 }
 
+/// In seconds. A frame's time may fall this far short of a cue's by rounding.
+const TIME_TOLERANCE: f64 = 2e-9;
+
 pub struct Event {
     pub action: usize,
     pub time: f64,
@@ -83,9 +87,22 @@ pub enum Deed {
 
 struct Cue {
     action: usize,
-    time: f64,
+    start: f64,
     period: Option<f64>,
     end: f64,
+    times_fired: u64,
+}
+
+impl Cue {
+    /// In whole nanoseconds, so that three periods of 0.1 end at 0.3.
+    fn next_time(&self) -> f64 {
+        let waited = if self.times_fired == 0 { 0.0 } else { self.period.unwrap_or(f64::INFINITY) };
+        ((self.start + waited * self.times_fired as f64) * 1e9).round() / 1e9
+    }
+
+    fn is_due(&self, time: f64) -> bool {
+        self.next_time() <= time.min(self.end) + TIME_TOLERANCE
+    }
 }
 
 /// A shake of the view that dies away.
@@ -121,8 +138,9 @@ impl Director {
         for (action, Action { triggers, .. }) in blueprint.actions.iter().enumerate() {
             cues.extend(triggers.iter().filter_map(|trigger| match trigger {
                 Trigger::Time { at, every, until } => {
-                    let end = until.map_or(f64::INFINITY, |until| until.0.into());
-                    Some(Cue { action, time: at.0.into(), period: every.map(|it| it.0.into()), end })
+                    let end = until.map_or(f64::INFINITY, |until| as_written(until.0));
+                    let (start, period) = (as_written(at.0), every.map(|it| as_written(it.0)));
+                    Some(Cue { action, start, period, end, times_fired: 0 })
                 }
                 _ => None,
             }));
@@ -140,21 +158,18 @@ impl Director {
 
     /// Takes the earliest action that is due by `time`, with its moment.
     pub fn next_due(&mut self, time: f64) -> Option<(usize, f64)> {
-        let cue = self
-            .cues
-            .iter_mut()
-            .filter(|cue| cue.time <= time.min(cue.end))
-            .min_by(|a, b| a.time.total_cmp(&b.time))?;
-        let due = (cue.action, cue.time);
-        cue.time += cue.period.unwrap_or(f64::INFINITY);
-        Some(due)
+        let due = self.cues.iter_mut().filter(|cue| cue.is_due(time));
+        let cue = due.min_by(|a, b| a.next_time().total_cmp(&b.next_time()))?;
+        let moment = cue.next_time().min(time);
+        cue.times_fired += 1;
+        Some((cue.action, moment))
     }
 
     /// Each action that will be due by `time`, with its first moment and how often.
     pub fn forecast(&self, time: f64) -> impl Iterator<Item = (usize, f64, u64)> {
-        self.cues.iter().filter(move |cue| cue.time <= time.min(cue.end)).map(move |cue| {
-            let repeats = cue.period.map_or(0.0, |period| (time.min(cue.end) - cue.time) / period);
-            (cue.action, cue.time, 1 + repeats as u64)
+        self.cues.iter().filter(move |cue| cue.is_due(time)).map(move |cue| {
+            let span = time.min(cue.end) + TIME_TOLERANCE - cue.next_time();
+            (cue.action, cue.next_time(), 1 + cue.period.map_or(0.0, |period| span / period) as u64)
         })
     }
 

@@ -12,7 +12,8 @@ use super::file::{self, Source, Trigger};
 use super::prefab::{Body, Prefab, find_clip};
 use super::stage::{Arrival, Offsets, Stage};
 use super::workload::Load;
-use super::{Assets, maps, physical, studio};
+use super::{Assets, footprint, maps, physical, studio};
+use crate::asset::checked::as_written;
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
 use crate::asset::{Aabb, AssetError, Environment, Model, load_environment, load_model};
 use crate::names::unknown_name;
@@ -132,6 +133,7 @@ impl Blueprint {
             (None, Some(name)) => (Some(source.model(name)?), Some(source.resolve(&name.text))),
             (None, None) => (None, None),
         };
+        footprint::check_generated(&file).map_err(|cause| AssetError::new(&source.path, cause))?;
         let mut builder = Builder::new(&file, source, stand_in)?;
         let prefabs = file.entities.iter().map(|entity| builder.outermost(entity)).collect::<Result<Vec<_>>>()?;
         let actions = file.actions.iter().map(|action| builder.action(action)).collect::<Result<Vec<_>>>()?;
@@ -155,7 +157,7 @@ impl Blueprint {
                 walk => walk.and(file.camera.clone()),
             },
             camera: file.camera,
-            best_time: file.time.0.into(),
+            best_time: as_written(file.time.0),
             gravity: file.gravity.map_or(if has_map { maps::GRAVITY } else { GRAVITY }, |gravity| gravity.0),
             gait: gait.or(has_map.then_some(maps::GAIT)),
             extent: file.extent.map(|(a, b)| Aabb::around([a.0, b.0])),

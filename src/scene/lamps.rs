@@ -6,16 +6,20 @@ use glam::{Affine3A, Vec3};
 
 use super::file::{self, Slide, Source};
 use super::{Assets, Lamp};
-use crate::asset::checked::{Color, NotNegative, Positive};
+use crate::asset::checked::{NotNegative, Positive, Radiance};
 use crate::asset::generate::slide;
-use crate::asset::{Aabb, AssetError, Light, LightKind};
+use crate::asset::{Aabb, AssetError, Content, Light, LightKind};
 
 /// The least `maxImageArrayLayers`.
 const MAX_SLIDES: usize = 256;
 
 pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result<Lamp, AssetError> {
-    let lamp = |kind, color: Option<Color>, strength: NotNegative, range: Option<Positive>| {
-        Lamp::new(Light { kind, intensity: color.unwrap_or(Color::WHITE).0 * strength.0, range: range.map(|it| it.0) })
+    let lamp = |kind, color: Option<Radiance>, strength: NotNegative, range: Option<Positive>| {
+        Lamp::new(Light {
+            kind,
+            intensity: color.unwrap_or(Radiance::WHITE).0 * strength.0,
+            range: range.map(|it| it.0),
+        })
     };
     Ok(match *desc {
         file::Light::Directional { color, lux, shadows, baked } => Lamp {
@@ -28,7 +32,7 @@ pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result
             Lamp { casts_shadow, baking: baked, flare, ..lamp(LightKind::Point, color, candela, range) }
         }
         file::Light::Spot { color, candela, range, cone: (inner, outer), shadows, baked, ref projects, on_camera } => {
-            let kind = LightKind::Spot { inner: inner.0.min(outer.0).to_radians(), outer: outer.0.to_radians() };
+            let kind = LightKind::Spot { inner: inner.0.to_radians(), outer: outer.0.to_radians() };
             let slide = projects.as_ref().map(|slide| add_slide(slide, source, assets)).transpose()?;
             let (casts_shadow, baking) = (shadows.unwrap_or(baked.is_some()), baked.filter(|_| !on_camera));
             Lamp { casts_shadow, baking, slide, on_camera, ..lamp(kind, color, candela, range) }
@@ -43,7 +47,7 @@ fn add_slide(slide: &Slide, source: &Source, assets: &mut Assets) -> Result<u32,
     assets.slides.push(match slide {
         Slide::Torch => Arc::new(slide::torch()),
         Slide::Window => Arc::new(slide::window()),
-        Slide::File(name) => source.picture(name, crate::asset::Content::Color)?,
+        Slide::File(name) => source.picture(name, Content::Color)?,
     });
     Ok(assets.slides.len() as u32 - 1)
 }

@@ -2,6 +2,7 @@
 
 use super::Scene;
 use super::actions::{Action, Effect};
+use super::blueprint::Origin;
 use super::file::Trigger;
 use crate::settings::Assignment;
 
@@ -29,6 +30,26 @@ impl Scene {
         let is_meant = |trigger: &Trigger| matches!(trigger, Trigger::Key(key) if key.0.eq_ignore_ascii_case(name));
         let actions = self.blueprint.actions.iter().filter(|action| action.triggers.iter().any(is_meant));
         actions.flat_map(|action| assignments(&action.effect)).map(|it| it.key().into()).collect()
+    }
+
+    /// Warns of each setting that does nothing, for lack of another that neither an action nor the user has changed.
+    pub(crate) fn warn_of_idle_settings(&self) {
+        let steps = self.blueprint.actions.iter().flat_map(|action| assignments(&action.effect));
+        let changed_by_actions = Vec::from_iter(steps.map(Assignment::key));
+        let is_overridden = |key: &str| self.overrides.iter().any(|own| own.key() == key);
+        let is_written = matches!(self.blueprint.origin, Origin::Text { .. } | Origin::Archive);
+        let written = self.blueprint.settings.iter().filter(|it| is_written && !is_overridden(it.key()));
+        for (assignment, is_users) in self.overrides.iter().map(|it| (it, true)).chain(written.map(|it| (it, false))) {
+            if let Some((key, need)) = assignment.unmet_need(&self.settings)
+                && if is_users {
+                    !self.settings_acted_on().contains(&key)
+                } else {
+                    !is_overridden(key) && !changed_by_actions.contains(&key)
+                }
+            {
+                tracing::warn!("`{}` does nothing without `{need}`", assignment.key());
+            }
+        }
     }
 
     /// The settings that may not be as a new run would have them at this time: the user's input changes some, and

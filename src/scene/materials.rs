@@ -33,7 +33,8 @@ pub fn build(
             None if is_polished => 0.08,
             None => 0.5,
         },
-        emissive: or(desc.emissive, Color::BLACK) * desc.emissive_strength.map_or(1.0, |strength| strength.0),
+        emissive: desc.emissive.map_or(Vec3::ZERO, |it| it.0)
+            * desc.emissive_strength.map_or(1.0, |strength| strength.0),
         normal_scale: desc.normal_strength.map_or(1.0, |strength| strength.0),
         alpha_mode: match desc.cutoff {
             Some(_) if desc.dither => return Err(refuse("choose one of `cutoff` and `dither`")),
@@ -86,7 +87,8 @@ fn style(desc: &file::Material) -> Result<Style, &'static str> {
 /// `None` unless its snippets can change its shadow. Holes that change count as a deformer that reaches nowhere.
 pub fn snippet_reach(material: &Material) -> Option<f32> {
     let Snippets { surface, deform, reach } = &material.style.snippets;
-    (!deform.is_empty() || (!surface.is_empty() && material.alpha_mode != AlphaMode::Opaque)).then_some(*reach)
+    (!deform.is_empty() || surface.iter().any(|it| it.discards || material.alpha_mode != AlphaMode::Opaque))
+        .then_some(*reach)
 }
 
 fn snippets(desc: &file::Material, source: &Source) -> Result<Snippets, AssetError> {

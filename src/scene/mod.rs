@@ -10,6 +10,7 @@ mod camera;
 mod components;
 mod cover;
 mod file;
+mod footprint;
 mod lamps;
 mod legend;
 mod maps;

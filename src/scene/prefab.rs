@@ -54,22 +54,12 @@ pub struct Prefab {
 }
 
 impl Prefab {
-    /// Entities that one spawn makes, or a little more.
-    pub fn entity_count(&self) -> u64 {
-        let parts = self.body.iter().flat_map(|body| &body.model.nodes).map(|node| {
-            (node.primitives.len() * node.instances.len().max(1) + usize::from(node.light.is_some())) as u64
-        });
-        let others = [
-            self.lamp.is_some(),
-            self.emitter.is_some(),
-            self.water.is_some(),
-            self.arc.is_some(),
-            self.haze.is_some(),
-            self.map.is_some(),
-        ];
-        let own = parts.chain(others.map(u64::from)).sum::<u64>();
-        let each = self.children.iter().map(Self::entity_count).fold(own, u64::saturating_add);
-        each.max(1).saturating_mul(self.copies.map_or(1, |copies| copies.count()))
+    /// Whether it is nothing but single bursts of particles, of which nothing is left once they have died.
+    pub fn is_fleeting(&self) -> bool {
+        let lasts = self.body.is_some() || self.lamp.is_some() || self.map.is_some() || self.rigid.is_some();
+        let has_effect = self.water.is_some() || self.arc.is_some() || self.haze.is_some();
+        let is_spent = self.emitter.as_ref().is_none_or(|emitter| emitter.is_one_shot());
+        !lasts && !has_effect && is_spent && self.children.iter().all(Self::is_fleeting)
     }
 
     /// How far the file moves one of its copies, or a piece of that.

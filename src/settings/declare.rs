@@ -19,6 +19,9 @@ pub struct Description {
     #[serde(skip)]
     pub is_whole_number: bool,
     pub help: &'static str,
+    /// What it does nothing without: `KEY=A`, `KEY=A|B` or `KEY>0`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs: Option<&'static str>,
 }
 
 impl fmt::Display for Description {
@@ -26,7 +29,8 @@ impl fmt::Display for Description {
         let choices = self.values.map(|values| values.join(", "));
         let accepted = choices.or(self.range.map(|[low, high]| format!("{low} to {high}")));
         let accepted = accepted.map(|text| format!("  ({text})")).unwrap_or_default();
-        write!(out, "{}={}{accepted}\n    {}", self.key, self.default, self.help)
+        let needs = self.needs.map(|needs| format!(" Needs {needs}.")).unwrap_or_default();
+        write!(out, "{}={}{accepted}\n    {}{needs}", self.key, self.default, self.help)
     }
 }
 
@@ -56,13 +60,25 @@ impl Assignment {
         self.key == "environment" && matches!(Value::parse(&self.value), Ok(EnvironmentSource::File(_)))
     }
 
+    /// The key and the whole of what it needs, if `settings` do not meet that. A default value needs nothing.
+    pub fn unmet_need(&self, settings: &Settings) -> Option<(&'static str, &'static str)> {
+        let need = Settings::describe().into_iter().find(|setting| setting.key == self.key)?.needs?;
+        let (key, wanted) = need.split_once(['=', '>']).expect("a valid need");
+        let value = match &settings.environment {
+            EnvironmentSource::File(_) if key == "environment" => "FILE".into(),
+            _ => settings.get(key).expect("a valid need"),
+        };
+        let is_met = if need.contains('>') { value != wanted } else { wanted.split('|').any(|it| it == value) };
+        (!is_met && settings.get(&self.key) != Settings::default().get(&self.key)).then_some((key, need))
+    }
+
     pub fn apply(&self, settings: &mut Settings) {
         settings.set(&self.key, &self.value).expect("`new` checked it");
     }
 }
 
 macro_rules! settings {
-    ($(#[doc = $help:literal] $field:ident $key:literal: $type:ty = $default:literal $(, $range:expr)?;)*) => {
+    ($(#[doc = $help:literal] $field:ident $key:literal: $type:ty = $default:literal $(, $range:expr)? $(=> $needs:literal)?;)*) => {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
             $(#[doc = $help] pub $field: $type,)*
@@ -83,6 +99,7 @@ macro_rules! settings {
                     range: None$(.or(Some([*$range.start(), *$range.end()].map(f64::from))))?,
                     is_whole_number: <$type as value::Value>::IS_WHOLE_NUMBER,
                     help: $help.trim(),
+                    needs: None$(.or(Some($needs)))?,
                 },)*]
             }
 

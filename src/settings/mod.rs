@@ -17,79 +17,79 @@ settings! {
     /// Seconds over which a change of clip cross-fades.
     animation_fade "animation.fade": f32 = "0.3", 0.0..=60.0;
     /// Another seed gives other interference.
-    bad_tv_seed "bad_tv.seed": u32 = "0", 0..=65_535;
+    bad_tv_seed "bad_tv.seed": u32 = "0", 0..=65_535 => "bad_tv.strength>0";
     /// Rolls, tears and disturbs the picture, like a badly tuned television. 0 is off.
     bad_tv_strength "bad_tv.strength": f32 = "0", 0.0..=1.0;
     /// Keeps lone bright pixels from flickering in `physical` bloom, at the cost of their energy.
-    bloom_firefly_suppression "bloom.firefly_suppression": bool = "false";
+    bloom_firefly_suppression "bloom.firefly_suppression": bool = "false" => "bloom.mode=physical";
     /// `physical` spreads a share of all light. `omni` brightens the picture around each lamp in sight.
     bloom_mode "bloom.mode": BloomMode = "off";
     /// In `omni` bloom, how much brighter the picture gets at the middle of a lamp's disc, before the blur.
-    bloom_omni_gain "bloom.omni.gain": f32 = "8", 0.0..=1000.0;
+    bloom_omni_gain "bloom.omni.gain": f32 = "8", 0.0..=1000.0 => "bloom.mode=omni";
     /// The radius of each lamp's disc in `omni` bloom, in metres. 0 suits the camera's distance from its subject.
-    bloom_omni_size "bloom.omni.size": f32 = "0", 0.0..=1e6;
+    bloom_omni_size "bloom.omni.size": f32 = "0", 0.0..=1e6 => "bloom.mode=omni";
     /// How far bloom spreads, as a share of the picture's height.
-    bloom_radius "bloom.radius": f32 = "0.15", 0.01..=0.5;
+    bloom_radius "bloom.radius": f32 = "0.15", 0.01..=0.5 => "bloom.mode=physical|omni";
     /// The share of the light that `physical` bloom spreads.
-    bloom_strength "bloom.strength": f32 = "0.08", 0.0..=1.0;
+    bloom_strength "bloom.strength": f32 = "0.08", 0.0..=1.0 => "bloom.mode=physical";
     /// Only the luminance above this, after exposure, enters `physical` bloom.
-    bloom_threshold "bloom.threshold": f32 = "0", 0.0..=1e4;
+    bloom_threshold "bloom.threshold": f32 = "0", 0.0..=1e4 => "bloom.mode=physical";
     /// Dithers away the shadow casters that are nearer to the camera than this, in metres. 0 is off.
     camera_fade "camera.fade": f32 = "0", 0.0..=1e6;
     /// How much thin, high cloud there is, with `environment=clouds`.
-    clouds_cirrus "clouds.cirrus": f32 = "0.4", 0.0..=1.0;
+    clouds_cirrus "clouds.cirrus": f32 = "0.4", 0.0..=1.0 => "environment=clouds";
     /// The share of the ground that has cumulus overhead. Towards the horizon it hides more of the sky.
-    clouds_coverage "clouds.coverage": f32 = "0.25", 0.0..=1.0;
+    clouds_coverage "clouds.coverage": f32 = "0.25", 0.0..=1.0 => "environment=clouds";
     /// Where the wind blows to, in degrees from +X towards +Z.
-    clouds_direction "clouds.direction": f32 = "0", -360.0..=360.0;
+    clouds_direction "clouds.direction": f32 = "0", -360.0..=360.0 => "environment=clouds";
     /// Traces one ray through the clouds for each 2 by 2 pixels, not for each pixel.
-    clouds_half_resolution "clouds.half_resolution": bool = "true";
+    clouds_half_resolution "clouds.half_resolution": bool = "true" => "environment=clouds";
     /// The height of the cumulus bases, in metres.
-    clouds_height "clouds.height": f32 = "1200", 300.0..=5000.0;
+    clouds_height "clouds.height": f32 = "1200", 300.0..=5000.0 => "environment=clouds";
     /// How far the wind has carried the clouds at time 0, in metres. It picks another sky.
-    clouds_offset "clouds.offset": f32 = "0", -1e6..=1e6;
+    clouds_offset "clouds.offset": f32 = "0", -1e6..=1e6 => "environment=clouds";
     /// The speed of the clouds, in metres per second.
-    clouds_wind "clouds.wind": f32 = "15", 0.0..=1000.0;
+    clouds_wind "clouds.wind": f32 = "15", 0.0..=1000.0 => "environment=clouds";
     /// Skips instances outside a view, or also those hidden from the camera. It never changes the picture.
     culling "culling": Culling = "frustum";
     /// The lens's diameter in metres. 0 suits the camera's distance from its subject.
-    dof_aperture "dof.aperture": f32 = "0", 0.0..=1e4;
+    dof_aperture "dof.aperture": f32 = "0", 0.0..=1e4 => "dof.enabled=true";
     /// Blurs what is out of focus.
     dof_enabled "dof.enabled": bool = "false";
     /// The distance in focus, in metres. 0 focuses on what is in the middle of the view.
-    dof_focus "dof.focus": f32 = "0", 0.0..=1e7;
+    dof_focus "dof.focus": f32 = "0", 0.0..=1e7 => "dof.enabled=true";
     /// The time in which the focus goes all but 1/e of the way to a new distance. 0 is at once.
-    dof_seconds "dof.seconds": f32 = "0.3", 0.0..=60.0;
+    dof_seconds "dof.seconds": f32 = "0.3", 0.0..=60.0 => "dof.enabled=true";
     /// Light from all around, and the background: `none`, `sky`, `clouds`, or an equirectangular `.hdr` or `.exr` file.
     environment "environment": EnvironmentSource = "sky";
     /// Scales the environment's light.
-    environment_intensity "environment.intensity": f32 = "1", 0.0..=1e9;
+    environment_intensity "environment.intensity": f32 = "1", 0.0..=1e9 => "environment=sky|clouds|FILE";
     /// Turns an environment image about the vertical, in degrees.
-    environment_rotation "environment.rotation": f32 = "0", -360.0..=360.0;
+    environment_rotation "environment.rotation": f32 = "0", -360.0..=360.0 => "environment=FILE";
     /// Shows the environment behind the scene. Without it the background is black.
-    environment_visible "environment.visible": bool = "true";
+    environment_visible "environment.visible": bool = "true" => "environment=sky|clouds|FILE";
     /// A linear factor on all light, or `auto` to meter the picture. At 1, a radiance of 1 is display white.
     exposure "exposure": Exposure = "1";
     /// Stops that `auto` exposure adds to what it meters.
-    exposure_compensation "exposure.compensation": f32 = "0", -16.0..=16.0;
+    exposure_compensation "exposure.compensation": f32 = "0", -16.0..=16.0 => "exposure=auto";
     /// How much the picture blurs while `auto` exposure is still too high. 0 is off.
-    exposure_dazzle "exposure.dazzle": f32 = "0", 0.0..=1.0;
+    exposure_dazzle "exposure.dazzle": f32 = "0", 0.0..=1.0 => "exposure=auto";
     /// The time in which `auto` exposure goes all but 1/e of the way to a new level. 0 is at once.
-    exposure_seconds "exposure.seconds": f32 = "1", 0.0..=60.0;
+    exposure_seconds "exposure.seconds": f32 = "1", 0.0..=60.0 => "exposure=auto";
     /// The share of the light that fog takes out of a ray which it scatters, and does not absorb.
-    fog_albedo "fog.albedo": f32 = "0.9", 0.0..=1.0;
+    fog_albedo "fog.albedo": f32 = "0.9", 0.0..=1.0 => "fog.density>0";
     /// How much of the sun's light fog scatters onwards: 0 is evenly all round.
-    fog_anisotropy "fog.anisotropy": f32 = "0.5", -0.95..=0.95;
+    fog_anisotropy "fog.anisotropy": f32 = "0.5", -0.95..=0.95 => "fog.density>0";
     /// Fog's extinction per metre, at y = 0. 0 is off.
     fog_density "fog.density": f32 = "0", 0.0..=1e4;
     /// The climb, in metres, over which fog thins to 1/e. 0 is the same at all heights, which hides the sky.
-    fog_height "fog.height": f32 = "0", 0.0..=1e7;
+    fog_height "fog.height": f32 = "0", 0.0..=1e7 => "fog.density>0";
     /// Steps along each pixel's ray with which the sun's shadows cut shafts into fog. 0 is off.
-    fog_shaft_steps "fog.shaft_steps": u32 = "8", 0..=128;
+    fog_shaft_steps "fog.shaft_steps": u32 = "8", 0..=128 => "fog.density>0";
     /// Makes the air glow around point lights: its scattering coefficient per metre. 0 is off.
     glow_density "glow.density": f32 = "0", 0.0..=1e4;
     /// The radius of a glowing light in metres, inside which the glow grows no brighter.
-    glow_radius "glow.radius": f32 = "0.05", 1e-6..=1e4;
+    glow_radius "glow.radius": f32 = "0.05", 1e-6..=1e4 => "glow.density>0";
     /// Lays a floor under the scene. On for a bare model.
     ground "ground": bool = "false";
     /// Keeps light in floats. Otherwise it goes to an 8-bit target, which clips at 1.
@@ -99,7 +99,7 @@ settings! {
     /// Lets the bumps of materials that ask for it shadow each other.
     height_shadows "height.shadows": bool = "true";
     /// The most steps that relief mapping takes through a height map before it refines the hit.
-    height_steps "height.steps": u32 = "16", 1..=256;
+    height_steps "height.steps": u32 = "16", 1..=256 => "height.mode=auto|relief";
     /// Points on a baked light that each key of a lightmap tries.
     lightmap_samples "lightmap.samples": u32 = "32", 4..=1024;
     /// Shades each pixel with the lights that reach its cluster, not with all. It never changes the picture.
@@ -121,39 +121,39 @@ settings! {
     /// Picks from each material's lists of `surface` and `deform` snippets, counting from 0 and round again.
     shader "shader": u32 = "0", 0..=255;
     /// Darkens the light that bleeds into `variance` shadows where they overlap, and hardens their edges. 0 is off.
-    shadows_bleed_control "shadows.bleed_control": f32 = "0.3", 0.0..=0.95;
+    shadows_bleed_control "shadows.bleed_control": f32 = "0.3", 0.0..=0.95 => "shadows.technique=variance";
     /// Keeps a shadow map for as long as its light and its casters stay as they are.
     shadows_cache "shadows.cache": bool = "true";
     /// The most maps that a directional light spreads over the view. With 1, a single map covers all casters.
-    shadows_cascades "shadows.cascades": u32 = "4", 1..=4;
+    shadows_cascades "shadows.cascades": u32 = "4", 1..=4 => "shadows.technique=hard|pcf|variance|virtual";
     /// How far from the camera cascades reach, in metres. 0 is as far as there are casters.
-    shadows_distance "shadows.distance": f32 = "0", 0.0..=1e7;
+    shadows_distance "shadows.distance": f32 = "0", 0.0..=1e7 => "shadows.technique=hard|pcf|variance|virtual";
     /// Texels across the filter of `pcf` and `variance`, made odd. `pcf` takes 5 taps at 3, and the square above that.
-    shadows_kernel "shadows.kernel": u32 = "3", 3..=31;
+    shadows_kernel "shadows.kernel": u32 = "3", 3..=31 => "shadows.technique=pcf|variance|virtual";
     /// Texels along a shadow map's side. A point light's cube has half as many.
-    shadows_size "shadows.size": u32 = "2048", 64..=32_768;
+    shadows_size "shadows.size": u32 = "2048", 64..=32_768 => "shadows.technique=hard|pcf|variance|virtual";
     /// How shadows are made. `virtual` is for directional lights; the others then use `pcf`.
     shadows_technique "shadows.technique": ShadowTechnique = "pcf";
     /// Texels along a side of the cube through which translucent casters tint a point light.
-    shadows_tint_size "shadows.tint_size": u32 = "256", 16..=4096;
+    shadows_tint_size "shadows.tint_size": u32 = "256", 16..=4096 => "shadows.technique=hard|pcf|variance|virtual";
     /// Splits a tile of a `virtual` map only while that changes the picture. Otherwise all tiles in view are drawn.
-    shadows_virtual_adaptive "shadows.virtual.adaptive": bool = "true";
+    shadows_virtual_adaptive "shadows.virtual.adaptive": bool = "true" => "shadows.technique=virtual";
     /// An adaptive tile is split if it changed more pixels than this.
-    shadows_virtual_threshold "shadows.virtual.threshold": u32 = "64", 0..=100_000_000;
+    shadows_virtual_threshold "shadows.virtual.threshold": u32 = "64", 0..=100_000_000 => "shadows.technique=virtual";
     /// Tiles along a side of a `virtual` map. Adaptive maps round it up to a power of two.
-    shadows_virtual_tiles "shadows.virtual.tiles": u32 = "4", 1..=32;
+    shadows_virtual_tiles "shadows.virtual.tiles": u32 = "4", 1..=32 => "shadows.technique=virtual";
     /// Shows the mean of 8 views, turned about the camera's subject by up to this many degrees. 0 is off.
     shake_degrees "shake.degrees": f32 = "0", 0.0..=45.0;
     /// Lights the sky by the first directional light. Otherwise it is always midday.
-    sky_follows_sun "sky.follows_sun": bool = "true";
+    sky_follows_sun "sky.follows_sun": bool = "true" => "environment=sky|clouds";
     /// Darkens the environment's light in creases.
     ssao_enabled "ssao.enabled": bool = "false";
     /// How far a surface looks for what covers it, in metres. 0 suits the camera's distance from its subject.
-    ssao_radius "ssao.radius": f32 = "0", 0.0..=1e6;
+    ssao_radius "ssao.radius": f32 = "0", 0.0..=1e6 => "ssao.enabled=true";
     /// Points tried for each pixel.
-    ssao_samples "ssao.samples": u32 = "8", 1..=64;
+    ssao_samples "ssao.samples": u32 = "8", 1..=64 => "ssao.enabled=true";
     /// Scales the darkening.
-    ssao_strength "ssao.strength": f32 = "1", 0.0..=8.0;
+    ssao_strength "ssao.strength": f32 = "1", 0.0..=8.0 => "ssao.enabled=true";
     /// Adds a sun if the scene has no lights. On for a bare model.
     sun "sun": bool = "false";
     /// Renders this many samples along each side of a pixel.
@@ -219,3 +219,10 @@ choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
     Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw"
 });
+
+impl ViewMode {
+    /// Numbers by a formula, as opposed to colours.
+    pub fn holds_data(self) -> bool {
+        matches!(self, Self::Normal | Self::Roughness | Self::Depth | Self::Shadow | Self::Ao)
+    }
+}

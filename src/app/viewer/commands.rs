@@ -60,8 +60,12 @@ impl Viewer {
                 let assignment = Assignment::new(&key, &value).map_err(Error::usage)?;
                 self.change_settings(|settings| {
                     settings.retain(|earlier| earlier.key() != key);
-                    settings.push(assignment);
-                })
+                    settings.push(assignment.clone());
+                })?;
+                if let Some((_, need)) = assignment.unmet_need(self.scene.settings()) {
+                    tracing::warn!("`{key}` does nothing without `{need}`");
+                }
+                Ok(())
             }
             Command::Reset(None) => self.change_settings(Vec::clear),
             Command::Reset(Some(key)) => self.change_settings(|settings| settings.retain(|it| it.key() != key)),

@@ -99,7 +99,8 @@ impl Materials {
                 maps,
                 present_maps,
                 occlusion_is_packed,
-                is_cut_out: matches!(material.alpha_mode, AlphaMode::Mask(_)),
+                is_cut_out: matches!(material.alpha_mode, AlphaMode::Mask(_))
+                    || style.snippets.surface.iter().any(|snippet| snippet.discards),
                 is_unlit: material.unlit,
                 is_flat: false,
                 has_clearcoat: material.clearcoat > 0.0,

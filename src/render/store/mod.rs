@@ -134,6 +134,10 @@ impl Store {
         self.batches.runs.iter().any(|run| run.key.phase == phase)
     }
 
+    pub fn has_unlit(&self) -> bool {
+        self.batches.runs.iter().any(|run| self.is_unlit(&run.key))
+    }
+
     /// The entry of an entity that is drawn by itself.
     pub fn entry_of(&self, scene: &Scene, entity: Entity) -> Option<Entry> {
         scene.stage().world.query_one::<Listed>(entity).get().ok().map(|listed| self.entry(listed))

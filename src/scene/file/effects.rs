@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use crate::asset::checked::{Color, Count, Fraction, NotNegative, Positive, Within};
+use crate::asset::checked::{Count, Fraction, NotNegative, Positive, Radiance, Within};
 
 /// Electricity along its entity's X.
 #[derive(Clone, Copy, Deserialize)]
@@ -12,7 +12,7 @@ pub struct Electricity {
     pub length: Positive,
     /// Of the band in which it wanders.
     pub width: Positive,
-    pub color: Color,
+    pub color: Radiance,
     pub intensity: NotNegative,
     pub speed: Within<0, 100>,
     pub seed: Count<0, 65_535>,
@@ -23,7 +23,7 @@ impl Default for Electricity {
         Self {
             length: Positive(1.0),
             width: Positive(0.5),
-            color: Color(Vec3::new(0.3, 0.4, 1.0)),
+            color: Radiance(Vec3::new(0.3, 0.4, 1.0)),
             intensity: Within(300.0),
             speed: Within(1.0),
             seed: Count(0),

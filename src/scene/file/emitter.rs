@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Deserializer, de};
 
 use super::action::Period;
-use crate::asset::checked::{Color, Count, Fraction, NotNegative, Positive, Vector, Within};
+use crate::asset::checked::{Count, Fraction, NotNegative, Positive, Radiance, Vector, Within};
 
 /// The widest splat, in pixels. Its light all lands on one.
 pub const WIDEST_SPLAT: f32 = 2.0;
@@ -33,7 +33,7 @@ pub struct Emitter {
     pub curl: NotNegative,
     pub eddy_size: Positive,
     /// Radiance, or albedo if it is lit. Triples are for birth, mid-life and death.
-    pub colors: (Color, Color, Color),
+    pub colors: (Radiance, Radiance, Radiance),
     pub opacity: (Fraction, Fraction, Fraction),
     pub intensity: NotNegative,
     pub size: ParticleSize,
@@ -119,6 +119,10 @@ impl Emitter {
         self.lifetime.0.0.max(self.lifetime.1.0).into()
     }
 
+    pub fn is_one_shot(&self) -> bool {
+        self.bursts.is_some_and(|bursts| bursts.every.is_none())
+    }
+
     /// How many are alive once births and deaths balance.
     pub fn steady_count(&self) -> f64 {
         let mean_life = f64::from(self.lifetime.0.0 + self.lifetime.1.0) / 2.0;
@@ -163,7 +167,7 @@ impl Default for Emitter {
             turbulence: Within(0.0),
             curl: Within(0.0),
             eddy_size: Positive(1.0),
-            colors: (Color::WHITE, Color::WHITE, Color::WHITE),
+            colors: (Radiance::WHITE, Radiance::WHITE, Radiance::WHITE),
             opacity: (Within(1.0), Within(1.0), Within(1.0)),
             intensity: Within(1.0),
             size: ParticleSize::Pixels(Within(1.0)),

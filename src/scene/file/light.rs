@@ -3,19 +3,19 @@
 use serde::Deserialize;
 
 use super::Name;
-use crate::asset::checked::{Color, Count, NotNegative, Positive, Within};
+use crate::asset::checked::{Count, NotNegative, Positive, Radiance, Within};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Light {
     Directional {
-        color: Option<Color>,
+        color: Option<Radiance>,
         lux: NotNegative,
         shadows: Option<bool>,
         baked: Option<Baking>,
     },
     Point {
-        color: Option<Color>,
+        color: Option<Radiance>,
         candela: NotNegative,
         range: Option<Positive>,
         shadows: Option<bool>,
@@ -23,7 +23,7 @@ pub enum Light {
         flare: Option<Flare>,
     },
     Spot {
-        color: Option<Color>,
+        color: Option<Radiance>,
         candela: NotNegative,
         range: Option<Positive>,
         /// Half-angles: full light inside the first, none outside the second.

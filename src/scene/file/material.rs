@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Name;
-use crate::asset::checked::{Color, Fraction, NotNegative, Positive, Within};
+use crate::asset::checked::{Color, Fraction, NotNegative, Positive, Radiance, Within};
 use crate::asset::generate::Pattern;
 use crate::asset::style::{Film, Glass, HeightMapping, Phong, Solid};
 
@@ -13,7 +13,7 @@ pub struct Material {
     pub color: Option<Color>,
     pub metallic: Fraction,
     pub roughness: Option<Fraction>,
-    pub emissive: Option<Color>,
+    pub emissive: Option<Radiance>,
     pub emissive_strength: Option<NotNegative>,
     /// Blends, unless there is a `cutoff` or `dither`.
     pub alpha: Option<Fraction>,

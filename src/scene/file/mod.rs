@@ -1,12 +1,15 @@
 //! The scene file, as users write it. `docs/scene-files.md` describes it; every field here is a promise.
 
 mod action;
+mod contradictions;
 mod deform;
 mod effects;
 pub mod emitter;
 mod entity;
+mod example;
 mod light;
 mod material;
+mod mistake;
 mod references;
 mod simulation;
 pub mod spelling;
@@ -23,8 +26,8 @@ use serde::Deserialize;
 
 use crate::asset::archive::Files;
 use crate::asset::checked::{Number, Positive, Vector, Within};
+use crate::asset::text::readable;
 use crate::asset::{Access, AssetError};
-use crate::names::unknown_name;
 pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
 pub use effects::{Electricity, Haze};
@@ -39,6 +42,11 @@ pub use tree::{Edits, Node};
 pub use water::Water;
 
 const VERSION: u32 = 1;
+
+/// How deep `children` may nest.
+const DEEPEST_CHILD: usize = 64;
+/// Of the parser's own levels, which is enough for that.
+const DEEPEST_VALUE: usize = 512;
 
 /// Scene time is limited to a day, which bounds the work that a seek can take.
 pub const LAST_SECOND: i32 = 86_400;
@@ -138,7 +146,8 @@ impl Source {
         if version != VERSION {
             return Err(AssetError::new(&self.path, format!("`version: {version}` is not known; this is {VERSION}")));
         }
-        self.deserialize()
+        let file = self.deserialize()?;
+        self.check_contradictions().map(|()| file)
     }
 
     pub fn text(&self) -> &str {
@@ -152,43 +161,31 @@ impl Source {
 
     /// An error at the place where `name` stands.
     pub fn error_at(&self, name: &Name, cause: impl ToString) -> AssetError {
-        let Some(before) = name.offset_in(&self.text).map(|offset| &self.text[..offset]) else {
-            return AssetError::new(&self.path, cause);
-        };
-        let column = before.rsplit('\n').next().unwrap_or_default().chars().count();
-        self.error_on(before.matches('\n').count() + 1, column, &cause.to_string())
+        match name.offset_in(&self.text) {
+            // The name's place is that of its opening quote.
+            Some(offset) => self.error_at_offset(offset.saturating_sub(1), &cause.to_string()),
+            None => AssetError::new(&self.path, readable(&cause.to_string())),
+        }
     }
 
-    /// The name before the last colon, which is that of the field whose value stands at `place`.
-    fn field_before(&self, place: ron::error::Position) -> Option<String> {
-        let earlier_lines: String = self.text.split_inclusive('\n').take(place.line - 1).collect();
-        let own_line: String = self.text[earlier_lines.len()..].chars().take(place.col).collect();
-        let before = earlier_lines + &own_line;
-        let name =
-            before.rsplit_once(':')?.0.trim_end().rsplit(|it: char| !it.is_alphanumeric() && it != '_').next()?;
-        (!name.is_empty()).then(|| name.into())
+    fn error_at_offset(&self, offset: usize, cause: &str) -> AssetError {
+        let before = &self.text[..offset];
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        self.error_on(before.matches('\n').count() + 1, column, cause)
     }
 
     fn error_on(&self, line: usize, column: usize, cause: &str) -> AssetError {
-        AssetError::new(&self.path, format!("line {line}, column {column}: {cause}"))
+        AssetError::new(&self.path, format!("line {line}, column {column}: {}", readable(cause)))
     }
 
     fn deserialize<'a, T: Deserialize<'a>>(&'a self) -> Result<T, AssetError> {
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        options.from_str(&self.text).map_err(|error| {
-            let cause = match error.code {
-                ron::Error::NoSuchStructField { expected, found, .. } => {
-                    unknown_name("field", &found, expected.iter().copied())
-                }
-                ron::Error::NoSuchEnumVariant { expected, found, .. } => {
-                    unknown_name("name", &found, expected.iter().copied())
-                }
-                ron::Error::Message(cause) if cause.contains("outside the range") && !cause.starts_with("setting") => {
-                    self.field_before(error.span.start).map_or(cause.clone(), |field| format!("`{field}`: {cause}"))
-                }
-                other => other.to_string(),
-            };
-            self.error_on(error.span.start.line, error.span.start.col, &cause)
+        from_ron(&self.text).map_err(|error| {
+            self.error_on(error.span.start.line, error.span.start.col, &mistake::explain(&self.text, &error))
         })
     }
+}
+
+fn from_ron<'a, T: Deserialize<'a>>(text: &'a str) -> ron::error::SpannedResult<T> {
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    options.with_recursion_limit(DEEPEST_VALUE).from_str(text)
 }

@@ -80,6 +80,9 @@ impl Source {
         if self.origin == Origin::Archive {
             return Err(format!("`{name}` is not in the archive"));
         }
+        if name.contains(['\n', '\r', '\t', '\0']) {
+            return Err(format!("{name:?}: in quotes, a backslash starts an escape; write paths with `/`"));
+        }
         let path = self.resolve(name);
         if self.origin == Origin::FolderToPack {
             Finder::beside(&self.path, &self.access).check(&path).map_err(|cause| format!("`{name}` {cause}"))?;

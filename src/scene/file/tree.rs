@@ -1,6 +1,6 @@
 //! Where each value stands in a scene file's text, so that one can change and all else stay as it was written.
 //!
-//! It reads only text that `ron` has accepted, and so checks nothing.
+//! It checks nothing. Text that `ron` refuses is read as far as it makes sense.
 
 use std::ops::Range;
 
@@ -21,7 +21,7 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn parse(text: &'a str) -> Self {
-        let mut reader = Reader { text, at: 0 };
+        let mut reader = Reader { text, at: 0, depth: 0 };
         // Attributes, such as `#![enable(implicit_some)]`.
         while reader.eat("#") && reader.eat("!") {
             reader.value();
@@ -50,6 +50,40 @@ impl<'a> Node<'a> {
         }
     }
 
+    pub fn value_start(&self) -> usize {
+        self.span.start
+    }
+
+    /// From 1.
+    pub fn line(&self) -> usize {
+        self.text[..self.start].matches('\n').count() + 1
+    }
+
+    /// The innermost field whose value `offset` is in or at the edge of.
+    pub fn field_at(&self, offset: usize) -> Option<&Self> {
+        let item = self.items.iter().find(|item| (item.span.start..=item.span.end).contains(&offset));
+        // The parser may not have skipped the space after the colon yet.
+        let item = item
+            .or(self.items.iter().find(|item| (item.start + item.key.len() + 1..item.span.start).contains(&offset)))?;
+        item.field_at(offset).or((!item.key.is_empty()).then_some(item))
+    }
+
+    pub fn holds_fields(&self) -> bool {
+        self.items.iter().any(|item| !item.key.is_empty() || item.holds_fields())
+    }
+
+    /// Apart from spacing, comments and the spelling of numbers.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        let number = |node: &Self| node.source().trim_matches('"').parse::<f64>().ok();
+        if self.items.is_empty() && other.items.is_empty() {
+            return self.source() == other.source() || (number(self).is_some() && number(self) == number(other));
+        }
+        let is_alike = |(a, b): (&Self, &Self)| a.key == b.key && a.says_the_same(b);
+        self.head == other.head
+            && self.items.len() == other.items.len()
+            && self.items.iter().zip(&other.items).all(is_alike)
+    }
+
     /// The space before `offset`, if that is all there is before it on its line.
     fn indent_at(&self, offset: usize) -> Option<&'a str> {
         self.text[..offset].rsplit_once('\n').map(|(_, before)| before).filter(|before| before.trim().is_empty())
@@ -59,6 +93,7 @@ impl<'a> Node<'a> {
 struct Reader<'a> {
     text: &'a str,
     at: usize,
+    depth: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -116,12 +151,14 @@ impl<'a> Reader<'a> {
         if self.rest().starts_with('"') {
             self.skip_string(head);
         } else if let Some([_, close]) = [["(", ")"], ["[", "]"], ["{", "}"]].into_iter().find(|it| self.eat(it[0])) {
-            let mut goes_on = true;
+            self.depth += 1;
+            let mut goes_on = self.depth < super::DEEPEST_VALUE;
             while !self.eat(close) && goes_on {
                 let item = self.item();
                 goes_on = item.has_comma;
                 items.push(item);
             }
+            self.depth -= 1;
         }
         Node { text: self.text, key: String::new(), head, items, start, span: start..self.at, has_comma: false }
     }

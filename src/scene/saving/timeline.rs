@@ -1,5 +1,6 @@
 //! A saved scene plays its timeline again up to its `time`. That has to lead to the present state, and not undo it.
 
+use crate::asset::checked::as_written;
 use crate::scene::Scene;
 use crate::scene::actions::{Deed, Effect};
 use crate::scene::file::{Edits, Node, Trigger};
@@ -54,10 +55,10 @@ impl Scene {
     fn cut_short(&self, trigger: &Trigger, node: &Node) -> Option<String> {
         let mut edits = Edits::default();
         if let (Trigger::Time { at, every, until }, Some(stop)) = (trigger, self.director.stopped_at) {
-            if f64::from(at.0) > stop {
+            if as_written(at.0) > stop {
                 return None;
             }
-            if every.is_some() && until.is_none_or(|until| f64::from(until.0) > stop) {
+            if every.is_some() && until.is_none_or(|until| as_written(until.0) > stop) {
                 edits.set(&Node::parse(node.source()), [("until", (stop as f32).to_string())]);
             }
         }

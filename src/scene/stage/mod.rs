@@ -11,13 +11,14 @@ use super::animation::Rig;
 use super::assets::unique_number;
 use super::blueprint::{Blueprint, clip_among};
 use super::components::{Aspect, Attached, Draped, Drawable, Moves, Owner, Posed, WorldTransform};
+use super::footprint::Footprint;
 use super::placement::Placement;
 use super::posing::Deformation;
 use super::prefab::find_clip;
 use super::subject::{Presence, Standing};
 use super::workload::Load;
 use super::{Assets, Camera, studio};
-use crate::asset::{Aabb, Lens};
+use crate::asset::{Aabb, AssetError, Lens};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::sim::Simulation;
@@ -104,10 +105,11 @@ pub struct Stage {
     /// The time of the last update. Actions move `time` on without one.
     updated_for: f64,
     actors: Vec<Actor>,
-    spawned: u64,
+    footprint: Footprint,
     lights: usize,
     unranged_lights: usize,
-    emitters: u32,
+    emitters: usize,
+    next_emitter_seed: u32,
     maps: usize,
     ground: Option<Entity>,
     sun: Option<Entity>,
@@ -139,10 +141,11 @@ impl Stage {
             shader: 0,
             updated_for: 0.0,
             actors: Vec::new(),
-            spawned: 0,
+            footprint: Footprint::default(),
             lights: 0,
             unranged_lights: 0,
             emitters: 0,
+            next_emitter_seed: 0,
             maps: 0,
             ground: None,
             sun: None,
@@ -151,6 +154,8 @@ impl Stage {
     }
 
     pub(super) fn new(blueprint: &Blueprint) -> Result<Self> {
+        let whole = blueprint.prefabs.iter().try_fold(Footprint::default(), Footprint::with);
+        whole.map_err(|cause| AssetError::new(&blueprint.path, cause))?;
         let mut stage = Self::empty(blueprint);
         for prefab in &blueprint.prefabs {
             stage.spawn(blueprint, prefab, Arrival::default())?;
@@ -213,6 +218,7 @@ impl Stage {
             self.revisions.casters = now;
         }
         self.time = time;
+        self.free_spent_emitters();
         self.revisions.latest = now;
         for actor in &mut self.actors {
             let transform = actor.placement.at(time);

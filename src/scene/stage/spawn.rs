@@ -22,14 +22,14 @@ use crate::scene::workload::Load;
 use crate::scene::{Assets, studio};
 use crate::sim::Rigid;
 
-/// Their instances fit the smallest storage buffer that Vulkan allows.
-const MAX_ENTITIES: u64 = 1_500_000;
-
 /// Past these, one frame could take longer than a driver allows.
 const MAX_LIGHTS: usize = 131_072;
 const MAX_LIGHTS_WITHOUT_RANGE: usize = 4096;
 const MAX_EMITTERS: usize = 1024;
 const MAX_MAPS: usize = 16;
+
+/// In seconds. Particles die on a step of their own, a little after their time.
+const LINGER: f64 = 0.05;
 
 /// How a prefab comes onto the stage.
 #[derive(Clone, Copy, Default)]
@@ -53,6 +53,8 @@ struct Heritage<'a> {
     seed: u32,
     /// `None` for what is there from the start.
     time: Option<f64>,
+    /// It will leave nothing behind, so it is no object.
+    is_fleeting: bool,
 }
 
 impl Stage {
@@ -62,26 +64,39 @@ impl Stage {
         prefab: &Prefab,
         Arrival { origin, velocity, time }: Arrival,
     ) -> Result<(), AssetError> {
-        let total = self.spawned.saturating_add(prefab.entity_count());
-        if total > MAX_ENTITIES {
-            return Err(AssetError::new(&blueprint.path, format!("{total} entities; the limit is {MAX_ENTITIES}")));
-        }
+        self.free_spent_emitters();
         let refusal = |cause: String| AssetError::new(&blueprint.path, cause);
+        let footprint = self.footprint.with(prefab).map_err(refusal)?;
         self.load = self.load.plus(Load::of(prefab), 1).checked().map_err(refusal)?;
-        self.spawned = total;
+        let (is_fleeting, objects) = (time.is_some() && prefab.is_fleeting(), self.objects.len());
+        if !is_fleeting {
+            self.footprint = footprint;
+        }
         let placement = Placement::default().then(origin);
         self.arrivals += u32::from(time.is_some());
         let address = Address { arrival: if time.is_some() { self.arrivals } else { 0 }, ..Address::default() };
-        let heritage =
-            Heritage { assets: &blueprint.assets, placement, address, tint: Vec3::ONE, velocity, seed: 0, time };
+        let heritage = Heritage {
+            assets: &blueprint.assets,
+            placement,
+            address,
+            tint: Vec3::ONE,
+            velocity,
+            seed: 0,
+            time,
+            is_fleeting,
+        };
         let outcome = self.spawn_copies(prefab, &heritage, None, &Ground::default());
-        self.revisions.roster = unique_number();
-        self.revisions.casters = self.revisions.roster;
+        if is_fleeting {
+            self.objects.truncate(objects);
+        } else {
+            self.revisions.roster = unique_number();
+            self.revisions.casters = self.revisions.roster;
+        }
         outcome.map_err(refusal)?;
         let counts = [
             (self.lights, MAX_LIGHTS, "lights"),
             (self.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a picture"),
-            (self.emitters as usize, MAX_EMITTERS, "emitters"),
+            (self.emitters, MAX_EMITTERS, "emitters"),
             (self.maps, MAX_MAPS, "maps"),
         ];
         match counts.into_iter().find(|(count, limit, _)| count > limit) {
@@ -89,6 +104,18 @@ impl Stage {
                 Err(AssetError::new(&blueprint.path, format!("{count} {kind}; the limit is {limit}")))
             }
             None => Ok(()),
+        }
+    }
+
+    pub(super) fn free_spent_emitters(&mut self) {
+        let now = self.time;
+        let is_spent = |source: &ParticleSource| {
+            source.emitter.is_one_shot() && now > source.start.unwrap_or(0.0) + source.emitter.longest_life() + LINGER
+        };
+        let sources = self.world.query_mut::<(Entity, &ParticleSource)>().into_iter();
+        for entity in Vec::from_iter(sources.filter(|(_, source)| is_spent(source)).map(|(entity, _)| entity)) {
+            self.world.despawn(entity).expect("it is there");
+            self.emitters -= 1;
         }
     }
 
@@ -163,8 +190,12 @@ impl Stage {
         }
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));
-            let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.emitters);
-            self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed }, owner));
+            let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.next_emitter_seed);
+            let source = self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
+            if !own.is_fleeting {
+                self.world.insert_one(source, owner).expect("it is there");
+            }
+            self.next_emitter_seed = seed.wrapping_add(1);
             self.emitters += 1;
         }
         prefab.children.iter().try_for_each(|child| self.spawn_copies(child, own, Some(owner), &prefab.ground))

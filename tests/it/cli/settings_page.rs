@@ -14,7 +14,8 @@ const HEAD: &str = "\
 <!-- Generated from src/settings/mod.rs by `ASHLIGHT_UPDATE_DOCS=1 scripts/test settings_page`. -->
 
 Change a setting with `--set KEY=VALUE`, in a scene file's `settings`, or with `Scene::set`. `--set` wins over
-`--plain`, which wins over the scene. `ashlight --list-settings` prints this list, and with `--json` for scripts.
+`--plain`, which wins over the scene. `ashlight --list-settings` prints this list, and with `--json` for scripts. A
+setting that lacks what it needs gets a warning.
 
 | Key | Default | Values | Meaning |
 |---|---|---|---|
@@ -27,12 +28,14 @@ struct Setting {
     values: Option<Vec<String>>,
     range: Option<[f64; 2]>,
     help: String,
+    needs: Option<String>,
 }
 
-fn row(Setting { key, default, values, range, help }: Setting) -> String {
+fn row(Setting { key, default, values, range, help, needs }: Setting) -> String {
     let choices = values.map(|values| format!("`{}`", values.join("` `")));
     let accepted = choices.or(range.map(|[low, high]| format!("{low} to {high}"))).unwrap_or_default();
-    format!("| `{key}` | `{default}` | {accepted} | {help} |\n")
+    let needs = needs.map(|needs| format!(" Needs `{}`.", needs.replace('|', "` or `"))).unwrap_or_default();
+    format!("| `{key}` | `{default}` | {accepted} | {help}{needs} |\n")
 }
 
 #[test]

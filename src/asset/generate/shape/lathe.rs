@@ -87,3 +87,9 @@ fn curve([start, end]: [Vec2; 2], [leaving, arriving]: [Vec2; 2]) -> impl Iterat
 fn turn(from: Vec2, to: Vec2) -> f32 {
     from.perp_dot(to).atan2(from.dot(to)).abs()
 }
+
+impl Profile {
+    pub fn point_count(&self) -> usize {
+        self.0.len()
+    }
+}

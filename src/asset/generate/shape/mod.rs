@@ -178,6 +178,27 @@ pub enum Shape {
 }
 
 impl Shape {
+    /// Within a factor of two or so for the shapes that can be large, and at no cost.
+    pub fn rough_vertex_count(&self) -> u64 {
+        let square = |segments: u32| u64::from(segments + 1).pow(2);
+        match *self {
+            Self::Grid { segments, .. } => square(segments.0),
+            Self::Terrain { segments, .. } | Self::Sea { segments, .. } => square(segments.0),
+            Self::Sphere { segments, .. } | Self::Capsule { segments, .. } | Self::Torus { segments, .. } => {
+                square(segments.0) / 2
+            }
+            Self::Knot { p, q, segments, .. } => square(segments.0) * 4 * u64::from(p.0 + q.0),
+            Self::Lathe { ref profile, segments, .. } => u64::from(segments.0) * 8 * profile.point_count() as u64,
+            Self::Cylinder { segments, .. } | Self::Cone { segments, .. } | Self::Arch { segments, .. } => {
+                u64::from(segments.0) * 16
+            }
+            Self::Rock { detail, .. } => 10 << (2 * detail.0),
+            Self::Tuft { cards, .. } => 4 * u64::from(cards.0),
+            Self::Conifer { .. } => 4000,
+            Self::Plane { .. } | Self::Strip { .. } | Self::Box { .. } | Self::Disc { .. } => 200,
+        }
+    }
+
     pub fn mesh(&self) -> Mesh {
         let surface = match *self {
             Self::Plane { size: (x, z) } => sheets::grid(vec2(x.0, z.0), 1),

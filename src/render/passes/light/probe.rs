@@ -55,7 +55,7 @@ pub fn probe(
             lens: Lens::Perspective { fov: FRAC_PI_2, near: 1e-3 * frame.view.camera.distance, far: None },
             ..frame.view.camera
         };
-        let view = &View::new(graph, frame.scene, camera, size, 0.0)?;
+        let view = &View::new(graph, frame.scene, camera, size, 0.0, frame.view.white.clone())?;
         let light = graph.scoped("probe", |graph| draw_opaque(graph, &Frame { view, settings, ..*frame }))?;
         copy_with_mips(graph, "probe", &light, &cube.layer(face))?;
     }

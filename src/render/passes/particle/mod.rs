@@ -55,6 +55,8 @@ impl Particles {
                 "the emitters need {slots} particles; the limit is {MAX_PARTICLES}"
             )));
         }
+        // What is not taken back from here is spent.
+        let mut earlier = std::mem::take(&mut self.systems);
         for source in &mut sources {
             let slots = Births::of(&source.emitter, density).ring_length();
             if source.emitter.blend == ParticleBlend::Alpha && slots > CHUNK_PARTICLES {
@@ -67,8 +69,7 @@ impl Particles {
                 let puff = self.puff.insert(graph.persistent_image("particles.puff", desc)?).clone();
                 graph.compute("particles.puff", shaders::PuffVolume { puff }, [PUFF_SIZE, PUFF_SIZE, PUFF_SLICES])?;
             }
-            let mut system =
-                self.systems.remove(&source.seed).map_or_else(|| System::new(graph, source, density), Ok)?;
+            let mut system = earlier.remove(&source.seed).map_or_else(|| System::new(graph, source, density), Ok)?;
             system.advance(graph, source, stage.time)?;
             self.systems.insert(source.seed, system);
         }

@@ -67,7 +67,7 @@ impl Births {
                 (f64::from(count.0) * density, every.map_or(1.0, |it| 1.0 / f64::from(it.0)))
             }
         };
-        let is_single = emitter.bursts.is_some_and(|bursts| bursts.every.is_none());
+        let is_single = emitter.is_one_shot();
         Self { burst: (burst.round() as u64).max(1), per_second, is_single, longest_life: emitter.longest_life() }
     }
 

@@ -57,6 +57,7 @@ impl Developer {
             has_haze: false,
             has_tv: false,
             has_tiles: false,
+            holds_data: frame.settings.view.holds_data(),
             bloom_strength: 0.0,
             bloom_threshold: 0.0,
             dazzle: 0.0,

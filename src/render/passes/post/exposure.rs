@@ -5,6 +5,7 @@ use super::pyramid::{self, Pyramid};
 use crate::graph::{Buffer, Graph, Image, Result};
 use crate::render::context::Frame;
 use crate::render::shaders::{self, Adaptation};
+use crate::render::view::White;
 use crate::settings::Exposure;
 
 /// The finest and the widest blur of a dazzled eye, as shares of the picture's height.
@@ -12,6 +13,22 @@ const DAZZLE_RADII: [f32; 2] = [0.004, 0.016];
 
 #[derive(Default)]
 pub struct Eye(Eased);
+
+/// An `Adaptation`.
+pub struct Metered(Buffer);
+
+impl Metered {
+    pub fn white(&self) -> White {
+        let word = std::mem::offset_of!(Adaptation, white) / 4;
+        White::Metered(self.0.slice::<f32>(word..word + 1))
+    }
+
+    pub fn adapt(self, graph: &mut Graph, frame: &Frame, hdr: &Image) -> Result<Adapted> {
+        let blur = Pyramid { name: "dazzle", radii: DAZZLE_RADII, threshold: 0.0, tames_fireflies: false, eye: None };
+        let dazzled = (frame.settings.exposure_dazzle > 0.0).then(|| pyramid::blur(graph, frame, hdr, &blur));
+        Ok(Adapted { eye: self.0, dazzled: dazzled.transpose()? })
+    }
+}
 
 pub struct Adapted {
     /// An `Adaptation`.
@@ -21,7 +38,7 @@ pub struct Adapted {
 
 impl Eye {
     /// `None` for a fixed exposure, which is in the stored values already.
-    pub fn adapt(&mut self, graph: &mut Graph, frame: &Frame, hdr: &Image) -> Result<Option<Adapted>> {
+    pub fn meter(&mut self, graph: &mut Graph, frame: &Frame, hdr: &Image) -> Result<Option<Metered>> {
         let settings = frame.settings;
         if settings.exposure != Exposure::Auto {
             self.0.forget();
@@ -35,9 +52,6 @@ impl Eye {
             radiance_scale: frame.view.radiance_scale,
             compensation: settings.exposure_compensation,
         };
-        graph.compute("meter", shader, [1, 1, 1])?;
-        let blur = Pyramid { name: "dazzle", radii: DAZZLE_RADII, threshold: 0.0, tames_fireflies: false, eye: None };
-        let dazzled = (settings.exposure_dazzle > 0.0).then(|| pyramid::blur(graph, frame, hdr, &blur)).transpose()?;
-        Ok(Some(Adapted { eye, dazzled }))
+        graph.compute("meter", shader, [1, 1, 1]).map(|()| Some(Metered(eye)))
     }
 }

@@ -18,7 +18,7 @@ use crate::render::shaders;
 pub use bloom::bloom;
 pub use develop::{Developer, Effects};
 pub use dof::DepthOfField;
-pub use exposure::Eye;
+pub use exposure::{Eye, Metered};
 pub use filters::*;
 pub use outline::outline;
 pub use screen::screen;

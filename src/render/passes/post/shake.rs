@@ -40,8 +40,15 @@ pub fn mean_of_views(
         let rotation = camera.rotation * Quat::from_scaled_axis(axis.extend(0.0));
         let eye = camera.eye + (camera.forward() + rotation * Vec3::Z) * camera.distance;
         let turned = Camera { eye, rotation, ..camera };
-        let view = &View::new(graph, frame.scene, turned, frame.view.size, frame.settings.camera_fade)?
-            .with_frozen_culling(frame.scene);
+        let view = &View::new(
+            graph,
+            frame.scene,
+            turned,
+            frame.view.size,
+            frame.settings.camera_fade,
+            frame.view.white.clone(),
+        )?
+        .with_frozen_culling(frame.scene);
         let rendered = render_view(graph, &Frame { view, ..*frame })?;
         let mut pass = RasterPass::new("shake").color(&mean, if index == 0 { Load::Clear } else { Load::Keep });
         let shader = shaders::Accumulate { hdr: rendered.hdr.nearest(), share: 1.0 / VIEWS as f32 };

@@ -1,0 +1,69 @@
+//! Says what is wrong with a scene file in its own terms: the field, its value, and what would be right.
+
+use ron::Error;
+use ron::error::{Position, SpannedError};
+
+use super::{DEEPEST_CHILD, Node, example};
+use crate::names::unknown_name;
+
+/// Characters of a value that a message shows.
+const LONGEST_VALUE: usize = 120;
+
+pub fn explain(text: &str, error: &SpannedError) -> String {
+    match &error.code {
+        Error::NoSuchStructField { expected, found, .. } => unknown_name("field", found, expected.iter().copied()),
+        Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("name", found, expected.iter().copied()),
+        Error::ExceededRecursionLimit => too_deep(),
+        Error::Message(cause) if cause.starts_with("setting") => cause.clone(),
+        code @ (Error::MissingStructField { .. } | Error::DuplicateStructField { .. }) => code.to_string(),
+        code => {
+            let root = Node::parse(text);
+            let field = root.field_at(offset_of(text, error.span.end));
+            field.and_then(|field| about_field(text, field, code)).unwrap_or_else(|| code.to_string())
+        }
+    }
+}
+
+pub fn too_deep() -> String {
+    format!("this is nested too deeply; the limit is {DEEPEST_CHILD} levels of `children`")
+}
+
+fn offset_of(text: &str, place: Position) -> usize {
+    let line_start: usize = text.split_inclusive('\n').take(place.line - 1).map(str::len).sum();
+    line_start + text[line_start..].chars().take(place.col - 1).map(char::len_utf8).sum::<usize>()
+}
+
+/// `None` if the mistake is one of punctuation, which no one field is to blame for.
+fn about_field(text: &str, field: &Node, code: &Error) -> Option<String> {
+    let (key, value) = (&field.key, field.source());
+    let is_punctuation = matches!(
+        code,
+        Error::ExpectedComma | Error::ExpectedStructLikeEnd | Error::ExpectedArrayEnd | Error::ExpectedMapColon
+    );
+    let is_unfinished = matches!(code, Error::Eof | Error::ExpectedStringEnd | Error::UnclosedBlockComment);
+    let before = &text[..field.value_start()];
+    Some(match code {
+        Error::Message(cause) => format!("`{key}`: {cause}"),
+        _ if value.contains('\\') && (is_unfinished || matches!(code, Error::InvalidEscape(_))) => {
+            let path = value.lines().next().unwrap_or_default();
+            let right = path.replace("\\\\", "/").replace('\\', "/");
+            format!("`{key}: {path}`: in quotes, a backslash starts an escape; write `{key}: {right}`")
+        }
+        _ if is_unfinished || (is_punctuation && (field.holds_fields() || value.starts_with('['))) => return None,
+        _ if key == "scale" && field.items.len() == 3 => {
+            format!("`scale: {value}`: it takes one number; for three, write `stretch: {value}`")
+        }
+        _ => {
+            let wrong = format!("`{key}: {}` has the wrong form", shortened(value));
+            match example::in_place_of(before, field) {
+                Some(right) => format!("{wrong}; write it like `{key}: {}`", shortened(&right)),
+                None => format!("{wrong}: {code}"),
+            }
+        }
+    })
+}
+
+fn shortened(value: &str) -> String {
+    let line = Vec::from_iter(value.split_whitespace()).join(" ");
+    line.char_indices().nth(LONGEST_VALUE).map_or(line.clone(), |(end, _)| format!("{}...", &line[..end]))
+}

@@ -1,0 +1,113 @@
+//! What a scene will take up, worked out before any of it is made.
+
+use std::collections::HashSet;
+
+use super::file::{Effect, Entity, SceneFile};
+use super::prefab::Prefab;
+
+/// Their instances fit the smallest storage buffer that Vulkan allows.
+const MAX_ENTITIES: u64 = 1_500_000;
+/// So do their normals and tangents.
+const MAX_POSED_VERTICES: u64 = 1 << 23;
+/// About 1 GB.
+const MAX_ANIMATED_NODES: u64 = 4_000_000;
+/// About 2 GB, with their levels of detail.
+const MAX_SHAPE_VERTICES: u64 = 16_000_000;
+const MAX_PATTERNS: usize = 256;
+
+#[derive(Clone, Copy, Default)]
+pub struct Footprint {
+    entities: u64,
+    /// Every copy of a skinned or morphed mesh has its own.
+    posed_vertices: u64,
+    /// With joints and morph weights. Every copy of an animated model has its own.
+    animated_nodes: u64,
+}
+
+impl Footprint {
+    /// With one more spawn of `prefab`. The error names the entity that takes it past a limit.
+    pub fn with(self, prefab: &Prefab) -> Result<Self, String> {
+        self.with_copies(prefab, 1)
+    }
+
+    fn with_copies(self, prefab: &Prefab, parents: u64) -> Result<Self, String> {
+        let copies = parents.saturating_mul(prefab.copies.map_or(1, |copies| copies.count()));
+        let (own, add) = (Self::of_one(prefab), |sum: u64, each: u64| sum.saturating_add(each.saturating_mul(copies)));
+        let sum = Self {
+            entities: add(self.entities, own.entities.max(prefab.children.is_empty().into())),
+            posed_vertices: add(self.posed_vertices, own.posed_vertices),
+            animated_nodes: add(self.animated_nodes, own.animated_nodes),
+        };
+        let counts = [
+            (sum.entities.max(copies), MAX_ENTITIES, "entities"),
+            (sum.posed_vertices, MAX_POSED_VERTICES, "skinned or morphed vertices"),
+            (sum.animated_nodes, MAX_ANIMATED_NODES, "nodes of animated models"),
+        ];
+        if let Some((count, limit, kind)) = counts.into_iter().find(|(count, limit, _)| count > limit) {
+            return Err(refusal(
+                prefab.name.as_deref(),
+                prefab.number,
+                format!("{count} {kind}; the limit is {limit}"),
+            ));
+        }
+        prefab.children.iter().try_fold(sum, |sum, child| sum.with_copies(child, copies))
+    }
+
+    /// Without its children.
+    fn of_one(prefab: &Prefab) -> Self {
+        let others = [
+            prefab.lamp.is_some(),
+            prefab.emitter.is_some(),
+            prefab.water.is_some(),
+            prefab.arc.is_some(),
+            prefab.haze.is_some(),
+            prefab.map.is_some(),
+        ];
+        let mut own = Self { entities: others.map(u64::from).iter().sum(), ..Self::default() };
+        let Some(body) = &prefab.body else { return own };
+        for node in &body.model.nodes {
+            let (instances, meshes) = (node.instances.len().max(1), node.primitives.iter().map(|it| &it.mesh));
+            let posed =
+                meshes.filter(|it| !it.morph_targets.is_empty() || (node.skin.is_some() && !it.joints.is_empty()));
+            own.entities += (node.primitives.len() * instances + usize::from(node.light.is_some())) as u64;
+            own.posed_vertices += (posed.map(|mesh| mesh.positions.len()).sum::<usize>() * instances) as u64;
+            own.animated_nodes += 1 + node.morph_weights.len() as u64 / 16;
+        }
+        own.animated_nodes += body.model.skins.iter().map(|skin| skin.joints.len() as u64).sum::<u64>() / 4;
+        own.animated_nodes *= u64::from(body.needs_rig());
+        own
+    }
+}
+
+/// Shapes and patterns are made once each, however many entities show them.
+pub fn check_generated(file: &SceneFile) -> Result<(), String> {
+    let patterns = file.materials.values().filter_map(|material| Some(format!("{:?}", material.pattern.as_ref()?)));
+    let patterns = HashSet::<_>::from_iter(patterns).len();
+    if patterns > MAX_PATTERNS {
+        return Err(format!("the materials have {patterns} different patterns; the limit is {MAX_PATTERNS}"));
+    }
+    let spawned = file.actions.iter().filter_map(|action| match &action.effect {
+        Effect::Spawn(entity) | Effect::Stamp(entity) | Effect::Shoot { entity, .. } => Some(&**entity),
+        _ => None,
+    });
+    let (mut known, mut vertices) = (HashSet::new(), 0);
+    for (number, entity) in (0..).zip(file.entities.iter().chain(spawned).flat_map(family)) {
+        let is_new = |shape: &&_| known.insert(format!("{shape:?} {:?}", entity.lightmap));
+        vertices += entity.shape.as_ref().filter(is_new).map_or(0, |shape| shape.rough_vertex_count());
+        if vertices > MAX_SHAPE_VERTICES {
+            let cause = format!("about {vertices} vertices in different shapes; the limit is {MAX_SHAPE_VERTICES}");
+            return Err(refusal(entity.name.as_deref(), number, cause));
+        }
+    }
+    Ok(())
+}
+
+fn family(entity: &Entity) -> Vec<&Entity> {
+    std::iter::once(entity).chain(entity.children.iter().flat_map(family)).collect()
+}
+
+/// `number` counts the file's entities from 0.
+fn refusal(name: Option<&str>, number: u32, cause: String) -> String {
+    let which = name.map_or_else(|| format!("number {}, which has no `name`,", number + 1), |name| format!("`{name}`"));
+    format!("entity {which} brings the scene to {cause}")
+}
