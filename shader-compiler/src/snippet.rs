@@ -31,7 +31,7 @@ impl Seam {
     }
 
     fn signature(self) -> &'static str {
-        ["void surface(inout Surface s)", "void deform(inout Vertex v)"][self as usize]
+        ["void surface(inout Surface s)", "vec3 deform(Vertex v)"][self as usize]
     }
 
     pub(crate) fn caller(self) -> &'static str {
@@ -166,7 +166,7 @@ fn without_precisions(glsl: &str) -> String {
 /// Without `inout` the function would change a copy, which nobody means.
 fn with_inout(seam: Seam, glsl: &str) -> String {
     let (mut code, words) = (glsl.to_owned(), tokens(glsl));
-    for start in words.windows(4).rev().filter(|start| start[..2] == [seam.function(), "("]) {
+    for start in words.windows(4).rev().filter(|start| seam == Seam::Surface && start[..2] == ["surface", "("]) {
         let at = offset_in(glsl, start[2]);
         match start[2..] {
             [kind, _] if kind == seam.argument() && !["(", ")"].contains(&start[3]) => code.insert_str(at, "inout "),

@@ -7,7 +7,13 @@ layout(location = 3) in vec4 local_tangent;
 layout(location = 4) in vec4 local_uvs;
 layout(location = 5) in vec4 local_color;
 layout(location = 6) in vec3 rest_position;
-layout(location = 7) in vec4 local_more_uvs[MORE_UV_PAIRS];
+// Not an array, in which Debian 12's validation layer finds attributes missing.
+layout(location = 7) in vec4 local_uvs_1;
+layout(location = 8) in vec4 local_uvs_2;
+layout(location = 9) in vec4 local_uvs_3;
+layout(location = 10) in vec4 local_uvs_4;
+layout(location = 11) in vec4 local_uvs_5;
+layout(location = 12) in vec4 local_uvs_6;
 
 layout(location = 0) out vec4 position_and_scale;
 layout(location = 1) out vec3 vertex_normal;
@@ -38,7 +44,7 @@ void main() {
     vertex_tangent = vec4(safe_normalize(linear * local_tangent.xyz), handedness);
     uvs = local_uvs;
     if (HAS_MORE_UVS) {
-        more_uvs = local_more_uvs;
+        more_uvs = vec4[](local_uvs_1, local_uvs_2, local_uvs_3, local_uvs_4, local_uvs_5, local_uvs_6);
     }
     vertex_color = local_color;
     instance_tint = tint_of(slot);

@@ -34,4 +34,8 @@ vec4 encode_material(Surface s, uint shading_model) {
     return vec4(s.roughness, encode_normal(s.facet), code / 255.0);
 }
 
+bool has_levels(vec4 material) {
+    return material.a > 0.5;
+}
+
 #endif

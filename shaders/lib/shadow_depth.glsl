@@ -17,4 +17,7 @@ vec3 lift(vec3 normal, vec3 to_light, float texels) {
     return normal * (0.1 + texels * sqrt(max(1.0 - cosine * cosine, 0.0)));
 }
 
+// Light that grazes more than this gets no more bias.
+const float LEAST_COSINE = 0.5;
+
 #endif

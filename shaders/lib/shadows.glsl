@@ -28,9 +28,6 @@ const uint MAX_CASCADES = 4;
 // In texels: how far the four outer taps of the smallest kernel lie from the middle one.
 const float CROSS_RADIUS = 1.25;
 
-// Light that grazes more than this gets no more bias.
-const float LEAST_COSINE = 0.5;
-
 // Keeps rounding in the moments from shadowing a surface with itself.
 const float LEAST_VARIANCE = 4e-7;
 

@@ -14,6 +14,9 @@ const uint SPHERE = 1;
 const uint BOX = 2;
 layout(constant_id = 2) const uint SHAPE = RING;
 
+// On a branch by a uniform, Mesa 22.3 would compile this shader again for every dispatch, and never free the copies.
+layout(constant_id = 3) const bool HAS_DRAG = false;
+
 // Brings the mean speed of the curl noise near 1.
 const float CURL_GAIN = 0.4;
 
@@ -113,7 +116,7 @@ vec3 air_velocity(vec3 position) {
 // The trapezoid rule, which is exact under gravity alone. The air is felt at the step's end, or particles would clump.
 void advance(inout Particle particle, float seconds) {
     vec3 velocity = particle.velocity + emitter.gravity * seconds;
-    if (emitter.drag > 0.0) {
+    if (HAS_DRAG) {
         velocity = mix(velocity, air_velocity(particle.position + velocity * seconds), emitter.drag * seconds);
     }
     particle.position += 0.5 * (particle.velocity + velocity) * seconds;

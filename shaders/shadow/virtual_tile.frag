@@ -15,6 +15,8 @@ layout(push_constant) uniform Tile {
     vec3 to_light;
     float texel;
     uint channel;
+    float caster_error;   // How far levels of detail may stray, in texels,
+    float receiver_error; // and in metres where the clip position's w is 1.
 };
 
 layout(location = 0) in vec2 uv;
@@ -23,7 +25,12 @@ layout(location = 0) out vec4 mask;
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec3 position = position_at(uv, texelFetch(depths, pixel, 0).r);
-    vec3 normal = decode_normal(texelFetch(materials, pixel, 0).gb);
+    vec4 material = texelFetch(materials, pixel, 0);
+    vec3 normal = decode_normal(material.gb);
+    if (has_levels(material)) {
+        float stray = max(caster_error * texel, receiver_error * (view.clip_from_world * vec4(position, 1.0)).w);
+        position += to_light * stray / max(dot(normal, to_light), LEAST_COSINE);
+    }
     vec3 point = (map_from_world * vec4(position + lift(normal, to_light, 0.75) * texel, 1.0)).xyz;
     bool is_outside = any(lessThan(point.xy, vec2(0.0))) || any(greaterThanEqual(point.xy, vec2(1.0)));
     // A surface that faces away is dark anyway, and must not make a tile split.

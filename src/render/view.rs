@@ -8,7 +8,7 @@ use super::shaders;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Buffer, Graph, Result};
 use crate::scene::{Camera, Lamp, SUN_LUX, Scene};
-use crate::settings::{Exposure, ShadowTechnique, ViewMode};
+use crate::settings::{Exposure, ViewMode};
 
 /// Time starts again after this, to keep its precision.
 const SECONDS_PER_HOUR: f64 = 3600.0;
@@ -159,12 +159,10 @@ impl Projection {
     }
 }
 
-/// Volumes, virtual maps and lightmaps have no bias that would hide a difference between caster and receiver.
+/// Lightmaps have no bias that would hide a difference between caster and receiver.
 fn lod_pixels(scene: &Scene) -> f32 {
-    let settings = scene.settings();
-    let is_exact = matches!(settings.shadows_technique, ShadowTechnique::Volume | ShadowTechnique::Virtual);
     let is_baked = scene.stage().world.query::<&Lamp>().iter().any(|lamp| lamp.baking.is_some());
-    if is_exact || is_baked { 0.0 } else { settings.lod_error }
+    if is_baked { 0.0 } else { scene.settings().lod_error }
 }
 
 /// A fixed exposure is applied before light is stored. An automatic one is guessed from the strongest source.

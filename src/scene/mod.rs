@@ -2,6 +2,7 @@
 
 mod actions;
 mod animation;
+mod arrangements;
 mod assets;
 mod blueprint;
 mod builder;
@@ -35,6 +36,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::asset::archive::{self, is_archive};
+use crate::asset::detail::Placed;
 pub use crate::asset::quake3::holds_maps;
 use crate::asset::quake3::{self, OpenError};
 use crate::asset::{Access, Environment, load_model, load_text};
@@ -62,6 +64,7 @@ pub struct Scene {
     name: String,
     blueprint: Blueprint,
     stage: Stage,
+    arrangements: Vec<Vec<Placed>>,
     director: Director,
     /// The caller's settings, which win over the scene's.
     overrides: Vec<Assignment>,
@@ -132,6 +135,7 @@ impl Scene {
         let (overrides, settings) = Default::default();
         Ok(Self {
             name,
+            arrangements: arrangements::of(&blueprint, &stage),
             blueprint,
             stage,
             director,
@@ -200,6 +204,10 @@ impl Scene {
 
     pub(crate) fn assets(&self) -> &Assets {
         &self.blueprint.assets
+    }
+
+    pub(crate) fn arrangements(&self) -> &[Vec<Placed>] {
+        &self.arrangements
     }
 
     pub(crate) fn stage(&self) -> &Stage {

@@ -70,6 +70,12 @@ fn an_archive_of_version_1_renders_like_its_sources() {
 }
 
 #[test]
+fn an_archive_of_version_2_renders_like_its_source() {
+    let fixture = |name: &str| Path::new(SOURCES).with_file_name(name);
+    assert_renders_like(&fixture("archive-v2.ashpack"), &fixture("archive-v2.gltf"));
+}
+
+#[test]
 fn a_packed_model_serves_in_a_scene_file_and_in_its_archive() {
     let folder = packed("model.gltf");
     let scene = |model: &Path| format!("Scene(version: 1, entities: [(model: File({model:?}))])");

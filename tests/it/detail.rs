@@ -38,8 +38,10 @@ fn a_ball_loses_triangles_with_distance_and_keeps_its_outline_to_a_pixel() {
 fn a_coarse_ball_does_not_shadow_itself() {
     let lab = &mut Lab::new(Camera::new(TO_SUN * 5.0 + DVec3::X, DVec3::ZERO));
     let unshadowed = lab.render(&mut ball(""));
+    let triangles = lab.stats().triangles;
     for technique in ["hard", "pcf", "virtual", "volume"] {
         let shadowed = lab.render(ball("").with("shadows.technique", technique));
+        assert_eq!(lab.stats().triangles, triangles, "{technique} keeps the level");
         let well_lit: Vec<_> = unshadowed.pixels().filter(|(_, light)| light.x > 0.5).collect();
         assert!(well_lit.len() > 100);
         assert!(well_lit.iter().all(|&(pixel, light)| shadowed.at(pixel).x > 0.85 * light.x), "{technique}");
@@ -55,4 +57,18 @@ fn instances_at_every_level_are_each_drawn_once_with_or_without_culling() {
     let stats = lab.stats();
     lab.render(row.with("lod.error", 0));
     assert!(stats.instances == 70 && stats.triangles < lab.stats().triangles / 3, "{stats:?}");
+}
+
+#[test]
+fn a_shell_hides_what_is_just_under_it_at_any_distance() {
+    let materials = r#"materials: {"core": (color: (1, 0, 0), unlit: true), "shell": (color: (0, 1, 0), unlit: true)}"#;
+    let core = r#"(shape: Sphere(radius: 1, segments: 96), material: "core")"#;
+    let shell = r#"(shape: Sphere(radius: 1.004, segments: 80), material: "shell", rotation: (20, 0, 30))"#;
+    let (lab, both) =
+        (&mut Lab::new(Camera::front(1.0)), &mut scene(&format!("{materials}, entities: [{core}, {shell}]")));
+    for distance in [3.0, 6.0, 15.0, 40.0] {
+        lab.camera = Camera::front(distance);
+        let shown = lab.render(both).sum();
+        assert!(shown.x <= 1.0 && shown.y > 10.0, "{shown} at {distance} m");
+    }
 }

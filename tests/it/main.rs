@@ -2,6 +2,7 @@
 
 mod animation;
 mod archives;
+mod cases;
 mod clouds;
 mod clusters;
 mod combinations;
@@ -31,6 +32,7 @@ mod ssao;
 mod support;
 mod surfaces;
 mod transparency;
+mod user_files;
 mod views;
 mod water;
 

@@ -104,11 +104,19 @@ fn cached_shadows_follow_a_surfaces_holes_and_the_choice_of_snippet() {
 #[test]
 fn mistakes_are_refused_with_their_file_and_line() {
     let surface = r#"surface: ["0.glsl"]"#;
-    let cases: [(&str, &str, &[&str]); 8] = [
+    let cases: [(&str, &str, &[&str]); 12] = [
         ("/* a\nb */ void surface(inout Surface s) {\n s.colour = vec3(1);\n}", surface, &["0.glsl:3:", "colour"]),
         ("void surface(inout Surface s) {\n s.alpha = saturate(2.0);\n}", surface, &["0.glsl:2:", "saturate"]),
         ("\nuniform sampler2D it;\nvoid surface(inout Surface s) {}", surface, &["0.glsl:2:", "`uniform`"]),
         ("#include \"lib/math.glsl\"\nvoid surface(inout Surface s) {}", surface, &["0.glsl:1:", "`#include`"]),
+        ("\nvoid surface(inout Surface s) {\n if (true) {\n}", surface, &["0.glsl:2:", "`{` has no `}`"]),
+        ("\nvec3 surface(vec2 uv) { return vec3(1); }", surface, &["0.glsl:2:", "`void surface(inout Surface s)`"]),
+        (
+            "\n\nvoid deform(inout Vertex v) {}",
+            r#"deform: ["0.glsl"], reach: 1"#,
+            &["0.glsl:3:", "`vec3 deform(Vertex v)`"],
+        ),
+        ("void surface(inout Surface s) {}\nfloat last = 1.0", surface, &["0.glsl:2:"]),
         ("void main() {}", surface, &["0.glsl", "no function `surface`"]),
         ("", r#"surface: ["gone.glsl"]"#, &["it.ron: line 1", "gone.glsl"]),
         ("vec3 deform(Vertex v) { return v.normal; }", r#"deform: ["0.glsl"]"#, &["`it`", "`reach`"]),
@@ -155,4 +163,17 @@ fn a_scene_saved_in_another_folder_finds_its_snippets() {
     let expected = lab.render(&mut scene);
     scene.save(&elsewhere.path("saved.ron")).unwrap();
     lab.render(&mut open_plain(&elsewhere.path("saved.ron"))).assert_same(&expected, Tolerance::EXACT);
+}
+
+#[test]
+fn a_snippet_from_webgl_without_inout_works_and_its_holes_let_light_through() {
+    let glsl =
+        "precision mediump float;\nvoid surface(Surface s) { s.color.g = 0.0; if (s.position.y > 0.5) discard; }";
+    let roof = r#"(shape: Plane(size: (2, 2)), position: (0, 1, 0), material: "it")"#;
+    let render = |entities: &str| {
+        lab().render(open(&[glsl], r#"surface: ["0.glsl"], specular: 0"#, entities).with("shadows.technique", "pcf"))
+    };
+    let (roofed, bare) = (render(&format!("{FLOOR}, {roof}")), render(FLOOR));
+    assert!(bare.middle().x > 0.5 && bare.middle().y == 0.0);
+    roofed.assert_same(&bare, Tolerance::HALF_FLOAT);
 }

@@ -8,7 +8,7 @@ use crate::asset::detail::{self, COARSER_LEVELS};
 use crate::asset::{Mesh, Topology, UV_SETS};
 use crate::graph::{Buffer, Graph, Result, VertexStream};
 use crate::render::shaders::deform_glsl::MORE_UV_PAIRS;
-use crate::scene::{Assets, MeshId};
+use crate::scene::{MeshId, Scene};
 
 /// Positions stand alone for the sake of shadow passes, and frames because posing writes them.
 static STREAMS: [VertexStream; 5] = [SLOTS, POSITIONS, FRAMES, per_vertex::<Paint>(&PAINT), REST_POSITIONS];
@@ -136,10 +136,10 @@ pub struct Meshes {
 }
 
 impl Meshes {
-    pub fn upload(graph: &mut Graph, assets: &Assets) -> Result<Self> {
-        let meshes = || assets.meshes.iter().map(|asset| &*asset.mesh);
+    pub fn upload(graph: &mut Graph, scene: &Scene) -> Result<Self> {
+        let meshes = || scene.assets().meshes.iter().map(|asset| &*asset.mesh);
         let (mut index_count, mut ranges) = (0, Vec::new());
-        let levels = detail::levels(&meshes().collect::<Vec<_>>());
+        let levels = detail::levels(&meshes().collect::<Vec<_>>(), scene.arrangements());
         for (mesh, levels) in meshes().zip(&levels) {
             let first_index = index_count as u32;
             index_count += mesh.indices.len();

@@ -74,7 +74,7 @@ impl Store {
 
     fn new(graph: &mut Graph, scene: &Scene, placeholders: &Placeholders) -> Result<Self> {
         let assets = scene.assets();
-        let meshes = Meshes::upload(graph, assets)?;
+        let meshes = Meshes::upload(graph, scene)?;
         Ok(Self {
             batches: Rc::new(Batches::upload(graph, Sorted::default(), &meshes)?),
             slides: slides::upload(graph, &assets.slides, placeholders)?,

@@ -79,6 +79,11 @@ impl Folder {
         self.picture("rendered.png")
     }
 
+    /// Expects success, and returns standard error.
+    pub fn warnings(&self, args: &str) -> String {
+        finish(&mut self.command(ASHLIGHT, args), 0).1
+    }
+
     pub fn refuses(&self, args: &str, status: i32, words: &[&str]) {
         fail(&mut self.command(ASHLIGHT, args), status, words);
     }

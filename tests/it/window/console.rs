@@ -103,3 +103,16 @@ fn the_log_shows_errors_in_their_colour() {
     desktop.type_text("quit\n");
     desktop.wait_for_clean_exit();
 }
+
+#[test]
+fn saving_keeps_every_byte_of_the_scenes_own_file_and_spares_other_files() {
+    let mut desktop = Desktop::open("lively.ron --size 160x90");
+    let (path, legacy) = (desktop.folder.path("old.ron"), b"// Gr\xfc\xdfe\r\nScene(version: 1)");
+    std::fs::write(&path, legacy).unwrap();
+    desktop.folder.write("mine.ron", "mine");
+    desktop.type_text("`load old.ron\nsave mine.ron\nset aa off\nsave old.ron\n");
+    desktop.wait_for_title("saved old.ron");
+    let saved = std::fs::read(path).unwrap();
+    assert!(saved.starts_with(&legacy[..legacy.len() - 1]) && saved.len() > legacy.len());
+    assert_eq!(desktop.folder.read("mine.ron"), "mine");
+}

@@ -46,7 +46,7 @@ fn a_skin_finds_joints_outside_the_scene_and_tidies_weights() {
 }
 
 #[test]
-fn the_four_strongest_of_eight_joints_are_kept() {
+fn all_of_eight_joints_are_kept() {
     let mut file = Gltf::square();
     file.integer_attribute("JOINTS_0", U8, &[[0u8, 1, 2, 3]; 4]);
     file.integer_attribute("JOINTS_1", U8, &[[4u8, 5, 6, 7]; 4]);
@@ -54,10 +54,10 @@ fn the_four_strongest_of_eight_joints_are_kept() {
     file.attribute("WEIGHTS_1", &[[0.5, 4.0, 0.0, 2.0]; 4]);
     let (model, warnings) = with_warnings(|| file.load());
     let mesh = first_mesh(&model);
-    let mut kept = Vec::from_iter(mesh.joints[0].into_iter().zip(mesh.weights[0].to_array()));
-    kept.sort_by_key(|(joint, _)| *joint);
-    assert_eq!(kept, [(0, 0.5), (2, 0.125), (5, 0.25), (7, 0.125)]);
-    assert_eq!(warnings.len(), 1);
+    let kept = Vec::from_iter(mesh.influences(3).filter(|(_, weight)| *weight > 0.0));
+    let written = [(0, 8.0), (1, 1.0), (2, 2.0), (3, 0.5), (4, 0.5), (5, 4.0), (7, 2.0)];
+    assert_eq!(kept, written.map(|(joint, weight)| (joint, weight / 18.0)));
+    assert!(warnings.is_empty());
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn a_bad_value_is_named() {
 #[test]
 fn bad_numbers_in_buffers_are_named() {
     let error = Gltf::mesh(&[[0.0; 3], [0.0; 3], [0.0, f32::NAN, 0.0]], &[0, 1, 2]).try_load().unwrap_err();
-    assert_mentions(&error, &["POSITION", "accessor 0", "element 2", "`NaN`"]);
+    assert_mentions(&error, &["mesh 0", "every face", "`NaN`"]);
 
     let mut file = animated(Gltf::square());
     file.json["animations"][0]["samplers"][0]["input"] = file.floats(&[[2.0], [1.5]]).into();

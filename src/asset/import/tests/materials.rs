@@ -99,7 +99,7 @@ fn a_texture_has_its_transform_and_sampler() {
 }
 
 #[test]
-fn a_high_uv_set_takes_a_free_slot_or_gets_a_warning() {
+fn a_high_uv_set_takes_a_free_place() {
     let mut file = rich_square().with("/materials/0/occlusionTexture/texCoord", 3.into());
     file.attribute("TEXCOORD_3", &SQUARE_UVS);
     let (model, warnings) = with_warnings(|| file.load());
@@ -108,8 +108,8 @@ fn a_high_uv_set_takes_a_free_slot_or_gets_a_warning() {
     assert!(warnings.is_empty());
 
     let (model, warnings) = with_warnings(|| file.with("/materials/0/emissiveTexture/texCoord", 1.into()).load());
-    assert_eq!(map(&model, Map::Occlusion).uv_set, 0);
-    assert_mentions(&warnings.concat(), &["material 0", "UV sets"]);
+    assert_eq!((map(&model, Map::Occlusion).uv_set, warnings.len()), (2, 0));
+    assert_eq!(first_mesh(&model).uvs[2][1], Vec2::from(SQUARE_UVS[1]));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod builder;
 mod compression;
 mod contract;
 mod corpus;
+mod flaws;
 mod geometry;
 mod materials;
 mod mutation;

@@ -96,8 +96,8 @@ fn a_bad_line_is_named() {
         ("f 1 2 5", "`5`"),
         ("f 1 2 -5", "`-5`"),
         ("f 1/9 2 3", "`9`"),
-        ("v 1 nan 0", "`nan`"),
-        ("v 1,5 0 0", "`1,5`"),
+        ("v 1 one 0", "`one`"),
+        ("v 1,500 0.5 0", "both decimal commas and decimal points"),
         ("v 1 2", "`1 2`"),
     ] {
         let error = Folder::new().load("model.obj", format!("{SQUARE}{line}")).unwrap_err();
@@ -147,13 +147,18 @@ fn separate_maps_are_packed_as_gltf_packs_them() {
 }
 
 #[test]
-fn a_bump_map_is_a_normal_map_only_if_it_holds_normals() {
+fn a_bump_map_holds_normals_or_heights() {
     let (model, _) = with_material("map_Bump -bm 0.5 b.png", &[("b.png", [128, 128, 255, 255])]);
     assert_eq!((first_material(&model).normal_scale, first_mesh(&model).tangents[0]), (0.5, Vec3::X.extend(1.0)));
 
-    let (model, warnings) = with_material("bump b.png", &[("b.png", [200, 200, 200, 255])]);
-    assert!(first_material(&model).maps[Map::Normal as usize].is_none());
-    assert_mentions(&warnings.concat(), &["`b.png`", "heights"]);
+    // Heights of 1% of 200 texels rise by 51/255 of that over each: a slope of 0.4.
+    let folder = Folder::new();
+    folder.write("my things.mtl", "newmtl Material #1\nbump b.png");
+    let ramp = image::GrayImage::from_fn(200, 200, |x, _| image::Luma([(x.min(5) * 51) as u8]));
+    folder.write("b.png", encode(ramp, ImageFormat::Png));
+    let model = folder.load("model.obj", SQUARE).unwrap();
+    let [x, y, z, _] = texels(picture_of(&model, Map::Normal))[2].map(|byte| f32::from(byte) / 127.5 - 1.0);
+    assert!(Vec3::new(x, y, z).abs_diff_eq(Vec3::new(-0.4, 0.0, 1.0).normalize(), 0.01), "{x} {y} {z}");
 }
 
 #[test]
@@ -165,4 +170,70 @@ fn what_is_missing_gets_a_warning_and_a_neutral_stand_in() {
     let (without_texture, warnings) = with_material("Kd 0 0 0\nmap_Kd gone.png\nNs shiny", &[]);
     assert_mentions(&warnings.concat(), &["`gone.png`", "line 4", "`shiny`"]);
     assert_same(&without_texture, &without_library);
+}
+
+fn picture_of(model: &Model, map: Map) -> &Picture {
+    &first_material(model).maps[map as usize].as_ref().unwrap().picture
+}
+
+#[test]
+fn numbers_may_be_written_as_any_locale_does() {
+    let plain = load("v 1234.5 -0.25 1e-3\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+    for first in ["1234,5 -0,25 1,0e-3", "1.234,5 \u{2212}0,25 0,001", "1,234.5 -.25 1.0D-3", "1234.5, -0.25, 0.001"] {
+        assert_same(&load(format!("v {first}\nv 1 0 0\nv 0 1 0\nf 1 2 3")), &plain);
+    }
+    assert_eq!(first_material(&with_material("Kd 0,5 0,25 1", &[]).0).base_color, Vec4::new(0.5, 0.25, 1.0, 1.0));
+}
+
+#[test]
+fn faces_share_normals_only_within_a_smoothing_group() {
+    let roof = |groups: [&str; 2]| {
+        let corners = "v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\n";
+        load(format!("{corners}s {}\nf 1 2 3\ns {}\nf 2 1 4", groups[0], groups[1]))
+    };
+    let on_ridge = |model: Model| first_mesh(&model).normals.first().copied();
+    assert!(on_ridge(roof(["1", "1"])).unwrap().abs_diff_eq(Vec3::Y, 1e-6));
+    assert!(on_ridge(roof(["1", "2"])).unwrap().abs_diff_eq(Vec3::new(1.0, 1.0, 0.0).normalize(), 1e-6));
+    assert_eq!(on_ridge(roof(["off", "0"])), None);
+}
+
+#[test]
+fn a_colour_maps_own_alpha_counts_unless_it_is_unused() {
+    let mode = |alpha| first_material(&with_material("map_Kd c.png", &[("c.png", [9, 9, 9, alpha])]).0).alpha_mode;
+    assert_eq!(
+        [255, 128, 5, 0].map(mode),
+        [AlphaMode::Opaque, AlphaMode::Blend, AlphaMode::Mask(0.5), AlphaMode::Opaque]
+    );
+}
+
+#[test]
+fn each_map_has_its_own_options() {
+    let maps = "map_Kd -s 2 2 c.png\nmap_d -s 3 3 -imfchan g c.png\nmap_Pm -mm 0.2 0.5 c.png\nmap_Pr -o 0.5 0 -imfchan b c.png";
+    let (model, _) = with_material(maps, &[("c.png", [100, 50, 200, 255])]);
+    let of = |map: Map| {
+        let texture = first_material(&model).maps[map as usize].as_ref().unwrap();
+        (texture.uv_transform.transform_point2(Vec2::ONE).x, texels(&texture.picture)[0])
+    };
+    assert_eq!((of(Map::BaseColor), of(Map::Opacity)), ((2.0, [100, 50, 200, 255]), (3.0, [50; 4])));
+    assert_eq!((of(Map::MetallicRoughness).1[2], of(Map::Gloss).0, of(Map::Gloss).1[0]), (101, 1.5, 55));
+}
+
+#[test]
+fn names_in_a_legacy_code_page_stay_apart() {
+    let folder = Folder::new();
+    // The second ends in the byte of a backslash.
+    folder.write("m.mtl", b"newmtl \xba\xec\nKd 1 0 0\nnewmtl \x95\x5c\nKd 0 1 0\nnewmtl \xc0\xb6\nKd 0 0 1\n");
+    let faces = b"mtllib m.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl \xba\xec\nf 1 2 3\nusemtl \x95\x5c\nf 1 2 3\n";
+    let model = folder.load("model.obj", faces).unwrap();
+    assert_eq!(
+        Vec::from_iter(primitives(&model).iter().map(|it| it.material.base_color.truncate())),
+        [Vec3::X, Vec3::Y]
+    );
+}
+
+#[test]
+fn map_coordinates_keep_their_millimetres() {
+    let model = load("v 512345.001 321 5412345.002\nv 512346 321 5412345\nv 512345 322 5412345\nf 1 2 3");
+    let first = first_mesh(&model).positions[0].as_dvec3() + model.origin.as_dvec3();
+    assert!(first.abs_diff_eq(glam::DVec3::new(512_345.001, 321.0, 5_412_345.002), 1e-6), "{first}");
 }

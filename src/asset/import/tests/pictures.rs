@@ -1,6 +1,8 @@
 //! Images and panoramas.
 
-use glam::UVec2;
+use exr::meta::attribute::Chromaticities;
+use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
+use glam::{UVec2, Vec3};
 use image::{GrayImage, ImageBuffer, Luma, Rgb, Rgb32FImage};
 
 use super::*;
@@ -41,6 +43,10 @@ fn every_depth_and_format_becomes_rgba8() {
         ("grey.png", encode(grey.clone(), ImageFormat::Png)),
         ("misnamed.jpg", encode(deep, ImageFormat::Png)),
         ("grey.TGA", encode(grey.clone(), ImageFormat::Tga)),
+        ("grey.tif", encode(grey.clone(), ImageFormat::Tiff)),
+        ("grey.pgm", encode(grey.clone(), ImageFormat::Pnm)),
+        ("grey.gif", encode(DynamicImage::from(grey.clone()).into_rgba8(), ImageFormat::Gif)),
+        ("grey.qoi", encode(DynamicImage::from(grey.clone()).into_rgba8(), ImageFormat::Qoi)),
         ("palette.bmp", encode(grey, ImageFormat::Bmp)),
     ];
     for (name, bytes) in files {
@@ -81,4 +87,37 @@ fn an_exr_panorama_is_made_finite_and_not_negative() {
         environment(&encode(image, ImageFormat::OpenExr)).unwrap().pixels,
         [[0.5, 1e6, 0.0], [0.0, 65504.0, 0.0]]
     );
+}
+
+/// One pixel.
+fn exr_file(channels: &[(&str, f32)], primaries: Option<[(f32, f32); 4]>) -> Vec<u8> {
+    let channels = channels.iter().map(|&(name, value)| AnyChannel::new(name, FlatSamples::F32(vec![value])));
+    let (mut image, mut file) = (Image::from_channels((1, 1), AnyChannels::sort(channels.collect())), Vec::new());
+    image.attributes.chromaticities = primaries.map(|points| {
+        let [red, green, blue, white] = points.map(Into::into);
+        Chromaticities { red, green, blue, white }
+    });
+    image.write().to_buffered(Cursor::new(&mut file)).unwrap();
+    file
+}
+
+#[test]
+fn an_exr_may_have_one_channel_layers_or_other_primaries() {
+    let pixel = |channels: &[_], primaries| Vec3::from(environment(&exr_file(channels, primaries)).unwrap().pixels[0]);
+    assert_eq!(pixel(&[("Y", 2.0)], None), Vec3::splat(2.0));
+    let layers = [("View.Albedo.R", 9.0), ("View.Combined.B", 3.0), ("View.Combined.G", 2.0), ("View.Combined.R", 1.0)];
+    assert_eq!(pixel(&layers, None), Vec3::new(1.0, 2.0, 3.0));
+    // The published matrix from ACEScg takes (0.613, 0.070, 0.021) to sRGB's red.
+    let aces = [(0.713, 0.293), (0.165, 0.83), (0.128, 0.044), (0.32168, 0.33767)];
+    let red = pixel(&[("R", 0.6131), ("G", 0.0702), ("B", 0.0206)], Some(aces));
+    assert!(red.abs_diff_eq(Vec3::X, 1e-3), "{red}");
+}
+
+#[test]
+fn every_kind_of_image_means_the_same_light() {
+    let exposed = radiance_file("RADIANCE\nEXPOSURE=2\nEXPOSURE=4");
+    assert_eq!(environment(&exposed).unwrap().pixels[0], [0.125, 0.0625, 0.03125]);
+    // Half the light is 188 in sRGB.
+    assert!((environment(&solid_png([188; 4])).unwrap().pixels[0][0] - 0.5).abs() < 0.005);
+    assert_eq!(texels(&picture("half.exr", &exr_file(&[("Y", 0.5)], None)).unwrap()), [[188, 188, 188, 255]]);
 }

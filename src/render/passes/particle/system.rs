@@ -117,6 +117,7 @@ impl System {
                     particles: particles.clone(),
                     tally: tally.clone(),
                     has_turbulence: emitter.turbulence.0 > 0.0,
+                    has_drag: emitter.drag.0 > 0.0,
                     has_curl: emitter.curl.0 > 0.0,
                     shape: match emitter.shape {
                         EmitterShape::Ring if emitter.rain.is_none() => 0,

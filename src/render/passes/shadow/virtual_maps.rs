@@ -74,6 +74,8 @@ fn apply_level(
             to_light: -light.direction(),
             texel: view.texel,
             channel: *channel,
+            caster_error: frame.view.lod_pixels,
+            receiver_error: frame.view.projection.tolerance,
         };
         let mut pass =
             gbuffer.pass_onto("virtual.apply", mask, Load::Keep).count_samples(&changes.slice::<u32>(index..index + 1));

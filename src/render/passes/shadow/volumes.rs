@@ -9,7 +9,7 @@ use glam::Vec4;
 use super::MaskChannel;
 use super::casters::Casters;
 use crate::asset::{Adjacency, Lens};
-use crate::graph::{Blend, Buffer, Call, Geometry, Graph, Load, RasterPass, RasterState, Result, Stencil};
+use crate::graph::{Blend, Buffer, Call, Geometry, Graph, Image, Load, RasterPass, RasterState, Result, Stencil};
 use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::lights::Placed;
@@ -52,6 +52,26 @@ pub fn fit_the_limit(frame: &Frame) -> bool {
     triangles <= MAX_TRIANGLES
 }
 
+fn receiver_depth(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<Image> {
+    let (view, tolerance) = (frame.view.uniform(), frame.view.projection.tolerance);
+    if tolerance == 0.0 || !frame.store.batches.has_levels {
+        return Ok(gbuffer.depth.clone());
+    }
+    let moved = graph.image("volumes.receivers", gbuffer.depth.desc())?;
+    let mut pass = RasterPass::new("volumes.receivers").depth(&moved, Load::Clear);
+    let shader = shaders::VolumeReceivers {
+        view,
+        depths: gbuffer.depth.nearest(),
+        materials: gbuffer.material.nearest(),
+        tolerance,
+    };
+    pass.draw_fullscreen(
+        shader,
+        RasterState { depth_test: Some(CompareOp::ALWAYS), depth_write: true, ..RasterState::PLAIN },
+    );
+    graph.raster(pass).map(|()| moved)
+}
+
 /// The meshes that cast.
 struct Welded {
     assets: u64,
@@ -76,7 +96,9 @@ impl Volumes {
         target: &MaskChannel,
     ) -> Result<()> {
         let Some(faces) = self.extrude(graph, frame, light, casters)? else { return Ok(()) };
-        let mut pass = target.gbuffer.pass_onto("volumes.stencil", target.mask, Load::Keep).stencil(Load::Clear);
+        let receivers = receiver_depth(graph, frame, target.gbuffer)?;
+        let pass = RasterPass::new("volumes.stencil").color(target.mask, Load::Keep);
+        let mut pass = pass.depth(&receivers, Load::ReadOnly).stencil(Load::Clear);
         // A directional light's far caps shrink to one point at infinity.
         let has_far_caps = !light.is_directional() || faces.shader.inverse_length > 0.0;
         for part in [NEAR_CAPS, SIDES].into_iter().chain(has_far_caps.then_some(FAR_CAPS)) {

@@ -61,7 +61,7 @@ fn a_bad_value_is_refused_with_its_place() {
         ("/meshes/0/indices/bytes", json!(20), "`5` indices"),
         ("/meshes/0/topology", json!("quads"), "`quads`"),
         ("/materials/0/factors/roughness", json!(1.5), "roughness is `1.5`"),
-        ("/materials/0/textures/0/uv_set", json!(2), "uv_set is `2`"),
+        ("/materials/0/textures/0/uv_set", json!(14), "uv_set is `14`"),
         ("/materials/0/textures/0/picture", json!(99), "no picture `99`"),
         ("/pictures/0/size", json!([4, 5]), "have to be 80"),
         ("/pictures/2/size", json!([4, 4]), "levels is `4`"),

@@ -1,11 +1,16 @@
 //! Coarser versions of a mesh, which use its vertices and fewer triangles.
 
+mod layers;
+mod surface;
+
 use bytemuck::cast_slice;
 use glam::Vec2;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use rayon::prelude::*;
 
 use super::{Mesh, Topology};
+pub use layers::Placed;
+use surface::Surface;
 
 /// The shares of a mesh's triangles that its coarser levels aim at.
 const SHARES: [f32; COARSER_LEVELS] = [0.5, 0.33, 0.15];
@@ -31,12 +36,12 @@ const LONGEST_EDGE: f32 = 8.0;
 
 pub struct Level {
     pub indices: Vec<u32>,
-    /// An estimate of how far it strays, in the mesh's units. It grows from level to level.
+    /// How far it strays, or the size of the patch of another layer that it would let through, in the mesh's units. It grows from level to level.
     pub error: f32,
 }
 
 /// Each mesh's coarser levels. Small meshes are served first, since they are the ones that scenes repeat.
-pub fn levels(meshes: &[&Mesh]) -> Vec<Vec<Level>> {
+pub fn levels(meshes: &[&Mesh], arrangements: &[Vec<Placed>]) -> Vec<Vec<Level>> {
     let mut by_size: Vec<_> = (0..meshes.len()).filter(|&index| suits(meshes[index])).collect();
     by_size.sort_by_key(|&index| meshes[index].indices.len());
     let (mut is_served, mut triangles) = (vec![false; meshes.len()], 0);
@@ -44,7 +49,30 @@ pub fn levels(meshes: &[&Mesh]) -> Vec<Vec<Level>> {
         triangles += meshes[index].indices.len() / 3;
         is_served[index] = triangles <= MOST_TRIANGLES;
     }
-    meshes.par_iter().zip(is_served).map(|(mesh, is_served)| if is_served { simplify(mesh) } else { vec![] }).collect()
+    let served = meshes.par_iter().zip(is_served);
+    let mut levels: Vec<_> = served.map(|(mesh, is_served)| if is_served { simplify(mesh) } else { vec![] }).collect();
+    if levels.iter().all(Vec::is_empty) {
+        return levels;
+    }
+    let surfaces: Vec<_> = meshes.par_iter().zip(&levels).map(|(mesh, levels)| Surface::new(mesh, levels)).collect();
+    let (strays, patches) = rayon::join(
+        || surfaces.par_iter().map(measured_strays).collect::<Vec<_>>(),
+        || layers::patches(&surfaces, arrangements),
+    );
+    for ((levels, strays), patches) in levels.iter_mut().zip(strays).zip(patches) {
+        let mut error = 0.0f32;
+        for ((level, stray), patch) in levels.iter_mut().zip(strays).zip(patches) {
+            error = error.max(level.error).max(stray).max(patch);
+            level.error = error;
+        }
+    }
+    levels
+}
+
+/// The simplifier's own figure is a mean, which single points exceed.
+fn measured_strays(surface: &Surface) -> Vec<f32> {
+    let stray = |level| surface.samples().points.iter().map(move |it| surface.drift(level, it.position).length());
+    (0..surface.levels.len()).map(|level| stray(level).fold(0.0, f32::max)).collect()
 }
 
 /// Without normals every triangle shows, and a mesh that bends needs vertices where it is flat at rest.
@@ -139,14 +167,14 @@ mod tests {
     #[test]
     fn levels_shrink_and_stay_near_the_true_surface() {
         let (small, huge) = (torus(48), torus(230));
-        let [levels, none] = &levels(&[&small, &huge])[..] else { panic!() };
+        let [levels, none] = &levels(&[&small, &huge], &[])[..] else { panic!() };
         assert!(levels.len() == COARSER_LEVELS && none.is_empty());
         for (level, share) in levels.iter().zip(SHARES) {
             assert!(level.indices.len() as f32 <= share * small.indices.len() as f32);
             for triangle in level.indices.chunks(3) {
                 let middle = triangle.iter().map(|&index| small.positions[index as usize]).sum::<Vec3>() / 3.0;
                 let off = ((middle.x.hypot(middle.z) - 3.0).hypot(middle.y) - 1.0).abs();
-                assert!(off < 2.0 * level.error, "{off} at an error of {}", level.error);
+                assert!(off < 1.25 * level.error, "{off} at an error of {}", level.error);
             }
         }
     }

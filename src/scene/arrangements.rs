@@ -1,0 +1,39 @@
+//! How a scene's meshes lie to each other as they come onto the stage, for levels of detail to respect.
+
+use std::collections::HashMap;
+
+use super::blueprint::Blueprint;
+use super::stage::{Arrival, Stage};
+use super::{Assets, Drawable, WorldTransform};
+use crate::asset::Topology;
+use crate::asset::detail::Placed;
+
+/// A scene with more is made of copies. Of the rest, the first few with each mesh and material stand for all.
+const ALL_COUNT_UP_TO: u32 = 20_000;
+const FIRST_COPIES: u32 = 16;
+
+/// That of `start`, the stage as it is set up, and that of each thing that an action spawns.
+pub fn of(blueprint: &Blueprint, start: &Stage) -> Vec<Vec<Placed>> {
+    let spawned = blueprint.actions.iter().filter_map(|action| {
+        let mut stage = Stage::empty(blueprint);
+        stage.spawn(blueprint, action.effect.prefab()?, Arrival::default()).ok()?;
+        stage.update(0.0, &blueprint.assets);
+        Some(on(&stage, &blueprint.assets))
+    });
+    spawned.chain([on(start, &blueprint.assets)]).collect()
+}
+
+fn on(stage: &Stage, assets: &Assets) -> Vec<Placed> {
+    let (mut copies, mut placed) = (HashMap::<_, u32>::new(), Vec::new());
+    for (drawable, transform) in &mut stage.world.query::<(&Drawable, &WorldTransform)>() {
+        let seen = copies.entry((drawable.mesh.0, drawable.material.0)).or_default();
+        *seen += 1;
+        let is_surface = !drawable.is_decal && assets.mesh(drawable.mesh).mesh.topology == Topology::Triangles;
+        if is_surface && (drawable.slot < ALL_COUNT_UP_TO || *seen <= FIRST_COPIES) {
+            let (material, mesh) = (drawable.material.0, drawable.mesh.0 as usize);
+            let double_sided = assets.materials[material as usize].double_sided;
+            placed.push(Placed { mesh, material, transform: transform.0, double_sided });
+        }
+    }
+    placed
+}
