@@ -23,7 +23,7 @@ fn main() {
     let Some(kit) = words.first().map(Path::new).filter(|kit| kit.join("run").is_file()) else {
         return println!("To time other renderers: cargo bench --bench peers -- FOLDER [{}]...", CASES.join("|"));
     };
-    println!("case        peer ms  Ashlight ms  speed-up  least  most   FLIP  with hdr=true");
+    println!("case        peer ms  Ashlight ms  speed-up  least  most   FLIP  with hdr=false");
     for case in CASES.into_iter().filter(|case| words.len() == 1 || words.iter().any(|word| word == case)) {
         match case {
             "start" => compare_starts(kit),
@@ -41,10 +41,10 @@ fn compare_frames(kit: &Path, case: &str) {
         number(&bench(&arguments, &picture)["frame_ms"]["median"])
     };
     // The peer goes first, because the kit writes the scenes. Only its bloom keeps light in more than 8 bits.
-    let rounds = [(); ROUNDS].map(|()| [number(&run_peer(kit, case)["median_ms"]), ours(true), ours(case == "bloom")]);
-    let [theirs, in_half_floats] = medians(rounds.map(|[theirs, in_half_floats, _]| [theirs, in_half_floats]));
-    let row = row(case, rounds.map(|[theirs, _, alike]| [theirs, alike]));
-    println!("{row}{:>7.3}{:>15.2}", flip(&cache(&format!("shots/{case}.png")), &picture), theirs / in_half_floats);
+    let rounds = [(); ROUNDS].map(|()| [number(&run_peer(kit, case)["median_ms"]), ours(case == "bloom"), ours(true)]);
+    let [theirs, alike] = medians(rounds.map(|[theirs, alike, _]| [theirs, alike]));
+    let row = row(case, rounds.map(|[theirs, _, by_default]| [theirs, by_default]));
+    println!("{row}{:>7.3}{:>16.2}", flip(&cache(&format!("shots/{case}.png")), &picture), theirs / alike);
 }
 
 /// From the start of the process to the first finished frame, with the driver's shader cache warm for both.

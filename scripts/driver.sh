@@ -11,9 +11,10 @@ has_gpu() {
 }
 
 has_only_old_lavapipe() {
-  local version manifest
+  local package version manifest
   [[ -z ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}${VK_ADD_DRIVER_FILES:-} ]] && is_debian && ! has_gpu || return
-  version=$(dpkg-query --show --showformat '${Version}\n' "mesa-vulkan-drivers:$(dpkg --print-architecture)" 2>/dev/null)
+  package=mesa-vulkan-drivers:$(dpkg --print-architecture)
+  version=$(dpkg-query --show --showformat '${Version}\n' "$package" 2>/dev/null)
   dpkg --compare-versions "$version" lt-nl "$recent_mesa" || return
   while read -r manifest; do
     [[ $(dpkg-query --search "$manifest" 2>/dev/null) == mesa-vulkan-drivers* ]] || return
@@ -31,15 +32,15 @@ fetch_backport() (
   echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
     "${mirror:-http://deb.debian.org/debian} $codename-backports main" >sources.list
   # With no hooks, which would rebuild the system's caches from these lists.
-  echo '#clear APT::Update::Pre-Invoke; #clear APT::Update::Post-Invoke; #clear APT::Update::Post-Invoke-Success;' >apt.conf
+  printf '#clear APT::Update::%s;\n' Pre-Invoke Post-Invoke Post-Invoke-Success >apt.conf
   local apt=(apt-get -qq -c apt.conf -o "Dir::Etc::SourceList=$PWD/sources.list" -o "Dir::Etc::SourceParts=$PWD/parts"
     -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o "APT::Sandbox::User=$(id -un)"
     -o Acquire::Languages=none -o Acquire::Retries=1 -o Acquire::http::Timeout=20)
   "${apt[@]}" update && "${apt[@]}" download "mesa-vulkan-drivers/$codename-backports" || return
   dpkg --extract ./*.deb package && mv package/usr/lib/*/libvulkan_lvp.so driver/ || return
   [[ $(ldd driver/libvulkan_lvp.so 2>&1) != *"not found"* ]] || return
-  sed 's|\("library_path": *\)"[^"]*"|\1"./libvulkan_lvp.so"|' package/usr/share/vulkan/icd.d/lvp_icd*.json >driver/lvp_icd.json &&
-    mv --no-target-directory driver "$folder"
+  sed 's|\("library_path": *\)"[^"]*"|\1"./libvulkan_lvp.so"|' package/usr/share/vulkan/icd.d/lvp_icd*.json \
+    >driver/lvp_icd.json && mv --no-target-directory driver "$folder"
 ) </dev/null >&2
 
 prefer_recent_driver() {
