@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use glam::{UVec2, Vec3, Vec4};
+use glam::{DVec2, FloatExt, UVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::checked::srgb_to_linear;
@@ -20,6 +20,11 @@ const LIGHT_STEPS: usize = 1 << 14;
 const MOST_CELLS: usize = 1 << 16;
 /// With no more cells than this, each is sampled more finely, since their errors do not average out.
 const FEW_CELLS: usize = 1 << 10;
+/// A mix of two levels is measured in this many places, which the R2 sequence spreads (Roberts, 2018).
+const MIXED_SAMPLES: u32 = 1 << 13;
+const SPREAD: DVec2 = DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053);
+/// How far a level's own coverage may be off for the sake of the mix, as a share of it.
+const MOST_ALLOWANCE: f64 = 0.07;
 /// A prime above any count of texels, so that its multiples visit each once.
 const SCATTER: u64 = 2_654_435_761;
 
@@ -47,11 +52,36 @@ pub fn coverage_mips(size: UVec2, rgba8: &[u8], cutoff: f32) -> Vec<Vec<u8>> {
     // Each level comes from the unscaled one before it, so that scales do not compound.
     let (mut size, mut level) = (size, Vec::new());
     while size.max_element() > 1 {
+        let finer_size = size;
         (size, level) = if level.is_empty() { halve(size, weighted) } else { halve(size, |index| level[index]) };
-        let alphas = Cells::of(size, |index| alpha_step(&level[index])).alphas_covering(share, cutoff);
-        levels.push(encode(&level, &alphas));
+        let cells = Cells::of(size, |index| alpha_step(&level[index]));
+        let alphas = cells.alphas_covering(share, cutoff);
+        // Between two levels a sampler mixes them, which flattens alpha again. The level makes up half of that.
+        let finer = levels.last().expect("the picture");
+        let mixed = mixed_coverage(cutoff, |uv| {
+            bilinear(finer_size, uv, |index| finer[4 * index + 3])
+                + bilinear(size, uv, |it| alphas[alpha_step(&level[it])])
+        });
+        let allowance = MOST_ALLOWANCE * share.min(1.0 - share);
+        let aim = share + (0.5 * (share - mixed)).clamp(-allowance, allowance);
+        levels.push(encode(&level, &cells.alphas_covering(aim, cutoff)));
     }
     levels
+}
+
+/// `sum` is that of the two levels' alphas, as bytes.
+fn mixed_coverage(cutoff: f32, sum: impl Fn(Vec2) -> f32) -> f64 {
+    let places = (0..MIXED_SAMPLES).map(|index| (SPREAD * f64::from(index)).fract().as_vec2());
+    places.filter(|&uv| sum(uv) >= 2.0 * 255.0 * cutoff).count() as f64 / f64::from(MIXED_SAMPLES)
+}
+
+/// The picture repeats.
+fn bilinear(size: UVec2, uv: Vec2, alpha: impl Fn(usize) -> u8) -> f32 {
+    let place = (uv + 1.0) * size.as_vec2() - 0.5;
+    let (UVec2 { x, y }, weight) = (place.as_uvec2(), place.fract());
+    let at = |x: u32, y: u32| f32::from(alpha((y % size.y * size.x + x % size.x) as usize));
+    let [above, below] = [y, y + 1].map(|y| at(x, y).lerp(at(x + 1, y), weight.x));
+    above.lerp(below, weight.y)
 }
 
 /// A box filter, whose boxes take in parts of texels where a side is odd.

@@ -90,7 +90,7 @@ impl Adapter {
             missing.push("Vulkan 1.2".into());
         }
         let mut features = vk::PhysicalDeviceFeatures {
-            sampler_anisotropy: offered.sampler_anisotropy,
+            sampler_anisotropy: if has_broken_anisotropy(&driver) { vk::FALSE } else { offered.sampler_anisotropy },
             texture_compression_bc: offered.texture_compression_bc,
             ..Default::default()
         };
@@ -132,4 +132,12 @@ impl Adapter {
         let lacks = if adapter.missing.is_empty() { "" } else { "; unusable without " };
         format!("{index}: {} ({}){lacks}{}", adapter.name, adapter.driver, adapter.missing.join(", "))
     }
+}
+
+/// Lavapipe's filter in Mesa 22.3 ignores the gradients that a shader gives, which leaves stray pixels in reliefs and
+/// decals, and it blurs what is magnified. That of Mesa 25 is right.
+fn has_broken_anisotropy(driver: &vk::PhysicalDeviceDriverProperties) -> bool {
+    let major =
+        || driver.driver_info_as_c_str().ok()?.to_str().ok()?.strip_prefix("Mesa ")?.split('.').next()?.parse().ok();
+    driver.driver_id == vk::DriverId::MESA_LLVMPIPE && major().is_some_and(|major: u32| major < 25)
 }

@@ -115,8 +115,8 @@ fn an_environment_that_the_user_sets_is_not_the_packed_one_of_that_name() {
 #[test]
 fn packing_gives_the_same_bytes_each_time_and_from_an_archive() {
     let [first, second] = [(); 2].map(|()| packed("scene.ron"));
-    second.run("pack it.ashpack --output it.ashpack");
-    assert!(fs::read(first.path("it.ashpack")).unwrap() == fs::read(second.path("it.ashpack")).unwrap());
+    second.run("pack it.ashpack --output again.ashpack");
+    assert!(fs::read(first.path("it.ashpack")).unwrap() == fs::read(second.path("again.ashpack")).unwrap());
 }
 
 #[test]
@@ -124,12 +124,12 @@ fn an_archive_is_replaced_whole_or_not_at_all() {
     let folder = folder();
     folder.write("it.ashpack", "the old one");
     fs::remove_file(folder.path("sources/dusk.hdr")).unwrap();
-    folder.refuses("pack sources/scene.ron --output it.ashpack", 1, &["scene.ron", "dusk.hdr"]);
+    folder.refuses("pack sources/scene.ron --output it.ashpack --force", 1, &["scene.ron", "dusk.hdr"]);
     assert_eq!(folder.read("it.ashpack"), "the old one");
 
     // Whoever has the old file open goes on seeing all of it.
     let old = fs::File::open(folder.path("it.ashpack")).unwrap();
-    folder.run("pack sources/wedge.obj --output it.ashpack");
+    folder.run("pack sources/wedge.obj --output it.ashpack --force");
     assert_eq!(std::io::read_to_string(old).unwrap(), "the old one");
     assert!(fs::read(folder.path("it.ashpack")).unwrap().starts_with(b"ASHPACK"));
     assert_eq!(folder.new_files(), ["it.ashpack", "sources"]);

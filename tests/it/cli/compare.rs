@@ -88,7 +88,7 @@ fn names_and_values_stay_text_and_stay_in_the_folder() {
     std::os::unix::fs::symlink(folder.path("elsewhere"), folder.path("out/index.html")).unwrap();
     let before = folder.new_files();
 
-    let args = format!("compare --vary environment=none,{sky} --output out {QUICK}");
+    let args = format!("compare --vary environment=none,{sky} --output out --force {QUICK}");
     succeed(folder.command(ASHLIGHT, &args).arg(format!("{name}.ron")));
     assert_eq!((folder.new_files(), folder.read("elsewhere")), (before, "untouched".into()));
     assert_eq!(files_in(&folder, "out")[2..4], ["1-_b______i__exr.flip.png", "1-_b______i__exr.png"]);

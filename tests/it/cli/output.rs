@@ -58,6 +58,10 @@ fn without_a_display_the_picture_goes_to_a_new_file_whose_name_is_printed() {
 #[test]
 fn exr_is_linear_after_exposure_and_before_tone_mapping_and_png_is_srgb() {
     let folder = Folder::new();
+    folder.write(
+        "still.ron",
+        &folder.read("still.ron").replace("unlit: true", "specular: 0").replace("color:", "emissive:"),
+    );
     folder.run(&format!("{STILL} --set exposure=4 --set tonemap=reinhard --output out.exr"));
     assert_cube_is_red(&folder, "out.exr", 4.0);
     assert_eq!(folder.render(&format!("{STILL} --set exposure=0.25"))[(32, 18)], Rgb([137, 0, 0]));

@@ -97,7 +97,10 @@ fn spent_bursts_make_room_for_more() {
     let lab = &mut Lab::new(Camera::front(3.0).sized(8, 8));
     let [early, late] = [2.01, 600.01].map(|time| {
         lab.render_at(sparks, time);
-        (lab.stats().particles_alive, lab.renderer.buffer_names().iter().filter(|it| it.starts_with("particles.")).count())
+        (
+            lab.stats().particles_alive,
+            lab.renderer.buffer_names().iter().filter(|it| it.starts_with("particles.")).count(),
+        )
     });
     assert_eq!((early.0, late), (100, early));
 }
