@@ -110,7 +110,10 @@ impl Snippet {
         }
         let cause = message.split_once("error: ").map_or(&*message, |(_, cause)| cause);
         let is_declaration = |line: &str| tokens(line).windows(2).any(|pair| pair == [function, "("]);
-        match glsl.lines().position(is_declaration).filter(|_| cause.contains(&format!("'{function}'"))) {
+        // All but the parameter's name and the closing bracket.
+        let wanted = tokens(self.seam.signature());
+        let is_right = tokens(glsl).windows(wanted.len() - 2).any(|words| wanted.starts_with(words));
+        match glsl.lines().position(is_declaration).filter(|_| !is_right || cause.contains(&format!("'{function}'"))) {
             Some(line) => format!("{path}:{}: error: the function has to be `{}`", line + 1, self.seam.signature()),
             None => format!("{path}:{}: error: at the end of the file: {cause}", glsl.trim_end().lines().count()),
         }

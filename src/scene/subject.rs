@@ -11,6 +11,8 @@ const FLOOR_THICKNESS: f32 = 0.01;
 const FLOOR_WIDTH: f32 = 64.0;
 /// Exporters hide a node by scaling it to nothing, or to less than this share of the others.
 const SPECK: f32 = 1e-3;
+/// In metres. Anything larger is meant to be seen, however large a floor or a sky is beside it.
+const SPECK_RADIUS: f32 = 0.005;
 
 /// Around the boxes that could not be floors.
 pub struct Standing(Aabb);
@@ -51,7 +53,7 @@ impl Presence {
     }
 
     pub fn is_speck_beside(self, largest: Self) -> bool {
-        self.scale <= SPECK * largest.scale && self.size <= SPECK * largest.size
+        self.scale <= SPECK * largest.scale && self.size <= SPECK_RADIUS.min(SPECK * largest.size)
     }
 }
 

@@ -51,7 +51,7 @@ fn an_unlit_colour_is_the_same_under_any_light_and_exposure() {
 fn made_tangents_follow_a_texture_transform() {
     let bumpy = |transform: Value, place: fn([f32; 2]) -> [f32; 2]| {
         file(|file| {
-            let (mut square, map) = (file.square(), file.texture(1, json!({}), |_, _| [200, 90, 220, 255]));
+            let (mut square, map) = (file.square(), file.texture(1, json!({}), |_, _| [160, 110, 245, 255]));
             square["attributes"]["TEXCOORD_0"] = file.floats(&Gltf::square_uvs().map(place)).into();
             let mut material = matte();
             material["normalTexture"] = json!({"index": map, "extensions": {"KHR_texture_transform": transform}});

@@ -19,7 +19,9 @@ fn assert_view(mode: &str, tolerance: Tolerance, expected: impl Fn(&Camera, Hit)
         image.assert_matches(tolerance, |pixel| {
             Some(solids.seen(&lab.camera, pixel)?.map_or(DVec3::ZERO, |hit| expected(&lab.camera, hit)))
         });
-        lab.picture().assert_matches(Tolerance::absolute(0.6), |pixel| Some(srgb_from_linear(image.at(pixel))));
+        lab.picture().assert_matches(Tolerance::absolute(0.6), |pixel| {
+            Some(if mode == "albedo" { srgb_from_linear(image.at(pixel)) } else { 255.0 * image.at(pixel) })
+        });
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3};
 use parry3d::query::{PointQuery, Ray, RayCast};
-use parry3d::shape::{FeatureId, TriMesh};
+use parry3d::shape::TriMesh;
 
 use super::{COARSER_LEVELS, Level};
 use crate::asset::{Aabb, Mesh};
@@ -70,9 +70,7 @@ impl<'a> Surface<'a> {
     pub fn hit(&self, start: Vec3, way: Vec3) -> Option<Point> {
         let (tree, ray) = (self.tree(0, &self.mesh.indices), Ray::new(start, way));
         let hit = tree.cast_local_ray_and_get_normal(&ray, 1.0, false)?;
-        let FeatureId::Face(face) = hit.feature else { return None };
-        // Back faces are numbered after all front faces.
-        let normal = self.area_vector(face as usize % (self.mesh.indices.len() / 3)).normalize_or_zero();
+        let normal = self.area_vector(hit.subshape as usize).normalize_or_zero();
         Some(Point { position: ray.point_at(hit.time_of_impact), normal })
     }
 

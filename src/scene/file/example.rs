@@ -11,11 +11,12 @@ const MOST_BYTES_PARSED: usize = 200 << 20;
 const MOST_TRIES: usize = 2000;
 const DEEPEST: usize = 3;
 
-const PLAIN_VALUES: [&str; 17] = [
+const PLAIN_VALUES: [&str; 18] = [
     "1.5",
     "0.5",
     "8",
     "1",
+    "256",
     "true",
     "\"name\"",
     "\"#c81e1e\"",

@@ -76,7 +76,10 @@ impl<'a> Node<'a> {
     pub fn says_the_same(&self, other: &Self) -> bool {
         let number = |node: &Self| node.source().trim_matches('"').parse::<f64>().ok();
         if self.items.is_empty() && other.items.is_empty() {
-            return self.source() == other.source() || (number(self).is_some() && number(self) == number(other));
+            let is_empty = |node: &Self| node.source().ends_with([')', ']', '}']);
+            return self.source() == other.source()
+                || (is_empty(self) && is_empty(other) && self.head == other.head)
+                || (number(self).is_some() && number(self) == number(other));
         }
         let is_alike = |(a, b): (&Self, &Self)| a.key == b.key && a.says_the_same(b);
         self.head == other.head

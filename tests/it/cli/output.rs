@@ -60,7 +60,10 @@ fn exr_is_linear_after_exposure_and_before_tone_mapping_and_png_is_srgb() {
     let folder = Folder::new();
     folder.write(
         "still.ron",
-        &folder.read("still.ron").replace("unlit: true", "specular: 0").replace("color:", "emissive:"),
+        &folder
+            .read("still.ron")
+            .replace("unlit: true", "specular: 0")
+            .replace("color:", "color: (0, 0, 0), emissive:"),
     );
     folder.run(&format!("{STILL} --set exposure=4 --set tonemap=reinhard --output out.exr"));
     assert_cube_is_red(&folder, "out.exr", 4.0);

@@ -26,8 +26,9 @@ fn assert_shift(lab: &mut Lab, (degrees, stretch): (f64, DVec3), mode: &str, dep
     let turn = DQuat::from_rotation_y(degrees.to_radians());
     let to_tile = DAffine3::from_scale_rotation_translation(stretch, turn, DVec3::ZERO).inverse();
     let uv_at = |point| Some(tile_uv(to_tile.transform_point3(point))).filter(|&uv| is_well_inside(uv));
-    // The chart has 256 levels, and the shift is about 20 of them.
-    uvs_shown_by(&lab.render(scene.with("height.mode", mode))).assert_matches(Tolerance::absolute(0.005), |pixel| {
+    // The chart has 256 levels, and the shift is about 20 of them. A sampler may round filtered heights to 8 bits.
+    let tolerance = Tolerance::absolute(0.005 + DEPTH * STEEPEST_SLOPE / 255.0 / 2.0);
+    uvs_shown_by(&lab.render(scene.with("height.mode", mode))).assert_matches(tolerance, |pixel| {
         let (point, ray) = (lab.camera.on_plane(pixel, DVec3::Y)?, lab.camera.ray(pixel));
         let slope = (ray.with_y(0.0) / -ray.y).clamp_length_max(STEEPEST_SLOPE);
         Some(uv_at(point + (1.0 - height(uv_at(point)?)) * depth * slope)?.extend(0.0))

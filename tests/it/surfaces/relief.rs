@@ -37,7 +37,9 @@ fn depth_and_uvs_are_those_of_the_displaced_surface() {
     assert!(hits.lit().count() > 5000);
     // Three halvings narrow a step of two texels down to 8 mm.
     lab.positions().assert_matches(Tolerance::absolute(0.008), hit_at);
-    uvs_shown_by(&image).assert_matches(Tolerance::absolute(0.005), |pixel| Some(tile_uv(hit_at(pixel)?).extend(0.0)));
+    // A sampler may round filtered heights to 8 bits.
+    uvs_shown_by(&image)
+        .assert_matches(Tolerance::absolute(0.005 + DEPTH / 255.0), |pixel| Some(tile_uv(hit_at(pixel)?).extend(0.0)));
 }
 
 #[test]

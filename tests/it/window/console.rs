@@ -61,7 +61,7 @@ fn what_cannot_be_done_is_explained_and_undone() {
         ("scene nowhere", "unknown scene `nowhere`"),
         ("load missing.glb", "missing.glb"),
         ("save no/folder.ron", "there is no folder `no`"),
-        ("screenshot shot.gif", "has to end in .png or .exr"),
+        ("screenshot shot.gif", "has to end in .png or .jpg"),
         ("capture", "a capture needs RenderDoc"),
     ] {
         desktop.type_text(&format!("{line}\n"));
