@@ -13,8 +13,6 @@ const uint RING = 0;
 const uint SPHERE = 1;
 const uint BOX = 2;
 layout(constant_id = 2) const uint SHAPE = RING;
-
-// On a branch by a uniform, Mesa 22.3 would compile this shader again for every dispatch, and never free the copies.
 layout(constant_id = 3) const bool HAS_DRAG = false;
 
 // Brings the mean speed of the curl noise near 1.

@@ -32,6 +32,7 @@ pub struct Adapter {
     pub(super) queue_family: u32,
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
+    pub(super) is_old_lavapipe: bool,
     missing: Vec<String>,
 }
 
@@ -89,8 +90,10 @@ impl Adapter {
         } else {
             missing.push("Vulkan 1.2".into());
         }
+        let is_old_lavapipe = is_old_lavapipe(&driver);
         let mut features = vk::PhysicalDeviceFeatures {
-            sampler_anisotropy: if has_broken_anisotropy(&driver) { vk::FALSE } else { offered.sampler_anisotropy },
+            // That driver's filter ignores a shader's own gradients, which leaves stray pixels in reliefs and decals.
+            sampler_anisotropy: if is_old_lavapipe { vk::FALSE } else { offered.sampler_anisotropy },
             texture_compression_bc: offered.texture_compression_bc,
             ..Default::default()
         };
@@ -115,6 +118,7 @@ impl Adapter {
             queue_family: queue.map_or(0, |(index, _)| index),
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             is_portability_subset: offers(khr::portability_subset::NAME),
+            is_old_lavapipe,
             missing,
         })
     }
@@ -134,9 +138,8 @@ impl Adapter {
     }
 }
 
-/// Lavapipe's filter in Mesa 22.3 ignores the gradients that a shader gives, which leaves stray pixels in reliefs and
-/// decals, and it blurs what is magnified. That of Mesa 25 is right.
-fn has_broken_anisotropy(driver: &vk::PhysicalDeviceDriverProperties) -> bool {
+/// Debian 12's, from Mesa 22.3, has faults that are gone in Mesa 25.
+fn is_old_lavapipe(driver: &vk::PhysicalDeviceDriverProperties) -> bool {
     let major =
         || driver.driver_info_as_c_str().ok()?.to_str().ok()?.strip_prefix("Mesa ")?.split('.').next()?.parse().ok();
     driver.driver_id == vk::DriverId::MESA_LLVMPIPE && major().is_some_and(|major: u32| major < 25)

@@ -24,6 +24,8 @@ pub struct Commands {
     device: Rc<Device>,
     unmade: RefCell<Vec<Rc<Pipeline>>>,
     held_back: RefCell<Vec<Command>>,
+    /// The pipeline that `prevent_inlining` has yet to see.
+    just_bound: RefCell<Option<Rc<Pipeline>>>,
 }
 
 /// Records one command through one of the device's function tables. It takes over the variables in its arguments.
@@ -36,7 +38,13 @@ macro_rules! record {
 
 impl Commands {
     pub(super) fn new(device: &Rc<Device>, raw: vk::CommandBuffer) -> Self {
-        Self { raw, device: device.clone(), unmade: RefCell::default(), held_back: RefCell::default() }
+        Self {
+            raw,
+            device: device.clone(),
+            unmade: RefCell::default(),
+            held_back: RefCell::default(),
+            just_bound: RefCell::default(),
+        }
     }
 
     fn record(&self, command: impl FnOnce(&Device, vk::CommandBuffer) + 'static) {
@@ -100,6 +108,18 @@ impl Commands {
         if !pipeline.is_made() && !self.unmade.borrow().iter().any(|other| Rc::ptr_eq(other, &pipeline)) {
             self.unmade.borrow_mut().push(pipeline.clone());
         }
+        self.just_bound.replace(self.device.adapter.is_old_lavapipe.then(|| pipeline.clone()));
+        record!(self.raw.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw()));
+    }
+
+    /// If a shader branches on a uniform, Mesa 22.3's lavapipe compiles a copy with the value in it for every draw, and
+    /// frees none. It gives that up for good once a bind has brought no new uniforms, as the second one here does.
+    fn prevent_inlining(&self) {
+        let Some(pipeline) = self.just_bound.take() else { return };
+        match pipeline.bind_point() {
+            vk::PipelineBindPoint::COMPUTE => record!(self.raw.cmd_dispatch(0, 0, 0)),
+            _ => record!(self.raw.cmd_draw(0, 1, 0, 0)),
+        }
         record!(self.raw.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw()));
     }
 
@@ -114,6 +134,7 @@ impl Commands {
     }
 
     pub fn dispatch(&self, [x, y, z]: [u32; 3]) {
+        self.prevent_inlining();
         record!(self.raw.cmd_dispatch(x, y, z));
     }
 
@@ -146,22 +167,26 @@ impl Commands {
     }
 
     pub fn draw(&self, vertices: u32) {
+        self.prevent_inlining();
         record!(self.raw.cmd_draw(vertices, 1, 0, 0));
     }
 
     pub fn draw_indexed(&self, draw: &vk::DrawIndexedIndirectCommand) {
         let vk::DrawIndexedIndirectCommand { index_count, instance_count, first_index, vertex_offset, first_instance } =
             *draw;
+        self.prevent_inlining();
         record!(self.raw.cmd_draw_indexed(index_count, instance_count, first_index, vertex_offset, first_instance));
     }
 
     pub fn draw_indirect(&self, buffer: &Buffer, offset: u64, count: u32) {
         let (buffer, stride) = (buffer.handle.raw, size_of::<vk::DrawIndirectCommand>() as u32);
+        self.prevent_inlining();
         record!(self.raw.cmd_draw_indirect(buffer, offset, count, stride));
     }
 
     pub fn draw_indexed_indirect(&self, buffer: &Buffer, offset: u64, count: u32) {
         let (buffer, stride) = (buffer.handle.raw, size_of::<vk::DrawIndexedIndirectCommand>() as u32);
+        self.prevent_inlining();
         record!(self.raw.cmd_draw_indexed_indirect(buffer, offset, count, stride));
     }
 

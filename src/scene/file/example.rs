@@ -11,7 +11,7 @@ const MOST_BYTES_PARSED: usize = 200 << 20;
 const MOST_TRIES: usize = 2000;
 const DEEPEST: usize = 3;
 
-const PLAIN_VALUES: [&str; 18] = [
+const PLAIN_VALUES: [&str; 20] = [
     "1.5",
     "0.5",
     "8",
@@ -23,6 +23,8 @@ const PLAIN_VALUES: [&str; 18] = [
     "(1, 2, 1)",
     "(1, 2)",
     "(0.5, 0.5)",
+    "(8, 8)",
+    "[\"#ffffff\", \"#c81e1e\"]",
     "(1, 0.5, 0)",
     "((0, 0, 0), (1, 1, 1))",
     "(\"#c81e1e\", 1)",
@@ -32,7 +34,7 @@ const PLAIN_VALUES: [&str; 18] = [
     "{ \"gold\": (metallic: 1) }",
 ];
 /// What the brackets after a name may hold, where that is no struct.
-const ARGUMENTS: [&str; 5] = ["", "(\"Space\")", "(1)", "(1, 1, 1)", "({ \"exposure\": 2 })"];
+const ARGUMENTS: [&str; 6] = ["", "(\"name\")", "(\"Space\")", "(1)", "(1, 1, 1)", "({ \"exposure\": 2 })"];
 
 /// `before` is the text up to the field's value. What the user wrote is kept as far as it can be.
 pub fn in_place_of(before: &str, field: &Node) -> Option<String> {
@@ -55,7 +57,8 @@ pub fn in_place_of(before: &str, field: &Node) -> Option<String> {
     // A list or struct with nothing in it would teach nothing.
     let repairs = repairs.into_iter().filter(|it| !["", "()", "[]"].contains(&it.as_str()));
     let head = if bare.is_empty() { field.head } else { &bare };
-    let named = |search: &mut Search| search.completed(before, head, &items, DEEPEST).filter(|_| !head.is_empty());
+    let is_known = search.variants(before).is_some_and(|names| names.contains(&head));
+    let named = |search: &mut Search| is_known.then(|| search.completed(before, head, &items, DEEPEST))?;
     search.first(before, repairs).or_else(|| named(&mut search)).or_else(|| search.any(before, DEEPEST))
 }
 
@@ -74,14 +77,22 @@ impl Search {
         })
     }
 
+    /// `None` unless the value has to be one of some names.
+    fn variants(&mut self, before: &str) -> Option<&'static [&'static str]> {
+        match self.verdict(before, SENTINEL)? {
+            Err(Error::NoSuchEnumVariant { expected, .. }) => Some(expected),
+            _ => None,
+        }
+    }
+
     fn first(&mut self, before: &str, values: impl IntoIterator<Item = impl Into<String>>) -> Option<String> {
         values.into_iter().map(Into::into).find(|value| self.verdict(before, value) == Some(Ok(())))
     }
 
     fn any(&mut self, before: &str, depth: usize) -> Option<String> {
         let depth = depth.checked_sub(1)?;
-        if let Err(Error::NoSuchEnumVariant { expected, .. }) = self.verdict(before, SENTINEL)? {
-            return expected.iter().find_map(|name| self.completed(before, name, &[], depth + 1));
+        if let Some(names) = self.variants(before) {
+            return names.iter().find_map(|name| self.completed(before, name, &[], depth + 1));
         }
         let list = |search: &mut Self| search.any(&format!("{before}["), depth + 1).map(|item| format!("[{item}]"));
         self.first(before, PLAIN_VALUES)

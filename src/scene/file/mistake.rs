@@ -43,7 +43,10 @@ fn about_field(text: &str, field: &Node, code: &Error) -> Option<String> {
     let is_unfinished = matches!(code, Error::Eof | Error::ExpectedStringEnd | Error::UnclosedBlockComment);
     let before = &text[..field.value_start()];
     Some(match code {
-        Error::Message(cause) => format!("`{key}`: {cause}"),
+        // Of `1.5` in place of a whole number, the parser has seen only the 1.
+        Error::Message(cause) if !value.split_once('.').is_some_and(|(whole, part)| is_cut(cause, whole, part)) => {
+            format!("`{key}`: {cause}")
+        }
         _ if value.contains('\\') && (is_unfinished || matches!(code, Error::InvalidEscape(_))) => {
             let path = value.lines().next().unwrap_or_default();
             let right = path.replace("\\\\", "/").replace('\\', "/");
@@ -61,6 +64,10 @@ fn about_field(text: &str, field: &Node, code: &Error) -> Option<String> {
             }
         }
     })
+}
+
+fn is_cut(cause: &str, whole: &str, fraction: &str) -> bool {
+    cause.starts_with(&format!("`{whole}`")) && fraction.parse::<u64>().is_ok_and(|digits| digits > 0)
 }
 
 fn shortened(value: &str) -> String {
