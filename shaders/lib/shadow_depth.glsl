@@ -20,4 +20,11 @@ vec3 lift(vec3 normal, vec3 to_light, float texels) {
 // Light that grazes more than this gets no more bias.
 const float LEAST_COSINE = 0.5;
 
+// Raises a point by `stray` above its surface. As far as it can it moves towards the light, which leaves shadows where
+// they are.
+vec3 clear_of_levels(vec3 normal, vec3 l, float stray) {
+    float cosine = max(dot(normal, l), 0.0);
+    return stray * (l / max(cosine, LEAST_COSINE) + normal * max(1.0 - cosine / LEAST_COSINE, 0.0));
+}
+
 #endif

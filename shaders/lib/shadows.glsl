@@ -150,10 +150,9 @@ float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has
         texel = shadow_views.maps[layer].texel * (shadow_views.maps[layer].map_from_world * vec4(position, 1.0)).w;
         up = shadow_views.maps[layer].up;
     }
-    // Moving towards the light, unlike the lift, leaves shadows where they are.
     float stray = max(shadow_views.caster_error * texel,
                       shadow_views.receiver_error * (view.clip_from_world * vec4(position, 1.0)).w);
-    position += lift(normal, l, 0.75) * texel + l * (has_levels ? stray / max(dot(normal, l), LEAST_COSINE) : 0.0);
+    position += lift(normal, l, 0.75) * texel + (has_levels ? clear_of_levels(normal, l, stray) : vec3(0.0));
     if (FILTER == HARD) {
         return compare(light, layer, position);
     }

@@ -29,7 +29,7 @@ void main() {
     vec3 normal = decode_normal(material.gb);
     if (has_levels(material)) {
         float stray = max(caster_error * texel, receiver_error * (view.clip_from_world * vec4(position, 1.0)).w);
-        position += to_light * stray / max(dot(normal, to_light), LEAST_COSINE);
+        position += clear_of_levels(normal, to_light, stray);
     }
     vec3 point = (map_from_world * vec4(position + lift(normal, to_light, 0.75) * texel, 1.0)).xyz;
     bool is_outside = any(lessThan(point.xy, vec2(0.0))) || any(greaterThanEqual(point.xy, vec2(1.0)));

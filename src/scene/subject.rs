@@ -27,6 +27,11 @@ impl Standing {
         let is_wide = bounds.half_size().xz().min_element() >= FLOOR_WIDTH * self.0.half_size().length();
         is_flat(bounds) && is_wide && bounds.max.y < self.0.max.y
     }
+
+    /// By more than a model that is sunk into the floor a little.
+    pub fn reaches_under(&self, floor: Aabb) -> bool {
+        self.0.min.y + 0.2 * self.0.half_size().y < floor.min.y
+    }
 }
 
 fn is_flat(bounds: Aabb) -> bool {

@@ -105,10 +105,8 @@ impl Value for EnvironmentSource {
             "sky" => Ok(Self::Sky),
             "clouds" => Ok(Self::Clouds),
             path if Path::new(path).extension().is_some() => Ok(Self::File(path.into())),
-            _ => {
-                Err(unknown_name("value", text, ["none", "sky", "clouds"])
-                    + ", or give the path of an .hdr or .exr file")
-            }
+            _ => Err(unknown_name("value", text, ["none", "sky", "clouds"])
+                + ", or give the path of an image, such as an .hdr or .exr file"),
         }
     }
 

@@ -72,3 +72,14 @@ fn a_shell_hides_what_is_just_under_it_at_any_distance() {
         assert!(shown.x <= 1.0 && shown.y > 10.0, "{shown} at {distance} m");
     }
 }
+
+#[test]
+fn a_coarse_ball_has_no_notches_where_the_light_grazes_it() {
+    let lab = &mut Lab::new(Camera::new(TO_SUN.any_orthonormal_vector() * 6.0, DVec3::ZERO));
+    let unshadowed = lab.render(&mut ball(""));
+    for technique in ["hard", "pcf", "virtual"] {
+        let shadowed = lab.render(ball("").with("shadows.technique", technique));
+        let darkest = unshadowed.pixels().map(|(pixel, light)| light.x - shadowed.at(pixel).x).fold(0.0, f64::max);
+        assert!(darkest < 0.15, "{darkest} under {technique}");
+    }
+}

@@ -10,7 +10,7 @@ use hecs::{Entity, World};
 use super::animation::Rig;
 use super::assets::unique_number;
 use super::blueprint::{Blueprint, clip_among};
-use super::components::{Aspect, Attached, Draped, Drawable, Moves, Owner, Posed, WorldTransform};
+use super::components::{Aspect, Attached, Draped, Drawable, Lamp, Moves, Owner, Posed, WorldTransform};
 use super::footprint::Footprint;
 use super::placement::Placement;
 use super::posing::Deformation;
@@ -18,7 +18,7 @@ use super::prefab::find_clip;
 use super::subject::{Presence, Standing};
 use super::workload::Load;
 use super::{Assets, Camera, studio};
-use crate::asset::{Aabb, AssetError, Lens};
+use crate::asset::{Aabb, AssetError, Lens, LightKind};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::sim::Simulation;
@@ -175,9 +175,20 @@ impl Stage {
         let placed = |drawable: &Drawable, transform: &WorldTransform| drawable.bounds.transformed(&transform.0);
         let all = self.world.query_mut::<(&Drawable, &WorldTransform)>().into_iter();
         let standing = Standing::among(all.filter(|(it, _)| !it.is_aside).map(|(it, transform)| placed(it, transform)));
+        let lowest = |(lamp, transform): (&Lamp, &WorldTransform)| match lamp.light.kind {
+            LightKind::Directional => f32::MAX.copysign(transform.0.matrix3.z_axis.y),
+            _ => transform.0.translation.y,
+        };
+        let lowest_lamp =
+            self.world.query_mut::<(&Lamp, &WorldTransform)>().into_iter().map(lowest).fold(f32::MAX, f32::min);
         self.still_extents = Extents::EMPTY;
         for (drawable, transform) in self.world.query_mut::<(&mut Drawable, &WorldTransform)>().without::<&Moves>() {
-            drawable.is_aside |= standing.is_dwarfed_by(placed(drawable, transform));
+            let bounds = placed(drawable, transform);
+            if standing.is_dwarfed_by(bounds) {
+                drawable.is_aside = true;
+                // Its corners are too far off to place it within a texel, so it would shadow itself.
+                drawable.casts_shadow &= lowest_lamp < bounds.max.y || standing.reaches_under(bounds);
+            }
             self.still_extents.include(drawable, &transform.0, false);
         }
         self.update(0.0, assets);
