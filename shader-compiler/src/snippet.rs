@@ -88,6 +88,9 @@ impl Snippet {
         if !globals.contains(seam.function()) {
             return Err(format!("{path}: there is no function `{}`; write `{}`", seam.function(), seam.signature()));
         }
+        if let Some(line) = returning_surface(&glsl).filter(|_| seam == Seam::Surface) {
+            return Err(format!("{path}:{line}: error: the function has to be `{}`", seam.signature()));
+        }
         globals.insert(seam.argument().into());
         globals.retain(|name| !macros.contains(name));
         let discards = tokens(&glsl).contains(&"discard");
@@ -184,20 +187,43 @@ fn with_inout(seam: Seam, glsl: &str) -> String {
 
 /// The compiler would notice only in the code that follows the snippet. The error has the line.
 fn check_brackets(glsl: &str) -> Result<(), (usize, String)> {
-    // Branches and macros may hold brackets that do not pair up as written.
-    if glsl.lines().any(|line| matches!(tokens(line)[..], ["#", ..]) && !line.contains("define")) {
-        return Ok(());
-    }
-    let mut open = Vec::new();
-    for (number, line) in (1..).zip(glsl.lines()) {
-        for brace in line.matches(['{', '}']) {
-            match brace {
-                "{" => open.push(number),
-                _ => _ = open.pop().ok_or((number, "this `}` closes nothing".to_owned()))?,
+    const PAIRS: [[&str; 2]; 2] = [["{", "}"], ["(", ")"]];
+    let (mut open, mut branch_depths) = (Vec::<(usize, [&str; 2])>::new(), Vec::new());
+    let unclosed =
+        |(line, [opener, closer]): (usize, [&str; 2])| Err((line, format!("this `{opener}` has no `{closer}`")));
+    for (number, words) in (1..).zip(glsl.lines().map(tokens)) {
+        let count = |bracket| words.iter().filter(|word| **word == bracket).count();
+        // Branches and macros may hold brackets that do not pair up as written.
+        match words[..] {
+            ["#", "if" | "ifdef" | "ifndef", ..] => branch_depths.push(open.len()),
+            ["#", "else" | "elif" | "endif", ..] if branch_depths.last() != Some(&open.len()) => return Ok(()),
+            ["#", "endif", ..] => _ = branch_depths.pop(),
+            ["#", ..] if words.last() == Some(&"\\") || PAIRS.iter().any(|it| count(it[0]) != count(it[1])) => {
+                return Ok(());
+            }
+            _ => {}
+        }
+        for word in words {
+            open.extend(PAIRS.into_iter().find(|pair| pair[0] == word).map(|pair| (number, pair)));
+            match PAIRS.iter().any(|pair| pair[1] == word).then(|| open.pop()) {
+                None => {}
+                Some(Some((_, [_, closer]))) if closer == word => {}
+                _ if !branch_depths.is_empty() => return Ok(()),
+                Some(Some(last)) if word == "}" => return unclosed(last),
+                _ => return Err((number, format!("this `{word}` closes nothing"))),
             }
         }
     }
-    open.pop().map_or(Ok(()), |line| Err((line, "this `{` has no `}`".into())))
+    open.pop().map_or(Ok(()), unclosed)
+}
+
+/// The line of a `surface()` that returns its result and sets no field, and so would do nothing.
+fn returning_surface(glsl: &str) -> Option<usize> {
+    let words = tokens(glsl);
+    let sets_field = words.windows(4).any(|it| matches!(it, [".", _, "=", _] | [".", _, "*" | "+" | "-" | "/", "="]));
+    let declaration =
+        words.windows(3).find(|it| it[1..] == ["surface", "("]).filter(|it| it[0] != "void" && !sets_field)?;
+    Some(glsl[..offset_in(glsl, declaration[1])].matches('\n').count() + 1)
 }
 
 /// Lines keep their numbers.

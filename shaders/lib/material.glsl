@@ -97,6 +97,7 @@ layout(set = 2, binding = 0) uniform MaterialFactors {
     float height_depth; // In metres.
     float rainbow;
     vec2 film_thickness; // In nanometres.
+    vec4 clearcoat_turn; // From the axes of its normal map to those of the base's, which the tangents follow.
     SolidFactors solid;
     UvMapping mappings[MAP_COUNT];
 } factors;

@@ -21,6 +21,8 @@ layout(constant_id = 117) const bool HAS_CASCADES = false;
 // One bit for each light. These two are in screen space, and so serve only opaque surfaces.
 layout(constant_id = 115) const uint MASKED_LIGHTS = 0;
 layout(constant_id = 116) const uint BAKED_LIGHTS = 0;
+// The maps hold casters that the mask lacks.
+layout(constant_id = 118) const bool MAPS_ADD_TO_MASK = false;
 
 const uint MAX_CASTING_LIGHTS = 4;
 const uint MAX_CASCADES = 4;
@@ -191,11 +193,10 @@ vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has_levels)
         return vec3(1.0);
     }
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float lit = 1.0;
-    if (MASKED_LIGHTS != 0 && (MASKED_LIGHTS >> light & 1) != 0) {
-        lit -= texelFetch(mask, pixel, 0)[light];
-    } else if (HAS_FLAT_MAPS || HAS_CUBE_MAPS) {
-        lit = mapped_visibility(light, position, normal, l, has_levels);
+    bool is_masked = MASKED_LIGHTS != 0 && (MASKED_LIGHTS >> light & 1) != 0;
+    float lit = is_masked ? 1.0 - texelFetch(mask, pixel, 0)[light] : 1.0;
+    if ((MAPS_ADD_TO_MASK || !is_masked) && (HAS_FLAT_MAPS || HAS_CUBE_MAPS)) {
+        lit *= mapped_visibility(light, position, normal, l, has_levels);
     }
     if (BAKED_LIGHTS != 0 && (BAKED_LIGHTS >> light & 1) != 0) {
         lit *= 1.0 - texelFetch(baked, pixel, 0).r;

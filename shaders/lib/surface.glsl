@@ -106,7 +106,9 @@ void add_layers(inout Surface s, vec4 at) {
         s.clearcoat = factors.clearcoat * READ_MAP(CLEARCOAT_MAP, at).r;
         s.clearcoat_roughness = factors.clearcoat_roughness * READ_MAP(CLEARCOAT_ROUGHNESS_MAP, at).g;
         if (has_map(CLEARCOAT_NORMAL_MAP) && !LACKS_TANGENTS) {
-            s.clearcoat_normal = mapped_normal(READ_MAP(CLEARCOAT_NORMAL_MAP, at).rgb, factors.clearcoat_normal_scale);
+            vec3 texel = READ_MAP(CLEARCOAT_NORMAL_MAP, at).rgb;
+            texel.xy = 0.5 + mat2(factors.clearcoat_turn) * (texel.xy - 0.5);
+            s.clearcoat_normal = mapped_normal(texel, factors.clearcoat_normal_scale);
         }
         s.emissive *= through_clearcoat(s.clearcoat, dot(s.clearcoat_normal, to_viewer(s.position)));
     }

@@ -51,8 +51,14 @@ impl Job {
     pub fn check_targets(&self) -> Result<()> {
         self.output.iter().try_for_each(|path| output::check_target(path, &output::PICTURES))?;
         let paths = Vec::from_iter(self.targets().map(|(path, _)| path).filter(|path| !atomic::is_stream(path)));
-        if let Some(twice) = (1..paths.len()).find(|&index| paths[..index].contains(&paths[index])) {
+        let places = Vec::from_iter(paths.iter().map(|path| output::resolved(path)));
+        if let Some(twice) = (1..places.len()).find(|&index| places[..index].contains(&places[index])) {
             return Err(Error::usage(format!("`{}` is given for two outputs", paths[twice].display())));
+        }
+        if let Some(path) = self.reports.stats.iter().chain(&self.reports.capture).find(|it| Sequence::of(it).is_some())
+        {
+            let cause = "--stats and --capture write one file, so its name takes no frame number";
+            return Err(Error::usage(format!("`{}`: {cause}", path.display())));
         }
         self.targets().try_for_each(|(path, _)| output::check_target(path, &[]))
     }

@@ -46,7 +46,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
             let scene = Builtin::find(options.scene.as_deref().unwrap_or(DEFAULT_SCENE))?;
             let path = options.output.as_ref().ok_or_else(|| Error::usage("`export` needs --output OUT.ron"))?;
             output::check_target(path, &["ron"])?;
-            options.guard().write(path, output::Kind::Listed, scene.text.as_bytes())
+            options.guard().write(path, output::Kind::Exported, scene.text.as_bytes())
         }
         Some(Command::Completions { shell }) => listing::completions(shell),
         None if listings.list => listing::scenes(options.json),

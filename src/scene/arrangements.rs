@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use super::blueprint::Blueprint;
 use super::stage::{Arrival, Stage};
 use super::{Assets, Drawable, WorldTransform};
-use crate::asset::Topology;
 use crate::asset::detail::Placed;
+use crate::asset::{Clip, Model, Property, Topology};
 
 /// A scene with more is made of copies. Of the rest, the first few with each mesh and material stand for all.
 const ALL_COUNT_UP_TO: u32 = 20_000;
 const FIRST_COPIES: u32 = 16;
+/// At its very end a clip starts again.
+const CLIP_SHARES: [f32; 4] = [0.25, 0.5, 0.75, 0.9999];
 
 /// That of `start`, the stage as it is set up, and that of each thing that an action spawns.
 pub fn of(blueprint: &Blueprint, start: &Stage) -> Vec<Vec<Placed>> {
@@ -20,7 +22,23 @@ pub fn of(blueprint: &Blueprint, start: &Stage) -> Vec<Vec<Placed>> {
         stage.update(0.0, &blueprint.assets);
         Some(on(&stage, &blueprint.assets))
     });
-    spawned.chain([on(start, &blueprint.assets)]).collect()
+    spawned.chain([on(start, &blueprint.assets)]).chain(animated(blueprint, start)).collect()
+}
+
+/// Through the clips that bring rigid parts into place, as one that slides a label on or lets it grow.
+fn animated(blueprint: &Blueprint, start: &Stage) -> Vec<Vec<Placed>> {
+    let seconds = start.clips().filter(|(model, clip)| moves_parts(model, clip)).map(|(_, clip)| clip.duration);
+    let Some(seconds) = seconds.reduce(f32::max).filter(|_| start.slots < ALL_COUNT_UP_TO) else { return Vec::new() };
+    let Ok(mut stage) = Stage::new(blueprint) else { return Vec::new() };
+    let at = |share: f32| {
+        stage.update((share * seconds).into(), &blueprint.assets);
+        on(&stage, &blueprint.assets)
+    };
+    CLIP_SHARES.map(at).into()
+}
+
+fn moves_parts(model: &Model, clip: &Clip) -> bool {
+    model.skins.is_empty() && clip.channels.iter().any(|channel| channel.property != Property::MorphWeights)
 }
 
 fn on(stage: &Stage, assets: &Assets) -> Vec<Placed> {

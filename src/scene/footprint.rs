@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::file::{Effect, Entity, SceneFile};
+use super::file::{Copies, Effect, Entity, ModelSource, SceneFile};
 use super::prefab::Prefab;
 
 /// Their instances fit the smallest storage buffer that Vulkan allows.
@@ -13,7 +13,10 @@ const MAX_POSED_VERTICES: u64 = 1 << 23;
 const MAX_ANIMATED_NODES: u64 = 4_000_000;
 /// About 2 GB, with their levels of detail.
 const MAX_SHAPE_VERTICES: u64 = 16_000_000;
-const MAX_PATTERNS: usize = 256;
+/// About 3 GB, in all their maps and mip levels.
+const MAX_PATTERN_TEXELS: u64 = 1 << 27;
+/// What a material costs besides its texels.
+const LEAST_PATTERN_SIDE: u32 = 64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Footprint {
@@ -79,21 +82,30 @@ impl Footprint {
     }
 }
 
-/// Shapes and patterns are made once each, however many entities show them.
+/// Shapes, figures and patterns are made once each, however many entities show them.
 pub fn check_generated(file: &SceneFile) -> Result<(), String> {
-    let patterns = file.materials.values().filter_map(|material| Some(format!("{:?}", material.pattern.as_ref()?)));
-    let patterns = HashSet::<_>::from_iter(patterns).len();
-    if patterns > MAX_PATTERNS {
-        return Err(format!("the materials have {patterns} different patterns; the limit is {MAX_PATTERNS}"));
+    let (mut known, mut texels, mut vertices) = (HashSet::new(), 0, 0);
+    for (name, material) in &file.materials {
+        let pattern = material.pattern.as_ref().filter(|pattern| known.insert(format!("{pattern:?}")));
+        texels += pattern.map_or(0, |pattern| u64::from(pattern.side().max(LEAST_PATTERN_SIDE)).pow(2));
+        if texels > MAX_PATTERN_TEXELS {
+            let cause = format!("{texels} texels in different patterns; the limit is {MAX_PATTERN_TEXELS}");
+            return Err(format!("material `{name}` brings the scene to {cause}"));
+        }
     }
     let spawned = file.actions.iter().filter_map(|action| match &action.effect {
         Effect::Spawn(entity) | Effect::Stamp(entity) | Effect::Shoot { entity, .. } => Some(&**entity),
         _ => None,
     });
-    let (mut known, mut vertices) = (HashSet::new(), 0);
     for (number, entity) in (0..).zip(file.entities.iter().chain(spawned).flat_map(family)) {
-        let is_new = |shape: &&_| known.insert(format!("{shape:?} {:?}", entity.lightmap));
-        vertices += entity.shape.as_ref().filter(is_new).map_or(0, |shape| shape.rough_vertex_count());
+        let (description, count) = match (&entity.shape, &entity.model) {
+            (Some(shape), _) => (format!("{shape:?} {:?}", entity.lightmap), shape.rough_vertex_count()),
+            (_, Some(ModelSource::Figure(figure))) => (format!("{figure:?}"), figure.rough_vertex_count()),
+            _ => continue,
+        };
+        // What is covered keeps its own list of triangles.
+        let is_covered = entity.children.iter().any(|child| matches!(child.copies, Some(Copies::Cover { .. })));
+        vertices += count * (u64::from(known.insert(description)) + u64::from(is_covered));
         if vertices > MAX_SHAPE_VERTICES {
             let cause = format!("about {vertices} vertices in different shapes; the limit is {MAX_SHAPE_VERTICES}");
             return Err(refusal(entity.name.as_deref(), number, cause));

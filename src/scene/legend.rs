@@ -1,5 +1,7 @@
 //! Says what a scene's keys and clicks do, from its actions.
 
+use std::collections::BTreeSet;
+
 use super::Scene;
 use super::actions::{Action, Effect};
 use super::blueprint::Origin;
@@ -34,8 +36,8 @@ impl Scene {
 
     /// Warns of each setting that does nothing, for lack of another that neither an action nor the user has changed.
     pub(crate) fn warn_of_idle_settings(&self) {
-        let steps = self.blueprint.actions.iter().flat_map(|action| assignments(&action.effect));
-        let changed_by_actions = Vec::from_iter(steps.map(Assignment::key));
+        let steps = || self.blueprint.actions.iter().flat_map(|action| assignments(&action.effect));
+        let (changed_by_actions, mut idle) = (Vec::from_iter(steps().map(Assignment::key)), BTreeSet::new());
         let is_overridden = |key: &str| self.overrides.iter().any(|own| own.key() == key);
         let is_written = matches!(self.blueprint.origin, Origin::Text { .. } | Origin::Archive);
         let written = self.blueprint.settings.iter().filter(|it| is_written && !is_overridden(it.key()));
@@ -47,9 +49,17 @@ impl Scene {
                     !is_overridden(key) && !changed_by_actions.contains(&key)
                 }
             {
-                tracing::warn!("`{}` does nothing without `{need}`", assignment.key());
+                idle.insert((assignment.key(), need));
             }
         }
+        for assignment in steps().filter(|_| is_written) {
+            let mut settings = self.settings.clone();
+            assignment.apply(&mut settings);
+            let unmet = assignment.unmet_need(&settings);
+            let lasting = unmet.filter(|(key, _)| !is_overridden(key) && !changed_by_actions.contains(key));
+            idle.extend(lasting.map(|(_, need)| (assignment.key(), need)));
+        }
+        idle.iter().for_each(|(key, need)| tracing::warn!("`{key}` does nothing without `{need}`"));
     }
 
     /// The settings that may not be as a new run would have them at this time: the user's input changes some, and

@@ -10,9 +10,9 @@ use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
 use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use super::stage::Address;
-use super::subject::{Presence, Standing, is_invisible};
+use super::subject::{Standing, is_invisible};
 use super::{Assets, MapId, MaterialId, MeshId};
-use crate::asset::{Aabb, Model, Node, Topology};
+use crate::asset::{Aabb, Model, Node, Presence, Topology};
 use crate::names::unknown_name;
 use crate::sim::{Rigid, Weave};
 

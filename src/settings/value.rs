@@ -104,6 +104,9 @@ impl Value for EnvironmentSource {
             "none" => Ok(Self::None),
             "sky" => Ok(Self::Sky),
             "clouds" => Ok(Self::Clouds),
+            path if path.contains(char::is_control) => {
+                Err(format!("{path:?}: in quotes, a backslash starts an escape; write paths with `/`"))
+            }
             path if Path::new(path).extension().is_some() => Ok(Self::File(path.into())),
             _ => Err(unknown_name("value", text, ["none", "sky", "clouds"])
                 + ", or give the path of an image, such as an .hdr or .exr file"),

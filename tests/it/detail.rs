@@ -1,8 +1,9 @@
 //! Levels of detail, against true spheres.
 
 use glam::{DVec3, UVec2, dvec3};
+use serde_json::json;
 
-use crate::support::{Camera, Lab, MATTE, With, ron, scene, sun};
+use crate::support::{Camera, Gltf, Lab, MATTE, With, ron, scene, sun};
 
 const RADIUS: f64 = 0.5;
 const TO_SUN: DVec3 = dvec3(-0.36, 0.8, 0.48);
@@ -71,6 +72,30 @@ fn a_shell_hides_what_is_just_under_it_at_any_distance() {
         let shown = lab.render(both).sum();
         assert!(shown.x <= 1.0 && shown.y > 10.0, "{shown} at {distance} m");
     }
+}
+
+#[test]
+fn so_does_one_that_a_clip_brings_into_place() {
+    let mut gltf = Gltf::default();
+    let mut ball = |radius: f32, rings: u16, color| {
+        let point = |ring: u16, step: u16| {
+            let [tilt, turn] = [ring, step].map(|it| f32::from(it) * std::f32::consts::PI / f32::from(rings));
+            glam::vec3(tilt.sin() * turn.sin(), tilt.cos(), tilt.sin() * turn.cos())
+        };
+        let width = 2 * rings + 1;
+        let normals = Vec::from_iter((0..(rings + 1) * width).map(|it| point(it / width, it % width)));
+        let corners = (0..rings * width).filter(|it| it % width < width - 1);
+        let indices = corners.flat_map(|it| [0, width, 1, 1, width, width + 1].map(|step| [it + step]));
+        let [positions, normals] = [radius, 1.0]
+            .map(|length| gltf.floats(&Vec::from_iter(normals.iter().map(|it| (*it * length).to_array()))));
+        let indices = gltf.shorts(&Vec::from_iter(indices));
+        let primitive = json!({"attributes": {"POSITION": positions, "NORMAL": normals}, "indices": indices});
+        gltf.show(primitive, Gltf::unlit(color), json!({}))
+    };
+    let [_, shell] = [ball(1.0, 48, [1.0, 0.0, 0.0, 1.0]), ball(1.004, 40, [0.0, 1.0, 0.0, 1.0])];
+    gltf.clip((shell, "scale"), "LINEAR", &[0.0, 1.0, 2.0], &[[0.0; 3], [1.0; 3], [1.0; 3]]);
+    let shown = Lab::new(Camera::front(6.0)).render_at(&mut gltf.open(), 1.5).sum();
+    assert!(shown.x <= 1.0 && shown.y > 10.0, "{shown}");
 }
 
 #[test]

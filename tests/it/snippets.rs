@@ -104,7 +104,10 @@ fn cached_shadows_follow_a_surfaces_holes_and_the_choice_of_snippet() {
 #[test]
 fn mistakes_are_refused_with_their_file_and_line() {
     let surface = r#"surface: ["0.glsl"]"#;
-    let cases: [(&str, &str, &[&str]); 12] = [
+    let cases: [(&str, &str, &[&str]); _] = [
+        ("\nvec3 surface(Surface s) { return vec3(1); }", surface, &["0.glsl:2:", "`void surface(inout Surface s)`"]),
+        ("float f(float x { return x; }\nvoid surface(inout Surface s) {}", surface, &["0.glsl:1:", "`(` has no `)`"]),
+        ("#ifdef GL_ES\n#endif\nvoid surface(inout Surface s) {\n", surface, &["0.glsl:3:", "`{` has no `}`"]),
         ("/* a\nb */ void surface(inout Surface s) {\n s.colour = vec3(1);\n}", surface, &["0.glsl:3:", "colour"]),
         ("void surface(inout Surface s) {\n s.alpha = saturate(2.0);\n}", surface, &["0.glsl:2:", "saturate"]),
         ("\nuniform sampler2D it;\nvoid surface(inout Surface s) {}", surface, &["0.glsl:2:", "`uniform`"]),

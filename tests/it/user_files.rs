@@ -63,6 +63,25 @@ fn made_tangents_follow_a_texture_transform() {
 }
 
 #[test]
+fn a_clearcoats_normal_map_follows_its_own_transform() {
+    let coated = |texel: [u8; 4], transform: Value| {
+        file(|file| {
+            let [flat, bumps] = [[128, 128, 255, 255], texel].map(|texel| file.texture(1, json!({}), |_, _| texel));
+            let map = json!({"index": bumps, "extensions": {"KHR_texture_transform": transform}});
+            let coat = json!({"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.4, "clearcoatNormalTexture": map});
+            let mut material = matte();
+            material["normalTexture"] = json!({"index": flat});
+            material["extensions"] = json!({"KHR_materials_clearcoat": coat});
+            file.show_square(material, json!({}));
+        })
+    };
+    let twin = coated([160, 170, 245, 255], json!({}));
+    // The map's U runs along the mesh's V, which is downwards, and so its green points to the right.
+    assert_twins(&coated([85, 160, 245, 255], json!({"rotation": PI / 2.0})), &twin);
+    assert_twins(&coated([160, 85, 245, 255], json!({"scale": [1, -2]})), &twin);
+}
+
+#[test]
 fn morphs_move_colours_and_each_of_many_uv_sets() {
     // Each map is black where U is under a half, and reads a set of its own.
     let painted = |is_morphed: bool| {
@@ -152,6 +171,23 @@ fn a_small_model_on_a_huge_floor_is_framed_and_casts() {
     let shadowed = |image: &Image| image.pixels().filter(|(_, light)| light.x < 0.2).count() as f64;
     assert!(shadowed(&small) > 300.0);
     assert_near(shadowed(&huge) / shadowed(&small), 1.0, 0.03);
+}
+
+#[test]
+fn it_casts_too_when_something_stands_far_away() {
+    let with_tower = |distance: f64| {
+        file(|file| {
+            file.show_square(matte(), json!({"scale": [0.06, 0.06, 0.06], "translation": [0, 0.06, 0]}));
+            file.show_square(matte(), json!({"translation": [distance, 1, 0]}));
+            let lying = [-(0.5f64.sqrt()), 0.0, 0.0, 0.5f64.sqrt()];
+            file.show_square(matte(), json!({"scale": [distance, distance, 1], "rotation": lying}));
+        })
+    };
+    let lab = &mut Lab::new(Camera::new([0.0, 0.3, -0.2], [0.0, 0.0, 0.0]));
+    let [huge, small] = [5000.0, 4.0].map(|it| lab.render(with_tower(it).open().with("shadows.technique", "pcf")));
+    let shadowed = |image: &Image| image.pixels().filter(|(_, light)| light.x < 0.3).count() as f64;
+    assert!(shadowed(&small) > 300.0);
+    assert_near(shadowed(&huge) / shadowed(&small), 1.0, 0.15);
 }
 
 #[test]

@@ -19,7 +19,8 @@ pub use sequence::Sequence;
 
 pub const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "exr"];
 
-/// Checks that the folder exists, or can be made for a sequence, and that the name ends in one of `extensions`, if there are any.
+/// Checks that the folder exists, or can be made for a sequence, and that the name ends in one of `extensions`, if
+/// there are any.
 pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
     if !extensions.is_empty() && !extensions.iter().any(|extension| has_extension(path, extension)) {
         return Err(Error::usage(format!("`{}` has to end in .{}", path.display(), extensions.join(" or ."))));
@@ -35,6 +36,12 @@ pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
         .is_dir()
         .then_some(())
         .ok_or_else(|| Error::in_file(path, format!("there is no folder `{}`", folder.display())))
+}
+
+/// The same for every spelling of a path, whether or not the file exists yet.
+pub fn resolved(path: &Path) -> PathBuf {
+    let in_folder = |_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default()));
+    path.canonicalize().or_else(in_folder).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 
 /// The last frame: linear light for `.exr`, otherwise the finished picture.

@@ -29,7 +29,9 @@ pub enum Kind {
     /// Statistics or a comparison, as JSON.
     Figures,
     Archive,
-    /// A scene file, a capture or a raw buffer.
+    /// A built-in scene's text.
+    Exported,
+    /// A capture or a raw buffer.
     Listed,
 }
 
@@ -42,7 +44,8 @@ impl Kind {
         match self {
             Self::Sealed => find_seal(&bytes).is_some_and(|(place, sum)| bytes[place..].starts_with(sum.as_bytes())),
             Self::Figures => serde_json::from_slice(&bytes).is_ok_and(|json| are_figures(&json)),
-            _ => Builtin::ALL.iter().any(|scene| scene.text.as_bytes() == bytes) || is_listed(&bytes),
+            Self::Exported => Builtin::ALL.iter().any(|scene| scene.text.as_bytes() == bytes),
+            _ => is_listed(&bytes),
         }
     }
 }
@@ -79,7 +82,7 @@ pub fn list(bytes: &[u8]) {
     _ = ledger().map(attempt);
 }
 
-fn is_listed(bytes: &[u8]) -> bool {
+pub fn is_listed(bytes: &[u8]) -> bool {
     ledger().and_then(|path| fs::read_to_string(path).ok()).is_some_and(|lines| lines.contains(&ledger_line(bytes)))
 }
 

@@ -24,9 +24,12 @@ impl<'a> Sequence<'a> {
                 let (width, after) = name[start + 1..].split_once('d')?;
                 (if width.is_empty() { 1 } else { width.parse::<u8>().ok()?.into() }, after)
             };
-            // `take#2` and `50%done` are plain names.
-            let is_word = name.len() - start - after.len() <= 1 + usize::from(mark == "%")
-                && after.starts_with(char::is_alphanumeric);
+            // `take#2`, `50%done` and the escaped space in `a%20desk` are parts of plain names.
+            let is_word = after.starts_with(char::is_alphanumeric)
+                && match &name[start..name.len() - after.len()] {
+                    "%d" => name[..start].ends_with(|it: char| it.is_ascii_digit()),
+                    written => ["#", "%20d"].contains(&written),
+                };
             (!is_word).then_some(Self { pattern, before: &name[..start], digits, after })
         })
     }
@@ -58,6 +61,10 @@ mod tests {
         for (pattern, name) in cases.into_iter().chain([("f_#####.exr", "f_00012.exr"), ("5%_%d.png", "5%_12.png")]) {
             assert_eq!(numbered(pattern).as_deref(), Some(name));
         }
-        assert_eq!(["take#2.png", "50%done.png", "%d/a.png", "a.png"].map(numbered), [None, None, None, None]);
+        assert_eq!(numbered("f%dx.png").unwrap(), "f12x.png");
+        assert_eq!(
+            ["take#2.png", "50%done.png", "a%20desk.png", "%d/a.png", "a.png"].map(numbered),
+            [const { None }; 5]
+        );
     }
 }

@@ -83,17 +83,22 @@ impl Viewer {
         }
     }
 
-    /// The scene's own file is replaced freely, as long as it holds the text that the scene came from.
+    /// The scene's own file is replaced freely, as long as it holds the text that the scene came from. So is an earlier
+    /// save of this scene under this name. One of another scene holds the user's work.
     fn save(&mut self, path: &Path) -> Result<()> {
         output::check_target(path, &["ron"])?;
+        let place = output::resolved(path).into_os_string();
+        let record = |bytes: &[u8]| [self.scene.name().as_bytes(), place.as_encoded_bytes(), bytes].concat();
+        let is_earlier_save = std::fs::read(path).is_ok_and(|bytes| provenance::is_listed(&record(&bytes)));
+        let guard = output::Guard { force: self.guard.force || is_earlier_save };
         match self.scene.is_unchanged_in(path) {
             Some(true) => {}
-            Some(false) => self.guard.check_owner(path, output::Kind::Listed)?,
-            None => self.guard.check(path, output::Kind::Listed)?,
+            Some(false) => guard.check_owner(path, output::Kind::Exported)?,
+            None => guard.check(path, output::Kind::Exported)?,
         }
         let bytes = self.scene.to_file(path)?;
         atomic::write(path, &bytes)?;
-        provenance::list(&bytes);
+        provenance::list(&record(&bytes));
         self.announce(path)
     }
 

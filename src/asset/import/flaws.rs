@@ -2,16 +2,18 @@
 
 use bytemuck::Pod;
 
-use super::job::{Job, Result};
+use super::job::Job;
 use crate::asset::Mesh;
 
 const WARNING: &str = "some vertices hold NaN or infinity; \
     faces without a position are left out, and other such values are replaced";
 
-/// A normal or tangent becomes zero, for which one is made later.
-pub fn mend(job: &Job, mesh: &mut Mesh) -> Result<()> {
+pub const NOTHING_LEFT: &str = "every face has a position that is `NaN` or infinite";
+
+/// A normal or tangent becomes zero, for which one is made later. The mesh may be left with no indices.
+pub fn mend(job: &Job, mesh: &mut Mesh) {
     if !mesh.positions.iter().all(|position| position.is_finite()) {
-        drop_unplaced(mesh)?;
+        drop_unplaced(mesh);
         job.warn(WARNING);
     }
     for vectors in [&mut mesh.positions, &mut mesh.normals] {
@@ -27,7 +29,6 @@ pub fn mend(job: &Job, mesh: &mut Mesh) -> Result<()> {
         replace(job, &mut target.colors, 0.0);
         target.uvs.iter_mut().for_each(|uvs| replace(job, uvs, 0.0));
     }
-    Ok(())
 }
 
 /// Fills each vector that is not finite with `stand_in`.
@@ -38,12 +39,10 @@ pub fn replace<T: Pod>(job: &Job, vectors: &mut [T], stand_in: f32) {
     }
 }
 
-fn drop_unplaced(mesh: &mut Mesh) -> Result<()> {
+fn drop_unplaced(mesh: &mut Mesh) {
     let is_placed = |face: &&[u32]| face.iter().all(|&index| mesh.positions[index as usize].is_finite());
     mesh.indices = mesh.indices.chunks(mesh.topology.corners()).filter(is_placed).flatten().copied().collect();
-    let first = mesh.indices.first().ok_or("every face has a position that is `NaN` or infinite")?;
     // The vertices that are left over must not widen the mesh's bounds.
-    let inside = mesh.positions[*first as usize];
+    let inside = mesh.indices.first().map(|&first| mesh.positions[first as usize]).unwrap_or_default();
     mesh.positions.iter_mut().filter(|position| !position.is_finite()).for_each(|position| *position = inside);
-    Ok(())
 }

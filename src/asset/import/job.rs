@@ -67,8 +67,9 @@ impl<'a> Job<'a> {
     /// The file that `name` means, from the first of `referrers` beside which there is one. The error follows the name.
     pub fn locate(&self, referrers: &[&Path], name: &str) -> Result<Option<PathBuf>> {
         let mut outcome = Ok(None);
-        for referrer in referrers {
-            match self.finder.locate(referrer, name) {
+        let link_targets = referrers.iter().filter(|it| it.is_symlink()).flat_map(|link| link.canonicalize());
+        for referrer in referrers.iter().map(PathBuf::from).chain(link_targets) {
+            match self.finder.locate(&referrer, name) {
                 Ok(Some(path)) => return Ok(Some(path)),
                 other => outcome = outcome.and(other),
             }

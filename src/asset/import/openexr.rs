@@ -1,5 +1,6 @@
 //! Finds the picture among an OpenEXR file's channels, and brings it to the primaries of sRGB.
 
+use std::cell::Cell;
 use std::io::Cursor;
 
 use exr::meta::MetaData;
@@ -31,9 +32,9 @@ struct Layer {
 
 pub fn decode(job: &Job, bytes: &[u8], pixel_bytes: usize) -> Result<Rgba32FImage> {
     let headers = MetaData::read_from_buffered(bytes, false).map_err(|error| error.to_string())?.headers;
-    let layers = headers.iter().filter(|header| !header.deep).flat_map(|it| layers(it).map(move |layer| (it, layer)));
-    let best = layers.min_by_key(|(_, layer)| (layer.is_grey, !layer.is_main()));
-    let (header, Layer { is_grey, channels }) = best.ok_or("has neither R, G and B channels nor a grey one")?;
+    let layers = headers.iter().enumerate().flat_map(|(part, it)| layers(it).map(move |layer| (part, it, layer)));
+    let best = layers.min_by_key(|(_, header, layer)| (layer.is_grey, !layer.is_main(header)));
+    let (part, header, Layer { is_grey, channels }) = best.ok_or("has neither R, G and B channels nor a grey one")?;
     headers.iter().try_for_each(|it| limits::IMAGE_SIDE.check(it.layer_size.0.max(it.layer_size.1)))?;
 
     let window = header.shared_attributes.display_window;
@@ -42,29 +43,36 @@ pub fn decode(job: &Job, bytes: &[u8], pixel_bytes: usize) -> Result<Rgba32FImag
     let corner = header.own_attributes.layer_position;
     let offset = IVec2::new(corner.0, corner.1).saturating_sub(IVec2::new(window.position.0, window.position.1));
     let to_srgb = header.shared_attributes.chromaticities.and_then(to_srgb);
-    let set = move |image: &mut Rgba32FImage, at: exr::math::Vec2<usize>, (r, g, b, a): (f32, f32, f32, f32)| {
-        let at = offset.saturating_add(IVec2::new(at.0 as i32, at.1 as i32)).as_uvec2();
-        let color = match to_srgb {
-            _ if is_grey => Vec3::splat(r),
-            // A sun that overflowed must not spoil the sums.
-            Some(matrix) => matrix * Vec3::new(r, g, b).map(|it| if it == f32::INFINITY { 65_504.0 } else { it }),
-            None => Vec3::new(r, g, b),
+    let set =
+        move |image: &mut Option<Rgba32FImage>, at: exr::math::Vec2<usize>, (r, g, b, a): (f32, f32, f32, f32)| {
+            let at = offset.saturating_add(IVec2::new(at.0 as i32, at.1 as i32)).as_uvec2();
+            let color = match to_srgb {
+                _ if is_grey => Vec3::splat(r),
+                // A sun that overflowed must not spoil the sums.
+                Some(matrix) => matrix * Vec3::new(r, g, b).map(|it| if it == f32::INFINITY { 65_504.0 } else { it }),
+                None => Vec3::new(r, g, b),
+            };
+            if let Some(image) = image.as_mut().filter(|_| at.cmplt(size).all()) {
+                image.put_pixel(at.x, at.y, Rgba(color.extend(a).into()));
+            }
         };
-        if at.cmplt(size).all() {
-            image.put_pixel(at.x, at.y, Rgba(color.extend(a).into()));
-        }
-    };
     let [red, green, blue, alpha] = channels.each_ref().map(String::as_str);
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().specific_channels();
-    let reader = reader.required(red).optional(green, 0.0).optional(blue, 0.0).optional(alpha, 1.0);
-    let reader = reader.collect_pixels(|_, _| Rgba32FImage::new(size.x, size.y), set);
-    let image = reader.first_valid_layer().all_attributes().from_buffered(Cursor::new(bytes));
-    Ok(image.map_err(|error| error.to_string())?.layer_data.channel_data.pixels)
+    let reader = reader.optional(red, 0.0).optional(green, 0.0).optional(blue, 0.0).optional(alpha, 1.0);
+    // Parts are set up in their order, and may have channels of the same names.
+    let next_part = Cell::new(0);
+    let is_wanted = || next_part.replace(next_part.get() + 1) == part;
+    let reader = reader.collect_pixels(|_, _| is_wanted().then(|| Rgba32FImage::new(size.x, size.y)), set);
+    let image = reader.all_layers().all_attributes().from_buffered(Cursor::new(bytes));
+    let parts = image.map_err(|error| error.to_string())?.layer_data;
+    Ok(parts.into_iter().find_map(|it| it.channel_data.pixels).expect("the wanted part"))
 }
 
 impl Layer {
-    fn is_main(&self) -> bool {
-        MAIN_LAYERS.contains(&self.channels[0].rsplit('.').nth(1).unwrap_or_default().to_lowercase().as_str())
+    fn is_main(&self, header: &Header) -> bool {
+        let part = header.own_attributes.layer_name.as_ref().map(ToString::to_string).unwrap_or_default();
+        let name = self.channels[0].rsplit('.').nth(1).or(part.rsplit('.').next()).unwrap_or_default();
+        MAIN_LAYERS.contains(&name.to_lowercase().as_str())
     }
 }
 
@@ -77,7 +85,7 @@ fn layers(header: &Header) -> impl Iterator<Item = Layer> {
             "r" => ["g", "b", "a"],
             "red" => ["green", "blue", "alpha"],
             "R" | "Y" => ["G", "B", "A"],
-            _ if is_alone && !["A", "G", "B"].contains(&channel) => ["G", "B", "A"],
+            _ if is_alone && channel != "A" => ["absent green", "absent blue", "A"],
             _ => return None,
         };
         let [green, blue, alpha] = siblings.map(|sibling| format!("{layer}{sibling}"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use crate::asset::{Aabb, Interpolation, Mesh, Model, Node, Property};
+use crate::asset::{Aabb, Interpolation, Mesh, Model, Node, Presence, Property};
 
 /// In metres. Within it, floats are a quarter of a millimetre apart at most.
 const NEAR: f32 = 4096.0;
@@ -14,9 +14,11 @@ const FAR_RADII: f32 = 8.0;
 
 /// The point to measure from, which is zero for all but a far model. It is a whole number of metres.
 pub fn choose(bounds: Aabb) -> Vec3 {
-    let distance = bounds.center().length();
-    let is_far = distance.is_finite() && distance > NEAR.max(FAR_RADII * bounds.half_size().length());
-    if is_far { bounds.center().round() } else { Vec3::ZERO }
+    if is_far(bounds.center(), bounds) { bounds.center().round() } else { Vec3::ZERO }
+}
+
+fn is_far(point: Vec3, bounds: Aabb) -> bool {
+    point.is_finite() && point.length() > NEAR.max(FAR_RADII * bounds.half_size().length())
 }
 
 /// `translations` are those of the nodes, with all the digits that the file has.
@@ -34,10 +36,13 @@ pub fn recentre(model: &mut Model, translations: &[DVec3]) {
         worlds.push(node.parent.map_or(*local, |parent| worlds[parent] * *local));
     }
     let boxes = own_bounds(model);
-    let shown = boxes.iter().zip(&worlds).filter(|(_, world)| world.matrix3.determinant() != 0.0);
-    let bounds = shown.map(|(own, world)| own.transformed(&world.as_affine3a())).fold(Aabb::EMPTY, Aabb::union);
+    let placed = || boxes.iter().zip(&worlds).filter(|it| !it.0.is_empty()).map(|(own, it)| (*own, it.as_affine3a()));
+    let largest = placed().map(|(own, world)| Presence::of(own, &world)).fold(Presence::default(), Presence::max);
+    let shown = placed().filter(|(own, world)| !Presence::of(*own, world).is_speck_beside(largest));
+    let bounds = shown.map(|(own, world)| own.transformed(&world)).fold(Aabb::EMPTY, Aabb::union);
     model.origin = choose(bounds);
-    if model.origin == Vec3::ZERO {
+    // One node may undo the large numbers of another, or of its vertices.
+    if model.origin == Vec3::ZERO && !worlds.iter().any(|world| is_far(world.translation.as_vec3(), bounds)) {
         return;
     }
 

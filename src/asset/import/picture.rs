@@ -55,7 +55,9 @@ pub fn decode_any(job: &Job, name: &str, bytes: &[u8], pixel_bytes: usize) -> Re
     // Some TGA files start as an icon does.
     let named_tga = ImageFormat::from_path(name).ok().filter(|format| *format == ImageFormat::Tga);
     let signed = image::guess_format(bytes).ok().filter(|format| *format != ImageFormat::Ico || named_tga.is_none());
-    match signed.or(named_tga) {
+    // Its third byte says whether it has a palette, colours or greys, and whether they are compressed.
+    let likely_tga = matches!(bytes, [_, 0 | 1, 1..=3 | 9..=11, ..]).then_some(ImageFormat::Tga);
+    match signed.or(named_tga).or(likely_tga) {
         Some(ImageFormat::OpenExr) => openexr::decode(job, bytes, pixel_bytes).map(Into::into),
         Some(format) => {
             let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder();

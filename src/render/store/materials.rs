@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat2, Vec2, Vec3, Vec4};
 
 use super::Placeholders;
 use super::textures::Textures;
@@ -177,6 +177,7 @@ fn factors(material: &Material) -> MaterialFactors {
         occlusion_strength: material.occlusion_strength,
         clearcoat: material.clearcoat,
         clearcoat_roughness: material.clearcoat_roughness,
+        clearcoat_turn: clearcoat_turn(material).to_cols_array().into(),
         clearcoat_normal_scale: material.clearcoat_normal_scale,
         transmission: material.transmission,
         ior: material.ior,
@@ -194,6 +195,16 @@ fn factors(material: &Material) -> MaterialFactors {
         Reflectance::Film(film) => factors.film_thickness = Vec2::new(film.thickness.0.0, film.thickness.1.0),
     }
     factors
+}
+
+fn clearcoat_turn(material: &Material) -> Mat2 {
+    // Where the map's red and green point, in the mesh's UVs. Green points along -V.
+    let axes = |map: Map| {
+        let matrix = material.maps[map as usize].as_ref()?.uv_transform.matrix2;
+        let right = matrix.inverse().x_axis.try_normalize()?;
+        Some(Mat2::from_cols(right, -right.perp() * matrix.determinant().signum()))
+    };
+    axes(Map::Normal).zip(axes(Map::ClearcoatNormal)).map_or(Mat2::IDENTITY, |(base, coat)| base.transpose() * coat)
 }
 
 fn uv_mapping(texture: &Texture) -> UvMapping {

@@ -24,7 +24,7 @@ use crate::graph::{Buffer, Geometry, Graph, RasterState, Result, Sampled};
 use crate::scene::{Drawable, Moves, Revisions, Scene, WorldTransform};
 use crate::settings::{Culling, HeightMode, Settings, ShadowTechnique};
 use batches::Sorted;
-pub use batches::{Batches, Entry, LEVELS, RunKey};
+pub use batches::{Batches, Entry, LEVELS, Run, RunKey};
 use deformers::Deformers;
 use instances::Instances;
 pub use maps::StoredMap;
@@ -171,6 +171,11 @@ impl Store {
             surface_snippet: self.chosen(&stored.surface_snippets),
             ..stored.inputs.clone()
         }
+    }
+
+    pub fn has_holes(&self, key: &RunKey) -> bool {
+        let inputs = &self.materials.get(key.material).inputs;
+        inputs.is_cut_out || inputs.is_dithered
     }
 
     pub fn deform(&self, key: &RunKey) -> DeformInputs {

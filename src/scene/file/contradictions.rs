@@ -42,7 +42,26 @@ fn visit(root: &Node, node: &Node, generations: usize) -> Finding {
     {
         tracing::warn!("the camera's `target: {}` is its own `eye`, so it looks along -Z", target.source());
     }
+    warn_of_likely_slips(node);
     node.items.iter().try_for_each(|item| visit(root, item, generations))
+}
+
+/// These are valid, and a stored file may mean them.
+fn warn_of_likely_slips(node: &Node) {
+    let number = |key| ron::from_str::<f64>(node.field(key)?.content().source()).ok();
+    if node.head == "Time" && number("until").zip(number("at")).is_some_and(|(until, at)| until < at) {
+        tracing::warn!("line {}: `{}` ends before it starts", node.line(), node.source());
+    }
+    let is_light = ["Directional", "Point", "Spot"].contains(&node.head);
+    if let Some(color) = node.field(if is_light { "color" } else { "emissive" })
+        && let Ok((red, green, blue)) = ron::from_str::<(u8, u8, u8)>(color.source())
+        && red.max(green).max(blue) >= 100
+    {
+        let (line, key, value) = (color.line(), &color.key, color.source());
+        tracing::warn!(
+            "line {line}: `{key}: {value}` is linear, with white at 1; for sRGB write \"#{red:02x}{green:02x}{blue:02x}\""
+        );
+    }
 }
 
 /// Saying the same twice does no harm, and nor do materials that nothing uses.

@@ -43,8 +43,15 @@ pub fn in_place_of(before: &str, field: &Node) -> Option<String> {
     let triple =
         if field.key == "rotation" { format!("(0, {value}, 0)") } else { format!("({value}, {value}, {value})") };
     let bare = field.string().unwrap_or_default();
+    let number = value.parse::<f64>().ok();
+    // As `gravity: (0, -9.81, 0)` means 9.81.
+    let main_item = items.iter().find(|item| item.parse() != Ok(0.0)).filter(|_| !field.holds_fields());
     let repairs = [
         format!("[{value}]"),
+        number.map(|number| number.round().to_string()).unwrap_or_default(),
+        number.map_or_else(|| value.to_lowercase(), |number| (number != 0.0).to_string()),
+        format!("{}({})", field.head, &value[field.head.len()..]),
+        value.replacen(')', "())", 1),
         format!("File({value})"),
         format!("File(path: {value})"),
         triple,
@@ -52,14 +59,20 @@ pub fn in_place_of(before: &str, field: &Node) -> Option<String> {
         bare.clone(),
         format!("({})", items.join(", ")),
         format!("[{}]", items.join(", ")),
-        items.first().map_or_else(|| format!("\"{value}\""), |first| first.to_string()),
+        main_item.map_or_else(|| format!("\"{value}\""), |item| item.trim_start_matches('-').into()),
     ];
     // A list or struct with nothing in it would teach nothing.
     let repairs = repairs.into_iter().filter(|it| !["", "()", "[]"].contains(&it.as_str()));
     let head = if bare.is_empty() { field.head } else { &bare };
     let is_known = search.variants(before).is_some_and(|names| names.contains(&head));
     let named = |search: &mut Search| is_known.then(|| search.completed(before, head, &items, DEEPEST))?;
-    search.first(before, repairs).or_else(|| named(&mut search)).or_else(|| search.any(before, DEEPEST))
+    let listed = |search: &mut Search| {
+        let item = field.items.first().filter(|item| value.starts_with('[') && !item.head.is_empty())?;
+        let given = Vec::from_iter(item.items.iter().map(Node::source));
+        search.completed(&format!("{before}["), item.head, &given, DEEPEST).map(|item| format!("[{item}]"))
+    };
+    let kept = search.first(before, repairs).or_else(|| named(&mut search)).or_else(|| listed(&mut search));
+    kept.or_else(|| search.any(before, DEEPEST))
 }
 
 struct Search {

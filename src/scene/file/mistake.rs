@@ -17,9 +17,13 @@ pub fn explain(text: &str, error: &SpannedError) -> String {
         Error::Message(cause) if cause.starts_with("setting") => cause.clone(),
         code @ (Error::MissingStructField { .. } | Error::DuplicateStructField { .. }) => code.to_string(),
         code => {
-            let root = Node::parse(text);
-            let field = root.field_at(offset_of(text, error.span.end));
-            field.and_then(|field| about_field(text, field, code)).unwrap_or_else(|| code.to_string())
+            let (root, offset) = (Node::parse(text), offset_of(text, error.span.end));
+            let about_line = || {
+                let line = text.lines().nth(error.span.end.line - 1).unwrap_or_default();
+                if line.trim().is_empty() { code.to_string() } else { format!("{code} in `{}`", shortened(line)) }
+            };
+            let about_field = || about_field(text, root.field_at(offset)?, code);
+            about_bare_list(&root, offset).or_else(about_field).unwrap_or_else(about_line)
         }
     }
 }
@@ -31,6 +35,17 @@ pub fn too_deep() -> String {
 fn offset_of(text: &str, place: Position) -> usize {
     let line_start: usize = text.split_inclusive('\n').take(place.line - 1).map(str::len).sum();
     line_start + text[line_start..].chars().take(place.col - 1).map(char::len_utf8).sum::<usize>()
+}
+
+/// As in `position: 1, 2, 3`.
+fn about_bare_list(node: &Node, offset: usize) -> Option<String> {
+    let inner = node.items.iter().rposition(|item| item.value_start() <= offset)?;
+    let is_bare = |item: &&Node| item.key.is_empty() && item.source().parse::<f64>().is_ok();
+    let field = node.items[..inner].last().filter(|field| !field.key.is_empty() && is_bare(&&node.items[inner]));
+    let Some(field) = field else { return about_bare_list(&node.items[inner], offset) };
+    let values = std::iter::once(field).chain(node.items[inner..].iter().take_while(is_bare)).map(Node::source);
+    let (key, values) = (&field.key, Vec::from_iter(values).join(", "));
+    Some(format!("`{key}: {values}` lacks brackets; write it like `{key}: ({values})`"))
 }
 
 /// `None` if the mistake is one of punctuation, which no one field is to blame for.
@@ -54,7 +69,8 @@ fn about_field(text: &str, field: &Node, code: &Error) -> Option<String> {
         }
         _ if is_unfinished || (is_punctuation && (field.holds_fields() || value.starts_with('['))) => return None,
         _ if key == "scale" && field.items.len() == 3 => {
-            format!("`scale: {value}`: it takes one number; for three, write `stretch: {value}`")
+            let three = Vec::from_iter(field.items.iter().map(Node::source)).join(", ");
+            format!("`scale: {value}`: it takes one number; for three, write `stretch: ({three})`")
         }
         _ => {
             let wrong = format!("`{key}: {}` has the wrong form", shortened(value));

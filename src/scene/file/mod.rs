@@ -161,7 +161,8 @@ impl Source {
 
     /// An error at the place where `name` stands.
     pub fn error_at(&self, name: &Name, cause: impl ToString) -> AssetError {
-        match name.offset_in(&self.text) {
+        // A name with escapes is a copy, and has to be looked for.
+        match name.offset_in(&self.text).or_else(|| Some(self.text.find(&format!("{:?}", name.text))? + 1)) {
             // The name's place is that of its opening quote.
             Some(offset) => self.error_at_offset(offset.saturating_sub(1), &cause.to_string()),
             None => AssetError::new(&self.path, readable(&cause.to_string())),

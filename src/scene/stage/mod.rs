@@ -15,10 +15,10 @@ use super::footprint::Footprint;
 use super::placement::Placement;
 use super::posing::Deformation;
 use super::prefab::find_clip;
-use super::subject::{Presence, Standing};
+use super::subject::Standing;
 use super::workload::Load;
 use super::{Assets, Camera, studio};
-use crate::asset::{Aabb, AssetError, Lens, LightKind};
+use crate::asset::{Aabb, AssetError, Clip, Lens, LightKind, Model, Presence};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::sim::Simulation;
@@ -207,6 +207,11 @@ impl Stage {
     /// The drawables of the selected object.
     pub fn selected(&self) -> &[Entity] {
         self.selection.as_ref().map_or(&[], |selection| &selection.drawables)
+    }
+
+    /// Those that the models play by themselves.
+    pub(super) fn clips(&self) -> impl Iterator<Item = (&Model, &Clip)> {
+        self.actors.iter().filter_map(|actor| Some((&*actor.rig.model, &actor.rig.model.clips[actor.own_clip?])))
     }
 
     /// Whether any time has been sought.

@@ -25,14 +25,23 @@ fn a_wrong_type_gets_its_field_its_value_and_a_right_example() {
         ("shape: Disc(50)", "shape: Disc(radius: 50)"),
         (r#"shape: "Sphere""#, "shape: Sphere(radius: 1.5)"),
         (r#"model: File("C:\Users\fox.glb")"#, r#"model: File("C:/Users/fox.glb")"#),
-        ("casts_shadow: 0", "casts_shadow: true"),
+        ("casts_shadow: 0", "casts_shadow: false"),
+        ("casts_shadow: False", "casts_shadow: false"),
+        ("scale: [1, 2, 1]", "stretch: (1, 2, 1)"),
+        ("position: 1, 2, 3", "position: (1, 2, 3)"),
+        ("model: Figure(Robot)", "model: Figure(Robot())"),
+        ("scale = 2", "Expected comma"),
         ("material: gold", r#"material: "gold""#),
         ("light: 3", "light: Directional(lux: 1.5)"),
     ] {
         refuses(&format!("entities: [({wrong})]"), &[wrong, right]);
     }
     refuses(r#"materials: {"it": (surface: "lava.glsl")}"#, &[r#"surface: ["lava.glsl"]"#]);
-    refuses(r#"entities: [(model: File("art\new.glb"))]"#, &["backslash"]);
+    refuses(r#"entities: [(model: File("art\new.glb"))]"#, &["line 1", "backslash"]);
+    refuses(r#"settings: {"environment": "sky\night.hdr"}"#, &["line 1", "backslash"]);
+    refuses("gravity: (0, -9.81, 0)", &["gravity: 9.81"]);
+    refuses("actions: [(on: [Time(3)], do: Set({}))]", &["on: [Time(at: 3)]"]);
+    refuses("actions: [(on: [Click], do: Spawn(scale: 2))]", &["do: Spawn((scale: 2))"]);
 }
 
 /// The parser names the fields, so none is forgotten.
@@ -113,6 +122,13 @@ fn a_scene_too_large_is_refused_by_the_entity_that_makes_it_so() {
     let hills =
         String::from_iter((0..250).map(|it| format!("(shape: Terrain(size: (9, 1, 9), seed: {it}, segments: 512)),")));
     refuses(&format!("entities: [{hills}]"), &["number 61", "the limit is 16000000"]);
+    let many = |item: fn(u32) -> String| String::from_iter((0..2000).map(item));
+    let covered = |_| "(shape: Terrain(size: (9, 1, 9), segments: 512), children: [(copies: Cover(count: 1))]),".into();
+    refuses(&format!("entities: [{}]", many(covered)), &["the limit is 16000000"]);
+    let robot = |it| format!("(model: Figure(Robot(color: \"#{it:06}\"))),");
+    refuses(&format!("entities: [{}]", many(robot)), &["the limit is 16000000"]);
+    let pattern = |it| format!("\"{it:04}\": (pattern: Checker(color: \"#{it:06}\", resolution: 2048)),");
+    refuses(&format!("materials: {{{}}}", many(pattern)), &["`0032`", "texels"]);
     let nested = |depth: usize| format!("entities: [{}(){}]", "(children: [".repeat(depth), "])".repeat(depth));
     scene(&nested(64));
     [65, 100_000].iter().for_each(|&depth| refuses(&nested(depth), &["64 levels"]));
@@ -126,6 +142,9 @@ fn a_setting_that_cannot_apply_and_a_blank_picture_get_a_hint() {
         said(&ball(3.0), "--set dof.aperture=1").contains("`dof.aperture` does nothing without `dof.enabled=true`")
     );
     assert!(said(r#"settings: {"exposure.compensation": 1}"#, "").contains("`exposure=auto`"));
+    assert!(said(r#"actions: [(on: [Click], do: Set({"dof.aperture": 1}))]"#, "").contains("`dof.enabled=true`"));
+    assert!(said("actions: [(on: [Time(at: 2, every: 1, until: 1)], do: Set({}))]", "").contains("ends before"));
+    assert!(said("entities: [(light: Point(color: (255, 200, 150), candela: 1))]", "").contains("#ffc896"));
     assert_eq!(said(&ball(3.0), "--set dof.aperture=1 --set dof.enabled=true"), "");
     assert!(said(&ball(1e5), "").contains("exposure=auto") && said(&ball(1e-5), "--plain").contains("exposure=auto"));
     assert_eq!(said(&ball(1e5), "--set exposure=auto"), "");

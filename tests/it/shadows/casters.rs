@@ -14,9 +14,9 @@ fn sheet(left: f64, right: f64) -> Solids {
     Solids::default().cuboid(PLACE + DVec3::X * (left + right) / 2.0, [right - left, 1e-4, 2.0], 0.0)
 }
 
-/// At 1.5 s, after a frame at 0 s whose maps must not be kept. `shape` says what casts under a technique.
+/// At 1.5 s, after a frame at 0 s whose maps must not be kept.
 #[track_caller]
-fn assert_casts_as(gltf: &Gltf, shape: impl Fn(&str) -> Solids) {
+fn assert_casts_as(gltf: &Gltf, shape: &Solids, is_cut_out: bool) {
     let (file, lab) = (gltf.save(), &mut Lab::new(yard_camera()));
     let model = format!("(position: {}, rotation: (-90, 0, 0), model: File({:?}))", ron(PLACE), file.path());
     for lamp in LAMPS {
@@ -25,7 +25,8 @@ fn assert_casts_as(gltf: &Gltf, shape: impl Fn(&str) -> Solids) {
             let mut scene = shadow_view(lamp, &format!("{model}, {FLOOR}"));
             scene.with("shadows.size", FITTING_SIZE).with("shadows.cache", true);
             lab.render(scene.with("shadows.technique", technique));
-            let mask = Mask::on_floor(&shape(technique), &lab.camera, lamp, margin(technique));
+            let is_mapped = technique == "volume" && is_cut_out;
+            let mask = Mask::on_floor(shape, &lab.camera, lamp, margin(if is_mapped { "pcf" } else { technique }));
             mask.assert_shown_by(&lab.render_at(&mut scene, 1.5));
         }
     }
@@ -47,7 +48,7 @@ fn a_skinned_mesh_casts_in_its_pose() {
     square["attributes"]["WEIGHTS_0"] = gltf.floats(&rightness().map(|it| [1.0 - it, it, 0.0, 0.0])).into();
     gltf.show(square, json!({}), json!({"skin": skin}));
     gltf.clip((joints[0], "translation"), "LINEAR", &[0.0, 2.0], &[[0.0; 3], [-2.0, 0.0, 0.0]]);
-    assert_casts_as(&gltf, |_| sheet(-2.5, 1.0));
+    assert_casts_as(&gltf, &sheet(-2.5, 1.0), false);
 }
 
 #[test]
@@ -57,12 +58,12 @@ fn a_morphed_mesh_casts_in_its_shape() {
     square["targets"] = json!([{"POSITION": gltf.floats(&rightness().map(|it| [it, 0.0, 0.0]))}]);
     let node = gltf.show(square, json!({}), json!({}));
     gltf.clip((node, "weights"), "LINEAR", &[0.0, 2.0], &[[0.0], [1.0]]);
-    assert_casts_as(&gltf, |_| sheet(-1.0, 1.75));
+    assert_casts_as(&gltf, &sheet(-1.0, 1.75), false);
 }
 
 #[test]
-fn a_cut_out_casts_its_holes_except_as_a_volume() {
+fn a_cut_out_casts_its_holes() {
     let mut gltf = Gltf::default();
     gltf.show_half_square(json!({}));
-    assert_casts_as(&gltf, |technique| sheet(if technique == "volume" { -1.0 } else { 0.0 }, 1.0));
+    assert_casts_as(&gltf, &sheet(0.0, 1.0), true);
 }

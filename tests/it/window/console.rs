@@ -115,4 +115,5 @@ fn saving_keeps_every_byte_of_the_scenes_own_file_and_spares_other_files() {
     let saved = std::fs::read(path).unwrap();
     assert!(saved.starts_with(&legacy[..legacy.len() - 1]) && saved.len() > legacy.len());
     assert_eq!(desktop.folder.read("mine.ron"), "mine");
+    desktop.folder.refuses("export -o old.ron", 1, &["--force"]);
 }

@@ -25,6 +25,14 @@ pub enum Figure {
 }
 
 impl Figure {
+    /// Of a plain shape that takes as much memory.
+    pub fn rough_vertex_count(&self) -> u64 {
+        match self {
+            Self::Robot { .. } => 16_000,
+            Self::Morph => 8000,
+        }
+    }
+
     pub fn model(&self) -> Model {
         match self {
             Self::Robot { color } => robot::model(color.0),

@@ -44,6 +44,12 @@ macro_rules! patterns {
         }
 
         impl Pattern {
+            pub fn side(&self) -> u32 {
+                match self {
+                    $(Self::$name { resolution, .. })|* => resolution.0,
+                }
+            }
+
             pub fn maps(&self) -> Maps {
                 match *self {
                     $(Self::$name { color, $second, seed, resolution } => {

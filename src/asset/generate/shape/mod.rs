@@ -194,7 +194,7 @@ impl Shape {
             }
             Self::Rock { detail, .. } => 10 << (2 * detail.0),
             Self::Tuft { cards, .. } => 4 * u64::from(cards.0),
-            Self::Conifer { .. } => 4000,
+            Self::Conifer { .. } => 300,
             Self::Plane { .. } | Self::Strip { .. } | Self::Box { .. } | Self::Disc { .. } => 200,
         }
     }

@@ -42,7 +42,7 @@ impl<'a> Recipe<'a> {
         Ok(index_bytes + gltf.declared_bytes(accessors.copied(), most_vertices)?)
     }
 
-    /// `None` if the primitive draws nothing.
+    /// `None` if the primitive is empty, and a mesh without indices if all its faces are flawed.
     pub fn decode(&self, gltf: &Gltf) -> Result<Option<Mesh>> {
         let draco = self.draco.map(|draco| DracoMesh::decode(gltf, draco.buffer_view)).transpose()?;
         let mut vertices = Vertices { gltf, recipe: self, draco, count: 0, used: None };
@@ -70,7 +70,10 @@ impl<'a> Recipe<'a> {
         }
 
         let mut mesh = Mesh { topology, indices, ..vertices.read()? };
-        flaws::mend(gltf.job, &mut mesh)?;
+        flaws::mend(gltf.job, &mut mesh);
+        if mesh.indices.is_empty() {
+            return Ok(Some(mesh));
+        }
         mesh.colors.iter_mut().for_each(|color| *color = color.clamp(Vec4::ZERO, Vec4::ONE));
         normals::normalize(&mut mesh);
         if let Some((uv_set, turn)) = self.needs.tangents {

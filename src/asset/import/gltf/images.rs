@@ -29,7 +29,13 @@ pub fn decode_used(gltf: &Gltf, materials: impl Iterator<Item = Whole>) -> Resul
     let mut wishes = BTreeMap::new();
     for index in materials {
         for (map, info) in material::maps(&gltf.document.materials[index.0]) {
-            let images = texture::images_of(&gltf.document, info).at("material", index)?;
+            let images = match texture::images_of(&gltf.document, info).at("material", index) {
+                Err(cause) if map != Map::BaseColor => {
+                    gltf.job.warn(format!("{cause}; the map is left out"));
+                    continue;
+                }
+                images => images?,
+            };
             let wish = wishes.entry(info.index).or_insert(Wish { images, content: map.into(), is_base_color: false });
             wish.is_base_color |= map == Map::BaseColor;
         }

@@ -5,14 +5,19 @@ use serde_json::Value;
 
 use crate::asset::import::job::{Job, Result};
 
+const OPTIONAL_REFERENCES: [&str; 6] = ["index", "sampler", "source", "material", "skin", "camera"];
+/// How the names of lists of numbers end that have a default.
+const VECTORS: [&str; 9] =
+    ["Factor", "Color", "color", "translation", "rotation", "scale", "matrix", "offset", "weights"];
+
 pub fn parse<T: DeserializeOwned>(job: &Job, text: &str) -> Result<T> {
     let invalid = |error| format!("invalid glTF: {error}");
     serde_json::from_str(text).or_else(|error| {
         let Ok(mut tree) = serde_json::from_str(&without_non_numbers(text)) else { return Err(invalid(error)) };
-        if !(remove_nulls(&mut tree) || error.is_syntax()) {
+        if !(mend(&mut tree) || error.is_syntax()) {
             return Err(invalid(error));
         }
-        job.warn("its JSON has `null` or `NaN` for some members, which count as absent");
+        job.warn("some members of its JSON are `null`, `NaN` or malformed, and are ignored");
         serde_json::from_value(tree).map_err(invalid)
     })
 }
@@ -30,16 +35,42 @@ fn without_non_numbers(text: &str) -> String {
     pieces.map(|(place, piece)| if place % 2 == 0 { to_null(piece) } else { piece.into() }).collect()
 }
 
-/// Returns whether there were any.
-fn remove_nulls(value: &mut Value) -> bool {
-    let (found, children): (_, Vec<_>) = match value {
+/// Returns whether anything changed.
+fn mend(value: &mut Value) -> bool {
+    match value {
         Value::Object(members) => {
-            let count = members.len();
-            members.retain(|_, member| !member.is_null());
-            (members.len() < count, members.values_mut().collect())
+            let (count, mut changed) = (members.len(), false);
+            members.retain(|key, member| {
+                changed |= mend(member) | member.as_array_mut().is_some_and(|items| mend_list(key, items));
+                !is_absent(key, member)
+            });
+            changed || members.len() < count
         }
-        Value::Array(items) => (false, items.iter_mut().collect()),
-        _ => return false,
-    };
-    children.into_iter().fold(found, |found, child| remove_nulls(child) | found)
+        Value::Array(items) => items.iter_mut().fold(false, |changed, item| mend(item) | changed),
+        _ => false,
+    }
+}
+
+fn mend_list(key: &str, items: &mut Vec<Value>) -> bool {
+    let count = items.len();
+    match key {
+        "children" | "extensionsUsed" | "extensionsRequired" => items.retain(|item| !item.is_null()),
+        // Colours are written with an alpha that they should not have, and without one that they should.
+        "baseColorFactor" | "diffuseFactor" if count == 3 => items.push(1.into()),
+        "baseColorFactor" | "diffuseFactor" => {}
+        _ if count == 4 && (key == "color" || key.ends_with("Factor") || key.ends_with("Color")) => items.truncate(3),
+        _ => {}
+    }
+    items.len() != count
+}
+
+fn is_absent(key: &str, member: &Value) -> bool {
+    match member {
+        Value::Null => true,
+        // Serializers written in C write this for a reference to nothing.
+        Value::Number(number) => number.as_i64() == Some(-1) && OPTIONAL_REFERENCES.contains(&key),
+        Value::Array(items) => VECTORS.iter().any(|end| key.ends_with(end)) && items.iter().any(Value::is_null),
+        Value::Object(members) => key.ends_with("Texture") && !members.contains_key("index"),
+        _ => false,
+    }
 }

@@ -96,6 +96,10 @@ pub fn convert(gltf: &Gltf, index: Whole, pictures: &Pictures, roughnesses: &mut
     let needs = Needs::of(source);
     for (map, info) in maps(source) {
         material.maps[map as usize] = texture::convert(&gltf.document, info, needs.place(info), pictures)?;
+        // The factor is mostly white, and would make all of the surface glow.
+        if map == Map::Emissive && material.maps[map as usize].is_none() {
+            material.emissive = Vec3::ZERO;
+        }
     }
     if let Some(source) = gloss::of(source) {
         gloss::convert(gltf.job, source, &mut material, roughnesses)?;

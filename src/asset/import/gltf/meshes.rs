@@ -11,7 +11,7 @@ use super::schema::{self, Whole, find};
 use super::{Gltf, images};
 use crate::asset::import::distinct::Distinct;
 use crate::asset::import::job::{Place, Result};
-use crate::asset::import::limits;
+use crate::asset::import::{flaws, limits};
 use crate::asset::{Material, Mesh, Primitive};
 
 /// What the nodes that show one glTF mesh get.
@@ -84,12 +84,17 @@ impl<'a> Plan<'a> {
     }
 
     fn decode_geometry(&self, gltf: &Gltf) -> Result<Vec<Geometry>> {
-        self.for_each_recipe(|recipe| {
-            Ok(recipe.decode(gltf)?.map(|mesh| {
-                let highest_joint = mesh.joints.as_flattened().iter().copied().max();
-                (Arc::new(mesh), highest_joint)
-            }))
-        })
+        let meshes = self.for_each_recipe(|recipe| recipe.decode(gltf))?;
+        if let Some(first) = meshes.iter().position(Option::is_some)
+            && meshes.iter().flatten().all(|mesh| mesh.indices.is_empty())
+        {
+            return Err(flaws::NOTHING_LEFT.to_owned()).at("mesh", self.parts[self.first_parts[first]].mesh);
+        }
+        let finish = |mesh: Mesh| {
+            let highest_joint = mesh.joints.as_flattened().iter().copied().max();
+            (!mesh.indices.is_empty()).then(|| (Arc::new(mesh), highest_joint))
+        };
+        Ok(meshes.into_iter().map(|mesh| mesh.and_then(finish)).collect())
     }
 
     fn load_materials(&self, gltf: &Gltf) -> Result<Vec<Arc<Material>>> {

@@ -25,8 +25,13 @@ fn read(gltf: &Gltf, hierarchy: &Hierarchy, skin: &schema::Skin) -> Result<Skin>
     if accessor.count < count {
         return Err(format!("accessor {index}: `{}` matrices are too few for {count} joints", accessor.count));
     }
-    let matrices: Vec<[f32; 16]> = accessor.vectors(Some(&Vec::from_iter(0..count as u32)))?;
-    let inverse_binds = matrices.iter().map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(matrix))).collect();
+    let matrices: Vec<[f32; 16]> = accessor.raw_vectors(Some(&Vec::from_iter(0..count as u32)), 1.0);
+    let mut inverse_binds = Vec::from_iter(matrices.iter().map(|it| Affine3A::from_mat4(Mat4::from_cols_array(it))));
+    // Exporters invert the transform of a joint that is scaled to nothing.
+    for bind in inverse_binds.iter_mut().filter(|bind| !bind.is_finite()) {
+        gltf.job.warn("some inverse bind matrices hold NaN or infinity, and are ignored");
+        *bind = Affine3A::IDENTITY;
+    }
     Ok(Skin { joints, inverse_binds })
 }
 

@@ -30,8 +30,8 @@ pub struct Source {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Recipe {
-    Plain(Source, Content),
-    /// MTL means heights by a bump map, but many exporters put a normal map there.
+    Colors(Source),
+    /// MTL means heights by a bump map, and normals by `norm`, but exporters mix them up.
     Bump(Source),
     /// Without an opacity map, the colour map's own alpha counts.
     BaseColor {
@@ -58,10 +58,10 @@ impl Recipe {
     /// `None`, after a warning, if there is nothing to show.
     pub fn make(&self, job: &Job) -> Option<Made> {
         let (source, image) = match self {
-            Self::Plain(source, content) => (source, source.colors(job, *content)?),
+            Self::Colors(source) => (source, source.colors(job)?),
             Self::Bump(source) => (source, source.normals(job)?),
             Self::BaseColor { color, opacity: None } => {
-                let mut image = color.as_ref()?.colors(job, Content::Color)?;
+                let mut image = color.as_ref()?.colors(job)?;
                 // Such a file has a fourth channel that its writer did not use.
                 if image.pixels().all(|pixel| pixel[3] == 0) {
                     image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
@@ -69,7 +69,7 @@ impl Recipe {
                 (color.as_ref()?, image)
             }
             Self::BaseColor { color, opacity: Some(opacity) } => {
-                let images = [color.as_ref().and_then(|it| it.colors(job, Content::Color)), opacity.opacities(job)];
+                let images = [color.as_ref().and_then(|it| it.colors(job)), opacity.opacities(job)];
                 let image = merge(job, images, |[[r, g, b, _], opacity]| [r, g, b, opacity[0]])?;
                 (color.as_ref().unwrap_or(opacity), image)
             }
@@ -104,8 +104,8 @@ impl Source {
         std::array::from_fn(|value| (base * 255.0 + gain * value as f32).round() as u8)
     }
 
-    fn colors(&self, job: &Job, content: Content) -> Option<RgbaImage> {
-        let (mut image, levels) = (self.decode(job, content)?, self.levels());
+    fn colors(&self, job: &Job) -> Option<RgbaImage> {
+        let (mut image, levels) = (self.decode(job, Content::Color)?, self.levels());
         image.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(|value| levels[usize::from(value)]));
         Some(image)
     }
@@ -152,11 +152,12 @@ fn merge(job: &Job, images: [Option<RgbaImage>; 2], combine: impl Fn([[u8; 4]; 2
     }))
 }
 
-/// Tangent-space normals point mostly along +Z, so they are blue on average. Heights are grey.
+/// Tangent-space normals are blue on average, or at least of unit length. Heights are grey.
 fn holds_normals(image: &RgbaImage) -> bool {
-    let colors = image.pixels().map(|&Rgba([r, g, b, _])| DVec3::new(r.into(), g.into(), b.into()));
-    let mean = colors.sum::<DVec3>() / image.pixels().len() as f64;
-    mean.z > mean.x.max(mean.y) + 32.0
+    let vectors = || image.pixels().map(|&Rgba([r, g, b, _])| DVec3::new(r.into(), g.into(), b.into()) / 127.5 - 1.0);
+    let mean = vectors().sum::<DVec3>() / image.pixels().len() as f64;
+    let is_normal = |it: &DVec3| (it.length() - 1.0).abs() < 0.1 && it.max_element() - it.min_element() > 0.1;
+    mean.z > mean.x.max(mean.y) + 0.25 || 4 * vectors().filter(is_normal).count() > 3 * image.pixels().len()
 }
 
 /// Leaves and fences are partly clear only along their edges, and a mask draws them without sorting.

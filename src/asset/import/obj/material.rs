@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::images::{Made, Recipe, Source};
 use super::mtl::{Definition, Library, MapFile, Placement};
-use crate::asset::import::Content;
 use crate::asset::import::distinct::Distinct;
 use crate::asset::import::job::{Job, Result, quoted};
 use crate::asset::import::limits::LARGEST_FACTOR;
@@ -55,6 +54,9 @@ pub fn convert_all(
                 attach(&mut material, &request, &recipes.items[request.recipe], made);
             }
         }
+        if definition.maps.contains_key("map_ke") && material.maps[Map::Emissive as usize].is_none() {
+            material.emissive = Vec3::ZERO;
+        }
         Arc::new(material)
     });
     Ok(materials.collect())
@@ -69,7 +71,7 @@ fn requests<'a>(job: &Job, definition: &'a Definition, recipes: &mut Distinct<Re
     }
     let find = |keyword: &str| found.get(keyword).cloned();
     let one = |keyword, recipe: fn(Source) -> Recipe| find(keyword).map(|(file, source)| (file, recipe(source)));
-    let color = |keyword| one(keyword, |source| Recipe::Plain(source, Content::Color));
+    let color = |keyword| one(keyword, Recipe::Colors);
     // Two maps share a picture if they lie alike. Otherwise the second gets one of its own.
     let pair = |first, second, joined: fn(_, _) -> Recipe, apart| match (find(first), find(second)) {
         (Some((file, source)), Some((other, _))) if file.placement != other.placement => {
@@ -88,13 +90,12 @@ fn requests<'a>(job: &Job, definition: &'a Definition, recipes: &mut Distinct<Re
         |metallic, roughness| Recipe::MetallicRoughness { metallic, roughness },
         Recipe::Gloss,
     );
-    let normal = one("norm", |source| Recipe::Plain(source, Content::Data));
     let wanted = [
         (Map::BaseColor, base_color),
         (Map::Opacity, opacity),
         (Map::MetallicRoughness, finish),
         (Map::Gloss, gloss),
-        (Map::Normal, normal.or(one("map_bump", Recipe::Bump)).or(one("bump", Recipe::Bump))),
+        (Map::Normal, ["norm", "map_bump", "bump"].into_iter().find_map(|keyword| one(keyword, Recipe::Bump))),
         (Map::Emissive, color("map_ke")),
         (Map::SpecularColor, color("map_ks")),
     ];

@@ -21,10 +21,12 @@ pub fn load(job: &Job) -> Result<Model> {
     let geometry = Geometry::parse(&text::decode(&files::read(job, job.path)?))?;
     let library = mtl::read_libraries(job, &geometry.libraries.items)?;
     let materials = material::convert_all(job, &library, &geometry.material_names.items, geometry.has_colors())?;
-    let primitives = geometry.batches.par_iter().map(|(batch, corners)| {
-        let material = materials[batch.material].clone();
+    let meshes = geometry.batches.par_iter().filter_map(|(batch, corners)| {
         let mut mesh = geometry.weld(batch, corners);
-        flaws::mend(job, &mut mesh)?;
+        flaws::mend(job, &mut mesh);
+        (!mesh.indices.is_empty()).then(|| (mesh, materials[batch.material].clone()))
+    });
+    let primitives = meshes.map(|(mut mesh, material)| {
         normals::normalize(&mut mesh);
         if let Some(texture) = &material.maps[Map::Normal as usize] {
             tangents::provide(job, &mut mesh, 0, texture.uv_transform.matrix2)?;
@@ -32,5 +34,8 @@ pub fn load(job: &Job) -> Result<Model> {
         Ok(Primitive { mesh: Arc::new(mesh), material })
     });
     let node = Node { primitives: primitives.collect::<Result<_>>()?, ..Node::default() };
+    if node.primitives.is_empty() {
+        return Err(flaws::NOTHING_LEFT.into());
+    }
     Ok(Model { nodes: vec![node], origin: geometry.origin, ..Model::default() })
 }

@@ -13,6 +13,9 @@ use crate::asset::import::job::{Job, Result, quoted};
 use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::text;
 
+/// Those that exporters also write after a file's name.
+const LATE_OPTIONS: [&str; 6] = [" -bm ", " -o ", " -s ", " -mm ", " -clamp ", " -imfchan "];
+
 /// Materials by name.
 pub type Library = HashMap<String, Definition>;
 
@@ -94,11 +97,12 @@ fn value(text: &str) -> Result<Vec3> {
     Some(value.as_vec3()).filter(|value| value.is_finite()).ok_or_else(|| format!("{} is not finite", quoted(text)))
 }
 
-/// Options come first. All that follows them is the file's name, spaces included.
+/// Options stand before or after the file's name, which may hold spaces.
 fn map_file(library: &Path, mut text: &str) -> Result<MapFile> {
     let mut placement = Placement { offset: Vec2::ZERO, scale: Vec2::ONE, clamp: false };
     let (mut channel, mut base_and_gain, mut bump_multiplier) = (None, [0.0, 1.0], 1.0);
-    loop {
+    let mut name = "";
+    while !text.is_empty() {
         let (option, mut rest) = first_word(text);
         match option {
             "-o" => take_numbers(&mut rest, placement.offset.as_mut()),
@@ -112,13 +116,25 @@ fn map_file(library: &Path, mut text: &str) -> Result<MapFile> {
                 placement.clamp |= (option, setting) == ("-clamp", "on");
                 channel = setting.chars().next().filter(|_| option == "-imfchan").or(channel);
             }
-            "" => return Err("the map names no file".into()),
-            _ => break,
+            _ if name.is_empty() => {
+                let end = LATE_OPTIONS.iter().filter_map(|option| text.find(option)).min();
+                (name, rest) = text.split_at(end.unwrap_or(text.len()));
+            }
+            _ => {}
         }
-        text = rest;
+        text = rest.trim_start();
+    }
+    if name.is_empty() {
+        return Err("the map names no file".into());
     }
     let reading = Reading { channel, base_and_gain: base_and_gain.map(Into::into) };
-    Ok(MapFile { name: text.trim_matches('"').into(), library: library.into(), placement, reading, bump_multiplier })
+    Ok(MapFile {
+        name: name.trim().trim_matches('"').into(),
+        library: library.into(),
+        placement,
+        reading,
+        bump_multiplier,
+    })
 }
 
 /// Takes the numbers at the start of `text`, and keeps as many as `kept` holds.

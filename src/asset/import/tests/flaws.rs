@@ -26,6 +26,39 @@ fn a_face_without_a_position_is_left_out() {
 }
 
 #[test]
+fn so_is_a_primitive_that_has_no_other() {
+    let mut file = Gltf::square();
+    let sliver = json!({"attributes": {"POSITION": file.floats(&[[f32::NAN; 3]; 3])}});
+    file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(sliver);
+    assert_same(&with_one_warning(&file, &["NaN"]), &Gltf::square().load());
+
+    let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+    let flawed = Folder::new().load("it.obj", format!("{triangle}v nan 0 0\nusemtl sliver\nf 1 2 4\n")).unwrap();
+    assert_same(&flawed, &Folder::new().load("it.obj", triangle).unwrap());
+}
+
+#[test]
+fn a_malformed_member_of_a_material_counts_as_absent() {
+    let of = |material| {
+        let mut file = Gltf::square();
+        file.material(material);
+        file
+    };
+    for flawed in [
+        json!({"normalTexture": {"index": null}}),
+        json!({"normalTexture": {"index": -1}}),
+        json!({"normalTexture": {}}),
+        json!({"occlusionTexture": {"index": 7}}),
+        json!({"emissiveFactor": [1, null, 1]}),
+        json!({"emissiveFactor": [0, 0, 0, 1]}),
+        json!({"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 7}}),
+        json!({"pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1]}}),
+    ] {
+        assert_same(&with_one_warning(&of(flawed), &[]), &of(json!({})).load());
+    }
+}
+
+#[test]
 fn null_members_and_wide_accessors_are_as_if_absent() {
     let file = Gltf::square().with("/nodes/0/children", Value::Null).with("/materials", Value::Null);
     assert_same(&with_one_warning(&file, &["`null`"]), &Gltf::square().load());
@@ -81,6 +114,21 @@ fn far_nodes_keep_their_millimetres_through_a_turn() {
     ]);
     let corner = first_corner(&file.with("/nodes", nodes).load());
     assert!(corner.abs_diff_eq(DVec3::new(-512_345.003, 321.0, -5_412_345.004), 1e-5), "{corner}");
+}
+
+#[test]
+fn so_do_those_that_a_parent_brings_back_or_that_have_a_hidden_node_at_the_origin() {
+    let file = Gltf::mesh(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], &[0, 1, 2]);
+    let (far, child) = (5_412_345.0, json!({"translation": [5_412_345.004, 0, 0], "mesh": 0}));
+    for (parent, x) in
+        [(json!({"translation": [-far, 0, 0], "children": [1]}), 0.004), (json!({"children": [1]}), far + 0.004)]
+    {
+        let nodes = json!([{"scale": [1e-6, 1e-6, 1e-6], "mesh": 0}, child, parent]);
+        let mut model = file.clone().with("/nodes", nodes).with("/scenes", json!([{"nodes": [0, 2]}])).load();
+        model.nodes.retain(|node| node.transform.scale == Vec3::ONE);
+        let corner = first_corner(&model);
+        assert!(corner.abs_diff_eq(DVec3::X * x, 1e-5), "{corner}");
+    }
 }
 
 proptest! {

@@ -150,6 +150,8 @@ fn separate_maps_are_packed_as_gltf_packs_them() {
 fn a_bump_map_holds_normals_or_heights() {
     let (model, _) = with_material("map_Bump -bm 0.5 b.png", &[("b.png", [128, 128, 255, 255])]);
     assert_eq!((first_material(&model).normal_scale, first_mesh(&model).tangents[0]), (0.5, Vec3::X.extend(1.0)));
+    let (late, _) = with_material("bump a b.png -bm 0.5", &[("a b.png", [215, 150, 215, 255])]);
+    assert_eq!((first_material(&late).normal_scale, texels(picture_of(&late, Map::Normal))[0][0]), (0.5, 215));
 
     // Heights of 1% of 200 texels rise by 51/255 of that over each: a slope of 0.4.
     let folder = Folder::new();

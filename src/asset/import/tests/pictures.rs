@@ -105,12 +105,26 @@ fn exr_file(channels: &[(&str, f32)], primaries: Option<[(f32, f32); 4]>) -> Vec
 fn an_exr_may_have_one_channel_layers_or_other_primaries() {
     let pixel = |channels: &[_], primaries| Vec3::from(environment(&exr_file(channels, primaries)).unwrap().pixels[0]);
     assert_eq!(pixel(&[("Y", 2.0)], None), Vec3::splat(2.0));
+    assert_eq!(pixel(&[("G", 2.0)], None), Vec3::splat(2.0));
     let layers = [("View.Albedo.R", 9.0), ("View.Combined.B", 3.0), ("View.Combined.G", 2.0), ("View.Combined.R", 1.0)];
     assert_eq!(pixel(&layers, None), Vec3::new(1.0, 2.0, 3.0));
     // The published matrix from ACEScg takes (0.613, 0.070, 0.021) to sRGB's red.
     let aces = [(0.713, 0.293), (0.165, 0.83), (0.128, 0.044), (0.32168, 0.33767)];
     let red = pixel(&[("R", 0.6131), ("G", 0.0702), ("B", 0.0206)], Some(aces));
     assert!(red.abs_diff_eq(Vec3::X, 1e-3), "{red}");
+}
+
+#[test]
+fn of_an_exrs_parts_the_finished_picture_is_read() {
+    let part = |(name, value): (&str, f32)| {
+        let channels = ["B", "G", "R"].map(|channel| AnyChannel::new(channel, FlatSamples::F32(vec![value])));
+        let channels = AnyChannels::sort(channels.into_iter().collect());
+        exr::image::Layer::new((1, 1), exr::prelude::LayerAttributes::named(name), Default::default(), channels)
+    };
+    let parts = [("albedo", 1.0), ("beauty", 2.0), ("normal", 3.0)].map(part).to_vec();
+    let (attributes, mut file) = (exr::prelude::ImageAttributes::with_size((1, 1)), Vec::new());
+    Image::from_layers(attributes, parts).write().to_buffered(Cursor::new(&mut file)).unwrap();
+    assert_eq!(environment(&file).unwrap().pixels, [[2.0; 3]]);
 }
 
 #[test]

@@ -10,6 +10,10 @@ use crate::scene::{Camera, facing};
 
 /// Each cascade ends at most this many times farther away than the one before it.
 const SPLIT_RATIO: f32 = 3.5;
+/// Unless the first would then end beyond this many times the distance to the camera's target, as on a huge floor.
+const TARGET_REACH: f32 = 16.0;
+/// But it ends no nearer than this share of the last one's end, or rounding would shadow that floor.
+const LEAST_SHARE: f32 = 1.0 / 1024.0;
 
 /// A square prism along a light.
 #[derive(Clone, Copy)]
@@ -105,7 +109,9 @@ fn split_depths(camera: &Camera, casters: Aabb, distance: f32, count: u32) -> Ve
     let far = if distance > 0.0 { distance } else { round_up(farthest, 2.0) };
     // A caster at the edge of the view has less depth than distance.
     let nearest = 0.5 * camera.eye.distance(camera.eye.clamp(casters.min, casters.max));
-    let ratio = (far / round_up(nearest, 2.0).min(far)).powf(1.0 / count as f32).min(SPLIT_RATIO);
+    let ratio = (far / round_up(nearest, 2.0).min(far)).powf(1.0 / count as f32);
+    let first_end = round_up(TARGET_REACH * camera.distance, 2.0).max(LEAST_SHARE * far);
+    let ratio = ratio.min(SPLIT_RATIO.max((far / first_end).powf(1.0 / (count - 1) as f32)));
     (0..count).rev().map(|steps_left| far / ratio.powi(steps_left as i32)).collect()
 }
 

@@ -7,35 +7,44 @@ use crate::asset::Aabb;
 use crate::graph::{Graph, Image, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::geometry;
-use crate::render::store::RunKey;
+use crate::render::store::{RunKey, Store};
 
 /// Covers the texels that one bilinear comparison reads. Negative, since depth is reversed.
 const SLOPE_BIAS: i8 = -1;
 
-/// A baked light has the shadows of what stands still in its lightmaps, and needs only the others at run time.
+/// Chooses among those that block all light. `None` takes both kinds.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Casters {
-    All,
-    Still,
-    Moving,
+pub struct Casters {
+    /// A baked light has the shadows of what stands still in its lightmaps, and needs only the others at run time.
+    moving: Option<bool>,
+    /// A stencil volume cannot have holes, so those casters need a map.
+    holed: Option<bool>,
 }
 
 impl Casters {
+    pub const ALL: Self = Self { moving: None, holed: None };
+    pub const STILL: Self = Self { moving: Some(false), ..Self::ALL };
+    pub const MOVING: Self = Self { moving: Some(true), ..Self::ALL };
+
+    pub fn holed(self, holed: bool) -> Self {
+        Self { holed: Some(holed), ..self }
+    }
+
     pub fn bounds(self, frame: &Frame) -> Aabb {
         let extents = frame.scene.stage().extents;
-        match self {
-            Self::All => extents.still_casters.union(extents.moving_casters),
-            Self::Still => extents.still_casters,
-            Self::Moving => extents.moving_casters,
+        match self.moving {
+            None => extents.still_casters.union(extents.moving_casters),
+            Some(false) => extents.still_casters,
+            Some(true) => extents.moving_casters,
         }
     }
 
-    /// Those that block all light.
-    pub fn include(self, key: &RunKey) -> bool {
+    pub fn include(self, store: &Store, key: &RunKey) -> bool {
         key.casts_shadow
             && key.phase.is_opaque()
             && key.is_triangles()
-            && (self == Self::All || key.changes() == (self == Self::Moving))
+            && self.moving.is_none_or(|moving| key.changes() == moving)
+            && self.holed.is_none_or(|holed| store.has_holes(key) == holed)
     }
 
     pub fn draw_depth(
@@ -53,10 +62,10 @@ impl Casters {
         let projection =
             view.projection(graph, frame.scene.stage().time)?.tolerating(frame.view.lod_pixels, target.size().y);
         let visible = geometry::cull(graph, frame, name, &projection)?;
-        for (key, geometry, call) in visible.runs(store, |key| self.include(key)) {
+        for (key, geometry, call) in visible.runs(store, |key| self.include(store, key)) {
             let material = store.caster_material(key);
             // Both sides cast, so open meshes work. But a sun is outside every mesh, and sees no back of a closed one.
-            let has_holes = material.is_cut_out || material.is_dithered || key.deformer.is_some();
+            let has_holes = store.has_holes(key) || key.deformer.is_some();
             let hides_back = !key.open && !has_holes && !view.is_perspective;
             let cull_mode = if hides_back { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
             let state = RasterState { cull_mode, depth_bias_slope: SLOPE_BIAS, ..store.state(key) };

@@ -142,7 +142,7 @@ impl Baked {
     ) -> Result<()> {
         let Frame { store, view, .. } = frame;
         let requests: Vec<_> =
-            points.iter().map(|&light| Request { light, casters: Casters::Still, needs_maps: true }).collect();
+            points.iter().map(|&light| Request { light, casters: Casters::STILL, needs_maps: true }).collect();
         let shadows = maps.render(graph, frame, "lightmap.shadow", &requests)?;
         let lights = Lights::only(points.to_vec(), view.camera.eye).upload(graph, frame, "lightmap.lights")?;
         let mut pass = RasterPass::new("lightmap.bake").color(tallies, load);
@@ -199,7 +199,7 @@ fn point_on(frame: &Frame, light: &Placed, radius: f32, index: u32, count: u32) 
             light.transform * Affine3A::from_quat(Quat::from_scaled_axis(offset.map(f32::to_radians).extend(0.0)))
         }
         kind => {
-            let to_casters = Casters::Still.bounds(frame).center() - light.position();
+            let to_casters = Casters::STILL.bounds(frame).center() - light.position();
             let axis = if kind == LightKind::Point { to_casters } else { light.direction() };
             Affine3A::from_translation(facing(axis) * offset.extend(0.0)) * light.transform
         }

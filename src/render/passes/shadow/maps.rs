@@ -58,7 +58,7 @@ impl Maps {
         let (mut flat, mut faces, mut tinted) = (Vec::new(), Vec::new(), Vec::new());
         for (Request { light, casters, needs_maps }, caster) in requests.iter().zip(&mut views.casters) {
             let bounds = casters.bounds(frame);
-            (caster.first_map, caster.far) = (flat.len() as u32, views::reach(light, Casters::All.bounds(frame)));
+            (caster.first_map, caster.far) = (flat.len() as u32, views::reach(light, Casters::ALL.bounds(frame)));
             if tints::applies_to(frame, light) {
                 caster.tint = tinted.len() as i32;
                 tinted.push(MapView::of_cube(light, caster.far));
@@ -117,6 +117,7 @@ impl Maps {
             has_cube_maps: !faces.is_empty(),
             has_tints: !tinted.is_empty(),
             masked_lights: 0,
+            maps_add_to_mask: false,
             baked_lights: 0,
         })
     }

@@ -17,6 +17,7 @@ use super::lights::{Lights, Placed};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
 use crate::render::context::Frame;
 use crate::render::shaders::ShadowInputs;
+use crate::render::store::Run;
 use crate::scene::ParticleSource;
 use crate::settings::{ShadowTechnique, ViewMode};
 use casters::Casters;
@@ -37,6 +38,8 @@ pub struct ShadowLookup {
 #[derive(Default)]
 pub struct Shadows {
     maps: Maps,
+    /// Of the casters that volumes leave out.
+    cut_out_maps: Maps,
     volumes: Volumes,
     lightmaps: Lightmaps,
 }
@@ -52,7 +55,7 @@ impl Shadows {
         let gbuffer = &gbuffer.without_relief();
         let baked = self.lightmaps.render(graph, frame, lights, gbuffer)?;
         let casters_of = |index| {
-            if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::Moving } else { Casters::All }
+            if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::MOVING } else { Casters::ALL }
         };
         let is_masked = |light: &Placed| match frame.settings.shadows_technique {
             ShadowTechnique::Virtual => light.is_directional(),
@@ -96,12 +99,23 @@ impl Shadows {
             "shadow",
             &lights.casting.iter().enumerate().map(request).collect::<Vec<_>>(),
         )?;
+        let is_cut_out = |run: &Run| Casters::ALL.holed(true).include(frame.store, &run.key);
+        let has_volumes = masked_lights != 0 && frame.settings.shadows_technique == ShadowTechnique::Volume;
+        let maps = if has_volumes && frame.store.batches.runs.iter().any(is_cut_out) {
+            let request = |(index, &light)| Request { light, casters: casters_of(index).holed(true), needs_maps: true };
+            let requests = Vec::from_iter(lights.casting.iter().enumerate().map(request));
+            let maps = self.cut_out_maps.render(graph, frame, "shadow.cut_outs", &requests)?;
+            ShadowInputs { maps_add_to_mask: true, ..maps }
+        } else {
+            self.cut_out_maps = Maps::default();
+            anywhere.clone()
+        };
         let on_opaque = ShadowInputs {
             masked_lights,
             mask: mask.map_or_else(|| anywhere.mask.clone(), |mask| mask.nearest()),
             baked_lights: baked.as_ref().map_or(0, |(light, _)| 1 << light),
             baked: baked.map_or_else(|| anywhere.baked.clone(), |(_, hidden)| hidden.nearest()),
-            ..anywhere.clone()
+            ..maps
         };
         Ok(ShadowLookup { on_opaque, anywhere, tiles })
     }
@@ -111,7 +125,7 @@ impl Shadows {
         if frame.settings.view != ViewMode::Volumes || !volumes::fit_the_limit(frame) {
             return Ok(());
         }
-        let casters = |light: &Placed| if light.lamp.baking.is_some() { Casters::Moving } else { Casters::All };
+        let casters = |light: &Placed| if light.lamp.baking.is_some() { Casters::MOVING } else { Casters::ALL };
         lights.casting.iter().try_for_each(|light| self.volumes.show(graph, frame, light, casters(light), gbuffer))
     }
 }

@@ -1,5 +1,5 @@
 //! Stencil shadow volumes, by depth-fail (Everitt and Kilgard, "Practical and Robust Stenciled Shadow Volumes", 2002).
-//! Compute finds the silhouettes; `shadow/volume.glsl` says how. A cut-out counts as solid.
+//! Compute finds the silhouettes; `shadow/volume.glsl` says how. Cut-outs are left to a map.
 
 use std::collections::HashMap;
 
@@ -43,7 +43,7 @@ const INSIDE: Stencil =
 /// Warns if they do not.
 pub fn fit_the_limit(frame: &Frame) -> bool {
     let count = |(_, _, draw): (_, _, DrawCommand)| u64::from(draw.index_count / 3) * u64::from(draw.instance_count);
-    let triangles: u64 = batches(frame, Casters::All).map(count).sum();
+    let triangles: u64 = batches(frame, Casters::ALL).map(count).sum();
     if triangles > MAX_TRIANGLES {
         frame.warnings.once(format!(
             "{triangles} triangles cast shadows; volumes take at most {MAX_TRIANGLES}, so `pcf` is used"
@@ -208,7 +208,7 @@ impl Volumes {
 
     /// Welds again only when a new mesh starts to cast.
     fn weld(&mut self, graph: &mut Graph, frame: &Frame) -> Result<&Welded> {
-        let (assets, meshes) = (frame.scene.assets(), || batches(frame, Casters::All).map(|(_, mesh, _)| mesh));
+        let (assets, meshes) = (frame.scene.assets(), || batches(frame, Casters::ALL).map(|(_, mesh, _)| mesh));
         let is_complete = |old: &Welded| old.assets == assets.id && meshes().all(|mesh| old.ranges.contains_key(&mesh));
         if let Some(welded) = self.welded.take().filter(is_complete) {
             return Ok(self.welded.insert(welded));
@@ -247,7 +247,7 @@ impl Faces {
 }
 
 fn batches<'a>(frame: &Frame<'a>, casters: Casters) -> impl Iterator<Item = (&'a RunKey, MeshId, DrawCommand)> {
-    let batches = &frame.store.batches;
-    let runs = batches.runs.iter().filter(move |run| casters.include(&run.key));
+    let (store, batches) = (frame.store, &frame.store.batches);
+    let runs = batches.runs.iter().filter(move |run| casters.holed(false).include(store, &run.key));
     runs.flat_map(|run| batches.listed[run.batches.clone()].iter().map(|&(mesh, draw)| (&run.key, mesh, draw)))
 }
