@@ -187,7 +187,7 @@ fn it_casts_too_when_something_stands_far_away() {
     let [huge, small] = [5000.0, 4.0].map(|it| lab.render(with_tower(it).open().with("shadows.technique", "pcf")));
     let shadowed = |image: &Image| image.pixels().filter(|(_, light)| light.x < 0.3).count() as f64;
     assert!(shadowed(&small) > 300.0);
-    assert_near(shadowed(&huge) / shadowed(&small), 1.0, 0.15);
+    assert_near(shadowed(&huge) / shadowed(&small), 1.0, 0.08);
 }
 
 #[test]

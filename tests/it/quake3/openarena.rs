@@ -39,7 +39,8 @@ fn maps_have_the_colours_that_the_game_gives_them() {
         let (picture, half) = (lab.picture(), lab.camera.size / 2);
         for (index, expected) in (0..).zip(quarters) {
             let found = Image::of(half, |pixel| picture.at(pixel + half * UVec2::new(index % 2, index / 2))).mean();
-            assert!(found.abs_diff_eq(expected.map(f64::from).into(), 1.5), "{name}: {found}, expected {expected:?}");
+            // Half a step of this is for a sampler that filters in 8 bits.
+            assert!(found.abs_diff_eq(expected.map(f64::from).into(), 2.0), "{name}: {found}, expected {expected:?}");
         }
     }
 }

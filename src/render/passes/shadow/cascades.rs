@@ -11,9 +11,11 @@ use crate::scene::{Camera, facing};
 /// Each cascade ends at most this many times farther away than the one before it.
 const SPLIT_RATIO: f32 = 3.5;
 /// Unless the first would then end beyond this many times the distance to the camera's target, as on a huge floor.
-const TARGET_REACH: f32 = 16.0;
-/// But it ends no nearer than this share of the last one's end, or rounding would shadow that floor.
-const LEAST_SHARE: f32 = 1.0 / 1024.0;
+const TARGET_REACH: f32 = 4.0;
+/// That brings it no nearer than this many metres, since a file's camera has no true target.
+const LEAST_REACH: f32 = 2.0;
+/// Nor nearer than this share of the last one's end, or rounding would shadow that floor.
+const LEAST_SHARE: f32 = 1.0 / 4096.0;
 
 /// A square prism along a light.
 #[derive(Clone, Copy)]
@@ -110,7 +112,7 @@ fn split_depths(camera: &Camera, casters: Aabb, distance: f32, count: u32) -> Ve
     // A caster at the edge of the view has less depth than distance.
     let nearest = 0.5 * camera.eye.distance(camera.eye.clamp(casters.min, casters.max));
     let ratio = (far / round_up(nearest, 2.0).min(far)).powf(1.0 / count as f32);
-    let first_end = round_up(TARGET_REACH * camera.distance, 2.0).max(LEAST_SHARE * far);
+    let first_end = round_up(TARGET_REACH * camera.distance, 2.0).max(LEAST_REACH).max(LEAST_SHARE * far);
     let ratio = ratio.min(SPLIT_RATIO.max((far / first_end).powf(1.0 / (count - 1) as f32)));
     (0..count).rev().map(|steps_left| far / ratio.powi(steps_left as i32)).collect()
 }
