@@ -56,7 +56,7 @@ fn compare_starts(kit: &Path) {
     let rounds = [(); ROUNDS].map(|()| {
         let mut node = Command::new("node");
         node.args(["--import", REPORT_FRAMES]).arg(kit.join("three.mjs")).arg("lights");
-        let ages = output(node.arg(cache("scenes/lights64.glb")).arg(&picture).arg("1"));
+        let ages = output(node.arg(cache("scenes/lights64.glb")).arg(cache("shots/start.png")).arg("1"));
         [ages.lines().next().unwrap().parse().unwrap(), ours()]
     });
     println!("{}", row("start", rounds));
