@@ -1,5 +1,13 @@
 //! Help with names that do not exist.
 
+/// Refuses a Windows path in which `\n` or `\t` has become a control character.
+pub fn check_escapes(path: &str) -> Result<(), String> {
+    if path.contains(char::is_control) {
+        return Err(format!("{path:?}: in quotes, a backslash starts an escape; write paths with `/`"));
+    }
+    Ok(())
+}
+
 /// Refuses the name `wrong`, and offers the right ones: all of them if they are few, otherwise the nearest.
 pub fn unknown_name<'a>(kind: &str, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let mut known: Vec<_> = known.into_iter().collect();

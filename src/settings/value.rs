@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use crate::names::unknown_name;
+use crate::names::{check_escapes, unknown_name};
 
 const EXPOSURES: RangeInclusive<f32> = 1e-9..=1e9;
 
@@ -104,10 +104,7 @@ impl Value for EnvironmentSource {
             "none" => Ok(Self::None),
             "sky" => Ok(Self::Sky),
             "clouds" => Ok(Self::Clouds),
-            path if path.contains(char::is_control) => {
-                Err(format!("{path:?}: in quotes, a backslash starts an escape; write paths with `/`"))
-            }
-            path if Path::new(path).extension().is_some() => Ok(Self::File(path.into())),
+            path if Path::new(path).extension().is_some() => check_escapes(path).map(|()| Self::File(path.into())),
             _ => Err(unknown_name("value", text, ["none", "sky", "clouds"])
                 + ", or give the path of an image, such as an .hdr or .exr file"),
         }

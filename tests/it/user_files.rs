@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use glam::{DVec3, dvec3};
 use serde_json::{Value, json};
 
-use crate::support::{Camera, Gltf, Image, Lab, Tolerance, With, assert_near};
+use crate::support::{Camera, Gltf, Lab, Tolerance, With, assert_near};
 
 const TO_SUN: DVec3 = dvec3(0.48, 0.6, 0.64);
 
@@ -154,40 +154,33 @@ fn what_is_hidden_moves_neither_the_camera_nor_the_ground() {
     }
 }
 
-#[test]
-fn a_small_model_on_a_huge_floor_is_framed_and_casts() {
-    let on_floor = |half_width: f64| {
-        file(|file| {
-            file.show_square(matte(), json!({"scale": [0.06, 0.06, 0.06], "translation": [0, 0.06, 0]}));
-            let lying = [-(0.5f64.sqrt()), 0.0, 0.0, 0.5f64.sqrt()];
-            file.show_square(matte(), json!({"scale": [half_width, half_width, 1], "rotation": lying}));
-        })
-    };
-    let lab = &mut lab();
-    lab.render_own_view(&mut on_floor(5000.0).open(), 0.0);
-    assert!(lab.image("gbuffer.depth").middle().x > 5e-4, "the model is about as far as the camera's target");
-    lab.camera = Camera::new([0.0, 0.3, -0.2], [0.0, 0.0, 0.0]);
-    let [huge, small] = [5000.0, 0.5].map(|it| lab.render(on_floor(it).open().with("shadows.technique", "pcf")));
-    let shadowed = |image: &Image| image.pixels().filter(|(_, light)| light.x < 0.2).count() as f64;
-    assert!(shadowed(&small) > 300.0);
-    assert_near(shadowed(&huge) / shadowed(&small), 1.0, 0.03);
+/// A model of 12 cm on a floor, with a second one at the floor's edge if it `has_neighbour`.
+fn on_floor(half_width: f64, has_neighbour: bool) -> Gltf {
+    file(|file| {
+        file.show_square(matte(), json!({"scale": [0.06, 0.06, 0.06], "translation": [0, 0.06, 0]}));
+        if has_neighbour {
+            file.show_square(matte(), json!({"translation": [half_width, 1, 0]}));
+        }
+        let lying = [-(0.5f64.sqrt()), 0.0, 0.0, 0.5f64.sqrt()];
+        file.show_square(matte(), json!({"scale": [half_width, half_width, 1], "rotation": lying}));
+    })
 }
 
 #[test]
-fn it_casts_too_when_something_stands_far_away() {
-    let with_tower = |distance: f64| {
-        file(|file| {
-            file.show_square(matte(), json!({"scale": [0.06, 0.06, 0.06], "translation": [0, 0.06, 0]}));
-            file.show_square(matte(), json!({"translation": [distance, 1, 0]}));
-            let lying = [-(0.5f64.sqrt()), 0.0, 0.0, 0.5f64.sqrt()];
-            file.show_square(matte(), json!({"scale": [distance, distance, 1], "rotation": lying}));
-        })
-    };
-    let lab = &mut Lab::new(Camera::new([0.0, 0.3, -0.2], [0.0, 0.0, 0.0]));
-    let [huge, small] = [5000.0, 4.0].map(|it| lab.render(with_tower(it).open().with("shadows.technique", "pcf")));
-    let shadowed = |image: &Image| image.pixels().filter(|(_, light)| light.x < 0.3).count() as f64;
-    assert!(shadowed(&small) > 300.0);
-    assert_near(shadowed(&huge) / shadowed(&small), 1.0, 0.08);
+fn a_small_model_on_a_huge_floor_is_framed_and_casts() {
+    let lab = &mut lab();
+    lab.render_own_view(&mut on_floor(5000.0, false).open(), 0.0);
+    assert!(lab.image("gbuffer.depth").middle().x > 5e-4, "the model is about as far as the camera's target");
+    lab.camera = Camera::new([0.0, 0.3, -0.2], [0.0, 0.0, 0.0]);
+    // With a neighbour the shadow is softer, so it is measured nearer to the middle of its edge.
+    for (has_neighbour, small_width, darkness, tolerance) in [(false, 0.5, 0.2, 0.03), (true, 4.0, 0.3, 0.08)] {
+        let [huge, small] = [5000.0, small_width].map(|half_width| {
+            let image = lab.render(on_floor(half_width, has_neighbour).open().with("shadows.technique", "pcf"));
+            image.pixels().filter(|(_, light)| light.x < darkness).count() as f64
+        });
+        assert!(small > 300.0);
+        assert_near(huge / small, 1.0, tolerance);
+    }
 }
 
 #[test]

@@ -36,7 +36,8 @@ const LONGEST_EDGE: f32 = 8.0;
 
 pub struct Level {
     pub indices: Vec<u32>,
-    /// How far it strays, or the size of the patch of another layer that it would let through, in the mesh's units. It grows from level to level.
+    /// How far it strays, or the size of the patch of another layer that it would let through, in the mesh's units.
+    /// It grows from level to level.
     pub error: f32,
 }
 

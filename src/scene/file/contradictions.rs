@@ -58,9 +58,8 @@ fn warn_of_likely_slips(node: &Node) {
         && red.max(green).max(blue) >= 100
     {
         let (line, key, value) = (color.line(), &color.key, color.source());
-        tracing::warn!(
-            "line {line}: `{key}: {value}` is linear, with white at 1; for sRGB write \"#{red:02x}{green:02x}{blue:02x}\""
-        );
+        let hex = format!("#{red:02x}{green:02x}{blue:02x}");
+        tracing::warn!("line {line}: `{key}: {value}` is linear, with white at 1; for sRGB write {hex:?}");
     }
 }
 

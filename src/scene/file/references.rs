@@ -9,6 +9,7 @@ use crate::asset::{
     Access, AssetError, Content, Environment, Finder, Model, Picture, load_environment, load_model, load_picture,
     load_text,
 };
+use crate::names::check_escapes;
 
 type Result<T> = std::result::Result<T, AssetError>;
 
@@ -80,9 +81,7 @@ impl Source {
         if self.origin == Origin::Archive {
             return Err(format!("`{name}` is not in the archive"));
         }
-        if name.contains(['\n', '\r', '\t', '\0']) {
-            return Err(format!("{name:?}: in quotes, a backslash starts an escape; write paths with `/`"));
-        }
+        check_escapes(name)?;
         let path = self.resolve(name);
         if self.origin == Origin::FolderToPack {
             Finder::beside(&self.path, &self.access).check(&path).map_err(|cause| format!("`{name}` {cause}"))?;

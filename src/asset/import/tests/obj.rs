@@ -210,7 +210,8 @@ fn a_colour_maps_own_alpha_counts_unless_it_is_unused() {
 
 #[test]
 fn each_map_has_its_own_options() {
-    let maps = "map_Kd -s 2 2 c.png\nmap_d -s 3 3 -imfchan g c.png\nmap_Pm -mm 0.2 0.5 c.png\nmap_Pr -o 0.5 0 -imfchan b c.png";
+    let maps = "map_Kd -s 2 2 c.png\nmap_d -s 3 3 -imfchan g c.png\n\
+        map_Pm -mm 0.2 0.5 c.png\nmap_Pr -o 0.5 0 -imfchan b c.png";
     let (model, _) = with_material(maps, &[("c.png", [100, 50, 200, 255])]);
     let of = |map: Map| {
         let texture = first_material(&model).maps[map as usize].as_ref().unwrap();
