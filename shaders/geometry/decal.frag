@@ -3,7 +3,7 @@
 #version 460
 #pragma vertex_shader(geometry/decal.vert)
 
-#include "lib/chart.glsl"
+#include "lib/surface_gradient.glsl"
 #include "lib/gbuffer.glsl"
 #include "lib/material.glsl"
 
@@ -29,10 +29,10 @@ layout(location = 1) out vec4 normal;
 layout(location = 2) out vec4 material;
 
 // The change of UV to a neighbouring pixel, on the surface's own plane. The neighbour itself may lie far behind it.
-vec2 uv_step(vec3 position, vec3 facet, vec3 neighbour) {
+vec2 uv_step(vec3 position, vec3 geometric_normal, vec3 neighbour) {
     vec3 v = to_viewer(position);
     vec3 step = neighbour - position;
-    step -= v * dot(step, facet) / max(dot(v, facet), 0.05);
+    step -= v * dot(step, geometric_normal) / max(dot(v, geometric_normal), 0.05);
     return (box_from_world * step).xz;
 }
 
@@ -48,25 +48,26 @@ void main() {
     if (max_of(abs(inside)) > 0.5) {
         discard;
     }
-    vec2 stored_facet = texelFetch(materials, pixel, 0).gb;
-    vec3 facet = decode_normal(stored_facet);
+    vec2 encoded_geometric_normal = texelFetch(materials, pixel, 0).gb;
+    vec3 geometric_normal = decode_normal(encoded_geometric_normal);
     vec2 uv = inside.xz + 0.5;
-    vec2 dx = uv_step(position, facet, position_at(screen + vec2(pixel_size.x, 0.0), depth));
-    vec2 dy = uv_step(position, facet, position_at(screen + vec2(0.0, pixel_size.y), depth));
+    vec2 dx = uv_step(position, geometric_normal, position_at(screen + vec2(pixel_size.x, 0.0), depth));
+    vec2 dy = uv_step(position, geometric_normal, position_at(screen + vec2(0.0, pixel_size.y), depth));
     mat3 axes = transpose(box_from_world);
 
     vec4 color = factors.base_color * READ_DECAL(BASE_COLOR_MAP);
     float alpha = color.a * READ_DECAL(OPACITY_MAP).r;
     alpha = IS_CUT_OUT ? step(factors.alpha_cutoff, alpha) : alpha;
-    alpha *= smoothstep(FACING_FADE.x, FACING_FADE.y, dot(facet, safe_normalize(axes[1])));
+    alpha *= smoothstep(FACING_FADE.x, FACING_FADE.y, dot(geometric_normal, safe_normalize(axes[1])));
     alpha *= saturate((0.5 - abs(inside.y)) / END_FADE);
     albedo = vec4(color.rgb * instance_tint, alpha);
-    material = vec4(factors.roughness * READ_DECAL(METALLIC_ROUGHNESS_MAP).g, stored_facet, alpha);
+    material = vec4(factors.roughness * READ_DECAL(METALLIC_ROUGHNESS_MAP).g, encoded_geometric_normal, alpha);
     // The bumps underneath show through, as under paint.
     normal = vec4(0.0);
     if (has_map(NORMAL_MAP)) {
         vec3 under = decode_normal(texelFetch(normals, pixel, 0).rg);
         vec3 turned = bumped_by_map(under, mat2x3(axes[0], axes[2]), READ_DECAL(NORMAL_MAP).rgb, factors.normal_scale);
-        normal = vec4(encode_normal(turned), 0.0, facet.y > LOWEST_BLENDED_NORMAL ? alpha : step(0.5, alpha));
+        float weight = geometric_normal.y > LOWEST_BLENDED_NORMAL ? alpha : step(0.5, alpha);
+        normal = vec4(encode_normal(turned), 0.0, weight);
     }
 }

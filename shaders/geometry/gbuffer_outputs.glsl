@@ -6,7 +6,7 @@
 #include "lib/surface.glsl"
 
 layout(constant_id = 0) const bool IS_SHADED_FORWARD = false;
-layout(constant_id = 1) const bool STORES_FACET = true;
+layout(constant_id = 1) const bool STORES_GEOMETRIC_NORMAL = true;
 
 layout(location = 0) out vec4 albedo;
 layout(location = 1) out vec2 normal;
@@ -17,7 +17,7 @@ void store(Surface s) {
     uint model = IS_UNLIT || IS_SHADED_FORWARD ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
     albedo = vec4(s.base_color, s.occlusion);
     normal = encode_normal(s.normal);
-    s.facet = STORES_FACET ? s.facet : vec3(0.0, 1.0, 0.0);
+    s.geometric_normal = STORES_GEOMETRIC_NORMAL ? s.geometric_normal : vec3(0.0, 1.0, 0.0);
     material = encode_material(s, model);
 }
 

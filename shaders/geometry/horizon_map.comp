@@ -8,7 +8,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 // Steps grow by this factor, up to this distance in UV.
 const float GROWTH = 1.3;
 const float FARTHEST = 0.5;
-const uint HALVINGS = 3;
+const uint BISECTIONS = 3;
 
 layout(set = 0, binding = 0) uniform sampler2D heights; // In alpha, at the size of `slopes`.
 layout(set = 0, binding = 1, r16f) uniform writeonly image3D slopes;
@@ -36,7 +36,7 @@ void main() {
         step = vec2(step.y, max(step.y * GROWTH, step.y + 1.0 / size.x));
     }
     // The edge of what blocks the view lies between the two.
-    for (uint i = 0; i < HALVINGS && steepest > 0.0; i++) {
+    for (uint i = 0; i < BISECTIONS && steepest > 0.0; i++) {
         float middle = 0.5 * (bracket.x + bracket.y);
         float slope = (height_at(uv + heading * middle) - here) / middle;
         bracket = slope > steepest ? vec2(bracket.x, middle) : vec2(middle, bracket.y);

@@ -31,7 +31,7 @@ vec3 decode_normal(vec2 stored) {
 
 vec4 encode_material(Surface s, uint shading_model) {
     float code = (shading_model == SHADING_NONE ? 0.0 : 1.0 + round(126.0 * s.metallic)) + 128.0 * float(s.has_levels);
-    return vec4(s.roughness, encode_normal(s.facet), code / 255.0);
+    return vec4(s.roughness, encode_normal(s.geometric_normal), code / 255.0);
 }
 
 bool has_levels(vec4 material) {

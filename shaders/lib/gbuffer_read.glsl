@@ -27,7 +27,7 @@ Surface stored_surface(vec2 uv, out uint shading_model) {
     s.roughness = material.r;
     s.metallic = saturate((float(code & 127) - 1.0) / 126.0);
     s.has_levels = has_levels(material);
-    s.facet = decode_normal(material.gb);
+    s.geometric_normal = decode_normal(material.gb);
     shading_model = (code & 127) == 0 ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
     return s;
 }

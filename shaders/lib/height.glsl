@@ -12,7 +12,7 @@ const float STEEPEST_PARALLAX = 3.0;
 const float STEEPEST_RELIEF = 12.0;
 
 const float TEXELS_PER_STEP = 2.0;
-const uint HALVINGS = 3;
+const uint BISECTIONS = 3;
 
 // From 0 at the polygon to 1 at the bottom.
 float depth_at(vec2 uv, float level) {
@@ -32,7 +32,7 @@ float search_relief(vec2 uv, vec2 sweep, float level) {
         below.x = min(below.x + stride, 1.0);
         below.y = depth_at(uv + sweep * below.x, level) - below.x;
     }
-    for (uint i = 0; i < HALVINGS && texels > 1.0; i++) {
+    for (uint i = 0; i < BISECTIONS && texels > 1.0; i++) {
         float depth = 0.5 * (above.x + below.x);
         vec2 middle = vec2(depth, depth_at(uv + sweep * depth, level) - depth);
         above = middle.y > 0.0 ? middle : above;

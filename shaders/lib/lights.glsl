@@ -7,12 +7,12 @@
 
 layout(constant_id = 100) const bool HAS_CLUSTERS = false;
 layout(constant_id = 101) const bool HAS_SPOTS = false;
-layout(constant_id = 102) const bool HAS_FEATURED_LOCALS = false; // Featured lights that are not directional.
-layout(constant_id = 103) const bool HAS_PATTERNS = false;
+layout(constant_id = 102) const bool HAS_SHADOWED_LOCALS = false; // Shadowed lights that are not directional.
+layout(constant_id = 103) const bool HAS_COOKIES = false;
 
 // Counts of lights, up to `MANY`. A loop over none or one then compiles away.
 const uint MANY = 2;
-layout(constant_id = 104) const uint FEATURED = 0;
+layout(constant_id = 104) const uint SHADOWED = 0;
 layout(constant_id = 105) const uint UNCLUSTERED = 0;
 
 struct Light {
@@ -22,18 +22,18 @@ struct Light {
     float spot_scale; // With the offset, takes the cosine of the cone to 0..1; they are 0 and 1 for other lights.
     vec3 direction;
     float spot_offset;
-    vec3 pattern_right; // Divided by the tangent of the cone.
-    int pattern;        // A layer of `patterns`, or -1.
+    vec3 cookie_right; // Divided by the tangent of the cone.
+    int cookie;        // A layer of `cookies`, or -1.
 };
 
-// First the featured lights, which are directional, cast shadows or project a pattern; those that cast lead.
+// First the shadowed lights, which are directional, cast shadows or project a cookie; those that cast lead.
 // Then the other lights that every pixel looks at, and then the clustered ones.
 layout(set = 1, binding = 0) readonly buffer Lights {
     Light lights[];
 };
 
 layout(set = 1, binding = 1) uniform LightCounts {
-    uint featured;
+    uint shadowed;
     uint unclustered;
 } counts;
 
@@ -50,14 +50,14 @@ layout(set = 1, binding = 4) readonly buffer ClusterLists {
     uint cluster_lists[];
 };
 
-layout(set = 1, binding = 5) uniform sampler2DArray patterns;
+layout(set = 1, binding = 5) uniform sampler2DArray cookies;
 
-uint featured_end() {
-    return FEATURED < MANY ? FEATURED : counts.featured;
+uint shadowed_end() {
+    return SHADOWED < MANY ? SHADOWED : counts.shadowed;
 }
 
 uint unclustered_end() {
-    return featured_end() + (UNCLUSTERED < MANY ? UNCLUSTERED : counts.unclustered);
+    return shadowed_end() + (UNCLUSTERED < MANY ? UNCLUSTERED : counts.unclustered);
 }
 
 uvec2 cluster_at(vec3 position) {
@@ -87,23 +87,23 @@ float falloff(uint light, vec3 position, out vec3 to_light) {
 }
 
 bool is_directional(uint light) {
-    return !HAS_FEATURED_LOCALS || lights[light].inverse_range_squared < 0.0;
+    return !HAS_SHADOWED_LOCALS || lights[light].inverse_range_squared < 0.0;
 }
 
-// What a featured light brings to a point that nothing shadows, and from where.
+// What a shadowed light brings to a point that nothing shadows, and from where.
 vec3 arriving(uint light, vec3 position, out vec3 to_light) {
     to_light = -lights[light].direction;
     if (is_directional(light)) {
         return lights[light].intensity;
     }
     vec3 amount = lights[light].intensity * falloff(light, position, to_light);
-    if (HAS_PATTERNS && lights[light].pattern >= 0) {
-        vec3 right = lights[light].pattern_right;
+    if (HAS_COOKIES && lights[light].cookie >= 0) {
+        vec3 right = lights[light].cookie_right;
         vec3 down = cross(lights[light].direction, right);
         // The cone has put out the light behind it, where this would give a mirror image.
         float depth = min(dot(lights[light].direction, to_light), -1e-6);
         vec2 place = vec2(dot(right, to_light), dot(down, to_light)) / depth;
-        amount *= textureLod(patterns, vec3(0.5 * place + 0.5, lights[light].pattern), 0.0).rgb;
+        amount *= textureLod(cookies, vec3(0.5 * place + 0.5, lights[light].cookie), 0.0).rgb;
     }
     return amount;
 }

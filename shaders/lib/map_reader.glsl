@@ -3,7 +3,7 @@
 #ifndef MAP_READER_GLSL
 #define MAP_READER_GLSL
 
-#include "lib/chart.glsl"
+#include "lib/surface_gradient.glsl"
 #include "lib/deform.glsl"
 #include "lib/material.glsl"
 
@@ -26,17 +26,17 @@ struct MapPlace {
 };
 
 // `normal` is carried into the solid's space by the way that the triangle lies in both.
-vec3 triplanar_weights(vec3 point, mat2x3 chart, vec3 facet, vec3 normal) {
-    vec3 along = mat2x3(dFdx(point), dFdy(point)) * (normal * chart);
+vec3 triplanar_weights(vec3 point, mat2x3 screen_basis, vec3 geometric_normal, vec3 normal) {
+    vec3 along = mat2x3(dFdx(point), dFdy(point)) * (normal * screen_basis);
     vec3 across = safe_normalize(cross(safe_normalize(dFdy(point)), safe_normalize(dFdx(point))));
-    vec3 weights = along + across * dot(normal, facet);
+    vec3 weights = along + across * dot(normal, geometric_normal);
     weights *= weights;
     weights *= weights;
     weights *= weights;
     return weights / max(weights.x + weights.y + weights.z, 1e-12);
 }
 
-// Pictures stand upright on the sides that face X and Z.
+// Images stand upright on the sides that face X and Z.
 mat3x4 three_sides(sampler2D image, uint map, vec3 p) {
     return mat3x4(texture(image, map_uv(map, vec4(p.z, -p.y, 0.0, 0.0))),
                   texture(image, map_uv(map, vec4(p.x, p.z, 0.0, 0.0))),

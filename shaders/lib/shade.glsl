@@ -91,7 +91,8 @@ vec3 microfacet(Surface s, Response r, vec3 l) {
 
 // The BRDF times the cosine, for light from `l`.
 vec3 reflected(Surface s, Response r, vec3 l) {
-    vec3 result = s.is_speck ? s.base_color / (4.0 * PI) : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
+    vec3 result = s.is_particle ? s.base_color / (4.0 * PI)
+                                : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
 #ifdef HORIZON_GLSL
     result *= HAS_HORIZONS ? above_horizon(s, l) : 1.0;
 #endif
@@ -99,7 +100,7 @@ vec3 reflected(Surface s, Response r, vec3 l) {
 }
 
 vec3 through_water(Surface s, Response r, vec3 l, float reach) {
-    float footprint = view.pixel_angle * length(s.position) * inversesqrt(facing(s.facet, r.v));
+    float footprint = view.pixel_angle * length(s.position) * inversesqrt(facing(s.geometric_normal, r.v));
     return light_in_water(r.pool, s.position, l, reach, footprint);
 }
 
@@ -112,7 +113,7 @@ vec3 local_light(Surface s, Response r, uint light) {
 
 vec3 direct_light(Surface s, Response r) {
     vec3 sum = vec3(0.0);
-    for (uint light = 0; light < featured_end(); light++) {
+    for (uint light = 0; light < shadowed_end(); light++) {
         vec3 l;
         vec3 amount = arriving(light, s.position, l) * reflected(s, r, l);
         if (max_of(amount) > 0.0) {
@@ -120,10 +121,10 @@ vec3 direct_light(Surface s, Response r) {
                 float reach = is_directional(light) ? SUN_DISTANCE : distance(lights[light].position, s.position);
                 amount *= through_water(s, r, l, reach);
             }
-            sum += amount * visibility(light, s.polygon_position, s.facet, l, s.has_levels);
+            sum += amount * visibility(light, s.polygon_position, s.geometric_normal, l, s.has_levels);
         }
     }
-    for (uint light = featured_end(); light < unclustered_end(); light++) {
+    for (uint light = shadowed_end(); light < unclustered_end(); light++) {
         sum += local_light(s, r, light);
     }
     uvec2 cluster = cluster_at(s.position);

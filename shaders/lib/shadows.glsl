@@ -95,7 +95,7 @@ Lookup look_up_shadow(uint light, int layer, vec3 position) {
         return Lookup(vec4(offset, caster.cube), NEAR_SHARE * caster.far / max_of(abs(offset)));
     }
     vec4 point = shadow_views.maps[layer].map_from_world * vec4(position, 1.0);
-    point.xyz /= HAS_FEATURED_LOCALS ? point.w : 1.0;
+    point.xyz /= HAS_SHADOWED_LOCALS ? point.w : 1.0;
     // A directional light's maps span only the casters' depths. A receiver beyond them counts as the far plane.
     return Lookup(vec4(point.xy, layer, 0.0), saturate(point.z));
 }

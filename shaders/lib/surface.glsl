@@ -3,7 +3,7 @@
 #define SURFACE_GLSL
 
 #include "lib/brdf.glsl"
-#include "lib/facet.glsl"
+#include "lib/geometric_normal.glsl"
 #include "lib/height.glsl"
 #include "lib/map_reader.glsl"
 #include "lib/sea.glsl"
@@ -36,42 +36,43 @@ vec3 mapped_normal(vec3 texel, float scale) {
 }
 
 // Carries a gradient from the solid's space onto the surface.
-vec3 along_surface(mat2x3 chart, vec3 gradient) {
-    return chart * (gradient * mat2x3(dFdx(solid_position), dFdy(solid_position)));
+vec3 along_surface(mat2x3 screen_basis, vec3 gradient) {
+    return screen_basis * (gradient * mat2x3(dFdx(solid_position), dFdy(solid_position)));
 }
 
-mat2x3 map_axes(mat2x3 chart, uint map, MapPlace at) {
-    return uv_gradients(chart, map_step(map, at.dx), map_step(map, at.dy));
+mat2x3 map_axes(mat2x3 screen_basis, uint map, MapPlace at) {
+    return uv_gradients(screen_basis, map_step(map, at.dx), map_step(map, at.dy));
 }
 
-MapPlace find_place(inout Surface s, mat2x3 chart) {
+MapPlace find_place(inout Surface s, mat2x3 screen_basis) {
     MapPlace at = MapPlace(uvs, dFdx(uvs), dFdy(uvs), solid_position, vec3(0.0));
     if (IS_TRIPLANAR) {
-        at.weights = triplanar_weights(solid_position, chart, s.facet, s.normal);
+        at.weights = triplanar_weights(solid_position, screen_basis, s.geometric_normal, s.normal);
     }
     if (HEIGHT_MODE != FLAT) {
         vec3 v = to_viewer(s.position);
-        float travelled = sink(at.uvs, uv_gradients(chart, at.dx.xy, at.dy.xy), s.normal, v);
+        float travelled = sink(at.uvs, uv_gradients(screen_basis, at.dx.xy, at.dy.xy), s.normal, v);
         s.position -= HEIGHT_MODE == RELIEF ? v * travelled : vec3(0.0);
     }
     if (HAS_HORIZONS) {
         s.height_uv = map_uv(HEIGHT_MAP, at.uvs);
-        s.height_axes = map_axes(chart, HEIGHT_MAP, at);
+        s.height_axes = map_axes(screen_basis, HEIGHT_MAP, at);
     }
     return at;
 }
 
-void add_normal_map(inout Surface s, mat2x3 chart, MapPlace at) {
+void add_normal_map(inout Surface s, mat2x3 screen_basis, MapPlace at) {
     if (IS_TRIPLANAR) {
-        s.normal = bumped(s.normal, along_surface(chart, triplanar_gradient(at)));
+        s.normal = bumped(s.normal, along_surface(screen_basis, triplanar_gradient(at)));
         return;
     }
     vec3 texel = READ_MAIN_MAP(NORMAL_MAP, at).rgb;
-    s.normal = LACKS_TANGENTS ? bumped_by_map(s.normal, map_axes(chart, NORMAL_MAP, at), texel, factors.normal_scale)
-                              : mapped_normal(texel, factors.normal_scale);
+    s.normal = LACKS_TANGENTS
+        ? bumped_by_map(s.normal, map_axes(screen_basis, NORMAL_MAP, at), texel, factors.normal_scale)
+        : mapped_normal(texel, factors.normal_scale);
 }
 
-void add_solid(inout Surface s, mat2x3 chart) {
+void add_solid(inout Surface s, mat2x3 screen_basis) {
     float size = factors.solid.size;
     // Deformed land takes its colours from where it is now.
     vec3 p = (SOLID == ALTITUDE ? s.position + view.origin : solid_position) / size;
@@ -82,7 +83,7 @@ void add_solid(inout Surface s, mat2x3 chart) {
         s.base_color *= mix(solid_color(CLIFF_PLACE + pattern.w), solid_color(p.y + pattern.w),
                             smoothstep(0.55, 0.75, s.normal.y));
     } else {
-        s.normal = bumped(s.normal, along_surface(chart, gradient));
+        s.normal = bumped(s.normal, along_surface(screen_basis, gradient));
         s.base_color *= solid_color(pattern.w);
     }
 }
@@ -147,13 +148,13 @@ void add_snippet(inout Surface s, vec2 uv) {
 
 Surface surface() {
     vec3 position = position_and_scale.xyz;
-    vec3 facet = facet_normal(position);
-    vec3 normal = IS_FLAT ? facet : safe_normalize(gl_FrontFacing ? vertex_normal : -vertex_normal);
+    vec3 geometric_normal = geometric_normal_at(position);
+    vec3 normal = IS_FLAT ? geometric_normal : safe_normalize(gl_FrontFacing ? vertex_normal : -vertex_normal);
     Surface s = plain_surface(position, normal);
-    s.facet = facet;
+    s.geometric_normal = geometric_normal;
     s.has_levels = HAS_LEVELS;
-    mat2x3 chart = chart_of(position, facet);
-    MapPlace at = find_place(s, chart);
+    mat2x3 screen_basis = screen_basis_of(position, geometric_normal);
+    MapPlace at = find_place(s, screen_basis);
 
     vec4 color = factors.base_color * (HAS_VERTEX_COLORS ? vertex_color : vec4(1.0)) * READ_MAIN_MAP(BASE_COLOR_MAP, at);
     s.base_color = color.rgb * instance_tint;
@@ -168,10 +169,10 @@ Surface surface() {
     s.occlusion = mix(1.0, occlusion, factors.occlusion_strength);
     s.emissive = factors.emissive * READ_MAP(EMISSIVE_MAP, at.uvs).rgb * instance_tint;
     if (has_map(NORMAL_MAP)) {
-        add_normal_map(s, chart, at);
+        add_normal_map(s, screen_basis, at);
     }
     if (SOLID != NO_SOLID) {
-        add_solid(s, chart);
+        add_solid(s, screen_basis);
     }
     // A mesh without normals has had the waves in its triangles.
     if (DEFORMATION == WAVES && !IS_FLAT) {

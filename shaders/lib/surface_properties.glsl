@@ -6,7 +6,7 @@ struct Surface {
     vec3 position;
     vec3 polygon_position; // The same, unless a relief lies under it. Shadows are looked up here.
     vec3 normal;
-    vec3 facet; // The triangle's own normal. Shadows and ambient occlusion need the true slope.
+    vec3 geometric_normal; // The triangle's own normal. Shadows and ambient occlusion need the true slope.
     vec3 base_color;
     float alpha;
     float metallic;
@@ -29,7 +29,7 @@ struct Surface {
     vec3 smooth_normal;
     vec2 height_uv;
     mat2x3 height_axes;
-    bool is_speck; // It floats in the air, and scatters light evenly all round.
+    bool is_particle; // It floats in the air, and scatters light evenly all round.
 };
 
 // White and matte. The compiler drops the code for each layer that is left at these values.
@@ -39,13 +39,13 @@ Surface plain_surface(vec3 position, vec3 normal) {
                    0.0, normal, vec2(0.0), mat2x3(0.0), false);
 }
 
-Surface speck_surface(vec3 position, vec3 albedo) {
+Surface particle_surface(vec3 position, vec3 albedo) {
     Surface s = plain_surface(position, vec3(0.0, 1.0, 0.0));
-    s.facet = vec3(0.0);
+    s.geometric_normal = vec3(0.0);
     s.base_color = albedo;
     s.dielectric_f0 = vec3(0.0);
     s.dielectric_f90 = 0.0;
-    s.is_speck = true;
+    s.is_particle = true;
     return s;
 }
 

@@ -106,7 +106,7 @@ vec3 seen_across(Pool pool, vec3 radiance, vec3 position) {
     return after_water(pool, radiance, travelled, start.y + ray.y * (span.x + typical));
 }
 
-// For all water but that around the camera, which `light/underwater.frag` adds to the whole picture.
+// For all water but that around the camera, which `light/underwater.frag` adds to the whole image.
 vec3 seen_from_outside(vec3 radiance, vec3 position) {
     for (uint i = ambient.pool_count; i > (ambient.is_submerged > 0 ? 1 : 0); i--) {
         radiance = seen_across(ambient.pools[i - 1], radiance, position);

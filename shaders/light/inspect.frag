@@ -27,12 +27,13 @@ layout(location = 0) out vec4 color;
 
 // Of the first light, which casts shadows if any does.
 vec3 lit_fraction(Surface s) {
-    if (featured_end() == 0) {
+    if (shadowed_end() == 0) {
         return vec3(1.0);
     }
     vec3 l;
     arriving(0, s.position, l);
-    return dot(s.facet, l) > 0.0 ? visibility(0, s.polygon_position, s.facet, l, s.has_levels) : vec3(0.0);
+    return dot(s.geometric_normal, l) > 0.0 ? visibility(0, s.polygon_position, s.geometric_normal, l, s.has_levels)
+                                            : vec3(0.0);
 }
 
 vec3 ingredient(Surface s) {
@@ -54,7 +55,7 @@ vec3 ingredient(Surface s) {
     case CASCADES:
         return CASCADE_COLORS[find_map(0, s.position) + 1] * (0.35 + 0.65 * lit_fraction(s));
     default:
-        return (0.03 + 0.3 * lit_fraction(s)) * (0.7 + 0.3 * s.facet.y);
+        return (0.03 + 0.3 * lit_fraction(s)) * (0.7 + 0.3 * s.geometric_normal.y);
     }
 }
 

@@ -1,4 +1,4 @@
-// Copies a picture, or halves it with one bilinear tap.
+// Copies an image, or downsamples it with one bilinear tap.
 #version 460
 
 layout(set = 0, binding = 0) uniform sampler2D source;

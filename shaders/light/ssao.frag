@@ -34,7 +34,7 @@ void main() {
         vec3 pick = fract(0.5 + float(first * SAMPLES + i) * vec3(0.8191725, 0.6710436, 0.5497005));
         vec3 point = position + basis * sample_ggx(pick.xy, 1.0) * (pick.z * radius);
         vec4 clip = view.clip_from_world * vec4(point, 1.0);
-        // Outside the picture, the nearest pixel stands in. Its depth is right only at its own place.
+        // Outside the image, the nearest pixel stands in. Its depth is right only at its own place.
         vec2 seen_at = (clamp(floor((0.5 * clip.xy / clip.w + 0.5) * size), vec2(0.0), size - 1.0) + 0.5) / size;
         float depth = textureLod(depths, seen_at, 0.0).r;
         vec3 offset = position_at(seen_at, max(depth, 1e-12)) - position;

@@ -1,9 +1,9 @@
-// The picture as a camera in the water sees it: swaying, slightly blurred, and fading into the water's colour.
+// The image as a camera in the water sees it: swaying, slightly blurred, and fading into the water's colour.
 #version 460
 
 #include "lib/water.glsl"
 
-// In heights of the picture, at a strength of 1.
+// In heights of the image, at a strength of 1.
 const float SWAY = 0.002;
 const float BLUR_RADIUS = 0.0012;
 // The blur is half as wide at this many metres.
@@ -11,7 +11,7 @@ const float BLUR_DISTANCE = 3.0;
 
 const int TAPS = 4;
 
-layout(set = 0, binding = 1) uniform sampler2D picture;
+layout(set = 0, binding = 1) uniform sampler2D image;
 layout(set = 0, binding = 2) uniform sampler2D depths;
 
 layout(push_constant) uniform Wobble {
@@ -24,7 +24,7 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 radiance;
 
 void main() {
-    vec2 size = vec2(textureSize(picture, 0));
+    vec2 size = vec2(textureSize(image, 0));
     vec2 per_height = size.y / size;
     vec2 place = uv / per_height;
     vec2 sway = sin(place.yx * vec2(17.0, 13.0) + phase * vec2(3.0, -2.0))
@@ -37,7 +37,7 @@ void main() {
     vec2 arm = vec2(0.92, 0.38) * blur * BLUR_RADIUS * range / (range + BLUR_DISTANCE);
     vec3 sum = vec3(0.0);
     for (int i = 0; i < TAPS; i++) {
-        sum += textureLod(picture, middle + arm * per_height, 0.0).rgb;
+        sum += textureLod(image, middle + arm * per_height, 0.0).rgb;
         arm = vec2(-arm.y, arm.x);
     }
     vec3 blurred = sum / (float(TAPS) * view.radiance_scale);

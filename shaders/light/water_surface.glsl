@@ -1,4 +1,4 @@
-// The wavy top of a box of water, from above and from below. It looks things up in the picture of the opaque scene,
+// The wavy top of a box of water, from above and from below. It looks things up in the image of the opaque scene,
 // and takes the box's own sides for whatever a ray would meet.
 #ifndef WATER_SURFACE_GLSL
 #define WATER_SURFACE_GLSL
@@ -7,10 +7,10 @@
 
 // A transmissive, waving surface is the top of the water if it is at most this far from the line, in metres.
 const float HIGHEST_CREST = 0.5;
-// Refraction bends rays over this many metres at most, since more would tear the picture.
+// Refraction bends rays over this many metres at most, since more would tear the image.
 const float LONGEST_BEND = 0.55;
 
-// The picture runs from -1 to 1.
+// The image runs from -1 to 1.
 vec2 on_screen(vec3 position) {
     vec4 clip = view.clip_from_world * vec4(position, 1.0);
     return clamp(clip.xy / max(clip.w, 1e-6), -10.0, 10.0);
@@ -20,7 +20,7 @@ vec3 backdrop_at(sampler2D backdrop, vec3 position, float level) {
     return textureLod(backdrop, 0.5 * on_screen(position) + 0.5, level).rgb / view.radiance_scale;
 }
 
-// What is just out of view is guessed from the blurred edge of the picture. Farther out there is only water.
+// What is just out of view is guessed from the blurred edge of the image. Farther out there is only water.
 vec3 mirror_image(Pool pool, vec3 position, vec3 ray, sampler2D backdrop) {
     float reach = max(wet_span(pool, position, ray).y, 0.0);
     vec3 end = position + ray * reach;
@@ -38,7 +38,7 @@ float inner_reflectance(float cosine, float ior) {
     return 0.5 * dot(amplitudes, amplitudes);
 }
 
-// Only the waves bend the view. A level surface would show what the picture hides behind the pool's edge.
+// Only the waves bend the view. A level surface would show what the image hides behind the pool's edge.
 vec3 refracted_from_above(Surface s, Pool pool, float ior, sampler2D backdrop) {
     vec3 ray = -to_viewer(s.position);
     vec3 bend = refract(ray, s.normal, 1.0 / ior) - refract(ray, vec3(0.0, 1.0, 0.0), 1.0 / ior);
@@ -67,7 +67,7 @@ vec3 shade_with_water(Surface s, bool is_waving_glass, float ior, sampler2D back
     bool is_top = HAS_WATER && is_waving_glass && find_pool(s.position, HIGHEST_CREST, pool)
                && s.position.y > pool.top.y - HIGHEST_CREST;
     if (is_top) {
-        if (s.facet.y < 0.0) {
+        if (s.geometric_normal.y < 0.0) {
             return water_from_below(s, pool, ior, backdrop);
         }
         s.transmitted = refracted_from_above(s, pool, ior, backdrop);

@@ -29,7 +29,7 @@ const float WORLD_RADIUS = 4096.0;
 // Where turbulence takes the clouds to be.
 const float SKY_DISTANCE = 2048.0;
 
-layout(set = 1, binding = 52) uniform sampler2D pictures[8];
+layout(set = 1, binding = 52) uniform sampler2D images[8];
 
 layout(location = 0) in vec4 uv_pairs[4];
 layout(location = 4) in vec4 vertex_color;
@@ -68,15 +68,15 @@ vec4 sky_box(sampler2D sides, vec3 ray) {
     return textureLod(sides, (vec2(side.x, side.y < 0.0) + clamp(uv, margin, 1.0 - margin)) / vec2(3.0, 2.0), 0.0);
 }
 
-vec4 stage_color(uint code, int stage, sampler2D picture, vec2 uv, Pixel pixel) {
+vec4 stage_color(uint code, int stage, sampler2D image, vec2 uv, Pixel pixel) {
     vec4 color = vec4(1.0);
-    if (digit(code, IMAGE) == PICTURE) {
+    if (digit(code, IMAGE) == TEXTURE) {
         uv = IS_SKY ? modified_uv(code, stage, vec3(pixel.cloud_uv, 0.0), SKY_DISTANCE * normalize(direction)) : uv;
-        color = texture(picture, uv);
+        color = texture(image, uv);
     } else if (digit(code, IMAGE) == LIGHTMAP && pixel.is_lit) {
-        color.rgb = textureLod(picture, uv, 0.0).rgb;
+        color.rgb = textureLod(image, uv, 0.0).rgb;
     } else if (digit(code, IMAGE) == SKY_BOX) {
-        color = sky_box(picture, direction);
+        color = sky_box(image, direction);
     }
     if (has_flag(code, IS_TINTED)) {
         color *= look.stages[stage].tint;
@@ -105,14 +105,14 @@ vec3 factor(uint kind, float alpha, vec3 other) {
                                           : 1.0 - other;
 }
 
-void add_stage(inout Layers layers, uint code, int stage, sampler2D picture, vec2 uv, Pixel pixel) {
+void add_stage(inout Layers layers, uint code, int stage, sampler2D image, vec2 uv, Pixel pixel) {
     if (code == 0) {
         return;
     }
     uint own = digit(code, OWN_FACTOR);
     uint rest = digit(code, REST_FACTOR);
     uint test = digit(code, TEST);
-    vec4 color = stage_color(code, stage, picture, uv, pixel);
+    vec4 color = stage_color(code, stage, image, uv, pixel);
     color = FOG == FOG_FADES ? faded(color, own, rest, pixel.fog) : color;
     bool passes = test == ABOVE_ZERO ? color.a > 0.5 / 255.0 : test == BELOW_HALF ? color.a < 0.5 : test != AT_LEAST_HALF || color.a >= 0.5;
     if (!passes || (has_flag(code, NEEDS_DEPTH) && !layers.has_depth)) {
@@ -121,7 +121,7 @@ void add_stage(inout Layers layers, uint code, int stage, sampler2D picture, vec
     vec3 gain = factor(rest, color.a, color.rgb);
     gain += own == OTHER_COLOR ? color.rgb : own == ONE_MINUS_OTHER_COLOR ? -color.rgb : vec3(0.0);
     layers.own = color.rgb * factor(own, color.a, vec3(0.0)) + gain * layers.own;
-    // The game's picture holds no more than white.
+    // The game's image holds no more than white.
     layers.own = rest == ZERO ? layers.own : min(layers.own, 1.0);
     layers.kept *= gain;
     layers.has_depth = layers.has_depth || has_flag(code, WRITES_DEPTH);
@@ -133,15 +133,15 @@ Layers combine(bool is_lit) {
         pixel.fog = sqrt(saturate(fog_path.x * fog_path.y));
     }
     Layers layers = Layers(vec3(0.0), vec3(1.0), IS_SKY);
-    // Some devices cannot index pictures with a variable.
-    add_stage(layers, STAGE_0, 0, pictures[0], uv_pairs[0].xy, pixel);
-    add_stage(layers, STAGE_1, 1, pictures[1], uv_pairs[0].zw, pixel);
-    add_stage(layers, STAGE_2, 2, pictures[2], uv_pairs[1].xy, pixel);
-    add_stage(layers, STAGE_3, 3, pictures[3], uv_pairs[1].zw, pixel);
-    add_stage(layers, STAGE_4, 4, pictures[4], uv_pairs[2].xy, pixel);
-    add_stage(layers, STAGE_5, 5, pictures[5], uv_pairs[2].zw, pixel);
-    add_stage(layers, STAGE_6, 6, pictures[6], uv_pairs[3].xy, pixel);
-    add_stage(layers, STAGE_7, 7, pictures[7], uv_pairs[3].zw, pixel);
+    // Some devices cannot index images with a variable.
+    add_stage(layers, STAGE_0, 0, images[0], uv_pairs[0].xy, pixel);
+    add_stage(layers, STAGE_1, 1, images[1], uv_pairs[0].zw, pixel);
+    add_stage(layers, STAGE_2, 2, images[2], uv_pairs[1].xy, pixel);
+    add_stage(layers, STAGE_3, 3, images[3], uv_pairs[1].zw, pixel);
+    add_stage(layers, STAGE_4, 4, images[4], uv_pairs[2].xy, pixel);
+    add_stage(layers, STAGE_5, 5, images[5], uv_pairs[2].zw, pixel);
+    add_stage(layers, STAGE_6, 6, images[6], uv_pairs[3].xy, pixel);
+    add_stage(layers, STAGE_7, 7, images[7], uv_pairs[3].zw, pixel);
     if (FOG == FOG_COVERS) {
         layers.own = mix(layers.own, look.fog_color, pixel.fog);
         layers.kept *= 1.0 - pixel.fog;

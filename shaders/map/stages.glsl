@@ -29,7 +29,7 @@ layout(constant_id = 161) const bool IS_SKY = false;
 layout(constant_id = 162) const bool IS_HAZY = false; // The scene's own fog has been drawn already.
 
 const uint WHITE = 1;
-const uint PICTURE = 2;
+const uint TEXTURE = 2;
 const uint LIGHTMAP = 3;
 const uint SKY_BOX = 4;
 

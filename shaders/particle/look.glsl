@@ -1,4 +1,4 @@
-// How an emitter's particles look at the picture's time.
+// How an emitter's particles look at the image's time.
 #ifndef LOOK_GLSL
 #define LOOK_GLSL
 
@@ -26,32 +26,32 @@ layout(set = 0, binding = 1) uniform Look {
     float shrinks;
     vec3 up;
     float focal_length; // Pixels to a metre at a depth of 1.
-    float lag;          // Seconds from the picture's time to the simulation's, which is ahead.
+    float lag;          // Seconds from the image's time to the simulation's, which is ahead.
     float streak_seconds;
     float soft;
     RainCell rain;
 } look;
 
 // A particle as it is shown. Its position is relative to the camera.
-struct Speck {
+struct Sprite {
     vec3 position;
     vec3 velocity;
     float life; // From 0 to 1.
     bool is_shown;
 };
 
-Speck speck_of(Particle particle) {
-    Speck speck = Speck(particle.position - particle.velocity * look.lag, particle.velocity,
+Sprite sprite_of(Particle particle) {
+    Sprite sprite = Sprite(particle.position - particle.velocity * look.lag, particle.velocity,
                         saturate((particle.age - look.lag) / max(particle.lifetime, 1e-6)),
                         is_alive(particle) && particle.age >= look.lag);
     if (IS_RAIN) {
-        vec3 in_cell = mod(speck.position - look.rain.eye + look.rain.radius, look.rain.size) - look.rain.radius;
-        speck.position = mat3(look.rain.world_from_cell) * in_cell;
-        speck.velocity = mat3(look.rain.world_from_cell) * speck.velocity;
+        vec3 in_cell = mod(sprite.position - look.rain.eye + look.rain.radius, look.rain.size) - look.rain.radius;
+        sprite.position = mat3(look.rain.world_from_cell) * in_cell;
+        sprite.velocity = mat3(look.rain.world_from_cell) * sprite.velocity;
     } else {
-        speck.position -= view.origin;
+        sprite.position -= view.origin;
     }
-    return speck;
+    return sprite;
 }
 
 // The weights of birth, mid-life and death.

@@ -33,19 +33,19 @@ void make_point(float pixels) {
 }
 
 // Returns half the quad's sides.
-mat2x3 make_quad(Speck speck, float pixels, float metres_per_pixel, uint seed) {
+mat2x3 make_quad(Sprite sprite, float pixels, float metres_per_pixel, uint seed) {
     float shown = max(pixels, THINNEST_QUAD);
     float radius = 0.5 * shown * metres_per_pixel;
     if (FORM == STREAKS) {
         vec3 v = to_viewer(position);
-        vec3 trail = -0.5 * speck.velocity * look.streak_seconds;
+        vec3 trail = -0.5 * sprite.velocity * look.streak_seconds;
         vec3 across = cross(trail, v);
         across = dot(across, across) > 1e-20 ? normalize(across) : look.right;
         position += trail;
         color.a *= pixels / shown;
         return mat2x3(across * radius, trail + cross(v, across) * radius);
     }
-    float angle = TAU * random(seed) + SPIN * (2.0 * random(seed) - 1.0) * speck.life;
+    float angle = TAU * random(seed) + SPIN * (2.0 * random(seed) - 1.0) * sprite.life;
     vec2 turn = radius * vec2(cos(angle), sin(angle));
     color.a *= square(pixels / shown);
     return mat2x3(look.right, look.up) * (FORM == SLICES ? mat2(turn, -turn.y, turn.x) : mat2(radius));
@@ -66,21 +66,21 @@ void main() {
     uint place = gl_InstanceIndex * PARTICLES_PER_INSTANCE + gl_VertexIndex / corners;
     uint slot = min(place, particles.length() - 1);
     slot = IS_SORTED ? order[slot] : slot;
-    Speck speck = speck_of(particles[slot]);
-    Landing landing = IS_RAIN ? land(speck) : Landing(speck.position, vec3(0.0), -1.0);
+    Sprite sprite = sprite_of(particles[slot]);
+    Landing landing = IS_RAIN ? land(sprite) : Landing(sprite.position, vec3(0.0), -1.0);
     position = landing.position;
-    color = color_at(speck.life);
+    color = color_at(sprite.life);
     color.a *= (IS_RAIN ? nearness(position) : 1.0) * (IS_SORTED ? 1.0 : fog_transmittance(position));
-    corner_life_figure = vec4(0.0, 0.0, speck.life, OWN_FIGURE);
+    corner_life_figure = vec4(0.0, 0.0, sprite.life, OWN_FIGURE);
     gl_Position = view.clip_from_world * vec4(position, 1.0);
-    bool is_shown = place < particles.length() && speck.is_shown && landing.progress < 1.0 && gl_Position.w > 0.0;
+    bool is_shown = place < particles.length() && sprite.is_shown && landing.progress < 1.0 && gl_Position.w > 0.0;
 
-    float pixels = pixels_across(speck.life, gl_Position.w);
+    float pixels = pixels_across(sprite.life, gl_Position.w);
     if (FORM <= SPRITES) {
         make_point(pixels);
     } else {
         uint seed = hash(slot) ^ floatBitsToUint(particles[slot].lifetime);
-        mat2x3 sides = landing.progress < 0.0 ? make_quad(speck, pixels, gl_Position.w / look.focal_length, seed)
+        mat2x3 sides = landing.progress < 0.0 ? make_quad(sprite, pixels, gl_Position.w / look.focal_length, seed)
                                               : make_splash(landing, seed);
         corner_life_figure.xy = quad_corner(gl_VertexIndex);
         position += sides * corner_life_figure.xy;

@@ -69,7 +69,7 @@ void main() {
     if (FORM != POINTS && alpha <= 0.0) {
         discard;
     }
-    vec3 light = IS_LIT ? shade(speck_surface(position, color.rgb)) : color.rgb;
+    vec3 light = IS_LIT ? shade(particle_surface(position, color.rgb)) : color.rgb;
     if (IS_SORTED) {
         vec4 air = medium(position, 1.0);
         light = light * air.a + air.rgb;

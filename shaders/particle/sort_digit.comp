@@ -1,5 +1,5 @@
 // Sorting, step 2, once for each digit of the keys from the lowest: a counting sort in three dispatches. Each thread
-// takes a block in turn and uses no atomics, so equal keys keep their order and every run gives the same picture.
+// takes a block in turn and uses no atomics, so equal keys keep their order and every run gives the same image.
 #version 460
 
 layout(local_size_x = 64) in;

@@ -21,7 +21,7 @@ void main() {
     uint slot = gl_GlobalInvocationID.x;
     if (slot < particles.length()) {
         // Positive floats are in the order of their bits.
-        float depth = max(dot(speck_of(particles[slot]).position, view.forward), 1e-20);
+        float depth = max(dot(sprite_of(particles[slot]).position, view.forward), 1e-20);
         keys[slot] = ~floatBitsToUint(depth) >> 7 & 0xffffffu;
         order[slot] = slot;
     }

@@ -28,18 +28,18 @@ layout(push_constant) uniform Scale {
 };
 
 void splat(uint slot) {
-    Speck speck = speck_of(particles[slot]);
-    vec4 clip = view.clip_from_world * vec4(speck.position, 1.0);
-    if (!speck.is_shown || !all(lessThan(abs(clip.xyz), clip.www))) {
+    Sprite sprite = sprite_of(particles[slot]);
+    vec4 clip = view.clip_from_world * vec4(sprite.position, 1.0);
+    if (!sprite.is_shown || !all(lessThan(abs(clip.xyz), clip.www))) {
         return;
     }
     ivec2 pixel = min(ivec2((0.5 * clip.xy / clip.w + 0.5) * vec2(size)), size - 1);
     if (CAN_BE_HIDDEN && clip.z < texelFetch(depths, pixel, 0).r * clip.w) {
         return;
     }
-    vec4 color = color_at(speck.life);
-    float weight = color.a * square(min(pixels_across(speck.life, clip.w), widest));
-    weight *= HAS_FOG ? fog_transmittance(speck.position) : 1.0;
+    vec4 color = color_at(sprite.life);
+    float weight = color.a * square(min(pixels_across(sprite.life, clip.w), widest));
+    weight *= HAS_FOG ? fog_transmittance(sprite.position) : 1.0;
     vec3 light = CHANNELS == 1 ? vec3(max_of(color.rgb)) : color.rgb;
     // Rounding at random loses no light, however faint.
     uint seed = slot;

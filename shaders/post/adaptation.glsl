@@ -4,7 +4,7 @@
 
 struct Adaptation {
     float exposure;  // For the light as it is stored.
-    float luminance; // The picture's geometric mean, in the scene's own units.
+    float luminance; // The image's geometric mean, in the scene's own units.
     float stops;     // Of the exposure, for light in those units.
     float dazzle;    // From 0 to 1, while the exposure is too high.
     float white;     // The radiance that the exposure turns into 1.

@@ -1,4 +1,4 @@
-// Depth of field, step 1: reduces the picture into what lies behind the focus and what lies before it, each with its
+// Depth of field, step 1: reduces the image into what lies behind the focus and what lies before it, each with its
 // blur radius in alpha. What is sharp enters neither, and so leaves no halo.
 #version 460
 

@@ -1,4 +1,5 @@
-// Halves a picture with 13 taps (Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014).
+// Downsamples an image with 13 taps
+// (Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014).
 // Neighbours have most taps in common, so an invocation makes a block of texels and takes each tap once.
 #version 460
 

@@ -14,17 +14,17 @@ const float SUBPIXEL_BLEND = 0.5;
 // In pixels, from the middle of the edge to each tap.
 const float SEARCH[] = {1.0, 2.5, 4.5, 6.5, 10.5, 18.5};
 
-layout(set = 0, binding = 0) uniform sampler2D picture;
+layout(set = 0, binding = 0) uniform sampler2D image;
 
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 smoothed;
 
 float luma_at(vec2 point) {
-    return textureLod(picture, point, 0.0).a;
+    return textureLod(image, point, 0.0).a;
 }
 
 float neighbour(int x, int y) {
-    return texelFetch(picture, clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), ivec2(0), textureSize(picture, 0) - 1), 0).a;
+    return texelFetch(image, clamp(ivec2(gl_FragCoord.xy) + ivec2(x, y), ivec2(0), textureSize(image, 0) - 1), 0).a;
 }
 
 // How far the edge runs in one direction, and how luma has changed at its end.
@@ -37,7 +37,7 @@ vec2 follow_edge(vec2 start, vec2 along, float edge_luma, float threshold) {
 }
 
 void main() {
-    smoothed = texelFetch(picture, ivec2(gl_FragCoord.xy), 0);
+    smoothed = texelFetch(image, ivec2(gl_FragCoord.xy), 0);
     float middle = smoothed.a;
     vec2 sides = vec2(neighbour(-1, 0), neighbour(1, 0));
     vec2 ends = vec2(neighbour(0, -1), neighbour(0, 1));
@@ -54,7 +54,7 @@ void main() {
     bool is_level = outer_columns.x + outer_columns.y + 2.0 * abs(ends.x + ends.y - 2.0 * middle)
                  >= outer_rows.x + outer_rows.y + 2.0 * abs(sides.x + sides.y - 2.0 * middle);
 
-    vec2 pixel = 1.0 / vec2(textureSize(picture, 0));
+    vec2 pixel = 1.0 / vec2(textureSize(image, 0));
     vec2 pair = is_level ? ends : sides;
     bool is_before = abs(pair.x - middle) >= abs(pair.y - middle);
     float other = is_before ? pair.x : pair.y;
@@ -71,5 +71,5 @@ void main() {
 
     float mean = dot(2.0 * (sides + ends) + top + bottom, vec2(1.0)) / 12.0;
     float lone_blend = SUBPIXEL_BLEND * square(smoothstep(0.0, contrast, abs(mean - middle)));
-    smoothed = textureLod(picture, uv + across * max(edge_blend, lone_blend), 0.0);
+    smoothed = textureLod(image, uv + across * max(edge_blend, lone_blend), 0.0);
 }

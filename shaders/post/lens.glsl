@@ -5,7 +5,7 @@
 struct Lens {
     float focus;           // In dioptres.
     float focus_depth;
-    float radius_by_depth; // In texels of the reduced picture, like the next.
+    float radius_by_depth; // In texels of the reduced image, like the next.
     float widest;
     float reduction;       // Samples along a side of such a texel.
 };
@@ -15,7 +15,7 @@ float confusion(Lens lens, float depth) {
     return clamp((lens.focus_depth - depth) * lens.radius_by_depth, -lens.widest, lens.widest);
 }
 
-// How far the reduced picture has taken over from the sharp one.
+// How far the reduced image has taken over from the sharp one.
 float blurriness(float radius) {
     return smoothstep(0.2, 0.8, radius);
 }

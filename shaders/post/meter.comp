@@ -1,4 +1,4 @@
-// Finds the exposure that brings the picture's geometric mean luminance to a middle grey. Black does not count.
+// Finds the exposure that brings the image's geometric mean luminance to a middle grey. Black does not count.
 // The exposure in use moves towards that, evenly in stops.
 #version 460
 

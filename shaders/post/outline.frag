@@ -5,7 +5,7 @@
 #include "lib/math.glsl"
 #include "post/outline.glsl"
 
-// In sRGB, like the picture.
+// In sRGB, like the image.
 const vec3 LINE_COLOR = vec3(1.0, 0.64, 0.12);
 const float RIM_OPACITY = 0.45;
 

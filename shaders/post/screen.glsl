@@ -1,4 +1,4 @@
-// Effects that move or mark the finished picture. Places are in shares of its width and height.
+// Effects that move or mark the finished image. Places are in shares of its width and height.
 #ifndef SCREEN_GLSL
 #define SCREEN_GLSL
 
@@ -6,12 +6,12 @@
 
 const uint MAX_HAZES = 16;
 
-// As on a television, whatever the picture's size.
+// As on a television, whatever the image's size.
 const float SCAN_LINES = 240.0;
 
 struct Haze {
     vec2 center;
-    float radius; // In heights of the picture.
+    float radius; // In heights of the image.
     float strength;
     float depth; // What is nearer than this stays still.
 };
@@ -41,7 +41,7 @@ float hiss(vec2 place) {
     return textureLod(white_noise, vec3(floor(place) / vec2(textureSize(white_noise, 0).xy), 0.0) + shift, 0.0).r;
 }
 
-// The picture rolls now and then, and bands of its lines tear sideways.
+// The image rolls now and then, and bands of its lines tear sideways.
 vec2 detune(vec2 uv) {
     float line = floor(uv.y * SCAN_LINES);
     float roll = max(drift(0.5, 1.0) + 0.35 * screen.tv_strength - 0.2, 0.0);
@@ -50,7 +50,7 @@ vec2 detune(vec2 uv) {
     return fract(uv + screen.tv_strength * vec2(tear, roll));
 }
 
-// `uv` is on the screen and `source` in the picture, at whose edges the blanking bar shows.
+// `uv` is on the screen and `source` in the image, at whose edges the blanking bar shows.
 vec3 disturb(vec3 color, vec2 uv, vec2 source) {
     float snow = hiss(uv * SCAN_LINES * vec2(screen.size.x / screen.size.y, 1.0) + 64.0);
     float resolved = smoothstep(1.5, 2.5, screen.size.y / SCAN_LINES);

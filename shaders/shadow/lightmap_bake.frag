@@ -2,7 +2,7 @@
 #version 460
 #pragma vertex_shader(shadow/lightmap_bake.vert)
 
-#include "lib/facet.glsl"
+#include "lib/geometric_normal.glsl"
 #include "lib/shadows.glsl"
 
 layout(location = 0) in vec3 position;
@@ -10,11 +10,12 @@ layout(location = 0) in vec3 position;
 layout(location = 0) out vec2 tally;
 
 void main() {
-    vec3 facet = facet_normal(position);
+    vec3 geometric_normal = geometric_normal_at(position);
     tally = vec2(0.0);
     for (uint light = 0; light < MAX_CASTING_LIGHTS; light++) {
         vec3 l;
         arriving(light, position, l);
-        tally += vec2(1.0 - mapped_visibility(light, position, faceforward(facet, -l, facet), l, false), 1.0);
+        vec3 lit_side = faceforward(geometric_normal, -l, geometric_normal);
+        tally += vec2(1.0 - mapped_visibility(light, position, lit_side, l, false), 1.0);
     }
 }

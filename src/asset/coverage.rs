@@ -1,4 +1,4 @@
-//! Mip levels for alpha-tested pictures, after Castaño, "Computing Alpha Mipmaps" (2010).
+//! Mip levels for alpha-tested images, after Castaño, "Computing Alpha Mipmaps" (2010).
 //!
 //! Averaging alone pulls alpha towards its mean, so that thin things such as grass vanish with distance.
 
@@ -36,9 +36,9 @@ static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..=LIGHT_STEPS).map(level).collect()
 });
 
-/// Every level of an sRGB picture, largest first; level n is `max(size >> n, 1)` texels. Colour is averaged in linear
+/// Every level of an sRGB image, largest first; level n is `max(size >> n, 1)` texels. Colour is averaged in linear
 /// light, weighted by alpha. Alpha is scaled so that the share of the filtered level at or above `cutoff` stays as
-/// near as it can to that of the picture.
+/// near as it can to that of the image.
 pub fn coverage_mips(size: UVec2, rgba8: &[u8], cutoff: f32) -> Vec<Vec<u8>> {
     let (texels, to_linear): (&[[u8; 4]], _) = (rgba8.as_chunks().0, &*TO_LINEAR);
     let cells = Cells::of(size, |index| usize::from(texels[index][3]) * ALPHA_SUBSTEPS);
@@ -75,7 +75,7 @@ fn mixed_coverage(cutoff: f32, sum: impl Fn(Vec2) -> f32) -> f64 {
     places.filter(|&uv| sum(uv) >= 2.0 * 255.0 * cutoff).count() as f64 / f64::from(MIXED_SAMPLES)
 }
 
-/// The picture repeats.
+/// The image repeats.
 fn bilinear(size: UVec2, uv: Vec2, alpha: impl Fn(usize) -> u8) -> f32 {
     let place = (uv + 1.0) * size.as_vec2() - 0.5;
     let (UVec2 { x, y }, weight) = (place.as_uvec2(), place.fract());
@@ -130,7 +130,7 @@ fn encode(level: &[Vec4], alphas: &[u8]) -> Vec<u8> {
     bytes.collect::<Vec<_>>().into_flattened()
 }
 
-/// Squares between the middles of four texels, as the steps of alpha around each. The picture repeats.
+/// Squares between the middles of four texels, as the steps of alpha around each. The image repeats.
 struct Cells(Vec<[u16; 4]>);
 
 impl Cells {
@@ -202,17 +202,17 @@ mod tests {
     #[test]
     fn thin_lines_keep_their_coverage() {
         let size = uvec2(301, 171);
-        // Curves about two texels wide, which cover a fifth of the picture: plain averages would soon fall below both.
+        // Curves about two texels wide, which cover a fifth of the image: plain averages would soon fall below both.
         let line = |x: f32, y: f32| (0.5 * x + 0.0007 * x * x + 0.002 * y * y).sin() > 0.8;
         let texel = |index: u32| [40, 160, 20, 255 * u8::from(line((index % size.x) as f32, (index / size.x) as f32))];
-        let picture: Vec<u8> = (0..size.x * size.y).flat_map(texel).collect();
-        // Samples half a texel apart place the picture's hard edges to within a tenth of a texel at these.
+        let image: Vec<u8> = (0..size.x * size.y).flat_map(texel).collect();
+        // Samples half a texel apart place the image's hard edges to within a tenth of a texel at these.
         for cutoff in [0.4, 0.5, 0.6] {
-            let levels = coverage_mips(size, &picture, cutoff);
+            let levels = coverage_mips(size, &image, cutoff);
             let counts: Vec<usize> = levels.iter().map(|level| level.len() / 4).collect();
             assert_eq!(counts, [301 * 171, 150 * 85, 75 * 42, 37 * 21, 18 * 10, 9 * 5, 4 * 2, 2, 1]);
-            assert_eq!(levels[0], picture);
-            let wanted = share(&picture, size, cutoff);
+            assert_eq!(levels[0], image);
+            let wanted = share(&image, size, cutoff);
             for (number, level) in (1..6u32).zip(&levels[1..]) {
                 let found = share(level, size >> number, cutoff);
                 assert!((found - wanted).abs() < 0.03, "level {number} covers {found} at {cutoff}, not {wanted}");
@@ -222,12 +222,12 @@ mod tests {
     }
 
     #[test]
-    fn a_large_picture_with_regular_bars_is_measured_fairly() {
+    fn a_large_image_with_regular_bars_is_measured_fairly() {
         let size = uvec2(1024, 1024);
-        // Bars on a grid of 64, whose widths swell from 0 to 16 texels down the picture.
+        // Bars on a grid of 64, whose widths swell from 0 to 16 texels down the image.
         let is_bar = |index: u32| index % 64 < index / size.x / 61;
-        let picture: Vec<u8> = (0..size.x * size.y).flat_map(|index| [255 * u8::from(is_bar(index)); 4]).collect();
-        let (levels, wanted) = (coverage_mips(size, &picture, 0.5), share(&picture, size, 0.5));
+        let image: Vec<u8> = (0..size.x * size.y).flat_map(|index| [255 * u8::from(is_bar(index)); 4]).collect();
+        let (levels, wanted) = (coverage_mips(size, &image, 0.5), share(&image, size, 0.5));
         for number in 1..5u32 {
             let found = share(&levels[number as usize], size >> number, 0.5);
             assert!((found - wanted).abs() < 0.02, "level {number} covers {found}, not {wanted}");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec3, Vec4};
 
-use super::Picture;
+use super::ImageData;
 use super::style::Style;
 
 #[derive(Clone, Debug)]
@@ -139,7 +139,7 @@ impl Map {
 
 #[derive(Clone, Debug)]
 pub struct Texture {
-    pub picture: Arc<Picture>,
+    pub image: Arc<ImageData>,
     pub sampling: Sampling,
     /// 0 or 1: which of the mesh's `uvs`.
     pub uv_set: usize,
@@ -148,8 +148,8 @@ pub struct Texture {
 
 impl Texture {
     /// Repeating and trilinear, on the first UV set.
-    pub fn new(picture: Arc<Picture>) -> Self {
-        Self { picture, sampling: Sampling::default(), uv_set: 0, uv_transform: Affine2::IDENTITY }
+    pub fn new(image: Arc<ImageData>) -> Self {
+        Self { image, sampling: Sampling::default(), uv_set: 0, uv_transform: Affine2::IDENTITY }
     }
 }
 

@@ -5,9 +5,9 @@ use glam::Affine3A;
 use super::Aabb;
 
 /// Exporters hide a node by scaling it to nothing, or to less than this share of the others.
-const SPECK: f32 = 1e-3;
+const NEGLIGIBLE: f32 = 1e-3;
 /// In metres. Anything larger is meant to be seen, however large a floor or a sky is beside it.
-const SPECK_RADIUS: f32 = 0.005;
+const NEGLIGIBLE_RADIUS: f32 = 0.005;
 
 /// How much a transform enlarges a mesh, and how large the mesh then is.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +28,7 @@ impl Presence {
         Self { scale: self.scale.max(other.scale), size: self.size.max(other.size) }
     }
 
-    pub fn is_speck_beside(self, largest: Self) -> bool {
-        self.scale <= SPECK * largest.scale && self.size <= SPECK_RADIUS.min(SPECK * largest.size)
+    pub fn is_negligible_beside(self, largest: Self) -> bool {
+        self.scale <= NEGLIGIBLE * largest.scale && self.size <= NEGLIGIBLE_RADIUS.min(NEGLIGIBLE * largest.size)
     }
 }

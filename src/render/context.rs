@@ -22,9 +22,9 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// The views other than `final` show see-through surfaces too.
+    /// The views other than `final` show transparent surfaces too.
     pub fn is_in_gbuffer(&self, key: &RunKey) -> bool {
-        key.phase.is_opaque() || (key.phase.is_see_through() && self.settings.view != ViewMode::Final)
+        key.phase.is_opaque() || (key.phase.is_transparent() && self.settings.view != ViewMode::Final)
     }
 }
 

@@ -6,10 +6,10 @@ use super::context::{Frame, Rendered, Warnings};
 use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
 use super::passes::light::{self, Environment, Lighting};
 use super::passes::lights::Lights;
-use super::passes::map::{self, Seen};
+use super::passes::map::{self, VisibleSurfaces};
 use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
-use super::passes::post::{self, DepthOfField, Developer, Effects, Eye, Metered};
+use super::passes::post::{self, Compositor, DepthOfField, Effects, Eye, Metered};
 use super::passes::shadow::Shadows;
 use super::store::{Placeholders, Store};
 use super::view::{View, White};
@@ -20,7 +20,7 @@ use crate::settings::{Exposure, ViewMode};
 /// The meter reads a grid of 64 by 64.
 const METERED_HEIGHT: u32 = 128;
 
-/// What lives from one frame to the next. But for exposure and focus, none of it changes a picture, only its cost.
+/// What lives from one frame to the next. But for exposure and focus, none of it changes an image, only its cost.
 #[derive(Default)]
 pub struct Persistent {
     placeholders: Option<Placeholders>,
@@ -30,7 +30,7 @@ pub struct Persistent {
 }
 
 impl Persistent {
-    pub fn forget_pictures(&mut self) {
+    pub fn forget_history(&mut self) {
         self.passes = Passes::default();
     }
 }
@@ -51,8 +51,8 @@ struct Passes {
 #[derive(Clone)]
 pub struct Finished {
     pub scene: String,
-    pub picture: Image,
-    pub developer: Developer,
+    pub image: Image,
+    pub compositor: Compositor,
     pub visible: Visible,
     pub particle_counters: Vec<Buffer>,
     pub shadow_tiles: u32,
@@ -78,25 +78,25 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
         view = View::of_camera(graph, scene, size, metered.white())?;
     }
     let frame = &Frame { scene, settings, store, placeholders, view: &view, warnings };
-    let (rendered, developer) = if settings.view == ViewMode::Final {
+    let (rendered, compositor) = if settings.view == ViewMode::Final {
         let rendered = post::shake::mean_of_views(graph, frame, |graph, frame| passes.render_view(graph, frame, true))?;
-        let developer = passes.post_process(graph, frame, &rendered, metered)?;
-        (rendered, developer)
+        let compositor = passes.post_process(graph, frame, &rendered, metered)?;
+        (rendered, compositor)
     } else {
         let rendered = passes.inspect(graph, frame)?;
-        let developer = Developer::plain(frame, &rendered.hdr);
-        (rendered, developer)
+        let compositor = Compositor::plain(frame, &rendered.hdr);
+        (rendered, compositor)
     };
-    let picture = developer.picture(graph)?;
-    post::outline(graph, frame, &picture)?;
-    let picture = post::fxaa(graph, settings, picture)?;
-    let picture = post::vignette(graph, settings, picture)?;
+    let image = compositor.image(graph)?;
+    post::outline(graph, frame, &image)?;
+    let image = post::fxaa(graph, settings, image)?;
+    let image = post::vignette(graph, settings, image)?;
     let (Rendered { visible, shadow_tiles, map_triangles, .. }, particle_counters) =
         (rendered, passes.particles.counters());
     Ok(Finished {
         scene: scene.name().into(),
-        picture,
-        developer,
+        image,
+        compositor,
         visible,
         particle_counters,
         shadow_tiles,
@@ -119,7 +119,7 @@ impl Passes {
     }
 
     fn render_view(&mut self, graph: &mut Graph, frame: &Frame, is_shown: bool) -> Result<Rendered> {
-        let maps = Seen::of(graph, frame)?;
+        let maps = VisibleSurfaces::of(graph, frame)?;
         let map_triangles = maps.triangles();
         if map::stands_alone(frame) {
             let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
@@ -135,12 +135,12 @@ impl Passes {
         let probe = light::probe(graph, frame, |graph, face| {
             let lights = Lights::gather(face.scene, face.view, face.warnings);
             let (gbuffer, visible, lighting) = prepare(graph, face, &lights, environment, None, probe_shadows)?;
-            let maps = Seen::of(graph, face)?;
+            let maps = VisibleSurfaces::of(graph, face)?;
             light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting), &maps)
                 .map(|()| gbuffer.hdr)
         })?;
         maps.draw_blended(graph, frame, &gbuffer)?;
-        light::forward_see_through(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
+        light::forward_transparent(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
         particles.draw(graph, frame, &gbuffer, &lighting)?;
         light::arcs(graph, frame, &gbuffer, noise)?;
         light::flares(graph, frame, (&gbuffer.hdr, &gbuffer.depth), &maps.halos)?;
@@ -148,20 +148,20 @@ impl Passes {
         Ok(Rendered { hdr, depth: gbuffer.depth, visible, shadow_tiles: lighting.shadows.tiles, map_triangles })
     }
 
-    /// Prepares the effects, which `develop` applies in this order too.
+    /// Prepares the effects, which the composite pass applies in this order too.
     fn post_process(
         &mut self,
         graph: &mut Graph,
         frame: &Frame,
         rendered: &Rendered,
         metered: Option<Metered>,
-    ) -> Result<Developer> {
+    ) -> Result<Compositor> {
         let defocused = self.depth_of_field.blur(graph, frame, rendered)?;
         let metered = if metered.is_some() { metered } else { self.eye.meter(graph, frame, &rendered.hdr)? };
         let adapted = metered.map(|metered| metered.adapt(graph, frame, &rendered.hdr)).transpose()?;
         let bloom = post::bloom(graph, frame, rendered, adapted.as_ref())?;
         let screen = post::screen(graph, frame, &mut self.noise)?;
-        Developer::with_effects(
+        Compositor::with_effects(
             graph,
             frame,
             &rendered.hdr,
@@ -171,7 +171,7 @@ impl Passes {
 
     /// The views other than `final`.
     fn inspect(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
-        let maps = Seen::of(graph, frame)?;
+        let maps = VisibleSurfaces::of(graph, frame)?;
         let map_triangles = maps.triangles();
         if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw) {
             let visible = geometry::cull(graph, frame, "camera", &frame.view.for_culling())?;
@@ -226,7 +226,7 @@ fn light_opaque(
     lights: &Lights,
     environment: &Environment,
     (gbuffer, visible, lighting): (&GBuffer, &Visible, &Lighting),
-    maps: &Seen,
+    maps: &VisibleSurfaces,
 ) -> Result<()> {
     light::deferred(graph, frame, gbuffer, lighting)?;
     environment.draw_background(graph, frame, gbuffer, lights)?;

@@ -33,7 +33,7 @@ pub use timings::PLOTTED_FRAMES;
 use timings::Timings;
 pub use window::WindowRenderer;
 
-/// Samples along a picture's side, supersampling included.
+/// Samples along an image's side, supersampling included.
 const LARGEST_SIDE: u32 = 16_384;
 
 /// How to set a renderer up.
@@ -79,17 +79,17 @@ impl Renderer {
         Ok(self.graph.end_frame(None)?)
     }
 
-    /// The finished picture, in sRGB.
+    /// The finished image, in sRGB.
     pub fn picture(&mut self) -> Result<Pixels<[u8; 3]>> {
-        let picture = self.finished()?.picture;
-        let texels = self.graph.read_texels(&picture, 4)?;
+        let image = self.finished()?.image;
+        let texels = self.graph.read_texels(&image, 4)?;
         let data = texels.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-        Ok(Pixels { width: picture.size().x, height: picture.size().y, data })
+        Ok(Pixels { width: image.size().x, height: image.size().y, data })
     }
 
     /// Linear light, after exposure and before tone mapping.
     pub fn radiance(&mut self) -> Result<Pixels<[f32; 3]>> {
-        let linear = self.finished()?.developer.linear(&mut self.graph)?;
+        let linear = self.finished()?.compositor.linear(&mut self.graph)?;
         let Pixels { width, height, data } = self.read_colors(&linear)?;
         Ok(Pixels { width, height, data: data.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect() })
     }
@@ -142,7 +142,7 @@ impl Renderer {
     pub(crate) fn read_shaders(&mut self, folder: &Path) -> Result<()> {
         self.graph.read_shaders(folder)?;
         // Shadows and skies that are kept between frames were drawn by the old ones.
-        self.persistent.forget_pictures();
+        self.persistent.forget_history();
         Ok(())
     }
 
@@ -166,7 +166,7 @@ impl Renderer {
         })
     }
 
-    /// The middle of a frame. Returns the picture.
+    /// The middle of a frame. Returns the image.
     fn record(&mut self, scene: &mut Scene, time: f64, size: UVec2) -> Result<Image> {
         self.timings.add(self.graph.take_finished());
         self.last = None;
@@ -190,7 +190,7 @@ impl Renderer {
         self.timings.objects_created += self.graph.device().objects_created() - objects_before;
         self.persistent = persistent;
         self.timings.add_cpu(start.elapsed());
-        Ok(self.last.insert(frame).picture.clone())
+        Ok(self.last.insert(frame).image.clone())
     }
 
     fn finished(&mut self) -> Result<Finished> {

@@ -78,7 +78,7 @@ impl Stats {
             scene: frame.scene.clone(),
             device: device.adapter.name.clone(),
             driver: device.adapter.driver.clone(),
-            size: frame.picture.size().into(),
+            size: frame.image.size().into(),
             frames: timings.frames(),
             startup_ms: timings.startup_ms(),
             frame_ms,

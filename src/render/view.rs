@@ -16,7 +16,7 @@ const SECONDS_PER_HOUR: f64 = 3600.0;
 /// The camera's view.
 pub struct View {
     pub camera: Camera,
-    /// In samples: the picture's size times `supersample`.
+    /// In samples: the image's size times `supersample`.
     pub size: UVec2,
     pub projection: Projection,
     /// What instances are culled with. Only frozen culling makes it differ from the projection's.
@@ -53,14 +53,14 @@ pub fn shader_time(time: f64) -> f32 {
 }
 
 impl View {
-    pub fn of_camera(graph: &mut Graph, scene: &Scene, picture_size: UVec2, white: White) -> Result<Self> {
-        let (camera, settings) = (scene.camera(picture_size.x as f32 / picture_size.y as f32), scene.settings());
-        let (center, reach) = scene.stage().reach();
+    pub fn of_camera(graph: &mut Graph, scene: &Scene, output_size: UVec2, white: White) -> Result<Self> {
+        let (camera, settings) = (scene.camera(output_size.x as f32 / output_size.y as f32), scene.settings());
+        let (center, reach) = scene.world().reach();
         Self::new(
             graph,
             scene,
             camera.narrowed(center, reach),
-            picture_size * settings.supersample,
+            output_size * settings.supersample,
             settings.camera_fade,
             white,
         )
@@ -99,7 +99,7 @@ impl View {
             fog_density: settings.fog_density * (-fog_falloff * camera.eye.y).clamp(-40.0, 20.0).exp(),
             fog_falloff,
             fade_distance,
-            time: shader_time(scene.stage().time),
+            time: shader_time(scene.world().time),
             pixel_angle: match camera.lens {
                 Lens::Perspective { fov, .. } => 2.0 * (fov / 2.0).tan() / size.y as f32,
                 Lens::Orthographic { .. } => 0.0,
@@ -161,7 +161,7 @@ impl Projection {
 
 /// Lightmaps have no bias that would hide a difference between caster and receiver.
 fn lod_pixels(scene: &Scene) -> f32 {
-    let is_baked = scene.stage().world.query::<&Lamp>().iter().any(|lamp| lamp.baking.is_some());
+    let is_baked = scene.world().ecs.query::<&Lamp>().iter().any(|lamp| lamp.baking.is_some());
     if is_baked { 0.0 } else { scene.settings().lod_error }
 }
 

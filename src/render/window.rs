@@ -55,7 +55,7 @@ impl WindowRenderer {
         drawing: Option<&Drawing>,
     ) -> Result<bool> {
         self.renderer.graph.begin_frame()?;
-        let picture = self.renderer.record(scene, time, window_size)?;
+        let image = self.renderer.record(scene, time, window_size)?;
         let Renderer { graph, last, timings, .. } = &mut self.renderer;
         let start = Instant::now();
         let overlay_draws = match drawing.zip(last.as_ref()) {
@@ -75,7 +75,7 @@ impl WindowRenderer {
             return Ok(false);
         };
         let target = Image::acquired(target);
-        passes::post::present(graph, &picture, &target)?;
+        passes::post::present(graph, &image, &target)?;
         if let Some((draws, cpu_time)) = overlay_draws {
             let start = Instant::now();
             draws.onto(graph, &target)?;

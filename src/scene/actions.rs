@@ -4,15 +4,15 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use super::blueprint::Blueprint;
 use super::camera::facing;
+use super::description::SceneDescription;
 use super::file::{Name, Trigger};
 use super::picking::{self, Glide};
 use super::placement::{hash, random};
 use super::prefab::Prefab;
 use super::raycast::Hit;
-use super::stage::{Arrival, Stage};
 use super::workload::Load;
+use super::world::{Arrival, World};
 use crate::asset::AssetError;
 use crate::asset::checked::as_written;
 use crate::settings::Assignment;
@@ -80,7 +80,7 @@ pub struct Event {
 }
 
 /// What a key or a click did that lasts.
-pub enum Deed {
+pub enum UserEdit {
     Placed { action: usize, origin: Affine3A, arrival: u32 },
     Played { action: usize, time: f64 },
 }
@@ -125,7 +125,7 @@ pub struct Director {
     pub assignments: Vec<Assignment>,
     pub jolt: Jolt,
     pub glide: Option<Glide>,
-    pub deeds: Vec<Deed>,
+    pub user_edits: Vec<UserEdit>,
     /// When the user took over from the timeline.
     pub stopped_at: Option<f64>,
     cues: Vec<Cue>,
@@ -133,9 +133,9 @@ pub struct Director {
 }
 
 impl Director {
-    pub fn new(blueprint: &Blueprint) -> Self {
+    pub fn new(description: &SceneDescription) -> Self {
         let mut cues = Vec::new();
-        for (action, Action { triggers, .. }) in blueprint.actions.iter().enumerate() {
+        for (action, Action { triggers, .. }) in description.actions.iter().enumerate() {
             cues.extend(triggers.iter().filter_map(|trigger| match trigger {
                 Trigger::Time { at, every, until } => {
                     let end = until.map_or(f64::INFINITY, |until| as_written(until.0));
@@ -146,13 +146,13 @@ impl Director {
             }));
         }
         Self {
-            assignments: blueprint.settings.clone(),
+            assignments: description.settings.clone(),
             jolt: Jolt::default(),
             glide: None,
-            deeds: Vec::new(),
+            user_edits: Vec::new(),
             stopped_at: None,
             cues,
-            times_performed: vec![0; blueprint.actions.len()],
+            times_performed: vec![0; description.actions.len()],
         }
     }
 
@@ -184,23 +184,28 @@ impl Director {
     }
 
     /// Leaves selecting and dragging to the user. The rest of the timeline goes on.
-    pub fn stop_picking(&mut self, blueprint: &Blueprint, stage: &mut Stage) {
-        self.cues.retain(|cue| !blueprint.actions[cue.action].effect.is_picking());
-        self.land(stage);
+    pub fn stop_picking(&mut self, description: &SceneDescription, world: &mut World) {
+        self.cues.retain(|cue| !description.actions[cue.action].effect.is_picking());
+        self.land(world);
     }
 
-    fn land(&mut self, stage: &mut Stage) {
-        self.glide.take().into_iter().for_each(|glide| glide.land(stage));
+    fn land(&mut self, world: &mut World) {
+        self.glide.take().into_iter().for_each(|glide| glide.land(world));
     }
 
-    pub fn perform(&mut self, blueprint: &Blueprint, stage: &mut Stage, event: &Event) -> Result<(), AssetError> {
+    pub fn perform(
+        &mut self,
+        description: &SceneDescription,
+        world: &mut World,
+        event: &Event,
+    ) -> Result<(), AssetError> {
         let turn = self.times_performed[event.action];
         self.times_performed[event.action] += 1;
         let arrival = |origin| Arrival { origin, velocity: Vec3::ZERO, time: Some(event.time) };
-        let placed = |origin, stage: &Stage| {
-            event.is_by_hand.then_some(Deed::Placed { action: event.action, origin, arrival: stage.arrivals })
+        let placed = |origin, world: &World| {
+            event.is_by_hand.then_some(UserEdit::Placed { action: event.action, origin, arrival: world.arrivals })
         };
-        match &blueprint.actions[event.action].effect {
+        match &description.actions[event.action].effect {
             Effect::Cycle(steps) => {
                 for assignment in steps.get(turn % steps.len().max(1)).into_iter().flatten() {
                     self.assignments.retain(|earlier| earlier.key() != assignment.key());
@@ -209,22 +214,22 @@ impl Director {
             }
             Effect::Spawn(prefab) => {
                 let origin = Affine3A::from_translation(event.place.map_or(Vec3::ZERO, |hit| hit.point));
-                stage.spawn(blueprint, prefab, arrival(origin))?;
-                self.deeds.extend(placed(origin, stage));
+                world.spawn(description, prefab, arrival(origin))?;
+                self.user_edits.extend(placed(origin, world));
             }
             Effect::Stamp(prefab) => {
                 if let Some(Hit { point, normal }) = event.place {
                     let turn = Quat::from_rotation_y(TAU * self.random(event.action, 2));
                     let origin =
                         Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Y, normal) * turn, point);
-                    stage.spawn(blueprint, prefab, arrival(origin))?;
-                    self.deeds.extend(placed(origin, stage));
+                    world.spawn(description, prefab, arrival(origin))?;
+                    self.user_edits.extend(placed(origin, world));
                 }
             }
             Effect::Shoot { prefab, speed, .. } => {
                 if let Some((start, direction)) = event.ray {
                     let origin = Affine3A::from_rotation_translation(facing(direction), start);
-                    stage.spawn(blueprint, prefab, Arrival { velocity: direction * speed, ..arrival(origin) })?;
+                    world.spawn(description, prefab, Arrival { velocity: direction * speed, ..arrival(origin) })?;
                 }
             }
             &Effect::Shake { degrees, seconds } => {
@@ -233,13 +238,14 @@ impl Director {
             }
             Effect::Play { clip, entity, fade } => {
                 let entity = entity.as_ref().map(|name| &*name.text);
-                stage.play(&clip.text, entity, event.time, fade.unwrap_or(event.default_fade));
-                self.deeds.extend(event.is_by_hand.then_some(Deed::Played { action: event.action, time: event.time }));
+                world.play(&clip.text, entity, event.time, fade.unwrap_or(event.default_fade));
+                self.user_edits
+                    .extend(event.is_by_hand.then_some(UserEdit::Played { action: event.action, time: event.time }));
             }
-            Effect::Select(name) => picking::select_named(blueprint, stage, &name.text),
+            Effect::Select(name) => picking::select_named(description, world, &name.text),
             &Effect::Drag { over, seconds } => {
-                self.land(stage);
-                self.glide = Glide::start(blueprint, stage, over, event.time, seconds)?;
+                self.land(world);
+                self.glide = Glide::start(description, world, over, event.time, seconds)?;
             }
         }
         Ok(())

@@ -1,9 +1,9 @@
-//! How a scene's meshes lie to each other as they come onto the stage, for levels of detail to respect.
+//! How a scene's meshes lie to each other as they come into the world, for levels of detail to respect.
 
 use std::collections::HashMap;
 
-use super::blueprint::Blueprint;
-use super::stage::{Arrival, Stage};
+use super::description::SceneDescription;
+use super::world::{Arrival, World};
 use super::{Assets, Drawable, WorldTransform};
 use crate::asset::detail::Placed;
 use crate::asset::{Clip, Model, Property, Topology};
@@ -14,25 +14,25 @@ const FIRST_COPIES: u32 = 16;
 /// At its very end a clip starts again.
 const CLIP_SHARES: [f32; 4] = [0.25, 0.5, 0.75, 0.9999];
 
-/// That of `start`, the stage as it is set up, and that of each thing that an action spawns.
-pub fn of(blueprint: &Blueprint, start: &Stage) -> Vec<Vec<Placed>> {
-    let spawned = blueprint.actions.iter().filter_map(|action| {
-        let mut stage = Stage::empty(blueprint);
-        stage.spawn(blueprint, action.effect.prefab()?, Arrival::default()).ok()?;
-        stage.update(0.0, &blueprint.assets);
-        Some(on(&stage, &blueprint.assets))
+/// That of `start`, the world as it is set up, and that of each thing that an action spawns.
+pub fn of(description: &SceneDescription, start: &World) -> Vec<Vec<Placed>> {
+    let spawned = description.actions.iter().filter_map(|action| {
+        let mut world = World::empty(description);
+        world.spawn(description, action.effect.prefab()?, Arrival::default()).ok()?;
+        world.update(0.0, &description.assets);
+        Some(on(&world, &description.assets))
     });
-    spawned.chain([on(start, &blueprint.assets)]).chain(animated(blueprint, start)).collect()
+    spawned.chain([on(start, &description.assets)]).chain(animated(description, start)).collect()
 }
 
 /// Through the clips that bring rigid parts into place, as one that slides a label on or lets it grow.
-fn animated(blueprint: &Blueprint, start: &Stage) -> Vec<Vec<Placed>> {
+fn animated(description: &SceneDescription, start: &World) -> Vec<Vec<Placed>> {
     let seconds = start.clips().filter(|(model, clip)| moves_parts(model, clip)).map(|(_, clip)| clip.duration);
     let Some(seconds) = seconds.reduce(f32::max).filter(|_| start.slots < ALL_COUNT_UP_TO) else { return Vec::new() };
-    let Ok(mut stage) = Stage::new(blueprint) else { return Vec::new() };
+    let Ok(mut world) = World::new(description) else { return Vec::new() };
     let at = |share: f32| {
-        stage.update((share * seconds).into(), &blueprint.assets);
-        on(&stage, &blueprint.assets)
+        world.update((share * seconds).into(), &description.assets);
+        on(&world, &description.assets)
     };
     CLIP_SHARES.map(at).into()
 }
@@ -41,9 +41,9 @@ fn moves_parts(model: &Model, clip: &Clip) -> bool {
     model.skins.is_empty() && clip.channels.iter().any(|channel| channel.property != Property::MorphWeights)
 }
 
-fn on(stage: &Stage, assets: &Assets) -> Vec<Placed> {
+fn on(world: &World, assets: &Assets) -> Vec<Placed> {
     let (mut copies, mut placed) = (HashMap::<_, u32>::new(), Vec::new());
-    for (drawable, transform) in &mut stage.world.query::<(&Drawable, &WorldTransform)>() {
+    for (drawable, transform) in &mut world.ecs.query::<(&Drawable, &WorldTransform)>() {
         let seen = copies.entry((drawable.mesh.0, drawable.material.0)).or_default();
         *seen += 1;
         let is_surface = !drawable.is_decal && assets.mesh(drawable.mesh).mesh.topology == Topology::Triangles;

@@ -8,7 +8,7 @@ use parry3d::shape::TriMesh;
 
 use super::Deformer;
 use super::posing::PoseBounds;
-use crate::asset::{Aabb, Material, Mesh, Picture, quake3};
+use crate::asset::{Aabb, ImageData, Material, Mesh, quake3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshId(pub u32);
@@ -37,8 +37,8 @@ pub struct Assets {
     pub meshes: Vec<MeshAsset>,
     pub materials: Vec<Arc<Material>>,
     pub deformers: Vec<Deformer>,
-    /// The pictures that spot lights project.
-    pub slides: Vec<Arc<Picture>>,
+    /// The images that spot lights project.
+    pub cookies: Vec<Arc<ImageData>>,
     pub maps: Vec<Arc<quake3::Map>>,
     indices_by_address: HashMap<usize, u32>,
 }
@@ -50,7 +50,7 @@ impl Assets {
             meshes: Vec::new(),
             materials: Vec::new(),
             deformers: Vec::new(),
-            slides: Vec::new(),
+            cookies: Vec::new(),
             maps: Vec::new(),
             indices_by_address: HashMap::new(),
         }

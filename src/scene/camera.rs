@@ -35,7 +35,7 @@ impl Camera {
         Self { eye, rotation: facing(target - eye), lens, distance }
     }
 
-    /// Shows all that a picture of `wanted` aspect would, in one of `aspect`.
+    /// Shows all that an image of `wanted` aspect would, in one of `aspect`.
     pub fn widened(self, wanted: f32, aspect: f32) -> Self {
         let gain = (wanted / aspect).clamp(1.0, 1e6);
         let lens = match self.lens {

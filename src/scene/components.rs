@@ -14,7 +14,7 @@ pub struct WorldTransform(pub Affine3A);
 
 /// Marks entities whose transform or shape can change with time. The others are never looked at again.
 pub struct Moves {
-    /// The stage's revision at the last change.
+    /// The world's revision at the last change.
     pub changed_at: u64,
 }
 
@@ -23,7 +23,7 @@ impl Moves {
     pub const NEW: u64 = 0;
 }
 
-/// The object, among the stage's, that an entity is selected and moved with. The ground and the sun have none.
+/// The object, among the world's, that an entity is selected and moved with. The ground and the sun have none.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Owner(pub u32);
 
@@ -36,7 +36,7 @@ pub struct Attached {
 }
 
 pub struct Drawable {
-    /// Counts up from 0 on each stage, and is never reused.
+    /// Counts up from 0 in each world, and is never reused.
     pub slot: u32,
     pub mesh: MeshId,
     pub material: MaterialId,
@@ -85,14 +85,14 @@ pub struct Posed {
 
 /// A drawable whose vertices are the nodes of the simulation's cloth with this index.
 #[derive(Clone, Copy)]
-pub struct Draped(pub usize);
+pub struct ClothMesh(pub usize);
 
 #[derive(Clone, Copy)]
 pub struct Lamp {
     pub light: Light,
     pub casts_shadow: bool,
-    /// Among the assets' slides.
-    pub slide: Option<u32>,
+    /// Among the assets' cookies.
+    pub cookie: Option<u32>,
     /// Its transform is in the camera's space.
     pub on_camera: bool,
     pub flare: Option<Flare>,
@@ -102,7 +102,7 @@ pub struct Lamp {
 /// Receives a baked light's shadows through a square of so many texels a side.
 pub struct Lightmapped(pub u32);
 
-pub struct Sparking {
+pub struct ElectricArc {
     pub arc: Electricity,
     pub tint: Vec3,
     /// Different for each copy.

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::file::{self, Slide, Source};
+use super::file::{self, Cookie, Source};
 use super::{Assets, Lamp};
 use crate::asset::checked::{NotNegative, Positive, Radiance};
-use crate::asset::generate::slide;
+use crate::asset::generate::cookie;
 use crate::asset::{Aabb, AssetError, Content, Light, LightKind};
 
 /// The least `maxImageArrayLayers`.
-const MAX_SLIDES: usize = 256;
+const MAX_COOKIES: usize = 256;
 
 pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result<Lamp, AssetError> {
     let lamp = |kind, color: Option<Radiance>, strength: NotNegative, range: Option<Positive>| {
@@ -33,28 +33,28 @@ pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result
         }
         file::Light::Spot { color, candela, range, cone: (inner, outer), shadows, baked, ref projects, on_camera } => {
             let kind = LightKind::Spot { inner: inner.0.to_radians(), outer: outer.0.to_radians() };
-            let slide = projects.as_ref().map(|slide| add_slide(slide, source, assets)).transpose()?;
+            let cookie = projects.as_ref().map(|cookie| add_cookie(cookie, source, assets)).transpose()?;
             let (casts_shadow, baking) = (shadows.unwrap_or(baked.is_some()), baked.filter(|_| !on_camera));
-            Lamp { casts_shadow, baking, slide, on_camera, ..lamp(kind, color, candela, range) }
+            Lamp { casts_shadow, baking, cookie, on_camera, ..lamp(kind, color, candela, range) }
         }
     })
 }
 
-fn add_slide(slide: &Slide, source: &Source, assets: &mut Assets) -> Result<u32, AssetError> {
-    if assets.slides.len() == MAX_SLIDES {
-        return Err(AssetError::new(&source.path, format!("more than {MAX_SLIDES} lights have `projects`")));
+fn add_cookie(cookie: &Cookie, source: &Source, assets: &mut Assets) -> Result<u32, AssetError> {
+    if assets.cookies.len() == MAX_COOKIES {
+        return Err(AssetError::new(&source.path, format!("more than {MAX_COOKIES} lights have `projects`")));
     }
-    assets.slides.push(match slide {
-        Slide::Torch => Arc::new(slide::torch()),
-        Slide::Window => Arc::new(slide::window()),
-        Slide::File(name) => source.picture(name, Content::Color)?,
+    assets.cookies.push(match cookie {
+        Cookie::Torch => Arc::new(cookie::torch()),
+        Cookie::Window => Arc::new(cookie::window()),
+        Cookie::File(name) => source.image(name, Content::Color)?,
     });
-    Ok(assets.slides.len() as u32 - 1)
+    Ok(assets.cookies.len() as u32 - 1)
 }
 
 impl Lamp {
     pub(super) fn new(light: Light) -> Self {
-        Self { light, casts_shadow: false, slide: None, on_camera: false, flare: None, baking: None }
+        Self { light, casts_shadow: false, cookie: None, on_camera: false, flare: None, baking: None }
     }
 
     pub(super) fn tinted(mut self, tint: Vec3) -> Self {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Scene;
 use super::actions::{Action, Effect};
-use super::blueprint::Origin;
+use super::description::Origin;
 use super::file::Trigger;
 use crate::settings::Assignment;
 
@@ -17,7 +17,7 @@ pub struct Control {
 impl Scene {
     pub(crate) fn controls(&self) -> Vec<Control> {
         let mut controls = Vec::new();
-        for Action { triggers, effect, .. } in &self.blueprint.actions {
+        for Action { triggers, effect, .. } in &self.description.actions {
             let keys = triggers.iter().filter_map(|trigger| match trigger {
                 Trigger::Key(key) => Some(Some(key.0.clone())),
                 Trigger::Click => Some(None),
@@ -30,17 +30,17 @@ impl Scene {
 
     pub(crate) fn settings_on_key(&self, name: &str) -> Vec<String> {
         let is_meant = |trigger: &Trigger| matches!(trigger, Trigger::Key(key) if key.0.eq_ignore_ascii_case(name));
-        let actions = self.blueprint.actions.iter().filter(|action| action.triggers.iter().any(is_meant));
+        let actions = self.description.actions.iter().filter(|action| action.triggers.iter().any(is_meant));
         actions.flat_map(|action| assignments(&action.effect)).map(|it| it.key().into()).collect()
     }
 
     /// Warns of each setting that does nothing, for lack of another that neither an action nor the user has changed.
     pub(crate) fn warn_of_idle_settings(&self) {
-        let steps = || self.blueprint.actions.iter().flat_map(|action| assignments(&action.effect));
+        let steps = || self.description.actions.iter().flat_map(|action| assignments(&action.effect));
         let (changed_by_actions, mut idle) = (Vec::from_iter(steps().map(Assignment::key)), BTreeSet::new());
         let is_overridden = |key: &str| self.overrides.iter().any(|own| own.key() == key);
-        let is_written = matches!(self.blueprint.origin, Origin::Text { .. } | Origin::Archive);
-        let written = self.blueprint.settings.iter().filter(|it| is_written && !is_overridden(it.key()));
+        let is_written = matches!(self.description.origin, Origin::Text { .. } | Origin::Archive);
+        let written = self.description.settings.iter().filter(|it| is_written && !is_overridden(it.key()));
         for (assignment, is_users) in self.overrides.iter().map(|it| (it, true)).chain(written.map(|it| (it, false))) {
             if let Some((key, need)) = assignment.unmet_need(&self.settings)
                 && if is_users {
@@ -66,8 +66,8 @@ impl Scene {
     /// stops the timeline that changes others.
     pub(crate) fn settings_acted_on(&self) -> Vec<&str> {
         let is_timed = |action: &&Action| action.triggers.iter().any(|trigger| matches!(trigger, Trigger::Time { .. }));
-        let timed = self.blueprint.actions.iter().filter(is_timed).flat_map(|action| assignments(&action.effect));
-        let changed = self.director.assignments.iter().filter(|it| !self.blueprint.settings.contains(it));
+        let timed = self.description.actions.iter().filter(is_timed).flat_map(|action| assignments(&action.effect));
+        let changed = self.director.assignments.iter().filter(|it| !self.description.settings.contains(it));
         timed.chain(changed).map(Assignment::key).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Assets, Camera, MapId, Stage, WorldTransform};
+use super::{Assets, Camera, MapId, World, WorldTransform};
 use crate::asset::quake3::{METRES_PER_UNIT, Map, SCENE_FROM_MAP, Viewpoint};
 use crate::settings::{Assignment, MapEye};
 use crate::sim::{BodyKind, Form, Gait, Geometry, Rigid};
@@ -49,8 +49,8 @@ pub fn rigid(map: &Map, name: Option<&str>, moves: bool) -> Option<Rigid> {
 }
 
 /// In the scene's first map, and 90° wide.
-pub fn camera(stage: &Stage, assets: &Assets, eye: MapEye, aspect: f32) -> Option<Camera> {
-    let mut maps = stage.world.query::<(&MapId, &WorldTransform)>();
+pub fn camera(world: &World, assets: &Assets, eye: MapEye, aspect: f32) -> Option<Camera> {
+    let mut maps = world.ecs.query::<(&MapId, &WorldTransform)>();
     let (id, transform) = maps.iter().min_by_key(|(id, _)| id.0)?;
     let starts = &assets.maps[id.0].starts;
     let Viewpoint { eye, yaw } = match eye {

@@ -8,7 +8,7 @@ use super::file::{self, Name, Source};
 use crate::asset::checked::Color;
 use crate::asset::generate::Maps;
 use crate::asset::style::{Height, Reflectance, Snippets, Style};
-use crate::asset::{AlphaMode, AssetError, Map, Material, Picture, Texture};
+use crate::asset::{AlphaMode, AssetError, ImageData, Map, Material, Texture};
 use crate::glsl::{self, Seam, Snippet};
 
 /// `pattern` holds the maps of the material's pattern.
@@ -113,7 +113,7 @@ fn attach_maps(
 ) -> Result<(), AssetError> {
     let repeat = desc.repeat.map_or(1.0, |repeat| repeat.0);
     let uv_transform = Affine2::from_scale(Vec2::splat(repeat.recip()));
-    let texture = |picture: &Arc<Picture>| Some(Texture { uv_transform, ..Texture::new(picture.clone()) });
+    let texture = |image: &Arc<ImageData>| Some(Texture { uv_transform, ..Texture::new(image.clone()) });
     let maps = &mut material.maps;
     if let Some(Maps { color, normal, surface }) = pattern {
         maps[Map::BaseColor as usize] = texture(color);
@@ -129,13 +129,13 @@ fn attach_maps(
     ];
     for (map, file) in files {
         if let Some(file) = file {
-            maps[map as usize] = texture(&source.picture(file, map.into())?);
+            maps[map as usize] = texture(&source.image(file, map.into())?);
         }
     }
     if let Some(height) = &desc.height {
         maps[Map::Height as usize] = maps[Map::Normal as usize].clone();
         if let Some(file) = &height.map {
-            let derived = source.picture(file, Map::Height.into())?.normals_from_heights(height.depth.0 / repeat);
+            let derived = source.image(file, Map::Height.into())?.normals_from_heights(height.depth.0 / repeat);
             let derived = derived.ok_or_else(|| source.error_at(file, "a height map cannot be block-compressed"))?;
             maps[Map::Height as usize] = texture(&Arc::new(derived));
             if desc.normal_map.is_none() {

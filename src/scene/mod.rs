@@ -4,12 +4,12 @@ mod actions;
 mod animation;
 mod arrangements;
 mod assets;
-mod blueprint;
 mod builder;
 mod builtin;
 mod camera;
 mod components;
 mod cover;
+mod description;
 mod file;
 mod footprint;
 mod lamps;
@@ -26,11 +26,11 @@ mod prefab;
 mod raycast;
 mod resting;
 mod saving;
-mod stage;
 mod stand_in;
 mod studio;
 mod subject;
 mod workload;
+mod world;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -46,24 +46,24 @@ pub use crate::sim::Stride;
 use crate::watch::Watch;
 use actions::Director;
 pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId};
-use blueprint::Blueprint;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use camera::{Camera, Viewpoint, facing};
 pub use components::{
-    Draped, Drawable, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
+    ClothMesh, Drawable, ElectricArc, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform,
 };
+use description::SceneDescription;
 use file::Source;
 pub use file::{Baking, Deformer, Emitter, Flare, Haze, LAST_SECOND, Water, emitter};
 pub use legend::Control;
 pub use packing::pack;
-pub use stage::{Revisions, Stage};
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
+pub use world::{Revisions, World};
 
 /// A scene file or a model, with its settings.
 pub struct Scene {
     name: String,
-    blueprint: Blueprint,
-    stage: Stage,
+    description: SceneDescription,
+    world: World,
     arrangements: Vec<Vec<Placed>>,
     director: Director,
     /// The caller's settings, which win over the scene's.
@@ -100,44 +100,44 @@ impl Scene {
             OpenError::Choice(error) => Error::usage(error),
             OpenError::Content(error) => error.into(),
         })?;
-        let blueprint = Blueprint::from_map(path, name, map);
+        let description = SceneDescription::from_map(path, name, map);
         let name = name.map_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
-        Self::of(name.into_owned(), blueprint)
+        Self::of(name.into_owned(), description)
     }
 
     /// With both, the file is the built-in scene's subject.
     pub(crate) fn load(builtin: Option<&str>, file: Option<&Path>, root: Option<&Path>) -> Result<Self> {
         let access = Access { root: root.map(Into::into), is_strict: false };
-        let (name, blueprint) = match (builtin, file) {
+        let (name, description) = match (builtin, file) {
             (None, Some(path)) if holds_maps(path) => return Self::open_map(path, None),
             (None, Some(path)) => {
-                let blueprint = if is_archive(path) {
-                    Blueprint::from_archive(path)?
+                let description = if is_archive(path) {
+                    SceneDescription::from_archive(path)?
                 } else if is_scene_file(path) {
-                    Blueprint::from_source(&Source::new(path, &load_text(path)?).with_access(&access), None)?
+                    SceneDescription::from_source(&Source::new(path, &load_text(path)?).with_access(&access), None)?
                 } else {
-                    Blueprint::from_model(path, Arc::new(load_model(path, &access)?))?
+                    SceneDescription::from_model(path, Arc::new(load_model(path, &access)?))?
                 };
-                (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), blueprint)
+                (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), description)
             }
             (name, subject) => {
                 let builtin = Builtin::find(name.unwrap_or(DEFAULT_SCENE))?;
-                (builtin.name.into(), Blueprint::from_source(&builtin.source().with_access(&access), subject)?)
+                (builtin.name.into(), SceneDescription::from_source(&builtin.source().with_access(&access), subject)?)
             }
         };
-        Self::of(name, blueprint)
+        Self::of(name, description)
     }
 
-    fn of(name: String, blueprint: Blueprint) -> Result<Self> {
+    fn of(name: String, description: SceneDescription) -> Result<Self> {
         // An action may load one long after the run has checked its outputs.
-        blueprint.environment_names().iter().for_each(|name| Watch::note(&blueprint.folder.join(name)));
-        let (stage, director) = (Stage::new(&blueprint)?, Director::new(&blueprint));
+        description.environment_names().iter().for_each(|name| Watch::note(&description.folder.join(name)));
+        let (world, director) = (World::new(&description)?, Director::new(&description));
         let (overrides, settings) = Default::default();
         Ok(Self {
             name,
-            arrangements: arrangements::of(&blueprint, &stage),
-            blueprint,
-            stage,
+            arrangements: arrangements::of(&description, &world),
+            description,
+            world,
             director,
             overrides,
             settings,
@@ -170,17 +170,17 @@ impl Scene {
 
     /// `None` hands the camera back to the scene.
     pub(crate) fn look_from(&mut self, viewpoint: Option<Viewpoint>) {
-        self.camera = viewpoint.map(|viewpoint| viewpoint.camera(self.blueprint.map_origin));
+        self.camera = viewpoint.map(|viewpoint| viewpoint.camera(self.description.map_origin));
     }
 
     /// `None` for an orthographic camera.
     pub(crate) fn viewpoint(&self, aspect: f32) -> Option<Viewpoint> {
-        Viewpoint::of(self.camera(aspect), self.blueprint.map_origin)
+        Viewpoint::of(self.camera(aspect), self.description.map_origin)
     }
 
     /// The time, in seconds, at which the scene looks best.
     pub fn best_time(&self) -> f64 {
-        self.blueprint.best_time
+        self.description.best_time
     }
 
     pub(crate) fn assign(&mut self, assignment: Assignment) {
@@ -197,21 +197,21 @@ impl Scene {
         &self.name
     }
 
-    /// As of the last `seek`, like the stage and the environment.
+    /// As of the last `seek`, like the world and the environment.
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
     }
 
     pub(crate) fn assets(&self) -> &Assets {
-        &self.blueprint.assets
+        &self.description.assets
     }
 
     pub(crate) fn arrangements(&self) -> &[Vec<Placed>] {
         &self.arrangements
     }
 
-    pub(crate) fn stage(&self) -> &Stage {
-        &self.stage
+    pub(crate) fn world(&self) -> &World {
+        &self.world
     }
 
     pub(crate) fn environment(&self) -> Option<&Arc<Environment>> {
@@ -220,7 +220,7 @@ impl Scene {
 
     pub(crate) fn camera(&self, aspect: f32) -> Camera {
         let camera = self.camera.unwrap_or_else(|| self.scripted_camera(aspect));
-        match self.stage.walker_eye() {
+        match self.world.walker_eye() {
             Some((eye, false)) => Camera { eye, ..camera },
             _ => camera,
         }
@@ -228,20 +228,20 @@ impl Scene {
 
     /// Of a lamp or the environment, at the scene's centre.
     pub(crate) fn strongest_lux(&self) -> f32 {
-        let (settings, mut lamps) = (&self.settings, self.stage.world.query::<(&Lamp, &WorldTransform)>());
-        let lux = lamps.iter().map(|(lamp, transform)| lamp.lux_at(self.stage.frame_of_interest, &transform.0));
+        let (settings, mut lamps) = (&self.settings, self.world.ecs.query::<(&Lamp, &WorldTransform)>());
+        let lux = lamps.iter().map(|(lamp, transform)| lamp.lux_at(self.world.frame_of_interest, &transform.0));
         let ambient = settings.environment_intensity * f32::from(settings.environment != EnvironmentSource::None);
         lux.fold(ambient * SUN_LUX, f32::max)
     }
 
     /// Whether more than positions can differ from one time to another.
     pub(crate) fn has_timeline(&self) -> bool {
-        !self.blueprint.actions.is_empty()
+        !self.description.actions.is_empty()
     }
 
     /// The setting, and what is left of the last `Shake` action.
     pub(crate) fn shake_degrees(&self) -> f32 {
-        self.settings.shake_degrees + self.director.jolt.degrees_at(self.stage.time)
+        self.settings.shake_degrees + self.director.jolt.degrees_at(self.world.time)
     }
 
     pub(crate) fn steer(&mut self, camera: Camera) {
@@ -262,13 +262,13 @@ impl Scene {
     }
 
     fn scripted_camera(&self, aspect: f32) -> Camera {
-        let on_path = self.blueprint.camera.as_ref().map(|path| camera::along_path(path, self.stage.time));
-        let fitted = || Camera::fitted(self.stage.frame_of_interest, aspect);
-        let in_map = || maps::camera(&self.stage, self.assets(), self.settings.quake3_eye, aspect);
+        let on_path = self.description.camera.as_ref().map(|path| camera::along_path(path, self.world.time));
+        let fitted = || Camera::fitted(self.world.frame_of_interest, aspect);
+        let in_map = || maps::camera(&self.world, self.assets(), self.settings.quake3_eye, aspect);
         let chosen = (self.settings.quake3_eye != MapEye::Scene).then(in_map).flatten();
         let camera =
-            chosen.or(on_path).or_else(|| self.stage.own_camera(aspect)).or_else(in_map).unwrap_or_else(fitted);
-        match self.stage.walker_eye() {
+            chosen.or(on_path).or_else(|| self.world.own_camera(aspect)).or_else(in_map).unwrap_or_else(fitted);
+        match self.world.walker_eye() {
             Some((eye, true)) => Camera { eye, ..camera },
             _ => camera,
         }
@@ -278,7 +278,7 @@ impl Scene {
         let mut settings = Settings::default();
         let relocate = |settings: &mut Settings| {
             if let EnvironmentSource::File(path) = &mut settings.environment {
-                *path = self.blueprint.folder.join(&*path);
+                *path = self.description.folder.join(&*path);
             }
         };
         self.director.assignments.iter().for_each(|assignment| assignment.apply(&mut settings));
@@ -286,10 +286,12 @@ impl Scene {
         self.overrides.iter().for_each(|assignment| assignment.apply(&mut settings));
         match &settings.environment {
             EnvironmentSource::File(path) if self.environment.as_ref().is_some_and(|(loaded, _)| loaded == path) => {}
-            EnvironmentSource::File(path) => self.environment = Some((path.clone(), self.blueprint.environment(path)?)),
+            EnvironmentSource::File(path) => {
+                self.environment = Some((path.clone(), self.description.environment(path)?))
+            }
             _ => self.environment = None,
         }
-        self.stage.follow(&settings, &self.blueprint)?;
+        self.world.follow(&settings, &self.description)?;
         self.settings = settings;
         Ok(())
     }

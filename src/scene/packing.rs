@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::actions::Effect;
-use super::blueprint::{Blueprint, Origin};
+use super::description::{Origin, SceneDescription};
 use super::file::Source;
 use super::is_scene_file;
 use crate::asset::archive::{Archive, Main, is_archive};
@@ -22,7 +22,7 @@ pub fn pack(path: &Path, root: Option<&Path>) -> Result<Vec<u8>> {
     } else if is_scene_file(path) {
         let text = load_text(path)?;
         let source = Source::to_pack(path, &text, &access);
-        for environment in Blueprint::from_source(&source, None)?.environment_names() {
+        for environment in SceneDescription::from_source(&source, None)?.environment_names() {
             source.environment(&environment)?;
         }
         let mut files = source.take_files();
@@ -34,7 +34,7 @@ pub fn pack(path: &Path, root: Option<&Path>) -> Result<Vec<u8>> {
     archive.to_bytes().map_err(|cause| AssetError::new(path, cause))
 }
 
-impl Blueprint {
+impl SceneDescription {
     pub fn from_archive(path: &Path) -> Result<Self> {
         let Archive { main, files } = Archive::open(path)?;
         let text = match &main {
@@ -43,11 +43,12 @@ impl Blueprint {
         };
         let source = Source::packed(path, &text, files);
         // Its files are then known as `x.ashpack/sky.hdr`, apart from any `sky.hdr` that the user sets.
-        let mut blueprint = Self { folder: path.into(), origin: Origin::Archive, ..Self::from_source(&source, None)? };
-        for name in blueprint.environment_names() {
-            blueprint.packed_environments.insert(path.join(&name), source.environment(&name)?);
+        let mut description =
+            Self { folder: path.into(), origin: Origin::Archive, ..Self::from_source(&source, None)? };
+        for name in description.environment_names() {
+            description.packed_environments.insert(path.join(&name), source.environment(&name)?);
         }
-        Ok(blueprint)
+        Ok(description)
     }
 
     /// The files that the setting `environment` names, at the start or in any action.

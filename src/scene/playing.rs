@@ -6,11 +6,11 @@ use super::actions::{Director, Effect, Event};
 use super::file::Trigger;
 use super::picking::Glide;
 use super::raycast::{self, Hit};
-use super::{Scene, Stage};
+use super::{Scene, World};
 use crate::error::{Error, Result};
 use crate::sim::{Stride, Touch};
 
-/// Of the view through which the timeline aims, so that the picture's size changes nothing.
+/// Of the view through which the timeline aims, so that the image's size changes nothing.
 const AIMING_ASPECT: f32 = 16.0 / 9.0;
 
 /// Each searches the geometry around its goal.
@@ -28,13 +28,13 @@ enum Cause {
 impl Scene {
     /// Puts everything where it is at `time`. Going back starts the scene again.
     pub(crate) fn seek(&mut self, time: f64) -> Result<()> {
-        if time < self.stage.time {
-            let (mut stage, mut director) = (Stage::new(&self.blueprint)?, Director::new(&self.blueprint));
-            self.keep_picks(&mut stage, &mut director);
-            self.check_seek(&stage, &director, time)?;
-            (self.stage, self.director) = (stage, director);
+        if time < self.world.time {
+            let (mut world, mut director) = (World::new(&self.description)?, Director::new(&self.description));
+            self.keep_picks(&mut world, &mut director);
+            self.check_seek(&world, &director, time)?;
+            (self.world, self.director) = (world, director);
         } else {
-            self.check_seek(&self.stage, &self.director, time)?;
+            self.check_seek(&self.world, &self.director, time)?;
         }
         self.refresh_settings()?;
         while let Some((action, moment)) = self.director.next_due(time) {
@@ -42,7 +42,7 @@ impl Scene {
             self.perform(action, moment, Cause::Timeline)?;
         }
         self.advance(time)?;
-        self.stage.update(time, &self.blueprint.assets);
+        self.world.update(time, &self.description.assets);
         Ok(())
     }
 
@@ -54,14 +54,14 @@ impl Scene {
     /// Runs the click actions at what lies under `point`, which runs from -1 to 1, rightwards and down.
     pub(crate) fn click(&mut self, point: Vec2, aspect: f32) -> Result<()> {
         let ray = self.camera(aspect).ray(point, aspect);
-        let hit = raycast::nearest_hit(&self.stage, self.assets(), ray.0, ray.1);
+        let hit = raycast::nearest_hit(&self.world, self.assets(), ray.0, ray.1);
         self.react(|trigger| matches!(trigger, Trigger::Click), Cause::Click { ray, hit })
     }
 
     /// Whether reaching a time takes steps.
     pub(crate) fn simulates(&self) -> bool {
-        let mut loads = self.blueprint.actions.iter().map(|action| action.load).chain([self.stage.load]);
-        self.blueprint.route.is_some() || loads.any(|load| load.needs_steps())
+        let mut loads = self.description.actions.iter().map(|action| action.load).chain([self.world.load]);
+        self.description.route.is_some() || loads.any(|load| load.needs_steps())
     }
 
     /// Keeps what the user has done to the camera and the settings of an earlier load of the same scene.
@@ -75,47 +75,47 @@ impl Scene {
     }
 
     pub(crate) fn can_walk(&self) -> bool {
-        self.blueprint.gait.is_some()
+        self.description.gait.is_some()
     }
 
     /// Under the user's command.
     pub(crate) fn is_walking(&self) -> bool {
-        self.stage.walker_eye().is_some_and(|(_, follows_route)| !follows_route)
+        self.world.walker_eye().is_some_and(|(_, follows_route)| !follows_route)
     }
 
     /// Tells the walker what to do from now on. The first call sets it down where the camera is, which it then carries.
     pub(crate) fn walk(&mut self, stride: Stride, aspect: f32) {
-        if let Some(gait) = self.blueprint.gait {
+        if let Some(gait) = self.description.gait {
             let camera = *self.camera.insert(self.camera(aspect));
-            self.stage.walk(gait, camera.eye, stride);
+            self.world.walk(gait, camera.eye, stride);
         }
     }
 
     /// Leaves the camera where the walker was.
     pub(crate) fn stop_walking(&mut self, aspect: f32) {
-        if self.stage.walker_eye().is_some() {
+        if self.world.walker_eye().is_some() {
             self.camera = Some(self.camera(aspect));
-            self.stage.stop_walking();
+            self.world.stop_walking();
         }
     }
 
     /// Takes the walker from the user. One that has a route sets out on it again.
     pub(crate) fn release_walker(&mut self) {
-        self.stage.stop_walking();
-        self.stage.start_route(&self.blueprint);
+        self.world.stop_walking();
+        self.world.start_route(&self.description);
     }
 
     /// Refuses, before any step is taken, a seek that would take minutes.
-    fn check_seek(&self, stage: &Stage, director: &Director, time: f64) -> Result<()> {
-        let needs_steps = stage.load.needs_steps() || stage.walker_eye().is_some();
-        let (mut load, mut start) = (stage.load, if needs_steps { stage.time } else { time });
+    fn check_seek(&self, world: &World, director: &Director, time: f64) -> Result<()> {
+        let needs_steps = world.load.needs_steps() || world.walker_eye().is_some();
+        let (mut load, mut start) = (world.load, if needs_steps { world.time } else { time });
         for (action, first, count) in director.forecast(time) {
-            if count > MOST_DRAGS_AT_ONCE && matches!(self.blueprint.actions[action].effect, Effect::Drag { .. }) {
+            if count > MOST_DRAGS_AT_ONCE && matches!(self.description.actions[action].effect, Effect::Drag { .. }) {
                 return Err(Error::usage(format!(
                     "the time `{time}` takes {count} drags to reach; the limit is {MOST_DRAGS_AT_ONCE} at once"
                 )));
             }
-            let added = self.blueprint.actions[action].load;
+            let added = self.description.actions[action].load;
             load = load.plus(added, count);
             start = if added.needs_steps() { start.min(first) } else { start };
         }
@@ -132,13 +132,13 @@ impl Scene {
     fn advance(&mut self, time: f64) -> Result<()> {
         while let Some(moment) = self.director.glide.as_ref().map(Glide::next_moment).filter(|moment| *moment <= time) {
             self.simulate(moment)?;
-            self.director.glide = self.director.glide.take().and_then(|glide| glide.step(&mut self.stage));
+            self.director.glide = self.director.glide.take().and_then(|glide| glide.step(&mut self.world));
         }
         self.simulate(time)
     }
 
     fn simulate(&mut self, time: f64) -> Result<()> {
-        while let Some(events) = self.stage.step_towards(time) {
+        while let Some(events) = self.world.step_towards(time) {
             for Touch { name, point, normal } in events.touches {
                 let is_meant = |trigger: &Trigger| matches!(trigger, Trigger::Touch(it) if *it.text == *name);
                 for action in self.actions_on(is_meant) {
@@ -150,24 +150,24 @@ impl Scene {
     }
 
     fn actions_on(&self, matches: impl Fn(&Trigger) -> bool) -> Vec<usize> {
-        let actions = &self.blueprint.actions;
+        let actions = &self.description.actions;
         (0..actions.len()).filter(|&action| actions[action].triggers.iter().any(&matches)).collect()
     }
 
     fn react(&mut self, matches: impl Fn(&Trigger) -> bool, cause: Cause) -> Result<()> {
         for action in self.actions_on(matches) {
-            let is_shot = matches!(self.blueprint.actions[action].effect, Effect::Shoot { .. });
+            let is_shot = matches!(self.description.actions[action].effect, Effect::Shoot { .. });
             if is_shot || !matches!(cause, Cause::Click { hit: None, .. }) {
-                self.director.stop_timeline(self.stage.time);
-                self.perform(action, self.stage.time, cause)?;
+                self.director.stop_timeline(self.world.time);
+                self.perform(action, self.world.time, cause)?;
             }
         }
         Ok(())
     }
 
     fn perform(&mut self, action: usize, time: f64, cause: Cause) -> Result<()> {
-        self.stage.time = time;
-        let (place, ray) = match (&self.blueprint.actions[action].effect, cause) {
+        self.world.time = time;
+        let (place, ray) = match (&self.description.actions[action].effect, cause) {
             (_, Cause::Click { ray, hit }) => (hit, Some(ray)),
             (Effect::Shoot { aim, .. }, Cause::Timeline) => {
                 (None, Some(self.scripted_camera(AIMING_ASPECT).ray(*aim, AIMING_ASPECT)))
@@ -180,16 +180,16 @@ impl Scene {
         let is_by_hand = matches!(cause, Cause::Key | Cause::Click { .. });
         let event = Event { action, time, place, ray, default_fade: self.settings.animation_fade, is_by_hand };
         let assignments = self.director.assignments.clone();
-        self.director.perform(&self.blueprint, &mut self.stage, &event)?;
+        self.director.perform(&self.description, &mut self.world, &event)?;
         // A setting that cannot be used must not fail every later frame too.
         self.refresh_settings().inspect_err(|_| self.director.assignments = assignments)
     }
 
     /// What a seeded ray through the middle of the scene's own view hits.
     fn hit_at_random(&mut self, action: usize, time: f64) -> Option<Hit> {
-        self.stage.update(time, &self.blueprint.assets);
+        self.world.update(time, &self.description.assets);
         let point = Vec2::from([0, 1].map(|stream| self.director.random(action, stream) - 0.5));
         let (origin, direction) = self.scripted_camera(AIMING_ASPECT).ray(point, AIMING_ASPECT);
-        raycast::nearest_hit(&self.stage, self.assets(), origin, direction)
+        raycast::nearest_hit(&self.world, self.assets(), origin, direction)
     }
 }

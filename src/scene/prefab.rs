@@ -9,8 +9,8 @@ use super::animation::Rig;
 use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
 use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
-use super::stage::Address;
 use super::subject::{Standing, is_invisible};
+use super::world::Address;
 use super::{Assets, MapId, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node, Presence, Topology};
 use crate::names::unknown_name;
@@ -201,8 +201,8 @@ impl Body {
 
     /// Whether the part cannot be seen where `transform` puts it in the model.
     pub fn hides(&self, part: &Part, transform: &Affine3A, assets: &Assets) -> bool {
-        let is_speck = Presence::of(assets.mesh(part.mesh).bounds, transform).is_speck_beside(self.largest);
-        (is_speck && part.skin.is_none()) || is_invisible(&assets.materials[part.material.0 as usize])
+        let is_negligible = Presence::of(assets.mesh(part.mesh).bounds, transform).is_negligible_beside(self.largest);
+        (is_negligible && part.skin.is_none()) || is_invisible(&assets.materials[part.material.0 as usize])
     }
 
     /// Points and the triangles between them, in the entity's space, at the start of its clip.

@@ -7,7 +7,7 @@ use parry3d::query::{Ray, RayCast, RayCullingMode, RayIntersection};
 use parry3d::shape::{TriMesh, Triangle};
 
 use super::components::Owner;
-use super::{Assets, Draped, Drawable, MapId, Posed, Stage, WorldTransform};
+use super::{Assets, ClothMesh, Drawable, MapId, Posed, World, WorldTransform};
 use crate::asset::quake3::SCENE_FROM_MAP;
 use crate::asset::{Mesh, Topology};
 
@@ -18,7 +18,7 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
-type Components<'a> = (&'a Drawable, &'a WorldTransform, Option<&'a Owner>, Option<&'a Posed>, Option<&'a Draped>);
+type Components<'a> = (&'a Drawable, &'a WorldTransform, Option<&'a Owner>, Option<&'a Posed>, Option<&'a ClothMesh>);
 
 /// A drawable that has a surface or an outline of its own, which a decal has not.
 pub struct Shown<'a> {
@@ -26,15 +26,15 @@ pub struct Shown<'a> {
     pub transform: &'a WorldTransform,
     pub owner: Option<Owner>,
     posed: Option<&'a Posed>,
-    draped: Option<&'a Draped>,
+    cloth_mesh: Option<&'a ClothMesh>,
 }
 
 impl Shown<'_> {
     /// In its own space. They are borrowed if they never change.
-    pub fn positions<'a>(&self, stage: &Stage, mesh: &'a Mesh) -> Cow<'a, [Vec3]> {
-        match (self.posed, self.draped) {
-            (_, Some(&draped)) => stage.cloth(draped).shown.positions.clone().into(),
-            (Some(&posed), _) => stage.deformation(posed).positions(mesh).collect(),
+    pub fn positions<'a>(&self, world: &World, mesh: &'a Mesh) -> Cow<'a, [Vec3]> {
+        match (self.posed, self.cloth_mesh) {
+            (_, Some(&cloth_mesh)) => world.cloth(cloth_mesh).shown.positions.clone().into(),
+            (Some(&posed), _) => world.deformation(posed).positions(mesh).collect(),
             _ => Cow::Borrowed(&mesh.positions),
         }
     }
@@ -47,28 +47,28 @@ impl Shown<'_> {
     }
 }
 
-pub fn for_each_shown(stage: &Stage, mut visit: impl FnMut(Shown)) {
-    for (drawable, transform, owner, posed, draped) in &mut stage.world.query::<Components>() {
+pub fn for_each_shown(world: &World, mut visit: impl FnMut(Shown)) {
+    for (drawable, transform, owner, posed, cloth_mesh) in &mut world.ecs.query::<Components>() {
         if !drawable.is_decal {
-            visit(Shown { drawable, transform, owner: owner.copied(), posed, draped });
+            visit(Shown { drawable, transform, owner: owner.copied(), posed, cloth_mesh });
         }
     }
 }
 
 /// The triangles that stop a player, with what puts them in the world. A map is scenery, and no object.
-pub fn for_each_map(stage: &Stage, assets: &Assets, mut visit: impl FnMut(&[[Vec3; 3]], Affine3A)) {
-    for (id, transform) in &mut stage.world.query::<(&MapId, &WorldTransform)>() {
+pub fn for_each_map(world: &World, assets: &Assets, mut visit: impl FnMut(&[[Vec3; 3]], Affine3A)) {
+    for (id, transform) in &mut world.ecs.query::<(&MapId, &WorldTransform)>() {
         visit(&assets.maps[id.0].collision, transform.0 * SCENE_FROM_MAP);
     }
 }
 
-pub fn nearest_hit(stage: &Stage, assets: &Assets, origin: Vec3, direction: Vec3) -> Option<Hit> {
-    nearest_object(stage, assets, (origin, direction), None).map(|(hit, _)| hit)
+pub fn nearest_hit(world: &World, assets: &Assets, origin: Vec3, direction: Vec3) -> Option<Hit> {
+    nearest_object(world, assets, (origin, direction), None).map(|(hit, _)| hit)
 }
 
 /// With the innermost object that was hit. The ray passes through the object `ghost`.
 pub fn nearest_object(
-    stage: &Stage,
+    world: &World,
     assets: &Assets,
     (origin, direction): (Vec3, Vec3),
     ghost: Option<Owner>,
@@ -81,7 +81,7 @@ pub fn nearest_object(
         let normal = (inverse.matrix3.transpose() * hit.normal).normalize_or(Vec3::Y);
         Hit { point: origin + direction * hit.time_of_impact, normal: normal * -normal.dot(direction).signum() }
     };
-    for_each_map(stage, assets, |triangles, transform| {
+    for_each_map(world, assets, |triangles, transform| {
         let (inverse, ray) = (transform.inverse(), local_ray(transform.inverse()));
         for &[a, b, c] in triangles {
             if let Some(hit) = Triangle::new(a, b, c).cast_local_ray_and_get_normal(&ray, limit, false) {
@@ -89,7 +89,7 @@ pub fn nearest_object(
             }
         }
     });
-    for_each_shown(stage, |shown| {
+    for_each_shown(world, |shown| {
         let Shown { drawable, owner, .. } = shown;
         let inverse = shown.transform.0.inverse();
         let ray = local_ray(inverse);
@@ -99,7 +99,7 @@ pub fn nearest_object(
         }
         let distance = shown.transform.0.transform_point3(drawable.bounds.center()).distance(origin);
         let is_thinned_out = drawable.range.is_some_and(|range| distance > range);
-        if is_thinned_out || owner.zip(ghost).is_some_and(|(owner, ghost)| stage.is_within(owner, ghost)) {
+        if is_thinned_out || owner.zip(ghost).is_some_and(|(owner, ghost)| world.is_within(owner, ghost)) {
             return;
         }
         let cast = |triangles: &Option<TriMesh>| match shown.hidden_side(assets) {
@@ -107,7 +107,7 @@ pub fn nearest_object(
             None => triangles.as_ref()?.cast_local_ray_and_get_normal(&ray, limit, false),
         };
         let asset = assets.mesh(drawable.mesh);
-        let hit = match shown.positions(stage, &asset.mesh) {
+        let hit = match shown.positions(world, &asset.mesh) {
             Cow::Owned(positions) => cast(&triangles(&asset.mesh, positions)),
             Cow::Borrowed(positions) => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, positions.into()))),
         };

@@ -29,7 +29,7 @@ fn refusal(text: &str) -> String {
 
 /// Where each drawable is, in the order of spawning.
 fn places(scene: &Scene) -> Vec<Vec3> {
-    let mut query = scene.stage.world.query::<(&Drawable, &WorldTransform)>();
+    let mut query = scene.world.ecs.query::<(&Drawable, &WorldTransform)>();
     let mut found: Vec<_> = query.iter().map(|(drawable, at)| (drawable.slot, at.0.translation.into())).collect();
     found.sort_by_key(|(slot, _)| *slot);
     found.into_iter().map(|(_, place)| place).collect()
@@ -180,7 +180,7 @@ fn a_ray_meets_the_nearest_surface_where_it_is_now() {
     // The plane has swung up by 2 m, and the morph is a sphere.
     scene.seek(2.2).unwrap();
     let cast = |origin, direction| {
-        raycast::nearest_hit(&scene.stage, scene.assets(), origin, direction)
+        raycast::nearest_hit(&scene.world, scene.assets(), origin, direction)
             .map(|hit| hit.point.distance(origin) / Vec3::length(direction))
     };
     let cases = [
@@ -226,7 +226,7 @@ fn a_fitted_camera_just_holds_the_scene_in_any_window() {
     for aspect in [0.3, 1.0, 4.0] {
         let camera = scene.camera(aspect);
         let reach = |corner| camera.clip_from_relative(aspect).project_point3(corner - camera.eye).truncate().abs();
-        let widest = scene.stage.extents.all.corners().map(reach).into_iter().fold(Vec2::ZERO, Vec2::max);
+        let widest = scene.world.extents.all.corners().map(reach).into_iter().fold(Vec2::ZERO, Vec2::max);
         assert!((0.9..1.0).contains(&widest.max_element()), "{widest}");
         assert!(camera.forward().cmplt(Vec3::ZERO).all(), "it looks from +X +Y +Z");
     }
@@ -238,9 +238,10 @@ fn a_model_takes_the_subjects_place_and_size() {
     std::fs::write(&model, "v 100 200 300\nv 140 200 310\nv 100 220 300\nf 1 2 3\n").unwrap();
     let text =
         "Scene(version: 1, entities: [(subject: true, position: (5, 3, 0), scale: 2, shape: Box(size: (1, 2, 1)))])";
-    let blueprint = Blueprint::from_source(&Source::new(Path::new("test.ron"), text), Some(model.path())).unwrap();
+    let description =
+        SceneDescription::from_source(&Source::new(Path::new("test.ron"), text), Some(model.path())).unwrap();
     // The longest side becomes the box's 4 m, and it stands on the middle of the box's floor.
-    let Aabb { min, max } = Stage::new(&blueprint).unwrap().extents.all;
+    let Aabb { min, max } = World::new(&description).unwrap().extents.all;
     assert_close(min, vec3(3.0, 1.0, -0.5));
     assert_close(max, vec3(7.0, 3.0, 0.5));
     assert!(refusal("Scene(version: 1, entities: [(subject: true), (subject: true)])").contains("subject"));

@@ -130,14 +130,14 @@ fn mistakes_are_refused_with_their_file_and_line() {
     }
 }
 
-/// Copies the renderer's GLSL to `glsl/`, and returns a way to write a changed `post/develop.frag` there.
+/// Copies the renderer's GLSL to `glsl/`, and returns a way to write a changed `post/composite.frag` there.
 pub fn copy_shaders(folder: &Folder) -> impl Fn(&Folder, &str, &str) + use<> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders");
     crate::process::succeed(folder.command("cp", "-r").arg(source).arg("glsl"));
-    let original = folder.read("glsl/post/develop.frag");
+    let original = folder.read("glsl/post/composite.frag");
     move |folder, old, new| {
         assert!(original.contains(old));
-        folder.write("glsl/post/develop.frag", &original.replace(old, new));
+        folder.write("glsl/post/composite.frag", &original.replace(old, new));
     }
 }
 
@@ -151,9 +151,9 @@ fn a_folder_of_shaders_replaces_the_renderers_own() {
     let turned = folder.render(args);
     assert!(turned != plain && turned.pixels().zip(plain.pixels()).all(|(new, old)| new.0 == [old[1], old[2], old[0]]));
     edit(&folder, "#version 460", "#version 460\nnonsense");
-    folder.refuses(&format!("{args} --headless"), 1, &["glsl/post/develop.frag:5:"]);
+    folder.refuses(&format!("{args} --headless"), 1, &["glsl/post/composite.frag:5:"]);
     edit(&folder, "float dazzle;", "float dazzle, more;");
-    folder.refuses(&format!("{args} --headless"), 1, &["post/develop.frag", "a new build"]);
+    folder.refuses(&format!("{args} --headless"), 1, &["post/composite.frag", "a new build"]);
     folder.refuses("still.ron --headless --shaders nowhere", 1, &["nowhere"]);
 }
 

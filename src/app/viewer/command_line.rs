@@ -19,7 +19,7 @@ impl Viewer {
         words.extend(request.root.iter().map(|root| format!("--root={}", root.display())));
         words.extend(request.map.iter().map(|name| format!("--map={name}")));
         words.extend(["--size".into(), format!("{}x{}", self.size.x, self.size.y)]);
-        words.extend(["--time".into(), ((scene.stage().time * 1e4).round() / 1e4).to_string()]);
+        words.extend(["--time".into(), ((scene.world().time * 1e4).round() / 1e4).to_string()]);
         if scene.is_steered() {
             match scene.viewpoint(self.aspect()) {
                 Some(viewpoint) => words.extend(["--camera".into(), viewpoint.to_string()]),

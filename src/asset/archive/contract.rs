@@ -14,8 +14,8 @@ use super::table::{AMOUNT, FRACTION};
 use crate::asset::import::job::{Place, Result};
 use crate::asset::import::{basis, limits};
 use crate::asset::{
-    AlphaMode, Channel, Environment, Interpolation, Lens, Light, LightKind, Map, Material, Mesh, Model, Node, Picture,
-    Pixels, Primitive, Property, Skin, Topology, UV_SETS,
+    AlphaMode, Channel, Environment, ImageData, Interpolation, Lens, Light, LightKind, Map, Material, Mesh, Model,
+    Node, Pixels, Primitive, Property, Skin, Topology, UV_SETS,
 };
 
 /// How far from 1 a vertex's weights may sum.
@@ -99,17 +99,17 @@ pub fn material(material: &Material) -> Result<()> {
     })
 }
 
-pub fn picture(picture: &Picture) -> Result<()> {
-    let texels = area(picture.size)?;
-    match &picture.pixels {
+pub fn image(image: &ImageData) -> Result<()> {
+    let texels = area(image.size)?;
+    match &image.pixels {
         Pixels::Rgba8(bytes) => count("bytes", bytes.len(), 4 * texels),
         Pixels::Bc7(levels) => {
-            let most = picture.size.max_element().ilog2() as usize + 1;
+            let most = image.size.max_element().ilog2() as usize + 1;
             every("the number of levels", &[levels.len()], format_args!("from 1 to {most}"), |it| {
                 (1..=most).contains(it)
             })?;
             (0..).zip(levels).try_for_each(|(level, bytes)| {
-                count("bytes", bytes.len(), basis::level_bytes(picture.size, level)).at("level", level)
+                count("bytes", bytes.len(), basis::level_bytes(image.size, level)).at("level", level)
             })
         }
     }

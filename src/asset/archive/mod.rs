@@ -16,7 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::import::job::quoted;
-use super::{AssetError, Environment, Model, Picture};
+use super::{AssetError, Environment, ImageData, Model};
 use container::Reader;
 pub use table::Main;
 
@@ -29,7 +29,7 @@ pub type Named<T> = BTreeMap<String, Arc<T>>;
 #[derive(Debug, Default)]
 pub struct Files {
     pub models: Named<Model>,
-    pub pictures: Named<Picture>,
+    pub images: Named<ImageData>,
     pub environments: Named<Environment>,
     pub texts: Named<String>,
 }

@@ -14,7 +14,7 @@ use super::{Archive, Files, Named};
 use crate::asset::import::job::{Place, Result, quoted};
 use crate::asset::import::limits;
 use crate::asset::{
-    AlphaMode, Channel, Clip, Environment, Light, Map, Material, Mesh, Model, MorphTarget, Node, Picture, Pixels,
+    AlphaMode, Channel, Clip, Environment, ImageData, Light, Map, Material, Mesh, Model, MorphTarget, Node, Pixels,
     Primitive, Sampling, Skin, Texture, Topology, Transform, UV_SETS, uv_sets,
 };
 
@@ -28,7 +28,7 @@ pub fn archive(reader: &Reader, table: &Table) -> Result<Archive> {
     let files = Files {
         texts: by_name("text", &table.texts, text)?,
         models: by_name("model", &table.models, |it| model(reader, it))?,
-        pictures: by_name("picture", &table.pictures, |it| picture(reader, it))?,
+        images: by_name("picture", &table.images, |it| image(reader, it))?,
         environments: by_name("environment", &table.environments, |it| environment(reader, it))?,
     };
     Ok(Archive { main: table.main.clone(), files })
@@ -60,12 +60,12 @@ fn matrices(reader: &Reader, name: &str, array: &Option<Array>) -> Result<Vec<Af
 }
 
 fn model(reader: &Reader, model: &table::Model) -> Result<Model> {
-    let (pictures, meshes) = rayon::join(
-        || by_index("picture", &model.pictures, |it| picture(reader, it).map(Arc::new)),
+    let (images, meshes) = rayon::join(
+        || by_index("picture", &model.images, |it| image(reader, it).map(Arc::new)),
         || by_index("mesh", &model.meshes, |it| mesh(reader, it).map(Arc::new)),
     );
-    let (pictures, meshes) = (pictures?, meshes?);
-    let materials = by_index("material", &model.materials, |it| material(it, &pictures).map(Arc::new))?;
+    let (images, meshes) = (images?, meshes?);
+    let materials = by_index("material", &model.materials, |it| material(it, &images).map(Arc::new))?;
     let model = Model {
         nodes: by_index("node", &model.nodes, |it| node(reader, it, &meshes, &materials))?,
         skins: by_index("skin", &model.skins, |it| skin(reader, it))?,
@@ -131,7 +131,7 @@ fn uvs<'a>(reader: &Reader, sets: impl IntoIterator<Item = &'a Option<table::Arr
     read.collect::<Result<Vec<_>>>().map(uv_sets)
 }
 
-fn material(stored: &table::Material, pictures: &[Arc<Picture>]) -> Result<Material> {
+fn material(stored: &table::Material, images: &[Arc<ImageData>]) -> Result<Material> {
     let mut material = Material {
         name: stored.name.clone(),
         alpha_mode: match stored.alpha {
@@ -149,7 +149,7 @@ fn material(stored: &table::Material, pictures: &[Arc<Picture>]) -> Result<Mater
         let Sampler { wrap, magnify, minify, mipmap } = texture.sampler;
         let (wrap, mipmap) = (wrap.map(Into::into), mipmap.map(Into::into));
         material.maps[Map::from(texture.map) as usize] = Some(Texture {
-            picture: find(pictures, "picture", texture.picture)?.clone(),
+            image: find(images, "picture", texture.image)?.clone(),
             sampling: Sampling { wrap, magnify: magnify.into(), minify: minify.into(), mipmap },
             uv_set: texture.uv_set,
             uv_transform: texture.uv_transform.as_ref().map_or(Affine2::IDENTITY, Affine2::from_cols_array),
@@ -158,13 +158,13 @@ fn material(stored: &table::Material, pictures: &[Arc<Picture>]) -> Result<Mater
     contract::material(&material).map(|()| material)
 }
 
-fn picture(reader: &Reader, picture: &table::Picture) -> Result<Picture> {
-    let pixels = match &picture.texels {
+fn image(reader: &Reader, image: &table::ImageData) -> Result<ImageData> {
+    let pixels = match &image.texels {
         Texels::Rgba8(array) => Pixels::Rgba8(reader.array(array)?),
         Texels::Bc7(levels) => Pixels::Bc7(by_index("level", levels, |level| reader.array(level))?),
     };
-    let picture = Picture { name: picture.name.clone(), size: picture.size.into(), pixels };
-    contract::picture(&picture).map(|()| picture)
+    let image = ImageData { name: image.name.clone(), size: image.size.into(), pixels };
+    contract::image(&image).map(|()| image)
 }
 
 fn environment(reader: &Reader, environment: &table::Environment) -> Result<Environment> {

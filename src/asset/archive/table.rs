@@ -16,7 +16,8 @@ pub struct Table {
     #[serde(default)]
     pub models: BTreeMap<String, Model>,
     #[serde(default)]
-    pub pictures: BTreeMap<String, Picture>,
+    #[serde(rename = "pictures")]
+    pub images: BTreeMap<String, ImageData>,
     #[serde(default)]
     pub environments: BTreeMap<String, Environment>,
     #[serde(default)]
@@ -52,7 +53,7 @@ pub struct Array {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Picture {
+pub struct ImageData {
     #[serde(default)]
     pub name: String,
     pub size: [u32; 2],
@@ -79,7 +80,8 @@ pub struct Model {
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
-    pub pictures: Vec<Picture>,
+    #[serde(rename = "pictures")]
+    pub images: Vec<ImageData>,
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
     pub origin: [f32; 3],
@@ -205,7 +207,8 @@ pub enum Alpha {
 #[derive(Serialize, Deserialize)]
 pub struct Texture {
     pub map: Map,
-    pub picture: usize,
+    #[serde(rename = "picture")]
+    pub image: usize,
     #[serde(default)]
     pub sampler: Sampler,
     #[serde(default)]

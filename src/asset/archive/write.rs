@@ -9,16 +9,16 @@ use super::container::Writer;
 use super::table::{self, Alpha, Array, Factors, Sampler, Table, Texels};
 use super::{Archive, Files, Named};
 use crate::asset::import::job::Result;
-use crate::asset::{AlphaMode, Clip, Map, Material, Mesh, Model, Node, Picture, Pixels, Sampling, Skin, Texture};
+use crate::asset::{AlphaMode, Clip, ImageData, Map, Material, Mesh, Model, Node, Pixels, Sampling, Skin, Texture};
 
 pub fn archive(Archive { main, files }: &Archive) -> Result<Vec<u8>> {
-    let Files { models, pictures, environments, texts } = files;
+    let Files { models, images, environments, texts } = files;
     let mut writer = Writer::default();
     let table = Table {
         main: main.clone(),
         texts: each(texts, |text| writer.array(text.as_bytes())),
         models: each(models, |it| model(&mut writer, it)),
-        pictures: each(pictures, |it| picture(&mut writer, it)),
+        images: each(images, |it| image(&mut writer, it)),
         environments: each(environments, |it| table::Environment {
             size: it.size.into(),
             radiance: writer.array(&it.pixels),
@@ -51,12 +51,12 @@ impl<'a, T> Shared<'a, T> {
 }
 
 fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips, origin }: &'a Model) -> table::Model {
-    let (mut meshes, mut materials, mut pictures) = (Shared::new(), Shared::new(), Shared::new());
+    let (mut meshes, mut materials, mut images) = (Shared::new(), Shared::new(), Shared::new());
     table::Model {
         nodes: nodes.iter().map(|it| node(writer, it, &mut meshes, &mut materials)).collect(),
         meshes: meshes.items.into_iter().map(|it| mesh(writer, it)).collect(),
-        materials: materials.items.into_iter().map(|it| material(it, &mut pictures)).collect(),
-        pictures: pictures.items.into_iter().map(|it| picture(writer, it)).collect(),
+        materials: materials.items.into_iter().map(|it| material(it, &mut images)).collect(),
+        images: images.items.into_iter().map(|it| image(writer, it)).collect(),
         skins: skins.iter().map(|it| skin(writer, it)).collect(),
         clips: clips.iter().map(|it| clip(writer, it)).collect(),
         origin: origin.to_array(),
@@ -129,14 +129,14 @@ fn uv_sets<'a>(writer: &mut Writer<'a>, sets: &'a [Vec<Vec2>]) -> Vec<Option<Arr
 }
 
 /// Only scene files give a material a style, and they are stored as text.
-fn material<'a>(material: &'a Material, pictures: &mut Shared<'a, Picture>) -> table::Material {
+fn material<'a>(material: &'a Material, images: &mut Shared<'a, ImageData>) -> table::Material {
     let texture = |map: Map| {
-        let Texture { picture, sampling, uv_set, uv_transform } = material.maps[map as usize].as_ref()?;
+        let Texture { image, sampling, uv_set, uv_transform } = material.maps[map as usize].as_ref()?;
         let Sampling { wrap, magnify, minify, mipmap } = *sampling;
         let (wrap, mipmap) = (wrap.map(Into::into), mipmap.map(Into::into));
         Some(table::Texture {
             map: map.into(),
-            picture: pictures.index(picture),
+            image: images.index(image),
             sampler: Sampler { wrap, magnify: magnify.into(), minify: minify.into(), mipmap },
             uv_set: *uv_set,
             uv_transform: unless(uv_transform.to_cols_array(), Affine2::IDENTITY.to_cols_array()),
@@ -158,12 +158,12 @@ fn material<'a>(material: &'a Material, pictures: &mut Shared<'a, Picture>) -> t
     }
 }
 
-fn picture<'a>(writer: &mut Writer<'a>, Picture { name, size, pixels }: &'a Picture) -> table::Picture {
+fn image<'a>(writer: &mut Writer<'a>, ImageData { name, size, pixels }: &'a ImageData) -> table::ImageData {
     let texels = match pixels {
         Pixels::Rgba8(bytes) => Texels::Rgba8(writer.array(bytes)),
         Pixels::Bc7(levels) => Texels::Bc7(levels.iter().map(|level| writer.array(level)).collect()),
     };
-    table::Picture { name: name.clone(), size: (*size).into(), texels }
+    table::ImageData { name: name.clone(), size: (*size).into(), texels }
 }
 
 fn skin(writer: &mut Writer, Skin { joints, inverse_binds }: &Skin) -> table::Skin {

@@ -1,11 +1,11 @@
 //! Meshes, textures and animated models made from a few numbers. `docs/generators.md` lists the parameters.
 
+pub mod cookie;
 mod defaults;
 mod figure;
 pub(super) mod noise;
 mod pattern;
 mod shape;
-pub mod slide;
 mod surface;
 #[cfg(test)]
 mod testing;

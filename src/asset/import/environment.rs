@@ -1,8 +1,8 @@
 //! Decodes panoramas.
 
+use super::decoding::{decode_any, is_linear};
 use super::job::{Job, Result};
 use super::limits::LARGEST_FACTOR;
-use super::picture::{decode_any, is_linear};
 use crate::asset::Environment;
 use crate::asset::checked::srgb_to_linear;
 

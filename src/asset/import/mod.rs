@@ -1,6 +1,7 @@
 //! Reads users' files. What comes out meets the contract on the asset types, whatever went in.
 
 pub(super) mod basis;
+pub(super) mod decoding;
 mod distinct;
 mod environment;
 pub(super) mod files;
@@ -14,7 +15,6 @@ mod normals;
 mod obj;
 mod openexr;
 mod origin;
-pub(super) mod picture;
 mod tangents;
 #[cfg(test)]
 mod tests;
@@ -22,10 +22,10 @@ mod tests;
 use std::path::Path;
 
 use super::archive::{Archive, is_archive};
-use super::{AssetError, Environment, Model, Picture};
+use super::{AssetError, Environment, ImageData, Model};
+pub use decoding::Content;
 pub use finder::{Access, Finder};
 use job::Job;
-pub use picture::Content;
 
 /// Loads a `.gltf`, `.glb`, `.vrm` or `.obj` file, with the files that it names, or an archive of one.
 pub fn load_model(path: &Path, access: &Access) -> Result<Model, AssetError> {
@@ -40,8 +40,8 @@ pub fn load_model(path: &Path, access: &Access) -> Result<Model, AssetError> {
     })
 }
 
-pub fn load_picture(path: &Path, content: Content) -> Result<Picture, AssetError> {
-    Job::run(path, |job| picture::decode(job, &files::name_of(path), &files::read(job, path)?, content))
+pub fn load_image(path: &Path, content: Content) -> Result<ImageData, AssetError> {
+    Job::run(path, |job| decoding::decode(job, &files::name_of(path), &files::read(job, path)?, content))
 }
 
 pub fn load_environment(path: &Path) -> Result<Environment, AssetError> {

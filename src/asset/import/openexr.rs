@@ -1,4 +1,4 @@
-//! Finds the picture among an OpenEXR file's channels, and brings it to the primaries of sRGB.
+//! Finds the image among an OpenEXR file's channels, and brings it to the primaries of sRGB.
 
 use std::cell::Cell;
 use std::io::Cursor;
@@ -10,9 +10,9 @@ use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel};
 use glam::{IVec2, Mat3, UVec2, Vec2, Vec3};
 use image::{Rgba, Rgba32FImage};
 
+use super::decoding::reserve_pixels;
 use super::job::{Job, Result};
 use super::limits;
-use super::picture::reserve_pixels;
 
 /// Red, green, blue and white, as CIE x and y.
 type Primaries = [Vec2; 4];
@@ -20,7 +20,7 @@ type Primaries = [Vec2; 4];
 const SRGB: Primaries = [Vec2::new(0.64, 0.33), Vec2::new(0.3, 0.6), Vec2::new(0.15, 0.06), Vec2::new(0.3127, 0.329)];
 /// Bradford's cone responses to X, Y and Z.
 const CONES: Mat3 = Mat3::from_cols_array(&[0.8951, -0.7502, 0.0389, 0.2664, 1.7135, -0.0685, -0.1614, 0.0367, 1.0296]);
-/// What renderers call the layer with the finished picture.
+/// What renderers call the layer with the finished image.
 const MAIN_LAYERS: [&str; 5] = ["", "combined", "beauty", "rgba", "image"];
 
 /// The channels of one layer.

@@ -38,7 +38,7 @@ pub fn recentre(model: &mut Model, translations: &[DVec3]) {
     let boxes = own_bounds(model);
     let placed = || boxes.iter().zip(&worlds).filter(|it| !it.0.is_empty()).map(|(own, it)| (*own, it.as_affine3a()));
     let largest = placed().map(|(own, world)| Presence::of(own, &world)).fold(Presence::default(), Presence::max);
-    let shown = placed().filter(|(own, world)| !Presence::of(*own, world).is_speck_beside(largest));
+    let shown = placed().filter(|(own, world)| !Presence::of(*own, world).is_negligible_beside(largest));
     let bounds = shown.map(|(own, world)| own.transformed(&world)).fold(Aabb::EMPTY, Aabb::union);
     model.origin = choose(bounds);
     // One node may undo the large numbers of another, or of its vertices.

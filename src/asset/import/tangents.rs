@@ -19,9 +19,9 @@ pub fn provide(job: &Job, mesh: &mut Mesh, uv_set: usize, transform: Mat2) -> Re
     }
     if mesh.tangents.is_empty() && mesh.topology == Topology::Triangles {
         provide_normals(job, mesh)?;
-        let chart = Chart { uv_set, transform };
-        generate(job, mesh, chart)?;
-        follow_morphs(job, mesh, chart)?;
+        let mapping = UvMapping { uv_set, transform };
+        generate(job, mesh, mapping)?;
+        follow_morphs(job, mesh, mapping)?;
     }
     for (tangent, normal) in mesh.tangents.iter_mut().zip(&mesh.normals) {
         let mut along = normals::direction(tangent.truncate());
@@ -46,13 +46,13 @@ pub fn provide_normals(job: &Job, mesh: &mut Mesh) -> Result<()> {
 
 /// How a normal map lies on a mesh.
 #[derive(Clone, Copy)]
-struct Chart {
+struct UvMapping {
     uv_set: usize,
     transform: Mat2,
 }
 
 /// One for each corner of each triangle, in the shape that `target` gives the mesh.
-fn corner_tangents(mesh: &Mesh, target: &MorphTarget, Chart { uv_set, transform }: Chart) -> Result<Vec<Vec4>> {
+fn corner_tangents(mesh: &Mesh, target: &MorphTarget, UvMapping { uv_set, transform }: UvMapping) -> Result<Vec<Vec4>> {
     fn moved<T: Copy + Default + std::ops::Add<Output = T>>(base: &[T], offsets: &[T], vertex: usize) -> T {
         base.get(vertex).copied().unwrap_or_default() + offsets.get(vertex).copied().unwrap_or_default()
     }
@@ -72,11 +72,11 @@ fn corner_tangents(mesh: &Mesh, target: &MorphTarget, Chart { uv_set, transform 
     Ok(tangents.into_iter().map(|[x, y, z, sign]| Vec4::new(x, y, z, -sign)).collect())
 }
 
-fn follow_morphs(job: &Job, mesh: &mut Mesh, chart: Chart) -> Result<()> {
+fn follow_morphs(job: &Job, mesh: &mut Mesh, mapping: UvMapping) -> Result<()> {
     job.reserve(mesh.morph_targets.len() * mesh.positions.len() * size_of::<Vec3>())?;
     let offsets = mesh.morph_targets.par_iter().map(|target| {
         let mut offsets = vec![Vec3::ZERO; mesh.positions.len()];
-        for (&index, tangent) in mesh.indices.iter().zip(corner_tangents(mesh, target, chart)?) {
+        for (&index, tangent) in mesh.indices.iter().zip(corner_tangents(mesh, target, mapping)?) {
             let offset = (tangent - mesh.tangents[index as usize]).truncate();
             offsets[index as usize] = if offset.is_finite() { offset } else { Vec3::ZERO };
         }
@@ -87,9 +87,9 @@ fn follow_morphs(job: &Job, mesh: &mut Mesh, chart: Chart) -> Result<()> {
     Ok(())
 }
 
-fn generate(job: &Job, mesh: &mut Mesh, chart: Chart) -> Result<()> {
+fn generate(job: &Job, mesh: &mut Mesh, mapping: UvMapping) -> Result<()> {
     let vertex_count = mesh.positions.len();
-    let corner_tangents = corner_tangents(mesh, &MorphTarget::default(), chart)?;
+    let corner_tangents = corner_tangents(mesh, &MorphTarget::default(), mapping)?;
 
     // A vertex takes the tangent of its first corner. Corners that disagree, as at a mirror seam, get a copy of it.
     let mut tangents = vec![Vec4::ZERO; vertex_count];

@@ -7,9 +7,9 @@ use glam::Vec3;
 use super::bsp::{Bsp, total};
 use super::entities::Entities;
 use super::files::{Files, without_extension};
+use super::images::{self, Atlas, brighten};
 use super::lumps::{Face, FogVolume, ShaderRef};
 use super::patch::{self, Triangles};
-use super::pictures::{self, Atlas, brighten};
 use super::script::{self, Definitions};
 use super::shader::{Shader, Source};
 use super::{Batch, Flare, Fog, Map, Surface, Vertex, Viewpoint, Visibility, collision, limits, sprites};
@@ -65,7 +65,7 @@ pub fn assemble(job: &Job, files: &Files, bsp: Bsp) -> Result<Map> {
         starts.push(Viewpoint { eye: bounds.center(), yaw: 0.0 });
     }
     let Shaders { list: shaders, bad, .. } = shaders;
-    let pictures = pictures::load(job, files, &shaders, &bad)?;
+    let images = images::load(job, files, &shaders, &bad)?;
     let collision = collision::triangles(&bsp, &models, &patches)?;
     let visibility = Visibility::of(bsp);
     Ok(Map {
@@ -74,7 +74,7 @@ pub fn assemble(job: &Job, files: &Files, bsp: Bsp) -> Result<Map> {
         surfaces,
         batches,
         shaders,
-        pictures,
+        images,
         atlas,
         flares,
         visibility,
@@ -125,7 +125,7 @@ impl Shaders<'_> {
         Some(Fog { color, opaque_at, surface: open_side.map(|side| self.bsp.planes[side.plane as usize]) })
     }
 
-    /// Compilers also write flares that only make the game load a sky's pictures. Those have no script.
+    /// Compilers also write flares that only make the game load a sky's images. Those have no script.
     fn flare(&self, face: usize, origin: Vec3) -> Option<Flare> {
         let Face { shader, origin: position, color, normal, .. } = self.bsp.faces[face];
         let is_real = self.definitions.contains_key(without_extension(&self.bsp.shaders[shader as usize].name.text()));

@@ -78,7 +78,7 @@ impl<'a> Words<'a> {
         Ok(shader)
     }
 
-    /// `None` for a stage without a picture.
+    /// `None` for a stage without an image.
     fn stage(&mut self, portal_range: &mut f32) -> Result<Option<Stage>> {
         let (mut stage, mut source, mut coordinates) = (Stage::default(), None, None);
         while let Some(keyword) = self.keyword()? {
@@ -121,11 +121,11 @@ impl<'a> Words<'a> {
         Ok(match names.first().ok_or_else(|| format!("`{keyword}` names no picture"))?.as_str() {
             "$lightmap" => Source::Lightmap,
             "$whiteimage" | "*white" => Source::White,
-            _ => Source::Pictures { names, rate, clamps: keyword.starts_with("clamp") },
+            _ => Source::Images { names, rate, clamps: keyword.starts_with("clamp") },
         })
     }
 
-    /// The game's picture has no alpha, which so reads as 1. A factor that it does not know is 1 too.
+    /// The game's image has no alpha, which so reads as 1. A factor that it does not know is 1 too.
     fn blend(&mut self) -> Blend {
         let factor = |name: &str, other: &str| match name.trim_start_matches("gl_") {
             "zero" | "one_minus_dst_alpha" | "src_alpha_saturate" => Factor::Zero,

@@ -6,13 +6,13 @@ mod builtin;
 mod collision;
 mod entities;
 mod files;
+mod images;
 mod keywords;
 mod limits;
 mod lumps;
 pub mod motion;
 mod open;
 mod patch;
-mod pictures;
 mod script;
 pub mod shader;
 mod sprites;
@@ -27,10 +27,10 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
 
-use super::{Aabb, Picture};
+use super::{Aabb, ImageData};
+use images::Atlas;
 use lumps::Plane;
 pub use open::{OpenError, holds_maps, open, open_builtin};
-use pictures::Atlas;
 use shader::Shader;
 use visibility::Visibility;
 
@@ -47,7 +47,7 @@ pub const SCENE_FROM_MAP: Affine3A = Affine3A {
     translation: Vec3A::ZERO,
 };
 
-/// Every index and range is in bounds, every number finite, and every picture that a shader names is there.
+/// Every index and range is in bounds, every number finite, and every image that a shader names is there.
 pub struct Map {
     pub vertices: Vec<Vertex>,
     /// Triangles whose fronts wind clockwise. There is at least one.
@@ -56,7 +56,7 @@ pub struct Map {
     /// In the order of drawing.
     pub batches: Vec<Batch>,
     pub shaders: Vec<Shader>,
-    pub pictures: HashMap<String, Picture>,
+    pub images: HashMap<String, ImageData>,
     pub atlas: Atlas,
     pub flares: Vec<Flare>,
     pub visibility: Visibility,

@@ -75,12 +75,12 @@ pub enum Source {
     White,
     Lightmap,
     /// At least one, shown in turn at `rate` a second.
-    Pictures {
+    Images {
         names: Vec<String>,
         rate: f32,
         clamps: bool,
     },
-    /// Its six sides are one picture, under this name.
+    /// Its six sides are one image, under this name.
     SkyBox(String),
 }
 
@@ -188,13 +188,13 @@ impl Stage {
 }
 
 impl Shader {
-    /// What a picture without a script gets.
+    /// What an image without a script gets.
     pub fn plain(name: &str, has_lightmap: bool) -> Self {
-        let picture = Stage::of(Source::Pictures { names: vec![name.into()], rate: 0.0, clamps: false });
+        let image = Stage::of(Source::Images { names: vec![name.into()], rate: 0.0, clamps: false });
         let stages = if has_lightmap {
-            vec![picture, Stage { blend: Blend::FILTER, ..Stage::of(Source::Lightmap) }]
+            vec![image, Stage { blend: Blend::FILTER, ..Stage::of(Source::Lightmap) }]
         } else {
-            vec![Stage { color: Color::Vertex, ..picture }]
+            vec![Stage { color: Color::Vertex, ..image }]
         };
         Self { stages, sort: sort::OPAQUE, ..Self::default() }
     }

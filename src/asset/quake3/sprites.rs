@@ -21,7 +21,7 @@ pub fn pivot(sprite: Sprite, triangles: &mut Triangles) {
     }
 }
 
-/// The offset is to the right and down. The picture stands upright, once, whatever the vertices said.
+/// The offset is to the right and down. The image stands upright, once, whatever the vertices said.
 fn about_middle(square: &mut [Vertex; 4]) {
     let (first, middle) = (square[0], square.iter().map(|vertex| vertex.position).sum::<Vec3>() / 4.0);
     let half_side = first.position.distance(middle) * FRAC_1_SQRT_2;

@@ -10,8 +10,8 @@ use crate::render::{Renderer, RendererOptions};
 const SIDE: u32 = 64;
 const MIDDLE_GREY: f32 = 0.22;
 
-/// An even grey picture with one pixel of `broken`, through every effect that mixes pixels.
-fn develop_with(broken: f16) -> Vec<[f32; 4]> {
+/// An even grey image with one pixel of `broken`, through every effect that mixes pixels.
+fn composite_with(broken: f16) -> Vec<[f32; 4]> {
     let file = tempfile::NamedTempFile::with_suffix(".ron").unwrap();
     let text = r#"Scene(version: 1, camera: (eye: (0, 0, 3), target: (0, 0, 0)), settings: {
         "exposure": "auto", "bloom.mode": "physical", "bloom.strength": 0.5, "dof.enabled": true, "dof.focus": 1})"#;
@@ -38,7 +38,7 @@ fn develop_with(broken: f16) -> Vec<[f32; 4]> {
 #[test]
 fn one_broken_pixel_poisons_no_blur_and_no_exposure() {
     for broken in [f16::INFINITY, f16::NAN] {
-        let pixels = develop_with(broken);
+        let pixels = composite_with(broken);
         assert!(pixels.as_flattened().iter().all(|value| value.is_finite()), "{broken}");
         // It counts as black, which dims its neighbours a little.
         let changed = pixels.iter().filter(|[red, ..]| (red / MIDDLE_GREY - 1.0).abs() > 0.01).count();

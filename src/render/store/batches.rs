@@ -105,7 +105,7 @@ pub struct Sorted {
     draws: Vec<(MeshId, DrawCommand)>,
     groups: Groups,
     runs: Vec<Run>,
-    see_through: Vec<Entry>,
+    transparent: Vec<Entry>,
 }
 
 pub fn sort(mut entries: Vec<Entry>) -> Sorted {
@@ -123,9 +123,9 @@ pub fn sort(mut entries: Vec<Entry>) -> Sorted {
     }
     sorted.groups =
         groups::split(&entries.iter().map(|entry| (entry.bounds, entry.draw.index_count / 3)).collect::<Vec<_>>());
-    entries.retain(|entry| entry.key.phase.is_see_through());
+    entries.retain(|entry| entry.key.phase.is_transparent());
     entries.shrink_to_fit();
-    Sorted { see_through: entries, ..sorted }
+    Sorted { transparent: entries, ..sorted }
 }
 
 pub struct Batches {
@@ -148,12 +148,12 @@ pub struct Batches {
     pub groups: Buffer,
     pub group_bounds: Vec<Aabb>,
     /// These are also drawn one by one, since their order matters.
-    pub see_through: Vec<Entry>,
+    pub transparent: Vec<Entry>,
 }
 
 impl Batches {
     pub(super) fn upload(graph: &mut Graph, sorted: Sorted, meshes: &Meshes) -> Result<Self> {
-        let Sorted { order, draws: listed, groups, mut runs, see_through } = sorted;
+        let Sorted { order, draws: listed, groups, mut runs, transparent } = sorted;
         let mask_words = order.len() / 32 + 1;
         let (mut draws, mut spans, mut errors, mut batch_of) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for run in &mut runs {
@@ -188,7 +188,7 @@ impl Batches {
             runs,
             groups: graph.buffer_with("batches.groups", &groups.of_member)?,
             group_bounds: groups.bounds,
-            see_through,
+            transparent,
         })
     }
 }

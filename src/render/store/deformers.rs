@@ -39,7 +39,7 @@ impl Deformers {
 
     pub fn update(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
         let deformers = scene.assets().deformers.iter().enumerate();
-        let inputs = deformers.map(|(index, deformer)| self.inputs(graph, index, deformer, scene.stage().time));
+        let inputs = deformers.map(|(index, deformer)| self.inputs(graph, index, deformer, scene.world().time));
         self.listed = inputs.collect::<Result<_>>()?;
         Ok(())
     }

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat4, Vec3, Vec4};
 
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::shaders::Instance;
-use crate::scene::{Drawable, Moves, Revisions, Stage, WorldTransform};
+use crate::scene::{Drawable, Moves, Revisions, World, WorldTransform};
 
 /// Room for spawning before the buffer has to be replaced.
 const SPARE_SLOTS: usize = 1024;
@@ -21,20 +21,20 @@ impl Instances {
     }
 
     /// Uploads what is new or has moved since `seen`.
-    pub fn update(&mut self, graph: &mut Graph, stage: &Stage, seen: Revisions) -> Result<()> {
-        if seen.still != stage.revisions.still {
+    pub fn update(&mut self, graph: &mut Graph, world: &World, seen: Revisions) -> Result<()> {
+        if seen.still != world.revisions.still {
             self.filled = 0;
         }
-        if stage.slots as usize > self.buffer.capacity::<Instance>() {
-            self.buffer = graph.persistent_buffer::<Instance>("instances", stage.slots as usize + SPARE_SLOTS)?;
+        if world.slots as usize > self.buffer.capacity::<Instance>() {
+            self.buffer = graph.persistent_buffer::<Instance>("instances", world.slots as usize + SPARE_SLOTS)?;
             self.filled = 0;
         }
-        let filled = std::mem::replace(&mut self.filled, stage.slots);
-        if filled < stage.slots {
-            let mut all = stage.world.query::<(&Drawable, &WorldTransform)>();
+        let filled = std::mem::replace(&mut self.filled, world.slots);
+        if filled < world.slots {
+            let mut all = world.ecs.query::<(&Drawable, &WorldTransform)>();
             graph.scatter(&self.buffer, all.iter().filter(|(drawable, _)| drawable.slot >= filled).map(instance))?;
         }
-        let mut moving = stage.world.query::<((&Drawable, &WorldTransform), &Moves)>();
+        let mut moving = world.ecs.query::<((&Drawable, &WorldTransform), &Moves)>();
         let moved =
             moving.iter().filter(|((drawable, _), moves)| drawable.slot < filled && moves.changed_at > seen.latest);
         graph.scatter(&self.buffer, moved.map(|(entity, _)| instance(entity)))

@@ -1,17 +1,17 @@
-//! The vertices and pictures of Quake 3 maps.
+//! The vertices and images of Quake 3 maps.
 
 use std::collections::HashMap;
 
 use ash::vk::{self, Format};
 
-use super::textures::upload_picture;
+use super::textures::upload_texture;
 use crate::asset::quake3::{Map, Vertex};
 use crate::graph::{Buffer, Graph, Image, Result, VertexStream};
 
 pub struct StoredMap {
     pub vertices: Buffer,
     pub lightmaps: Image,
-    pub pictures: HashMap<String, Image>,
+    pub images: HashMap<String, Image>,
 }
 
 impl StoredMap {
@@ -28,13 +28,13 @@ impl StoredMap {
         ],
     }];
 
-    /// No picture is sRGB to the GPU, because the game filters and blends them as they are stored.
+    /// No image is sRGB to the GPU, because the game filters and blends them as they are stored.
     pub fn upload(graph: &mut Graph, map: &Map) -> Result<Self> {
-        let mut pictures = HashMap::new();
-        for (name, picture) in &map.pictures {
-            pictures.insert(name.clone(), upload_picture(graph, &format!("map.{name}"), picture, false)?);
+        let mut images = HashMap::new();
+        for (name, image) in &map.images {
+            images.insert(name.clone(), upload_texture(graph, &format!("map.{name}"), image, false)?);
         }
-        let lightmaps = upload_picture(graph, "map.lightmaps", &map.atlas.picture, false)?;
-        Ok(Self { vertices: graph.buffer_with("map.vertices", &map.vertices)?, lightmaps, pictures })
+        let lightmaps = upload_texture(graph, "map.lightmaps", &map.atlas.image, false)?;
+        Ok(Self { vertices: graph.buffer_with("map.vertices", &map.vertices)?, lightmaps, images })
     }
 }

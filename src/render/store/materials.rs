@@ -33,7 +33,7 @@ impl Phase {
         self <= Self::Layered
     }
 
-    pub fn is_see_through(self) -> bool {
+    pub fn is_transparent(self) -> bool {
         matches!(self, Self::Transmissive | Self::Blended)
     }
 
@@ -93,7 +93,7 @@ impl Materials {
             let style = &material.style;
             let shadowing =
                 material.maps[Map::Height as usize].as_ref().filter(|_| style.height.is_some_and(|it| it.shadows));
-            let horizons = shadowing.map(|heights| textures.horizons(graph, &heights.picture)).transpose()?;
+            let horizons = shadowing.map(|heights| textures.horizons(graph, &heights.image)).transpose()?;
             let inputs = MaterialInputs {
                 factors: buffer.slice::<u8>(index * STRIDE..index * STRIDE + SIZE),
                 maps,
@@ -153,7 +153,7 @@ impl Materials {
 fn occlusion_is_packed(material: &Material) -> bool {
     let lookup = |map: Map| {
         let texture = material.maps[map as usize].as_ref()?;
-        Some((Arc::as_ptr(&texture.picture), texture.sampling, texture.uv_set, texture.uv_transform))
+        Some((Arc::as_ptr(&texture.image), texture.sampling, texture.uv_set, texture.uv_transform))
     };
     lookup(Map::Occlusion).is_some() && lookup(Map::Occlusion) == lookup(Map::MetallicRoughness)
 }

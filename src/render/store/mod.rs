@@ -1,6 +1,7 @@
 //! The GPU's copy of a scene. Meshes and materials go up once; instances, only when they change.
 
 mod batches;
+mod cookies;
 mod deformers;
 mod groups;
 mod instances;
@@ -9,7 +10,6 @@ mod materials;
 mod meshes;
 mod placeholders;
 mod posed;
-mod slides;
 mod textures;
 
 use std::rc::Rc;
@@ -36,8 +36,8 @@ use posed::{OwnVertices, PosedMeshes};
 
 pub struct Store {
     pub batches: Rc<Batches>,
-    /// A layer for each picture that a spot light projects.
-    pub slides: Sampled,
+    /// A layer for each image that a spot light projects.
+    pub cookies: Sampled,
     pub maps: Vec<StoredMap>,
     assets: u64,
     seen: Revisions,
@@ -77,7 +77,7 @@ impl Store {
         let meshes = Meshes::upload(graph, scene)?;
         Ok(Self {
             batches: Rc::new(Batches::upload(graph, Sorted::default(), &meshes)?),
-            slides: slides::upload(graph, &assets.slides, placeholders)?,
+            cookies: cookies::upload(graph, &assets.cookies, placeholders)?,
             maps: assets.maps.iter().map(|map| StoredMap::upload(graph, map)).collect::<Result<_>>()?,
             assets: assets.id,
             seen: Revisions::default(),
@@ -93,20 +93,20 @@ impl Store {
 
     /// Uploads what has changed, and poses meshes. The result goes to `adopt_batches` before anything is drawn.
     pub fn update(&mut self, graph: &mut Graph, scene: &Scene) -> Result<Batching> {
-        let seen = std::mem::replace(&mut self.seen, scene.stage().revisions);
+        let seen = std::mem::replace(&mut self.seen, scene.world().revisions);
         let mut batching = Batching(None);
         let is_grouped = scene.settings().culling == Culling::Occlusion;
-        if seen.roster != self.seen.roster {
+        if seen.structure != self.seen.structure {
             self.posed.allocate(graph, scene)?;
         }
-        if std::mem::replace(&mut self.is_grouped, is_grouped) != is_grouped || seen.roster != self.seen.roster {
-            let entries = scene.stage().world.query::<Listed>().iter().map(|listed| self.entry(listed)).collect();
+        if std::mem::replace(&mut self.is_grouped, is_grouped) != is_grouped || seen.structure != self.seen.structure {
+            let entries = scene.world().ecs.query::<Listed>().iter().map(|listed| self.entry(listed)).collect();
             let (sender, receiver) = mpsc::channel();
             // If the frame fails first, nobody is left to tell.
             rayon::spawn(move || drop(sender.send(batches::sort(entries))));
             batching = Batching(Some(receiver));
         }
-        self.instances.update(graph, scene.stage(), seen)?;
+        self.instances.update(graph, scene.world(), seen)?;
         self.posed.pose(graph, scene, seen)?;
         self.deformers.update(graph, scene)?;
         self.settings.clone_from(scene.settings());
@@ -140,7 +140,7 @@ impl Store {
 
     /// The entry of an entity that is drawn by itself.
     pub fn entry_of(&self, scene: &Scene, entity: Entity) -> Option<Entry> {
-        scene.stage().world.query_one::<Listed>(entity).get().ok().map(|listed| self.entry(listed))
+        scene.world().ecs.query_one::<Listed>(entity).get().ok().map(|listed| self.entry(listed))
     }
 
     /// As the camera sees it.

@@ -11,12 +11,12 @@ use crate::asset::{Mesh, MorphTarget};
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::shaders::pose_comp::NO_SKIN;
 use crate::render::shaders::{self, ActiveMorph, Influences, PoseJob, RestVertex};
-use crate::scene::{Assets, Draped, Drawable, Moves, Posed, RestScale, Revisions, Scene, Stage};
+use crate::scene::{Assets, ClothMesh, Drawable, Moves, Posed, RestScale, Revisions, Scene, World};
 
 /// A dispatch has a row of workgroups for each job, and at most this many rows.
 const JOBS_PER_DISPATCH: usize = 65_535;
 
-pub type OwnVertices<'a> = hecs::Or<&'a Posed, &'a Draped>;
+pub type OwnVertices<'a> = hecs::Or<&'a Posed, &'a ClothMesh>;
 
 pub struct PosedMeshes {
     pub vertices: Vertices,
@@ -60,7 +60,7 @@ impl PosedMeshes {
 
     /// Gives every posed drawable vertices of its own.
     pub fn allocate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
-        let mut posed = scene.stage().world.query::<(&Drawable, Option<&RestScale>)>().with::<OwnVertices>();
+        let mut posed = scene.world().ecs.query::<(&Drawable, Option<&RestScale>)>().with::<OwnVertices>();
         let (mut count, mut meshes) = (0, Vec::new());
         self.first_vertices.clear();
         let mut posed = Vec::from_iter(&mut posed);
@@ -87,16 +87,16 @@ impl PosedMeshes {
 
     /// Poses what has changed since `seen`; after `allocate`, everything.
     pub fn pose(&self, graph: &mut Graph, scene: &Scene, seen: Revisions) -> Result<()> {
-        let stage = scene.stage();
-        self.drape(graph, stage, seen)?;
+        let world = scene.world();
+        self.upload_cloths(graph, world, seen)?;
         let (mut jobs, mut joints, mut morphs) = (Vec::new(), Vec::<[Vec4; 3]>::new(), Vec::new());
         let (mut first_joints, mut morph_room) = (HashMap::new(), 0);
         let mut repainted = Vec::new();
-        for (drawable, &posed, moves) in &mut stage.world.query::<(&Drawable, &Posed, &Moves)>() {
-            if !is_stale(moves, stage, seen) {
+        for (drawable, &posed, moves) in &mut world.ecs.query::<(&Drawable, &Posed, &Moves)>() {
+            if !is_stale(moves, world, seen) {
                 continue;
             }
-            let (mesh, deformation) = (&scene.assets().mesh(drawable.mesh).mesh, stage.deformation(posed));
+            let (mesh, deformation) = (&scene.assets().mesh(drawable.mesh).mesh, world.deformation(posed));
             let [first_rest, first_offset, first_influences] = self.sources[drawable.mesh.0 as usize];
             let (vertex_count, first_morph) = (mesh.positions.len() as u32, morphs.len() as u32);
             let weights =
@@ -159,10 +159,12 @@ impl PosedMeshes {
         Ok(())
     }
 
-    fn drape(&self, graph: &mut Graph, stage: &Stage, seen: Revisions) -> Result<()> {
-        let mut draped = stage.world.query::<(&Drawable, &Draped, &Moves)>();
-        let stale: Vec<_> = (draped.iter().filter(|(.., moves)| is_stale(moves, stage, seen)))
-            .map(|(drawable, &draped, _)| (self.first_vertex(drawable.slot) as usize, &stage.cloth(draped).shown))
+    fn upload_cloths(&self, graph: &mut Graph, world: &World, seen: Revisions) -> Result<()> {
+        let mut cloth_mesh = world.ecs.query::<(&Drawable, &ClothMesh, &Moves)>();
+        let stale: Vec<_> = (cloth_mesh.iter().filter(|(.., moves)| is_stale(moves, world, seen)))
+            .map(|(drawable, &cloth_mesh, _)| {
+                (self.first_vertex(drawable.slot) as usize, &world.cloth(cloth_mesh).shown)
+            })
             .collect();
         let positions = stale.iter().flat_map(|&(first, mesh)| (first..).zip(mesh.positions.iter().copied()));
         graph.scatter(&self.vertices.positions, positions)?;
@@ -170,8 +172,8 @@ impl PosedMeshes {
     }
 }
 
-fn is_stale(moves: &Moves, stage: &Stage, seen: Revisions) -> bool {
-    moves.changed_at > seen.latest || seen.roster != stage.revisions.roster
+fn is_stale(moves: &Moves, world: &World, seen: Revisions) -> bool {
+    moves.changed_at > seen.latest || seen.structure != world.revisions.structure
 }
 
 fn rest_vertices(mesh: &Mesh) -> impl Iterator<Item = RestVertex> {

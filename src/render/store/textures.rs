@@ -1,4 +1,4 @@
-//! Pictures as images, and what is derived from them.
+//! Uploads textures, and makes what is derived from them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk::{self, Format};
 use glam::UVec2;
 
-use crate::asset::{AlphaMode, Filter, Map, Material, Picture, Pixels, Sampling, Texture, Wrap, coverage_mips};
+use crate::asset::{AlphaMode, Filter, ImageData, Map, Material, Pixels, Sampling, Texture, Wrap, coverage_mips};
 use crate::graph::{Graph, Image, ImageDesc, Result, Sampled, SamplerDesc};
 use crate::render::shaders;
 
@@ -16,9 +16,9 @@ const HORIZON_SIZE: u32 = 256;
 /// Each is made once, however many materials use it.
 #[derive(Default)]
 pub struct Textures {
-    /// One picture can serve as colour, as data, and as cut-outs with different cutoffs.
-    images: HashMap<(*const Picture, bool, Option<u32>), Image>,
-    horizons: HashMap<*const Picture, Image>,
+    /// One image can serve as colour, as data, and as cut-outs with different cutoffs.
+    images: HashMap<(*const ImageData, bool, Option<u32>), Image>,
+    horizons: HashMap<*const ImageData, Image>,
 }
 
 impl Textures {
@@ -34,11 +34,11 @@ impl Textures {
             AlphaMode::Mask(cutoff) if map == Map::BaseColor as usize => Some(cutoff / material.base_color.w),
             _ => None,
         };
-        Ok(self.image(graph, &texture.picture, is_srgb, cutoff)?.sampled(sampler(&texture.sampling)))
+        Ok(self.image(graph, &texture.image, is_srgb, cutoff)?.sampled(sampler(&texture.sampling)))
     }
 
     /// For each azimuth, a slice with the steepest rise that each point of the height map sees.
-    pub fn horizons(&mut self, graph: &mut Graph, heights: &Arc<Picture>) -> Result<Sampled> {
+    pub fn horizons(&mut self, graph: &mut Graph, heights: &Arc<ImageData>) -> Result<Sampled> {
         if !self.horizons.contains_key(&Arc::as_ptr(heights)) {
             let source = self.image(graph, heights, false, None)?;
             let level = (heights.size.max_element() / HORIZON_SIZE).max(1).ilog2().min(source.desc().mips - 1);
@@ -54,22 +54,16 @@ impl Textures {
         Ok(self.horizons[&Arc::as_ptr(heights)].sampled(SamplerDesc::BILINEAR.repeating()))
     }
 
-    fn image(
-        &mut self,
-        graph: &mut Graph,
-        picture: &Arc<Picture>,
-        is_srgb: bool,
-        cutoff: Option<f32>,
-    ) -> Result<Image> {
-        let key = (Arc::as_ptr(picture), is_srgb, cutoff.map(f32::to_bits));
+    fn image(&mut self, graph: &mut Graph, data: &Arc<ImageData>, is_srgb: bool, cutoff: Option<f32>) -> Result<Image> {
+        let key = (Arc::as_ptr(data), is_srgb, cutoff.map(f32::to_bits));
         if !self.images.contains_key(&key) {
-            let name = format!("texture.{} {}", self.images.len(), picture.name);
-            let image = match (&picture.pixels, cutoff) {
+            let name = format!("texture.{} {}", self.images.len(), data.name);
+            let image = match (&data.pixels, cutoff) {
                 (Pixels::Rgba8(bytes), Some(cutoff)) => {
-                    let levels = coverage_mips(picture.size, bytes, cutoff);
-                    upload_levels(graph, &name, ImageDesc::texture(picture.size, Format::R8G8B8A8_SRGB), &levels)?
+                    let levels = coverage_mips(data.size, bytes, cutoff);
+                    upload_levels(graph, &name, ImageDesc::texture(data.size, Format::R8G8B8A8_SRGB), &levels)?
                 }
-                _ => upload_picture(graph, &name, picture, is_srgb)?,
+                _ => upload_texture(graph, &name, data, is_srgb)?,
             };
             self.images.insert(key, image);
         }
@@ -82,17 +76,17 @@ fn upload_levels(graph: &mut Graph, name: &str, desc: ImageDesc, levels: &[Vec<u
     (0..).zip(levels).try_for_each(|(level, bytes)| graph.upload_image(&image.mip(level), bytes)).map(|()| image)
 }
 
-pub fn upload_picture(graph: &mut Graph, name: &str, picture: &Picture, is_srgb: bool) -> Result<Image> {
-    match &picture.pixels {
+pub fn upload_texture(graph: &mut Graph, name: &str, data: &ImageData, is_srgb: bool) -> Result<Image> {
+    match &data.pixels {
         Pixels::Rgba8(bytes) => {
             let format = if is_srgb { Format::R8G8B8A8_SRGB } else { Format::R8G8B8A8_UNORM };
-            let image = graph.persistent_image(name, ImageDesc::texture(picture.size, format).with_all_mips())?;
+            let image = graph.persistent_image(name, ImageDesc::texture(data.size, format).with_all_mips())?;
             graph.upload_image(&image, bytes)?;
             graph.fill_mips("upload", &image).map(|()| image)
         }
         Pixels::Bc7(levels) => {
             let format = if is_srgb { Format::BC7_SRGB_BLOCK } else { Format::BC7_UNORM_BLOCK };
-            upload_levels(graph, name, ImageDesc::texture(picture.size, format), levels)
+            upload_levels(graph, name, ImageDesc::texture(data.size, format), levels)
         }
     }
 }

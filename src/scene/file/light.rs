@@ -30,16 +30,16 @@ pub enum Light {
         cone: (Within<0, 90>, Within<0, 90>),
         shadows: Option<bool>,
         baked: Option<Baking>,
-        projects: Option<Slide>,
+        projects: Option<Cookie>,
         /// Its entity's place is in the camera's space.
         #[serde(default)]
         on_camera: bool,
     },
 }
 
-/// A picture that fills the square around a spot light's cone.
+/// An image that fills the square around a spot light's cone.
 #[derive(Deserialize)]
-pub enum Slide {
+pub enum Cookie {
     Torch,
     Window,
     File(Name),

@@ -33,7 +33,7 @@ pub use deform::Deformer;
 pub use effects::{Electricity, Haze};
 pub use emitter::Emitter;
 pub use entity::{Copies, Entity, MapSource, ModelSource, Motion, Moved};
-pub use light::{Baking, Flare, Light, Slide};
+pub use light::{Baking, Cookie, Flare, Light};
 pub use material::Material;
 use references::Origin;
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};

@@ -6,7 +6,7 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 use super::{Name, Source};
 use crate::asset::archive::{Files, Named};
 use crate::asset::{
-    Access, AssetError, Content, Environment, Finder, Model, Picture, load_environment, load_model, load_picture,
+    Access, AssetError, Content, Environment, Finder, ImageData, Model, load_environment, load_image, load_model,
     load_text,
 };
 use crate::names::check_escapes;
@@ -53,9 +53,9 @@ impl Source {
         self.fetch(&name.text, |files| &mut files.models, load).map_err(|cause| self.error_at(name, cause))
     }
 
-    pub fn picture(&self, name: &Name, content: Content) -> Result<Arc<Picture>> {
-        let load = |path: &Path| load_picture(path, content);
-        self.fetch(&name.text, |files| &mut files.pictures, load).map_err(|cause| self.error_at(name, cause))
+    pub fn image(&self, name: &Name, content: Content) -> Result<Arc<ImageData>> {
+        let load = |path: &Path| load_image(path, content);
+        self.fetch(&name.text, |files| &mut files.images, load).map_err(|cause| self.error_at(name, cause))
     }
 
     pub fn environment(&self, name: &str) -> Result<Arc<Environment>> {

@@ -25,7 +25,7 @@ impl Player {
         self.scene.stop_walking(1.0);
         self.scene.look_from(None);
         self.scene.set("quake3.eye", eye).unwrap();
-        self.scene.seek(self.scene.stage().time).unwrap();
+        self.scene.seek(self.scene.world().time).unwrap();
     }
 
     fn map(&self) -> &Map {

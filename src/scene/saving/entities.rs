@@ -5,21 +5,22 @@ use glam::EulerRot;
 use super::{Fields, degrees, tuple, vector};
 use crate::asset::checked::Vector;
 use crate::scene::Scene;
-use crate::scene::actions::Deed;
+use crate::scene::actions::UserEdit;
 use crate::scene::file::{Edits, Node};
 use crate::scene::prefab::Prefab;
-use crate::scene::stage::{Address, Offsets};
+use crate::scene::world::{Address, Offsets};
 
 impl Scene {
     pub(super) fn save_entities(&self, root: &Node, edits: &mut Edits) -> Fields {
-        let placed: Vec<_> = self.director.deeds.iter().filter_map(|deed| self.placed_entity(root, deed)).collect();
+        let placed: Vec<_> =
+            self.director.user_edits.iter().filter_map(|edit| self.placed_entity(root, edit)).collect();
         let Some(entities) = root.field("entities") else {
             return Fields::from_iter((!placed.is_empty()).then(|| ("entities", format!("[{}]", placed.join(", ")))));
         };
         // Otherwise only the timeline has dragged, and it will again.
         if self.holds_its_arrangement() {
-            for (prefab, node) in self.blueprint.prefabs.iter().zip(&entities.items) {
-                Mover { offsets: &self.stage.offsets, arrival: 0, edits }.visit(prefab, node, false);
+            for (prefab, node) in self.description.prefabs.iter().zip(&entities.items) {
+                Mover { offsets: &self.world.offsets, arrival: 0, edits }.visit(prefab, node, false);
             }
         }
         edits.append(entities, &placed);
@@ -27,11 +28,11 @@ impl Scene {
     }
 
     /// The action's own entity, in a parent that stands where it was put.
-    fn placed_entity(&self, root: &Node, deed: &Deed) -> Option<String> {
-        let &Deed::Placed { action, origin, arrival } = deed else { return None };
+    fn placed_entity(&self, root: &Node, edit: &UserEdit) -> Option<String> {
+        let &UserEdit::Placed { action, origin, arrival } = edit else { return None };
         let text = root.field("actions")?.items[action].field("do")?.content().source();
-        let (prefab, mut edits) = (self.blueprint.actions[action].effect.prefab()?, Edits::default());
-        Mover { offsets: &self.stage.offsets, arrival, edits: &mut edits }.visit(prefab, &Node::parse(text), false);
+        let (prefab, mut edits) = (self.description.actions[action].effect.prefab()?, Edits::default());
+        Mover { offsets: &self.world.offsets, arrival, edits: &mut edits }.visit(prefab, &Node::parse(text), false);
         let (_, rotation, position) = origin.to_scale_rotation_translation();
         let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
         let (position, rotation) = (vector(position), tuple([x, y, z].map(|angle| degrees(angle.to_degrees()))));

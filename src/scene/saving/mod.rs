@@ -9,7 +9,7 @@ use std::path::Path;
 
 use glam::Vec3;
 
-use super::blueprint::Origin;
+use super::description::Origin;
 use super::file::{Edits, Node, Source};
 use super::{Camera, Scene, is_ron};
 use crate::asset::{Lens, text};
@@ -31,8 +31,8 @@ impl Scene {
 
     /// Whether the file still holds the scene's text. `None` if it is not the scene's own file.
     pub(crate) fn is_unchanged_in(&self, path: &Path) -> Option<bool> {
-        let Origin::Text { text: own, .. } = &self.blueprint.origin else { return None };
-        let is_own = path.canonicalize().ok()? == self.blueprint.path.canonicalize().ok()? && watch::has_read(path);
+        let Origin::Text { text: own, .. } = &self.description.origin else { return None };
+        let is_own = path.canonicalize().ok()? == self.description.path.canonicalize().ok()? && watch::has_read(path);
         is_own.then(|| fs::read(path).is_ok_and(|bytes| text::decode(&bytes) == own.as_str()))
     }
 
@@ -41,20 +41,20 @@ impl Scene {
         if !is_ron(path) {
             return Err(Error::usage(format!("`{}` has to end in .ron", path.display())));
         }
-        let (blueprint, destination) = (&self.blueprint, Destination::of(path)?);
-        let (text, subject) = match &blueprint.origin {
-            Origin::Text { text, subject } => (destination.adopt(text, &blueprint.folder)?, subject.as_deref()),
+        let (description, destination) = (&self.description, Destination::of(path)?);
+        let (text, subject) = match &description.origin {
+            Origin::Text { text, subject } => (destination.adopt(text, &description.folder)?, subject.as_deref()),
             Origin::Model => {
-                let far = Some(blueprint.map_origin).filter(|origin| *origin != Vec3::ZERO);
+                let far = Some(description.map_origin).filter(|origin| *origin != Vec3::ZERO);
                 let position = far.map(|origin| format!(", position: {}", vector(-origin))).unwrap_or_default();
-                (scene_of(&format!("model: File({}){position}", destination.way_to(&blueprint.path)?)), None)
+                (scene_of(&format!("model: File({}){position}", destination.way_to(&description.path)?)), None)
             }
             Origin::Map { name } => {
                 let name = name.as_deref().map(|name| format!(", name: {}", quoted(name))).unwrap_or_default();
-                (scene_of(&format!("map: File(path: {}{name})", destination.way_to(&blueprint.path)?)), None)
+                (scene_of(&format!("map: File(path: {}{name})", destination.way_to(&description.path)?)), None)
             }
             Origin::Archive => {
-                return Err(Error::in_file(&blueprint.path, "a packed scene cannot be saved; open its scene file"));
+                return Err(Error::in_file(&description.path, "a packed scene cannot be saved; open its scene file"));
             }
         };
         let (root, mut edits) = (Node::parse(&text), Edits::default());
@@ -68,19 +68,19 @@ impl Scene {
         let saved = edits.apply(&text);
         // Such as a number beyond what a scene file may hold.
         Source::new(path, &saved).parse().map_err(|error| Error::failure(format!("not saved: {error}")))?;
-        let original = self.is_unchanged_in(&blueprint.path).and_then(|_| fs::read(&blueprint.path).ok());
+        let original = self.is_unchanged_in(&description.path).and_then(|_| fs::read(&description.path).ok());
         Ok(text::encode_like(&saved, &original.unwrap_or_default()))
     }
 
     /// Like the other steps, it returns the top-level fields that are to be set.
     fn save_settings(&self, root: &Node, destination: &Destination, edits: &mut Edits) -> Result<Fields> {
-        let (blueprint, mut changed) = (&self.blueprint, Vec::<(&str, String)>::new());
-        let of_scene = if self.holds_its_settings() { &self.director.assignments } else { &blueprint.settings };
-        let is_text = matches!(blueprint.origin, Origin::Text { .. });
+        let (description, mut changed) = (&self.description, Vec::<(&str, String)>::new());
+        let of_scene = if self.holds_its_settings() { &self.director.assignments } else { &description.settings };
+        let is_text = matches!(description.origin, Origin::Text { .. });
         let is_written = |assignment: &Assignment| {
-            is_text && blueprint.settings.iter().rfind(|it| it.key() == assignment.key()) == Some(assignment)
+            is_text && description.settings.iter().rfind(|it| it.key() == assignment.key()) == Some(assignment)
         };
-        let own = of_scene.iter().filter(|it| !is_written(it)).map(|it| (it, &*blueprint.folder));
+        let own = of_scene.iter().filter(|it| !is_written(it)).map(|it| (it, &*description.folder));
         for (assignment, folder) in own.chain(self.overrides.iter().map(|it| (it, Path::new("")))) {
             let (key, value) = (assignment.key(), assignment.value());
             let is_number = value.parse::<f64>().is_ok_and(|it| it.abs() < 1e15 && it.to_string() == value);
@@ -103,7 +103,7 @@ impl Scene {
         let written = root.field("camera").filter(|camera| camera.source() != "None").map(Node::content);
         // A fitted camera is left out, so that it goes on fitting any window.
         let chosen = self.camera.map(|_| self.camera(1.0));
-        if let Some(camera) = chosen.or_else(|| self.stage.own_camera(16.0 / 9.0).filter(|_| written.is_none())) {
+        if let Some(camera) = chosen.or_else(|| self.world.own_camera(16.0 / 9.0).filter(|_| written.is_none())) {
             let (own, defaults) = camera_fields(camera);
             match written {
                 Some(node) => edits.set(node, own.into_iter().chain(those_in(node, defaults))),
@@ -113,11 +113,11 @@ impl Scene {
                 edits.set(walk, those_in(walk, vec![("follows_path", "false".into())]));
             }
         }
-        let has_changed = !matches!(self.blueprint.origin, Origin::Text { .. }) || !self.stage.offsets.is_empty();
+        let has_changed = !matches!(self.description.origin, Origin::Text { .. }) || !self.world.offsets.is_empty();
         let is_fitted = written.is_none() && chosen.is_none();
         let matters = is_fitted || self.settings.ground || self.settings.exposure == Exposure::Auto;
-        if has_changed && (matters || !self.stage.has_started()) {
-            let bounds = self.stage.frame_of_interest;
+        if has_changed && (matters || !self.world.has_started()) {
+            let bounds = self.world.frame_of_interest;
             fields.push(("extent", tuple([bounds.min, bounds.max].map(vector))));
         }
         fields

@@ -2,23 +2,23 @@
 
 use crate::asset::checked::as_written;
 use crate::scene::Scene;
-use crate::scene::actions::{Deed, Effect};
+use crate::scene::actions::{Effect, UserEdit};
 use crate::scene::file::{Edits, Node, Trigger};
 
 impl Scene {
     /// `None` to leave it as it is, such as where the simulation could not reach the present at once.
     pub(super) fn time_to_save(&self) -> Option<f32> {
-        let (stage, time) = (&self.stage, self.stage.time);
-        let is_stepped = stage.load.needs_steps() || self.blueprint.route.is_some();
-        let is_reachable = !is_stepped || time <= stage.load.longest_seek();
-        (stage.has_started() && is_reachable && time != self.blueprint.best_time).then_some(time as f32)
+        let (world, time) = (&self.world, self.world.time);
+        let is_stepped = world.load.needs_steps() || self.description.route.is_some();
+        let is_reachable = !is_stepped || time <= world.load.longest_seek();
+        (world.has_started() && is_reachable && time != self.description.best_time).then_some(time as f32)
     }
 
     /// Whether the settings are saved as the actions have left them, in place of the timeline's changes to them.
     pub(super) fn holds_its_settings(&self) -> bool {
         let is_overridden = |key: &str| self.overrides.iter().any(|own| own.key() == key);
         self.director.stopped_at.is_some()
-            || self.blueprint.actions.iter().any(|action| {
+            || self.description.actions.iter().any(|action| {
                 matches!(&action.effect, Effect::Cycle(steps) if steps.iter().flatten().any(|it| is_overridden(it.key())))
             })
     }
@@ -30,7 +30,7 @@ impl Scene {
 
     pub(super) fn save_timeline(&self, root: &Node, edits: &mut Edits) {
         let nodes = root.field("actions").into_iter().flat_map(|actions| &actions.items);
-        for (index, (action, node)) in self.blueprint.actions.iter().zip(nodes).enumerate() {
+        for (index, (action, node)) in self.description.actions.iter().zip(nodes).enumerate() {
             let Some(list) = node.field("on") else { continue };
             let is_held = match &action.effect {
                 Effect::Cycle(_) => self.holds_its_settings(),
@@ -40,8 +40,8 @@ impl Scene {
                 Trigger::Time { .. } if is_held => None,
                 _ => self.cut_short(trigger, node),
             });
-            let played = self.director.deeds.iter().filter_map(|deed| match *deed {
-                Deed::Played { action, time } if action == index => Some(format!("Time(at: {})", time as f32)),
+            let played = self.director.user_edits.iter().filter_map(|edit| match *edit {
+                UserEdit::Played { action, time } if action == index => Some(format!("Time(at: {})", time as f32)),
                 _ => None,
             });
             let triggers: Vec<_> = kept.chain(played).collect();

@@ -53,7 +53,7 @@ fn the_renderers_own_shaders_reload() {
     edit(&shaders, "return light * exposure;", "return light.brg * exposure;");
     wait_for_color(&mut desktop, GREEN);
     edit(&shaders, "#version 460", "#version 460\nnonsense");
-    wait_for_error(&mut desktop, "develop.frag:5");
+    wait_for_error(&mut desktop, "composite.frag:5");
     wait_for_color(&mut desktop, GREEN);
     edit(&shaders, "return light * exposure;", "return light.gbr * exposure;");
     wait_for_color(&mut desktop, BLUE);

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4, ivec2, vec4};
 use rayon::prelude::*;
 
-use crate::asset::{Picture, Pixels};
+use crate::asset::{ImageData, Pixels};
 
 /// RGBA8 images of one UV repeat.
 #[derive(Clone, Debug)]
 pub struct Maps {
     /// sRGB, with coverage in alpha.
-    pub color: Arc<Picture>,
+    pub color: Arc<ImageData>,
     /// A glTF normal map, with height in alpha.
-    pub normal: Arc<Picture>,
+    pub normal: Arc<ImageData>,
     /// Occlusion in red, roughness in green and 255 in blue, which leaves metalness to the material's factor.
-    pub surface: Arc<Picture>,
+    pub surface: Arc<ImageData>,
 }
 
 #[derive(Clone, Copy)]
@@ -91,16 +91,20 @@ impl Canvas {
         let alpha = |at| self.alphas.get(self.index(at)).copied().unwrap_or(1.0);
         let color = |at| self.texel(at).color.map(linear_to_srgb).extend(alpha(at));
         Maps {
-            color: self.picture(format!("{name} color"), color),
-            normal: self.picture(format!("{name} normal"), |at| (self.normal(at) * 0.5 + 0.5).extend(self.height(at))),
+            color: self.image(format!("{name} color"), color),
+            normal: self.image(format!("{name} normal"), |at| (self.normal(at) * 0.5 + 0.5).extend(self.height(at))),
             surface: self
-                .picture(format!("{name} surface"), |at| vec4(self.openness(at), self.texel(at).roughness, 1.0, 1.0)),
+                .image(format!("{name} surface"), |at| vec4(self.openness(at), self.texel(at).roughness, 1.0, 1.0)),
         }
     }
 
-    fn picture(&self, name: String, value: impl Fn(IVec2) -> Vec4 + Sync) -> Arc<Picture> {
+    fn image(&self, name: String, value: impl Fn(IVec2) -> Vec4 + Sync) -> Arc<ImageData> {
         let pixels = each_texel(self.size, |at| (value(at) * 255.0 + 0.5).to_array().map(|level| level as u8));
-        Arc::new(Picture { name, size: UVec2::splat(self.size as u32), pixels: Pixels::Rgba8(pixels.into_flattened()) })
+        Arc::new(ImageData {
+            name,
+            size: UVec2::splat(self.size as u32),
+            pixels: Pixels::Rgba8(pixels.into_flattened()),
+        })
     }
 
     fn normal(&self, at: IVec2) -> Vec3 {

@@ -1,4 +1,4 @@
-//! Seamless textures of common materials, drawn to scale for a repeat of one metre, and pictures for cards and decals.
+//! Seamless textures of common materials, drawn to scale for a repeat of one metre, and images for cards and decals.
 
 mod blocks;
 mod canvas;

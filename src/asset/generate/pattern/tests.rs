@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::{Canvas, Maps, Pattern, Texel};
 use crate::asset::checked::srgb_to_linear;
 use crate::asset::generate::testing::{parse, seeded};
-use crate::asset::{Picture, Pixels};
+use crate::asset::{ImageData, Pixels};
 
 const OPAQUE: [&str; 13] = [
     "Checker",
@@ -30,8 +30,8 @@ fn maps(text: &str) -> Maps {
     parse::<Pattern>(text).maps()
 }
 
-fn pixels(picture: &Picture) -> &[[u8; 4]] {
-    let Pixels::Rgba8(bytes) = &picture.pixels else { panic!("patterns are not compressed") };
+fn pixels(image: &ImageData) -> &[[u8; 4]] {
+    let Pixels::Rgba8(bytes) = &image.pixels else { panic!("patterns are not compressed") };
     bytes.as_chunks().0
 }
 
@@ -40,12 +40,12 @@ fn opposite_edges_meet_as_well_as_any_neighbouring_lines() {
     const SIZE: usize = 256;
     for name in OPAQUE.into_iter().chain(["Lattice"]) {
         let maps = maps(&format!("{name}(seed: 3, resolution: {SIZE})"));
-        for (picture, channel) in [(&maps.color, 1), (&maps.normal, 3), (&maps.surface, 1)] {
+        for (image, channel) in [(&maps.color, 1), (&maps.normal, 3), (&maps.surface, 1)] {
             for (across, along) in [(1, SIZE), (SIZE, 1)] {
-                let level = |line: usize, at: usize| pixels(picture)[line % SIZE * across + at * along][channel];
+                let level = |line: usize, at: usize| pixels(image)[line % SIZE * across + at * along][channel];
                 let step = |line| (0..SIZE).map(|at| u32::from(level(line, at).abs_diff(level(line + 1, at)))).sum();
                 let (seam, inner): (u32, u32) = (step(SIZE - 1), (0..SIZE - 1).map(step).max().unwrap());
-                assert!(seam <= inner + inner / 5, "{}: {seam} at the seam, {inner} elsewhere", picture.name);
+                assert!(seam <= inner + inner / 5, "{}: {seam} at the seam, {inner} elsewhere", image.name);
             }
         }
     }

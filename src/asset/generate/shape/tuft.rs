@@ -1,4 +1,4 @@
-//! A clump of upright cards, each of which shows a whole picture.
+//! A clump of upright cards, each of which shows a whole image.
 
 use std::f32::consts::{PI, TAU};
 

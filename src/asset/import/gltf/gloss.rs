@@ -9,10 +9,10 @@ use glam::{Vec3, Vec4};
 use super::material::LARGEST_IOR;
 use super::schema::{self, SpecularGlossiness};
 use crate::asset::import::job::{Job, Result, quoted};
-use crate::asset::{Map, Material, Picture, Pixels};
+use crate::asset::{ImageData, Map, Material, Pixels};
 
-/// The roughness maps made so far, by the picture and the bits of the glossiness that each came from.
-pub type Roughnesses = HashMap<(*const Picture, u32), Arc<Picture>>;
+/// The roughness maps made so far, by the image and the bits of the glossiness that each came from.
+pub type Roughnesses = HashMap<(*const ImageData, u32), Arc<ImageData>>;
 
 /// It wins over the metal-roughness parameters, which are its fallback, but not over `unlit`.
 pub fn of(material: &schema::Material) -> Option<&SpecularGlossiness> {
@@ -31,19 +31,19 @@ pub fn convert(job: &Job, source: &SpecularGlossiness, material: &mut Material, 
         (0.0, 1.0 - glossiness, 1.0, LARGEST_IOR);
 
     let Some(mut texture) = material.maps[Map::MetallicRoughness as usize].take() else { return Ok(()) };
-    let Picture { name, size, .. } = &*texture.picture;
-    let Some(bytes) = texture.picture.rgba() else {
+    let ImageData { name, size, .. } = &*texture.image;
+    let Some(bytes) = texture.image.rgba() else {
         job.warn(format!("the glossiness in the compressed texture {} is left out", quoted(name)));
         return Ok(());
     };
-    let key = (Arc::as_ptr(&texture.picture), glossiness.to_bits());
+    let key = (Arc::as_ptr(&texture.image), glossiness.to_bits());
     if let Entry::Vacant(place) = made.entry(key) {
         job.reserve(bytes.len())?;
         let texel = |&[.., gloss]: &[u8; 4]| [0, u8::MAX - (f32::from(gloss) * glossiness).round() as u8, 0, u8::MAX];
         let pixels = Pixels::Rgba8(bytes.as_chunks().0.iter().flat_map(texel).collect());
-        place.insert(Arc::new(Picture { name: format!("{name} roughness"), size: *size, pixels }));
+        place.insert(Arc::new(ImageData { name: format!("{name} roughness"), size: *size, pixels }));
     }
-    texture.picture = made[&key].clone();
+    texture.image = made[&key].clone();
     (material.roughness, material.maps[Map::MetallicRoughness as usize]) = (1.0, Some(texture));
     Ok(())
 }

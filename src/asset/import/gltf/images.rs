@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use super::schema::{Image, Whole};
 use super::{Gltf, buffers, material, texture};
 use crate::asset::import::job::{Place, Result, quoted};
-use crate::asset::import::{Content, files, picture};
-use crate::asset::{Map, Picture};
+use crate::asset::import::{Content, decoding, files};
+use crate::asset::{ImageData, Map};
 
 /// By texture index. A texture that is left out has no entry.
-pub type Pictures = HashMap<Whole, Arc<Picture>>;
+pub type Images = HashMap<Whole, Arc<ImageData>>;
 
-/// An image's outcome: a picture, nothing if its file is left out, or why it cannot be decoded.
-type Decoded = Result<Option<Arc<Picture>>>;
+/// An image's outcome: an image, nothing if its file is left out, or why it cannot be decoded.
+type Decoded = Result<Option<Arc<ImageData>>>;
 
 /// A texture, with the images that it has yet to try.
 struct Wish {
@@ -25,7 +25,7 @@ struct Wish {
     is_base_color: bool,
 }
 
-pub fn decode_used(gltf: &Gltf, materials: impl Iterator<Item = Whole>) -> Result<Pictures> {
+pub fn decode_used(gltf: &Gltf, materials: impl Iterator<Item = Whole>) -> Result<Images> {
     let mut wishes = BTreeMap::new();
     for index in materials {
         for (map, info) in material::maps(&gltf.document.materials[index.0]) {
@@ -42,7 +42,7 @@ pub fn decode_used(gltf: &Gltf, materials: impl Iterator<Item = Whole>) -> Resul
     }
     // Exporters often list one file as several images.
     let source = |index: Whole| (&gltf.document.images[index.0].uri, gltf.document.images[index.0].buffer_view);
-    let (mut pictures, mut decoded) = (Pictures::new(), HashMap::<_, Decoded>::new());
+    let (mut images, mut decoded) = (Images::new(), HashMap::<_, Decoded>::new());
     wishes.retain(|_, wish| !wish.images.is_empty());
     while !wishes.is_empty() {
         let next = wishes.values().rev().map(|wish| (source(wish.images[0]), (wish.images[0], wish.content)));
@@ -52,31 +52,33 @@ pub fn decode_used(gltf: &Gltf, materials: impl Iterator<Item = Whole>) -> Resul
         decoded.extend(outcomes.collect::<Result<Vec<_>>>()?);
         for (&texture, wish) in &mut wishes {
             match &decoded[&source(wish.images.remove(0))] {
-                Ok(Some(picture)) => _ = pictures.insert(texture, picture.clone()),
+                Ok(Some(image)) => _ = images.insert(texture, image.clone()),
                 Ok(None) => {}
                 Err(cause) if wish.is_base_color && wish.images.is_empty() => return Err(cause.clone()),
                 Err(cause) => gltf.job.warn(format!("{cause}; it is left out")),
             }
         }
-        wishes.retain(|texture, wish| !wish.images.is_empty() && !pictures.contains_key(texture));
+        wishes.retain(|texture, wish| !wish.images.is_empty() && !images.contains_key(texture));
     }
-    Ok(pictures)
+    Ok(images)
 }
 
 /// The outer error is one that no fallback may hide.
 fn decode(gltf: &Gltf, index: Whole, content: Content) -> Result<Decoded> {
     let (job, Image { name, uri, buffer_view }) = (gltf.job, &gltf.document.images[index.0]);
     let name = name.clone().unwrap_or_else(|| format!("image {index}"));
-    let picture = match (buffer_view, uri.as_ref().map(|uri| (uri, buffers::inline_data(uri)))) {
-        (Some(view), _) => picture::decode(job, &name, gltf.view(*view).at("image", index)?, content),
-        (None, Some((_, Some(data)))) => data.and_then(|bytes| picture::decode(job, &name, &bytes, content)),
+    let image = match (buffer_view, uri.as_ref().map(|uri| (uri, buffers::inline_data(uri)))) {
+        (Some(view), _) => decoding::decode(job, &name, gltf.view(*view).at("image", index)?, content),
+        (None, Some((_, Some(data)))) => data.and_then(|bytes| decoding::decode(job, &name, &bytes, content)),
         (None, Some((uri, None))) => {
             let Some(path) = job.locate_optional("texture", &[job.path], &buffers::file_name(uri))? else {
                 return Ok(Ok(None));
             };
-            files::read(job, &path).and_then(|bytes| picture::decode(job, uri, &bytes, content)).at("file", quoted(uri))
+            files::read(job, &path)
+                .and_then(|bytes| decoding::decode(job, uri, &bytes, content))
+                .at("file", quoted(uri))
         }
         (None, None) => Err("has neither a URI nor a buffer view".into()),
     };
-    Ok(picture.at("image", index).map(|picture| Some(Arc::new(picture))))
+    Ok(image.at("image", index).map(|image| Some(Arc::new(image))))
 }

@@ -4,7 +4,7 @@ use glam::{Mat2, Vec3, Vec4};
 use ordered_float::OrderedFloat;
 
 use super::gloss::{self, Roughnesses};
-use super::images::Pictures;
+use super::images::Images;
 use super::schema::{self, TextureInfo, Whole};
 use super::{Gltf, texture};
 use crate::asset::import::job::Result;
@@ -90,12 +90,12 @@ pub fn maps(material: &schema::Material) -> impl Iterator<Item = (Map, &TextureI
     drawn.filter_map(|(map, info)| Some((map, info.as_ref()?)))
 }
 
-pub fn convert(gltf: &Gltf, index: Whole, pictures: &Pictures, roughnesses: &mut Roughnesses) -> Result<Material> {
+pub fn convert(gltf: &Gltf, index: Whole, images: &Images, roughnesses: &mut Roughnesses) -> Result<Material> {
     let source = &gltf.document.materials[index.0];
     let mut material = factors(source, source.name.as_deref().map_or_else(|| format!("material {index}"), readable));
     let needs = Needs::of(source);
     for (map, info) in maps(source) {
-        material.maps[map as usize] = texture::convert(&gltf.document, info, needs.place(info), pictures)?;
+        material.maps[map as usize] = texture::convert(&gltf.document, info, needs.place(info), images)?;
         // The factor is mostly white, and would make all of the surface glow.
         if map == Map::Emissive && material.maps[map as usize].is_none() {
             material.emissive = Vec3::ZERO;

@@ -98,10 +98,10 @@ impl<'a> Plan<'a> {
     }
 
     fn load_materials(&self, gltf: &Gltf) -> Result<Vec<Arc<Material>>> {
-        let pictures = images::decode_used(gltf, self.materials.items.iter().flatten().copied())?;
+        let images = images::decode_used(gltf, self.materials.items.iter().flatten().copied())?;
         let mut roughnesses = Default::default();
         let materials = self.materials.items.iter().map(|&index| match index {
-            Some(index) => material::convert(gltf, index, &pictures, &mut roughnesses).at("material", index),
+            Some(index) => material::convert(gltf, index, &images, &mut roughnesses).at("material", index),
             None => Ok(Material::default()),
         });
         materials.map(|material| material.map(Arc::new)).collect()

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::images::Pictures;
+use super::images::Images;
 use super::schema::{Document, Sampler, TextureInfo, Whole, find, finite};
 use crate::asset::import::job::{Place, Result};
 use crate::asset::{Filter, Sampling, Texture, Wrap};
@@ -22,13 +22,13 @@ pub fn uv_transform(info: &TextureInfo) -> Affine2 {
     Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into())
 }
 
-pub fn convert(document: &Document, info: &TextureInfo, uv_set: usize, pictures: &Pictures) -> Result<Option<Texture>> {
-    let Some(picture) = pictures.get(&info.index) else { return Ok(None) };
+pub fn convert(document: &Document, info: &TextureInfo, uv_set: usize, images: &Images) -> Result<Option<Texture>> {
+    let Some(image) = images.get(&info.index) else { return Ok(None) };
     let sampler = document.textures[info.index.0].sampler.map(|index| find(&document.samplers, "sampler", index));
     let sampling = sampler.transpose().at("texture", info.index)?.map(sampling).unwrap_or_default();
     let uv_transform = uv_transform(info);
     finite("the texture transform", uv_transform.to_cols_array())?;
-    Ok(Some(Texture { picture: picture.clone(), sampling, uv_set, uv_transform }))
+    Ok(Some(Texture { image: image.clone(), sampling, uv_set, uv_transform }))
 }
 
 /// The numbers are OpenGL's. Absent and unknown ones mean repeating and trilinear.

@@ -1,4 +1,4 @@
-//! Turns the image files that MTL names into the pictures that glTF-style materials read.
+//! Turns the image files that MTL names into the images that glTF-style materials read.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,10 +8,10 @@ use image::{Pixel, Rgba, RgbaImage};
 use ordered_float::OrderedFloat;
 
 use crate::asset::import::job::{Job, quoted};
-use crate::asset::import::{Content, files, picture};
-use crate::asset::{AlphaMode, Picture};
+use crate::asset::import::{Content, decoding, files};
+use crate::asset::{AlphaMode, ImageData};
 
-/// How far a bump map's white is above its black, as a share of the picture's side. MTL does not say.
+/// How far a bump map's white is above its black, as a share of the image's side. MTL does not say.
 const BUMP_DEPTH: f32 = 0.01;
 
 /// The options that change a map's values.
@@ -49,8 +49,8 @@ pub enum Recipe {
 }
 
 pub struct Made {
-    pub picture: Arc<Picture>,
-    /// What the picture calls for.
+    pub image: Arc<ImageData>,
+    /// What the image calls for.
     pub alpha_mode: AlphaMode,
 }
 
@@ -87,14 +87,14 @@ impl Recipe {
         };
         let has_opacity = matches!(self, Self::BaseColor { .. } | Self::Opacity(_));
         let alpha_mode = if has_opacity { alpha_mode_for(&image) } else { AlphaMode::Opaque };
-        Some(Made { picture: Arc::new(picture::from_rgba(&files::name_of(&source.path), image)), alpha_mode })
+        Some(Made { image: Arc::new(decoding::from_rgba(&files::name_of(&source.path), image)), alpha_mode })
     }
 }
 
 impl Source {
     fn decode(&self, job: &Job, content: Content) -> Option<RgbaImage> {
         let name = files::name_of(&self.path);
-        let image = files::read(job, &self.path).and_then(|bytes| picture::decode_rgba(job, &name, &bytes, content));
+        let image = files::read(job, &self.path).and_then(|bytes| decoding::decode_rgba(job, &name, &bytes, content));
         image.map_err(|cause| job.warn(format!("the texture {} is left out: {cause}", quoted(&name)))).ok()
     }
 
@@ -126,7 +126,7 @@ impl Source {
             return Some(image);
         }
         let (width, height) = image.dimensions();
-        let normals = picture::from_rgba("", self.one_channel(image, 'l')).normals_from_heights(BUMP_DEPTH)?;
+        let normals = decoding::from_rgba("", self.one_channel(image, 'l')).normals_from_heights(BUMP_DEPTH)?;
         RgbaImage::from_raw(width, height, normals.rgba()?.into())
     }
 

@@ -72,7 +72,7 @@ fn requests<'a>(job: &Job, definition: &'a Definition, recipes: &mut Distinct<Re
     let find = |keyword: &str| found.get(keyword).cloned();
     let one = |keyword, recipe: fn(Source) -> Recipe| find(keyword).map(|(file, source)| (file, recipe(source)));
     let color = |keyword| one(keyword, Recipe::Colors);
-    // Two maps share a picture if they lie alike. Otherwise the second gets one of its own.
+    // Two maps share an image if they lie alike. Otherwise the second gets one of its own.
     let pair = |first, second, joined: fn(_, _) -> Recipe, apart| match (find(first), find(second)) {
         (Some((file, source)), Some((other, _))) if file.placement != other.placement => {
             (Some((file, joined(Some(source), None))), one(second, apart))
@@ -160,7 +160,7 @@ fn attach(material: &mut Material, request: &Request, recipe: &Recipe, made: &Ma
     }
     // The options act on OBJ's coordinates, whose V runs the other way.
     let uv_transform = Affine2::from_scale_angle_translation(scale, 0.0, Vec2::new(offset.x, 1.0 - scale.y - offset.y));
-    let mut texture = Texture { uv_transform, ..Texture::new(made.picture.clone()) };
+    let mut texture = Texture { uv_transform, ..Texture::new(made.image.clone()) };
     if clamp {
         texture.sampling.wrap = [Wrap::Clamp; 2];
     }

@@ -27,14 +27,14 @@ pub fn check_environment(environment: &Environment) {
     assert!(environment.pixels.as_flattened().iter().all(|channel| (0.0..=f32::MAX).contains(channel)));
 }
 
-pub fn check_picture(picture: &Picture) {
-    assert!(picture.size.min_element() > 0);
-    match &picture.pixels {
-        Pixels::Rgba8(bytes) => assert_eq!(bytes.len(), picture.size.element_product() as usize * 4),
+pub fn check_image(image: &ImageData) {
+    assert!(image.size.min_element() > 0);
+    match &image.pixels {
+        Pixels::Rgba8(bytes) => assert_eq!(bytes.len(), image.size.element_product() as usize * 4),
         Pixels::Bc7(levels) => {
-            assert!((1..=picture.size.max_element().ilog2() + 1).contains(&(levels.len() as u32)));
+            assert!((1..=image.size.max_element().ilog2() + 1).contains(&(levels.len() as u32)));
             for (level, bytes) in levels.iter().enumerate() {
-                let [across, down] = picture.size.to_array().map(|side| (side >> level).max(1).div_ceil(4));
+                let [across, down] = image.size.to_array().map(|side| (side >> level).max(1).div_ceil(4));
                 assert_eq!(bytes.len() as u32, across * down * 16);
             }
         }
@@ -107,7 +107,7 @@ fn check_material(m: &Material) {
     assert!(m.attenuation_distance > 0.0 && !matches!(m.alpha_mode, AlphaMode::Mask(cutoff) if !cutoff.is_finite()));
     for texture in m.maps.iter().flatten() {
         assert!(texture.uv_set < 14 && texture.uv_transform.is_finite());
-        check_picture(&texture.picture);
+        check_image(&texture.image);
     }
 }
 

@@ -92,7 +92,7 @@ fn glossiness_becomes_roughness_and_the_specular_colour_reflectance() {
     file.material(json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": gloss}}));
     let model = file.load();
     let material = first_material(&model);
-    let texel = |map: Map| texels(&material.maps[map as usize].as_ref().unwrap().picture)[0];
+    let texel = |map: Map| texels(&material.maps[map as usize].as_ref().unwrap().image)[0];
     let reflectance = ((material.ior - 1.0) / (material.ior + 1.0)).powi(2) * material.specular_color;
     assert!(reflectance.abs_diff_eq(Vec3::new(1.0, 0.5, 0.0), 0.005) && material.metallic == 0.0);
     assert_eq!((texel(Map::MetallicRoughness)[1], material.roughness), (155, 1.0));

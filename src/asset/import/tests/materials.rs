@@ -63,7 +63,7 @@ fn every_factor_and_map_lands_in_its_place() {
     assert_eq!((m.ior, m.alpha_mode, m.double_sided, m.unlit), (1.33, AlphaMode::Mask(0.5), true, false));
     let (in_gltf, others) = m.maps.split_at(Map::Gloss as usize);
     for (slot, texture) in in_gltf.iter().enumerate() {
-        assert_eq!(texels(&texture.as_ref().unwrap().picture)[0][0], slot as u8);
+        assert_eq!(texels(&texture.as_ref().unwrap().image)[0][0], slot as u8);
     }
     assert!(others.iter().all(Option::is_none));
 }
@@ -119,7 +119,7 @@ fn an_image_is_decoded_once_and_only_if_it_is_used() {
     let same_view = file.json["images"][0].clone();
     let model = file.with("/images/1", same_view).with("/textures/2/source", 0.into()).load();
     for other in [Map::MetallicRoughness, Map::Normal] {
-        assert!(Arc::ptr_eq(&map(&model, Map::BaseColor).picture, &map(&model, other).picture));
+        assert!(Arc::ptr_eq(&map(&model, Map::BaseColor).image, &map(&model, other).image));
     }
 }
 
@@ -128,7 +128,7 @@ fn a_webp_image_wins_over_its_fallback() {
     let mut file = rich_square();
     let webp = file.texture(&encode(RgbaImage::from_pixel(1, 1, Rgba([9, 8, 7, 255])), ImageFormat::WebP));
     let model = file.with("/textures/0/extensions/EXT_texture_webp/source", webp.into()).load();
-    assert_eq!(texels(&map(&model, Map::BaseColor).picture), [[9, 8, 7, 255]]);
+    assert_eq!(texels(&map(&model, Map::BaseColor).image), [[9, 8, 7, 255]]);
 }
 
 #[test]

@@ -9,10 +9,10 @@ mod contract;
 mod corpus;
 mod flaws;
 mod geometry;
+mod images;
 mod materials;
 mod mutation;
 mod obj;
-mod pictures;
 mod scenes;
 
 use std::io::Cursor;
@@ -23,14 +23,14 @@ use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use tracing::field::Field;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-use crate::asset::{Access, AssetError, Content, Material, Mesh, Model, Picture, Pixels, Primitive};
+use crate::asset::{Access, AssetError, Content, ImageData, Material, Mesh, Model, Pixels, Primitive};
 
 fn load_model(path: &Path) -> Result<Model, AssetError> {
     super::load_model(path, &Access::default())
 }
 
-fn load_picture(path: &Path) -> Result<Picture, AssetError> {
-    super::load_picture(path, Content::Color)
+fn load_image(path: &Path) -> Result<ImageData, AssetError> {
+    super::load_image(path, Content::Color)
 }
 
 struct Folder(tempfile::TempDir);
@@ -107,7 +107,7 @@ fn solid_png(color: [u8; 4]) -> Vec<u8> {
     encode(RgbaImage::from_pixel(2, 2, Rgba(color)), ImageFormat::Png)
 }
 
-fn texels(picture: &Picture) -> &[[u8; 4]] {
-    let Pixels::Rgba8(bytes) = &picture.pixels else { panic!("{} is compressed", picture.name) };
+fn texels(image: &ImageData) -> &[[u8; 4]] {
+    let Pixels::Rgba8(bytes) = &image.pixels else { panic!("{} is compressed", image.name) };
     bytes.as_chunks().0
 }

@@ -126,10 +126,10 @@ proptest! {
     #[test]
     fn images_with_changed_bytes(edits in edits()) {
         let folder = Folder::new();
-        let sky = folder.write("sky.hdr", overwritten(pictures::radiance_file("RGBE"), &edits));
+        let sky = folder.write("sky.hdr", overwritten(images::radiance_file("RGBE"), &edits));
         _ = load_environment(&sky).inspect(contract::check_environment);
-        let texture = folder.write("texture.ktx2", overwritten(pictures::ktx2_file(), &edits));
-        _ = load_picture(&texture).inspect(contract::check_picture);
+        let texture = folder.write("texture.ktx2", overwritten(images::ktx2_file(), &edits));
+        _ = load_image(&texture).inspect(contract::check_image);
     }
 }
 

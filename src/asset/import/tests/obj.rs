@@ -21,7 +21,7 @@ fn with_material(statements: &str, images: &[(&str, [u8; 4])]) -> (Model, Vec<St
 }
 
 fn first_texel(model: &Model, map: Map) -> [u8; 4] {
-    texels(&first_material(model).maps[map as usize].as_ref().unwrap().picture)[0]
+    texels(&first_material(model).maps[map as usize].as_ref().unwrap().image)[0]
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn a_bump_map_holds_normals_or_heights() {
     let (model, _) = with_material("map_Bump -bm 0.5 b.png", &[("b.png", [128, 128, 255, 255])]);
     assert_eq!((first_material(&model).normal_scale, first_mesh(&model).tangents[0]), (0.5, Vec3::X.extend(1.0)));
     let (late, _) = with_material("bump a b.png -bm 0.5", &[("a b.png", [215, 150, 215, 255])]);
-    assert_eq!((first_material(&late).normal_scale, texels(picture_of(&late, Map::Normal))[0][0]), (0.5, 215));
+    assert_eq!((first_material(&late).normal_scale, texels(image_of(&late, Map::Normal))[0][0]), (0.5, 215));
 
     // Heights of 1% of 200 texels rise by 51/255 of that over each: a slope of 0.4.
     let folder = Folder::new();
@@ -159,7 +159,7 @@ fn a_bump_map_holds_normals_or_heights() {
     let ramp = image::GrayImage::from_fn(200, 200, |x, _| image::Luma([(x.min(5) * 51) as u8]));
     folder.write("b.png", encode(ramp, ImageFormat::Png));
     let model = folder.load("model.obj", SQUARE).unwrap();
-    let [x, y, z, _] = texels(picture_of(&model, Map::Normal))[2].map(|byte| f32::from(byte) / 127.5 - 1.0);
+    let [x, y, z, _] = texels(image_of(&model, Map::Normal))[2].map(|byte| f32::from(byte) / 127.5 - 1.0);
     assert!(Vec3::new(x, y, z).abs_diff_eq(Vec3::new(-0.4, 0.0, 1.0).normalize(), 0.01), "{x} {y} {z}");
 }
 
@@ -174,8 +174,8 @@ fn what_is_missing_gets_a_warning_and_a_neutral_stand_in() {
     assert_same(&without_texture, &without_library);
 }
 
-fn picture_of(model: &Model, map: Map) -> &Picture {
-    &first_material(model).maps[map as usize].as_ref().unwrap().picture
+fn image_of(model: &Model, map: Map) -> &ImageData {
+    &first_material(model).maps[map as usize].as_ref().unwrap().image
 }
 
 #[test]
@@ -215,7 +215,7 @@ fn each_map_has_its_own_options() {
     let (model, _) = with_material(maps, &[("c.png", [100, 50, 200, 255])]);
     let of = |map: Map| {
         let texture = first_material(&model).maps[map as usize].as_ref().unwrap();
-        (texture.uv_transform.transform_point2(Vec2::ONE).x, texels(&texture.picture)[0])
+        (texture.uv_transform.transform_point2(Vec2::ONE).x, texels(&texture.image)[0])
     };
     assert_eq!((of(Map::BaseColor), of(Map::Opacity)), ((2.0, [100, 50, 200, 255]), (3.0, [50; 4])));
     assert_eq!((of(Map::MetallicRoughness).1[2], of(Map::Gloss).0, of(Map::Gloss).1[0]), (101, 1.5, 55));

@@ -1,4 +1,4 @@
-// Stone, tiles and the like have no script: a picture times the lightmap is what the game gives them.
+// Stone, tiles and the like have no script: an image times the lightmap is what the game gives them.
 
 textures/sky
 {

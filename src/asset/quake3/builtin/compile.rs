@@ -10,8 +10,8 @@ use super::textures::Finish;
 use super::tree::{add_brush, size_of_overlap, split, visible_sets};
 use crate::asset::Aabb;
 use crate::asset::quake3::bsp::Bsp;
+use crate::asset::quake3::images::OVERBRIGHT;
 use crate::asset::quake3::lumps::*;
-use crate::asset::quake3::pictures::OVERBRIGHT;
 
 /// The thickness of the rock around all rooms.
 const SHELL: f32 = 64.0;

@@ -74,7 +74,7 @@ impl Plan {
         }
     }
 
-    /// One picture that stops nobody, in cells for its shader to move.
+    /// One image that stops nobody, in cells for its shader to move.
     pub fn card(&mut self, finish: Finish, middle: Vec3, [right, up]: [Vec3; 2], cells: u32) {
         let cuts = [0, 1].map(|_| (0..=cells).map(|cut| cut as f32 / cells as f32).collect());
         self.sheets.push(Sheet::flat(finish, [middle - (right + up) / 2.0, right, up], cuts, |_| true).framed());

@@ -72,7 +72,7 @@ impl Sheet {
         self
     }
 
-    /// Shows its picture once, from the top left.
+    /// Shows its image once, from the top left.
     pub fn framed(mut self) -> Self {
         let vertices = self.polygons.iter_mut().flat_map(|polygons| &mut polygons.vertices);
         vertices.for_each(|vertex| vertex.uv = vec2(vertex.lightmap_uv.x, 1.0 - vertex.lightmap_uv.y));

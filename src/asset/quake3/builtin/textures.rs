@@ -1,4 +1,4 @@
-//! The built-in map's materials, and their pictures as TGA files.
+//! The built-in map's materials, and their images as TGA files.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::asset::checked::{Color, Count};
 use crate::asset::generate::noise::{Noise, ramp};
 use crate::asset::generate::{Maps, Pattern};
 
-/// In lower case, each names a shader or a picture in `textures/`.
+/// In lower case, each names a shader or an image in `textures/`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finish {
     Ashlar,
@@ -36,7 +36,7 @@ impl Finish {
         format!("textures/{self:?}").to_lowercase()
     }
 
-    /// Map units for each repeat of its picture.
+    /// Map units for each repeat of its image.
     pub fn repeat(self) -> f32 {
         match self {
             Self::Ashlar => 176.0,
@@ -103,7 +103,7 @@ fn paint(side: u32, texel: impl Fn(Vec2) -> Vec4) -> Painting {
 
 /// The game has no normal maps, so the relief is painted in, as if lit from above.
 fn embossed(maps: &Maps) -> Painting {
-    let [colors, normals, surfaces] = [&maps.color, &maps.normal, &maps.surface].map(|picture| match &picture.pixels {
+    let [colors, normals, surfaces] = [&maps.color, &maps.normal, &maps.surface].map(|image| match &image.pixels {
         Pixels::Rgba8(bytes) => {
             bytes.as_chunks().0.iter().map(|texel: &[u8; 4]| Vec4::from(texel.map(f32::from)) / 255.0)
         }

@@ -17,7 +17,7 @@ const SCRIPT: &str = "scripts/cloister.shader";
 
 static CLOISTER: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(builtin::files);
 
-/// Without pictures, which are a library's work to read.
+/// Without images, which are a library's work to read.
 fn load(bsp: &[u8], script: &[u8]) -> Result<Map, AssetError> {
     let files = Files::in_memory([(BSP.into(), bsp.into()), (SCRIPT.into(), script.into())].into());
     Job::run(Path::new("test"), |job| open::load(job, &files, builtin::NAME)).inspect(check_contract)
@@ -47,11 +47,11 @@ fn check_contract(map: &Map) {
         for (stage, time) in shader.stages.iter().flat_map(|stage| [(stage, 0.0), (stage, 86_400.0)]) {
             let (uv_map, waves) = stage.uv_map(time);
             assert!(uv_map.is_finite() && waves.iter().all(|wave| wave.is_finite()) && stage.tint(time).is_finite());
-            if let shader::Source::Pictures { names, .. } = &stage.source {
-                assert!(!names.is_empty() && names.iter().all(|name| map.pictures.contains_key(name)));
+            if let shader::Source::Images { names, .. } = &stage.source {
+                assert!(!names.is_empty() && names.iter().all(|name| map.images.contains_key(name)));
             }
         }
     }
-    let Picture { size, pixels: Pixels::Rgba8(bytes), .. } = &map.atlas.picture else { panic!("compressed") };
+    let ImageData { size, pixels: Pixels::Rgba8(bytes), .. } = &map.atlas.image else { panic!("compressed") };
     assert_eq!(bytes.len(), 4 * size.element_product() as usize);
 }

@@ -7,11 +7,11 @@ use super::{Visible, depth_target};
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
-use crate::render::passes::map::Seen;
+use crate::render::passes::map::VisibleSurfaces;
 use crate::render::shaders;
 use crate::settings::ViewMode;
 
-pub fn diagnose(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result<Image> {
+pub fn diagnose(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces)) -> Result<Image> {
     if frame.settings.view == ViewMode::Wireframe {
         wireframe(graph, frame, seen)
     } else {
@@ -20,7 +20,7 @@ pub fn diagnose(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Re
 }
 
 /// The edges of the triangles that are not hidden.
-fn wireframe(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result<Image> {
+fn wireframe(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces)) -> Result<Image> {
     let hdr = graph.image("hdr", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
     let depth = depth_target(graph, frame)?;
     let mut pass = RasterPass::new("wireframe").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
@@ -30,7 +30,7 @@ fn wireframe(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Resul
 }
 
 /// How many fragments each pixel gets, hidden or not. The buffer `overdraw.samples` has each draw's total.
-fn overdraw(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result<Image> {
+fn overdraw(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces)) -> Result<Image> {
     let layers = graph.image("overdraw.layers", ImageDesc::target(frame.view.size, vk::Format::R16_SFLOAT))?;
     let samples = graph.buffer::<u32>("overdraw.samples", frame.store.batches.runs.len() + seen.1.draw_count())?;
     let mut pass = RasterPass::new("overdraw").color(&layers, Load::Clear).count_samples(&samples);
@@ -48,7 +48,7 @@ fn overdraw(graph: &mut Graph, frame: &Frame, seen: (&Visible, &Seen)) -> Result
 fn paint(
     pass: &mut RasterPass,
     frame: &Frame,
-    (visible, maps): (&Visible, &Seen),
+    (visible, maps): (&Visible, &VisibleSurfaces),
     grey: f32,
     adjust: impl Fn(RasterState) -> RasterState,
 ) {

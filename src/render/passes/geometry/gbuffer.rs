@@ -106,20 +106,34 @@ pub(super) fn draw_surfaces(
         pass = pass.color(&gbuffer.hdr, load);
     }
 
-    let stores_facet = needs_facets(frame);
+    let stores_geometric_normal = needs_geometric_normals(frame);
     for (key, geometry, call) in visible.runs(store, |key| frame.is_in_gbuffer(key)) {
         let (view, instances, material, state) =
             (view.uniform(), store.instances(), store.material(key), store.state(key));
         let (deform, is_shaded_forward) = (store.deform(key), key.phase != Phase::Deferred);
         if store.is_relief(key) {
-            let shader = shaders::GbufferRelief { view, instances, material, deform, is_shaded_forward, stores_facet };
+            let shader = shaders::GbufferRelief {
+                view,
+                instances,
+                material,
+                deform,
+                is_shaded_forward,
+                stores_geometric_normal,
+            };
             pass.draw(shader, state, geometry, call);
         } else if gbuffer.has_emission {
-            let shader =
-                shaders::GbufferEmissive { view, instances, material, deform, is_shaded_forward, stores_facet };
+            let shader = shaders::GbufferEmissive {
+                view,
+                instances,
+                material,
+                deform,
+                is_shaded_forward,
+                stores_geometric_normal,
+            };
             pass.draw(shader, state, geometry, call);
         } else {
-            let shader = shaders::Gbuffer { view, instances, material, deform, is_shaded_forward, stores_facet };
+            let shader =
+                shaders::Gbuffer { view, instances, material, deform, is_shaded_forward, stores_geometric_normal };
             pass.draw(shader, state, geometry, call);
         }
     }
@@ -127,11 +141,11 @@ pub(super) fn draw_surfaces(
 }
 
 /// Whether any pass will read the triangles' own normals.
-fn needs_facets(frame: &Frame) -> bool {
+fn needs_geometric_normals(frame: &Frame) -> bool {
     let settings = frame.settings;
     settings.shadows_technique != ShadowTechnique::Off
         || settings.ssao_enabled
         || settings.view != ViewMode::Final
         || frame.store.has(Phase::Decal)
-        || frame.scene.stage().world.query::<&Water>().iter().len() > 0
+        || frame.scene.world().ecs.query::<&Water>().iter().len() > 0
 }

@@ -31,7 +31,7 @@ impl Occlusion {
             self.samples = None;
             return gbuffer_in_frustum(graph, frame);
         }
-        // Any first guess gives the same picture, so counts for other groups of the same number can stay.
+        // Any first guess gives the same image, so counts for other groups of the same number can stay.
         let [before, now] = match self.samples.take().filter(|[before, _]| before.capacity::<u32>() == groups.len()) {
             Some(samples) => samples,
             None => [

@@ -26,7 +26,7 @@ pub struct Environment {
 
 impl Environment {
     /// Does work only when the environment, or the sun in its sky, has changed. Clouds change its light only at
-    /// whole seconds, which is cheap and leaves the picture a function of time.
+    /// whole seconds, which is cheap and leaves the image a function of time.
     pub fn update(&mut self, graph: &mut Graph, scene: &Scene, lights: &Lights) -> Result<()> {
         if self.brdf_table.is_none() {
             let table = graph
@@ -52,7 +52,7 @@ impl Environment {
                 return Ok(());
             }
         };
-        let weather = has_clouds.then(|| Weather::at(settings, scene.stage().time.floor()));
+        let weather = has_clouds.then(|| Weather::at(settings, scene.world().time.floor()));
         if self.maps.as_ref().is_none_or(|maps| maps.source != source || maps.weather != weather) {
             self.maps = Some(Maps::render(graph, source, self.clouds.as_ref().zip(weather), self.maps.take())?);
         }
@@ -91,7 +91,7 @@ impl Environment {
         let pixels_per_texel = if frame.settings.clouds_half_resolution { 2 } else { 1 };
         let cloud_layer = match self.clouds.as_ref().zip(maps.source.clear_sky(&maps.panorama)) {
             Some((clouds, sky)) => {
-                let weather = Weather::at(frame.settings, frame.scene.stage().time);
+                let weather = Weather::at(frame.settings, frame.scene.world().time);
                 Some(clouds.layer(graph, weather, sky, frame.view, &gbuffer.depth, pixels_per_texel)?.bilinear())
             }
             None => None,

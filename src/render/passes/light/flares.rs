@@ -37,7 +37,7 @@ struct OnScreen {
 
 /// Those of the scene's lamps, and `others`.
 pub fn flares(graph: &mut Graph, frame: &Frame, (hdr, depth): (&Image, &Image), others: &[Halo]) -> Result<()> {
-    let mut lamps = frame.scene.stage().world.query::<(&Lamp, &WorldTransform)>();
+    let mut lamps = frame.scene.world().ecs.query::<(&Lamp, &WorldTransform)>();
     let halos = lamps.iter().filter_map(halo_of).chain(others.iter().copied());
     let mut flares: Vec<_> = halos.filter_map(|halo| project(frame.view, halo)).collect();
     if flares.is_empty() {

@@ -67,7 +67,7 @@ pub fn fog(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Light
 }
 
 fn shafts(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<Image> {
-    let (view, extents) = (frame.view, frame.scene.stage().extents);
+    let (view, extents) = (frame.view, frame.scene.world().extents);
     let sunlit = graph.image("fog.shafts", ImageDesc::target(view.size, Format::R8_UNORM))?;
     let shader = shaders::Shafts {
         view: view.uniform(),
@@ -89,7 +89,7 @@ fn strongest_glows(frame: &Frame) -> Vec<Glow> {
         (lamp.light.kind == LightKind::Point).then(|| Glow { position, strength, ..Glow::default() })
     };
     let mut glows: Vec<_> =
-        frame.scene.stage().world.query::<(&Lamp, &WorldTransform)>().iter().filter_map(glow).collect();
+        frame.scene.world().ecs.query::<(&Lamp, &WorldTransform)>().iter().filter_map(glow).collect();
     let brightness = |glow: &Glow| glow.strength.max_element() / glow.position.length();
     glows.sort_by(|a, b| brightness(b).total_cmp(&brightness(a)));
     glows

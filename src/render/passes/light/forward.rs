@@ -42,7 +42,7 @@ pub fn forward_layered(
 }
 
 /// Transmissive and blended materials, one instance at a time.
-pub fn forward_see_through(
+pub fn forward_transparent(
     graph: &mut Graph,
     frame: &Frame,
     gbuffer: &GBuffer,
@@ -117,9 +117,9 @@ fn sides(key: &RunKey, state: RasterState) -> Vec<RasterState> {
 /// The transmissive instances in view, then the blended ones.
 fn back_to_front<'a>(frame: &Frame<'a>) -> Vec<&'a Entry> {
     let Frame { view, scene, store, settings, .. } = *frame;
-    let mut drawables = scene.stage().world.view::<(&Drawable, &WorldTransform)>();
+    let mut drawables = scene.world().ecs.view::<(&Drawable, &WorldTransform)>();
     let mut found = Vec::new();
-    for entry in &store.batches.see_through {
+    for entry in &store.batches.transparent {
         let Some((drawable, transform)) = drawables.get_mut(entry.entity) else { continue };
         if settings.culling == Culling::Off || view.keeps(drawable.bounds, &transform.0) {
             let center = transform.0.transform_point3(drawable.bounds.center());

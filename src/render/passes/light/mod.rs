@@ -21,7 +21,7 @@ pub use deferred::{deferred, inspect};
 pub use environment::Environment;
 pub use flares::{Halo, flares};
 pub use fog::{fog, medium};
-pub use forward::{forward_layered, forward_see_through};
+pub use forward::{forward_layered, forward_transparent};
 pub use probe::probe;
 pub use ssao::ssao;
 pub use water::underwater;

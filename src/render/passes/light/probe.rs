@@ -64,9 +64,9 @@ pub fn probe(
 
 /// Empty unless one of them is in view.
 fn around_mirrors(frame: &Frame) -> Aabb {
-    let mut drawables = frame.scene.stage().world.view::<(&Drawable, &WorldTransform)>();
+    let mut drawables = frame.scene.world().ecs.view::<(&Drawable, &WorldTransform)>();
     let (mut bounds, mut is_seen) = (Aabb::EMPTY, false);
-    for entry in frame.store.batches.see_through.iter().filter(|entry| frame.store.is_mirror(&entry.key)) {
+    for entry in frame.store.batches.transparent.iter().filter(|entry| frame.store.is_mirror(&entry.key)) {
         if let Some((drawable, transform)) = drawables.get_mut(entry.entity) {
             bounds = bounds.union(drawable.bounds.transformed(&transform.0));
             is_seen |= frame.view.sees(drawable.bounds, &transform.0);

@@ -27,7 +27,7 @@ pub struct Caustics(Option<Sampled>);
 impl Caustics {
     /// Makes the volume when water first needs it, and frees it when there is none.
     pub fn update(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
-        if scene.stage().world.query::<&Water>().iter().next().is_none() {
+        if scene.world().ecs.query::<&Water>().iter().next().is_none() {
             self.0 = None;
         } else if self.0.is_none() {
             let desc = ImageDesc::storage(UVec2::splat(VOLUME_SIZE), HDR_FORMAT).volume(VOLUME_SLICES);
@@ -78,7 +78,7 @@ impl Pool {
             }
         };
         let mut pools: Vec<_> =
-            frame.scene.stage().world.query::<(&Water, &WorldTransform)>().iter().map(place).collect();
+            frame.scene.world().ecs.query::<(&Water, &WorldTransform)>().iter().map(place).collect();
         pools.sort_by(|a, b| a.distance().total_cmp(&b.distance()));
         pools
     }
@@ -111,7 +111,7 @@ impl Pool {
     }
 
     fn time(&self, frame: &Frame) -> f64 {
-        frame.scene.stage().time * f64::from(self.water.speed.0)
+        frame.scene.world().time * f64::from(self.water.speed.0)
     }
 }
 
@@ -124,7 +124,7 @@ pub fn underwater(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting:
     let seen = graph.image("underwater", gbuffer.hdr.desc())?;
     let shader = shaders::Underwater {
         view: frame.view.uniform(),
-        picture: gbuffer.hdr.bilinear(),
+        image: gbuffer.hdr.bilinear(),
         depths: gbuffer.depth.nearest(),
         distortion: strength * pool.water.distortion.0,
         blur: strength * pool.water.blur.0,

@@ -7,7 +7,7 @@ use crate::render::context::Frame;
 use crate::render::shaders::{self, ClusterGrid, ClusterLayout};
 use crate::render::view::View;
 
-/// Along the picture's longer side.
+/// Along the image's longer side.
 const TILES: u32 = 40;
 const SLICES: u32 = 32;
 

@@ -20,8 +20,8 @@ pub const MAX_CASTING_LIGHTS: usize = shadows_glsl::MAX_CASTING_LIGHTS as usize;
 /// For so few, looking at all of them is cheaper than clustering.
 const FEW_LIGHTS: usize = 2;
 
-/// A slide has to fit a plane in front of its light.
-const WIDEST_SLIDE_RADIANS: f32 = 1.5;
+/// A cookie has to fit a plane in front of its light.
+const WIDEST_COOKIE_RADIANS: f32 = 1.5;
 
 /// A lamp, where it is in the world.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub struct Lights {
     /// Those that cast shadows, which are the first in `all`.
     pub casting: Vec<Placed>,
     all: Vec<Light>,
-    featured: usize,
+    shadowed: usize,
     /// Around the reach of each clustered light, which are the last in `all`. X is right, Y down and Z ahead.
     spheres: Vec<Vec4>,
     /// In the scene, in view or not.
@@ -56,12 +56,12 @@ impl Lights {
             },
             transform: if lamp.on_camera { held * transform.0 } else { transform.0 },
         };
-        let is_featured =
-            |placed: &Placed| placed.lamp.casts_shadow || placed.lamp.slide.is_some() || placed.is_directional();
-        let (mut featured, mut plain): (Vec<_>, Vec<_>) =
-            scene.stage().world.query::<(Entity, &Lamp, &WorldTransform)>().iter().map(place).partition(is_featured);
-        featured.sort_by_key(|placed| (!placed.lamp.casts_shadow, !placed.is_directional()));
-        let casting = featured.iter().filter(|placed| placed.lamp.casts_shadow).count();
+        let is_shadowed =
+            |placed: &Placed| placed.lamp.casts_shadow || placed.lamp.cookie.is_some() || placed.is_directional();
+        let (mut shadowed, mut plain): (Vec<_>, Vec<_>) =
+            scene.world().ecs.query::<(Entity, &Lamp, &WorldTransform)>().iter().map(place).partition(is_shadowed);
+        shadowed.sort_by_key(|placed| (!placed.lamp.casts_shadow, !placed.is_directional()));
+        let casting = shadowed.iter().filter(|placed| placed.lamp.casts_shadow).count();
         if casting > MAX_CASTING_LIGHTS {
             warnings.once(format!(
                 "{casting} lights ask for shadows; the limit is {MAX_CASTING_LIGHTS}, so the rest cast none"
@@ -69,9 +69,9 @@ impl Lights {
         }
 
         let refused = casting.min(MAX_CASTING_LIGHTS)..casting;
-        plain.extend(featured.extract_if(refused, |placed| placed.lamp.slide.is_none() && !placed.is_directional()));
+        plain.extend(shadowed.extract_if(refused, |placed| placed.lamp.cookie.is_none() && !placed.is_directional()));
 
-        let mut lights = Self::only(featured, camera.eye);
+        let mut lights = Self::only(shadowed, camera.eye);
         lights.casting.truncate(casting.min(MAX_CASTING_LIGHTS));
         lights.total += plain.len();
         lights.has_spots |= plain.iter().any(Placed::is_spot);
@@ -102,7 +102,7 @@ impl Lights {
             lamp,
             transform: transform.0,
         };
-        let mut lamps = scene.stage().world.query::<(Entity, &Lamp, &WorldTransform)>();
+        let mut lamps = scene.world().ecs.query::<(Entity, &Lamp, &WorldTransform)>();
         let casts =
             |placed: &Placed| placed.lamp.casts_shadow && scene.settings().shadows_technique != ShadowTechnique::Off;
         let sun = lamps.iter().map(place).filter(Placed::is_directional).min_by_key(|placed| !casts(placed));
@@ -116,7 +116,7 @@ impl Lights {
             has_spots: casting.iter().any(Placed::is_spot),
             casting,
             all,
-            featured: count,
+            shadowed: count,
             spheres: Vec::new(),
             total: count,
         }
@@ -124,18 +124,18 @@ impl Lights {
 
     /// The first directional light, which the sky and fog take for their sun.
     pub fn sun(&self) -> Option<&Light> {
-        self.all[..self.featured].iter().find(|light| light.is_directional())
+        self.all[..self.shadowed].iter().find(|light| light.is_directional())
     }
 
     /// Sends them to the GPU, and clusters them there.
     pub fn upload(&self, graph: &mut Graph, frame: &Frame, name: &str) -> Result<LightInputs> {
         let lights = graph.buffer::<Light>(name, self.total)?;
         graph.upload(&lights, self.all.iter().copied())?;
-        let (clusters, featured) =
-            (clusters::assign(graph, frame, &self.spheres, self.total)?, &self.all[..self.featured]);
+        let (clusters, shadowed) =
+            (clusters::assign(graph, frame, &self.spheres, self.total)?, &self.all[..self.shadowed]);
         let counts = LightCounts {
-            featured: self.featured as u32,
-            unclustered: (self.all.len() - self.spheres.len() - self.featured) as u32,
+            shadowed: self.shadowed as u32,
+            unclustered: (self.all.len() - self.spheres.len() - self.shadowed) as u32,
         };
         Ok(LightInputs {
             lights,
@@ -143,13 +143,13 @@ impl Lights {
             clustering: clusters.layout,
             clusters: clusters.ranges,
             cluster_lists: clusters.lists,
-            patterns: frame.store.slides.clone(),
-            featured: counts.featured.min(lights_glsl::MANY),
+            cookies: frame.store.cookies.clone(),
+            shadowed: counts.shadowed.min(lights_glsl::MANY),
             unclustered: counts.unclustered.min(lights_glsl::MANY),
             has_clusters: !self.spheres.is_empty(),
             has_spots: self.has_spots,
-            has_featured_locals: !featured.iter().all(Light::is_directional),
-            has_patterns: featured.iter().any(|light| light.pattern >= 0),
+            has_shadowed_locals: !shadowed.iter().all(Light::is_directional),
+            has_cookies: shadowed.iter().any(|light| light.cookie >= 0),
         })
     }
 }
@@ -184,7 +184,7 @@ impl Placed {
             intensity: self.lamp.light.intensity,
             direction: self.direction(),
             spot_offset: 1.0,
-            pattern: self.lamp.slide.map_or(-1, |layer| layer as i32),
+            cookie: self.lamp.cookie.map_or(-1, |layer| layer as i32),
             ..Light::default()
         };
         match self.lamp.light.kind {
@@ -193,7 +193,7 @@ impl Placed {
                 light.spot_scale = (inner.cos() - outer.cos()).max(0.001).recip();
                 light.spot_offset = -outer.cos() * light.spot_scale;
                 let right = Vec3::from(self.transform.x_axis).normalize_or(Vec3::X);
-                light.pattern_right = right / outer.clamp(1e-3, WIDEST_SLIDE_RADIANS).tan();
+                light.cookie_right = right / outer.clamp(1e-3, WIDEST_COOKIE_RADIANS).tan();
             }
             LightKind::Point => {}
         }

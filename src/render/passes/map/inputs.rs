@@ -43,15 +43,15 @@ pub fn of(
     batch: &Batch,
     place: &Buffer,
 ) -> Result<MapInputs> {
-    let (shader, time) = (&map.shaders[batch.shader], frame.scene.stage().time);
+    let (shader, time) = (&map.shaders[batch.shader], frame.scene.world().time);
     let stage = |index: usize| shader.stages.get(index);
     let [stage_0, stage_1, stage_2, stage_3, stage_4, stage_5, stage_6, stage_7] =
         std::array::from_fn(|index| stage(index).map_or(0, layout));
-    let picture = |index| stage(index).and_then(|stage| picture(stored, shader, stage, time));
+    let image = |index| stage(index).and_then(|stage| image(stored, shader, stage, time));
     Ok(MapInputs {
         place: place.clone(),
         look: graph.stream(&[look(shader, batch, time)])?,
-        pictures: std::array::from_fn(|index| picture(index).unwrap_or_else(|| frame.placeholders.texture.clone())),
+        images: std::array::from_fn(|index| image(index).unwrap_or_else(|| frame.placeholders.texture.clone())),
         stage_0,
         stage_1,
         stage_2,
@@ -71,7 +71,7 @@ pub fn of(
 fn layout(stage: &Stage) -> u32 {
     let image = match stage.source {
         Source::White => 1,
-        Source::Pictures { .. } => 2,
+        Source::Images { .. } => 2,
         Source::Lightmap => 3,
         Source::SkyBox(_) => 4,
     };
@@ -103,16 +103,16 @@ fn layout(stage: &Stage) -> u32 {
     digits.into_iter().rfold(0, |code, digit| code << 4 | digit)
 }
 
-fn picture(stored: &StoredMap, shader: &Shader, stage: &Stage, time: f64) -> Option<Sampled> {
+fn image(stored: &StoredMap, shader: &Shader, stage: &Stage, time: f64) -> Option<Sampled> {
     match &stage.source {
         Source::White => None,
         Source::Lightmap => Some(stored.lightmaps.mip(0).bilinear()),
-        Source::SkyBox(name) => Some(stored.pictures[name].mip(0).bilinear()),
-        Source::Pictures { names, rate, clamps } => {
+        Source::SkyBox(name) => Some(stored.images[name].mip(0).bilinear()),
+        Source::Images { names, rate, clamps } => {
             let name = &names[(time * f64::from(*rate)) as usize % names.len()];
             let mipmap = (!shader.lacks_mips).then_some(vk::SamplerMipmapMode::LINEAR);
             let sampler = SamplerDesc { mipmap, ..SamplerDesc::TRILINEAR };
-            Some(stored.pictures[name].sampled(if *clamps { sampler } else { sampler.repeating() }))
+            Some(stored.images[name].sampled(if *clamps { sampler } else { sampler.repeating() }))
         }
     }
 }

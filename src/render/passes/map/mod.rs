@@ -1,7 +1,7 @@
 //! Quake 3 maps. They bring their own light, so they are drawn forward, onto the scene's light and into its depth.
 
 mod inputs;
-mod seen;
+mod visible;
 
 use ash::vk::{BlendFactor, ColorComponentFlags};
 
@@ -12,8 +12,8 @@ use crate::render::context::Frame;
 use crate::render::shaders;
 use crate::scene::MapId;
 use crate::settings::EnvironmentSource;
-use seen::Draw;
-pub use seen::Seen;
+use visible::Draw;
+pub use visible::VisibleSurfaces;
 
 /// What one draw of a surface writes. `map_surface.frag` has the same order.
 #[derive(Clone, Copy)]
@@ -35,13 +35,13 @@ enum Target {
 
 /// Whether the scene has nothing for the G-buffer, the lights, the air or a fixed exposure to do.
 pub fn stands_alone(frame: &Frame) -> bool {
-    let (world, settings) = (&frame.scene.stage().world, frame.settings);
+    let (ecs, settings) = (&frame.scene.world().ecs, frame.settings);
     let has_backdrop = settings.environment != EnvironmentSource::None && settings.environment_visible;
-    let is_all_maps = !frame.store.maps.is_empty() && world.query::<&MapId>().iter().len() == world.len() as usize;
+    let is_all_maps = !frame.store.maps.is_empty() && ecs.query::<&MapId>().iter().len() == ecs.len() as usize;
     is_all_maps && !has_backdrop && settings.fog_density == 0.0 && frame.view.radiance_scale == 1.0
 }
 
-impl Seen {
+impl VisibleSurfaces {
     /// In one pass that blends 8-bit sRGB values, as the game does. Returns the light and the depth.
     pub fn draw_alone(&self, graph: &mut Graph, frame: &Frame) -> Result<(Image, Image)> {
         let (hdr, depth) =

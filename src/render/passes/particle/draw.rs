@@ -16,14 +16,14 @@ use crate::scene::emitter::{ParticleBlend, ParticleForm};
 
 impl Particles {
     pub fn draw(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
-        let (Frame { view, placeholders, .. }, stage) = (frame, frame.scene.stage());
+        let (Frame { view, placeholders, .. }, world) = (frame, frame.scene.world());
         let depth = |source: &ParticleSource| match source.emitter.rain {
             Some(_) => 0.0,
             None => {
-                (Vec3::from(source.placement.at(stage.time).translation) - view.camera.eye).dot(view.camera.forward())
+                (Vec3::from(source.placement.at(world.time).translation) - view.camera.eye).dot(view.camera.forward())
             }
         };
-        let mut query = stage.world.query::<&ParticleSource>();
+        let mut query = world.ecs.query::<&ParticleSource>();
         let mut sources: Vec<_> = query.iter().map(|source| (depth(source), source)).collect();
         sources.sort_by(|(a, _), (b, _)| b.total_cmp(a));
 

@@ -29,7 +29,7 @@ const PUFF_SLICES: u32 = 32;
 pub struct Particles {
     /// By the emitter's seed.
     systems: BTreeMap<u32, System>,
-    /// The stage that they belong to, and the factor on their rates.
+    /// The world that they belong to, and the factor on their rates.
     made_for: (u64, f64),
     /// The 3D texture of `Slices`.
     puff: Option<Image>,
@@ -38,12 +38,12 @@ pub struct Particles {
 impl Particles {
     /// Steps every emitter to the first step at or after the scene's time.
     pub fn simulate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
-        let stage = scene.stage();
-        let mut sources = stage.world.query::<&ParticleSource>();
+        let world = scene.world();
+        let mut sources = world.ecs.query::<&ParticleSource>();
         let alive: f64 = sources.iter().map(|source| source.emitter.steady_count()).sum();
         let count = f64::from(scene.settings().particles_count);
         let density = if count > 0.0 && alive > 0.0 { count / alive } else { 1.0 };
-        if std::mem::replace(&mut self.made_for, (stage.revisions.start, density)) != self.made_for {
+        if std::mem::replace(&mut self.made_for, (world.revisions.start, density)) != self.made_for {
             self.systems.clear();
         }
         let slots: u64 = sources
@@ -70,7 +70,7 @@ impl Particles {
                 graph.compute("particles.puff", shaders::PuffVolume { puff }, [PUFF_SIZE, PUFF_SIZE, PUFF_SLICES])?;
             }
             let mut system = earlier.remove(&source.seed).map_or_else(|| System::new(graph, source, density), Ok)?;
-            system.advance(graph, source, stage.time)?;
+            system.advance(graph, source, world.time)?;
             self.systems.insert(source.seed, system);
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! The two kinds of bloom. Each leaves a small, blurred picture for `develop` to apply.
+//! The two kinds of bloom. Each leaves a small, blurred image for the composite pass to apply.
 
 use glam::{Vec2, Vec3, uvec2};
 
@@ -12,10 +12,10 @@ use crate::render::shaders;
 use crate::scene::{Lamp, WorldTransform};
 use crate::settings::BloomMode;
 
-/// As a share of the picture's height.
+/// As a share of the image's height.
 const FINEST_RADIUS: f32 = 0.003;
 
-/// Texels, whatever the picture's size.
+/// Texels, whatever the image's size.
 const OMNI_HEIGHT: f32 = 180.0;
 const WIDEST_OMNI: u32 = 2048;
 
@@ -57,7 +57,7 @@ fn omni(graph: &mut Graph, frame: &Frame, depth: &Image) -> Result<Image> {
         })
     };
     let sources: Vec<_> =
-        frame.scene.stage().world.query::<(&Lamp, &WorldTransform)>().iter().filter_map(source).collect();
+        frame.scene.world().ecs.query::<(&Lamp, &WorldTransform)>().iter().filter_map(source).collect();
     let size = uvec2(((OMNI_HEIGHT * view.aspect()).round() as u32).clamp(1, WIDEST_OMNI), OMNI_HEIGHT as u32);
     let desc = ImageDesc::target(size, HDR_FORMAT);
     let (discs, smeared) = (graph.image("bloom.discs", desc)?, graph.image("bloom.smeared", desc)?);

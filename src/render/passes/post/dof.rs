@@ -9,10 +9,10 @@ use crate::render::context::{Frame, Rendered};
 use crate::render::passes::HDR_FORMAT;
 use crate::render::shaders;
 
-/// About so many texels high, and at most half the picture.
+/// About so many texels high, and at most half the image.
 const REDUCED_HEIGHT: f32 = 270.0;
 
-/// The largest circle's radius, as a share of the picture's height. The cost grows with its square.
+/// The largest circle's radius, as a share of the image's height. The cost grows with its square.
 const WIDEST: f32 = 0.025;
 
 /// The lens's diameter, as a share of the camera's distance from its subject.

@@ -5,7 +5,7 @@ use crate::render::context::Frame;
 
 #[derive(Default)]
 pub struct Eased {
-    /// With the stage and the time of its last step.
+    /// With the world and the time of its last step.
     state: Option<(Buffer, u64, f64)>,
 }
 
@@ -13,12 +13,12 @@ impl Eased {
     /// The buffer with the value, and the share of its way that is still to go after this frame. That is 0, which
     /// settles it, unless the scene has moved on from the last frame.
     pub fn step<T>(&mut self, graph: &Graph, frame: &Frame, name: &str, seconds: f32) -> Result<(Buffer, f32)> {
-        let (stage, time) = (frame.scene.stage().revisions.start, frame.scene.stage().time);
+        let (world, time) = (frame.scene.world().revisions.start, frame.scene.world().time);
         let (buffer, elapsed) = match self.state.take() {
-            Some((buffer, then_stage, then)) => (buffer, if then_stage == stage { time - then } else { 0.0 }),
+            Some((buffer, then_world, then)) => (buffer, if then_world == world { time - then } else { 0.0 }),
             None => (graph.persistent_buffer::<T>(name, 1)?, 0.0),
         };
-        self.state = Some((buffer.clone(), stage, time));
+        self.state = Some((buffer.clone(), world, time));
         Ok((buffer, if elapsed > 0.0 { (-elapsed / f64::from(seconds)).exp() as f32 } else { 0.0 }))
     }
 

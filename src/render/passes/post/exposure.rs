@@ -8,7 +8,7 @@ use crate::render::shaders::{self, Adaptation};
 use crate::render::view::White;
 use crate::settings::Exposure;
 
-/// The finest and the widest blur of a dazzled eye, as shares of the picture's height.
+/// The finest and the widest blur of a dazzled eye, as shares of the image's height.
 const DAZZLE_RADII: [f32; 2] = [0.004, 0.016];
 
 #[derive(Default)]

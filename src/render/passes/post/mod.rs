@@ -1,7 +1,7 @@
-//! From stored light to the picture. The blurs run at reduced sizes, and one pass, `develop`, applies all effects.
+//! From stored light to the image. The blurs run at reduced sizes, and one composite pass applies all effects.
 
 mod bloom;
-mod develop;
+mod composite;
 mod dof;
 mod easing;
 mod exposure;
@@ -16,16 +16,16 @@ use ash::vk::Format;
 use crate::graph::{Graph, Image, Result};
 use crate::render::shaders;
 pub use bloom::bloom;
-pub use develop::{Developer, Effects};
+pub use composite::{Compositor, Effects};
 pub use dof::DepthOfField;
 pub use exposure::{Eye, Metered};
 pub use filters::*;
 pub use outline::outline;
 pub use screen::screen;
 
-pub fn present(graph: &mut Graph, picture: &Image, window: &Image) -> Result<()> {
+pub fn present(graph: &mut Graph, image: &Image, window: &Image) -> Result<()> {
     let surface_is_srgb = encodes_srgb(window);
-    graph.fullscreen("present", shaders::Present { picture: picture.nearest(), surface_is_srgb }, window)
+    graph.fullscreen("present", shaders::Present { image: image.nearest(), surface_is_srgb }, window)
 }
 
 pub fn encodes_srgb(window: &Image) -> bool {

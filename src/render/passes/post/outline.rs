@@ -1,4 +1,4 @@
-//! Draws a line around the selected object, over the finished picture.
+//! Draws a line around the selected object, over the finished image.
 
 use ash::vk::Format;
 use glam::{Vec2, Vec4};
@@ -9,28 +9,27 @@ use crate::render::shaders;
 use crate::render::store::{Entry, Phase};
 use crate::scene::{Drawable, WorldTransform};
 
-/// As a share of the picture's height, and its limits in pixels.
+/// As a share of the image's height, and its limits in pixels.
 const WIDTH: f32 = 1.0 / 240.0;
 const WIDTHS: [f32; 2] = [2.0, 12.0];
 
-pub fn outline(graph: &mut Graph, frame: &Frame, picture: &Image) -> Result<()> {
-    if frame.scene.stage().selected().is_empty() {
+pub fn outline(graph: &mut Graph, frame: &Frame, image: &Image) -> Result<()> {
+    if frame.scene.world().selected().is_empty() {
         return Ok(());
     }
     let mask = silhouette(graph, frame)?;
-    let (width, pixel) =
-        ((picture.size().y as f32 * WIDTH).clamp(WIDTHS[0], WIDTHS[1]), picture.size().as_vec2().recip());
+    let (width, pixel) = ((image.size().y as f32 * WIDTH).clamp(WIDTHS[0], WIDTHS[1]), image.size().as_vec2().recip());
     // With the rim, and a pixel over which that fades.
     let reach = width.ceil() as i32 + 2;
     let (low, high) = rectangle(frame, 2.0 * pixel * (reach + 1) as f32);
 
-    let rows = graph.image("outline.rows", ImageDesc::target(picture.size(), Format::R8_UNORM))?;
+    let rows = graph.image("outline.rows", ImageDesc::target(image.size(), Format::R8_UNORM))?;
     let mut pass = RasterPass::new("outline").color(&rows, Load::Clear);
     let shader = shaders::OutlineRows { mask: mask.bilinear(), low, high, pixel, width, reach };
     pass.draw(shader, RasterState::PLAIN, Geometry::default(), Call::Vertices(6));
     graph.raster(pass)?;
 
-    let mut pass = RasterPass::new("outline").color(picture, Load::Keep);
+    let mut pass = RasterPass::new("outline").color(image, Load::Keep);
     let shader = shaders::Outline { rows: rows.nearest(), low, high, pixel, width, reach };
     let blended = RasterState { blend: Some(Blend::PREMULTIPLIED), ..RasterState::PLAIN };
     pass.draw(shader, blended, Geometry::default(), Call::Vertices(6));
@@ -40,7 +39,7 @@ pub fn outline(graph: &mut Graph, frame: &Frame, picture: &Image) -> Result<()> 
 /// All of the selection, hidden or not, with a draw for each of its meshes.
 fn silhouette(graph: &mut Graph, frame: &Frame) -> Result<Image> {
     let Frame { scene, store, view, .. } = frame;
-    let mut entries: Vec<_> = scene.stage().selected().iter().filter_map(|&it| store.entry_of(scene, it)).collect();
+    let mut entries: Vec<_> = scene.world().selected().iter().filter_map(|&it| store.entry_of(scene, it)).collect();
     entries.retain(|entry| entry.key.phase != Phase::Decal);
     entries.sort_unstable_by_key(Entry::batch);
     let slots = graph.stream(&entries.iter().map(|entry| entry.slot).collect::<Vec<_>>())?;
@@ -59,11 +58,11 @@ fn silhouette(graph: &mut Graph, frame: &Frame) -> Result<Image> {
 
 /// The corners, in clip space, of a rectangle that holds the selection with a margin.
 fn rectangle(frame: &Frame, margin: Vec2) -> (Vec2, Vec2) {
-    let (stage, view) = (frame.scene.stage(), frame.view);
+    let (world, view) = (frame.scene.world(), frame.view);
     let (mut low, mut high) = (Vec2::ONE, Vec2::NEG_ONE);
-    let mut drawables = stage.world.query::<(&Drawable, &WorldTransform)>();
+    let mut drawables = world.ecs.query::<(&Drawable, &WorldTransform)>();
     let drawables = drawables.view();
-    for (drawable, transform) in stage.selected().iter().filter_map(|&entity| drawables.get(entity)) {
+    for (drawable, transform) in world.selected().iter().filter_map(|&entity| drawables.get(entity)) {
         for corner in drawable.bounds.corners().map(|corner| transform.0.transform_point3(corner)) {
             let clip = view.projection.clip_from_world * (corner - view.camera.eye).extend(1.0);
             if clip.w <= 0.0 {

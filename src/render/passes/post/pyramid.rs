@@ -1,4 +1,5 @@
-//! A wide blur that keeps energy: the picture is halved again and again, and the levels are mixed on the way back up.
+//! A wide blur that keeps energy: the image is downsampled again and again, and the levels are mixed as they are
+//! upsampled.
 
 use crate::graph::{Buffer, Graph, Image, ImageDesc, Result};
 use crate::render::context::Frame;
@@ -7,7 +8,7 @@ use crate::render::shaders;
 
 pub struct Pyramid<'a> {
     pub name: &'a str,
-    /// Each octave between these has the same weight. They are shares of the picture's height, so the result is the
+    /// Each octave between these has the same weight. They are shares of the image's height, so the result is the
     /// same at any size.
     pub radii: [f32; 2],
     pub threshold: f32,

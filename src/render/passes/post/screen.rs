@@ -24,7 +24,7 @@ pub struct ScreenEffects {
 }
 
 pub fn screen(graph: &mut Graph, frame: &Frame, noise: &mut NoiseVolumes) -> Result<ScreenEffects> {
-    let (settings, time) = (frame.settings, frame.scene.stage().time);
+    let (settings, time) = (frame.settings, frame.scene.world().time);
     let mut numbers = Screen {
         tv_strength: settings.bad_tv_strength,
         tv_seed: (f64::from(settings.bad_tv_seed) * std::f64::consts::FRAC_1_PI).fract() as f32,
@@ -57,7 +57,7 @@ fn hazes_in_view(frame: &Frame) -> Vec<shaders::Haze> {
         })
     };
     let mut hazes: Vec<_> =
-        frame.scene.stage().world.query::<(&Haze, &WorldTransform)>().iter().filter_map(project).collect();
+        frame.scene.world().ecs.query::<(&Haze, &WorldTransform)>().iter().filter_map(project).collect();
     hazes.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     hazes
 }

@@ -16,7 +16,7 @@ const VIEWS: u32 = 8;
 /// The turn between neighbours in a sunflower, which spreads points evenly over a disc.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
-/// Turns per second of the whole pattern, which makes the picture tremble.
+/// Turns per second of the whole pattern, which makes the image tremble.
 const TREMOR: f64 = 7.0;
 
 /// Less cannot be seen.
@@ -33,7 +33,7 @@ pub fn mean_of_views(
         return render_view(graph, frame);
     }
     let mean = graph.image("shake.mean", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
-    let tremor = TAU * (frame.scene.stage().time * TREMOR).fract() as f32;
+    let tremor = TAU * (frame.scene.world().time * TREMOR).fract() as f32;
     let mut add_view = |index: u32| {
         let reach = degrees.to_radians() * ((index as f32 + 0.5) / VIEWS as f32).sqrt();
         let axis = Vec2::from_angle(tremor + GOLDEN_ANGLE * index as f32) * reach;

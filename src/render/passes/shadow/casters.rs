@@ -31,7 +31,7 @@ impl Casters {
     }
 
     pub fn bounds(self, frame: &Frame) -> Aabb {
-        let extents = frame.scene.stage().extents;
+        let extents = frame.scene.world().extents;
         match self.moving {
             None => extents.still_casters.union(extents.moving_casters),
             Some(false) => extents.still_casters,
@@ -60,7 +60,7 @@ impl Casters {
             return graph.raster(pass);
         }
         let projection =
-            view.projection(graph, frame.scene.stage().time)?.tolerating(frame.view.lod_pixels, target.size().y);
+            view.projection(graph, frame.scene.world().time)?.tolerating(frame.view.lod_pixels, target.size().y);
         let visible = geometry::cull(graph, frame, name, &projection)?;
         for (key, geometry, call) in visible.runs(store, |key| self.include(store, key)) {
             let material = store.caster_material(key);

@@ -60,11 +60,11 @@ impl Lightmaps {
             frame.warnings.once("only one light can be baked; the others cast ordinary shadows".into());
         }
         let Frame { store, view, scene, settings, .. } = frame;
-        let made_for = (scene.stage().revisions.still, settings.lightmap_samples);
+        let made_for = (scene.world().revisions.still, settings.lightmap_samples);
         let kept = self.baked.take().filter(|baked| baked.made_for == made_for);
         let baked = self.baked.insert(kept.map_or_else(|| Baked::new(graph, frame, light, baking, made_for), Ok)?);
 
-        let progress = (scene.stage().time / baking.seconds()).fract() as f32 * baking.key_count() as f32;
+        let progress = (scene.world().time / baking.seconds()).fract() as f32 * baking.key_count() as f32;
         let keys = Vec3::new(progress.floor(), (progress.floor() + 1.0) % baking.key_count() as f32, progress.fract());
         let hidden = graph.image("lightmap.hidden", ImageDesc::target(view.size, Format::R8_UNORM))?;
         let mut pass = gbuffer.pass_onto("lightmap.blend", &hidden, Load::Clear);
@@ -105,7 +105,7 @@ impl Baked {
         let mut progress = Progress::new("lightmap key", baking.key_count());
         for key in 0..baking.key_count() {
             let time = baking.seconds() * f64::from(key) / f64::from(baking.key_count());
-            let at_key = Placed { transform: frame.scene.stage().transform_at(light.entity, time), ..*light };
+            let at_key = Placed { transform: frame.scene.world().transform_at(light.entity, time), ..*light };
             let points: Vec<_> =
                 (0..samples).map(|index| point_on(frame, &at_key, baking.radius.0, index, samples)).collect();
             let tallies = graph.image("lightmap.tallies", ImageDesc::target(desc.size, Format::R16G16_SFLOAT))?;
@@ -170,7 +170,7 @@ impl Baked {
 
 /// The atlas's side, and each receiver's cell. What moves receives nothing.
 fn lay_out(frame: &Frame) -> Result<(u32, Vec<(Entry, Vec4)>)> {
-    let mut receivers = frame.scene.stage().world.query::<(Entity, &Lightmapped)>().without::<&Moves>();
+    let mut receivers = frame.scene.world().ecs.query::<(Entity, &Lightmapped)>().without::<&Moves>();
     let listed = |(entity, texels): (_, &Lightmapped)| {
         Some((frame.store.entry_of(frame.scene, entity)?, Vec2::splat(texels.0 as f32)))
     };

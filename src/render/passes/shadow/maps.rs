@@ -137,7 +137,7 @@ impl Content {
     fn is_same_as(&self, other: &Self) -> bool {
         let nothing_moved =
             self.revisions.casters == other.revisions.casters || !(self.has_moving_casters || other.has_moving_casters);
-        (self.view, self.casters, self.revisions.roster) == (other.view, other.casters, other.revisions.roster)
+        (self.view, self.casters, self.revisions.structure) == (other.view, other.casters, other.revisions.structure)
             && self.lod_pixels == other.lod_pixels
             && nothing_moved
     }
@@ -161,7 +161,7 @@ impl Layers {
         desc: ImageDesc,
         views: &[(MapView, Casters)],
     ) -> Result<()> {
-        let (settings, stage) = (frame.settings, frame.scene.stage());
+        let (settings, world) = (frame.settings, frame.scene.world());
         let kernel = (settings.shadows_technique == ShadowTechnique::Variance).then(|| settings.odd_kernel());
         // Spare layers stay, so that a moving camera does not keep replacing the array.
         let fits =
@@ -184,8 +184,8 @@ impl Layers {
             let pass = format!("{name}.{}", first / per_map as u32);
             for layer in map.clone() {
                 let (view, casters) = views[layer as usize];
-                let has_moving_casters = view.touches(stage.extents.moving_casters);
-                let (revisions, lod_pixels) = (stage.revisions, frame.view.lod_pixels);
+                let has_moving_casters = view.touches(world.extents.moving_casters);
+                let (revisions, lod_pixels) = (world.revisions, frame.view.lod_pixels);
                 let content = Content { view, casters, revisions, has_moving_casters, lod_pixels };
                 if !layers.contents[layer as usize]
                     .replace(content)

@@ -29,7 +29,7 @@ use volumes::Volumes;
 pub struct ShadowLookup {
     /// For the surfaces in the G-buffer.
     pub on_opaque: ShadowInputs,
-    /// From maps alone: for see-through surfaces, particles and fog.
+    /// From maps alone: for transparent surfaces, particles and fog.
     pub anywhere: ShadowInputs,
     /// Drawn for virtual maps.
     pub tiles: u32,
@@ -83,14 +83,14 @@ impl Shadows {
             masked_lights |= 1 << index;
         }
 
-        let has_lit_particles = frame.scene.stage().world.query::<&ParticleSource>().iter().any(|it| it.emitter.lit);
-        let has_see_through = has_lit_particles || !frame.store.batches.see_through.is_empty();
+        let has_lit_particles = frame.scene.world().ecs.query::<&ParticleSource>().iter().any(|it| it.emitter.lit);
+        let has_transparent = has_lit_particles || !frame.store.batches.transparent.is_empty();
         let request = |(index, light): (usize, &Placed)| {
             let has_shafts = index == 0 && frame.settings.has_shafts();
             Request {
                 light: *light,
                 casters: casters_of(index),
-                needs_maps: masked_lights >> index & 1 == 0 || has_see_through || has_shafts,
+                needs_maps: masked_lights >> index & 1 == 0 || has_transparent || has_shafts,
             }
         };
         let anywhere = self.maps.render(

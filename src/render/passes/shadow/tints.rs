@@ -22,7 +22,7 @@ pub fn render(graph: &mut Graph, frame: &Frame, cubes: &[[MapView; 6]]) -> Resul
     let (store, size) = (frame.store, UVec2::splat(frame.settings.shadows_tint_size));
     let image = graph.image("shadow.tints", ImageDesc::target(size, HDR_FORMAT).cube_array(cubes.len() as u32))?;
     for (layer, view) in (0..).zip(cubes.as_flattened()) {
-        let projection = view.projection(graph, frame.scene.stage().time)?;
+        let projection = view.projection(graph, frame.scene.world().time)?;
         let visible = geometry::cull(graph, frame, "shadow.tints", &projection)?;
         let mut pass = RasterPass::new("shadow.tints").color(&image.layer(layer), Load::Clear);
         for (key, geometry, call) in visible.runs(store, tints) {
@@ -48,5 +48,5 @@ pub fn render(graph: &mut Graph, frame: &Frame, cubes: &[[MapView; 6]]) -> Resul
 }
 
 fn tints(key: &RunKey) -> bool {
-    key.casts_shadow && key.is_triangles() && key.phase.is_see_through()
+    key.casts_shadow && key.is_triangles() && key.phase.is_transparent()
 }

@@ -111,7 +111,7 @@ impl Volumes {
         graph.raster(pass)
     }
 
-    /// Adds the sides to the picture, as a faint colour.
+    /// Adds the sides to the image, as a faint colour.
     pub(super) fn show(
         &mut self,
         graph: &mut Graph,

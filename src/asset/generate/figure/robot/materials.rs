@@ -40,8 +40,8 @@ fn textured(name: &str, canvas: &Canvas) -> Material {
     let maps = canvas.maps(name);
     let mut material = Material { name: name.into(), metallic: 0.0, ..Material::default() };
     let uses = [(Map::BaseColor, maps.color), (Map::Normal, maps.normal), (Map::MetallicRoughness, maps.surface)];
-    for (map, picture) in uses {
-        material.maps[map as usize] = Some(Texture::new(picture));
+    for (map, image) in uses {
+        material.maps[map as usize] = Some(Texture::new(image));
     }
     material
 }

@@ -113,13 +113,13 @@ fn a_small_archive_cannot_ask_for_much_memory() {
 #[test]
 fn a_packed_scene_reads_nothing_from_the_file_system() {
     let folder = Folder::new();
-    let sky = folder.write("sky.hdr", pictures::radiance_file("RGBE"));
-    let picture = folder.write("map.png", solid_png([9; 4]));
+    let sky = folder.write("sky.hdr", images::radiance_file("RGBE"));
+    let image = folder.write("map.png", solid_png([9; 4]));
     let model = folder.write("model.glb", Gltf::square().glb());
     let fields = [
         format!(r#"settings: {{"environment": {sky:?}}}"#),
         r#"actions: [(on: [Click], do: Set({"environment": "../sky.hdr"}))]"#.into(),
-        format!(r#"materials: {{"it": (color_map: {picture:?})}}"#),
+        format!(r#"materials: {{"it": (color_map: {image:?})}}"#),
         format!("entities: [(model: File({model:?}))]"),
         r#"entities: [(model: File("model.glb"))]"#.into(),
     ];

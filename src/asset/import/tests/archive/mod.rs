@@ -26,7 +26,7 @@ impl Folder {
     fn open(&self, bytes: &[u8]) -> Result<Archive, String> {
         let archive = Archive::open(&self.write("it.ashpack", bytes)).map_err(|error| error.to_string())?;
         archive.files.models.values().for_each(|model| contract::check(model));
-        archive.files.pictures.values().for_each(|picture| contract::check_picture(picture));
+        archive.files.images.values().for_each(|image| contract::check_image(image));
         archive.files.environments.values().for_each(|environment| contract::check_environment(environment));
         Ok(archive)
     }
@@ -55,8 +55,8 @@ fn what_is_left_out_has_gltfs_default_and_what_is_unknown_is_ignored() {
         .with_array("/models/it/pictures/0/texels/rgba8", &[1u8, 2, 3, 4]);
     let model = model_of(textured);
     let texture = first_material(&model).maps[Map::Emissive as usize].as_ref().unwrap();
-    assert_eq!(texels(&texture.picture), [[1, 2, 3, 4]]);
-    assert_eq!(format!("{texture:?}"), format!("{:?}", Texture::new(texture.picture.clone())));
+    assert_eq!(texels(&texture.image), [[1, 2, 3, 4]]);
+    assert_eq!(format!("{texture:?}"), format!("{:?}", Texture::new(texture.image.clone())));
 }
 
 #[test]
@@ -81,8 +81,7 @@ fn what_is_shared_is_stored_once_and_shared_again() {
     let model = repacked(&file.load());
     let [first, second] = primitives(&model)[..] else { panic!("{model:?}") };
     assert!(Arc::ptr_eq(&first.mesh, &second.mesh) && Arc::ptr_eq(&first.material, &second.material));
-    let [a, b] =
-        [Map::Emissive, Map::Occlusion].map(|map| &first.material.maps[map as usize].as_ref().unwrap().picture);
+    let [a, b] = [Map::Emissive, Map::Occlusion].map(|map| &first.material.maps[map as usize].as_ref().unwrap().image);
     assert!(Arc::ptr_eq(a, b));
 }
 

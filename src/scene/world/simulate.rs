@@ -5,17 +5,17 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, EntityBuilder};
 
-use super::Stage;
+use super::World;
 use crate::scene::assets::unique_number;
-use crate::scene::blueprint::Blueprint;
 use crate::scene::camera::along_path;
-use crate::scene::components::{Attached, Draped, Moves, Owner, WorldTransform};
+use crate::scene::components::{Attached, ClothMesh, Moves, Owner, WorldTransform};
+use crate::scene::description::SceneDescription;
 use crate::scene::placement::Placement;
 use crate::sim::{BodyKind, Cloth, Events, Gait, Rigid, Simulation, Stride, Walker, Weave};
 
-impl Stage {
-    pub fn cloth(&self, draped: Draped) -> &Cloth {
-        &self.simulation.as_ref().expect("it was made for the cloth").cloths[draped.0]
+impl World {
+    pub fn cloth(&self, cloth_mesh: ClothMesh) -> &Cloth {
+        &self.simulation.as_ref().expect("it was made for the cloth").cloths[cloth_mesh.0]
     }
 
     /// Takes one step, unless `time` can be shown already.
@@ -28,8 +28,8 @@ impl Stage {
     }
 
     /// Sets a walker down at the start of the scene's route, if it has one.
-    pub(in crate::scene) fn start_route(&mut self, blueprint: &Blueprint) {
-        if let Some((gait, route)) = blueprint.gait.zip(blueprint.route.clone()) {
+    pub(in crate::scene) fn start_route(&mut self, description: &SceneDescription) {
+        if let Some((gait, route)) = description.gait.zip(description.route.clone()) {
             let route = Box::new(move |time| Affine3A::from_translation(along_path(&route, time).eye));
             self.simulation_from(self.time).walker = Some(Walker::following(gait, route));
         }
@@ -83,19 +83,19 @@ impl Stage {
         placement: Placement,
         time: f64,
     ) -> Result<(), String> {
-        let draped = Draped(self.simulation_from(time).add_cloth(weave, placement.clone().into_path())?);
+        let cloth_mesh = ClothMesh(self.simulation_from(time).add_cloth(weave, placement.clone().into_path())?);
         self.cloths.push(placement);
-        let transform = WorldTransform(Affine3A::from_translation(self.cloth(draped).origin));
-        self.world.spawn(entity.add_bundle((draped, transform, Moves { changed_at: Moves::NEW })).build());
+        let transform = WorldTransform(Affine3A::from_translation(self.cloth(cloth_mesh).origin));
+        self.ecs.spawn(entity.add_bundle((cloth_mesh, transform, Moves { changed_at: Moves::NEW })).build());
         Ok(())
     }
 
     pub(super) fn show_cloths(&mut self, time_has_changed: bool, now: u64) {
         let Some(simulation) = &mut self.simulation else { return };
         let blend = simulation.blend(self.time);
-        for (draped, moves) in self.world.query_mut::<(&Draped, &mut Moves)>() {
+        for (cloth_mesh, moves) in self.ecs.query_mut::<(&ClothMesh, &mut Moves)>() {
             if time_has_changed || moves.changed_at == Moves::NEW {
-                simulation.cloths[draped.0].show(blend);
+                simulation.cloths[cloth_mesh.0].show(blend);
                 moves.changed_at = now;
             }
         }
@@ -110,7 +110,7 @@ impl Stage {
         let is_lost = |placement: Option<&Placement>, attached: Option<&Attached>| {
             placement.or(attached.map(|it| &self.actors[it.rig].placement)).is_some_and(Placement::is_lost)
         };
-        let lost: Vec<_> = (self.world.query::<(Entity, Option<&Placement>, Option<&Attached>)>().iter())
+        let lost: Vec<_> = (self.ecs.query::<(Entity, Option<&Placement>, Option<&Attached>)>().iter())
             .filter_map(|(entity, placement, attached)| is_lost(placement, attached).then_some(entity))
             .collect();
         for entity in lost {

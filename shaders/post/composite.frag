@@ -1,5 +1,5 @@
-// From stored light to the picture, in one pass. Tiles, television and haze choose where to look. Depth of field, dazzle
-// and bloom mix their reduced pictures in. Then come exposure, the tone curve, the mean of a pixel's samples, the marks
+// From stored light to the image, in one pass. Tiles, television and haze choose where to look. Depth of field, dazzle
+// and bloom mix their reduced images in. Then come exposure, the tone curve, the mean of a pixel's samples, the marks
 // of television and tiles, sRGB and dither.
 #version 460
 
@@ -52,7 +52,7 @@ layout(push_constant) uniform Amounts {
     float dazzle;
 };
 
-layout(location = 0) out vec4 picture;
+layout(location = 0) out vec4 image;
 
 // Triangular noise of up to one step either way. It fades out at black and white, which stay exact.
 vec3 dither(vec3 encoded) {
@@ -116,10 +116,10 @@ void main() {
     color /= float(SUPERSAMPLE * SUPERSAMPLE);
     color = is_grout ? GROUT : HAS_TV ? disturb(color, uv, source) : color;
     if (STAYS_LINEAR) {
-        picture = vec4(color, 1.0);
+        image = vec4(color, 1.0);
         return;
     }
     vec3 encoded = HOLDS_DATA ? color : srgb_from_linear(min(color, 1.0));
     // FXAA reads luma from alpha.
-    picture = vec4(IS_DITHERED && !HAS_TILES ? dither(encoded) : encoded, luminance(encoded));
+    image = vec4(IS_DITHERED && !HAS_TILES ? dither(encoded) : encoded, luminance(encoded));
 }

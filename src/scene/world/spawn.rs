@@ -5,15 +5,16 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, EntityBuilder};
 
-use super::{Actor, Address, Object, Stage};
+use super::{Actor, Address, Object, World};
 use crate::asset::AssetError;
 use crate::scene::animation::Rig;
 use crate::scene::assets::unique_number;
-use crate::scene::blueprint::Blueprint;
 use crate::scene::components::{
-    Aspect, Attached, Drawable, Lightmapped, Moves, Owner, ParticleSource, Posed, RestScale, Sparking, WorldTransform,
+    Aspect, Attached, Drawable, ElectricArc, Lightmapped, Moves, Owner, ParticleSource, Posed, RestScale,
+    WorldTransform,
 };
 use crate::scene::cover::Ground;
+use crate::scene::description::SceneDescription;
 use crate::scene::file::Motion;
 use crate::scene::physical::blame;
 use crate::scene::placement::{Placement, hash, random};
@@ -31,7 +32,7 @@ const MAX_MAPS: usize = 16;
 /// In seconds. Particles die on a step of their own, a little after their time.
 const LINGER: f64 = 0.05;
 
-/// How a prefab comes onto the stage.
+/// How a prefab comes into the world.
 #[derive(Clone, Copy, Default)]
 pub struct Arrival {
     pub origin: Affine3A,
@@ -57,15 +58,15 @@ struct Heritage<'a> {
     is_fleeting: bool,
 }
 
-impl Stage {
+impl World {
     pub(in crate::scene) fn spawn(
         &mut self,
-        blueprint: &Blueprint,
+        description: &SceneDescription,
         prefab: &Prefab,
         Arrival { origin, velocity, time }: Arrival,
     ) -> Result<(), AssetError> {
         self.free_spent_emitters();
-        let refusal = |cause: String| AssetError::new(&blueprint.path, cause);
+        let refusal = |cause: String| AssetError::new(&description.path, cause);
         let footprint = self.footprint.with(prefab).map_err(refusal)?;
         self.load = self.load.plus(Load::of(prefab), 1).checked().map_err(refusal)?;
         let (is_fleeting, objects) = (time.is_some() && prefab.is_fleeting(), self.objects.len());
@@ -76,7 +77,7 @@ impl Stage {
         self.arrivals += u32::from(time.is_some());
         let address = Address { arrival: if time.is_some() { self.arrivals } else { 0 }, ..Address::default() };
         let heritage = Heritage {
-            assets: &blueprint.assets,
+            assets: &description.assets,
             placement,
             address,
             tint: Vec3::ONE,
@@ -89,8 +90,8 @@ impl Stage {
         if is_fleeting {
             self.objects.truncate(objects);
         } else {
-            self.revisions.roster = unique_number();
-            self.revisions.casters = self.revisions.roster;
+            self.revisions.structure = unique_number();
+            self.revisions.casters = self.revisions.structure;
         }
         outcome.map_err(refusal)?;
         let counts = [
@@ -101,7 +102,7 @@ impl Stage {
         ];
         match counts.into_iter().find(|(count, limit, _)| count > limit) {
             Some((count, limit, kind)) => {
-                Err(AssetError::new(&blueprint.path, format!("{count} {kind}; the limit is {limit}")))
+                Err(AssetError::new(&description.path, format!("{count} {kind}; the limit is {limit}")))
             }
             None => Ok(()),
         }
@@ -112,18 +113,18 @@ impl Stage {
         let is_spent = |source: &ParticleSource| {
             source.emitter.is_one_shot() && now > source.start.unwrap_or(0.0) + source.emitter.longest_life() + LINGER
         };
-        let sources = self.world.query_mut::<(Entity, &ParticleSource)>().into_iter();
+        let sources = self.ecs.query_mut::<(Entity, &ParticleSource)>().into_iter();
         for entity in Vec::from_iter(sources.filter(|(_, source)| is_spent(source)).map(|(entity, _)| entity)) {
-            self.world.despawn(entity).expect("it is there");
+            self.ecs.despawn(entity).expect("it is there");
             self.emitters -= 1;
         }
     }
 
-    pub(super) fn spawn_ground(&mut self, blueprint: &Blueprint) -> Entity {
+    pub(super) fn spawn_ground(&mut self, description: &SceneDescription) -> Entity {
         let transform = studio::ground_transform(self.frame_of_interest);
-        let drawable = self.drawable(&blueprint.ground, &blueprint.ground.parts[0], &blueprint.assets, Vec3::ONE);
-        self.revisions.roster = unique_number();
-        self.world.spawn((drawable, WorldTransform(transform)))
+        let drawable = self.drawable(&description.ground, &description.ground.parts[0], &description.assets, Vec3::ONE);
+        self.revisions.structure = unique_number();
+        self.ecs.spawn((drawable, WorldTransform(transform)))
     }
 
     fn spawn_copies(
@@ -169,7 +170,7 @@ impl Stage {
         }
         for lamp in prefab.body.iter().flat_map(|body| &body.lamps).map(|(_, lamp)| lamp).chain(&prefab.lamp) {
             self.lights += 1;
-            self.unranged_lights += usize::from(lamp.light.range.is_none() || lamp.slide.is_some());
+            self.unranged_lights += usize::from(lamp.light.range.is_none() || lamp.cookie.is_some());
         }
         if let Some(lamp) = prefab.lamp {
             self.spawn_placed(EntityBuilder::new().add(owner).add(lamp.tinted(own.tint)), own.placement.clone(), own);
@@ -182,8 +183,8 @@ impl Stage {
             self.spawn_placed(EntityBuilder::new().add(owner).add(water), own.placement.clone(), own);
         }
         if let Some(arc) = prefab.arc {
-            let sparking = Sparking { arc, tint: own.tint, seed: own.seed.wrapping_add(arc.seed.0) };
-            self.spawn_placed(EntityBuilder::new().add(owner).add(sparking), own.placement.clone(), own);
+            let electric_arc = ElectricArc { arc, tint: own.tint, seed: own.seed.wrapping_add(arc.seed.0) };
+            self.spawn_placed(EntityBuilder::new().add(owner).add(electric_arc), own.placement.clone(), own);
         }
         if let Some(haze) = prefab.haze {
             self.spawn_placed(EntityBuilder::new().add(owner).add(haze), own.placement.clone(), own);
@@ -191,9 +192,9 @@ impl Stage {
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));
             let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.next_emitter_seed);
-            let source = self.world.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
+            let source = self.ecs.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
             if !own.is_fleeting {
-                self.world.insert_one(source, owner).expect("it is there");
+                self.ecs.insert_one(source, owner).expect("it is there");
             }
             self.next_emitter_seed = seed.wrapping_add(1);
             self.emitters += 1;
@@ -235,20 +236,20 @@ impl Stage {
                 changed: true,
             });
         }
-        let spawn_at = |stage: &mut Self, entity: &mut EntityBuilder, node: usize, offset: Affine3A| {
+        let spawn_at = |world: &mut Self, entity: &mut EntityBuilder, node: usize, offset: Affine3A| {
             let posed = entity.get::<&Posed>().copied();
             let (owner, moved) = pieces.get(node).copied().unwrap_or((owner, Vec3::ZERO));
             entity.add(owner);
             if posed.is_none() && !body.animated_nodes[node] {
                 let in_model = Affine3A::from_translation(moved) * body.rest[node] * offset;
-                return stage.spawn_placed(entity, placement.clone().then(in_model), own);
+                return world.spawn_placed(entity, placement.clone().then(in_model), own);
             }
             let node = posed.is_none_or(|posed| posed.skin.is_none()).then_some(node);
             entity
                 .add(Attached { rig, node, offset })
                 .add(WorldTransform(offset))
                 .add(Moves { changed_at: Moves::NEW });
-            stage.world.spawn(entity.build());
+            world.ecs.spawn(entity.build());
         };
         let mut entity = EntityBuilder::new();
         for part in &body.parts {
@@ -305,7 +306,7 @@ impl Stage {
         if moves {
             entity.add(placement).add(Moves { changed_at: Moves::NEW });
         }
-        self.world.spawn(entity.add(WorldTransform(transform)).build());
+        self.ecs.spawn(entity.add(WorldTransform(transform)).build());
     }
 
     fn drawable(&mut self, body: &Body, part: &Part, assets: &Assets, tint: Vec3) -> Drawable {

@@ -5,12 +5,12 @@ mod simulate;
 mod spawn;
 
 use glam::{Affine3A, Vec3};
-use hecs::{Entity, World};
+use hecs::Entity;
 
 use super::animation::Rig;
 use super::assets::unique_number;
-use super::blueprint::{Blueprint, clip_among};
-use super::components::{Aspect, Attached, Draped, Drawable, Lamp, Moves, Owner, Posed, WorldTransform};
+use super::components::{Aspect, Attached, ClothMesh, Drawable, Lamp, Moves, Owner, Posed, WorldTransform};
+use super::description::{SceneDescription, clip_among};
 use super::footprint::Footprint;
 use super::placement::Placement;
 use super::posing::Deformation;
@@ -51,7 +51,7 @@ impl Extents {
     const EMPTY: Self = Self { all: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
 
     fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
-        if drawable.is_aside || Presence::of(drawable.bounds, transform).is_speck_beside(Presence::default()) {
+        if drawable.is_aside || Presence::of(drawable.bounds, transform).is_negligible_beside(Presence::default()) {
             return;
         }
         let bounds = drawable.bounds.transformed(transform);
@@ -67,19 +67,19 @@ impl Extents {
 /// When things last changed, in numbers that only ever grow.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Revisions {
-    /// The stage was set up.
+    /// The world was set up.
     pub start: u64,
     /// The same, or something still was picked up or put down.
     pub still: u64,
     /// A drawable came, went, or turned into its mirror image.
-    pub roster: u64,
+    pub structure: u64,
     /// A shadow caster came or moved.
     pub casters: u64,
     pub latest: u64,
 }
 
-pub struct Stage {
-    pub world: World,
+pub struct World {
+    pub ecs: hecs::World,
     pub time: f64,
     pub revisions: Revisions,
     pub extents: Extents,
@@ -117,25 +117,25 @@ pub struct Stage {
     animation: Option<String>,
 }
 
-impl Stage {
-    pub(super) fn empty(blueprint: &Blueprint) -> Self {
+impl World {
+    pub(super) fn empty(description: &SceneDescription) -> Self {
         let start = unique_number();
         Self {
-            world: World::new(),
+            ecs: hecs::World::new(),
             time: 0.0,
-            revisions: Revisions { start, still: start, roster: start, casters: start, latest: start },
+            revisions: Revisions { start, still: start, structure: start, casters: start, latest: start },
             extents: Extents::EMPTY,
             frame_of_interest: Aabb::EMPTY,
             slots: 0,
             load: Load::default(),
             selection: None,
-            offsets: blueprint.offsets.clone(),
+            offsets: description.offsets.clone(),
             arrivals: 0,
             objects: Vec::new(),
             bodies: Vec::new(),
             cloths: Vec::new(),
             simulation: None,
-            gravity: blueprint.gravity,
+            gravity: description.gravity,
             still_extents: Extents::EMPTY,
             has_deformed_casters: false,
             shader: 0,
@@ -153,36 +153,36 @@ impl Stage {
         }
     }
 
-    pub(super) fn new(blueprint: &Blueprint) -> Result<Self> {
-        let whole = blueprint.prefabs.iter().try_fold(Footprint::default(), Footprint::with);
-        whole.map_err(|cause| AssetError::new(&blueprint.path, cause))?;
-        let mut stage = Self::empty(blueprint);
-        for prefab in &blueprint.prefabs {
-            stage.spawn(blueprint, prefab, Arrival::default())?;
+    pub(super) fn new(description: &SceneDescription) -> Result<Self> {
+        let whole = description.prefabs.iter().try_fold(Footprint::default(), Footprint::with);
+        whole.map_err(|cause| AssetError::new(&description.path, cause))?;
+        let mut world = Self::empty(description);
+        for prefab in &description.prefabs {
+            world.spawn(description, prefab, Arrival::default())?;
         }
-        stage.start_route(blueprint);
-        stage.update(0.0, &blueprint.assets);
-        stage.set_floors_aside(&blueprint.assets);
-        stage.frame_of_interest = match blueprint.extent.unwrap_or(stage.extents.all) {
+        world.start_route(description);
+        world.update(0.0, &description.assets);
+        world.set_floors_aside(&description.assets);
+        world.frame_of_interest = match description.extent.unwrap_or(world.extents.all) {
             bounds if bounds.is_empty() => Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE },
             point if point.min == point.max => Aabb { min: point.min - 1.0, max: point.max + 1.0 },
             bounds => bounds,
         };
-        Ok(stage)
+        Ok(world)
     }
 
     fn set_floors_aside(&mut self, assets: &Assets) {
         let placed = |drawable: &Drawable, transform: &WorldTransform| drawable.bounds.transformed(&transform.0);
-        let all = self.world.query_mut::<(&Drawable, &WorldTransform)>().into_iter();
+        let all = self.ecs.query_mut::<(&Drawable, &WorldTransform)>().into_iter();
         let standing = Standing::among(all.filter(|(it, _)| !it.is_aside).map(|(it, transform)| placed(it, transform)));
         let lowest = |(lamp, transform): (&Lamp, &WorldTransform)| match lamp.light.kind {
             LightKind::Directional => f32::MAX.copysign(transform.0.matrix3.z_axis.y),
             _ => transform.0.translation.y,
         };
         let lowest_lamp =
-            self.world.query_mut::<(&Lamp, &WorldTransform)>().into_iter().map(lowest).fold(f32::MAX, f32::min);
+            self.ecs.query_mut::<(&Lamp, &WorldTransform)>().into_iter().map(lowest).fold(f32::MAX, f32::min);
         self.still_extents = Extents::EMPTY;
-        for (drawable, transform) in self.world.query_mut::<(&mut Drawable, &WorldTransform)>().without::<&Moves>() {
+        for (drawable, transform) in self.ecs.query_mut::<(&mut Drawable, &WorldTransform)>().without::<&Moves>() {
             let bounds = placed(drawable, transform);
             if standing.is_dwarfed_by(bounds) {
                 drawable.is_aside = true;
@@ -221,8 +221,8 @@ impl Stage {
 
     /// Where its own motions put an entity at any time. Clips are left as they are now.
     pub fn transform_at(&self, entity: Entity, time: f64) -> Affine3A {
-        let now = || self.world.get::<&WorldTransform>(entity).map_or(Affine3A::IDENTITY, |transform| transform.0);
-        self.world.get::<&Placement>(entity).map_or_else(|_| now(), |placement| placement.at(time))
+        let now = || self.ecs.get::<&WorldTransform>(entity).map_or(Affine3A::IDENTITY, |transform| transform.0);
+        self.ecs.get::<&Placement>(entity).map_or_else(|_| now(), |placement| placement.at(time))
     }
 
     /// Moves whatever moves.
@@ -240,13 +240,13 @@ impl Stage {
             let transform = actor.placement.at(time);
             actor.changed = actor.rig.update(time) | (std::mem::replace(&mut actor.transform, transform) != transform);
         }
-        for (placement, transform, moves) in self.world.query_mut::<(&Placement, &mut WorldTransform, &mut Moves)>() {
+        for (placement, transform, moves) in self.ecs.query_mut::<(&Placement, &mut WorldTransform, &mut Moves)>() {
             let placed = placement.at(time);
             if std::mem::replace(&mut transform.0, placed) != placed {
                 moves.changed_at = now;
             }
         }
-        for (attached, transform, moves) in self.world.query_mut::<(&Attached, &mut WorldTransform, &mut Moves)>() {
+        for (attached, transform, moves) in self.ecs.query_mut::<(&Attached, &mut WorldTransform, &mut Moves)>() {
             let actor = &self.actors[attached.rig];
             if actor.changed || moves.changed_at == Moves::NEW {
                 let node = attached.node.map_or(Affine3A::IDENTITY, |node| actor.rig.nodes[node]);
@@ -256,8 +256,8 @@ impl Stage {
         }
         self.show_cloths(time_has_changed, now);
         self.extents = self.still_extents;
-        for (drawable, transform, moves, posed, draped) in
-            self.world.query_mut::<(&mut Drawable, &WorldTransform, &Moves, Option<&Posed>, Option<&Draped>)>()
+        for (drawable, transform, moves, posed, cloth_mesh) in
+            self.ecs.query_mut::<(&mut Drawable, &WorldTransform, &Moves, Option<&Posed>, Option<&ClothMesh>)>()
         {
             if moves.changed_at == now {
                 let mut determinant = transform.0.matrix3.determinant();
@@ -268,12 +268,12 @@ impl Stage {
                     bounds = asset.pose_bounds.posed(bounds, deformation);
                     determinant *= deformation.joints.first().map_or(1.0, |joint| joint.matrix3.determinant());
                 }
-                if let Some((draped, simulation)) = draped.zip(self.simulation.as_ref()) {
-                    bounds = simulation.cloths[draped.0].bounds;
+                if let Some((cloth_mesh, simulation)) = cloth_mesh.zip(self.simulation.as_ref()) {
+                    bounds = simulation.cloths[cloth_mesh.0].bounds;
                 }
                 drawable.set_bounds(bounds, &transform.0);
                 if std::mem::replace(&mut drawable.mirrored, determinant < 0.0) != drawable.mirrored {
-                    self.revisions.roster = now;
+                    self.revisions.structure = now;
                 }
                 if drawable.casts_shadow {
                     self.revisions.casters = now;
@@ -284,11 +284,11 @@ impl Stage {
     }
 
     /// Adds or removes the ground and the sun, and changes clips, as the settings say.
-    pub(super) fn follow(&mut self, settings: &Settings, blueprint: &Blueprint) -> Result<()> {
+    pub(super) fn follow(&mut self, settings: &Settings, description: &SceneDescription) -> Result<()> {
         if settings.ground != self.ground.is_some() {
             self.ground = match self.ground {
                 Some(ground) => self.despawn(ground),
-                None => Some(self.spawn_ground(blueprint)),
+                None => Some(self.spawn_ground(description)),
             };
         }
         if std::mem::replace(&mut self.shader, settings.shader) != settings.shader {
@@ -298,7 +298,7 @@ impl Stage {
             self.sun = match self.sun {
                 Some(sun) => self.despawn(sun),
                 None if self.lights > 0 => None,
-                None => Some(self.world.spawn(studio::sun())),
+                None => Some(self.ecs.spawn(studio::sun())),
             };
         }
         if self.animation.as_ref() != Some(&settings.animation) {
@@ -322,9 +322,9 @@ impl Stage {
         }
     }
 
-    /// The camera that came with a model, for a picture of this aspect.
+    /// The camera that came with a model, for an image of this aspect.
     pub(super) fn own_camera(&self, aspect: f32) -> Option<Camera> {
-        self.world.query::<(&Lens, &Aspect, &WorldTransform)>().iter().next().map(|(&lens, wanted, transform)| {
+        self.ecs.query::<(&Lens, &Aspect, &WorldTransform)>().iter().next().map(|(&lens, wanted, transform)| {
             let (_, rotation, eye) = transform.0.to_scale_rotation_translation();
             let rotation = if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY };
             Camera { eye, rotation, lens, distance: eye.distance(self.frame_of_interest.center()).max(1e-6) }
@@ -340,8 +340,8 @@ impl Stage {
     }
 
     fn despawn(&mut self, entity: Entity) -> Option<Entity> {
-        self.world.despawn(entity).expect("only this removes it");
-        self.revisions.roster = unique_number();
+        self.ecs.despawn(entity).expect("only this removes it");
+        self.revisions.structure = unique_number();
         None
     }
 }

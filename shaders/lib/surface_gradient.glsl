@@ -1,21 +1,21 @@
 // Turns changes from pixel to pixel into gradients along the surface, so that bumps need no tangents
 // (Mikkelsen, "Bump Mapping Unparametrized Surfaces on the GPU", 2010).
-#ifndef CHART_GLSL
-#define CHART_GLSL
+#ifndef SURFACE_GRADIENT_GLSL
+#define SURFACE_GRADIENT_GLSL
 
 #include "lib/math.glsl"
 
 // Its columns are the gradients of a pixel's x and y.
-mat2x3 chart_of(vec3 position, vec3 facet) {
+mat2x3 screen_basis_of(vec3 position, vec3 geometric_normal) {
     vec3 dx = dFdx(position);
     vec3 dy = dFdy(position);
-    float area = dot(dx, cross(dy, facet));
-    return mat2x3(cross(dy, facet), cross(facet, dx)) / (abs(area) > 1e-30 ? area : 1e-30);
+    float area = dot(dx, cross(dy, geometric_normal));
+    return mat2x3(cross(dy, geometric_normal), cross(geometric_normal, dx)) / (abs(area) > 1e-30 ? area : 1e-30);
 }
 
 // The gradients of u and v, from their changes along a pixel's x and y.
-mat2x3 uv_gradients(mat2x3 chart, vec2 dx, vec2 dy) {
-    return chart * transpose(mat2(dx, dy));
+mat2x3 uv_gradients(mat2x3 screen_basis, vec2 dx, vec2 dy) {
+    return screen_basis * transpose(mat2(dx, dy));
 }
 
 // The normal of a surface that is raised by a height with this gradient.

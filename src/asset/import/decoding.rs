@@ -9,7 +9,7 @@ use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, Rgb
 use super::job::{Job, Result};
 use super::{basis, limits, openexr};
 use crate::asset::checked::linear_to_srgb;
-use crate::asset::{Map, Picture, Pixels};
+use crate::asset::{ImageData, Map, Pixels};
 
 /// What an image is used for. Floats are linear, so as colours they have to be encoded like those of any other image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ impl From<Map> for Content {
     }
 }
 
-pub fn decode(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<Picture> {
+pub fn decode(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<ImageData> {
     if bytes.starts_with(&ktx2::MAGIC) {
         return basis::transcode(job, name, bytes);
     }
@@ -78,8 +78,8 @@ fn radiance(job: &Job, bytes: &[u8], pixel_bytes: usize) -> Result<DynamicImage>
     Ok(image.into())
 }
 
-pub fn from_rgba(name: &str, image: RgbaImage) -> Picture {
-    Picture { name: name.into(), size: image.dimensions().into(), pixels: Pixels::Rgba8(image.into_raw()) }
+pub fn from_rgba(name: &str, image: RgbaImage) -> ImageData {
+    ImageData { name: name.into(), size: image.dimensions().into(), pixels: Pixels::Rgba8(image.into_raw()) }
 }
 
 /// Takes a decoder that has read no more than the header.

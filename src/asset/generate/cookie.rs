@@ -1,4 +1,4 @@
-//! Pictures for spot lights to project.
+//! Images for spot lights to project.
 
 use std::f32::consts::TAU;
 
@@ -6,12 +6,12 @@ use glam::{UVec2, Vec2, Vec3, uvec2, vec3};
 
 use super::noise::{Noise, ramp};
 use crate::asset::checked::{Color, Count};
-use crate::asset::{Picture, Pixels};
+use crate::asset::{ImageData, Pixels};
 
 const SIZE: u32 = 512;
 
 /// A hot spot, the rings of a reflector, and the smudges on a lens.
-pub fn torch() -> Picture {
+pub fn torch() -> ImageData {
     let noise = Noise::new(Count(3));
     paint("torch", |point| {
         let radius = point.length() * (1.0 + 0.015 * noise.smooth(point / 2.0, [5, 5]));
@@ -24,7 +24,7 @@ pub fn torch() -> Picture {
 }
 
 /// A rose window: rings of stained glass in lead.
-pub fn window() -> Picture {
+pub fn window() -> ImageData {
     const GLASS: [[u32; 2]; 4] =
         [[0xffe9a8, 0xffe9a8], [0xe2452f, 0xffb63c], [0x3f78e8, 0x63c9e6], [0x4dbb68, 0xf6d35a]];
     paint("window", |point| {
@@ -39,13 +39,13 @@ pub fn window() -> Picture {
 }
 
 /// `light` takes points from -1 to 1 and gives linear colours.
-fn paint(name: &str, light: impl Fn(Vec2) -> Vec3) -> Picture {
+fn paint(name: &str, light: impl Fn(Vec2) -> Vec3) -> ImageData {
     let texel = |index: u32| {
         let point = (uvec2(index % SIZE, index / SIZE).as_vec2() + 0.5) / SIZE as f32 * 2.0 - 1.0;
-        // Near enough to sRGB for a picture that is itself made up.
+        // Near enough to sRGB for an image that is itself made up.
         (light(point).max(Vec3::ZERO).powf(1.0 / 2.2).extend(1.0) * 255.0).round().to_array().map(|value| value as u8)
     };
-    Picture {
+    ImageData {
         name: name.into(),
         size: UVec2::splat(SIZE),
         pixels: Pixels::Rgba8((0..SIZE * SIZE).flat_map(texel).collect()),

@@ -1,4 +1,4 @@
-//! The one pass that every picture goes through. `develop.frag` has the order of its effects.
+//! The one pass that every image goes through. `composite.frag` has the order of its effects.
 
 use ash::vk::Format;
 use glam::UVec2;
@@ -12,7 +12,7 @@ use crate::render::shaders::{self, Screen};
 use crate::settings::{AntiAliasing, BloomMode, ToneCurve};
 
 /// It holds sRGB values, which the shader encodes itself so as to dither them.
-const PICTURE_FORMAT: Format = Format::R8G8B8A8_UNORM;
+const OUTPUT_FORMAT: Format = Format::R8G8B8A8_UNORM;
 
 pub struct Effects<'a> {
     pub depth: &'a Image,
@@ -23,18 +23,18 @@ pub struct Effects<'a> {
 }
 
 #[derive(Clone)]
-pub struct Developer {
-    shader: shaders::Develop,
+pub struct Compositor {
+    shader: shaders::Composite,
     size: UVec2,
-    /// Light that is stored as sRGB, and that needs nothing done to it, is the picture already.
+    /// Light that is stored as sRGB, and that needs nothing done to it, is the image already.
     finished: Option<Image>,
 }
 
-impl Developer {
+impl Compositor {
     /// Shows `hdr` as it is.
     pub fn plain(frame: &Frame, hdr: &Image) -> Self {
         let (unused, supersample) = (frame.placeholders, frame.settings.supersample);
-        let shader = shaders::Develop {
+        let shader = shaders::Composite {
             hdr: hdr.bilinear(),
             eye: unused.buffer.clone(),
             bloom: unused.texture.clone(),
@@ -90,7 +90,7 @@ impl Developer {
             (shader.bloom_mode, shader.bloom) = (settings.bloom_mode as u32, bloom.bilinear());
             (shader.bloom_strength, shader.bloom_threshold) = (settings.bloom_strength, settings.bloom_threshold);
         }
-        let shaders::Develop { is_metered, is_dithered, has_dof, has_haze, has_tv, has_tiles, .. } = shader;
+        let shaders::Composite { is_metered, is_dithered, has_dof, has_haze, has_tv, has_tiles, .. } = shader;
         let has_effects = is_metered || is_dithered || has_dof || has_haze || has_tv || has_tiles;
         let is_resolved = settings.supersample == 1 && settings.aa == AntiAliasing::Off;
         let is_untouched = settings.tonemap == ToneCurve::None && settings.bloom_mode == BloomMode::Off && !has_effects;
@@ -98,18 +98,18 @@ impl Developer {
     }
 
     /// Tone-mapped and encoded.
-    pub fn picture(&self, graph: &mut Graph) -> Result<Image> {
+    pub fn image(&self, graph: &mut Graph) -> Result<Image> {
         if let Some(finished) = &self.finished {
             return Ok(finished.clone());
         }
-        let picture = graph.image("developed", ImageDesc::target(self.size, PICTURE_FORMAT))?;
-        graph.fullscreen("develop", self.shader.clone(), &picture).map(|()| picture)
+        let image = graph.image("developed", ImageDesc::target(self.size, OUTPUT_FORMAT))?;
+        graph.fullscreen("develop", self.shader.clone(), &image).map(|()| image)
     }
 
     /// What an `.exr` holds.
     pub fn linear(&self, graph: &mut Graph) -> Result<Image> {
         let linear = graph.image("linear", ImageDesc::target(self.size, Format::R32G32B32A32_SFLOAT))?;
-        let shader = shaders::Develop { stays_linear: true, ..self.shader.clone() };
+        let shader = shaders::Composite { stays_linear: true, ..self.shader.clone() };
         graph.fullscreen("develop.linear", shader, &linear).map(|()| linear)
     }
 }

@@ -5,20 +5,20 @@ use rayon::prelude::*;
 
 /// An image for materials. Whether it holds sRGB colour or linear data depends on the map that uses it.
 #[derive(Clone, Debug)]
-pub struct Picture {
+pub struct ImageData {
     pub name: String,
     pub size: UVec2,
     pub pixels: Pixels,
 }
 
-impl Picture {
+impl ImageData {
     /// `None` if it is compressed.
     pub fn rgba(&self) -> Option<&[u8]> {
         if let Pixels::Rgba8(bytes) = &self.pixels { Some(bytes) } else { None }
     }
 
-    /// A normal map for the heights in red, with those in alpha. `depth` is their range, as a share of the picture's
-    /// side. A compressed picture gives `None`.
+    /// A normal map for the heights in red, with those in alpha. `depth` is their range, as a share of the image's
+    /// side. A compressed image gives `None`.
     pub fn normals_from_heights(&self, depth: f32) -> Option<Self> {
         let (bytes, size) = (self.rgba()?, self.size.as_ivec2());
         let level = |at: IVec2| bytes[4 * (at.y.rem_euclid(size.y) * size.x + at.x.rem_euclid(size.x)) as usize];

@@ -1,4 +1,4 @@
-//! Finds and decodes the pictures that shaders name, and gathers the lightmaps.
+//! Finds and decodes the images that shaders name, and gathers the lightmaps.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -11,14 +11,14 @@ use super::files::{Files, without_extension};
 use super::limits;
 use super::lumps::{PAGE_SIDE, Page};
 use super::shader::{Shader, Source};
+use crate::asset::import::decoding::{Content, decode_rgba, from_rgba};
 use crate::asset::import::job::{Job, Result, quoted};
-use crate::asset::import::picture::{Content, decode_rgba, from_rgba};
-use crate::asset::{Picture, Pixels};
+use crate::asset::{ImageData, Pixels};
 
 /// Tried in turn, after the name as it is.
 const EXTENSIONS: [&str; 5] = ["tga", "jpg", "jpeg", "png", "bmp"];
 
-/// The sides at +X, +Y and +Z make the upper row of a sky box's picture, and their opposites the lower.
+/// The sides at +X, +Y and +Z make the upper row of a sky box's image, and their opposites the lower.
 const SKY_SIDES: [&str; 6] = ["rt", "bk", "up", "lf", "ft", "dn"];
 const LARGEST_SKY_SIDE: u32 = 2048;
 
@@ -31,16 +31,16 @@ pub fn load(
     files: &Files,
     shaders: &[Shader],
     excused: &BTreeSet<String>,
-) -> Result<HashMap<String, Picture>> {
+) -> Result<HashMap<String, ImageData>> {
     let mut wanted = BTreeSet::new();
     for stage in shaders.iter().flat_map(|shader| &shader.stages) {
         match &stage.source {
-            Source::Pictures { names, .. } => wanted.extend(names.iter().map(|name| (name, false))),
+            Source::Images { names, .. } => wanted.extend(names.iter().map(|name| (name, false))),
             Source::SkyBox(name) => wanted.extend([(name, true)]),
             Source::White | Source::Lightmap => {}
         }
     }
-    limits::PICTURES.check(wanted.len())?;
+    limits::IMAGES.check(wanted.len())?;
     let load = |(name, is_sky_box): (&String, bool)| {
         let found = if is_sky_box { sky_box(job, files, name)? } else { find(job, files, name)? };
         let image = found.unwrap_or_else(|cause| {
@@ -54,7 +54,7 @@ pub fn load(
     wanted.into_par_iter().map(load).collect()
 }
 
-/// The outer error, such as an archive past its limit, ends the loading. The inner one is only this picture's.
+/// The outer error, such as an archive past its limit, ends the loading. The inner one is only this image's.
 fn find(job: &Job, files: &Files, name: &str) -> Result<Result<RgbaImage>> {
     let others = EXTENSIONS.map(|extension| format!("{}.{extension}", without_extension(name)));
     for name in [name].into_iter().chain(others.iter().map(String::as_str)) {
@@ -96,11 +96,11 @@ pub fn brighten(stored: [u8; 3]) -> [u8; 3] {
     bright.map(|part| (part * 255 / strongest) as u8)
 }
 
-/// All lightmaps as one picture, so that faces with different ones can share a draw.
+/// All lightmaps as one image, so that faces with different ones can share a draw.
 pub struct Atlas {
     /// Columns and rows.
     pub pages: UVec2,
-    pub picture: Picture,
+    pub image: ImageData,
 }
 
 impl Atlas {
@@ -119,7 +119,7 @@ impl Atlas {
         });
         Self {
             pages,
-            picture: Picture { name: "lightmaps".into(), size, pixels: Pixels::Rgba8(texels.into_flattened()) },
+            image: ImageData { name: "lightmaps".into(), size, pixels: Pixels::Rgba8(texels.into_flattened()) },
         }
     }
 

@@ -23,7 +23,7 @@ const HALO_RADIUS: f32 = 40.0;
 const HALO_SOURCE: f32 = 3.0;
 
 #[derive(Default)]
-pub struct Seen {
+pub struct VisibleSurfaces {
     pub(super) draws: Vec<Draw>,
     pub halos: Vec<Halo>,
 }
@@ -39,10 +39,10 @@ pub(super) struct Draw {
     pub state: RasterState,
 }
 
-impl Seen {
+impl VisibleSurfaces {
     pub fn of(graph: &mut Graph, frame: &Frame) -> Result<Self> {
         let mut seen = Self::default();
-        for (&id, transform) in frame.scene.stage().world.query::<(&MapId, &WorldTransform)>().iter() {
+        for (&id, transform) in frame.scene.world().ecs.query::<(&MapId, &WorldTransform)>().iter() {
             let world_from_map = transform.0 * SCENE_FROM_MAP;
             if world_from_map.inverse().is_finite() {
                 seen.add(graph, frame, id, &world_from_map)?;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
-use super::{Extents, Stage};
+use super::{Extents, World};
 use crate::scene::assets::unique_number;
-use crate::scene::components::{Draped, Drawable, Moves, Owner, ParticleSource, WorldTransform};
+use crate::scene::components::{ClothMesh, Drawable, Moves, Owner, ParticleSource, WorldTransform};
 use crate::scene::placement::Placement;
 
 /// Names an object in the scene file's terms.
@@ -41,7 +41,7 @@ pub struct Selection {
 /// Marks a still entity that counts as moving while it is dragged.
 struct Lifted;
 
-impl Stage {
+impl World {
     pub(in crate::scene) fn object(&self, owner: Owner) -> &Object {
         &self.objects[owner.0 as usize]
     }
@@ -55,7 +55,7 @@ impl Stage {
     }
 
     pub(in crate::scene) fn selection_of(&self, object: Owner) -> Selection {
-        let mut all = self.world.query::<(Entity, &Owner)>().with::<&Drawable>();
+        let mut all = self.ecs.query::<(Entity, &Owner)>().with::<&Drawable>();
         let drawables = all.iter().filter(|(_, owner)| self.is_within(**owner, object)).map(|(entity, _)| entity);
         Selection { object, drawables: drawables.collect() }
     }
@@ -70,8 +70,8 @@ impl Stage {
         *self.offsets.entry(address).or_default() += offset;
         self.lift(object);
         let is_carried = |owner: Owner| is_within(&self.objects, owner, object);
-        let mut placements = self.world.query::<(&Owner, &mut Placement)>();
-        let mut sources = self.world.query::<(&Owner, &mut ParticleSource)>();
+        let mut placements = self.ecs.query::<(&Owner, &mut Placement)>();
+        let mut sources = self.ecs.query::<(&Owner, &mut ParticleSource)>();
         (placements.iter().map(|(owner, placement)| (*owner, placement)))
             .chain(sources.iter().map(|(owner, source)| (*owner, &mut source.placement)))
             .chain(self.actors.iter_mut().map(|actor| (actor.owner, &mut actor.placement)))
@@ -83,8 +83,8 @@ impl Stage {
             placement.shift(&frame, offset);
             simulation.shift_body(index, step, placement.clone().into_path());
         }
-        let mut cloths = self.world.query::<(&Owner, &Draped, &mut WorldTransform, &mut Moves)>();
-        for (_, &Draped(index), transform, moves) in cloths.iter().filter(|(owner, ..)| is_carried(**owner)) {
+        let mut cloths = self.ecs.query::<(&Owner, &ClothMesh, &mut WorldTransform, &mut Moves)>();
+        for (_, &ClothMesh(index), transform, moves) in cloths.iter().filter(|(owner, ..)| is_carried(**owner)) {
             self.cloths[index].shift(&frame, offset);
             simulation.cloths[index].shift(step, self.cloths[index].clone().into_path());
             (transform.0, moves.changed_at) = (Affine3A::from_translation(simulation.cloths[index].origin), Moves::NEW);
@@ -93,10 +93,10 @@ impl Stage {
 
     /// What was still before it was dragged is so again, just as if the file had put it there.
     pub(in crate::scene) fn set_down(&mut self) {
-        let lifted: Vec<_> = self.world.query::<Entity>().with::<&Lifted>().iter().collect();
+        let lifted: Vec<_> = self.ecs.query::<Entity>().with::<&Lifted>().iter().collect();
         for &entity in &lifted {
-            let (placement, ..) = self.world.remove::<(Placement, Moves, Lifted)>(entity).expect("`lift` added them");
-            self.world.insert_one(entity, WorldTransform(placement.at(0.0))).expect("it was just there");
+            let (placement, ..) = self.ecs.remove::<(Placement, Moves, Lifted)>(entity).expect("`lift` added them");
+            self.ecs.insert_one(entity, WorldTransform(placement.at(0.0))).expect("it was just there");
         }
         if !lifted.is_empty() {
             self.survey_the_still();
@@ -111,7 +111,7 @@ impl Stage {
     }
 
     fn lift(&mut self, object: Owner) {
-        let still: Vec<_> = (self.world.query::<(Entity, &Owner, &WorldTransform)>().without::<&Moves>().iter())
+        let still: Vec<_> = (self.ecs.query::<(Entity, &Owner, &WorldTransform)>().without::<&Moves>().iter())
             .filter(|(_, owner, _)| self.is_within(**owner, object))
             .map(|(entity, _, transform)| (entity, Placement::default().then(transform.0)))
             .collect();
@@ -119,19 +119,17 @@ impl Stage {
             return;
         }
         for (entity, placement) in still {
-            self.world
-                .insert(entity, (placement, Moves { changed_at: Moves::NEW }, Lifted))
-                .expect("it was just there");
+            self.ecs.insert(entity, (placement, Moves { changed_at: Moves::NEW }, Lifted)).expect("it was just there");
         }
         self.survey_the_still();
     }
 
     fn survey_the_still(&mut self) {
         self.still_extents = Extents::EMPTY;
-        let still = self.world.query_mut::<(&Drawable, &WorldTransform)>().with::<&Owner>().without::<&Moves>();
+        let still = self.ecs.query_mut::<(&Drawable, &WorldTransform)>().with::<&Owner>().without::<&Moves>();
         still.into_iter().for_each(|(drawable, transform)| self.still_extents.include(drawable, &transform.0, false));
         let now = unique_number();
-        (self.revisions.still, self.revisions.roster, self.revisions.casters) = (now, now, now);
+        (self.revisions.still, self.revisions.structure, self.revisions.casters) = (now, now, now);
     }
 }
 

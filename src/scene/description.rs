@@ -10,8 +10,8 @@ use super::actions::{Action, Effect};
 use super::builder::Builder;
 use super::file::{self, Source, Trigger};
 use super::prefab::{Body, Prefab, find_clip};
-use super::stage::{Arrival, Offsets, Stage};
 use super::workload::Load;
+use super::world::{Arrival, Offsets, World};
 use super::{Assets, footprint, maps, physical, studio};
 use crate::asset::checked::as_written;
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
@@ -25,7 +25,7 @@ const GRAVITY: f32 = 9.81;
 
 type Result<T> = std::result::Result<T, AssetError>;
 
-/// What a blueprint was made from, besides its path.
+/// What a description was made from, besides its path.
 pub enum Origin {
     Text {
         text: String,
@@ -39,7 +39,7 @@ pub enum Origin {
     Archive,
 }
 
-pub struct Blueprint {
+pub struct SceneDescription {
     pub path: PathBuf,
     pub origin: Origin,
     /// Where the paths in its settings start.
@@ -66,7 +66,7 @@ pub struct Blueprint {
     pub map_origin: Vec3,
 }
 
-impl Blueprint {
+impl SceneDescription {
     pub fn from_model(path: &Path, model: Arc<Model>) -> Result<Self> {
         let mut assets = Assets::new();
         let map_origin = model.origin;
@@ -140,7 +140,7 @@ impl Blueprint {
         let mut assets = builder.finish()?;
         let has_map = !assets.maps.is_empty();
         let gait = file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?;
-        let blueprint = Self {
+        let description = Self {
             path: source.path.clone(),
             origin,
             folder: source.resolve(""),
@@ -164,10 +164,10 @@ impl Blueprint {
             offsets: Offsets::new(),
             map_origin: Vec3::ZERO,
         };
-        blueprint.check_clips(source, its_path.as_deref())?;
-        blueprint.check_bodies(source)?;
-        blueprint.check_selections(source)?;
-        Ok(blueprint)
+        description.check_clips(source, its_path.as_deref())?;
+        description.check_bodies(source)?;
+        description.check_selections(source)?;
+        Ok(description)
     }
 
     pub fn environment(&self, path: &Path) -> Result<Arc<Environment>> {
@@ -187,7 +187,7 @@ impl Blueprint {
         let names = || all.iter().filter_map(|prefab| prefab.rigid.as_ref()?.name.as_deref());
         for action in &self.actions {
             if let Some(prefab) = action.effect.prefab().filter(|_| action.load != Load::default()) {
-                Stage::empty(self).spawn(self, prefab, Arrival::default())?;
+                World::empty(self).spawn(self, prefab, Arrival::default())?;
             }
             for trigger in &action.triggers {
                 if let Trigger::Touch(name) = trigger

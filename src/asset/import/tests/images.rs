@@ -26,8 +26,8 @@ pub fn ktx2_file() -> Vec<u8> {
     [&ktx2::MAGIC, header, bytemuck::bytes_of(&levels), format, &block.repeat(5)].concat()
 }
 
-fn picture(name: &str, bytes: &[u8]) -> Result<Picture, String> {
-    load_picture(&Folder::new().write(name, bytes)).inspect(contract::check_picture).map_err(|error| error.to_string())
+fn image(name: &str, bytes: &[u8]) -> Result<ImageData, String> {
+    load_image(&Folder::new().write(name, bytes)).inspect(contract::check_image).map_err(|error| error.to_string())
 }
 
 fn environment(bytes: &[u8]) -> Result<Environment, String> {
@@ -50,25 +50,21 @@ fn every_depth_and_format_becomes_rgba8() {
         ("palette.bmp", encode(grey, ImageFormat::Bmp)),
     ];
     for (name, bytes) in files {
-        assert_eq!(
-            texels(&picture(name, &bytes).unwrap()),
-            [0, 100, 200].map(|grey| [grey, grey, grey, 255]),
-            "{name}"
-        );
+        assert_eq!(texels(&image(name, &bytes).unwrap()), [0, 100, 200].map(|grey| [grey, grey, grey, 255]), "{name}");
     }
 }
 
 #[test]
 fn a_basis_texture_keeps_its_levels() {
-    let picture = picture("white.ktx2", &ktx2_file()).unwrap();
-    let Pixels::Bc7(levels) = &picture.pixels else { panic!("{picture:?}") };
-    assert_eq!((picture.size, Vec::from_iter(levels.iter().map(Vec::len))), (UVec2::new(8, 4), vec![32, 16, 16, 16]));
+    let image = image("white.ktx2", &ktx2_file()).unwrap();
+    let Pixels::Bc7(levels) = &image.pixels else { panic!("{image:?}") };
+    assert_eq!((image.size, Vec::from_iter(levels.iter().map(Vec::len))), (UVec2::new(8, 4), vec![32, 16, 16, 16]));
 }
 
 #[test]
 fn a_size_over_the_limit_is_refused() {
     let wide = encode(GrayImage::new(16_385, 1), ImageFormat::Png);
-    assert_mentions(&picture("wide.png", &wide).unwrap_err(), &["wide.png", "`16385`"]);
+    assert_mentions(&image("wide.png", &wide).unwrap_err(), &["wide.png", "`16385`"]);
     assert_mentions(&environment(b"#?RADIANCE\n\n-Y 90000 +X 90000\n").unwrap_err(), &["sky.hdr", "`90000`"]);
 }
 
@@ -133,5 +129,5 @@ fn every_kind_of_image_means_the_same_light() {
     assert_eq!(environment(&exposed).unwrap().pixels[0], [0.125, 0.0625, 0.03125]);
     // Half the light is 188 in sRGB.
     assert!((environment(&solid_png([188; 4])).unwrap().pixels[0][0] - 0.5).abs() < 0.005);
-    assert_eq!(texels(&picture("half.exr", &exr_file(&[("Y", 0.5)], None)).unwrap()), [[188, 188, 188, 255]]);
+    assert_eq!(texels(&image("half.exr", &exr_file(&[("Y", 0.5)], None)).unwrap()), [[188, 188, 188, 255]]);
 }
