@@ -3,34 +3,35 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use shader_compiler::Library;
+use shader_compiler::{Library, Textures};
 pub use shader_compiler::{Seam, Snippet};
 
 use crate::watch::Watch;
 
 include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
-static EMBEDDED: LazyLock<Library> = LazyLock::new(|| Library::of(Path::new("shaders"), FILES));
+static EMBEDDED: LazyLock<Library> =
+    LazyLock::new(|| Library::of(Path::new("shaders"), FILES).with(GENERATED.iter().copied()));
 
-/// The ids of the specialization constants `SURFACE_SNIPPET` and `DEFORM_SNIPPET`.
-const SNIPPET_CONSTANTS: [u32; 2] = [218, 303];
+/// The ids of the specialization constants `SURFACE_SNIPPETS` and `DEFORM_SNIPPET`.
+const SNIPPET_CONSTANTS: [u32; 2] = [200, 300];
 
 /// For each of a program's stages.
 pub type Spirv = Vec<Vec<u32>>;
 
-/// The numbers of a surface and of a deform snippet. 0 is none.
+/// The numbers of a list of surface snippets and of one of deform snippets. 0 is none.
 pub type Variant = [u32; 2];
 
 /// Compiles the snippet into a small program, so that its mistakes are found when it loads.
 pub fn check(snippet: &Snippet) -> Result<(), String> {
     let program = if snippet.seam == Seam::Surface { "shadow_cut_out" } else { "volume_caps" };
-    compile(&EMBEDDED, program, &[snippet]).map(drop).map_err(|message| snippet.blame(message))
+    compile(&EMBEDDED, program, Textures::Bound, &[snippet]).map(drop).map_err(|message| snippet.blame(message))
 }
 
-/// A snippet reaches its pipelines as a number in a specialization constant, so no pass has to know of it.
-#[derive(Default)]
+/// Snippets reach their pipelines as a number in a specialization constant, so no pass has to know of them.
 pub struct Variants {
-    snippets: Vec<Arc<Snippet>>,
+    textures: Textures,
+    snippets: Vec<Vec<Arc<Snippet>>>,
     /// Takes the place of the embedded GLSL.
     folder: Option<Library>,
     /// The folder has been read more than once.
@@ -38,9 +39,18 @@ pub struct Variants {
 }
 
 impl Variants {
-    pub fn number(&mut self, snippet: &Arc<Snippet>) -> u32 {
-        let known = self.snippets.iter().position(|known| known == snippet);
-        self.snippets.extend(known.is_none().then(|| snippet.clone()));
+    pub fn new(has_descriptor_indexing: bool) -> Self {
+        let textures = if has_descriptor_indexing { Textures::Indexed } else { Textures::Bound };
+        Self { textures, snippets: Vec::new(), folder: None, is_being_edited: false }
+    }
+
+    /// A draw has one snippet for a seam, and a ray all that it may meet.
+    pub fn number(&mut self, snippets: &[Arc<Snippet>]) -> u32 {
+        if snippets.is_empty() {
+            return 0;
+        }
+        let known = self.snippets.iter().position(|known| known == snippets);
+        self.snippets.extend(known.is_none().then(|| snippets.to_vec()));
         known.map_or(self.snippets.len(), |index| index + 1) as u32
     }
 
@@ -54,8 +64,8 @@ impl Variants {
         if variant == [0; 2] && (self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program))) {
             return Ok(None);
         }
-        let snippets = variant.iter().filter_map(|number| Some(&*self.snippets[number.checked_sub(1)? as usize]));
-        compile(library, program, &snippets.collect::<Vec<_>>()).map(Some)
+        let lists = variant.iter().filter_map(|number| Some(&self.snippets[number.checked_sub(1)? as usize]));
+        compile(library, program, self.textures, &Vec::from_iter(lists.flatten().map(|it| &**it))).map(Some)
     }
 
     /// A program can be broken by an edit while it is not in use. That must not close the window, so the build's
@@ -64,7 +74,7 @@ impl Variants {
         match self.compile(program, variant) {
             Err(error) if self.is_being_edited => {
                 tracing::error!("{error}");
-                Self { snippets: self.snippets.clone(), ..Self::default() }.compile(program, variant)
+                Self { snippets: self.snippets.clone(), folder: None, ..*self }.compile(program, variant)
             }
             compiled => compiled,
         }
@@ -74,7 +84,8 @@ impl Variants {
     pub fn reading(&self, folder: &Path) -> Result<Self, String> {
         let library = Library::read(folder).map_err(|error| error.to_string())?;
         library.paths().for_each(|path| Watch::note(&path));
-        Ok(Self { snippets: self.snippets.clone(), folder: Some(library), is_being_edited: self.folder.is_some() })
+        let folder = Some(library.with(GENERATED.iter().copied()));
+        Ok(Self { snippets: self.snippets.clone(), folder, is_being_edited: self.folder.is_some(), ..*self })
     }
 
     pub fn agrees_with(&self, other: &Self, program: &str) -> bool {
@@ -83,8 +94,8 @@ impl Variants {
     }
 }
 
-/// The name, main file and signature.
-fn listed(program: &str) -> &'static (&'static str, &'static str, u64) {
+/// The name, the main file, and the signature for each kind of `Textures`.
+fn listed(program: &str) -> &'static (&'static str, &'static str, [u64; 2]) {
     PROGRAMS.iter().find(|(name, ..)| *name == program).expect("the build lists every program")
 }
 
@@ -92,10 +103,10 @@ fn main_file(program: &str) -> &'static str {
     listed(program).1
 }
 
-fn compile(library: &Library, program: &str, snippets: &[&Snippet]) -> Result<Spirv, String> {
-    let &(_, main, signature) = listed(program);
-    let compiled = library.compile(main, snippets).map_err(|error| error.to_string())?;
-    if compiled.signature() != signature {
+fn compile(library: &Library, program: &str, textures: Textures, snippets: &[&Snippet]) -> Result<Spirv, String> {
+    let &(_, main, signatures) = listed(program);
+    let compiled = library.compile(main, textures, snippets).map_err(|error| error.to_string())?;
+    if compiled.signature() != signatures[textures as usize] {
         return Err(format!("{main}: its bindings, blocks, constants or inputs have changed, which takes a new build"));
     }
     Ok(compiled.spirv)

@@ -13,6 +13,7 @@
 //! ```
 
 mod app;
+#[macro_use]
 mod asset;
 mod atomic;
 mod cli;

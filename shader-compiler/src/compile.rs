@@ -16,6 +16,19 @@ pub enum Stage {
     Compute,
 }
 
+/// A program that tests for this is compiled both with it and without it.
+pub const INDEXING_MACRO: &str = "HAS_DESCRIPTOR_INDEXING";
+
+/// How a device reaches textures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Textures {
+    /// A draw binds its own.
+    #[default]
+    Bound,
+    /// By number, in an array of all that the scene has.
+    Indexed,
+}
+
 /// A file's text, and its path as errors and debuggers show it.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Text {
@@ -25,8 +38,17 @@ pub struct Text {
 
 /// The result keeps its names and source for reflection and RenderDoc, and is not optimised: drivers do that anyway.
 /// Lavapipe 26.2 would make pipelines four times as fast from optimised SPIR-V, but crashes when it runs some of them.
-pub fn compile(source: &Text, stage: Stage, include: impl Fn(&str) -> Option<Text>) -> Result<Vec<u32>> {
+pub fn compile(
+    source: &Text,
+    stage: Stage,
+    textures: Textures,
+    include: impl Fn(&str) -> Option<Text>,
+) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
+    options.add_macro_definition(&format!("{stage:?}_STAGE").to_uppercase(), None);
+    if textures == Textures::Indexed {
+        options.add_macro_definition(INDEXING_MACRO, None);
+    }
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     options.set_generate_debug_info();
     options.set_warnings_as_errors();

@@ -7,7 +7,9 @@
 mod compile;
 mod constants;
 mod data;
+pub mod generated;
 mod library;
+mod preamble;
 mod program;
 mod reflect;
 mod snippet;
@@ -15,31 +17,40 @@ mod snippet;
 use std::fs;
 use std::path::Path;
 
+pub use compile::Textures;
 pub use library::{Compiled, Library};
 pub use snippet::{Seam, Snippet};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Compiles everything under `root` into `output`. `sources.rs` there embeds the GLSL and each program's signature.
-pub fn build(root: &Path, output: &Path) -> Result<()> {
-    let (library, mut types, mut signatures) = (Library::read(root)?, data::Types::default(), Vec::new());
+/// Compiles everything under `root` into `output`. `sources.rs` there embeds the GLSL and each program's signatures.
+/// `generated` has the names and texts of more files to include.
+pub fn build(root: &Path, generated: &[(&str, &str)], output: &Path) -> Result<()> {
+    let (folder, library) = (Library::read(root)?, Library::read(root)?.with(generated.iter().copied()));
+    let (mut types, mut signatures) = (data::Types::default(), Vec::new());
     for (name, main) in library.programs() {
-        let Compiled { spirv, interface } = library.compile(main, &[])?;
-        for (&stage, words) in interface.stages.iter().zip(spirv) {
-            let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-            fs::write(output.join(program::spirv_name(name, stage)), bytes)?;
-        }
-        program::declare(&mut types, name, &interface).map_err(|error| format!("{main}: {error}"))?;
-        signatures.push((name, main, interface.signature()));
+        let compile = |textures| -> Result<_> {
+            let Compiled { spirv, interface } = library.compile(main, textures, &[])?;
+            for (&stage, words) in interface.stages.iter().zip(spirv) {
+                let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
+                fs::write(output.join(program::spirv_name(name, stage, textures)), bytes)?;
+            }
+            Ok(interface)
+        };
+        let bound = compile(Textures::Bound)?;
+        let indexed = library.has_two_bodies(main).then(|| compile(Textures::Indexed)).transpose()?;
+        program::declare(&mut types, name, &bound, indexed.as_ref()).map_err(|error| format!("{main}: {error}"))?;
+        signatures.push((name, main, [&bound, indexed.as_ref().unwrap_or(&bound)].map(|it| it.signature())));
     }
-    let folder = std::path::absolute(root)?;
+    let path = std::path::absolute(root)?;
     let files: String =
-        library.files().map(|(name, _)| format!("({name:?}, include_str!({:?})),\n", folder.join(name))).collect();
+        folder.files().map(|(name, _)| format!("({name:?}, include_str!({:?})),\n", path.join(name))).collect();
     let sources = format!(
-        "static FILES: &[(&str, &str)] = &[{files}];\nstatic PROGRAMS: &[(&str, &str, u64)] = &{signatures:?};\n"
+        "static FILES: &[(&str, &str)] = &[{files}];\nstatic GENERATED: &[(&str, &str)] = &{generated:?};\n\
+         static PROGRAMS: &[(&str, &str, [u64; 2])] = &{signatures:?};\n"
     );
     fs::write(output.join("sources.rs"), sources)?;
-    let constants: String = library.files().map(|(name, glsl)| constants::module(name, glsl)).collect();
+    let constants: String = folder.files().map(|(name, glsl)| constants::module(name, glsl)).collect();
     Ok(fs::write(output.join("shaders.rs"), types.source() + &constants)?)
 }
 

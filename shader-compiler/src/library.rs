@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Result;
-use crate::compile::{Stage, Text, compile};
+use crate::compile::{INDEXING_MACRO, Stage, Text, Textures, compile};
 use crate::reflect::Interface;
 use crate::snippet::Snippet;
+use crate::{Result, preamble};
 
 const FULLSCREEN_VERTEX_SHADER: &str = "lib/fullscreen.vert";
 const EXTENSIONS: [&str; 4] = ["comp", "frag", "vert", "glsl"];
@@ -58,6 +58,12 @@ impl Library {
         Ok(Self { root: root.into(), files })
     }
 
+    /// With files that are not in the folder.
+    pub fn with<'a>(mut self, generated: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        self.files.extend(generated.into_iter().map(|(name, glsl)| (name.into(), glsl.into())));
+        self
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.files.keys().map(|name| self.root.join(name))
     }
@@ -81,24 +87,26 @@ impl Library {
         needed.all(|file| self.files.get(file) == other.files.get(file))
     }
 
+    /// Whether the program's source depends on `Textures`.
+    pub(crate) fn has_two_bodies(&self, main: &str) -> bool {
+        let mut needed = self.stages(main).into_iter().flat_map(|(_, file)| self.includes(file));
+        needed.any(|file| self.files.get(file).is_some_and(|glsl| glsl.contains(INDEXING_MACRO)))
+    }
+
     /// The program of this compute or fragment shader. Each snippet goes into the stages that have its seam.
-    pub fn compile(&self, main: &str, snippets: &[&Snippet]) -> Result<Compiled> {
+    pub fn compile(&self, main: &str, textures: Textures, snippets: &[&Snippet]) -> Result<Compiled> {
         let mut compiled = Compiled { spirv: Vec::new(), interface: Interface::default() };
         for (stage, file) in self.stages(main) {
             let mut source = self.text(file).ok_or_else(|| format!("{} is missing", self.root.join(file).display()))?;
             let includes = self.includes(file);
-            let snippets: Vec<_> = snippets.iter().filter(|it| includes.contains(it.seam.caller())).collect();
+            let snippets: Vec<_> = snippets.iter().copied().filter(|it| includes.contains(it.seam.caller())).collect();
             // At the very top, a snippet can use nothing of the renderer's, and so cannot come to depend on it.
             let after_version =
                 source.glsl.find("#version").and_then(|at| Some(at + source.glsl[at..].find('\n')? + 1));
-            for snippet in &snippets {
-                source.glsl.insert_str(after_version.unwrap_or(0), &snippet.preamble());
-            }
-            let include = |name: &str| {
-                let own = snippets.iter().find(|snippet| snippet.seam.function() == name);
-                own.map(|snippet| snippet.text.clone()).or_else(|| self.text(name))
-            };
-            let spirv = compile(&source, stage, include).map_err(|error| Snippet::in_own_words(&error.to_string()))?;
+            source.glsl.insert_str(after_version.unwrap_or(0), &preamble::of(&snippets));
+            let include = |name: &str| preamble::own_text(&snippets, name).or_else(|| self.text(name));
+            let spirv = compile(&source, stage, textures, include);
+            let spirv = spirv.map_err(|error| preamble::in_own_words(&error.to_string()))?;
             compiled.interface.add(stage, &spirv).map_err(|error| format!("{}: {error}", source.path))?;
             compiled.spirv.push(spirv);
         }

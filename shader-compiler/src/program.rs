@@ -7,22 +7,29 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use spirq::ty::{AccessType, DescriptorType};
 
 use crate::Result;
-use crate::compile::Stage;
+use crate::compile::{Stage, Textures};
 use crate::data::Types;
 use crate::reflect::{Descriptor, Interface};
 
 /// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
 /// programs: its set and bindings, the field that holds it, and its name.
-const INCLUDES: [(u32, Range<u32>, &str, &str); 8] = [
+const INCLUDES: [(u32, Range<u32>, &str, &str); 12] = [
     (1, 0..10, "lights", "LightInputs"),
     (1, 10..30, "shadows", "ShadowInputs"),
     (1, 30..40, "ambient", "AmbientInputs"),
     (1, 40..50, "medium", "MediumInputs"),
-    (1, 50..70, "map", "MapInputs"),
+    (1, 50..70, "level", "LevelInputs"),
     (1, 70..80, "gbuffer", "GbufferInputs"),
+    (1, 80..90, "screen", "ScreenInputs"),
+    (1, 90..100, ALWAYS_THE_SAME, "SamplerInputs"),
     (2, 0..100, "material", "MaterialInputs"),
-    (3, 0..100, "deform", "DeformInputs"),
+    (3, 0..50, "deform", "DeformInputs"),
+    (3, 50..80, "geometry", "GeometryInputs"),
+    (3, 80..100, "deformed", "DeformedInputs"),
 ];
+
+/// No pass has to give this include: it takes its `Default`.
+const ALWAYS_THE_SAME: &str = "";
 
 /// The specialization constant 100 s + b belongs with binding b of set s.
 const CONSTANTS_PER_SET: u32 = 100;
@@ -30,17 +37,27 @@ const CONSTANTS_PER_SET: u32 = 100;
 /// What every device offers.
 const MAX_PUSH_BYTES: usize = 128;
 
-pub fn spirv_name(program: &str, stage: Stage) -> String {
-    format!("{program}.{stage:?}.spv")
+/// Apple's limit, for each stage.
+const MAX_SAMPLERS: u32 = 16;
+
+pub fn spirv_name(program: &str, stage: Stage, textures: Textures) -> String {
+    format!("{program}.{stage:?}.{textures:?}.spv")
 }
 
-pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface) -> Result<()> {
-    let mut own = InputStruct::of(types, interface, 0, 0..CONSTANTS_PER_SET)?;
+/// `indexed` is the program's other body, if it has two. An array that has no length there is a table of textures.
+pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface, indexed: Option<&Interface>) -> Result<()> {
+    check_samplers(interface)?;
+    let tables = tables(interface, indexed)?;
+    let mut own = InputStruct::of(types, interface, &tables, 0, 0..CONSTANTS_PER_SET)?;
     for (set, bindings, field, name) in INCLUDES {
-        let shared = InputStruct::of(types, interface, set, bindings)?;
-        if !shared.fields.is_empty() {
-            types.insert(name, shared.source(name))?;
-            own.add(field, name, &format!("self.{field}.add_to(arguments)"))?;
+        let shared = InputStruct::of(types, interface, &tables, set, bindings)?;
+        if shared.fields.is_empty() {
+            continue;
+        }
+        types.insert(name, shared.source(name))?;
+        match field {
+            ALWAYS_THE_SAME => writeln!(own.statements, "        {name}::default().add_to(arguments);")?,
+            _ => own.add(field, name, &format!("self.{field}.add_to(arguments)"))?,
         }
     }
     let mut push_bytes = 0;
@@ -54,7 +71,7 @@ pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface) -> Res
         return Err(format!("{push_bytes} bytes of push constants; the limit is {MAX_PUSH_BYTES}").into());
     }
     let name = file_stem.to_upper_camel_case();
-    let program = describe_program(file_stem, interface, push_bytes)?;
+    let program = describe_program(file_stem, interface, &tables, push_bytes)?;
     // A static, unlike a constant, is not copied into its users, so editing a shader does not rebuild them.
     let program_name = file_stem.to_uppercase();
     let shader = format!(
@@ -64,6 +81,29 @@ pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface) -> Res
     types.insert(&name, own.source(&name) + &shader)
 }
 
+fn check_samplers(interface: &Interface) -> Result<()> {
+    let is_sampler = |kind: &_| matches!(kind, DescriptorType::Sampler() | DescriptorType::CombinedImageSampler());
+    for stage in &interface.stages {
+        let samplers = interface.descriptors.values().filter(|it| is_sampler(&it.kind) && it.stages.contains(stage));
+        let count: u32 = samplers.map(|it| it.count).sum();
+        if count > MAX_SAMPLERS {
+            return Err(format!("{count} samplers in the {stage:?} stage; the limit is {MAX_SAMPLERS}").into());
+        }
+    }
+    Ok(())
+}
+
+/// By set and binding. Vulkan lets only the last binding of a set vary in length.
+fn tables(bound: &Interface, indexed: Option<&Interface>) -> Result<Vec<(u32, u32)>> {
+    let Some(indexed) = indexed else { return Ok(Vec::new()) };
+    if !bound.descriptors.keys().eq(indexed.descriptors.keys()) {
+        return Err("its two bodies have different bindings".into());
+    }
+    let tables: Vec<_> = indexed.descriptors.iter().filter(|(_, it)| it.count == 0).map(|(place, _)| *place).collect();
+    let is_last = |&(set, binding): &(u32, u32)| bound.descriptors.range((set, binding)..(set + 1, 0)).count() == 1;
+    if tables.iter().all(is_last) { Ok(tables) } else { Err("a table of textures has to be last in its set".into()) }
+}
+
 #[derive(Default)]
 struct InputStruct {
     fields: String,
@@ -71,13 +111,21 @@ struct InputStruct {
 }
 
 impl InputStruct {
-    fn of(types: &mut Types, interface: &Interface, set: u32, bindings: Range<u32>) -> Result<Self> {
+    fn of(
+        types: &mut Types,
+        interface: &Interface,
+        tables: &[(u32, u32)],
+        set: u32,
+        bindings: Range<u32>,
+    ) -> Result<Self> {
         let mut inputs = Self::default();
-        for (_, descriptor) in interface.descriptors.range((set, bindings.start)..(set, bindings.end)) {
+        for (place, descriptor) in interface.descriptors.range((set, bindings.start)..(set, bindings.end)) {
             declare_content(types, descriptor)?;
             let (name, (handle, ..)) = (&descriptor.name, classify(descriptor)?);
+            let single = format!("arguments.resources([self.{name}])");
             match descriptor.count {
-                1 => inputs.add(name, handle, &format!("arguments.resources([self.{name}])"))?,
+                _ if tables.contains(place) => inputs.add(name, "TextureTable", &single)?,
+                1 => inputs.add(name, handle, &single)?,
                 count => {
                     inputs.add(name, &format!("[{handle}; {count}]"), &format!("arguments.resources(self.{name})"))?
                 }
@@ -118,8 +166,9 @@ fn declare_content(types: &mut Types, descriptor: &Descriptor) -> Result<()> {
 fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, AccessType)> {
     Ok(match descriptor.kind {
         DescriptorType::CombinedImageSampler() => ("Sampled", "COMBINED_IMAGE_SAMPLER", AccessType::ReadOnly),
-        // For `texelFetch` alone. It does not count against a device's limit on samplers, which can be as low as 32.
-        DescriptorType::SampledImage() => ("Sampled", "SAMPLED_IMAGE", AccessType::ReadOnly),
+        DescriptorType::SampledImage() => ("Image", "SAMPLED_IMAGE", AccessType::ReadOnly),
+        DescriptorType::Sampler() => ("SamplerDesc", "SAMPLER", AccessType::ReadOnly),
+        DescriptorType::AccelStruct() => ("AccelerationStructure", "ACCELERATION_STRUCTURE_KHR", AccessType::ReadOnly),
         DescriptorType::StorageImage(access) => ("Image", "STORAGE_IMAGE", access),
         // Dynamic, so that a set stays the same wherever a frame happens to put its uniforms.
         DescriptorType::UniformBuffer() => ("Buffer", "UNIFORM_BUFFER_DYNAMIC", AccessType::ReadOnly),
@@ -129,12 +178,17 @@ fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, Acce
 }
 
 /// A `gpu::Program` literal.
-fn describe_program(name: &str, interface: &Interface, push_bytes: usize) -> Result<String> {
+fn describe_program(name: &str, interface: &Interface, tables: &[(u32, u32)], push_bytes: usize) -> Result<String> {
     let flag = |stage: &Stage| format!("vk::ShaderStageFlags::{}", format!("{stage:?}").to_uppercase());
-    let mut stages = String::new();
+    let embedded = |stage: &Stage, textures| {
+        format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{}\"))", spirv_name(name, *stage, textures))
+    };
+    let (mut stages, mut indexed) = (String::new(), String::new());
     for stage in &interface.stages {
-        let file = spirv_name(name, *stage);
-        write!(stages, "({}, include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{file}\"))), ", flag(stage))?;
+        write!(stages, "({}, {}), ", flag(stage), embedded(stage, Textures::Bound))?;
+        if !tables.is_empty() {
+            write!(indexed, "{}, ", embedded(stage, Textures::Indexed))?;
+        }
     }
     let mut sets = String::new();
     for set in 0..interface.descriptors.keys().last().map_or(0, |(set, _)| set + 1) {
@@ -145,18 +199,19 @@ fn describe_program(name: &str, interface: &Interface, push_bytes: usize) -> Res
             write!(
                 sets,
                 "\n                Slot {{ binding: {binding}, kind: vk::DescriptorType::{kind}, count: {}, \
-                 stages: vk::ShaderStageFlags::from_raw({stages}.as_raw()), reads: {}, writes: {} }},",
+                 stages: vk::ShaderStageFlags::from_raw({stages}.as_raw()), reads: {}, writes: {}, is_table: {} }},",
                 descriptor.count,
                 access != AccessType::WriteOnly,
                 access != AccessType::ReadOnly,
+                tables.contains(&(set, *binding)),
             )?;
         }
         sets += "],";
     }
     let Interface { vertex_inputs, group_size, .. } = interface;
     Ok(format!(
-        "Program {{\n        name: {name:?},\n        stages: &[{stages}],\n        sets: &[{sets}],\n        \
-         push_bytes: {push_bytes},\n        vertex_inputs: {vertex_inputs},\n        \
+        "Program {{\n        name: {name:?},\n        stages: &[{stages}],\n        indexed: &[{indexed}],\n        \
+         sets: &[{sets}],\n        push_bytes: {push_bytes},\n        vertex_inputs: {vertex_inputs},\n        \
          group_size: {group_size:?},\n    }}"
     ))
 }

@@ -1,13 +1,8 @@
 //! A user's own `surface()` or `deform()`.
-//!
-//! Every name that a snippet declares gets a prefix, so that it can never clash with one of the renderer's, today's or
-//! a later one.
 
 use std::collections::BTreeSet;
 
 use crate::compile::Text;
-
-const PREFIXES: [&str; 2] = ["own_surface_", "own_deform_"];
 
 /// Outside a function or its parameters, these would change how the program is bound.
 const INTERFACE_WORDS: [&str; 6] = ["layout", "uniform", "buffer", "in", "out", "shared"];
@@ -21,7 +16,6 @@ pub enum Seam {
 }
 
 impl Seam {
-    /// Also the name by which `snippet/` includes the user's text.
     pub fn function(self) -> &'static str {
         ["surface", "deform"][self as usize]
     }
@@ -45,8 +39,8 @@ pub struct Snippet {
     /// It may make holes, so shadows have to run it too.
     pub discards: bool,
     pub(crate) text: Text,
-    globals: BTreeSet<String>,
-    macros: BTreeSet<String>,
+    pub(crate) globals: BTreeSet<String>,
+    pub(crate) macros: BTreeSet<String>,
 }
 
 impl std::fmt::Debug for Snippet {
@@ -97,14 +91,6 @@ impl Snippet {
         Ok(Self { seam, discards, text: Text { path, glsl }, globals, macros })
     }
 
-    /// What goes before a program's own source.
-    pub(crate) fn preamble(&self) -> String {
-        let prefix = PREFIXES[self.seam as usize];
-        let renames: String = self.globals.iter().map(|name| format!("#define {name} {prefix}{name}\n")).collect();
-        let ends: String = self.globals.iter().chain(&self.macros).map(|name| format!("#undef {name}\n")).collect();
-        format!("{renames}#include \"snippet/{}.glsl\"\n{ends}", self.seam.function())
-    }
-
     /// For a program that compiles without the snippet: an error in one of its files can only be the snippet's.
     pub fn blame(&self, message: String) -> String {
         let (Text { path, glsl }, function) = (&self.text, self.seam.function());
@@ -120,11 +106,6 @@ impl Snippet {
             Some(line) => format!("{path}:{}: error: the function has to be `{}`", line + 1, self.seam.signature()),
             None => format!("{path}:{}: error: at the end of the file: {cause}", glsl.trim_end().lines().count()),
         }
-    }
-
-    /// A compiler's message, without the prefixes.
-    pub(crate) fn in_own_words(message: &str) -> String {
-        PREFIXES.iter().fold(message.to_owned(), |message, prefix| message.replace(prefix, ""))
     }
 }
 

@@ -3,10 +3,10 @@ use std::fs;
 fn generate(shaders: &[(&str, &str)]) -> Result<String, String> {
     let (root, output) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     for (name, body) in shaders {
-        let source = format!("#version 460\nlayout(local_size_x = 32) in;\n{body}\nvoid main() {{}}\n");
+        let source = format!("#version 460\n{body}\nlayout(local_size_x = 32) in;\nvoid main() {{}}\n");
         fs::write(root.path().join(name), source).unwrap();
     }
-    crate::build(root.path(), output.path()).map_err(|error| error.to_string())?;
+    crate::build(root.path(), &[], output.path()).map_err(|error| error.to_string())?;
     Ok(fs::read_to_string(output.path().join("shaders.rs")).unwrap())
 }
 
@@ -38,12 +38,62 @@ fn mistakes_fail_the_build_by_name() {
     assert!(generate(&[("a.comp", &block("float x[4];"))]).unwrap_err().contains("gaps"));
     let push = "layout(push_constant) uniform Push { mat4 a; mat4 b; float c; };";
     assert!(generate(&[("a.comp", push)]).unwrap_err().contains("132 bytes"));
-    assert!(generate(&[("a.comp", "float x = y;")]).unwrap_err().contains("a.comp:3"));
+    assert!(generate(&[("a.comp", "float x = y;")]).unwrap_err().contains("a.comp:2"));
+}
+
+#[test]
+fn images_samplers_and_acceleration_structures_are_bound_apart() {
+    let body = "#extension GL_EXT_ray_query : require
+                layout(binding = 0) uniform texture2D image;
+                layout(binding = 1) uniform sampler filters[2];
+                layout(binding = 2) uniform accelerationStructureEXT scene;";
+    let source = generate(&[("a.comp", body)]).unwrap();
+    for field in ["image: Image,", "filters: [SamplerDesc; 2],", "scene: AccelerationStructure,"] {
+        assert!(source.contains(field), "{field} is not in {source}");
+    }
+    assert!(source.contains("DescriptorType::SAMPLER, count: 2") && source.contains("ACCELERATION_STRUCTURE_KHR"));
+}
+
+#[test]
+fn a_seventeenth_sampler_fails_the_build() {
+    let with = |count| {
+        let body = format!(
+            "layout(binding = 0) uniform sampler2D combined[10]; layout(binding = 1) uniform sampler apart[{count}];
+             layout(binding = 2) uniform texture2D images[40];"
+        );
+        generate(&[("a.comp", &body)])
+    };
+    assert!(with(6).is_ok());
+    assert!(with(7).unwrap_err().contains("a.comp: 17 samplers"));
+}
+
+#[test]
+fn an_array_without_a_length_under_indexing_is_a_table() {
+    let table = "#extension GL_EXT_nonuniform_qualifier : require
+                 #ifdef HAS_DESCRIPTOR_INDEXING\nlayout(binding = 1) uniform texture2D all[];
+                 #else\nlayout(binding = 1) uniform texture2D all[3];\n#endif
+                 layout(binding = 0) uniform sampler nearest; layout(push_constant) uniform P { uint n; };
+                 vec4 read() {\n#ifdef HAS_DESCRIPTOR_INDEXING
+                 return textureLod(sampler2D(all[n], nearest), vec2(0), 0);\n#else\nreturn vec4(0);\n#endif\n}";
+    let source = generate(&[("a.comp", table)]).unwrap();
+    assert!(source.contains("all: TextureTable,") && source.contains("a.Compute.Indexed.spv"), "{source}");
+    let followed = format!("{table}\nlayout(binding = 2) uniform sampler late;");
+    assert!(generate(&[("a.comp", &followed)]).unwrap_err().contains("last in its set"));
+}
+
+#[test]
+fn enums_are_numbered_as_rust_numbers_them() {
+    let rust = "enum Other { A }\npub enum SolidKind {\n /// Soft, white.\n #[default]\n Clouds,\n OldWood,\n}
+                choice!(Mode { Off \"off\", On \"on\" });\nenum Shape { Ball(f32) }";
+    let constants = |name| crate::generated::enum_constants(rust, name).map_err(|error| error.to_string());
+    let expected = "const uint SOLID_KIND_CLOUDS = 0;\nconst uint SOLID_KIND_OLD_WOOD = 1;\n";
+    assert_eq!(constants("SolidKind").unwrap(), format!("{expected}const uint SOLID_KIND_COUNT = 2;\n"));
+    assert!(constants("Mode").unwrap().contains("MODE_ON = 1;"));
+    assert!(constants("Shape").unwrap_err().contains("fields") && constants("Nothing").is_err());
 }
 
 fn renamed(glsl: &str) -> Vec<String> {
-    let preamble = crate::Snippet::new(crate::Seam::Deform, "it.glsl", glsl).unwrap().preamble();
-    preamble.lines().filter_map(|line| Some(line.strip_prefix("#define ")?.split(' ').next()?.into())).collect()
+    crate::Snippet::new(crate::Seam::Deform, "it.glsl", glsl).unwrap().globals.into_iter().collect()
 }
 
 #[test]

@@ -5,7 +5,7 @@
 
 #include "lib/surface_gradient.glsl"
 #include "lib/gbuffer.glsl"
-#include "lib/material.glsl"
+#include "lib/textures.glsl"
 
 // Cosines between a surface and the box's +Y over which the decal comes in. Steeper surfaces would smear it.
 const vec2 FACING_FADE = vec2(0.05, 0.25);
@@ -22,7 +22,8 @@ layout(set = 0, binding = 4) uniform sampler2D normals;
 
 layout(location = 0) flat in vec3 middle;
 layout(location = 1) flat in vec3 instance_tint;
-layout(location = 2) flat in mat3 box_from_world;
+layout(location = 2) flat in uint material_number;
+layout(location = 3) flat in mat3 box_from_world;
 
 layout(location = 0) out vec4 albedo;
 layout(location = 1) out vec4 normal;
@@ -36,7 +37,7 @@ vec2 uv_step(vec3 position, vec3 geometric_normal, vec3 neighbour) {
     return (box_from_world * step).xz;
 }
 
-#define READ_DECAL(map) (has_map(map) ? textureGrad(maps[map], uv, dx, dy) : vec4(1.0))
+#define READ_DECAL(map) (HAS_MAP(m, map) ? READ_TEXTURE_GRAD(m, map, TexturePlace(uv, dx, dy)) : vec4(1.0))
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -55,18 +56,20 @@ void main() {
     vec2 dy = uv_step(position, geometric_normal, position_at(screen + vec2(0.0, pixel_size.y), depth));
     mat3 axes = transpose(box_from_world);
 
-    vec4 color = factors.base_color * READ_DECAL(BASE_COLOR_MAP);
-    float alpha = color.a * READ_DECAL(OPACITY_MAP).r;
-    alpha = IS_CUT_OUT ? step(factors.alpha_cutoff, alpha) : alpha;
+    Material m = material_of(material_number);
+    vec4 color = PARAMETER(m, base_color) * READ_DECAL(MAP_BASE_COLOR);
+    float alpha = color.a * READ_DECAL(MAP_OPACITY).r;
+    alpha = HAS(m, CUT_OUT) ? step(FACTOR(m, alpha_cutoff), alpha) : alpha;
     alpha *= smoothstep(FACING_FADE.x, FACING_FADE.y, dot(geometric_normal, safe_normalize(axes[1])));
     alpha *= saturate((0.5 - abs(inside.y)) / END_FADE);
     albedo = vec4(color.rgb * instance_tint, alpha);
-    material = vec4(factors.roughness * READ_DECAL(METALLIC_ROUGHNESS_MAP).g, encoded_geometric_normal, alpha);
+    material = vec4(PARAMETER(m, roughness) * READ_DECAL(MAP_METALLIC_ROUGHNESS).g, encoded_geometric_normal, alpha);
     // The bumps underneath show through, as under paint.
     normal = vec4(0.0);
-    if (has_map(NORMAL_MAP)) {
+    if (HAS_MAP(m, MAP_NORMAL)) {
         vec3 under = decode_normal(texelFetch(normals, pixel, 0).rg);
-        vec3 turned = bumped_by_map(under, mat2x3(axes[0], axes[2]), READ_DECAL(NORMAL_MAP).rgb, factors.normal_scale);
+        vec3 texel = READ_DECAL(MAP_NORMAL).rgb;
+        vec3 turned = bumped_by_map(under, mat2x3(axes[0], axes[2]), texel, PARAMETER(m, normal_scale));
         float weight = geometric_normal.y > LOWEST_BLENDED_NORMAL ? alpha : step(0.5, alpha);
         normal = vec4(encode_normal(turned), 0.0, weight);
     }

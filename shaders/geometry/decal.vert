@@ -5,7 +5,8 @@
 
 layout(location = 0) flat out vec3 middle;
 layout(location = 1) flat out vec3 instance_tint;
-layout(location = 2) flat out mat3 box_from_world; // The box runs from -0.5 to 0.5.
+layout(location = 2) flat out uint material_number;
+layout(location = 3) flat out mat3 box_from_world; // The box runs from -0.5 to 0.5.
 
 void main() {
     Placement placement = placement_of(slot);
@@ -13,5 +14,6 @@ void main() {
     project_vertex(placement, deformation);
     middle = placement.translation;
     instance_tint = tint_of(slot);
+    material_number = instances[slot].material;
     box_from_world = inverse(placement.linear);
 }

@@ -5,5 +5,5 @@
 #include "geometry/gbuffer_outputs.glsl"
 
 void main() {
-    store(surface());
+    store(fragment_surface(fragment_hit()));
 }

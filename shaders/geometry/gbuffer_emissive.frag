@@ -7,7 +7,7 @@
 layout(location = 3) out vec4 radiance;
 
 void main() {
-    Surface s = surface();
+    Surface s = fragment_surface(fragment_hit());
     store(s);
     radiance = vec4(storable(s.emissive), 0.0);
 }

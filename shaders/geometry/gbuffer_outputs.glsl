@@ -2,8 +2,8 @@
 #ifndef GBUFFER_OUTPUTS_GLSL
 #define GBUFFER_OUTPUTS_GLSL
 
+#include "lib/fragment_surface.glsl"
 #include "lib/gbuffer.glsl"
-#include "lib/surface.glsl"
 
 layout(constant_id = 0) const bool IS_SHADED_FORWARD = false;
 layout(constant_id = 1) const bool STORES_GEOMETRIC_NORMAL = true;
@@ -14,7 +14,7 @@ layout(location = 2) out vec4 material;
 
 void store(Surface s) {
     cut_out(s);
-    uint model = IS_UNLIT || IS_SHADED_FORWARD ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
+    uint model = DRAW_HAS(UNLIT) || IS_SHADED_FORWARD ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
     albedo = vec4(s.base_color, s.occlusion);
     normal = encode_normal(s.normal);
     s.geometric_normal = STORES_GEOMETRIC_NORMAL ? s.geometric_normal : vec3(0.0, 1.0, 0.0);

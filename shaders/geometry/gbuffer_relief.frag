@@ -8,7 +8,7 @@ layout(location = 3) out vec4 radiance;
 layout(depth_less) out float gl_FragDepth;
 
 void main() {
-    Surface s = surface();
+    Surface s = fragment_surface(fragment_hit());
     store(s);
     radiance = vec4(storable(s.emissive), 0.0);
     gl_FragDepth = min(depth_of(s.position), gl_FragCoord.z);

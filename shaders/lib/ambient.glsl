@@ -1,12 +1,11 @@
-// Light from all around, and how much of it creases keep out. Boxes of water share its block, since forward
-// shading has all the uniform buffers that a device must offer.
+// Light from all around. Boxes of water share its block, since forward shading has all the uniform buffers that a
+// device must offer.
 #ifndef AMBIENT_GLSL
 #define AMBIENT_GLSL
 
-#extension GL_EXT_samplerless_texture_functions : require
+#include "lib/samplers.glsl"
 
 layout(constant_id = 130) const bool HAS_ENVIRONMENT = false;
-layout(constant_id = 131) const bool HAS_SSAO = false;
 layout(constant_id = 132) const bool HAS_WATER = false;
 
 const uint MAX_POOLS = 4;
@@ -24,10 +23,9 @@ struct Pool {
     vec2 phases;     // The slices of `caustic_volume` that show now.
 };
 
-layout(set = 1, binding = 30) uniform sampler2D brdf_table;
-layout(set = 1, binding = 31) uniform samplerCube reflections; // Level n has a roughness of (n / last) squared.
-layout(set = 1, binding = 32) uniform samplerCube irradiance;  // Divided by pi.
-layout(set = 1, binding = 33) uniform texture2D ssao;
+layout(set = 1, binding = 30) uniform texture2D brdf_table;
+layout(set = 1, binding = 31) uniform textureCube reflections; // Level n has a roughness of (n / last) squared.
+layout(set = 1, binding = 32) uniform textureCube irradiance;  // Divided by pi.
 layout(set = 1, binding = 34) uniform Ambient {
     float intensity;
     float last_level;
@@ -35,10 +33,14 @@ layout(set = 1, binding = 34) uniform Ambient {
     uint is_submerged; // 1 if the camera is in the first.
     Pool pools[MAX_POOLS]; // The nearest first.
 } ambient;
-layout(set = 1, binding = 35) uniform sampler3D caustic_volume;
+layout(set = 1, binding = 35) uniform texture3D caustic_volume;
 
-float screen_occlusion() {
-    return HAS_SSAO ? texelFetch(ssao, ivec2(gl_FragCoord.xy), 0).r : 1.0;
+vec3 reflections_at(vec3 direction, float level) {
+    return textureLod(samplerCube(reflections, trilinear), direction, level).rgb;
+}
+
+vec3 irradiance_at(vec3 normal) {
+    return textureLod(samplerCube(irradiance, bilinear), normal, 0.0).rgb;
 }
 
 #endif

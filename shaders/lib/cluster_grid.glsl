@@ -14,7 +14,8 @@ struct ClusterGrid {
     float depth_shift; // Keeps the slices from crowding in front of the camera.
     float slice_scale;
     float slice_offset;
-    uint light_count;
+    uint light_count;     // Of those in view.
+    uint clustered_count; // In view or not.
 };
 
 float slice_at(ClusterGrid grid, float depth) {

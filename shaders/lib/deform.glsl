@@ -5,46 +5,21 @@
 
 #extension GL_EXT_samplerless_texture_functions : require
 
+#include "lib/deformer.glsl"
 #include "lib/math.glsl"
 
-const uint RIGID = 0;
-const uint WOBBLE = 1;
-const uint SWAY = 2;
-const uint FLUTTER = 3;
-const uint TERRAIN = 4;
-const uint WAVES = 5;
-const uint SNIPPET = 6;
-layout(constant_id = 300) const uint DEFORMATION = RIGID;
+layout(constant_id = 300) const uint DEFORM_SNIPPET = 0; // See `glsl::Variants`.
 layout(constant_id = 301) const bool IS_THINNED = false;
 layout(constant_id = 302) const bool CARRIES_SOLID = false; // It moves, so solid textures are fixed to its rest pose.
-layout(constant_id = 303) const uint DEFORM_SNIPPET = 0; // See `glsl::Variants`.
+layout(constant_id = 303) const uint DEFORMATION = RIGID;
 layout(constant_id = 304) const bool HAS_MORE_UVS = false; // Than two sets.
-
-const uint MORE_UV_PAIRS = 6;
-
-const uint MAX_WAVES = 32;
 
 // How many wavelengths a side of the flutter field holds. `flutter_field.frag` fills it so.
 const float FLUTTER_SPAN = 8.0;
 
-struct Wave {
-    vec2 heading;
-    float wavenumber;
-    float phase;
-    float amplitude;
-    float surge; // The amplitude along its heading.
-    float inverse_reach;
+layout(set = 3, binding = 0) uniform BoundDeformer {
+    Deformer deformer;
 };
-
-layout(set = 3, binding = 0) uniform Deformer {
-    vec3 amplitude;
-    float wavenumber;
-    float phase;
-    float span; // From root to tip; or the terrain's side.
-    float foam;
-    uint wave_count;
-    Wave waves[MAX_WAVES];
-} deformer;
 
 layout(set = 3, binding = 1) uniform texture2D field;
 
@@ -52,11 +27,6 @@ struct Vertex {
     vec3 position;
     vec3 outward;
     float height; // Above its entity's origin.
-};
-
-struct Deformation {
-    vec3 offset;
-    mat3 gradient; // Of the offset, by the position. It turns normals.
 };
 
 // Vertex texture fetch. Devices need not filter 32-bit floats, so this does.
@@ -118,16 +88,6 @@ Deformation terrain(Vertex v) {
     return Deformation(deformer.amplitude * texel.x, outerProduct(deformer.amplitude, slope));
 }
 
-// Gerstner's wave, as in Tessendorf, "Simulating Ocean Water", 2001.
-void add_wave(inout Deformation sum, Wave wave, vec2 place, float share) {
-    float angle = wave.wavenumber * dot(wave.heading, place) + wave.phase;
-    vec2 turn = share * vec2(cos(angle), sin(angle));
-    vec3 heading = vec3(wave.heading.x, 0.0, wave.heading.y);
-    vec3 up = vec3(0.0, wave.amplitude, 0.0);
-    sum.offset += heading * wave.surge * turn.x + up * turn.y;
-    sum.gradient += outerProduct(up * turn.x - heading * wave.surge * turn.y, wave.wavenumber * heading);
-}
-
 // Far from the origin the mesh is too coarse for short waves. Pixels still get their normals.
 Deformation waves(Vertex v) {
     Deformation sum = Deformation(vec3(0.0), mat3(0.0));
@@ -139,10 +99,10 @@ Deformation waves(Vertex v) {
     return sum;
 }
 
-#ifdef HAS_DEFORM_SNIPPET
+#ifdef EACH_DEFORM_SNIPPET
 // It cannot leave the bounds that its reach has padded.
 vec3 snippet_offset(Vertex v, vec3 step) {
-    vec3 offset = run_deform_snippet(v.position + step, v.outward, v.height + step.y, deformer.phase);
+    vec3 offset = run_deform_snippet_0(v.position + step, v.outward, v.height + step.y, deformer.phase);
     return clamp(offset, -deformer.amplitude, deformer.amplitude);
 }
 
@@ -167,7 +127,7 @@ Deformation deform(Vertex v) {
         return terrain(v);
     case WAVES:
         return waves(v);
-#ifdef HAS_DEFORM_SNIPPET
+#ifdef EACH_DEFORM_SNIPPET
     case SNIPPET:
         return snippet(v);
 #endif

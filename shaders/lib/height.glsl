@@ -4,7 +4,7 @@
 #ifndef HEIGHT_GLSL
 #define HEIGHT_GLSL
 
-#include "lib/material.glsl"
+#include "lib/map_reader.glsl"
 #include "lib/math.glsl"
 
 // Tangents of the view angle. Past these, offsets grow no more.
@@ -15,26 +15,26 @@ const float TEXELS_PER_STEP = 2.0;
 const uint BISECTIONS = 3;
 
 // From 0 at the polygon to 1 at the bottom.
-float depth_at(vec2 uv, float level) {
-    return 1.0 - textureLod(maps[HEIGHT_MAP], uv, level).a;
+float depth_at(Material m, vec2 uv, float level) {
+    return 1.0 - READ_TEXTURE_LOD(m, MAP_HEIGHT, uv, level).a;
 }
 
 // The ray goes from `uv` at depth 0 to `uv + sweep` at depth 1.
-float search_relief(vec2 uv, vec2 sweep, float level) {
+float search_relief(Material m, vec2 uv, vec2 sweep, float level) {
     // A far surface reads a small mip, of which the ray crosses few texels.
-    float texels = length(sweep * vec2(textureSize(maps[HEIGHT_MAP], 0))) * exp2(-level);
+    float texels = length(sweep * TEXTURE_SIZE(m, MAP_HEIGHT)) * exp2(-level);
     float stride = 1.0 / clamp(ceil(texels / TEXELS_PER_STEP), 1.0, float(HEIGHT_STEPS));
     // Each is a depth along the ray, and how far the ray is above the surface there.
-    vec2 above = vec2(0.0, depth_at(uv, level));
+    vec2 above = vec2(0.0, depth_at(m, uv, level));
     vec2 below = above;
     while (below.y > 0.0 && below.x < 1.0) {
         above = below;
         below.x = min(below.x + stride, 1.0);
-        below.y = depth_at(uv + sweep * below.x, level) - below.x;
+        below.y = depth_at(m, uv + sweep * below.x, level) - below.x;
     }
     for (uint i = 0; i < BISECTIONS && texels > 1.0; i++) {
         float depth = 0.5 * (above.x + below.x);
-        vec2 middle = vec2(depth, depth_at(uv + sweep * depth, level) - depth);
+        vec2 middle = vec2(depth, depth_at(m, uv + sweep * depth, level) - depth);
         above = middle.y > 0.0 ? middle : above;
         below = middle.y > 0.0 ? below : middle;
     }
@@ -42,17 +42,18 @@ float search_relief(vec2 uv, vec2 sweep, float level) {
 }
 
 // Moves `uvs` to the hit, and returns how far along the ray that lies. `axes` holds the gradients of u and v.
-float sink(inout vec4 uvs, mat2x3 axes, vec3 normal, vec3 v) {
+float sink(Material m, inout Uvs uvs, mat2x3 axes, vec3 normal, vec3 v) {
     float cosine = dot(normal, v);
     vec3 level_part = v - normal * cosine;
-    float steepest = HEIGHT_MODE == RELIEF ? STEEPEST_RELIEF : STEEPEST_PARALLAX;
-    float to_bottom = factors.height_depth / max(max(cosine, length(level_part) / steepest), 1e-6);
-    vec4 sweep = vec4(-level_part * to_bottom * axes, 0.0, 0.0);
-    vec2 uv = map_uv(HEIGHT_MAP, uvs);
-    vec2 size = vec2(textureSize(maps[HEIGHT_MAP], 0));
-    float level = 0.5 * log2(max(length(dFdx(uv) * size) * length(dFdy(uv) * size), 1.0));
-    float depth = HEIGHT_MODE == RELIEF ? search_relief(uv, map_step(HEIGHT_MAP, sweep), level) : depth_at(uv, level);
-    uvs += sweep * depth;
+    float steepest = HAS(m, RELIEF) ? STEEPEST_RELIEF : STEEPEST_PARALLAX;
+    float to_bottom = FACTOR(m, height_depth) / max(max(cosine, length(level_part) / steepest), 1e-6);
+    vec2 sweep = -level_part * to_bottom * axes;
+    TexturePlace at = place_in(m, MAP_HEIGHT, uvs);
+    vec2 size = TEXTURE_SIZE(m, MAP_HEIGHT);
+    float level = 0.5 * log2(max(length(at.dx * size) * length(at.dy * size), 1.0));
+    float depth = HAS(m, RELIEF) ? search_relief(m, at.uv, mat2(FACTOR(m, maps[MAP_HEIGHT].turn)) * sweep, level)
+                                 : depth_at(m, at.uv, level);
+    uvs.value.xy += sweep * depth;
     return to_bottom * depth;
 }
 

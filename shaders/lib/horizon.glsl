@@ -1,8 +1,9 @@
-// The shadows that bumps cast on each other (Max, "Horizon Mapping", 1988). Included before shade(), it applies there.
+// The shadows that bumps cast on each other (Max, "Horizon Mapping", 1988). Included before `bsdf.glsl`, it applies.
 #ifndef HORIZON_GLSL
 #define HORIZON_GLSL
 
 #include "lib/material.glsl"
+#include "lib/samplers.glsl"
 #include "lib/surface_properties.glsl"
 
 // A shadow's edge spans this share of the horizon's slope, and this much more.
@@ -13,8 +14,9 @@ const float LEAST_PENUMBRA = 0.02;
 float above_horizon(Surface s, vec3 l) {
     float rise = dot(l, s.smooth_normal);
     vec2 run = (l - s.smooth_normal * rise) * s.height_axes;
-    float azimuth = atan(run.y, run.x == 0.0 ? 1e-12 : run.x) / TAU + 0.5 / float(textureSize(horizons, 0).z);
-    float horizon = textureLod(horizons, vec3(s.height_uv, azimuth), 0.0).r * factors.height_depth * length(run);
+    float slices = float(textureSize(sampler3D(horizons, repeating), 0).z);
+    float azimuth = atan(run.y, run.x == 0.0 ? 1e-12 : run.x) / TAU + 0.5 / slices;
+    float horizon = textureLod(sampler3D(horizons, repeating), vec3(s.height_uv, azimuth), 0.0).r * length(run);
     float penumbra = PENUMBRA_SHARE * horizon + LEAST_PENUMBRA;
     return smoothstep(-penumbra, penumbra, rise - horizon);
 }

@@ -1,8 +1,17 @@
-// Every drawable entity, by its slot.
+// The table of instances, by slot.
 #ifndef INSTANCE_GLSL
 #define INSTANCE_GLSL
 
 #include "lib/view.glsl"
+
+const uint IS_POSED = 1;    // It has vertices of its own.
+const uint IS_MIRRORED = 2; // Its triangles wind the other way.
+const uint IS_MOVING = 4;
+const uint IS_DEFORMED = 8;
+const uint DEFORMER_SHIFT = 8; // The bits above these hold its deformer's number.
+
+// A thinned instance sinks away over this last share of its distance.
+const float SINKING_SHARE = 0.2;
 
 struct Instance {
     vec4 rows[3]; // Of its transform.
@@ -10,6 +19,10 @@ struct Instance {
     uint tint;    // Square roots of red, green and blue, in 8 bits each; then how far it is drawn.
     vec3 half_size;
     float root;   // From its own origin up to its entity's.
+    uint mesh;
+    uint material;
+    uint first_vertex; // Its mesh's, unless it is posed.
+    uint flags;
 };
 
 layout(set = 0, binding = 1) readonly buffer Instances {
@@ -39,6 +52,12 @@ vec3 tint_of(uint slot) {
 float remoteness(uint slot, vec3 center) {
     uint code = instances[slot].tint >> 24;
     return code == 0 ? 0.0 : view.perspective * length(center) * exp2(2.0 - float(code) / 16.0);
+}
+
+vec3 thinned(uint slot, Placement placement, vec3 position) {
+    vec3 center = instances[slot].center;
+    vec3 foot = place(placement, center - vec3(0.0, instances[slot].half_size.y, 0.0));
+    return mix(foot, position, saturate((1.0 - remoteness(slot, place(placement, center))) / SINKING_SHARE));
 }
 
 #endif

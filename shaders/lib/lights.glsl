@@ -1,11 +1,10 @@
-// Punctual lights, and the lists of those that reach each cluster of the view.
+// The table of lights, and what each brings to any point. A light has the same number in every view.
 #ifndef LIGHTS_GLSL
 #define LIGHTS_GLSL
 
-#include "lib/cluster_grid.glsl"
+#include "lib/samplers.glsl"
 #include "lib/view.glsl"
 
-layout(constant_id = 100) const bool HAS_CLUSTERS = false;
 layout(constant_id = 101) const bool HAS_SPOTS = false;
 layout(constant_id = 102) const bool HAS_SHADOWED_LOCALS = false; // Shadowed lights that are not directional.
 layout(constant_id = 103) const bool HAS_COOKIES = false;
@@ -16,7 +15,7 @@ layout(constant_id = 104) const uint SHADOWED = 0;
 layout(constant_id = 105) const uint UNCLUSTERED = 0;
 
 struct Light {
-    vec3 position;
+    vec3 position; // In the world, unlike other positions.
     float inverse_range_squared; // 0 without a range, and negative for a directional light.
     vec3 intensity;
     float spot_scale; // With the offset, takes the cosine of the cone to 0..1; they are 0 and 1 for other lights.
@@ -35,22 +34,10 @@ layout(set = 1, binding = 0) readonly buffer Lights {
 layout(set = 1, binding = 1) uniform LightCounts {
     uint shadowed;
     uint unclustered;
+    uint all;
 } counts;
 
-layout(set = 1, binding = 2) uniform ClusterLayout {
-    ClusterGrid grid;
-} clustering;
-
-// For each cluster, the start and length of its list.
-layout(set = 1, binding = 3) readonly buffer Clusters {
-    uvec2 clusters[];
-};
-
-layout(set = 1, binding = 4) readonly buffer ClusterLists {
-    uint cluster_lists[];
-};
-
-layout(set = 1, binding = 5) uniform sampler2DArray cookies;
+layout(set = 1, binding = 2) uniform texture2DArray cookies;
 
 uint shadowed_end() {
     return SHADOWED < MANY ? SHADOWED : counts.shadowed;
@@ -60,22 +47,13 @@ uint unclustered_end() {
     return shadowed_end() + (UNCLUSTERED < MANY ? UNCLUSTERED : counts.unclustered);
 }
 
-uvec2 cluster_at(vec3 position) {
-    int slice = int(floor(slice_at(clustering.grid, dot(position, view.forward))));
-    if (!HAS_CLUSTERS || slice < 0 || slice >= clustering.grid.size.z) {
-        return uvec2(0);
-    }
-    uvec2 tile = uvec2(gl_FragCoord.xy * (1.0 / float(clustering.grid.tile_pixels)));
-    return clusters[cluster_index(clustering.grid, uvec3(tile, slice))];
-}
-
-uint light_in(uvec2 cluster, uint entry) {
-    return unclustered_end() + (cluster.x == EVERY_LIGHT ? entry : cluster_lists[cluster.x + entry]);
+vec3 light_position(uint light) {
+    return lights[light].position - view.origin;
 }
 
 // How much of a point or spot light's intensity arrives, by KHR_lights_punctual, and from where.
 float falloff(uint light, vec3 position, out vec3 to_light) {
-    vec3 offset = lights[light].position - position;
+    vec3 offset = light_position(light) - position;
     float distance_squared = max(dot(offset, offset), 1e-12);
     to_light = offset * inversesqrt(distance_squared);
     float amount = saturate(1.0 - square(distance_squared * lights[light].inverse_range_squared)) / distance_squared;
@@ -103,9 +81,16 @@ vec3 arriving(uint light, vec3 position, out vec3 to_light) {
         // The cone has put out the light behind it, where this would give a mirror image.
         float depth = min(dot(lights[light].direction, to_light), -1e-6);
         vec2 place = vec2(dot(right, to_light), dot(down, to_light)) / depth;
-        amount *= textureLod(cookies, vec3(0.5 * place + 0.5, lights[light].cookie), 0.0).rgb;
+        vec3 uv_and_layer = vec3(0.5 * place + 0.5, lights[light].cookie);
+        amount *= textureLod(sampler2DArray(cookies, bilinear), uv_and_layer, 0.0).rgb;
     }
     return amount;
+}
+
+// The same for any light.
+vec3 arriving_from_any(uint light, vec3 position, out vec3 to_light) {
+    return light < shadowed_end() ? arriving(light, position, to_light)
+                                  : lights[light].intensity * falloff(light, position, to_light);
 }
 
 #endif

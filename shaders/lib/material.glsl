@@ -1,67 +1,56 @@
-// One material's factors and maps. There is a descriptor set for each, and a pipeline for each set of features.
+// The table of materials. A draw's materials all have the same features, which are constants of its pipeline. Under
+// `MIXED_MATERIALS` the constants say only what some material has, and the table says which.
 #ifndef MATERIAL_GLSL
 #define MATERIAL_GLSL
 
-// In the order of `asset::Map`.
-const uint BASE_COLOR_MAP = 0;
-const uint METALLIC_ROUGHNESS_MAP = 1;
-const uint NORMAL_MAP = 2;
-const uint OCCLUSION_MAP = 3;
-const uint EMISSIVE_MAP = 4;
-const uint SPECULAR_MAP = 5;
-const uint SPECULAR_COLOR_MAP = 6;
-const uint CLEARCOAT_MAP = 7;
-const uint CLEARCOAT_ROUGHNESS_MAP = 8;
-const uint CLEARCOAT_NORMAL_MAP = 9;
-const uint SHEEN_COLOR_MAP = 10;
-const uint SHEEN_ROUGHNESS_MAP = 11;
-const uint TRANSMISSION_MAP = 12;
-const uint THICKNESS_MAP = 13;
-const uint GLOSS_MAP = 14;
-const uint OPACITY_MAP = 15;
-const uint HEIGHT_MAP = 16;
-const uint MAP_COUNT = 17;
+#include "generated/enums.glsl"
+#include "generated/material_parameters.glsl"
 
-const uint MICROFACET = 0;
-const uint PHONG = 1;
-const uint GLASS = 2;
-const uint FILM = 3;
-
-// In the order of `settings::HeightMode`.
-const uint FLAT = 1;
-const uint PARALLAX = 2;
-const uint RELIEF = 3;
+const uint CUT_OUT = 0x1;
+const uint DITHERED = 0x2;
+const uint UNLIT = 0x4;
+const uint PACKED_OCCLUSION = 0x8; // In the metallic-roughness map's red.
+const uint CLEARCOAT = 0x10;
+const uint SHEEN = 0x20;
+const uint TRANSMISSION = 0x40;
+const uint PHONG = 0x80;
+const uint GLASS = 0x100;
+const uint FILM = 0x200;
+const uint PARALLAX = 0x400;
+const uint RELIEF = 0x800;
+const uint HORIZONS = 0x1000;
+const uint TRIPLANAR = 0x2000;
+const uint SOLID = 0x4000;
 
 const uint MAX_SOLID_COLORS = 6;
 
-layout(constant_id = 200) const uint PRESENT_MAPS = 0; // One bit for each.
-layout(constant_id = 201) const bool OCCLUSION_IS_PACKED = false; // In the metallic-roughness map's red.
-layout(constant_id = 202) const bool IS_CUT_OUT = false;
-layout(constant_id = 203) const bool IS_UNLIT = false;
-layout(constant_id = 204) const bool IS_FLAT = false; // The mesh has no normals.
-layout(constant_id = 205) const bool HAS_CLEARCOAT = false;
-layout(constant_id = 206) const bool HAS_SHEEN = false;
-layout(constant_id = 207) const bool HAS_TRANSMISSION = false;
-layout(constant_id = 208) const uint REFLECTANCE = MICROFACET;
-layout(constant_id = 209) const uint HEIGHT_MODE = FLAT;
-layout(constant_id = 210) const uint HEIGHT_STEPS = 1;
-layout(constant_id = 211) const bool HAS_HORIZONS = false;
-layout(constant_id = 212) const uint SOLID = 0; // See `solid.glsl`.
-layout(constant_id = 213) const bool IS_TRIPLANAR = false;
-layout(constant_id = 214) const bool IS_DITHERED = false;
-layout(constant_id = 215) const bool FADES_NEAR_CAMERA = false;
-layout(constant_id = 216) const bool LACKS_TANGENTS = false;
-layout(constant_id = 217) const bool FILTERS_HIGHLIGHTS = false;
-layout(constant_id = 218) const uint SURFACE_SNIPPET = 0; // See `glsl::Variants`.
-layout(constant_id = 219) const bool HAS_VERTEX_COLORS = false;
-layout(constant_id = 220) const bool HAS_LEVELS = false; // Of detail.
+// In `MaterialMap.flags`, above the number of its UV set.
+const uint UV_SET_BITS = 0xf;
+const uint CLAMPS_U = 0x10;
+const uint CLAMPS_V = 0x20;
+const uint MIRRORS_U = 0x40;
+const uint MIRRORS_V = 0x80;
+const uint MAGNIFIES_NEAREST = 0x100;
+const uint MINIFIES_NEAREST = 0x200;
+const uint LACKS_MIPS = 0x400;
+const uint IS_ENCODED = 0x800; // The image holds sRGB values, but its format does not say so.
 
-// u and v, each as a weighted sum of a pair of UV sets plus an offset.
-struct UvMapping {
-    vec4 u;
-    vec4 v;
+layout(constant_id = 200) const uint SURFACE_SNIPPETS = 0; // See `glsl::Variants`.
+layout(constant_id = 201) const uint FEATURES = 0;
+layout(constant_id = 202) const uint PRESENT_MAPS = 0; // One bit for each.
+layout(constant_id = 203) const bool IS_MERGED = false; // The draw has many materials. One alone is bound as a uniform.
+layout(constant_id = 204) const uint SOLID_KIND = 0;
+layout(constant_id = 205) const uint HEIGHT_STEPS = 1;
+layout(constant_id = 206) const uint ATTRIBUTES = 0; // Of the draw's meshes.
+layout(constant_id = 207) const bool HAS_LEVELS = false; // Of detail.
+layout(constant_id = 208) const bool FADES_NEAR_CAMERA = false;
+layout(constant_id = 209) const bool FILTERS_HIGHLIGHTS = false;
+
+struct MaterialMap {
+    vec4 turn; // Two columns that, with the offset, take a mesh's UVs to the texture's.
     vec2 offset;
-    uint pair;
+    uint image; // Its number. Without descriptor indexing, its mean as four bytes.
+    uint flags;
 };
 
 struct SolidFactors {
@@ -74,47 +63,59 @@ struct SolidFactors {
     uint octaves;
 };
 
-layout(set = 2, binding = 0) uniform MaterialFactors {
-    vec4 base_color;
-    vec3 emissive;
+struct MaterialRow {
+    MaterialParameters parameters;
+    vec4 clearcoat_turn; // From the axes of its normal map to those of the base's, which the tangents follow.
+    vec3 absorption;     // Per metre.
     float alpha_cutoff;
-    vec3 specular_color;
-    float specular;
-    vec3 sheen_color;
-    float sheen_roughness;
-    vec3 absorption; // Per metre.
-    float thickness;
-    float metallic;
-    float roughness;
-    float normal_scale;
-    float occlusion_strength;
-    float clearcoat;
-    float clearcoat_roughness;
-    float clearcoat_normal_scale;
-    float transmission;
-    float ior;
+    vec2 film_thickness; // In nanometres.
     float shininess;
     float height_depth; // In metres.
     float rainbow;
-    vec2 film_thickness; // In nanometres.
-    vec4 clearcoat_turn; // From the axes of its normal map to those of the base's, which the tangents follow.
+    uint solid_kind;
+    uint snippet; // Among all that the scene has, from 1.
+    uint present_maps;
+    uint features;
+    uint features_without_uvs;
     SolidFactors solid;
-    UvMapping mappings[MAP_COUNT];
-} factors;
+    MaterialMap maps[MAP_COUNT];
+};
 
-layout(set = 2, binding = 1) uniform sampler2D maps[MAP_COUNT];
-layout(set = 2, binding = 2) uniform sampler3D horizons;
+layout(set = 2, binding = 0) readonly buffer Materials {
+    MaterialRow material_rows[];
+};
 
-bool has_map(uint map) {
-    return (PRESENT_MAPS & (1u << map)) != 0;
+layout(set = 2, binding = 1) uniform BoundMaterial {
+    MaterialRow bound_material;
+};
+
+layout(set = 2, binding = 2) uniform texture3D horizons;
+
+struct Material {
+    uint number;
+    uint features;
+    uint maps;
+};
+
+#ifdef MIXED_MATERIALS
+#define FACTOR(m, field) material_rows[m.number].field
+
+Material material_of(uint number, bool has_uvs) {
+    uint features = has_uvs ? material_rows[number].features : material_rows[number].features_without_uvs;
+    return Material(number, features, material_rows[number].present_maps);
 }
+#else
+#define FACTOR(m, field) (IS_MERGED ? material_rows[m.number].field : bound_material.field)
 
-vec2 map_step(uint map, vec4 uvs) {
-    return vec2(dot(factors.mappings[map].u, uvs), dot(factors.mappings[map].v, uvs));
+Material material_of(uint number) {
+    return Material(number, FEATURES, PRESENT_MAPS);
 }
+#endif
 
-vec2 map_uv(uint map, vec4 uvs) {
-    return map_step(map, uvs) + factors.mappings[map].offset;
-}
+#define PARAMETER(m, name) FACTOR(m, parameters.name)
+
+// Any of them. The constant comes first, so that the code for what no material has compiles away.
+#define HAS(m, wanted) ((FEATURES & (wanted)) != 0 && (m.features & (wanted)) != 0)
+#define HAS_MAP(m, map) ((PRESENT_MAPS >> map & 1) != 0 && (m.maps >> map & 1) != 0)
 
 #endif

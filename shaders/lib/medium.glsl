@@ -44,7 +44,7 @@ vec4 medium(vec3 position, float sunlit) {
         vec3 scattered = air.sun_lux * sunlit * henyey_greenstein(dot(ray, air.to_sun), air.anisotropy);
         if (HAS_ENVIRONMENT) {
             vec3 skyward = vec3(ray.x, max(ray.y, 0.1), ray.z);
-            scattered += textureLod(reflections, skyward, FOG_BLUR_LEVEL).rgb * ambient.intensity;
+            scattered += reflections_at(skyward, FOG_BLUR_LEVEL) * ambient.intensity;
         }
         result.a = fog_transmittance(position);
         result.rgb = scattered * air.albedo * (1.0 - result.a);

@@ -4,9 +4,6 @@
 
 #include "lib/placed_vertex.glsl"
 
-// A thinned instance sinks away over this last share of its distance.
-const float SINKING_SHARE = 0.2;
-
 layout(location = 0) in uint slot;
 layout(location = 1) in vec3 local_position;
 layout(location = 2) in vec3 local_normal;
@@ -20,9 +17,7 @@ vec3 project_vertex(Placement placement, out Deformation deformation) {
         position += deformation.offset;
     }
     if (IS_THINNED) {
-        vec3 center = instances[slot].center;
-        vec3 foot = place(placement, center - vec3(0.0, instances[slot].half_size.y, 0.0));
-        position = mix(foot, position, saturate((1.0 - remoteness(slot, place(placement, center))) / SINKING_SHARE));
+        position = thinned(slot, placement, position);
     }
     gl_Position = view.clip_from_world * vec4(position, 1.0);
     gl_PointSize = 1.0;

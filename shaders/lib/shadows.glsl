@@ -1,4 +1,4 @@
-// How much of a light reaches a point. shade() knows shadows only through visibility().
+// How much of a light reaches a point, by its shadow maps.
 #ifndef SHADOWS_GLSL
 #define SHADOWS_GLSL
 
@@ -7,7 +7,7 @@
 #include "lib/lights.glsl"
 #include "lib/shadow_depth.glsl"
 
-// How maps are read, in the order of `shadow::Filter`.
+// How maps are read.
 const uint HARD = 0;
 const uint PCF = 1;
 const uint VARIANCE = 2;
@@ -17,12 +17,6 @@ layout(constant_id = 112) const bool HAS_FLAT_MAPS = false;
 layout(constant_id = 113) const bool HAS_CUBE_MAPS = false;
 layout(constant_id = 114) const bool HAS_TINTS = false;
 layout(constant_id = 117) const bool HAS_CASCADES = false;
-
-// One bit for each light. These two are in screen space, and so serve only opaque surfaces.
-layout(constant_id = 115) const uint MASKED_LIGHTS = 0;
-layout(constant_id = 116) const uint BAKED_LIGHTS = 0;
-// The maps hold casters that the mask lacks.
-layout(constant_id = 118) const bool MAPS_ADD_TO_MASK = false;
 
 const uint MAX_CASTING_LIGHTS = 4;
 const uint MAX_CASCADES = 4;
@@ -59,13 +53,13 @@ layout(set = 1, binding = 10) uniform ShadowViews {
     float receiver_error;
 } shadow_views;
 
-layout(set = 1, binding = 11) uniform sampler2DArrayShadow flat_maps;
-layout(set = 1, binding = 12) uniform samplerCubeArrayShadow cube_maps;
-layout(set = 1, binding = 13) uniform sampler2DArray flat_moments;
-layout(set = 1, binding = 14) uniform samplerCubeArray cube_moments;
-layout(set = 1, binding = 15) uniform samplerCubeArray tints; // What is absorbed; in alpha, the nearest surface.
-layout(set = 1, binding = 16) uniform texture2D mask;         // A channel for each light; 1 is shadow, as in `baked`.
-layout(set = 1, binding = 17) uniform texture2D baked;
+layout(set = 1, binding = 11) uniform texture2DArray flat_maps;
+layout(set = 1, binding = 12) uniform textureCubeArray cube_maps;
+layout(set = 1, binding = 13) uniform samplerShadow comparing;
+layout(set = 1, binding = 14) uniform texture2DArray flat_moments;
+layout(set = 1, binding = 15) uniform textureCubeArray cube_moments;
+layout(set = 1, binding = 16) uniform sampler blending_moments;
+layout(set = 1, binding = 17) uniform textureCubeArray tints; // What is absorbed; in alpha, the nearest surface.
 
 // Which of the light's flat maps is the finest that holds the point with room for the kernel, or -1.
 int find_map(uint light, vec3 position) {
@@ -90,7 +84,7 @@ struct Lookup {
 // `layer` is -1 for the light's cube.
 Lookup look_up_shadow(uint light, int layer, vec3 position) {
     if (HAS_CUBE_MAPS && layer < 0) {
-        vec3 offset = position - lights[light].position;
+        vec3 offset = position - light_position(light);
         Caster caster = shadow_views.casters[light];
         return Lookup(vec4(offset, caster.cube), NEAR_SHARE * caster.far / max_of(abs(offset)));
     }
@@ -102,15 +96,16 @@ Lookup look_up_shadow(uint light, int layer, vec3 position) {
 
 float compare(uint light, int layer, vec3 position) {
     Lookup at = look_up_shadow(light, layer, position);
-    return HAS_CUBE_MAPS && layer < 0 ? texture(cube_maps, at.place, at.depth)
-                                      : texture(flat_maps, vec4(at.place.xyz, at.depth));
+    return HAS_CUBE_MAPS && layer < 0 ? texture(samplerCubeArrayShadow(cube_maps, comparing), at.place, at.depth)
+                                      : texture(sampler2DArrayShadow(flat_maps, comparing), vec4(at.place.xyz, at.depth));
 }
 
 // Donnelly and Lauritzen, "Variance Shadow Maps", 2006.
 float chebyshev_bound(uint light, int layer, vec3 position) {
     Lookup at = look_up_shadow(light, layer, position);
-    vec3 stored = HAS_CUBE_MAPS && layer < 0 ? textureLod(cube_moments, at.place, 0.0).rgb
-                                             : textureLod(flat_moments, at.place.xyz, 0.0).rgb;
+    vec3 stored = HAS_CUBE_MAPS && layer < 0
+        ? textureLod(samplerCubeArray(cube_moments, blending_moments), at.place, 0.0).rgb
+        : textureLod(sampler2DArray(flat_moments, blending_moments), at.place.xyz, 0.0).rgb;
     float covered = stored.z;
     vec2 moments = stored.xy / max(covered, 1e-6);
     float behind = max(moments.x - (is_directional(light) ? at.depth : linear_from_perspective(at.depth)), 0.0);
@@ -141,7 +136,7 @@ float percentage_closer(uint light, int layer, vec3 position, mat2x3 across) {
 // `normal` may be zero, for a point in the air.
 float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has_levels) {
     int layer = -1;
-    float texel = shadow_views.cube_texel * max_of(abs(position - lights[light].position));
+    float texel = shadow_views.cube_texel * max_of(abs(position - light_position(light)));
     vec3 up = abs(l.y) < 0.7 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0);
     if (!HAS_CUBE_MAPS || shadow_views.casters[light].cube < 0) {
         int found = HAS_FLAT_MAPS ? find_map(light, position) : -1;
@@ -171,7 +166,7 @@ float mapped_visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has
 
 // What translucent casters let through. A point in front of the nearest of them is not tinted.
 vec3 tint(uint light, vec3 position, vec3 l) {
-    vec3 offset = position - lights[light].position;
+    vec3 offset = position - light_position(light);
     float depth = max_of(abs(offset));
     float texel = 2.0 * depth / float(textureSize(tints, 0).x);
     // The point counts as three texels nearer, so that a surface does not tint itself.
@@ -180,28 +175,13 @@ vec3 tint(uint light, vec3 position, vec3 l) {
     vec3 absorbed = vec3(0.0);
     for (int tap = 0; tap < 4; tap++) {
         vec4 place = vec4(offset + arm, shadow_views.casters[light].tint);
-        vec4 nearest = textureGather(tints, place, 3);
-        absorbed += own < max(max_of(nearest.xyz), nearest.w) ? textureLod(tints, place, 0.0).rgb : vec3(0.0);
+        vec4 nearest = textureGather(samplerCubeArray(tints, bilinear), place, 3);
+        if (own < max(max_of(nearest.xyz), nearest.w)) {
+            absorbed += textureLod(samplerCubeArray(tints, bilinear), place, 0.0).rgb;
+        }
         arm = cross(l, arm);
     }
     return 1.0 - absorbed / 4.0;
-}
-
-// `l` points to the light.
-vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has_levels) {
-    if (light >= MAX_CASTING_LIGHTS) {
-        return vec3(1.0);
-    }
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
-    bool is_masked = MASKED_LIGHTS != 0 && (MASKED_LIGHTS >> light & 1) != 0;
-    float lit = is_masked ? 1.0 - texelFetch(mask, pixel, 0)[light] : 1.0;
-    if ((MAPS_ADD_TO_MASK || !is_masked) && (HAS_FLAT_MAPS || HAS_CUBE_MAPS)) {
-        lit *= mapped_visibility(light, position, normal, l, has_levels);
-    }
-    if (BAKED_LIGHTS != 0 && (BAKED_LIGHTS >> light & 1) != 0) {
-        lit *= 1.0 - texelFetch(baked, pixel, 0).r;
-    }
-    return HAS_TINTS && shadow_views.casters[light].tint >= 0 ? lit * tint(light, position, l) : vec3(lit);
 }
 
 #endif

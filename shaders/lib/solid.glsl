@@ -6,23 +6,23 @@
 #include "lib/material.glsl"
 #include "lib/simplex.glsl"
 
-// One more than `asset::SolidKind`.
-const uint NO_SOLID = 0;
-const uint CLOUDS = 1;
-const uint MARBLE = 2;
-const uint WOOD = 3;
-const uint SINES = 4;
-const uint ALTITUDE = 5;
-
 const vec3 MARBLE_BEDDING = vec3(0.5, 0.7, 0.3);
 const float RINGS = 8.0;
 const vec3 WOOD_STRETCH = vec3(1.5, 0.25, 1.5);
 const float ALTITUDE_GRAIN = 4.0;
 
+uint solid_kind(Material m) {
+#ifdef MIXED_MATERIALS
+    return FACTOR(m, solid_kind);
+#else
+    return SOLID_KIND;
+#endif
+}
+
 // Noise at `p * stretch`, with its gradient by `p`.
-vec4 solid_noise(vec3 p, vec3 stretch, float footprint) {
-    vec3 place = p * stretch + factors.solid.offset;
-    return fractal_simplex(place, factors.solid.octaves, footprint * max_of(stretch)) * vec4(stretch, 1.0);
+vec4 solid_noise(Material m, vec3 p, vec3 stretch, float footprint) {
+    vec3 place = p * stretch + FACTOR(m, solid.offset);
+    return fractal_simplex(place, FACTOR(m, solid.octaves), footprint * max_of(stretch)) * vec4(stretch, 1.0);
 }
 
 // Bands that rise to 1 once in each turn of `phase`, the narrower the higher the power. Where a pixel spans them they
@@ -34,38 +34,38 @@ vec4 bands(vec4 phase, float power, float footprint) {
     return mix(band, vec4(0.0, 0.0, 0.0, inversesqrt(PI * power + 0.86)), blur);
 }
 
-vec4 solid_pattern(vec3 p, float footprint) {
+vec4 solid_pattern(Material m, vec3 p, float footprint) {
     const vec4 HALF = vec4(0.0, 0.0, 0.0, 0.5);
-    float turbulence = factors.solid.turbulence;
-    switch (SOLID) {
-    case MARBLE: {
-        vec4 noise = solid_noise(p, vec3(1.0), footprint);
+    float turbulence = FACTOR(m, solid.turbulence);
+    switch (solid_kind(m)) {
+    case SOLID_KIND_MARBLE: {
+        vec4 noise = solid_noise(m, p, vec3(1.0), footprint);
         vec4 phase = vec4(MARBLE_BEDDING, dot(MARBLE_BEDDING, p)) + turbulence * noise;
         return 0.6 * bands(phase, 24.0, footprint) + 0.3 * bands(phase, 2.0, footprint) + 0.1 * (HALF + noise);
     }
-    case WOOD: {
-        vec4 noise = solid_noise(p, WOOD_STRETCH, footprint);
+    case SOLID_KIND_WOOD: {
+        vec4 noise = solid_noise(m, p, WOOD_STRETCH, footprint);
         vec4 radius = vec4(safe_normalize(vec3(p.x, 0.0, p.z)), length(p.xz));
         return 0.7 * bands(RINGS * radius + turbulence * noise, 2.0, footprint) + 0.3 * (HALF + noise);
     }
-    case SINES: {
+    case SOLID_KIND_SINES: {
         vec3 inner = TAU * 0.5 * p.yzx;
         vec3 angles = TAU * p + 2.0 * turbulence * sin(inner);
         vec3 gradient = TAU * (cos(angles) + (turbulence * cos(angles) * cos(inner)).zxy);
         return HALF + vec4(gradient, dot(sin(angles), vec3(1.0))) / 6.0 * (1.0 - smoothstep(0.15, 0.5, footprint));
     }
-    case ALTITUDE:
-        return 0.1 * turbulence * solid_noise(p, vec3(ALTITUDE_GRAIN), footprint);
+    case SOLID_KIND_ALTITUDE:
+        return 0.1 * turbulence * solid_noise(m, p, vec3(ALTITUDE_GRAIN), footprint);
     default:
-        return HALF + 0.5 * turbulence * solid_noise(p, vec3(1.0), footprint);
+        return HALF + 0.5 * turbulence * solid_noise(m, p, vec3(1.0), footprint);
     }
 }
 
-vec3 solid_color(float place) {
-    float last = float(factors.solid.color_count - 1);
+vec3 solid_color(Material m, float place) {
+    float last = float(FACTOR(m, solid.color_count) - 1);
     float stop = saturate(place) * last;
     uint low = uint(min(stop, last - 1.0));
-    return mix(factors.solid.colors[low].rgb, factors.solid.colors[low + 1].rgb, stop - float(low));
+    return mix(FACTOR(m, solid.colors[low]).rgb, FACTOR(m, solid.colors[low + 1]).rgb, stop - float(low));
 }
 
 #endif

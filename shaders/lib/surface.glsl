@@ -1,9 +1,9 @@
-// surface(): a mesh's material at one fragment, for the G-buffer, cut-out shadows and forward shading alike.
+// surface(): the material at a hit, for the G-buffer, cut-outs, forward shading and rays alike. It runs in any stage.
+// Include it after the header that makes the hit.
 #ifndef SURFACE_GLSL
 #define SURFACE_GLSL
 
 #include "lib/brdf.glsl"
-#include "lib/geometric_normal.glsl"
 #include "lib/height.glsl"
 #include "lib/map_reader.glsl"
 #include "lib/sea.glsl"
@@ -11,134 +11,129 @@
 #include "lib/surface_properties.glsl"
 #include "lib/view.glsl"
 
-// Kaplanyan and Tokuyoshi, "Improved Geometric Specular Antialiasing", 2019: twice the variance of the pixel filter,
-// and the most that it may add to alpha squared.
-const float HIGHLIGHT_FILTER = 0.3;
-const float MOST_WIDENING = 0.18;
-
-// On the ramp of an `ALTITUDE` solid, a cliff takes the colour at this place.
+// On the ramp of an altitude solid, a cliff takes the colour at this place.
 const float CLIFF_PLACE = 0.6;
 
-layout(location = 0) in vec4 position_and_scale;
-layout(location = 1) in vec3 vertex_normal;
-layout(location = 2) in vec4 vertex_tangent;
-layout(location = 3) in vec4 uvs;
-layout(location = 4) in vec4 vertex_color;
-layout(location = 5) flat in vec3 instance_tint;
-layout(location = 6) in vec3 solid_position;
-
 // As MikkTSpace expects: the interpolated frame is used as it is, and only the result is normalised.
-vec3 mapped_normal(vec3 texel, float scale) {
+vec3 mapped_normal(vec3 normal, vec4 tangent, bool is_front, vec3 texel, float scale) {
     vec3 local = (2.0 * texel - 1.0) * vec3(scale, scale, 1.0);
-    vec3 bitangent = cross(vertex_normal, vertex_tangent.xyz) * vertex_tangent.w;
-    vec3 normal = safe_normalize(mat3(vertex_tangent.xyz, bitangent, vertex_normal) * local);
-    return gl_FrontFacing ? normal : -normal;
+    vec3 mapped = safe_normalize(mat3(tangent.xyz, cross(normal, tangent.xyz) * tangent.w, normal) * local);
+    return is_front ? mapped : -mapped;
 }
 
 // Carries a gradient from the solid's space onto the surface.
-vec3 along_surface(mat2x3 screen_basis, vec3 gradient) {
-    return screen_basis * (gradient * mat2x3(dFdx(solid_position), dFdy(solid_position)));
+vec3 along_surface(mat2x3 screen_basis, mat2x3 solid_steps, vec3 gradient) {
+    return screen_basis * (gradient * solid_steps);
 }
 
-mat2x3 map_axes(mat2x3 screen_basis, uint map, MapPlace at) {
-    return uv_gradients(screen_basis, map_step(map, at.dx), map_step(map, at.dy));
+mat2x3 map_axes(mat2x3 screen_basis, TexturePlace at) {
+    return uv_gradients(screen_basis, at.dx, at.dy);
 }
 
-MapPlace find_place(inout Surface s, mat2x3 screen_basis) {
-    MapPlace at = MapPlace(uvs, dFdx(uvs), dFdy(uvs), solid_position, vec3(0.0));
-    if (IS_TRIPLANAR) {
-        at.weights = triplanar_weights(solid_position, screen_basis, s.geometric_normal, s.normal);
+// Moves the UVs, and for a relief the position too, to where the view meets the height map.
+void add_height(inout Surface s, Material m, inout Uvs uvs, mat2x3 screen_basis, vec3 v) {
+    if (HAS(m, PARALLAX | RELIEF)) {
+        float travelled = sink(m, uvs, uv_gradients(screen_basis, uvs.dx.xy, uvs.dy.xy), s.normal, v);
+        s.position -= HAS(m, RELIEF) ? v * travelled : vec3(0.0);
     }
-    if (HEIGHT_MODE != FLAT) {
-        vec3 v = to_viewer(s.position);
-        float travelled = sink(at.uvs, uv_gradients(screen_basis, at.dx.xy, at.dy.xy), s.normal, v);
-        s.position -= HEIGHT_MODE == RELIEF ? v * travelled : vec3(0.0);
+    if (HAS(m, HORIZONS)) {
+        TexturePlace at = place_in(m, MAP_HEIGHT, uvs);
+        s.height_uv = at.uv;
+        s.height_axes = map_axes(screen_basis, at) * FACTOR(m, height_depth);
     }
-    if (HAS_HORIZONS) {
-        s.height_uv = map_uv(HEIGHT_MAP, at.uvs);
-        s.height_axes = map_axes(screen_basis, HEIGHT_MAP, at);
-    }
-    return at;
 }
 
-void add_normal_map(inout Surface s, mat2x3 screen_basis, MapPlace at) {
-    if (IS_TRIPLANAR) {
-        s.normal = bumped(s.normal, along_surface(screen_basis, triplanar_gradient(at)));
-        return;
+vec3 bumped_normal(vec3 normal, Hit hit, mat2x3 screen_basis, Sides sides) {
+    Material m = hit.material;
+    if (HAS(m, TRIPLANAR)) {
+        return bumped(normal, along_surface(screen_basis, hit.solid_steps, triplanar_gradient(m, sides)));
     }
-    vec3 texel = READ_MAIN_MAP(NORMAL_MAP, at).rgb;
-    s.normal = LACKS_TANGENTS
-        ? bumped_by_map(s.normal, map_axes(screen_basis, NORMAL_MAP, at), texel, factors.normal_scale)
-        : mapped_normal(texel, factors.normal_scale);
+    TexturePlace at = PLACE_OF(hit, MAP_NORMAL);
+    vec4 texel = HAS(m, PARALLAX | RELIEF) ? READ_TEXTURE_GRAD(m, MAP_NORMAL, at) : READ_TEXTURE(m, MAP_NORMAL, at);
+    float scale = PARAMETER(m, normal_scale);
+    return has_attribute(hit.attributes, TANGENTS)
+        ? mapped_normal(hit.normal, hit.tangent, hit.is_front, texel.rgb, scale)
+        : bumped_by_map(normal, map_axes(screen_basis, at), texel.rgb, scale);
 }
 
-void add_solid(inout Surface s, mat2x3 screen_basis) {
-    float size = factors.solid.size;
+void add_solid(inout Surface s, Hit hit, mat2x3 screen_basis) {
+    Material m = hit.material;
+    float size = FACTOR(m, solid.size);
     // Deformed land takes its colours from where it is now.
-    vec3 p = (SOLID == ALTITUDE ? s.position + view.origin : solid_position) / size;
-    vec4 pattern = solid_pattern(p, sqrt(length(dFdx(p)) * length(dFdy(p))));
-    vec3 gradient = pattern.xyz * factors.solid.bump / size;
-    if (SOLID == ALTITUDE) {
+    bool is_land = solid_kind(m) == SOLID_KIND_ALTITUDE;
+    vec3 p = (is_land ? s.position + view.origin : hit.solid_position) / size;
+    mat2x3 steps = (is_land ? hit.position_steps : hit.solid_steps) / size;
+    vec4 pattern = solid_pattern(m, p, sqrt(length(steps[0]) * length(steps[1])));
+    vec3 gradient = pattern.xyz * FACTOR(m, solid.bump) / size;
+    if (is_land) {
         s.normal = bumped(s.normal, gradient);
-        s.base_color *= mix(solid_color(CLIFF_PLACE + pattern.w), solid_color(p.y + pattern.w),
+        s.base_color *= mix(solid_color(m, CLIFF_PLACE + pattern.w), solid_color(m, p.y + pattern.w),
                             smoothstep(0.55, 0.75, s.normal.y));
     } else {
-        s.normal = bumped(s.normal, along_surface(screen_basis, gradient));
-        s.base_color *= solid_color(pattern.w);
+        s.normal = bumped(s.normal, along_surface(screen_basis, hit.solid_steps, gradient));
+        s.base_color *= solid_color(m, pattern.w);
     }
 }
 
 // The environment sees it as a microfacet surface with a lobe of the same width.
-void add_phong(inout Surface s, MapPlace at, float mapped_roughness) {
-    float gloss = has_map(GLOSS_MAP) ? READ_MAIN_MAP(GLOSS_MAP, at).r
-                : has_map(METALLIC_ROUGHNESS_MAP) ? 1.0 - mapped_roughness : 1.0;
-    s.shininess = factors.shininess;
-    s.dielectric_f0 = factors.specular_color * gloss;
+void add_phong(inout Surface s, Material m, float gloss) {
+    s.shininess = FACTOR(m, shininess);
+    s.dielectric_f0 = PARAMETER(m, specular_color) * gloss;
     s.dielectric_f90 = max_of(s.dielectric_f0);
-    s.roughness = pow(2.0 / (0.25 * factors.shininess + 2.0), 0.25);
+    s.roughness = pow(2.0 / (0.25 * s.shininess + 2.0), 0.25);
     s.metallic = 0.0;
 }
 
-void add_layers(inout Surface s, vec4 at) {
-    float f0 = square((factors.ior - 1.0) / (factors.ior + 1.0));
-    s.dielectric_f90 = factors.specular * READ_MAP(SPECULAR_MAP, at).a;
-    s.dielectric_f0 = min(f0 * factors.specular_color * READ_MAP(SPECULAR_COLOR_MAP, at).rgb, 1.0) * s.dielectric_f90;
-    if (HAS_CLEARCOAT) {
-        s.clearcoat = factors.clearcoat * READ_MAP(CLEARCOAT_MAP, at).r;
-        s.clearcoat_roughness = factors.clearcoat_roughness * READ_MAP(CLEARCOAT_ROUGHNESS_MAP, at).g;
-        if (has_map(CLEARCOAT_NORMAL_MAP) && !LACKS_TANGENTS) {
-            vec3 texel = READ_MAP(CLEARCOAT_NORMAL_MAP, at).rgb;
-            texel.xy = 0.5 + mat2(factors.clearcoat_turn) * (texel.xy - 0.5);
-            s.clearcoat_normal = mapped_normal(texel, factors.clearcoat_normal_scale);
+void add_layers(inout Surface s, Hit hit) {
+    Material m = hit.material;
+    float f0 = square((PARAMETER(m, ior) - 1.0) / (PARAMETER(m, ior) + 1.0));
+    vec3 specular_color = f0 * PARAMETER(m, specular_color) * READ_MAP(hit, MAP_SPECULAR_COLOR).rgb;
+    s.dielectric_f90 = PARAMETER(m, specular) * READ_MAP(hit, MAP_SPECULAR).a;
+    s.dielectric_f0 = min(specular_color, 1.0) * s.dielectric_f90;
+    if (HAS(m, CLEARCOAT)) {
+        s.clearcoat = PARAMETER(m, clearcoat) * READ_MAP(hit, MAP_CLEARCOAT).r;
+        s.clearcoat_roughness = PARAMETER(m, clearcoat_roughness) * READ_MAP(hit, MAP_CLEARCOAT_ROUGHNESS).g;
+        if (HAS_MAP(m, MAP_CLEARCOAT_NORMAL) && has_attribute(hit.attributes, TANGENTS)) {
+            vec3 texel = READ_MAP(hit, MAP_CLEARCOAT_NORMAL).rgb;
+            texel.xy = 0.5 + mat2(FACTOR(m, clearcoat_turn)) * (texel.xy - 0.5);
+            float scale = PARAMETER(m, clearcoat_normal_scale);
+            s.clearcoat_normal = mapped_normal(hit.normal, hit.tangent, hit.is_front, texel, scale);
         }
-        s.emissive *= through_clearcoat(s.clearcoat, dot(s.clearcoat_normal, to_viewer(s.position)));
+        s.emissive *= through_clearcoat(s.clearcoat, dot(s.clearcoat_normal, hit.to_viewer));
     }
-    if (HAS_SHEEN) {
-        s.sheen_color = factors.sheen_color * READ_MAP(SHEEN_COLOR_MAP, at).rgb;
-        s.sheen_roughness = factors.sheen_roughness * READ_MAP(SHEEN_ROUGHNESS_MAP, at).a;
+    if (HAS(m, SHEEN)) {
+        s.sheen_color = PARAMETER(m, sheen_color) * READ_MAP(hit, MAP_SHEEN_COLOR).rgb;
+        s.sheen_roughness = PARAMETER(m, sheen_roughness) * READ_MAP(hit, MAP_SHEEN_ROUGHNESS).a;
     }
-    if (HAS_TRANSMISSION) {
-        s.transmission = factors.transmission * READ_MAP(TRANSMISSION_MAP, at).r;
+    if (HAS(m, TRANSMISSION)) {
+        s.transmission = PARAMETER(m, transmission) * READ_MAP(hit, MAP_TRANSMISSION).r;
     }
 }
 
-void filter_highlights(inout Surface s) {
-    vec3 dx = dFdx(s.normal);
-    vec3 dy = dFdy(s.normal);
-    float widening = min(HIGHLIGHT_FILTER * (dot(dx, dx) + dot(dy, dy)), MOST_WIDENING);
-    s.roughness = min(sqrt(sqrt(square(s.roughness * s.roughness) + widening)), 1.0);
-}
-
-#ifdef HAS_SURFACE_SNIPPET
-// Whatever the snippet returns is brought into range.
-void add_snippet(inout Surface s, vec2 uv) {
-    mat3 places = mat3(s.position + view.origin, solid_position, to_viewer(s.position));
+#ifdef EACH_SURFACE_SNIPPET
+// Whatever the snippet returns is brought into range. Where it discards without a fragment, alpha is below any cutoff.
+void add_snippet(inout Surface s, Hit hit) {
+#ifdef MIXED_MATERIALS
+    uint snippet = FACTOR(hit.material, snippet);
+#else
+    uint snippet = 1;
+#endif
+    mat3 places = mat3(s.position + view.origin, hit.solid_position, hit.to_viewer);
     vec4 color = vec4(s.base_color, s.alpha);
     vec3 finish = vec3(s.metallic, s.roughness, s.occlusion);
-    run_surface_snippet(places, vec3(uv, view.time), s.normal, color, finish, s.emissive);
+    snippet_has_discarded = false;
+#define RUN_SNIPPET(n) \
+    case n + 1: \
+        run_surface_snippet_##n(places, vec3(hit.uvs.value.xy, view.time), s.normal, color, finish, s.emissive); \
+        break;
+    switch (snippet) {
+    EACH_SURFACE_SNIPPET(RUN_SNIPPET)
+    default:
+        return;
+    }
     s.normal = safe_normalize(s.normal);
     s.base_color = clamp(color.rgb, 0.0, 1.0);
-    s.alpha = saturate(color.a);
+    s.alpha = snippet_has_discarded ? -1.0 : saturate(color.a);
     s.metallic = saturate(finish.x);
     s.roughness = saturate(finish.y);
     s.occlusion = saturate(finish.z);
@@ -146,64 +141,51 @@ void add_snippet(inout Surface s, vec2 uv) {
 }
 #endif
 
-Surface surface() {
-    vec3 position = position_and_scale.xyz;
-    vec3 geometric_normal = geometric_normal_at(position);
-    vec3 normal = IS_FLAT ? geometric_normal : safe_normalize(gl_FrontFacing ? vertex_normal : -vertex_normal);
-    Surface s = plain_surface(position, normal);
-    s.geometric_normal = geometric_normal;
-    s.has_levels = HAS_LEVELS;
-    mat2x3 screen_basis = screen_basis_of(position, geometric_normal);
-    MapPlace at = find_place(s, screen_basis);
+Surface surface(Hit hit) {
+    Material m = hit.material;
+    bool is_flat = !has_attribute(hit.attributes, NORMALS);
+    vec3 normal = is_flat ? hit.geometric_normal : safe_normalize(hit.is_front ? hit.normal : -hit.normal);
+    Surface s = plain_surface(hit.position, normal);
+    s.geometric_normal = hit.geometric_normal;
+    mat2x3 screen_basis = screen_basis_of(hit.position_steps, hit.geometric_normal);
+    Sides sides = triplanar_sides(hit, screen_basis, normal);
+    add_height(s, m, hit.uvs, screen_basis, hit.to_viewer);
 
-    vec4 color = factors.base_color * (HAS_VERTEX_COLORS ? vertex_color : vec4(1.0)) * READ_MAIN_MAP(BASE_COLOR_MAP, at);
-    s.base_color = color.rgb * instance_tint;
-    s.alpha = color.a * READ_MAIN_MAP(OPACITY_MAP, at).r;
-    vec3 channels = READ_MAIN_MAP(METALLIC_ROUGHNESS_MAP, at).rgb;
-    s.roughness = factors.roughness * channels.g;
-    if (has_map(GLOSS_MAP) && REFLECTANCE != PHONG) {
-        s.roughness *= 1.0 - READ_MAIN_MAP(GLOSS_MAP, at).r;
+    vec4 color = PARAMETER(m, base_color) * hit.color * READ_MAIN_MAP(hit, sides, MAP_BASE_COLOR);
+    s.base_color = color.rgb * hit.tint;
+    s.alpha = color.a * READ_MAIN_MAP(hit, sides, MAP_OPACITY).r;
+    vec3 channels = READ_MAIN_MAP(hit, sides, MAP_METALLIC_ROUGHNESS).rgb;
+    float gloss = READ_MAIN_MAP(hit, sides, MAP_GLOSS).r;
+    s.roughness = PARAMETER(m, roughness) * channels.g * (HAS_MAP(m, MAP_GLOSS) && !HAS(m, PHONG) ? 1.0 - gloss : 1.0);
+    s.metallic = PARAMETER(m, metallic) * channels.b;
+    float occlusion = HAS(m, PACKED_OCCLUSION) ? channels.r : READ_MAP(hit, MAP_OCCLUSION).r;
+    s.occlusion = mix(1.0, occlusion, PARAMETER(m, occlusion_strength));
+    s.emissive = PARAMETER(m, emissive) * READ_MAP(hit, MAP_EMISSIVE).rgb * hit.tint;
+    if (HAS_MAP(m, MAP_NORMAL)) {
+        s.normal = bumped_normal(s.normal, hit, screen_basis, sides);
     }
-    s.metallic = factors.metallic * channels.b;
-    float occlusion = OCCLUSION_IS_PACKED ? channels.r : READ_MAP(OCCLUSION_MAP, at.uvs).r;
-    s.occlusion = mix(1.0, occlusion, factors.occlusion_strength);
-    s.emissive = factors.emissive * READ_MAP(EMISSIVE_MAP, at.uvs).rgb * instance_tint;
-    if (has_map(NORMAL_MAP)) {
-        add_normal_map(s, screen_basis, at);
-    }
-    if (SOLID != NO_SOLID) {
-        add_solid(s, screen_basis);
+    if (HAS(m, SOLID)) {
+        add_solid(s, hit, screen_basis);
     }
     // A mesh without normals has had the waves in its triangles.
-    if (DEFORMATION == WAVES && !IS_FLAT) {
-        add_waves(s, solid_position.xz);
+    if (hit.has_waves && !is_flat) {
+        add_waves(s, hit);
     }
-#ifdef HAS_SURFACE_SNIPPET
-    add_snippet(s, at.uvs.xy);
+#ifdef EACH_SURFACE_SNIPPET
+    add_snippet(s, hit);
 #endif
-    if (IS_UNLIT) {
+    if (HAS(m, UNLIT)) {
         s.emissive += s.base_color * view.white;
     }
-    add_layers(s, at.uvs);
-    if (REFLECTANCE == PHONG) {
-        add_phong(s, at, channels.g);
-    }
-    if (FILTERS_HIGHLIGHTS) {
-        filter_highlights(s);
+    add_layers(s, hit);
+    if (HAS(m, PHONG)) {
+        add_phong(s, m, !HAS_MAP(m, MAP_GLOSS) && HAS_MAP(m, MAP_METALLIC_ROUGHNESS) ? 1.0 - channels.g : gloss);
     }
     return s;
 }
 
-// Call it last: derivatives are undefined once a neighbour has been discarded.
-void cut_out(Surface s) {
-    float coverage = IS_DITHERED ? s.alpha : 1.0;
-    if (FADES_NEAR_CAMERA && view.fade_distance > 0.0) {
-        coverage *= saturate(2.0 * length(s.polygon_position) / view.fade_distance - 1.0);
-    }
-    bool is_dithered_away = (IS_DITHERED || FADES_NEAR_CAMERA) && coverage < fine_ordered_noise(uvec2(gl_FragCoord.xy));
-    if (is_dithered_away || (IS_CUT_OUT && s.alpha < factors.alpha_cutoff)) {
-        discard;
-    }
+bool is_hole(Material m, Surface s) {
+    return HAS(m, CUT_OUT) && s.alpha < FACTOR(m, alpha_cutoff);
 }
 
 #endif

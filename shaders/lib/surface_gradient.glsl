@@ -5,10 +5,15 @@
 
 #include "lib/math.glsl"
 
+// Of the plane with these steps in it. Each is normalised first, since the product of two tiny ones would underflow.
+vec3 normal_across(mat2x3 steps) {
+    return safe_normalize(cross(safe_normalize(steps[1]), safe_normalize(steps[0])));
+}
+
 // Its columns are the gradients of a pixel's x and y.
-mat2x3 screen_basis_of(vec3 position, vec3 geometric_normal) {
-    vec3 dx = dFdx(position);
-    vec3 dy = dFdy(position);
+mat2x3 screen_basis_of(mat2x3 position_steps, vec3 geometric_normal) {
+    vec3 dx = position_steps[0];
+    vec3 dy = position_steps[1];
     float area = dot(dx, cross(dy, geometric_normal));
     return mat2x3(cross(dy, geometric_normal), cross(geometric_normal, dx)) / (abs(area) > 1e-30 ? area : 1e-30);
 }

@@ -25,7 +25,8 @@ struct Surface {
     float transmission;
     vec3 transmitted; // The radiance that arrives from behind.
     float shininess;  // Above 0 for Phong's model, whose specular colour is `dielectric_f0`.
-    // For horizon maps: the normal without bumps, the place in the height map, and the gradients of its u and v.
+    // For horizon maps: the normal without bumps, the place in the height map, and the gradients of its u and v times
+    // the map's depth.
     vec3 smooth_normal;
     vec2 height_uv;
     mat2x3 height_axes;

@@ -55,13 +55,17 @@ bool find_pool(vec3 position, float headroom, out Pool found) {
     return is_wet;
 }
 
+vec4 caustic_web(vec2 place, float phase) {
+    return textureLod(sampler3D(caustic_volume, repeating), vec3(place, phase), 0.0);
+}
+
 // The factor on light that has crossed the water line at `entry`. Its mean is 1. `footprint` is a pixel's width.
 vec3 caustics(Pool pool, vec2 entry, float depth, float footprint) {
     vec2 place = entry / (CAUSTIC_CELLS * pool.caustics_size);
     // Two webs, bent and at odd sizes and angles, never repeat.
     place += 0.09 * sin(place.yx * vec2(2.3, 1.9) + vec2(0.0, 1.0));
-    vec4 wide = textureLod(caustic_volume, vec3(place, pool.phases.x), 0.0);
-    vec4 fine = textureLod(caustic_volume, vec3(mat2(1.13, 0.79, -0.79, 1.13) * place, pool.phases.y), 0.0);
+    vec4 wide = caustic_web(place, pool.phases.x);
+    vec4 fine = caustic_web(mat2(1.13, 0.79, -0.79, 1.13) * place, pool.phases.y);
     vec4 web = wide * (0.62 + 0.12 * fine) + 0.26 * fine;
     float blur = footprint / pool.caustics_size;
     vec3 resolved = mix(web.rgb, web.aaa, smoothstep(0.03, 0.16, blur));
@@ -84,7 +88,7 @@ vec3 light_in_water(Pool pool, vec3 position, vec3 l, float reach, float footpri
 vec3 water_glow(Pool pool, float y) {
     vec3 daylight = pool.sunlight;
     if (HAS_ENVIRONMENT) {
-        daylight += textureLod(irradiance, vec3(0.0, 1.0, 0.0), 0.0).rgb * ambient.intensity;
+        daylight += irradiance_at(vec3(0.0, 1.0, 0.0)) * ambient.intensity;
     }
     return pool.color * daylight * exp(-pool.absorption * max(pool.top.y - y, 0.0));
 }

@@ -29,6 +29,11 @@ layout(set = 0, binding = 5) buffer Taken {
     uint taken;
 };
 
+// Of each sphere's light.
+layout(set = 0, binding = 6) readonly buffer Numbers {
+    uint numbers[];
+};
+
 uint candidates(uvec3 size, uvec3 cell, uint word) {
     uint first = word * (size.x + size.y + size.z);
     uint in_slice = slab_masks[first + size.x + size.y + cell.z];
@@ -59,7 +64,7 @@ void main() {
     }
     uint start = most == 0 ? 0 : atomicAdd(taken, most);
     if (start + most > lists.length()) {
-        clusters[cluster_index(grid, cell)] = uvec2(EVERY_LIGHT, grid.light_count);
+        clusters[cluster_index(grid, cell)] = uvec2(EVERY_LIGHT, grid.clustered_count);
         return;
     }
 
@@ -71,7 +76,7 @@ void main() {
             uint light = 32 * word + findLSB(mask);
             vec4 sphere = spheres[light];
             if (distance(sphere.xyz, clamp(sphere.xyz, low, high)) < sphere.w) {
-                lists[start + count++] = light;
+                lists[start + count++] = numbers[light];
             }
         }
     }

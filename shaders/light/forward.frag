@@ -17,7 +17,7 @@ layout(constant_id = 2) const bool TAKES_DECALS = false;
 const float DEPTH_TOLERANCE = 1e-4;
 
 // The opaque scene, with mips.
-layout(set = 0, binding = 2) uniform sampler2D backdrop;
+layout(set = 0, binding = 2) uniform texture2D backdrop;
 
 // The G-buffer, for opaque surfaces.
 layout(set = 0, binding = 3) uniform texture2D depths;
@@ -28,20 +28,21 @@ layout(set = 0, binding = 6) uniform texture2D materials;
 layout(location = 0) out vec4 radiance;
 
 // Follows the refracted ray through the material's thickness, and looks at the screen where it comes out.
-vec3 seen_through(Surface s) {
-    float thickness = factors.thickness * READ_MAP(THICKNESS_MAP, uvs).g * position_and_scale.w;
-    vec3 inside = refract(-to_viewer(s.position), s.normal, 1.0 / max(factors.ior, 1.0));
+vec3 seen_through(Hit hit, Surface s) {
+    Material m = hit.material;
+    float thickness = PARAMETER(m, thickness) * READ_MAP(hit, MAP_THICKNESS).g * hit.thickness_scale;
+    vec3 inside = refract(-to_viewer(s.position), s.normal, 1.0 / max(PARAMETER(m, ior), 1.0));
     vec4 clip = view.clip_from_world * vec4(s.position + inside * thickness, 1.0);
     // Roughness scatters nothing when the index matches the air's.
-    float blur = s.roughness * saturate(2.0 * factors.ior - 2.0);
+    float blur = s.roughness * saturate(2.0 * PARAMETER(m, ior) - 2.0);
     float level = blur * log2(float(textureSize(backdrop, 0).y));
-    vec3 behind = textureLod(backdrop, 0.5 * clip.xy / clip.w + 0.5, level).rgb / view.radiance_scale;
-    return behind * exp(-factors.absorption * thickness);
+    vec3 behind = textureLod(sampler2D(backdrop, trilinear), 0.5 * clip.xy / clip.w + 0.5, level).rgb;
+    return behind / view.radiance_scale * exp(-FACTOR(m, absorption) * thickness);
 }
 
 void agree_with_gbuffer(inout Surface s) {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    if (HEIGHT_MODE == RELIEF && depth_of(s.position) < texelFetch(depths, pixel, 0).r * (1.0 - DEPTH_TOLERANCE)) {
+    if (DRAW_HAS(RELIEF) && depth_of(s.position) < texelFetch(depths, pixel, 0).r * (1.0 - DEPTH_TOLERANCE)) {
         discard;
     }
     if (TAKES_DECALS) {
@@ -52,19 +53,21 @@ void agree_with_gbuffer(inout Surface s) {
 }
 
 void main() {
-    Surface s = surface();
-    if (HAS_TRANSMISSION) {
-        s.transmitted = seen_through(s);
+    Hit hit = fragment_hit();
+    Material m = hit.material;
+    Surface s = fragment_surface(hit);
+    if (HAS(m, TRANSMISSION)) {
+        s.transmitted = seen_through(hit, s);
     }
     // Colour times coverage, and coverage.
-    vec4 color = REFLECTANCE == GLASS ? vec4(glass(s), 1.0) : REFLECTANCE == FILM ? film(s) : vec4(0.0, 0.0, 0.0, 1.0);
+    vec4 color = HAS(m, GLASS) ? vec4(glass(m, s), 1.0) : HAS(m, FILM) ? film(m, s) : vec4(0.0, 0.0, 0.0, 1.0);
     cut_out(s);
     if (!ADDS_MEDIUM) {
         agree_with_gbuffer(s);
     }
     color.rgb += s.emissive;
-    if (!IS_UNLIT && REFLECTANCE < GLASS) {
-        color.rgb += shade_with_water(s, HAS_TRANSMISSION && DEFORMATION == WAVES, max(factors.ior, 1.0), backdrop);
+    if (!HAS(m, UNLIT | GLASS | FILM)) {
+        color.rgb += shade_with_water(s, HAS(m, TRANSMISSION) && hit.has_waves, max(PARAMETER(m, ior), 1.0), backdrop);
     }
     if (ADDS_MEDIUM) {
         vec4 air = medium(s.position, 1.0);

@@ -1,19 +1,11 @@
 // The `view` setting: one ingredient of each pixel in the G-buffer.
 #version 460
 
+#include "generated/enums.glsl"
 #include "lib/gbuffer_read.glsl"
 #include "lib/shade.glsl"
 
-// In the order of `settings::ViewMode`.
-const uint ALBEDO = 1;
-const uint NORMAL = 2;
-const uint ROUGHNESS = 3;
-const uint DEPTH = 4;
-const uint SHADOW = 5;
-const uint OCCLUSION = 6;
-const uint LIGHTS = 7;
-const uint CASCADES = 8;
-layout(constant_id = 0) const uint MODE = ALBEDO;
+layout(constant_id = 0) const uint MODE = VIEW_MODE_ALBEDO;
 
 const float HOTTEST_LIGHT_COUNT = 32.0;
 const vec3 CASCADE_COLORS[] = {{0.3, 0.3, 0.3}, {0.9, 0.2, 0.2}, {0.2, 0.8, 0.2}, {0.2, 0.3, 0.9}, {0.9, 0.8, 0.2}};
@@ -38,21 +30,21 @@ vec3 lit_fraction(Surface s) {
 
 vec3 ingredient(Surface s) {
     switch (MODE) {
-    case ALBEDO:
+    case VIEW_MODE_ALBEDO:
         return s.base_color;
-    case NORMAL:
+    case VIEW_MODE_NORMAL:
         return 0.5 * s.normal + 0.5;
-    case ROUGHNESS:
+    case VIEW_MODE_ROUGHNESS:
         return vec3(s.roughness);
-    case DEPTH:
+    case VIEW_MODE_DEPTH:
         return vec3(half_grey_depth / (half_grey_depth + abs(dot(s.position, view.forward))));
-    case SHADOW:
+    case VIEW_MODE_SHADOW:
         return lit_fraction(s);
-    case OCCLUSION:
+    case VIEW_MODE_AO:
         return vec3(s.occlusion * screen_occlusion());
-    case LIGHTS:
+    case VIEW_MODE_LIGHTS:
         return heat(float(unclustered_end() + cluster_at(s.position).y) / HOTTEST_LIGHT_COUNT);
-    case CASCADES:
+    case VIEW_MODE_CASCADES:
         return CASCADE_COLORS[find_map(0, s.position) + 1] * (0.35 + 0.65 * lit_fraction(s));
     default:
         return (0.03 + 0.3 * lit_fraction(s)) * (0.7 + 0.3 * s.geometric_normal.y);

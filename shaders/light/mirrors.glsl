@@ -2,13 +2,13 @@
 #ifndef MIRRORS_GLSL
 #define MIRRORS_GLSL
 
+#include "lib/fragment_surface.glsl"
 #include "lib/shade.glsl"
-#include "lib/surface.glsl"
 
 layout(constant_id = 3) const bool HAS_PROBE = false;
 
 // Each direction holds what lies the opposite way, so that ordinary cameras can draw the faces.
-layout(set = 0, binding = 7) uniform samplerCube probe;
+layout(set = 0, binding = 7) uniform textureCube probe;
 
 // Linear RGB from 420 to 660 nanometres, in even steps. Together they are white.
 const uint BANDS = 7;
@@ -24,48 +24,53 @@ const float FILM_DRIFT = 0.12;
 
 vec3 surroundings(vec3 direction) {
     if (HAS_PROBE) {
-        return texture(probe, -direction).rgb / view.radiance_scale;
+        return texture(samplerCube(probe, trilinear), -direction).rgb / view.radiance_scale;
     }
-    return HAS_ENVIRONMENT ? textureLod(reflections, direction, 0.0).rgb * ambient.intensity : vec3(0.0);
+    return HAS_ENVIRONMENT ? reflections_at(direction, 0.0) * ambient.intensity : vec3(0.0);
 }
 
 // Lights are in no cube map.
 vec3 highlights(Surface s) {
     s.base_color = vec3(0.0);
     s.metallic = 0.0;
-    return direct_light(s, respond(s));
+    Wetness water;
+    water.is_wet = false;
+    return direct_light(s, respond(s, to_viewer(s.position)), water);
 }
 
-float fresnel(Surface s, vec3 v) {
-    return mix(square((factors.ior - 1.0) / (factors.ior + 1.0)), 1.0, schlick_weight(dot(s.normal, v)));
+float fresnel(Surface s, float ior, vec3 v) {
+    return mix(square((ior - 1.0) / (ior + 1.0)), 1.0, schlick_weight(dot(s.normal, v)));
 }
 
 // Only the near side bends light. Each band of the spectrum bends by its own amount.
-vec3 glass(Surface s) {
+vec3 glass(Material m, Surface s) {
+    float ior = PARAMETER(m, ior);
     vec3 v = to_viewer(s.position);
     vec3 through = vec3(0.0);
     for (uint band = 0; band < BANDS; band++) {
         float redness = float(band) / float(BANDS - 1) - 0.5;
-        float ior = 1.0 + (factors.ior - 1.0) * (1.0 - DISPERSION * factors.rainbow * redness);
-        through += SPECTRUM[band] * surroundings(refract(-v, s.normal, 1.0 / ior));
+        float band_ior = 1.0 + (ior - 1.0) * (1.0 - DISPERSION * FACTOR(m, rainbow) * redness);
+        through += SPECTRUM[band] * surroundings(refract(-v, s.normal, 1.0 / band_ior));
     }
-    return mix(through * s.base_color, surroundings(reflect(-v, s.normal)), fresnel(s, v)) + highlights(s);
+    return mix(through * s.base_color, surroundings(reflect(-v, s.normal)), fresnel(s, ior, v)) + highlights(s);
 }
 
 // Airy's sum of all the reflections inside a film, which drains towards its underside and swirls.
 // Returns the light that it adds, and in alpha the share that it holds back.
-vec4 film(Surface s) {
+vec4 film(Material m, Surface s) {
+    float ior = PARAMETER(m, ior);
     vec3 v = to_viewer(s.position);
     vec3 outward = gl_FrontFacing ? s.normal : -s.normal;
     vec3 place = outward * vec3(0.8, 1.6, 0.8) + solid_position + FILM_DRIFT * view.time;
     float swirl = simplex(place + 0.12 * simplex(place).xyz).w;
-    float thickness = mix(factors.film_thickness.x, factors.film_thickness.y, 0.5 - 0.3 * outward.y + 0.2 * swirl);
-    float cosine_inside = sqrt(1.0 - saturate(1.0 - square(dot(s.normal, v))) / square(factors.ior));
-    float once = min(fresnel(s, v), 0.99);
+    vec2 thicknesses = FACTOR(m, film_thickness);
+    float thickness = mix(thicknesses.x, thicknesses.y, 0.5 - 0.3 * outward.y + 0.2 * swirl);
+    float cosine_inside = sqrt(1.0 - saturate(1.0 - square(dot(s.normal, v))) / square(ior));
+    float once = min(fresnel(s, ior, v), 0.99);
     vec3 reflectance = vec3(0.0);
     for (uint band = 0; band < BANDS; band++) {
         float wavelength = mix(SPECTRUM_RANGE.x, SPECTRUM_RANGE.y, float(band) / float(BANDS - 1));
-        float fringe = 4.0 * once * square(sin(TAU * factors.ior * thickness * cosine_inside / wavelength));
+        float fringe = 4.0 * once * square(sin(TAU * ior * thickness * cosine_inside / wavelength));
         reflectance += SPECTRUM[band] * fringe / (square(1.0 - once) + fringe);
     }
     vec3 light = reflectance * (surroundings(reflect(-v, s.normal)) + highlights(s) / max(once, 1e-3));

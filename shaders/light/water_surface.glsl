@@ -16,12 +16,13 @@ vec2 on_screen(vec3 position) {
     return clamp(clip.xy / max(clip.w, 1e-6), -10.0, 10.0);
 }
 
-vec3 backdrop_at(sampler2D backdrop, vec3 position, float level) {
-    return textureLod(backdrop, 0.5 * on_screen(position) + 0.5, level).rgb / view.radiance_scale;
+vec3 backdrop_at(texture2D backdrop, vec3 position, float level) {
+    vec2 uv = 0.5 * on_screen(position) + 0.5;
+    return textureLod(sampler2D(backdrop, trilinear), uv, level).rgb / view.radiance_scale;
 }
 
 // What is just out of view is guessed from the blurred edge of the image. Farther out there is only water.
-vec3 mirror_image(Pool pool, vec3 position, vec3 ray, sampler2D backdrop) {
+vec3 mirror_image(Pool pool, vec3 position, vec3 ray, texture2D backdrop) {
     float reach = max(wet_span(pool, position, ray).y, 0.0);
     vec3 end = position + ray * reach;
     float overhang = max_of(abs(on_screen(end)).xyy) - 1.0;
@@ -39,7 +40,7 @@ float inner_reflectance(float cosine, float ior) {
 }
 
 // Only the waves bend the view. A level surface would show what the image hides behind the pool's edge.
-vec3 refracted_from_above(Surface s, Pool pool, float ior, sampler2D backdrop) {
+vec3 refracted_from_above(Surface s, Pool pool, float ior, texture2D backdrop) {
     vec3 ray = -to_viewer(s.position);
     vec3 bend = refract(ray, s.normal, 1.0 / ior) - refract(ray, vec3(0.0, 1.0, 0.0), 1.0 / ior);
     float reach = clamp(wet_span(pool, s.position, ray).y, 0.0, LONGEST_BEND);
@@ -47,7 +48,7 @@ vec3 refracted_from_above(Surface s, Pool pool, float ior, sampler2D backdrop) {
 }
 
 // The world above shows through Snell's window. Around that, the surface is a mirror.
-vec3 water_from_below(Surface s, Pool pool, float ior, sampler2D backdrop) {
+vec3 water_from_below(Surface s, Pool pool, float ior, texture2D backdrop) {
     vec3 ray = -to_viewer(s.position);
     vec3 above = backdrop_at(backdrop, s.position + (ray + s.normal * vec3(1.0, 0.0, 1.0)) * LONGEST_BEND, 0.0);
     vec3 mirrored = reflect(ray, s.normal);
@@ -62,7 +63,7 @@ vec3 water_from_below(Surface s, Pool pool, float ior, sampler2D backdrop) {
 }
 
 // shade(), for a surface that may be the top of the water.
-vec3 shade_with_water(Surface s, bool is_waving_glass, float ior, sampler2D backdrop) {
+vec3 shade_with_water(Surface s, bool is_waving_glass, float ior, texture2D backdrop) {
     Pool pool;
     bool is_top = HAS_WATER && is_waving_glass && find_pool(s.position, HIGHEST_CREST, pool)
                && s.position.y > pool.top.y - HIGHEST_CREST;

@@ -1,9 +1,9 @@
 // How the overlay shows a texel of any image.
+#include "generated/enums.glsl"
 #include "lib/math.glsl"
 
-// 0 to 3 show one channel in grey.
-const uint COLOR = 4;
-layout(constant_id = 0) const uint CHANNELS = COLOR;
+// A single channel is shown in grey.
+layout(constant_id = 0) const uint CHANNELS = CHANNELS_COLOR;
 
 // Light needs encoding for the display. Other values are shown as they are stored.
 layout(constant_id = 1) const bool IS_LIGHT = false;
@@ -11,7 +11,7 @@ layout(constant_id = 1) const bool IS_LIGHT = false;
 const vec4 NOT_FINITE = vec4(1.0, 0.0, 1.0, 1.0);
 
 vec4 displayed(vec4 texel, float gain) {
-    vec3 values = CHANNELS == COLOR ? texel.rgb : vec3(texel[min(CHANNELS, 3)]);
+    vec3 values = CHANNELS == CHANNELS_COLOR ? texel.rgb : vec3(texel[min(CHANNELS, 3)]);
     if (any(isnan(values)) || any(isinf(values))) {
         return NOT_FINITE;
     }

@@ -3,23 +3,19 @@
 // of television and tiles, sRGB and dither.
 #version 460
 
+#include "generated/enums.glsl"
 #include "post/adaptation.glsl"
 #include "post/bright_part.glsl"
 #include "post/lens.glsl"
 #include "post/screen.glsl"
 #include "post/tone_curves.glsl"
 
-// In the order of `settings::BloomMode`.
-const uint NO_BLOOM = 0;
-const uint PHYSICAL = 1;
-const uint OMNI = 2;
-
-layout(constant_id = 0) const uint CURVE = 0;
+layout(constant_id = 0) const uint CURVE = TONE_CURVE_NONE;
 layout(constant_id = 1) const uint SUPERSAMPLE = 1;
 layout(constant_id = 2) const bool IS_METERED = false;
 layout(constant_id = 3) const bool IS_DITHERED = false;
 layout(constant_id = 4) const bool STAYS_LINEAR = false; // Leaves out the tone curve and sRGB.
-layout(constant_id = 5) const uint BLOOM_MODE = NO_BLOOM;
+layout(constant_id = 5) const uint BLOOM_MODE = BLOOM_MODE_OFF;
 layout(constant_id = 6) const bool HAS_DOF = false;
 layout(constant_id = 7) const bool HAS_DAZZLE = false;
 layout(constant_id = 8) const bool HAS_HAZE = false;
@@ -85,10 +81,10 @@ vec3 exposed_light(vec2 place) {
     if (HAS_DAZZLE) {
         light = mix(light, reduced(dazzled, place, 2.0).rgb, dazzle * eye.dazzle);
     }
-    if (BLOOM_MODE == PHYSICAL) {
+    if (BLOOM_MODE == BLOOM_MODE_PHYSICAL) {
         // What spreads is taken from where it was.
         light += bloom_strength * (reduced(bloom, place, 2.0).rgb - bright_part(light, bloom_threshold / exposure));
-    } else if (BLOOM_MODE == OMNI) {
+    } else if (BLOOM_MODE == BLOOM_MODE_OMNI) {
         light *= 1.0 + textureLod(bloom, place / vec2(textureSize(hdr, 0)), 0.0).rgb;
     }
     return light * exposure;

@@ -2,6 +2,8 @@
 #ifndef TONE_CURVES_GLSL
 #define TONE_CURVES_GLSL
 
+#include "generated/enums.glsl"
+
 #include "lib/math.glsl"
 
 // Khronos PBR Neutral: colours stay as they are up to near white, then compress and pale.
@@ -39,16 +41,15 @@ vec3 aces(vec3 color) {
     return FROM_ACES * ((v * (v + 0.0245786) - 0.000090537) / (v * (0.983729 * v + 0.4329510) + 0.238081));
 }
 
-// `curve` counts in the order of `settings::ToneCurve`.
 vec3 tone_map(uint curve, vec3 color) {
     switch (curve) {
-    case 1:
+    case TONE_CURVE_NEUTRAL:
         return neutral(color);
-    case 2:
+    case TONE_CURVE_AGX:
         return agx(color);
-    case 3:
+    case TONE_CURVE_ACES:
         return aces(color);
-    case 4:
+    case TONE_CURVE_REINHARD:
         return color / (1.0 + color);
     default:
         return color;

@@ -2,15 +2,15 @@
 #version 460
 #pragma vertex_shader(shadow/lightmap_bake.vert)
 
-#include "lib/geometric_normal.glsl"
 #include "lib/shadows.glsl"
+#include "lib/surface_gradient.glsl"
 
 layout(location = 0) in vec3 position;
 
 layout(location = 0) out vec2 tally;
 
 void main() {
-    vec3 geometric_normal = geometric_normal_at(position);
+    vec3 geometric_normal = normal_across(mat2x3(dFdx(position), dFdy(position)));
     tally = vec2(0.0);
     for (uint light = 0; light < MAX_CASTING_LIGHTS; light++) {
         vec3 l;

@@ -2,8 +2,8 @@
 #version 460
 #pragma vertex_shader(geometry/mesh.vert)
 
-#include "lib/surface.glsl"
+#include "lib/fragment_surface.glsl"
 
 void main() {
-    cut_out(surface());
+    cut_out(fragment_surface(fragment_hit()));
 }

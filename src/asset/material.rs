@@ -88,7 +88,7 @@ pub enum AlphaMode {
     Dither,
 }
 
-/// What a texture feeds. Each reads the channels that glTF gives it. `shaders/lib/material.glsl` has the same order.
+/// What a texture feeds. Each reads the channels that glTF gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Map {
     BaseColor,

@@ -1,5 +1,8 @@
 //! Turns files and generators into plain CPU data. Nothing here knows Vulkan.
 
+#[macro_use]
+mod parameters;
+
 mod adjacency;
 pub mod archive;
 pub mod checked;

@@ -113,7 +113,6 @@ impl Default for Solid {
     }
 }
 
-/// `shaders/lib/solid.glsl` has the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub enum SolidKind {
     Clouds,

@@ -1,6 +1,7 @@
 //! Lists physical devices and chooses one.
 
 use std::ffi::CStr;
+use std::ops::RangeInclusive;
 
 use ash::{khr, vk};
 
@@ -22,6 +23,12 @@ const REQUIRED_FEATURES: [(&str, Feature); 8] = [
     ("occlusionQueryPrecise", |features| &mut features.occlusion_query_precise),
 ];
 
+/// What a stage binds beside its table of textures, at most.
+const OTHER_RESOURCES: u32 = 96;
+
+/// A device that allows only a shorter table binds textures for each draw. No layout asks for a longer one.
+const TABLE_LENGTHS: RangeInclusive<u32> = 4096..=1 << 18;
+
 pub struct Adapter {
     pub(super) raw: vk::PhysicalDevice,
     pub name: String,
@@ -29,6 +36,8 @@ pub struct Adapter {
     pub properties: vk::PhysicalDeviceProperties,
     /// Those that are required, and the optional ones that it has.
     pub(super) features: vk::PhysicalDeviceFeatures,
+    /// How many textures a shader can pick among by number. `None` without descriptor indexing.
+    pub(super) indexed_textures: Option<u32>,
     pub(super) queue_family: u32,
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
@@ -95,6 +104,7 @@ impl Adapter {
             // That driver's filter ignores a shader's own gradients, which leaves stray pixels in reliefs and decals.
             sampler_anisotropy: if is_old_lavapipe { vk::FALSE } else { offered.sampler_anisotropy },
             texture_compression_bc: offered.texture_compression_bc,
+            shader_sampled_image_array_dynamic_indexing: offered.shader_sampled_image_array_dynamic_indexing,
             ..Default::default()
         };
         for (name, feature) in REQUIRED_FEATURES {
@@ -115,6 +125,7 @@ impl Adapter {
                 .join(" "),
             properties,
             features,
+            indexed_textures: indexed_textures(instance, raw, &properties, &offered),
             queue_family: queue.map_or(0, |(index, _)| index),
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             is_portability_subset: offers(khr::portability_subset::NAME),
@@ -136,6 +147,32 @@ impl Adapter {
         let lacks = if adapter.missing.is_empty() { "" } else { "; unusable without " };
         format!("{index}: {} ({}){lacks}{}", adapter.name, adapter.driver, adapter.missing.join(", "))
     }
+}
+
+fn indexed_textures(
+    instance: &ash::Instance,
+    raw: vk::PhysicalDevice,
+    properties: &vk::PhysicalDeviceProperties,
+    features: &vk::PhysicalDeviceFeatures,
+) -> Option<u32> {
+    let mut offered = vk::PhysicalDeviceVulkan12Features::default();
+    if properties.api_version >= vk::API_VERSION_1_2 {
+        let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered);
+        // SAFETY: Vulkan 1.2 knows the chained struct.
+        unsafe { instance.get_physical_device_features2(raw, &mut chain) };
+    }
+    let needed = [
+        features.shader_sampled_image_array_dynamic_indexing,
+        offered.shader_sampled_image_array_non_uniform_indexing,
+        offered.descriptor_binding_variable_descriptor_count,
+        offered.runtime_descriptor_array,
+    ];
+    let limits = &properties.limits;
+    let most = (limits.max_per_stage_descriptor_sampled_images)
+        .min(limits.max_descriptor_set_sampled_images)
+        .min(limits.max_per_stage_resources);
+    let length = most.saturating_sub(OTHER_RESOURCES).min(*TABLE_LENGTHS.end());
+    (needed == [vk::TRUE; 4] && TABLE_LENGTHS.contains(&length)).then_some(length)
 }
 
 /// Debian 12's, from Mesa 22.3, has faults that are gone in Mesa 25.

@@ -44,9 +44,14 @@ impl Device {
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
         // Vulkan 1.2 and the two extensions guarantee these.
-        let mut vulkan12 = vk::PhysicalDeviceVulkan12Features::default().separate_depth_stencil_layouts(true);
+        let vulkan12 = vk::PhysicalDeviceVulkan12Features::default().separate_depth_stencil_layouts(true);
         let mut rendering = vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut synchronization = vk::PhysicalDeviceSynchronization2Features::default().synchronization2(true);
+        let has_indexing = adapter.indexed_textures.is_some();
+        let mut vulkan12 = vulkan12
+            .shader_sampled_image_array_non_uniform_indexing(has_indexing)
+            .descriptor_binding_variable_descriptor_count(has_indexing)
+            .runtime_descriptor_array(has_indexing);
         let mut portability =
             vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
         let mut info = vk::DeviceCreateInfo::default()
@@ -91,6 +96,11 @@ impl Device {
 
     pub fn limits(&self) -> &vk::PhysicalDeviceLimits {
         &self.adapter.properties.limits
+    }
+
+    /// How many textures a shader can pick among by number. `None` without descriptor indexing.
+    pub fn indexed_textures(&self) -> Option<u32> {
+        self.adapter.indexed_textures
     }
 
     pub fn can_filter(&self, format: vk::Format) -> bool {

@@ -29,7 +29,8 @@ impl Pipelines {
         let info = vk::PipelineCacheCreateInfo::default().initial_data(&saved);
         // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
         let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
-        let (variants, programs, modules, pipelines) = Default::default();
+        let (programs, modules, pipelines) = Default::default();
+        let variants = Variants::new(device.indexed_textures().is_some());
         Ok(Self { variants, cache: Rc::new(cache), programs, modules, pipelines })
     }
 

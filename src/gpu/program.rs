@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ash::vk;
 
 use super::owned::Owned;
-use super::{Device, GpuError, Result};
+use super::{Device, Result};
 use crate::glsl::Spirv;
 
 pub(super) type Modules = Vec<Owned<vk::ShaderModule>>;
@@ -15,6 +15,8 @@ pub(super) type Modules = Vec<Owned<vk::ShaderModule>>;
 pub struct Program {
     pub name: &'static str,
     pub stages: &'static [(vk::ShaderStageFlags, &'static [u8])],
+    /// The stages for a device with descriptor indexing, if they differ.
+    pub indexed: &'static [&'static [u8]],
     pub sets: &'static [&'static [Slot]],
     pub push_bytes: u32,
     /// One bit for each location that the vertex shader reads.
@@ -30,6 +32,15 @@ pub struct Slot {
     pub stages: vk::ShaderStageFlags,
     pub reads: bool,
     pub writes: bool,
+    /// One argument fills it with textures. With descriptor indexing it is as long as that, whatever `count` says.
+    pub is_table: bool,
+}
+
+impl Slot {
+    /// How many of a shader's inputs it takes.
+    pub fn arguments(&self) -> u32 {
+        if self.is_table { 1 } else { self.count }
+    }
 }
 
 /// A program's layouts, which all its pipelines share.
@@ -42,7 +53,6 @@ pub(super) struct LoadedProgram {
 
 impl LoadedProgram {
     pub fn new(device: &Rc<Device>, program: &'static Program) -> Result<Self> {
-        check_sampler_count(device, program)?;
         let set_layouts =
             program.sets.iter().map(|slots| set_layout(device, program.name, slots)).collect::<Result<Vec<_>>>()?;
         let stages = program.stages.iter().fold(vk::ShaderStageFlags::empty(), |all, (stage, _)| all | *stage);
@@ -59,38 +69,32 @@ impl LoadedProgram {
 
 /// One for each stage, of SPIR-V that was compiled while running or else of the build's.
 pub(super) fn modules(device: &Rc<Device>, program: &Program, spirv: Option<Spirv>) -> Result<Modules> {
-    let built = |(_, bytes): &(_, &[u8])| ash::util::read_spv(&mut Cursor::new(bytes)).expect("it is whole words");
+    let built = |(index, (_, bound)): (usize, &(_, &[u8]))| {
+        let indexed = program.indexed.get(index).filter(|_| device.indexed_textures().is_some());
+        ash::util::read_spv(&mut Cursor::new(indexed.unwrap_or(bound))).expect("it is whole words")
+    };
     let module = |words: &Vec<u32>| {
         // SAFETY: shaderc made the SPIR-V, and it has the program's interface.
         let raw = unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
         Ok(Owned::new(device, program.name, raw?))
     };
-    spirv.unwrap_or_else(|| program.stages.iter().map(built).collect()).iter().map(module).collect()
+    spirv.unwrap_or_else(|| program.stages.iter().enumerate().map(built).collect()).iter().map(module).collect()
 }
 
 fn set_layout(device: &Rc<Device>, name: &str, slots: &[Slot]) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let longest = |slot: &Slot| device.indexed_textures().filter(|_| slot.is_table);
     let binding = |slot: &Slot| {
         vk::DescriptorSetLayoutBinding::default()
             .binding(slot.binding)
             .descriptor_type(slot.kind)
-            .descriptor_count(slot.count)
+            .descriptor_count(longest(slot).unwrap_or(slot.count))
             .stage_flags(slot.stages)
     };
     let bindings: Vec<_> = slots.iter().map(binding).collect();
-    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+    let varies = |slot| longest(slot).map(|_| vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
+    let flags: Vec<_> = slots.iter().map(|slot| varies(slot).unwrap_or_default()).collect();
+    let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
+    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings).push_next(&mut flags);
     // SAFETY: reflection gives each binding once.
     Ok(Owned::new(device, name, unsafe { device.raw.create_descriptor_set_layout(&info, None) }?))
-}
-
-fn check_sampler_count(device: &Device, program: &Program) -> Result<()> {
-    let samplers = program.sets.iter().copied().flatten();
-    let needed: u32 =
-        samplers.filter(|slot| slot.kind == vk::DescriptorType::COMBINED_IMAGE_SAMPLER).map(|slot| slot.count).sum();
-    let (name, limit) = (program.name, device.limits().max_per_stage_descriptor_samplers);
-    if needed > limit {
-        let cause =
-            format!("the shader `{name}` needs {needed} samplers, but maxPerStageDescriptorSamplers is {limit}");
-        return Err(GpuError::Unsupported(cause));
-    }
-    Ok(())
 }

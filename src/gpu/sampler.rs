@@ -31,6 +31,11 @@ impl SamplerDesc {
     pub const BILINEAR: Self = Self { magnify: vk::Filter::LINEAR, minify: vk::Filter::LINEAR, ..Self::NEAREST };
     pub const TRILINEAR: Self = Self { mipmap: Some(vk::SamplerMipmapMode::LINEAR), ..Self::BILINEAR };
 
+    /// Beyond an image's edges it shows the nearest texel.
+    pub fn clamped(self) -> Self {
+        Self { address: Self::NEAREST.address, ..self }
+    }
+
     /// A 3D image always repeats in its third direction.
     pub fn repeating(self) -> Self {
         Self { address: [vk::SamplerAddressMode::REPEAT; 2], ..self }

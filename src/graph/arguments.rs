@@ -1,12 +1,13 @@
 //! Turns a shader's input struct into a pipeline, descriptor sets and declared accesses.
 
+use std::iter::repeat_n;
 use std::rc::Rc;
 
 use ash::vk;
 use bytemuck::{NoUninit, bytes_of};
 
 use super::access::Access;
-use super::{Barriers, Buffer, Graph, Image, RasterState, Result, Sampled, SamplerDesc};
+use super::{Barriers, Buffer, Graph, Image, RasterState, Result, Sampled, SamplerDesc, TextureTable};
 use crate::gpu::{AttachmentFormats, Commands, Descriptor, Pipeline, Program, Slot};
 
 /// Implemented by the structs that `build.rs` generates.
@@ -20,9 +21,24 @@ pub trait Shader: Inputs {
     const PROGRAM: &'static Program;
 }
 
+#[derive(PartialEq)]
 pub enum Argument {
     Image(Image, Option<SamplerDesc>),
+    Sampler(SamplerDesc),
     Buffer(Buffer),
+    Table(TextureTable),
+}
+
+impl From<SamplerDesc> for Argument {
+    fn from(sampler: SamplerDesc) -> Self {
+        Self::Sampler(sampler)
+    }
+}
+
+impl From<TextureTable> for Argument {
+    fn from(table: TextureTable) -> Self {
+        Self::Table(table)
+    }
 }
 
 impl From<Sampled> for Argument {
@@ -33,7 +49,7 @@ impl From<Sampled> for Argument {
 
 impl From<Image> for Argument {
     fn from(image: Image) -> Self {
-        Self::Image(image, None)
+        Self::Image(image.without_stencil(), None)
     }
 }
 
@@ -71,22 +87,28 @@ impl Arguments {
     }
 }
 
+/// A descriptor set, with its index and the offsets of its uniforms.
+#[derive(Clone, PartialEq)]
+struct BoundSet(u32, vk::DescriptorSet, Vec<u32>);
+
 /// A program that is ready to be bound.
 pub(super) struct Bound {
+    program: &'static Program,
     pipeline: Rc<Pipeline>,
-    /// Each with its index and the offsets of its uniforms.
-    sets: Vec<(u32, vk::DescriptorSet, Vec<u32>)>,
+    resources: Vec<Argument>,
+    sets: Vec<BoundSet>,
     push: Vec<u8>,
 }
 
 impl Bound {
-    /// Leaves out what `previous` has bound already.
+    /// Leaves out what `previous` has bound already. A program's pipelines share a layout, so sets outlast them.
     pub fn bind(&self, commands: &Commands, previous: Option<&Self>) {
-        let previous = previous.filter(|previous| Rc::ptr_eq(&previous.pipeline, &self.pipeline));
-        if previous.is_none() {
+        let previous = previous.filter(|previous| std::ptr::eq(previous.program, self.program));
+        if previous.is_none_or(|previous| !Rc::ptr_eq(&previous.pipeline, &self.pipeline)) {
             commands.bind_pipeline(self.pipeline.clone());
         }
-        for (index, set, offsets) in self.sets.iter().filter(|set| previous.is_none_or(|it| !it.sets.contains(set))) {
+        let is_new = |set: &&BoundSet| previous.is_none_or(|previous| !previous.sets.contains(set));
+        for BoundSet(index, set, offsets) in self.sets.iter().filter(is_new) {
             commands.bind_set(&self.pipeline, *index, *set, offsets);
         }
         if !self.push.is_empty() {
@@ -96,25 +118,42 @@ impl Bound {
 }
 
 impl Graph {
+    /// A set that `previous`, in the same pass, has too is neither looked up nor declared again.
     pub(super) fn prepare(
         &mut self,
         arguments: Arguments,
         raster: Option<(RasterState, AttachmentFormats)>,
+        previous: Option<&Bound>,
         barriers: &mut Barriers,
     ) -> Result<Bound> {
         let Arguments { program, resources, constants, push } = arguments;
         let pipeline = self.pipelines.get(program, constants, raster)?;
-        let (mut resources, mut sets) = (resources.iter(), Vec::new());
+        let previous = previous.filter(|previous| std::ptr::eq(previous.program, program));
+        let (mut own, mut sets) = (0..0, Vec::new());
         for (index, slots) in program.sets.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
-            let elements = slots.iter().flat_map(|slot| (0..slot.count).map(move |_| slot));
-            let mut offsets = Vec::new();
-            let content = elements
-                .zip(&mut resources)
-                .map(|(slot, argument)| self.describe(slot, argument, barriers, &mut offsets));
-            let content = content.collect::<Result<_>>()?;
-            sets.push((index as u32, self.descriptor_sets.get(&pipeline, index, content)?, offsets));
+            own = own.end..own.end + slots.iter().map(Slot::arguments).sum::<u32>() as usize;
+            let arguments = &resources[own.clone()];
+            sets.push(match previous.filter(|previous| previous.resources[own.clone()] == *arguments) {
+                Some(previous) => previous.sets[sets.len()].clone(),
+                None => self.prepare_set(&pipeline, index, slots, arguments, barriers)?,
+            });
         }
-        Ok(Bound { pipeline, sets, push })
+        Ok(Bound { program, pipeline, resources, sets, push })
+    }
+
+    fn prepare_set(
+        &mut self,
+        pipeline: &Pipeline,
+        index: usize,
+        slots: &[Slot],
+        arguments: &[Argument],
+        barriers: &mut Barriers,
+    ) -> Result<BoundSet> {
+        let (elements, mut offsets) = (slots.iter().flat_map(|it| repeat_n(it, it.arguments() as usize)), Vec::new());
+        let content = elements.zip(arguments).map(|(slot, it)| self.describe(slot, it, barriers, &mut offsets));
+        let content = content.collect::<Result<_>>()?;
+        let table = if let Some(Argument::Table(table)) = arguments.last() { &table.0.views[..] } else { &[] };
+        Ok(BoundSet(index as u32, self.descriptor_sets.get(pipeline, index, content, table)?, offsets))
     }
 
     fn describe(
@@ -136,6 +175,11 @@ impl Graph {
                 barriers.image(image, access);
                 let sampler = sampler.map(|desc| self.samplers.get(&self.device, desc)).transpose()?;
                 Descriptor::image(&image.state.raw, image.part, access.layout, sampler.unwrap_or_default())
+            }
+            Argument::Sampler(desc) => self.samplers.get(&self.device, *desc).map(Descriptor::Sampler),
+            Argument::Table(table) => {
+                self.frames[0].tables.entry(table.0.id).or_insert_with(|| table.clone());
+                Ok(Descriptor::Table { id: table.0.id })
             }
         }
     }

@@ -4,6 +4,7 @@ use ash::vk;
 
 use super::access::{Access, Barrier};
 use super::resource::{Resource, Tracked};
+use super::table::RESIDENT;
 use super::{Buffer, Image};
 use crate::gpu::Commands;
 
@@ -19,6 +20,15 @@ impl Barriers {
 
     pub fn buffer(&mut self, buffer: &Buffer, access: Access) {
         self.uses.push((Resource::Buffer(buffer.clone()), Access { layout: vk::ImageLayout::UNDEFINED, ..access }));
+    }
+
+    /// What puts the images of tables back as they were, after a pass that copies from them.
+    pub fn restoring_residents(&self) -> Option<Self> {
+        let moved = self.uses.iter().filter(|(resource, access)| {
+            matches!(resource, Resource::Image(it) if it.state.is_resident.get() && access.layout != RESIDENT.layout)
+        });
+        let uses: Vec<_> = moved.map(|(resource, _)| (resource.clone(), RESIDENT)).collect();
+        (!uses.is_empty()).then_some(Self { uses })
     }
 
     /// Records the barrier, and returns the resources, which have to outlive the pass.

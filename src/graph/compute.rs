@@ -14,7 +14,7 @@ impl Graph {
             return Err(GpuError::Unsupported(cause));
         }
         let mut barriers = Barriers::default();
-        let bound = self.prepare(Arguments::of(shader), None, &mut barriers)?;
+        let bound = self.prepare(Arguments::of(shader), None, None, &mut barriers)?;
         self.record(name, barriers, |commands| {
             bound.bind(commands, None);
             commands.dispatch(groups);

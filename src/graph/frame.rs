@@ -8,7 +8,7 @@ use ash::vk;
 
 use super::readback::Awaited;
 use super::resource::Resource;
-use super::{Barriers, Buffer, Result};
+use super::{Barriers, Buffer, Result, TextureTable};
 use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
 
 /// Passes beyond this many still run, but are not timed.
@@ -35,6 +35,7 @@ pub struct Frame {
     pub awaited: Vec<(Buffer, Awaited)>,
     /// Everything that the frame's commands use, by identity.
     pub used: HashMap<usize, Resource>,
+    pub tables: HashMap<u64, TextureTable>,
     timestamps: QueryPool,
     timed_passes: Vec<String>,
     is_timing: bool,
@@ -53,6 +54,7 @@ impl Frame {
             downloads: Arena::new("downloads", MemoryLocation::GpuToCpu),
             awaited: Vec::new(),
             used: HashMap::new(),
+            tables: HashMap::new(),
             timestamps: QueryPool::new(device, &name, vk::QueryType::TIMESTAMP, 2 * TIMED_PASSES as u32)?,
             timed_passes: Vec::new(),
             is_timing: false,
@@ -66,6 +68,7 @@ impl Frame {
     pub fn restart(&mut self) -> Result<()> {
         self.started = Instant::now();
         self.used.clear();
+        self.tables.clear();
         self.timed_passes.clear();
         self.streamed.shrink_and_rewind();
         self.staging.shrink_and_rewind();

@@ -9,6 +9,7 @@ mod frame;
 mod raster;
 mod readback;
 mod resource;
+mod table;
 mod transfer;
 mod transient;
 
@@ -31,6 +32,7 @@ use frame::Frame;
 pub use raster::{Call, Geometry, Load, RasterPass};
 pub use readback::Awaited;
 pub use resource::{Buffer, Image, Sampled};
+pub use table::TextureTable;
 use transient::Transients;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
@@ -57,6 +59,7 @@ pub struct Graph {
     descriptor_sets: DescriptorSets,
     pipelines: Pipelines,
     samplers: Samplers,
+    tables_made: u64,
     device: Rc<Device>,
 }
 
@@ -72,13 +75,14 @@ impl Graph {
             descriptor_sets: DescriptorSets::new(device),
             pipelines: Pipelines::new(device)?,
             samplers: Samplers::default(),
+            tables_made: 0,
             device: device.clone(),
         })
     }
 
-    /// For the specialization constant `SURFACE_SNIPPET` or `DEFORM_SNIPPET`.
-    pub fn snippet_number(&mut self, snippet: &Arc<Snippet>) -> u32 {
-        self.pipelines.variants.number(snippet)
+    /// For the specialization constant `SURFACE_SNIPPETS` or `DEFORM_SNIPPET`.
+    pub fn snippets_number(&mut self, snippets: &[Arc<Snippet>]) -> u32 {
+        self.pipelines.variants.number(snippets)
     }
 
     /// Uses the folder's GLSL from the next frame on. After an error, the shaders are as they were.
@@ -160,6 +164,15 @@ impl Graph {
         Buffer::new(&self.device, name, byte_size::<T>(count), MemoryLocation::GpuOnly)
     }
 
+    /// The images are made ready here, once. Without descriptor indexing there are as many as the shader declares.
+    pub fn texture_table(&mut self, images: Vec<Image>) -> Result<TextureTable> {
+        let mut barriers = Barriers::default();
+        images.iter().for_each(|image| barriers.image(image, table::RESIDENT));
+        self.frames[0].synchronize(barriers)?;
+        self.tables_made += 1;
+        TextureTable::new(self.tables_made, images)
+    }
+
     /// Data that the GPU reads straight from host memory in this frame: right for uniforms, wrong for anything large.
     pub fn stream<T: Pod>(&mut self, data: &[T]) -> Result<Buffer> {
         self.counts.upload_bytes += size_of_val(data) as u64;
@@ -172,8 +185,10 @@ impl Graph {
         let commands = frame.batch.record()?;
         frame.time_as(&commands, self.scope.unwrap_or(name));
         commands.begin_label(name);
+        let restoring = barriers.restoring_residents();
         frame.synchronize(barriers)?;
         work(&commands);
+        restoring.map_or(Ok(()), |barriers| frame.synchronize(barriers))?;
         commands.end_label();
         Ok(())
     }

@@ -4,6 +4,7 @@ use ash::vk::{
     self, AccessFlags2 as Flags, ImageAspectFlags as Aspect, ImageLayout as Layout, PipelineStageFlags2 as Stages,
 };
 
+use super::arguments::Bound;
 use super::{Access, Arguments, Barriers, Buffer, Graph, Image, RasterState, Result, Shader};
 use crate::gpu::{AttachmentFormats, Commands};
 
@@ -132,11 +133,13 @@ impl Graph {
             }
         }
 
-        let mut draws = Vec::with_capacity(pass.draws.len());
+        let mut draws = Vec::<(Bound, Draw)>::with_capacity(pass.draws.len());
         for (arguments, state, draw) in pass.draws {
             draw.declare(&mut barriers);
             self.counts.draw_calls += u64::from(draw.count());
-            draws.push((self.prepare(arguments, Some((state, formats.clone())), &mut barriers)?, draw));
+            let previous = draws.last().map(|(bound, _)| bound);
+            let bound = self.prepare(arguments, Some((state, formats.clone())), previous, &mut barriers)?;
+            draws.push((bound, draw));
         }
         let mut queries = None;
         if let Some(results) = pass.query_results.filter(|_| !draws.is_empty()) {

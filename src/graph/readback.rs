@@ -20,13 +20,13 @@ pub type Awaited = Rc<OnceCell<Vec<u8>>>;
 impl Graph {
     /// The images that the latest frame used, by name.
     pub fn images(&self) -> BTreeMap<String, Image> {
-        let images = self.frames[0].used.values().filter_map(|resource| match resource {
-            Resource::Image(image) if image.desc().usage.contains(vk::ImageUsageFlags::TRANSFER_SRC) => {
-                Some((resource.name().to_owned(), image.whole()))
-            }
-            _ => None,
+        let used = self.frames[0].used.values().filter_map(|resource| match resource {
+            Resource::Image(image) => Some(image),
+            Resource::Buffer(_) => None,
         });
-        images.collect()
+        let images = used.chain(self.frames[0].tables.values().flat_map(|table| &table.0.images));
+        let readable = images.filter(|image| image.desc().usage.contains(vk::ImageUsageFlags::TRANSFER_SRC));
+        readable.map(|image| (image.state.raw.name.clone(), image.whole())).collect()
     }
 
     /// The buffers that the latest frame used, by name.

@@ -20,6 +20,8 @@ pub(super) struct Tracked {
 
 pub(super) struct ImageState {
     pub raw: Rc<gpu::Image>,
+    /// It is in a table of textures.
+    pub is_resident: Cell<bool>,
     /// By aspect, then layer, then mip.
     cells: Vec<Tracked>,
 }
@@ -36,7 +38,7 @@ impl Image {
         let part = raw.desc.whole();
         let count = part.aspects.as_raw().count_ones() * part.layers * part.mips;
         let cells = (0..count).map(|_| Tracked::default()).collect();
-        Self { state: Rc::new(ImageState { raw, cells }), part }
+        Self { state: Rc::new(ImageState { raw, is_resident: Cell::new(false), cells }), part }
     }
 
     /// A swapchain image that has just been acquired.
@@ -134,18 +136,17 @@ impl Image {
     }
 }
 
+impl PartialEq for Image {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.state, &other.state) && self.part == other.part
+    }
+}
+
 /// An image and how to filter it.
 #[derive(Clone)]
 pub struct Sampled {
     pub(super) image: Image,
     pub(super) sampler: SamplerDesc,
-}
-
-impl Sampled {
-    /// Beyond its edges it shows the nearest texel.
-    pub fn clamped(self) -> Self {
-        Self { sampler: SamplerDesc { address: SamplerDesc::NEAREST.address, ..self.sampler }, ..self }
-    }
 }
 
 pub(super) struct BufferState {
@@ -185,6 +186,12 @@ impl Buffer {
         assert!(range.end <= self.capacity::<T>(), "`{}` is too small", self.state.name);
         let bytes = |count: usize| (count * size_of::<T>()) as u64;
         Self { state: self.state.clone(), offset: self.offset + bytes(range.start), size: bytes(range.len()) }
+    }
+}
+
+impl PartialEq for Buffer {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.state, &other.state) && (self.offset, self.size) == (other.offset, other.size)
     }
 }
 

@@ -1,21 +1,17 @@
 //! What passes are given.
 
-use std::cell::RefCell;
-use std::collections::HashSet;
-
-use super::passes::geometry::Visible;
-use super::store::{Placeholders, RunKey, Store};
+use super::gpu_scene::{GpuScene, RunKey};
+use super::placeholders::Placeholders;
+use super::shaders::MaterialInputs;
 use super::view::View;
-use crate::graph::Image;
-use crate::scene::Scene;
-use crate::settings::{Settings, ViewMode};
+use super::warnings::Warnings;
+use crate::settings::{Settings, ShadowTechnique, ViewMode};
 
-/// What the passes of a view have in common.
+/// What the passes of a view have in common. The view was made with these settings, and no others can be reached.
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
-    pub scene: &'a Scene,
+    pub scene: &'a GpuScene,
     pub settings: &'a Settings,
-    pub store: &'a Store,
     pub placeholders: &'a Placeholders,
     pub view: &'a View,
     pub warnings: &'a Warnings,
@@ -26,25 +22,16 @@ impl Frame<'_> {
     pub fn is_in_gbuffer(&self, key: &RunKey) -> bool {
         key.phase.is_opaque() || (key.phase.is_transparent() && self.settings.view != ViewMode::Final)
     }
-}
 
-/// A view's light, before the effects.
-pub struct Rendered {
-    pub hdr: Image,
-    pub depth: Image,
-    pub visible: Visible,
-    pub shadow_tiles: u32,
-    pub map_triangles: u64,
-}
-
-/// Says what could not be done as asked, once and not in every frame.
-#[derive(Default)]
-pub struct Warnings(RefCell<HashSet<String>>);
-
-impl Warnings {
-    pub fn once(&self, message: String) {
-        if self.0.borrow_mut().insert(message.clone()) {
-            tracing::warn!("{message}");
+    /// As this view sees it.
+    pub fn material(&self, key: &RunKey) -> MaterialInputs {
+        let settings = self.settings;
+        MaterialInputs {
+            height_steps: if self.scene.has_relief(key) { settings.height_steps } else { 1 },
+            fades_near_camera: settings.camera_fade > 0.0 && key.casts_shadow,
+            has_levels: key.has_levels && settings.shadows_technique != ShadowTechnique::Off,
+            filters_highlights: settings.aa_specular,
+            ..self.scene.material(key)
         }
     }
 }

@@ -1,18 +1,18 @@
-//! One frame, pass by pass.
+//! One frame, step by step. What a view draws is in `views.rs`.
 
 use glam::UVec2;
 
-use super::context::{Frame, Rendered, Warnings};
-use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
-use super::passes::light::{self, Environment, Lighting};
-use super::passes::lights::Lights;
-use super::passes::map::{self, VisibleSurfaces};
-use super::passes::noise::NoiseVolumes;
-use super::passes::particle::Particles;
+use super::context::Frame;
+use super::gpu_scene::GpuScene;
+use super::passes::geometry::Visible;
+use super::passes::light::probe::Probe;
+use super::passes::post::shake::{self, Mean};
 use super::passes::post::{self, Compositor, DepthOfField, Effects, Eye, Metered};
-use super::passes::shadow::Shadows;
-use super::store::{Placeholders, Store};
+use super::passes::rendered::Rendered;
+use super::placeholders::Placeholders;
 use super::view::{View, White};
+use super::views::{self, Shared, ViewCaches};
+use super::warnings::Warnings;
 use crate::graph::{Buffer, Graph, Image, Result};
 use crate::scene::Scene;
 use crate::settings::{Exposure, ViewMode};
@@ -20,11 +20,11 @@ use crate::settings::{Exposure, ViewMode};
 /// The meter reads a grid of 64 by 64.
 const METERED_HEIGHT: u32 = 128;
 
-/// What lives from one frame to the next. But for exposure and focus, none of it changes an image, only its cost.
+/// What lives from one frame to the next. But for exposure and focus, none of it changes a picture, only its cost.
 #[derive(Default)]
 pub struct Persistent {
     placeholders: Option<Placeholders>,
-    store: Option<Store>,
+    scene: Option<GpuScene>,
     warnings: Warnings,
     passes: Passes,
 }
@@ -37,12 +37,9 @@ impl Persistent {
 
 #[derive(Default)]
 struct Passes {
-    environment: Environment,
-    occlusion: Occlusion,
-    shadows: Shadows,
-    probe_shadows: Shadows,
-    particles: Particles,
-    noise: NoiseVolumes,
+    shared: Shared,
+    camera: ViewCaches,
+    probe: ViewCaches,
     eye: Eye,
     depth_of_field: DepthOfField,
 }
@@ -56,34 +53,32 @@ pub struct Finished {
     pub visible: Visible,
     pub particle_counters: Vec<Buffer>,
     pub shadow_tiles: u32,
-    pub map_triangles: u64,
+    pub level_triangles: u64,
 }
 
-pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, size: UVec2) -> Result<Finished> {
-    let Persistent { placeholders, store, warnings, passes } = persistent;
-    let settings = scene.settings();
-    let placeholders = Placeholders::get(placeholders, graph)?;
-    let store = Store::of(store, graph, scene, placeholders)?;
+pub fn render(graph: &mut Graph, persistent: &mut Persistent, source: &Scene, size: UVec2) -> Result<Finished> {
+    let Persistent { placeholders, scene, warnings, passes } = persistent;
+    let (placeholders, settings) = (Placeholders::get(placeholders, graph)?, source.settings());
 
-    // Simulate, while another thread sorts any new instances into batches.
-    let batching = store.update(graph, scene)?;
-    passes.particles.simulate(graph, scene)?;
-    let mut view = View::of_camera(graph, scene, size, White::Fixed)?;
-    passes.environment.update(graph, scene, &Lights::sun_only(scene, &view))?;
-    store.adopt_batches(graph, batching)?;
+    // Once for the frame: extract, upload, pose and simulate, while another thread sorts new instances into batches.
+    let updating =
+        GpuScene::update(scene.take(), graph, source, size.x as f32 / size.y as f32, placeholders, warnings)?;
+    passes.shared.particles.simulate(graph, &updating.scene, settings)?;
+    passes.shared.environment.update(graph, &updating.scene, settings)?;
+    let scene = &*scene.insert(updating.finish(graph, source.world())?);
+    let size = size * settings.supersample;
+    let view = &View::new(graph, scene, settings, scene.now.camera, size, White::Fixed)?.with_frozen_culling(scene);
+    let frame = &Frame { scene, settings, placeholders, view, warnings };
+    passes.shared.lightmaps.bake(graph, frame)?;
 
-    let frame = Frame { scene, settings, store, placeholders, view: &view, warnings };
-    let metered = passes.meter_beforehand(graph, &frame)?;
-    if let Some(metered) = &metered {
-        view = View::of_camera(graph, scene, size, metered.white())?;
-    }
-    let frame = &Frame { scene, settings, store, placeholders, view: &view, warnings };
+    // Each view, and then the effects.
     let (rendered, compositor) = if settings.view == ViewMode::Final {
-        let rendered = post::shake::mean_of_views(graph, frame, |graph, frame| passes.render_view(graph, frame, true))?;
+        let metered = passes.meter_beforehand(graph, frame)?;
+        let rendered = passes.shown_views(graph, frame, metered.as_ref().map_or(White::Fixed, Metered::white))?;
         let compositor = passes.post_process(graph, frame, &rendered, metered)?;
         (rendered, compositor)
     } else {
-        let rendered = passes.inspect(graph, frame)?;
+        let rendered = views::inspect(graph, frame, &passes.shared, &mut passes.camera)?;
         let compositor = Compositor::plain(frame, &rendered.hdr);
         (rendered, compositor)
     };
@@ -91,61 +86,61 @@ pub fn render(graph: &mut Graph, persistent: &mut Persistent, scene: &Scene, siz
     post::outline(graph, frame, &image)?;
     let image = post::fxaa(graph, settings, image)?;
     let image = post::vignette(graph, settings, image)?;
-    let (Rendered { visible, shadow_tiles, map_triangles, .. }, particle_counters) =
-        (rendered, passes.particles.counters());
+    let (Rendered { visible, shadow_tiles, level_triangles, .. }, particle_counters) =
+        (rendered, passes.shared.particles.counters());
     Ok(Finished {
-        scene: scene.name().into(),
+        scene: source.name().into(),
         image,
         compositor,
         visible,
         particle_counters,
         shadow_tiles,
-        map_triangles,
+        level_triangles,
     })
 }
 
 impl Passes {
     /// Unlit colours have to know the exposure, so if there are any, a small view without them is metered first.
     fn meter_beforehand(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Option<Metered>> {
-        let (Frame { scene, settings, store, view, .. }, is_final) = (frame, frame.settings.view == ViewMode::Final);
-        if !(is_final && settings.exposure == Exposure::Auto && store.has_unlit()) {
+        let Frame { scene, settings, view, .. } = *frame;
+        if settings.exposure != Exposure::Auto || !scene.has_unlit() {
             return Ok(None);
         }
         let size = (view.size * METERED_HEIGHT.min(view.size.y) / view.size.y).max(UVec2::ONE);
-        let view = &View::new(graph, scene, view.camera, size, settings.camera_fade, White::WhileMetering)?;
+        let view = &View::new(graph, scene, settings, view.camera, size, White::WhileMetering)?;
         let frame = &Frame { view, ..*frame };
-        let rendered = graph.scoped("meter", |graph| self.render_view(graph, frame, false))?;
+        let probe = self.probe_faces(graph, frame, &view.white)?;
+        let rendered = graph.scoped("meter", |graph| {
+            views::whole(graph, frame, &mut self.shared, &mut self.camera.shadows, None, probe.as_ref())
+        })?;
         self.eye.meter(graph, frame, &rendered.hdr)
     }
 
-    fn render_view(&mut self, graph: &mut Graph, frame: &Frame, is_shown: bool) -> Result<Rendered> {
-        let maps = VisibleSurfaces::of(graph, frame)?;
-        let map_triangles = maps.triangles();
-        if map::stands_alone(frame) {
-            let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
-            let (hdr, depth) = maps.draw_alone(graph, frame)?;
-            light::flares(graph, frame, (&hdr, &depth), &maps.halos)?;
-            return Ok(Rendered { hdr, depth, visible, shadow_tiles: 0, map_triangles });
+    /// The camera's view, or the mean of those of a shaken one.
+    fn shown_views(&mut self, graph: &mut Graph, frame: &Frame, white: White) -> Result<Rendered> {
+        let (Frame { scene, settings, view, .. }, cameras) = (*frame, shake::cameras(frame));
+        let (probe, mut mean) = (self.probe_faces(graph, frame, &white)?, Mean::of(cameras.len()));
+        let ViewCaches { shadows, occlusion } = &mut self.camera;
+        for camera in cameras {
+            let view = &View::new(graph, scene, settings, camera, view.size, white.clone())?.with_frozen_culling(scene);
+            let frame = &Frame { view, ..*frame };
+            let rendered = views::whole(graph, frame, &mut self.shared, shadows, Some(occlusion), probe.as_ref())?;
+            mean.add(graph, rendered)?;
         }
-        let Self { environment, occlusion, shadows, probe_shadows, particles, noise, .. } = self;
-        let lights = Lights::gather(frame.scene, frame.view, frame.warnings);
-        let occlusion = Some(occlusion).filter(|_| is_shown);
-        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, occlusion, shadows)?;
-        light_opaque(graph, frame, &lights, environment, (&gbuffer, &visible, &lighting), &maps)?;
-        let probe = light::probe(graph, frame, |graph, face| {
-            let lights = Lights::gather(face.scene, face.view, face.warnings);
-            let (gbuffer, visible, lighting) = prepare(graph, face, &lights, environment, None, probe_shadows)?;
-            let maps = VisibleSurfaces::of(graph, face)?;
-            light_opaque(graph, face, &lights, environment, (&gbuffer, &visible, &lighting), &maps)
-                .map(|()| gbuffer.hdr)
-        })?;
-        maps.draw_blended(graph, frame, &gbuffer)?;
-        light::forward_transparent(graph, frame, &gbuffer, &lighting, probe.as_ref())?;
-        particles.draw(graph, frame, &gbuffer, &lighting)?;
-        light::arcs(graph, frame, &gbuffer, noise)?;
-        light::flares(graph, frame, (&gbuffer.hdr, &gbuffer.depth), &maps.halos)?;
-        let hdr = light::underwater(graph, frame, &gbuffer, &lighting)?;
-        Ok(Rendered { hdr, depth: gbuffer.depth, visible, shadow_tiles: lighting.shadows.tiles, map_triangles })
+        Ok(mean.result())
+    }
+
+    /// The cube map in which glass and films see the scene, if one of them is in view.
+    fn probe_faces(&mut self, graph: &mut Graph, frame: &Frame, white: &White) -> Result<Option<Image>> {
+        let Some(probe) = Probe::of(graph, frame)? else { return Ok(None) };
+        for (face, camera) in (0..).zip(probe.cameras) {
+            let view = &View::new(graph, frame.scene, &probe.settings, camera, probe.cube.size(), white.clone())?;
+            let frame = &Frame { view, settings: &probe.settings, ..*frame };
+            let light =
+                graph.scoped("probe", |graph| views::opaque(graph, frame, &self.shared, &mut self.probe.shadows))?;
+            probe.store(graph, face, &light)?;
+        }
+        Ok(Some(probe.cube))
     }
 
     /// Prepares the effects, which the composite pass applies in this order too.
@@ -160,79 +155,10 @@ impl Passes {
         let metered = if metered.is_some() { metered } else { self.eye.meter(graph, frame, &rendered.hdr)? };
         let adapted = metered.map(|metered| metered.adapt(graph, frame, &rendered.hdr)).transpose()?;
         let bloom = post::bloom(graph, frame, rendered, adapted.as_ref())?;
-        let screen = post::screen(graph, frame, &mut self.noise)?;
-        Compositor::with_effects(
-            graph,
-            frame,
-            &rendered.hdr,
-            Effects { depth: &rendered.depth, defocused, adapted, bloom, screen },
-        )
+        let screen = post::screen(graph, frame, &mut self.shared.noise)?;
+        let effects = Effects { depth: &rendered.depth, defocused, adapted, bloom, screen };
+        Compositor::with_effects(graph, frame, &rendered.hdr, effects)
     }
-
-    /// The views other than `final`.
-    fn inspect(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
-        let maps = VisibleSurfaces::of(graph, frame)?;
-        let map_triangles = maps.triangles();
-        if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw) {
-            let visible = geometry::cull(graph, frame, "camera", &frame.view.for_culling())?;
-            let hdr = geometry::diagnose(graph, frame, (&visible, &maps))?;
-            // No effect reads the depth of these views.
-            return Ok(Rendered { depth: hdr.clone(), hdr, visible, shadow_tiles: 0, map_triangles });
-        }
-        let (Self { environment, occlusion, shadows, .. }, lights) =
-            (self, Lights::gather(frame.scene, frame.view, frame.warnings));
-        let (gbuffer, visible, lighting) = prepare(graph, frame, &lights, environment, Some(occlusion), shadows)?;
-        maps.draw_properties(graph, frame, &gbuffer)?;
-        light::inspect(graph, frame, &gbuffer, &lighting)?;
-        shadows.show_volumes(graph, frame, &lights, &gbuffer)?;
-        Ok(Rendered {
-            hdr: gbuffer.hdr,
-            depth: gbuffer.depth,
-            visible,
-            shadow_tiles: lighting.shadows.tiles,
-            map_triangles,
-        })
-    }
-}
-
-/// Draws a view's surfaces, and works out all that lighting them needs.
-fn prepare(
-    graph: &mut Graph,
-    frame: &Frame,
-    lights: &Lights,
-    environment: &Environment,
-    occlusion: Option<&mut Occlusion>,
-    shadows: &mut Shadows,
-) -> Result<(GBuffer, Visible, Lighting)> {
-    let (mut gbuffer, visible) = match occlusion {
-        Some(occlusion) => occlusion.draw_gbuffer(graph, frame)?,
-        None => geometry::gbuffer_in_frustum(graph, frame)?,
-    };
-    geometry::decals(graph, frame, &gbuffer, &visible)?;
-    geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
-    let lighting = Lighting {
-        lights: lights.upload(graph, frame, "lights")?,
-        shadows: shadows.render(graph, frame, lights, &gbuffer)?,
-        ambient: light::ssao(graph, frame, &gbuffer)
-            .and_then(|ssao| environment.ambient(graph, frame, lights, ssao))?,
-        medium: light::medium(graph, frame, lights)?,
-    };
-    Ok((gbuffer, visible, lighting))
-}
-
-fn light_opaque(
-    graph: &mut Graph,
-    frame: &Frame,
-    lights: &Lights,
-    environment: &Environment,
-    (gbuffer, visible, lighting): (&GBuffer, &Visible, &Lighting),
-    maps: &VisibleSurfaces,
-) -> Result<()> {
-    light::deferred(graph, frame, gbuffer, lighting)?;
-    environment.draw_background(graph, frame, gbuffer, lights)?;
-    light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
-    maps.draw_opaque(graph, frame, gbuffer)?;
-    light::fog(graph, frame, gbuffer, lighting, lights)
 }
 
 #[cfg(test)]

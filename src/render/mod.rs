@@ -2,13 +2,16 @@
 
 mod context;
 mod frame;
+mod gpu_scene;
 mod monitor;
 mod passes;
+mod placeholders;
 mod shaders;
 mod stats;
-mod store;
 mod timings;
 mod view;
+mod views;
+mod warnings;
 mod window;
 
 use std::path::Path;

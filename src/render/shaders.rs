@@ -5,6 +5,13 @@
 use ash::vk;
 
 use crate::gpu::{Program, Slot};
-use crate::graph::{Arguments, Buffer, Image, Inputs, Sampled, Shader};
+use crate::graph::{Arguments, Buffer, Image, Inputs, Sampled, SamplerDesc, Shader, TextureTable};
 
 include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+
+impl Default for SamplerInputs {
+    fn default() -> Self {
+        let (bilinear, trilinear) = (SamplerDesc::BILINEAR, SamplerDesc::TRILINEAR);
+        Self { bilinear, trilinear, repeating: bilinear.repeating() }
+    }
+}

@@ -86,7 +86,7 @@ impl Stats {
             overlay_cpu_ms,
             passes: timings.median_passes(),
             draw_calls: counts.draw_calls,
-            triangles: triangles + frame.map_triangles,
+            triangles: triangles + frame.level_triangles,
             instances,
             particles_alive: particle::count_alive(&particle_counters),
             shadow_tiles: frame.shadow_tiles,

@@ -4,14 +4,12 @@ use std::mem::offset_of;
 
 use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
 
+use super::gpu_scene::{GpuScene, shader_time};
 use super::shaders;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Buffer, Graph, Result};
-use crate::scene::{Camera, Lamp, SUN_LUX, Scene};
-use crate::settings::{Exposure, ViewMode};
-
-/// Time starts again after this, to keep its precision.
-const SECONDS_PER_HOUR: f64 = 3600.0;
+use crate::scene::{Camera, SUN_LUX};
+use crate::settings::{Exposure, Settings, ViewMode};
 
 /// The camera's view.
 pub struct View {
@@ -47,29 +45,10 @@ pub struct Projection {
     pub tolerance: f32,
 }
 
-/// Starts again each hour, so that single precision is enough.
-pub fn shader_time(time: f64) -> f32 {
-    time.rem_euclid(SECONDS_PER_HOUR) as f32
-}
-
 impl View {
-    pub fn of_camera(graph: &mut Graph, scene: &Scene, output_size: UVec2, white: White) -> Result<Self> {
-        let (camera, settings) = (scene.camera(output_size.x as f32 / output_size.y as f32), scene.settings());
-        let (center, reach) = scene.world().reach();
-        Self::new(
-            graph,
-            scene,
-            camera.narrowed(center, reach),
-            output_size * settings.supersample,
-            settings.camera_fade,
-            white,
-        )
-        .map(|view| view.with_frozen_culling(scene))
-    }
-
     /// Culls as the camera did when the user froze culling, if they have.
-    pub fn with_frozen_culling(mut self, scene: &Scene) -> Self {
-        if let Some((frozen, aspect)) = scene.frozen_view() {
+    pub fn with_frozen_culling(mut self, scene: &GpuScene) -> Self {
+        if let Some((frozen, aspect)) = scene.now.frozen_view {
             let from_own_eye = Mat4::from_translation(self.camera.eye - frozen.eye);
             self.culled_by = Frustum::of(frozen.clip_from_relative(aspect) * from_own_eye);
         }
@@ -78,15 +57,15 @@ impl View {
 
     pub fn new(
         graph: &mut Graph,
-        scene: &Scene,
+        scene: &GpuScene,
+        settings: &Settings,
         camera: Camera,
         size: UVec2,
-        fade_distance: f32,
         white: White,
     ) -> Result<Self> {
         let aspect = size.x as f32 / size.y as f32;
         let clip_from_world = camera.clip_from_relative(aspect);
-        let (settings, radiance_scale) = (scene.settings(), radiance_scale(scene));
+        let radiance_scale = radiance_scale(scene, settings);
         let fog_falloff = if settings.fog_height > 0.0 { settings.fog_height.recip() } else { 0.0 };
         let block = [shaders::View {
             white: if matches!(white, White::Fixed) { radiance_scale.recip() } else { 0.0 },
@@ -98,8 +77,8 @@ impl View {
             perspective: f32::from(matches!(camera.lens, Lens::Perspective { .. })),
             fog_density: settings.fog_density * (-fog_falloff * camera.eye.y).clamp(-40.0, 20.0).exp(),
             fog_falloff,
-            fade_distance,
-            time: shader_time(scene.world().time),
+            fade_distance: settings.camera_fade,
+            time: shader_time(scene.now.time),
             pixel_angle: match camera.lens {
                 Lens::Perspective { fov, .. } => 2.0 * (fov / 2.0).tan() / size.y as f32,
                 Lens::Orthographic { .. } => 0.0,
@@ -113,7 +92,7 @@ impl View {
             }
             _ => graph.stream(&block)?,
         };
-        let lod_pixels = lod_pixels(scene);
+        let lod_pixels = lod_pixels(scene, settings);
         let projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, size.y);
         Ok(Self { camera, size, culled_by: projection.frustum, projection, radiance_scale, lod_pixels, white })
     }
@@ -160,21 +139,18 @@ impl Projection {
 }
 
 /// Lightmaps have no bias that would hide a difference between caster and receiver.
-fn lod_pixels(scene: &Scene) -> f32 {
-    let is_baked = scene.world().ecs.query::<&Lamp>().iter().any(|lamp| lamp.baking.is_some());
-    if is_baked { 0.0 } else { scene.settings().lod_error }
+fn lod_pixels(scene: &GpuScene, settings: &Settings) -> f32 {
+    if scene.now.lamps.iter().any(|placed| placed.lamp.baking.is_some()) { 0.0 } else { settings.lod_error }
 }
 
 /// A fixed exposure is applied before light is stored. An automatic one is guessed from the strongest source.
-fn radiance_scale(scene: &Scene) -> f32 {
-    let settings = scene.settings();
+fn radiance_scale(scene: &GpuScene, settings: &Settings) -> f32 {
     match settings.exposure {
         _ if settings.view != ViewMode::Final => 1.0,
         Exposure::Factor(factor) => factor,
         Exposure::Auto => {
             // Emission only has to fit, so it counts for much less.
-            let glows = scene.assets().materials.iter().map(|material| material.emissive.max_element() / 1e4);
-            let strongest = glows.fold(scene.strongest_lux(), f32::max);
+            let strongest = scene.now.strongest_lux.max(scene.strongest_emission() / 1e4);
             if strongest > 0.0 { (SUN_LUX / strongest).clamp(1e-9, 1e9) } else { 1.0 }
         }
     }

@@ -102,6 +102,7 @@ pub struct Lamp {
 /// Receives a baked light's shadows through a square of so many texels a side.
 pub struct Lightmapped(pub u32);
 
+#[derive(Clone)]
 pub struct ElectricArc {
     pub arc: Electricity,
     pub tint: Vec3,
@@ -109,6 +110,7 @@ pub struct ElectricArc {
     pub seed: u32,
 }
 
+#[derive(Clone)]
 pub struct ParticleSource {
     pub emitter: Arc<Emitter>,
     /// Particles are born between frames too, so they need the place at any time.

@@ -57,7 +57,7 @@ pub use file::{Baking, Deformer, Emitter, Flare, Haze, LAST_SECOND, Water, emitt
 pub use legend::Control;
 pub use packing::pack;
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
-pub use world::{Revisions, World};
+pub use world::{Extents, Revisions, World};
 
 /// A scene file or a model, with its settings.
 pub struct Scene {

@@ -116,6 +116,8 @@ settings! {
     quake3_eye "quake3.eye": MapEye = "auto";
     /// Draws halos where a map has flares.
     quake3_flares "quake3.flares": bool = "true";
+    /// Lets the scene's lights add to a Quake level's baked light, and the level cast shadows.
+    quake3_lit "quake3.lit": bool = "false";
     /// Skips the parts of a map that its visibility sets hide from the camera.
     quake3_visibility "quake3.visibility": bool = "true";
     /// Picks from each material's lists of `surface` and `deform` snippets, counting from 0 and round again.
@@ -208,7 +210,6 @@ pub const PLAIN: &[(&str, &str)] = &[
     ("vignette", "0"),
 ];
 
-// Shaders number these choices in the same order.
 choice!(AntiAliasing { Off "off", Fxaa "fxaa" });
 choice!(BloomMode { Off "off", Physical "physical", Omni "omni" });
 choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
@@ -217,7 +218,7 @@ choice!(ShadowTechnique { Off "off", Hard "hard", Pcf "pcf", Variance "variance"
 choice!(ToneCurve { None "none", Neutral "neutral", Agx "agx", Aces "aces", Reinhard "reinhard" });
 choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
-    Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw"
+    Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw", Hits "hits"
 });
 
 impl ViewMode {

@@ -1,6 +1,7 @@
 //! Finds and decodes the images that shaders name, and gathers the lightmaps.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
 use image::imageops::{self, FilterType};
@@ -31,7 +32,7 @@ pub fn load(
     files: &Files,
     shaders: &[Shader],
     excused: &BTreeSet<String>,
-) -> Result<HashMap<String, ImageData>> {
+) -> Result<HashMap<String, Arc<ImageData>>> {
     let mut wanted = BTreeSet::new();
     for stage in shaders.iter().flat_map(|shader| &shader.stages) {
         match &stage.source {
@@ -49,7 +50,7 @@ pub fn load(
             }
             stand_in()
         });
-        Ok((name.clone(), from_rgba(name, image)))
+        Ok((name.clone(), Arc::new(from_rgba(name, image))))
     };
     wanted.into_par_iter().map(load).collect()
 }

@@ -23,6 +23,7 @@ mod visibility;
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A};
@@ -56,7 +57,7 @@ pub struct Map {
     /// In the order of drawing.
     pub batches: Vec<Batch>,
     pub shaders: Vec<Shader>,
-    pub images: HashMap<String, ImageData>,
+    pub images: HashMap<String, Arc<ImageData>>,
     pub atlas: Atlas,
     pub flares: Vec<Flare>,
     pub visibility: Visibility,

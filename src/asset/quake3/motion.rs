@@ -4,7 +4,6 @@ use std::f64::consts::TAU;
 
 use glam::{Affine2, Mat2, Vec2, Vec3, vec2};
 
-/// `shaders/map/map.vert` numbers these in the same order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
     Sine,

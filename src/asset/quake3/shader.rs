@@ -51,7 +51,7 @@ pub enum Shows {
 /// Each four vertices turn to the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sprite {
-    Freely = 1,
+    Freely,
     AboutLongAxis,
 }
 
@@ -116,7 +116,6 @@ pub enum Alpha {
     Portal,
 }
 
-/// `shaders/map/combine.glsl` numbers this and `Factor` in the same order.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Test {
     #[default]
@@ -178,7 +177,7 @@ impl Stage {
         color.extend(alpha).map(|part| part.clamp(0.0, 1.0))
     }
 
-    /// All its `tcMod`s as one map, and what turbulence adds for each of the four waves in `map/stages.glsl`.
+    /// All its `tcMod`s as one map, and what turbulence adds for each of the four waves in `level/stages.glsl`.
     pub fn uv_map(&self, time: f64) -> (Affine2, [Vec2; 4]) {
         self.tc_mods.iter().fold((Affine2::IDENTITY, [Vec2::ZERO; 4]), |(before, waves), tc_mod| {
             let (map, own) = (tc_mod.map(time), tc_mod.turbulence(time));

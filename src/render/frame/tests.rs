@@ -20,16 +20,18 @@ fn composite_with(broken: f16) -> Vec<[f32; 4]> {
     let mut renderer = Renderer::new(&RendererOptions::default()).unwrap();
     renderer.render(scene, 0.0, size.into()).unwrap();
 
-    let Renderer { graph, persistent: Persistent { placeholders, store, warnings, passes }, .. } = &mut renderer;
+    let Renderer { graph, persistent: Persistent { placeholders, scene: gpu_scene, warnings, passes }, .. } =
+        &mut renderer;
     graph.begin_frame().unwrap();
-    let (placeholders, store) = (placeholders.as_ref().unwrap(), store.as_ref().unwrap());
-    let view = &View::of_camera(graph, scene, size, White::Fixed).unwrap();
-    let frame = &Frame { scene, settings: scene.settings(), store, placeholders, view, warnings };
+    let (placeholders, settings, scene) =
+        (placeholders.as_ref().unwrap(), scene.settings(), gpu_scene.as_ref().unwrap());
+    let view = &View::new(graph, scene, settings, scene.now.camera, size, White::Fixed).unwrap();
+    let frame = &Frame { scene, settings, placeholders, view, warnings };
     let mut texels = vec![[f16::from_f32(0.5); 4]; (SIDE * SIDE) as usize];
     texels[(SIDE * 30 + 30) as usize] = [broken; 4];
     let hdr = graph.persistent_image("broken", ImageDesc::texture(size, Format::R16G16B16A16_SFLOAT)).unwrap();
     graph.upload_image(&hdr, bytemuck::cast_slice(&texels)).unwrap();
-    let rendered = Rendered { hdr, ..passes.render_view(graph, frame, true).unwrap() };
+    let rendered = Rendered { hdr, ..passes.shown_views(graph, frame, White::Fixed).unwrap() };
     let linear = passes.post_process(graph, frame, &rendered, None).unwrap().linear(graph).unwrap();
     graph.end_frame(None).unwrap();
     renderer.read_colors(&linear).unwrap().data

@@ -1,13 +1,13 @@
-//! The passes. `shaders/` has the same folders, with those of `lights` in `light`.
+//! The passes. `shaders/` has the same folders.
 
 pub mod geometry;
+pub mod level;
 pub mod light;
-pub mod lights;
-pub mod map;
 pub mod noise;
 pub mod overlay;
 pub mod particle;
 pub mod post;
+pub mod rendered;
 pub mod shadow;
 
 use ash::vk::Format;

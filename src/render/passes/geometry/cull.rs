@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use crate::graph::{Buffer, Call, Geometry, Graph, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::{Batches, GpuScene, LEVELS, Phase, RunKey};
 use crate::render::shaders::cull_test_comp::{EVERYTHING, NEWLY_SEEN, SEEN_BEFORE};
 use crate::render::shaders::{self, DrawCommand};
-use crate::render::store::{Batches, LEVELS, RunKey, Store};
 use crate::render::view::Projection;
 use crate::settings::Culling;
 
@@ -36,7 +36,7 @@ pub(super) fn cull_selected(
     projection: &Projection,
     selection: Selection,
 ) -> Result<Visible> {
-    let batches = frame.store.batches.clone();
+    let batches = frame.scene.batches.clone();
     let is_culled = frame.settings.culling != Culling::Off;
     let picks_levels = batches.has_levels && projection.tolerance > 0.0;
     if batches.runs.is_empty() || !(is_culled || picks_levels) {
@@ -56,7 +56,7 @@ pub(super) fn cull_selected(
     };
     let test = shaders::CullTest {
         view: projection.uniform.clone(),
-        instances: frame.store.instances(),
+        instances: frame.scene.instances(),
         order: batches.order.clone(),
         masks: masks.clone(),
         selection,
@@ -89,14 +89,14 @@ impl Visible {
     /// One multi-draw for each run whose key is `wanted`.
     pub fn runs(
         &self,
-        store: &Store,
+        scene: &GpuScene,
         wanted: impl Fn(&RunKey) -> bool,
     ) -> impl Iterator<Item = (&RunKey, Geometry, Call)> {
         self.batches.runs.iter().filter(move |run| wanted(&run.key)).flat_map(move |run| {
             self.lists.iter().map(move |(slots, draws)| {
                 (
                     &run.key,
-                    store.geometry(&run.key, slots),
+                    scene.geometry(&run.key, slots),
                     Call::Indirect(draws.slice::<DrawCommand>(run.draws.clone())),
                 )
             })
@@ -112,9 +112,8 @@ impl Visible {
         let (mut triangles, mut instances) = (0, 0);
         for bytes in draw_lists {
             let draws: Vec<DrawCommand> = bytemuck::pod_collect_to_vec(bytes.as_ref());
-            for (key, draw) in
-                self.batches.runs.iter().flat_map(|run| draws[run.draws.clone()].iter().map(|it| (run.key, it)))
-            {
+            let runs = self.batches.runs.iter().filter(|run| run.key.phase != Phase::Level);
+            for (key, draw) in runs.flat_map(|run| draws[run.draws.clone()].iter().map(|it| (run.key, it))) {
                 instances += u64::from(draw.instance_count);
                 triangles +=
                     u64::from(draw.instance_count) * u64::from(draw.index_count / 3) * u64::from(key.is_triangles());

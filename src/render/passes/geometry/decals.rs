@@ -3,14 +3,14 @@
 use ash::vk::{BlendFactor, ColorComponentFlags as Channels, CompareOp, CullModeFlags};
 
 use super::{GBuffer, Visible};
-use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result, Sampled};
+use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result, SamplerDesc};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Phase;
 use crate::render::shaders::{self, MaterialInputs};
-use crate::render::store::Phase;
 
 pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Visible) -> Result<()> {
-    let Frame { store, view, .. } = frame;
-    if !store.has(Phase::Decal) {
+    let Frame { scene, view, .. } = frame;
+    if !scene.has(Phase::Decal) {
         return Ok(());
     }
     let materials = graph.image("decals.materials", gbuffer.material.desc())?;
@@ -22,17 +22,17 @@ pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Vis
         .color(&gbuffer.normal, Load::Keep)
         .color(&gbuffer.material, Load::Keep)
         .depth(&gbuffer.depth, Load::ReadOnly);
-    for (key, geometry, call) in visible.runs(store, |key| key.phase == Phase::Decal) {
-        let material = store.material(key);
+    for (key, geometry, call) in visible.runs(scene, |key| key.phase == Phase::Decal) {
+        let material = frame.material(key);
         let shader = shaders::Decal {
             view: view.uniform(),
-            instances: store.instances(),
+            instances: scene.instances(),
             depths: gbuffer.depth.nearest(),
             materials: materials.nearest(),
             normals: normals.nearest(),
             // A filter must not reach round to the opposite edge.
-            material: MaterialInputs { maps: material.maps.map(Sampled::clamped), ..material },
-            deform: store.deform(key),
+            material: MaterialInputs { samplers: material.samplers.map(SamplerDesc::clamped), ..material },
+            deform: scene.deform(key),
         };
         // A box's far faces, where they lie behind a surface: that holds with the camera inside it too.
         let state = RasterState {
@@ -42,7 +42,7 @@ pub fn decals(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible: &Vis
             depth_clamp: true,
             blend: Some(Blend { source: BlendFactor::SRC_ALPHA, ..Blend::PREMULTIPLIED }),
             color_mask: Channels::R | Channels::G | Channels::B,
-            ..store.state(key)
+            ..scene.state(key)
         };
         pass.draw(shader, state, geometry, call);
     }

@@ -6,8 +6,9 @@ use glam::Vec4;
 use super::{Visible, depth_target};
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Phase;
 use crate::render::passes::HDR_FORMAT;
-use crate::render::passes::map::VisibleSurfaces;
+use crate::render::passes::level::VisibleSurfaces;
 use crate::render::shaders;
 use crate::settings::ViewMode;
 
@@ -32,7 +33,7 @@ fn wireframe(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces
 /// How many fragments each pixel gets, hidden or not. The buffer `overdraw.samples` has each draw's total.
 fn overdraw(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces)) -> Result<Image> {
     let layers = graph.image("overdraw.layers", ImageDesc::target(frame.view.size, vk::Format::R16_SFLOAT))?;
-    let samples = graph.buffer::<u32>("overdraw.samples", frame.store.batches.runs.len() + seen.1.draw_count())?;
+    let samples = graph.buffer::<u32>("overdraw.samples", frame.scene.batches.runs.len() + seen.1.draw_count())?;
     let mut pass = RasterPass::new("overdraw").color(&layers, Load::Clear).count_samples(&samples);
     paint(&mut pass, frame, seen, 1.0, |state| RasterState {
         depth_test: None,
@@ -48,19 +49,19 @@ fn overdraw(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces)
 fn paint(
     pass: &mut RasterPass,
     frame: &Frame,
-    (visible, maps): (&Visible, &VisibleSurfaces),
+    (visible, levels): (&Visible, &VisibleSurfaces),
     grey: f32,
     adjust: impl Fn(RasterState) -> RasterState,
 ) {
-    let Frame { store, view, .. } = frame;
-    for (key, geometry, call) in visible.runs(store, |_| true) {
+    let Frame { scene, view, .. } = frame;
+    for (key, geometry, call) in visible.runs(scene, |key| key.phase != Phase::Level) {
         let shader = shaders::SolidColor {
             view: view.uniform(),
-            instances: store.instances(),
-            deform: store.deform(key),
+            instances: scene.instances(),
+            deform: scene.deform(key),
             color: Vec4::splat(grey),
         };
-        pass.draw(shader, adjust(store.state(key)), geometry, call);
+        pass.draw(shader, adjust(scene.state(key)), geometry, call);
     }
-    maps.paint(pass, frame, grey, adjust);
+    levels.paint(pass, frame, grey, adjust);
 }

@@ -5,11 +5,15 @@ mod decals;
 mod depth;
 mod diagnostic;
 mod gbuffer;
+mod hits;
 mod occlusion;
+mod targets;
 
 pub use cull::{Visible, cull};
 pub use decals::decals;
 pub use depth::{draw_depth, polygon_depth};
 pub use diagnostic::diagnose;
-pub use gbuffer::{GBuffer, WHERE_DRAWN, depth_target, gbuffer_in_frustum};
+pub use gbuffer::gbuffer_in_frustum;
+pub use hits::hits;
 pub use occlusion::Occlusion;
+pub use targets::{GBuffer, WHERE_DRAWN, depth_target};

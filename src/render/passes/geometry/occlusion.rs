@@ -11,6 +11,7 @@ use super::{GBuffer, Visible};
 use crate::asset::Aabb;
 use crate::graph::{Buffer, Call, Geometry, Graph, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::passes::level::VisibleSurfaces;
 use crate::render::shaders;
 use crate::render::view::View;
 
@@ -25,11 +26,16 @@ pub struct Occlusion {
 
 impl Occlusion {
     /// With plain frustum culling if there are no groups.
-    pub fn draw_gbuffer(&mut self, graph: &mut Graph, frame: &Frame) -> Result<(GBuffer, Visible)> {
-        let (groups, projection) = (&frame.store.batches.group_bounds, &frame.view.for_culling());
+    pub fn draw_gbuffer(
+        &mut self,
+        graph: &mut Graph,
+        frame: &Frame,
+        levels: &VisibleSurfaces,
+    ) -> Result<(GBuffer, Visible)> {
+        let (groups, projection) = (&frame.scene.batches.group_bounds, &frame.view.for_culling());
         if groups.is_empty() {
             self.samples = None;
-            return gbuffer_in_frustum(graph, frame);
+            return gbuffer_in_frustum(graph, frame, levels);
         }
         // Any first guess gives the same image, so counts for other groups of the same number can stay.
         let [before, now] = match self.samples.take().filter(|[before, _]| before.capacity::<u32>() == groups.len()) {
@@ -40,8 +46,8 @@ impl Occlusion {
             ],
         };
         let seen_before = cull_selected(graph, frame, "camera", projection, Selection::SeenBefore { before: &before })?;
-        let gbuffer = gbuffer(graph, frame, &seen_before)?;
-        if frame.scene.frozen_view().is_some() {
+        let gbuffer = gbuffer(graph, frame, &seen_before, levels)?;
+        if frame.scene.now.frozen_view.is_some() {
             self.samples = Some([before, now]);
             return Ok((gbuffer, seen_before));
         }

@@ -8,7 +8,7 @@ use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::noise::NoiseVolumes;
 use crate::render::shaders;
-use crate::scene::{ElectricArc, WorldTransform};
+use crate::scene::ElectricArc;
 
 /// Through the noise volume, per second at a speed of 1: the arc climbs, and changes.
 const PACE: DVec3 = DVec3::new(0.0, -0.11, 0.37);
@@ -17,11 +17,11 @@ const PACE: DVec3 = DVec3::new(0.0, -0.11, 0.37);
 const SEED_STEP: DVec3 = DVec3::new(0.7549, 0.5698, 0.4302);
 
 pub fn arcs(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, noise: &mut NoiseVolumes) -> Result<()> {
-    let (world, mut pass) = (frame.scene.world(), gbuffer.pass_onto("arcs", &gbuffer.hdr, Load::Keep));
+    let (now, mut pass) = (&frame.scene.now, gbuffer.pass_onto("arcs", &gbuffer.hdr, Load::Keep));
     let state =
         RasterState { depth_test: Some(CompareOp::GREATER_OR_EQUAL), blend: Some(Blend::ADD), ..RasterState::PLAIN };
-    for (ElectricArc { arc, tint, seed }, transform) in &mut world.ecs.query::<(&ElectricArc, &WorldTransform)>() {
-        let ([noise, _], transform) = (noise.get(graph)?, transform.0);
+    for (ElectricArc { arc, tint, seed }, transform) in &now.arcs {
+        let [noise, _] = noise.get(graph)?;
         let shader = shaders::Arc {
             view: frame.view.uniform(),
             noise,
@@ -29,7 +29,7 @@ pub fn arcs(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, noise: &mut Noi
             half_width: 0.5 * arc.width.0 * transform.y_axis.length(),
             to_end: Vec3::from(transform.x_axis) * 0.5 * arc.length.0,
             color: arc.color.0 * arc.intensity.0 * tint,
-            offset: (PACE * f64::from(arc.speed.0) * world.time + SEED_STEP * f64::from(*seed)).fract().as_vec3(),
+            offset: (PACE * f64::from(arc.speed.0) * now.time + SEED_STEP * f64::from(*seed)).fract().as_vec3(),
         };
         pass.draw(shader, state, Geometry::default(), Call::Vertices(6));
     }

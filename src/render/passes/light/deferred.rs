@@ -3,22 +3,23 @@
 use super::Lighting;
 use crate::graph::{Blend, Graph, Load, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Phase;
 use crate::render::passes::geometry::{GBuffer, WHERE_DRAWN};
 use crate::render::shaders;
-use crate::render::store::Phase;
 
 /// Adds each opaque pixel's light to the HDR target.
 pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
     let shader = shaders::Deferred {
         view: frame.view.uniform(),
         gbuffer: gbuffer.inputs(),
-        lights: lighting.lights.clone(),
-        shadows: lighting.shadows.on_opaque.clone(),
+        lights: frame.scene.lights.inputs.clone(),
+        shadows: lighting.on_opaque.shadows.clone(),
+        screen: lighting.on_opaque.screen.clone(),
         ambient: lighting.ambient.clone(),
     };
     let (load, blend) = if gbuffer.has_emission { (Load::Keep, Some(Blend::ADD)) } else { (Load::Clear, None) };
     let mut pass = gbuffer.pass_onto("lighting", &gbuffer.hdr, load);
-    if frame.store.has(Phase::Deferred) {
+    if frame.scene.has(Phase::Deferred) || frame.scene.has(Phase::Level) {
         pass.draw_fullscreen(shader, RasterState { blend, ..WHERE_DRAWN });
     }
     graph.raster(pass)
@@ -29,8 +30,9 @@ pub fn inspect(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &L
     let shader = shaders::Inspect {
         view: frame.view.uniform(),
         gbuffer: gbuffer.inputs(),
-        lights: lighting.lights.clone(),
-        shadows: lighting.shadows.on_opaque.clone(),
+        lights: frame.scene.lights.inputs.clone(),
+        shadows: lighting.on_opaque.shadows.clone(),
+        screen: lighting.on_opaque.screen.clone(),
         ambient: lighting.ambient.clone(),
         mode: frame.settings.view as u32,
         half_grey_depth: frame.view.camera.distance,

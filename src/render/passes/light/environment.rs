@@ -8,13 +8,13 @@ use super::environment_maps::{Maps, REFLECTION_LEVELS, Source, around};
 use super::water::{Caustics, Pool};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, SamplerDesc};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::GpuScene;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::GBuffer;
-use crate::render::passes::lights::Lights;
-use crate::render::shaders::shade_glsl::BRDF_TABLE_SIZE;
+use crate::render::shaders::bsdf_glsl::BRDF_TABLE_SIZE;
 use crate::render::shaders::{self, AmbientInputs};
-use crate::scene::{Scene, TO_SUN};
-use crate::settings::EnvironmentSource;
+use crate::scene::TO_SUN;
+use crate::settings::{EnvironmentSource, Settings};
 
 #[derive(Default)]
 pub struct Environment {
@@ -27,7 +27,7 @@ pub struct Environment {
 impl Environment {
     /// Does work only when the environment, or the sun in its sky, has changed. Clouds change its light only at
     /// whole seconds, which is cheap and leaves the image a function of time.
-    pub fn update(&mut self, graph: &mut Graph, scene: &Scene, lights: &Lights) -> Result<()> {
+    pub fn update(&mut self, graph: &mut Graph, scene: &GpuScene, settings: &Settings) -> Result<()> {
         if self.brdf_table.is_none() {
             let table = graph
                 .persistent_image("brdf_table", ImageDesc::target(UVec2::splat(BRDF_TABLE_SIZE as u32), HDR_FORMAT))?;
@@ -35,16 +35,15 @@ impl Environment {
             self.brdf_table = Some(table);
         }
         self.caustics.update(graph, scene)?;
-        let settings = scene.settings();
         let has_clouds = settings.environment == EnvironmentSource::Clouds;
         self.clouds = has_clouds.then(|| self.clouds.take().map_or_else(|| Clouds::new(graph), Ok)).transpose()?;
-        let source = match scene.environment() {
+        let source = match &scene.now.environment {
             Some(image) => Source::File { image: image.clone(), turn: settings.environment_rotation / 360.0 },
             None if has_clouds || settings.environment == EnvironmentSource::Sky => {
                 let on_ground = |sun: &shaders::Light| sun.intensity * (-sun.direction.y).max(0.0);
                 let direct_light =
-                    lights.sun().map_or(Vec3::ZERO, on_ground) / settings.environment_intensity.max(1e-6);
-                let sun = lights.sun().filter(|_| settings.sky_follows_sun);
+                    scene.lights.sun().map_or(Vec3::ZERO, on_ground) / settings.environment_intensity.max(1e-6);
+                let sun = scene.lights.sun().filter(|_| settings.sky_follows_sun);
                 Source::Sky { to_sun: sun.map_or(TO_SUN.normalize(), |sun| -sun.direction), direct_light }
             }
             None => {
@@ -52,46 +51,39 @@ impl Environment {
                 return Ok(());
             }
         };
-        let weather = has_clouds.then(|| Weather::at(settings, scene.world().time.floor()));
+        let weather = has_clouds.then(|| Weather::at(settings, scene.now.time.floor()));
         if self.maps.as_ref().is_none_or(|maps| maps.source != source || maps.weather != weather) {
             self.maps = Some(Maps::render(graph, source, self.clouds.as_ref().zip(weather), self.maps.take())?);
         }
         Ok(())
     }
 
-    pub fn ambient(
-        &self,
-        graph: &mut Graph,
-        frame: &Frame,
-        lights: &Lights,
-        ssao: Option<Image>,
-    ) -> Result<AmbientInputs> {
+    pub fn ambient(&self, graph: &mut Graph, frame: &Frame) -> Result<AmbientInputs> {
         let (maps, unused) = (self.maps.as_ref(), || frame.placeholders.cube.clone());
         let intensity = maps.map_or(0.0, |maps| maps.gain) * frame.settings.environment_intensity;
         let mut block =
             shaders::Ambient { intensity, last_level: (REFLECTION_LEVELS - 1) as f32, ..Default::default() };
-        Pool::describe_all(&mut block, frame, lights);
+        Pool::describe_all(&mut block, frame);
         Ok(AmbientInputs {
             has_water: block.pool_count > 0,
             caustic_volume: self.caustics.volume().unwrap_or_else(|| frame.placeholders.volume.clone()),
-            has_ssao: ssao.is_some(),
-            ssao: ssao.map_or_else(|| frame.placeholders.texture.clone(), |image| image.nearest()),
             has_environment: maps.is_some(),
-            brdf_table: self.brdf_table.as_ref().expect("`update` comes first").bilinear(),
-            reflections: maps.map_or_else(unused, |maps| maps.reflections.trilinear()),
-            irradiance: maps.map_or_else(unused, |maps| maps.irradiance.bilinear()),
+            brdf_table: self.brdf_table.clone().expect("`update` comes first"),
+            reflections: maps.map_or_else(unused, |maps| maps.reflections.clone()),
+            irradiance: maps.map_or_else(unused, |maps| maps.irradiance.clone()),
             ambient: graph.stream(&[block])?,
         })
     }
 
     /// Fills the pixels that no surface covers.
-    pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lights: &Lights) -> Result<()> {
+    pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()> {
         let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.environment_visible) else { return Ok(()) };
-        let sun = lights.sun().filter(|_| matches!(maps.source, Source::Sky { .. })).copied().unwrap_or_default();
+        let sun =
+            frame.scene.lights.sun().filter(|_| matches!(maps.source, Source::Sky { .. })).copied().unwrap_or_default();
         let pixels_per_texel = if frame.settings.clouds_half_resolution { 2 } else { 1 };
         let cloud_layer = match self.clouds.as_ref().zip(maps.source.clear_sky(&maps.panorama)) {
             Some((clouds, sky)) => {
-                let weather = Weather::at(frame.settings, frame.scene.world().time);
+                let weather = Weather::at(frame.settings, frame.scene.now.time);
                 Some(clouds.layer(graph, weather, sky, frame.view, &gbuffer.depth, pixels_per_texel)?.bilinear())
             }
             None => None,
@@ -104,7 +96,7 @@ impl Environment {
             to_sun: -sun.direction,
             sun_lux: sun.intensity,
             has_clouds: cloud_layer.is_some(),
-            cloud_layer: cloud_layer.unwrap_or_else(|| frame.placeholders.texture.clone()),
+            cloud_layer: cloud_layer.unwrap_or_else(|| frame.placeholders.texture.nearest()),
             pixels_per_cloud_texel: pixels_per_texel as f32,
         };
         let mut pass = gbuffer.pass_onto("background", &gbuffer.hdr, Load::Keep);

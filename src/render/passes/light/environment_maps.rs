@@ -140,10 +140,10 @@ impl Maps {
 fn upload_panorama(graph: &mut Graph, image: &asset::Environment, target: &Image) -> Result<f32> {
     let peak = image.pixels.as_flattened().iter().copied().fold(0.0, f32::max);
     let gain = (peak / BRIGHTEST).clamp(1.0, MOST_DIMMING);
-    let store = |&[red, green, blue]: &[f32; 3]| {
+    let scene = |&[red, green, blue]: &[f32; 3]| {
         [red, green, blue, gain].map(|value| f16::from_f32((value / gain).min(BRIGHTEST)))
     };
-    let texels: Vec<_> = image.pixels.par_iter().map(store).collect();
+    let texels: Vec<_> = image.pixels.par_iter().map(scene).collect();
     graph.upload_image(target, bytemuck::cast_slice(&texels)).map(|()| gain)
 }
 

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 
 use crate::graph::{Blend, Call, Geometry, Graph, Image, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Placed;
 use crate::render::shaders;
 use crate::render::view::View;
-use crate::scene::{Lamp, WorldTransform};
 
 const MAX_FLARES: usize = 1024;
 
@@ -37,8 +37,7 @@ struct OnScreen {
 
 /// Those of the scene's lamps, and `others`.
 pub fn flares(graph: &mut Graph, frame: &Frame, (hdr, depth): (&Image, &Image), others: &[Halo]) -> Result<()> {
-    let mut lamps = frame.scene.world().ecs.query::<(&Lamp, &WorldTransform)>();
-    let halos = lamps.iter().filter_map(halo_of).chain(others.iter().copied());
+    let halos = frame.scene.now.lamps.iter().filter_map(halo_of).chain(others.iter().copied());
     let mut flares: Vec<_> = halos.filter_map(|halo| project(frame.view, halo)).collect();
     if flares.is_empty() {
         return Ok(());
@@ -69,9 +68,9 @@ pub fn flares(graph: &mut Graph, frame: &Frame, (hdr, depth): (&Image, &Image), 
     graph.raster(halos)
 }
 
-fn halo_of((lamp, transform): (&Lamp, &WorldTransform)) -> Option<Halo> {
+fn halo_of(placed @ Placed { lamp, .. }: &Placed) -> Option<Halo> {
     let (flare, color) = (lamp.flare?, lamp.light.intensity / lamp.light.intensity.max_element().max(1e-9));
-    let position = transform.0.translation.into();
+    let position = placed.position();
     Some(Halo { position, source: flare.source.0, size: flare.size.0, radiance: color * flare.radiance.0 })
 }
 

@@ -9,17 +9,15 @@ use super::blur::bilateral_blur;
 use crate::asset::LightKind;
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Placed;
 use crate::render::passes::geometry::GBuffer;
-use crate::render::passes::lights::Lights;
-use crate::render::passes::shadow::Filter;
-use crate::render::shaders::{self, Glow, Medium, MediumInputs, ShadowInputs};
-use crate::scene::{Lamp, WorldTransform};
+use crate::render::shaders::{self, Glow, Medium, MediumInputs, ShadowInputs, shadows_glsl};
 
 /// Shafts are looked for up to this many times the distance of the farthest caster.
 const SHAFT_REACH: f32 = 1.5;
 
-pub fn medium(graph: &mut Graph, frame: &Frame, lights: &Lights) -> Result<MediumInputs> {
-    let (settings, sun) = (frame.settings, lights.sun().copied().unwrap_or_default());
+pub fn medium(graph: &mut Graph, frame: &Frame) -> Result<MediumInputs> {
+    let (settings, sun) = (frame.settings, frame.scene.lights.sun().copied().unwrap_or_default());
     let mut air = Medium {
         to_sun: -sun.direction,
         sun_lux: sun.intensity,
@@ -41,18 +39,19 @@ pub fn medium(graph: &mut Graph, frame: &Frame, lights: &Lights) -> Result<Mediu
 }
 
 /// Puts the air in front of all that is opaque.
-pub fn fog(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting, lights: &Lights) -> Result<()> {
+pub fn fog(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
     if !lighting.medium.has_fog && !lighting.medium.has_glow {
         return Ok(());
     }
-    let has_shafts = frame.settings.has_shafts() && lights.casting.first().is_some_and(|first| first.is_directional());
+    let has_shafts =
+        frame.settings.has_shafts() && frame.scene.lights.casting.first().is_some_and(|first| first.is_directional());
     let shader = shaders::Fog {
         view: frame.view.uniform(),
         depths: gbuffer.depth.nearest(),
         shafts: if has_shafts {
             shafts(graph, frame, gbuffer, lighting)?.nearest()
         } else {
-            frame.placeholders.texture.clone()
+            frame.placeholders.texture.nearest()
         },
         has_shafts,
         ambient: lighting.ambient.clone(),
@@ -67,29 +66,28 @@ pub fn fog(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Light
 }
 
 fn shafts(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<Image> {
-    let (view, extents) = (frame.view, frame.scene.world().extents);
+    let (view, extents) = (frame.view, frame.scene.now.extents);
     let sunlit = graph.image("fog.shafts", ImageDesc::target(view.size, Format::R8_UNORM))?;
     let shader = shaders::Shafts {
         view: view.uniform(),
         depths: gbuffer.depth.nearest(),
         steps: frame.settings.fog_shaft_steps,
         farthest: SHAFT_REACH * extents.still_casters.union(extents.moving_casters).farthest_from(view.camera.eye),
-        lights: lighting.lights.clone(),
+        lights: frame.scene.lights.inputs.clone(),
         // The steps and the blur soften the shadows already.
-        shadows: ShadowInputs { filter: Filter::Hard as u32, ..lighting.shadows.anywhere.clone() },
+        shadows: ShadowInputs { filter: shadows_glsl::HARD, ..lighting.anywhere.shadows.clone() },
     };
     graph.fullscreen("fog.shafts", shader, &sunlit)?;
     bilateral_blur(graph, "fog.shafts.blur", &sunlit, &gbuffer.depth).map(|()| sunlit)
 }
 
 fn strongest_glows(frame: &Frame) -> Vec<Glow> {
-    let glow = |(lamp, transform): (&Lamp, &WorldTransform)| {
-        let position = glam::Vec3::from(transform.0.translation) - frame.view.camera.eye;
+    let glow = |placed @ Placed { lamp, .. }: &Placed| {
+        let position = placed.position() - frame.view.camera.eye;
         let strength = lamp.light.intensity * frame.settings.glow_density / (4.0 * PI);
         (lamp.light.kind == LightKind::Point).then(|| Glow { position, strength, ..Glow::default() })
     };
-    let mut glows: Vec<_> =
-        frame.scene.world().ecs.query::<(&Lamp, &WorldTransform)>().iter().filter_map(glow).collect();
+    let mut glows: Vec<_> = frame.scene.now.lamps.iter().filter_map(glow).collect();
     let brightness = |glow: &Glow| glow.strength.max_element() / glow.position.length();
     glows.sort_by(|a, b| brightness(b).total_cmp(&brightness(a)));
     glows

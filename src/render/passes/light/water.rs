@@ -2,16 +2,16 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{DVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, DVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::Lighting;
-use crate::graph::{Graph, Image, ImageDesc, Result, Sampled, SamplerDesc};
+use crate::graph::{Graph, Image, ImageDesc, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::GpuScene;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::GBuffer;
-use crate::render::passes::lights::Lights;
 use crate::render::shaders;
-use crate::scene::{Scene, Water, WorldTransform};
+use crate::scene::Water;
 
 const VOLUME_SIZE: u32 = 160;
 const VOLUME_SLICES: u32 = 40;
@@ -22,24 +22,24 @@ const SWAY_PERIOD: f64 = 11.0;
 
 /// The noise volume that caustics are cut from.
 #[derive(Default)]
-pub struct Caustics(Option<Sampled>);
+pub struct Caustics(Option<Image>);
 
 impl Caustics {
     /// Makes the volume when water first needs it, and frees it when there is none.
-    pub fn update(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
-        if scene.world().ecs.query::<&Water>().iter().next().is_none() {
+    pub fn update(&mut self, graph: &mut Graph, scene: &GpuScene) -> Result<()> {
+        if scene.now.waters.is_empty() {
             self.0 = None;
         } else if self.0.is_none() {
             let desc = ImageDesc::storage(UVec2::splat(VOLUME_SIZE), HDR_FORMAT).volume(VOLUME_SLICES);
             let volume = graph.persistent_image("water.caustics", desc)?;
             let shader = shaders::CausticVolume { volume: volume.clone() };
             graph.compute("water.caustics", shader, [VOLUME_SIZE, VOLUME_SIZE, VOLUME_SLICES])?;
-            self.0 = Some(volume.sampled(SamplerDesc::BILINEAR.repeating()));
+            self.0 = Some(volume);
         }
         Ok(())
     }
 
-    pub fn volume(&self) -> Option<Sampled> {
+    pub fn volume(&self) -> Option<Image> {
         self.0.clone()
     }
 }
@@ -55,19 +55,19 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn describe_all(block: &mut shaders::Ambient, frame: &Frame, lights: &Lights) {
+    pub fn describe_all(block: &mut shaders::Ambient, frame: &Frame) {
         let (pools, room) = (Self::all(frame), block.pools.len());
         if pools.len() > room {
             frame.warnings.once(format!("{} boxes of water; only the {room} nearest to the camera show", pools.len()));
         }
         block.pool_count = pools.len().min(room) as u32;
         block.is_submerged = pools.first().is_some_and(Self::holds_camera).into();
-        block.pools.iter_mut().zip(&pools).for_each(|(place, pool)| *place = pool.uniform(frame, lights));
+        block.pools.iter_mut().zip(&pools).for_each(|(place, pool)| *place = pool.uniform(frame));
     }
 
     /// The nearest first.
     fn all(frame: &Frame) -> Vec<Self> {
-        let place = |(&water, WorldTransform(transform)): (&Water, &WorldTransform)| {
+        let place = |&(water, transform): &(Water, Affine3A)| {
             let (width, depth, length) = water.size;
             let scale = Vec3::from([0, 1, 2].map(|axis| transform.matrix3.col(axis).length()));
             Self {
@@ -77,8 +77,7 @@ impl Pool {
                 size: Vec3::new(width.0, depth.0, length.0) * scale,
             }
         };
-        let mut pools: Vec<_> =
-            frame.scene.world().ecs.query::<(&Water, &WorldTransform)>().iter().map(place).collect();
+        let mut pools: Vec<_> = frame.scene.now.waters.iter().map(place).collect();
         pools.sort_by(|a, b| a.distance().total_cmp(&b.distance()));
         pools
     }
@@ -94,7 +93,7 @@ impl Pool {
         self.distance() < 0.0
     }
 
-    fn uniform(&self, frame: &Frame, lights: &Lights) -> shaders::Pool {
+    fn uniform(&self, frame: &Frame) -> shaders::Pool {
         let Self { water, top, across, size } = *self;
         shaders::Pool {
             top,
@@ -102,7 +101,11 @@ impl Pool {
             size,
             color: water.color.0,
             absorption: water.absorption(),
-            sunlight: lights.sun().map_or(Vec3::ZERO, |sun| sun.intensity * (-sun.direction.y).max(0.0) / PI),
+            sunlight: frame
+                .scene
+                .lights
+                .sun()
+                .map_or(Vec3::ZERO, |sun| sun.intensity * (-sun.direction.y).max(0.0) / PI),
             caustics: if frame.settings.water_caustics { water.caustics.0 } else { 0.0 },
             caustics_size: water.caustics_size.0,
             phases: (self.time(frame) / WEB_PERIODS).fract_gl().as_vec2(),
@@ -111,7 +114,7 @@ impl Pool {
     }
 
     fn time(&self, frame: &Frame) -> f64 {
-        frame.scene.world().time * f64::from(self.water.speed.0)
+        frame.scene.now.time * f64::from(self.water.speed.0)
     }
 }
 

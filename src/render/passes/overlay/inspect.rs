@@ -17,7 +17,6 @@ pub struct ImageInfo {
     pub mips: u32,
 }
 
-/// `inspection.glsl` numbers them in the same order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Channels {
     Red,

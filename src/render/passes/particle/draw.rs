@@ -9,22 +9,21 @@ use crate::graph::{Blend, Call, Geometry, Graph, Load, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::light::Lighting;
+use crate::render::shaders;
 use crate::render::shaders::form_glsl;
-use crate::render::shaders::{self, AmbientInputs};
 use crate::scene::ParticleSource;
 use crate::scene::emitter::{ParticleBlend, ParticleForm};
 
 impl Particles {
     pub fn draw(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
-        let (Frame { view, placeholders, .. }, world) = (frame, frame.scene.world());
+        let (Frame { view, placeholders, .. }, now) = (frame, &frame.scene.now);
         let depth = |source: &ParticleSource| match source.emitter.rain {
             Some(_) => 0.0,
             None => {
-                (Vec3::from(source.placement.at(world.time).translation) - view.camera.eye).dot(view.camera.forward())
+                (Vec3::from(source.placement.at(now.time).translation) - view.camera.eye).dot(view.camera.forward())
             }
         };
-        let mut query = world.ecs.query::<&ParticleSource>();
-        let mut sources: Vec<_> = query.iter().map(|source| (depth(source), source)).collect();
+        let mut sources: Vec<_> = now.emitters.iter().map(|source| (depth(source), source)).collect();
         sources.sort_by(|(a, _), (b, _)| b.total_cmp(a));
 
         let (mut pass, mut splatted) = (gbuffer.pass_onto("particles.draw", &gbuffer.hdr, Load::Keep), Vec::new());
@@ -55,17 +54,18 @@ impl Particles {
                     look: look.clone(),
                     particles: chunk.particles.clone(),
                     order: order.transpose()?.unwrap_or_else(|| placeholders.buffer.clone()),
-                    shelter: shelter.as_ref().map_or_else(|| placeholders.texture.clone(), |map| map.nearest()),
+                    shelter: shelter.as_ref().map_or_else(|| placeholders.texture.nearest(), |map| map.nearest()),
                     depths: gbuffer.depth.nearest(),
-                    puff: self.puff.as_ref().map_or_else(|| placeholders.volume.clone(), |puff| puff.bilinear()),
+                    puff: self.puff.as_ref().map_or_else(|| placeholders.volume.nearest(), |puff| puff.bilinear()),
                     form: form_number(emitter.draw),
                     is_rain,
                     is_sorted,
                     is_soft: emitter.soft.0 > 0.0,
                     is_lit: emitter.lit,
-                    lights: lighting.lights.clone(),
-                    shadows: lighting.shadows.anywhere.clone(),
-                    ambient: AmbientInputs { has_ssao: false, ..lighting.ambient.clone() },
+                    lights: frame.scene.lights.inputs.clone(),
+                    shadows: lighting.anywhere.shadows.clone(),
+                    screen: lighting.anywhere.screen.clone(),
+                    ambient: lighting.ambient.clone(),
                     medium: lighting.medium.clone(),
                 };
                 pass.draw(shader, state, Geometry::default(), Call::Indirect(chunk.draw()));

@@ -26,7 +26,7 @@ pub fn look(frame: &Frame, source: &ParticleSource, density: f64) -> Look {
         right: camera.rotation * Vec3::X,
         up: camera.rotation * Vec3::Y,
         focal_length: 0.5 * frame.view.size.y as f32 / camera.half_extent(1.0, 1.0).y,
-        lag: system::lag(frame.scene.world().time),
+        lag: system::lag(frame.scene.now.time),
         streak_seconds: if let ParticleForm::Streaks(seconds) = emitter.draw { seconds.0 } else { 0.0 },
         soft: emitter.soft.0,
         rain: emitter.rain.map(|rain| rain::cell(&rain, camera.eye)).unwrap_or_default(),

@@ -14,9 +14,10 @@ use ash::vk::Format;
 use glam::UVec2;
 
 use crate::graph::{Buffer, GpuError, Graph, Image, ImageDesc, Result};
+use crate::render::gpu_scene::GpuScene;
 use crate::render::shaders;
 use crate::scene::emitter::{ParticleBlend, ParticleForm};
-use crate::scene::{ParticleSource, Scene};
+use crate::settings::Settings;
 use system::{Births, CHUNK_PARTICLES, System};
 
 /// Slots, over all emitters.
@@ -37,13 +38,12 @@ pub struct Particles {
 
 impl Particles {
     /// Steps every emitter to the first step at or after the scene's time.
-    pub fn simulate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
-        let world = scene.world();
-        let mut sources = world.ecs.query::<&ParticleSource>();
+    pub fn simulate(&mut self, graph: &mut Graph, scene: &GpuScene, settings: &Settings) -> Result<()> {
+        let (now, sources) = (&scene.now, &scene.now.emitters);
         let alive: f64 = sources.iter().map(|source| source.emitter.steady_count()).sum();
-        let count = f64::from(scene.settings().particles_count);
+        let count = f64::from(settings.particles_count);
         let density = if count > 0.0 && alive > 0.0 { count / alive } else { 1.0 };
-        if std::mem::replace(&mut self.made_for, (world.revisions.start, density)) != self.made_for {
+        if std::mem::replace(&mut self.made_for, (now.revisions.start, density)) != self.made_for {
             self.systems.clear();
         }
         let slots: u64 = sources
@@ -57,7 +57,7 @@ impl Particles {
         }
         // What is not taken back from here is spent.
         let mut earlier = std::mem::take(&mut self.systems);
-        for source in &mut sources {
+        for source in sources {
             let slots = Births::of(&source.emitter, density).ring_length();
             if source.emitter.blend == ParticleBlend::Alpha && slots > CHUNK_PARTICLES {
                 return Err(GpuError::Unsupported(format!(
@@ -70,7 +70,7 @@ impl Particles {
                 graph.compute("particles.puff", shaders::PuffVolume { puff }, [PUFF_SIZE, PUFF_SIZE, PUFF_SLICES])?;
             }
             let mut system = earlier.remove(&source.seed).map_or_else(|| System::new(graph, source, density), Ok)?;
-            system.advance(graph, source, world.time)?;
+            system.advance(graph, source, now.time)?;
             self.systems.insert(source.seed, system);
         }
         Ok(())

@@ -5,10 +5,10 @@ use glam::{Mat4, Quat, UVec2, Vec3, Vec4};
 
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Phase;
 use crate::render::passes::geometry;
 use crate::render::shaders::RainCell;
 use crate::render::shaders::rain_glsl::SPLASH_SECONDS;
-use crate::render::store::Phase;
 use crate::render::view::Projection;
 use crate::scene::emitter::Rain;
 
@@ -45,17 +45,16 @@ pub fn shelter(graph: &mut Graph, frame: &Frame, seed: u32, cell: &RainCell) -> 
         * Mat4::from_scale(Vec3::new(2.0, 2.0, -1.0) / cell.map_side)
         * Mat4::from_translation(-cell.map_center.extend(0.0))
         * cell.world_from_cell.transpose();
-    let mut projection =
-        Projection::for_depth(graph, frame.view.camera.eye, clip_from_world, frame.scene.world().time)?;
+    let mut projection = Projection::for_depth(graph, frame.view.camera.eye, clip_from_world, frame.scene.now.time)?;
     // A roof counts however high it is: nothing is culled by the near plane, and depth is clamped to it.
     projection.frustum.planes[4] = Vec4::ZERO;
-    let (store, visible) = (frame.store, geometry::cull(graph, frame, "rain", &projection)?);
+    let (scene, visible) = (frame.scene, geometry::cull(graph, frame, "rain", &projection)?);
     let desc = ImageDesc::target(UVec2::splat(MAP_SIZE), Format::D32_SFLOAT);
     let map = graph.image(&format!("rain.shelter.{seed}"), desc)?;
     let mut pass = RasterPass::new("rain.shelter").depth(&map, Load::Clear);
-    for (key, geometry, call) in visible.runs(store, |key| key.is_triangles() && key.phase != Phase::Decal) {
-        let state = RasterState { cull_mode: CullModeFlags::NONE, depth_clamp: true, ..store.state(key) };
-        geometry::draw_depth(&mut pass, store, &projection, key, store.caster_material(key), state, (geometry, call));
+    for (key, geometry, call) in visible.runs(scene, |key| key.is_triangles() && key.phase != Phase::Decal) {
+        let state = RasterState { cull_mode: CullModeFlags::NONE, depth_clamp: true, ..scene.state(key) };
+        geometry::draw_depth(&mut pass, scene, &projection, key, scene.caster_material(key), state, (geometry, call));
     }
     graph.raster(pass).map(|()| map)
 }

@@ -39,7 +39,7 @@ pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&S
     let hue = common_hue(emitters);
     let channels = if hue.is_some() { 1 } else { 3 };
     let sums = graph.buffer::<u32>("particles.sums", (channels * size.element_product()) as usize)?;
-    let can_be_hidden = !frame.store.batches.runs.is_empty() || !frame.store.maps.is_empty();
+    let can_be_hidden = !frame.scene.batches.runs.is_empty() || !frame.scene.levels.is_empty();
     graph.fill("particles.splat", &sums, 0)?;
     for (system, look) in emitters {
         let look = graph.stream(&[*look])?;

@@ -6,10 +6,11 @@ use super::exposure::Adapted;
 use super::pyramid::{self, Pyramid};
 use crate::asset::LightKind;
 use crate::graph::{Blend, Call, Geometry, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
-use crate::render::context::{Frame, Rendered};
+use crate::render::context::Frame;
+use crate::render::gpu_scene::Placed;
 use crate::render::passes::HDR_FORMAT;
+use crate::render::passes::rendered::Rendered;
 use crate::render::shaders;
-use crate::scene::{Lamp, WorldTransform};
 use crate::settings::BloomMode;
 
 /// As a share of the image's height.
@@ -48,16 +49,15 @@ pub fn bloom(
 
 fn omni(graph: &mut Graph, frame: &Frame, depth: &Image) -> Result<Image> {
     let (Frame { view, settings, .. }, camera) = (frame, &frame.view.camera);
-    let source = |(lamp, transform): (&Lamp, &WorldTransform)| {
+    let source = |placed @ Placed { lamp, .. }: &Placed| {
         let hue = lamp.light.intensity / lamp.light.intensity.max_element();
         (lamp.light.kind != LightKind::Directional && !lamp.on_camera && hue.is_finite()).then(|| shaders::LampDisc {
-            position: Vec3::from(transform.0.translation) - camera.eye,
+            position: placed.position() - camera.eye,
             color: hue * settings.bloom_omni_gain,
             ..Default::default()
         })
     };
-    let sources: Vec<_> =
-        frame.scene.world().ecs.query::<(&Lamp, &WorldTransform)>().iter().filter_map(source).collect();
+    let sources: Vec<_> = frame.scene.now.lamps.iter().filter_map(source).collect();
     let size = uvec2(((OMNI_HEIGHT * view.aspect()).round() as u32).clamp(1, WIDEST_OMNI), OMNI_HEIGHT as u32);
     let desc = ImageDesc::target(size, HDR_FORMAT);
     let (discs, smeared) = (graph.image("bloom.discs", desc)?, graph.image("bloom.smeared", desc)?);

@@ -5,8 +5,9 @@ use ash::vk::Format;
 use super::easing::Eased;
 use crate::asset::Lens;
 use crate::graph::{Buffer, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Shader};
-use crate::render::context::{Frame, Rendered};
+use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
+use crate::render::passes::rendered::Rendered;
 use crate::render::shaders;
 
 /// About so many texels high, and at most half the image.

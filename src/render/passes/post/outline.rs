@@ -5,16 +5,15 @@ use glam::{Vec2, Vec4};
 
 use crate::graph::{Blend, Call, Geometry, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::{Entry, Phase, Single};
 use crate::render::shaders;
-use crate::render::store::{Entry, Phase};
-use crate::scene::{Drawable, WorldTransform};
 
 /// As a share of the image's height, and its limits in pixels.
 const WIDTH: f32 = 1.0 / 240.0;
 const WIDTHS: [f32; 2] = [2.0, 12.0];
 
 pub fn outline(graph: &mut Graph, frame: &Frame, image: &Image) -> Result<()> {
-    if frame.scene.world().selected().is_empty() {
+    if frame.scene.selection.is_empty() {
         return Ok(());
     }
     let mask = silhouette(graph, frame)?;
@@ -38,8 +37,8 @@ pub fn outline(graph: &mut Graph, frame: &Frame, image: &Image) -> Result<()> {
 
 /// All of the selection, hidden or not, with a draw for each of its meshes.
 fn silhouette(graph: &mut Graph, frame: &Frame) -> Result<Image> {
-    let Frame { scene, store, view, .. } = frame;
-    let mut entries: Vec<_> = scene.world().selected().iter().filter_map(|&it| store.entry_of(scene, it)).collect();
+    let Frame { scene, view, .. } = frame;
+    let mut entries: Vec<_> = scene.selection.iter().map(|single| single.entry).collect();
     entries.retain(|entry| entry.key.phase != Phase::Decal);
     entries.sort_unstable_by_key(Entry::batch);
     let slots = graph.stream(&entries.iter().map(|entry| entry.slot).collect::<Vec<_>>())?;
@@ -47,10 +46,10 @@ fn silhouette(graph: &mut Graph, frame: &Frame) -> Result<Image> {
     let (mut pass, mut first) = (RasterPass::new("outline").color(&mask, Load::Clear), 0);
     for batch in entries.chunk_by(|a, b| a.batch() == b.batch()) {
         let (key, count) = (&batch[0].key, batch.len() as u32);
-        let (view, instances, deform) = (view.uniform(), store.instances(), store.deform(key));
+        let (view, instances, deform) = (view.uniform(), scene.instances(), scene.deform(key));
         let shader = shaders::SolidColor { view, instances, deform, color: Vec4::ONE };
-        let state = RasterState { depth_test: None, depth_write: false, ..store.state(key) };
-        pass.draw(shader, state, store.geometry(key, &slots), batch[0].call_for(first..first + count));
+        let state = RasterState { depth_test: None, depth_write: false, ..scene.state(key) };
+        pass.draw(shader, state, scene.geometry(key, &slots), batch[0].call_for(first..first + count));
         first += count;
     }
     graph.raster(pass).map(|()| mask)
@@ -58,12 +57,9 @@ fn silhouette(graph: &mut Graph, frame: &Frame) -> Result<Image> {
 
 /// The corners, in clip space, of a rectangle that holds the selection with a margin.
 fn rectangle(frame: &Frame, margin: Vec2) -> (Vec2, Vec2) {
-    let (world, view) = (frame.scene.world(), frame.view);
-    let (mut low, mut high) = (Vec2::ONE, Vec2::NEG_ONE);
-    let mut drawables = world.ecs.query::<(&Drawable, &WorldTransform)>();
-    let drawables = drawables.view();
-    for (drawable, transform) in world.selected().iter().filter_map(|&entity| drawables.get(entity)) {
-        for corner in drawable.bounds.corners().map(|corner| transform.0.transform_point3(corner)) {
+    let (view, mut low, mut high) = (frame.view, Vec2::ONE, Vec2::NEG_ONE);
+    for Single { bounds, transform, .. } in &frame.scene.selection {
+        for corner in bounds.corners().map(|corner| transform.transform_point3(corner)) {
             let clip = view.projection.clip_from_world * (corner - view.camera.eye).extend(1.0);
             if clip.w <= 0.0 {
                 return (Vec2::NEG_ONE, Vec2::ONE);

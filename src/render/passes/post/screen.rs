@@ -1,12 +1,12 @@
 //! The numbers of the effects that need no pass of their own: haze, bad television and tiles.
 
-use glam::{Vec2, Vec3, Vec4Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec4Swizzles};
 
 use crate::graph::{Graph, Result, Sampled};
 use crate::render::context::Frame;
 use crate::render::passes::noise::NoiseVolumes;
 use crate::render::shaders::{self, Screen};
-use crate::scene::{Haze, WorldTransform};
+use crate::scene::Haze;
 
 /// The smooth noise repeats after this many seconds.
 const DRIFT_SECONDS: f64 = 23.0;
@@ -24,7 +24,7 @@ pub struct ScreenEffects {
 }
 
 pub fn screen(graph: &mut Graph, frame: &Frame, noise: &mut NoiseVolumes) -> Result<ScreenEffects> {
-    let (settings, time) = (frame.settings, frame.scene.world().time);
+    let (settings, time) = (frame.settings, frame.scene.now.time);
     let mut numbers = Screen {
         tv_strength: settings.bad_tv_strength,
         tv_seed: (f64::from(settings.bad_tv_seed) * std::f64::consts::FRAC_1_PI).fract() as f32,
@@ -42,8 +42,8 @@ pub fn screen(graph: &mut Graph, frame: &Frame, noise: &mut NoiseVolumes) -> Res
 /// The largest first.
 fn hazes_in_view(frame: &Frame) -> Vec<shaders::Haze> {
     let (camera, projection) = (&frame.view.camera, &frame.view.projection);
-    let project = |(haze, transform): (&Haze, &WorldTransform)| {
-        let (position, radius) = (Vec3::from(transform.0.translation) - camera.eye, haze.radius.0);
+    let project = |(haze, transform): &(Haze, Affine3A)| {
+        let (position, radius) = (Vec3::from(transform.translation) - camera.eye, haze.radius.0);
         let (clip, distance) = (projection.clip_from_world * position.extend(1.0), position.dot(camera.forward()));
         let front = projection.clip_from_world * (camera.forward() * (distance - radius)).extend(1.0);
         // It fades as it passes the camera, where it would fill the view.
@@ -56,8 +56,7 @@ fn hazes_in_view(frame: &Frame) -> Vec<shaders::Haze> {
             ..Default::default()
         })
     };
-    let mut hazes: Vec<_> =
-        frame.scene.world().ecs.query::<(&Haze, &WorldTransform)>().iter().filter_map(project).collect();
+    let mut hazes: Vec<_> = frame.scene.now.hazes.iter().filter_map(project).collect();
     hazes.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     hazes
 }

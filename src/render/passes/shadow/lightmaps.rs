@@ -3,7 +3,6 @@
 
 use ash::vk::{self, Format};
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
-use hecs::Entity;
 
 use super::casters::Casters;
 use super::maps::{Maps, Request};
@@ -11,11 +10,10 @@ use crate::asset::{LightKind, pack};
 use crate::graph::{Blend, Buffer, GpuError, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::progress::Progress;
 use crate::render::context::Frame;
+use crate::render::gpu_scene::{BakingInputs, Entry, MAX_CASTING_LIGHTS, Placed};
 use crate::render::passes::geometry::GBuffer;
-use crate::render::passes::lights::{Lights, MAX_CASTING_LIGHTS, Placed};
 use crate::render::shaders;
-use crate::render::store::Entry;
-use crate::scene::{Baking, Lightmapped, Moves, facing};
+use crate::scene::{Baking, facing};
 use crate::settings::{Settings, ShadowTechnique};
 
 const LARGEST_ATLAS: u32 = 4096;
@@ -31,9 +29,19 @@ pub struct Lightmaps {
     baked: Option<Baked>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+struct MadeFor {
+    /// The revision of what stands still, and its edits.
+    casters: [u64; 2],
+    samples: u32,
+    shape: (LightKind, Option<f32>),
+}
+
 struct Baked {
-    /// The revision of what stands still, and the samples for each key.
-    made_for: (u64, u32),
+    made_for: MadeFor,
+    /// The light's number.
+    light: usize,
+    baking: Baking,
     /// A layer for each key.
     atlas: Image,
     /// Each with the scale and offset of its cell.
@@ -42,56 +50,59 @@ struct Baked {
 }
 
 impl Lightmaps {
-    /// The baked light's index, and how much of it is hidden at each pixel.
-    pub fn render(
-        &mut self,
-        graph: &mut Graph,
-        frame: &Frame,
-        lights: &Lights,
-        gbuffer: &GBuffer,
-    ) -> Result<Option<(usize, Image)>> {
-        let mut candidates =
-            lights.casting.iter().enumerate().filter_map(|(index, it)| Some((index, it, it.lamp.baking?)));
-        let Some((index, light, baking)) = candidates.next() else {
-            self.baked = None;
-            return Ok(None);
-        };
+    /// Once for a frame. It does work only when what stands still has changed.
+    pub fn bake(&mut self, graph: &mut Graph, frame: &Frame) -> Result<()> {
+        let (scene, kept) = (frame.scene, self.baked.take());
+        let Some(inputs) = &scene.baking else { return Ok(()) };
+        let mut candidates = scene.lights.casting.iter().filter_map(|it| Some((it, it.lamp.baking?)));
+        let (light, baking) = candidates.next().expect("the inputs are those of the first");
         if candidates.next().is_some() {
             frame.warnings.once("only one light can be baked; the others cast ordinary shadows".into());
         }
-        let Frame { store, view, scene, settings, .. } = frame;
-        let made_for = (scene.world().revisions.still, settings.lightmap_samples);
-        let kept = self.baked.take().filter(|baked| baked.made_for == made_for);
-        let baked = self.baked.insert(kept.map_or_else(|| Baked::new(graph, frame, light, baking, made_for), Ok)?);
+        let made_for = MadeFor {
+            casters: [scene.now.revisions.still, scene.caster_edits],
+            samples: frame.settings.lightmap_samples,
+            shape: (light.lamp.light.kind, light.lamp.light.range),
+        };
+        let kept = kept.filter(|baked| baked.made_for == made_for);
+        let baked = kept.map_or_else(|| Baked::new(graph, frame, inputs, baking, made_for), Ok)?;
+        self.baked = Some(Baked { light: inputs.light, ..baked });
+        Ok(())
+    }
 
-        let progress = (scene.world().time / baking.seconds()).fract() as f32 * baking.key_count() as f32;
+    /// The baked light's number, and how much of it is hidden at each pixel of a view.
+    pub(super) fn blend(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<Option<(usize, Image)>> {
+        let (Frame { scene, view, .. }, Some(baked @ Baked { baking, .. })) = (frame, &self.baked) else {
+            return Ok(None);
+        };
+        let progress = (scene.now.time / baking.seconds()).fract() as f32 * baking.key_count() as f32;
         let keys = Vec3::new(progress.floor(), (progress.floor() + 1.0) % baking.key_count() as f32, progress.fract());
         let hidden = graph.image("lightmap.hidden", ImageDesc::target(view.size, Format::R8_UNORM))?;
         let mut pass = gbuffer.pass_onto("lightmap.blend", &hidden, Load::Clear);
         for (place, &(ref entry, cell)) in (0..).zip(&baked.receivers) {
             let shader = shaders::LightmapBlend {
                 view: view.uniform(),
-                instances: store.instances(),
+                instances: scene.instances(),
                 lightmaps: baked.atlas.bilinear(),
-                deform: store.deform(&entry.key),
+                deform: scene.deform(&entry.key),
                 cell,
                 keys,
             };
             let state =
-                RasterState { depth_test: Some(vk::CompareOp::EQUAL), depth_write: false, ..store.state(&entry.key) };
-            pass.draw(shader, state, store.geometry(&entry.key, &baked.slots), entry.call(place));
+                RasterState { depth_test: Some(vk::CompareOp::EQUAL), depth_write: false, ..scene.state(&entry.key) };
+            pass.draw(shader, state, scene.geometry(&entry.key, &baked.slots), entry.call(place));
         }
-        graph.raster(pass).map(|()| Some((index, hidden)))
+        graph.raster(pass).map(|()| Some((baked.light, hidden)))
     }
 }
 
 impl Baked {
-    fn new(graph: &mut Graph, frame: &Frame, light: &Placed, baking: Baking, made_for: (u64, u32)) -> Result<Self> {
-        let (side, receivers) = lay_out(frame)?;
+    fn new(graph: &mut Graph, frame: &Frame, inputs: &BakingInputs, baking: Baking, made_for: MadeFor) -> Result<Self> {
+        let (side, receivers) = lay_out(inputs)?;
         let slots: Vec<_> = receivers.iter().map(|(entry, _)| entry.slot).collect();
         let desc = ImageDesc::target(UVec2::splat(side), Format::R8_UNORM).array(baking.key_count());
         let (atlas, slots) = (graph.persistent_image("lightmaps", desc)?, graph.buffer_with("lightmap.slots", &slots)?);
-        let baked = Self { made_for, atlas, receivers, slots };
+        let baked = Self { made_for, light: inputs.light, baking, atlas, receivers, slots };
 
         let settings = Settings {
             shadows_technique: ShadowTechnique::Pcf,
@@ -103,9 +114,8 @@ impl Baked {
         let (frame, mut maps) = (&Frame { settings: &settings, ..*frame }, Maps::default());
         let samples = settings.lightmap_samples.next_multiple_of(MAX_CASTING_LIGHTS as u32);
         let mut progress = Progress::new("lightmap key", baking.key_count());
-        for key in 0..baking.key_count() {
-            let time = baking.seconds() * f64::from(key) / f64::from(baking.key_count());
-            let at_key = Placed { transform: frame.scene.world().transform_at(light.entity, time), ..*light };
+        for (key, &transform) in (0..).zip(&inputs.keys) {
+            let at_key = frame.scene.lights.casting[inputs.light].moved_to(transform);
             let points: Vec<_> =
                 (0..samples).map(|index| point_on(frame, &at_key, baking.radius.0, index, samples)).collect();
             let tallies = graph.image("lightmap.tallies", ImageDesc::target(desc.size, Format::R16G16_SFLOAT))?;
@@ -140,45 +150,38 @@ impl Baked {
         tallies: &Image,
         load: Load,
     ) -> Result<()> {
-        let Frame { store, view, .. } = frame;
+        let Frame { scene, view, .. } = frame;
         let requests: Vec<_> =
             points.iter().map(|&light| Request { light, casters: Casters::STILL, needs_maps: true }).collect();
         let shadows = maps.render(graph, frame, "lightmap.shadow", &requests)?;
-        let lights = Lights::only(points.to_vec(), view.camera.eye).upload(graph, frame, "lightmap.lights")?;
+        let lights = scene.lights.with_only(graph, "lightmap.lights", points.to_vec())?.inputs;
         let mut pass = RasterPass::new("lightmap.bake").color(tallies, load);
         for (place, &(ref entry, cell)) in (0..).zip(&self.receivers) {
             let (lights, shadows) = (lights.clone(), shadows.clone());
             let shader = shaders::LightmapBake {
                 view: view.uniform(),
-                instances: store.instances(),
+                instances: scene.instances(),
                 lights,
                 shadows,
                 cell,
                 keys: Vec3::ZERO,
-                deform: store.deform(&entry.key),
+                deform: scene.deform(&entry.key),
             };
             let state = RasterState {
-                vertex_streams: store.state(&entry.key).vertex_streams,
+                vertex_streams: scene.state(&entry.key).vertex_streams,
                 blend: Some(Blend::ADD),
                 ..RasterState::PLAIN
             };
-            pass.draw(shader, state, store.geometry(&entry.key, &self.slots), entry.call(place));
+            pass.draw(shader, state, scene.geometry(&entry.key, &self.slots), entry.call(place));
         }
         graph.raster(pass)
     }
 }
 
 /// The atlas's side, and each receiver's cell. What moves receives nothing.
-fn lay_out(frame: &Frame) -> Result<(u32, Vec<(Entry, Vec4)>)> {
-    let mut receivers = frame.scene.world().ecs.query::<(Entity, &Lightmapped)>().without::<&Moves>();
-    let listed = |(entity, texels): (_, &Lightmapped)| {
-        Some((frame.store.entry_of(frame.scene, entity)?, Vec2::splat(texels.0 as f32)))
-    };
-    let (entries, sizes): (Vec<_>, Vec<_>) = receivers
-        .iter()
-        .filter_map(listed)
-        .filter(|(entry, _)| entry.key.phase.is_opaque() && !entry.key.changes())
-        .unzip();
+fn lay_out(inputs: &BakingInputs) -> Result<(u32, Vec<(Entry, Vec4)>)> {
+    let still = inputs.receivers.iter().filter(|(entry, _)| entry.key.phase.is_opaque() && !entry.key.changes());
+    let (entries, sizes): (Vec<_>, Vec<_>) = still.map(|&(entry, texels)| (entry, Vec2::splat(texels as f32))).unzip();
     let Some((side, places)) =
         (64..=LARGEST_ATLAS).step_by(64).find_map(|side| Some((side, pack(&sizes, side as f32)?)))
     else {
@@ -204,5 +207,5 @@ fn point_on(frame: &Frame, light: &Placed, radius: f32, index: u32, count: u32) 
             Affine3A::from_translation(facing(axis) * offset.extend(0.0)) * light.transform
         }
     };
-    Placed { transform, ..*light }
+    light.moved_to(transform)
 }

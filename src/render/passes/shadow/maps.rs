@@ -8,20 +8,13 @@ use glam::UVec2;
 use super::casters::Casters;
 use super::views::{self, MapView};
 use super::{cascades, tints, variance};
-use crate::graph::{Graph, Image, ImageDesc, Result, Sampled, SamplerDesc};
+use crate::graph::{Graph, Image, ImageDesc, Result, SamplerDesc};
 use crate::render::context::Frame;
-use crate::render::passes::lights::Placed;
+use crate::render::gpu_scene::Placed;
+use crate::render::shaders::shadows_glsl::{HARD, PCF, VARIANCE};
 use crate::render::shaders::{Caster, ShadowInputs, ShadowViews};
 use crate::scene::Revisions;
 use crate::settings::ShadowTechnique;
-
-/// How maps are read. `lib/shadows.glsl` has the same order.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Filter {
-    Hard,
-    Pcf,
-    Variance,
-}
 
 pub struct Request {
     pub light: Placed,
@@ -81,9 +74,9 @@ impl Maps {
         views.maps.iter_mut().zip(&flat).for_each(|(map, (view, _))| *map = view.lookup(frame.view.camera.eye));
 
         let filter = match settings.shadows_technique {
-            ShadowTechnique::Hard => Filter::Hard,
-            ShadowTechnique::Variance => Filter::Variance,
-            _ => Filter::Pcf,
+            ShadowTechnique::Hard => HARD,
+            ShadowTechnique::Variance => VARIANCE,
+            _ => PCF,
         };
         let square = |side| ImageDesc::target(UVec2::splat(side), Format::D32_SFLOAT);
         Layers::update(&mut self.flat, graph, frame, name, square(size).array(flat.len() as u32), &flat)?;
@@ -95,30 +88,26 @@ impl Maps {
             square(cube_size).cube_array(faces.len() as u32 / 6),
             &faces,
         )?;
-        let taps = if filter == Filter::Hard { SamplerDesc::NEAREST } else { SamplerDesc::BILINEAR };
+        let taps = if filter == HARD { SamplerDesc::NEAREST } else { SamplerDesc::BILINEAR };
         let comparing = SamplerDesc { compare: Some(vk::CompareOp::GREATER_OR_EQUAL), ..taps };
-        let depths = |layers: &Option<Layers>| Some(layers.as_ref()?.depths.sampled(comparing));
-        let moments =
-            |layers: &Option<Layers>| Some(variance::sampled(graph, frame, layers.as_ref()?.moments.as_ref()?));
-        let or = |sampled: Option<Sampled>, unused: &Sampled| sampled.unwrap_or_else(|| unused.clone());
+        let depths = |layers: &Option<Layers>| Some(layers.as_ref()?.depths.clone());
+        let moments = |layers: &Option<Layers>| layers.as_ref()?.moments.clone();
+        let or = |image: Option<Image>, unused: &Image| image.unwrap_or_else(|| unused.clone());
         Ok(ShadowInputs {
             flat_maps: or(depths(&self.flat), &placeholders.flat_maps),
             cube_maps: or(depths(&self.cubes), &placeholders.cube_maps),
             flat_moments: or(moments(&self.flat), &placeholders.array),
             cube_moments: or(moments(&self.cubes), &placeholders.cube_array),
             tints: or(tints::render(graph, frame, &tinted)?, &placeholders.cube_array),
-            mask: placeholders.texture.clone(),
-            baked: placeholders.texture.clone(),
+            comparing,
+            blending_moments: if filter == VARIANCE { variance::sampler(graph, frame) } else { SamplerDesc::NEAREST },
             shadow_views: graph.stream(&[views])?,
-            filter: filter as u32,
+            filter,
             kernel: settings.odd_kernel(),
             has_flat_maps: !flat.is_empty(),
             has_cascades: views.casters.iter().any(|caster| caster.map_count > 1),
             has_cube_maps: !faces.is_empty(),
             has_tints: !tinted.is_empty(),
-            masked_lights: 0,
-            maps_add_to_mask: false,
-            baked_lights: 0,
         })
     }
 }
@@ -129,6 +118,7 @@ struct Content {
     view: MapView,
     casters: Casters,
     revisions: Revisions,
+    edits: u64,
     has_moving_casters: bool,
     lod_pixels: f32,
 }
@@ -138,7 +128,7 @@ impl Content {
         let nothing_moved =
             self.revisions.casters == other.revisions.casters || !(self.has_moving_casters || other.has_moving_casters);
         (self.view, self.casters, self.revisions.structure) == (other.view, other.casters, other.revisions.structure)
-            && self.lod_pixels == other.lod_pixels
+            && (self.lod_pixels, self.edits) == (other.lod_pixels, other.edits)
             && nothing_moved
     }
 }
@@ -161,7 +151,7 @@ impl Layers {
         desc: ImageDesc,
         views: &[(MapView, Casters)],
     ) -> Result<()> {
-        let (settings, world) = (frame.settings, frame.scene.world());
+        let (settings, now) = (frame.settings, &frame.scene.now);
         let kernel = (settings.shadows_technique == ShadowTechnique::Variance).then(|| settings.odd_kernel());
         // Spare layers stay, so that a moving camera does not keep replacing the array.
         let fits =
@@ -184,9 +174,9 @@ impl Layers {
             let pass = format!("{name}.{}", first / per_map as u32);
             for layer in map.clone() {
                 let (view, casters) = views[layer as usize];
-                let has_moving_casters = view.touches(world.extents.moving_casters);
-                let (revisions, lod_pixels) = (world.revisions, frame.view.lod_pixels);
-                let content = Content { view, casters, revisions, has_moving_casters, lod_pixels };
+                let has_moving_casters = view.touches(now.extents.moving_casters);
+                let (revisions, edits, lod_pixels) = (now.revisions, frame.scene.caster_edits, frame.view.lod_pixels);
+                let content = Content { view, casters, revisions, edits, has_moving_casters, lod_pixels };
                 if !layers.contents[layer as usize]
                     .replace(content)
                     .is_some_and(|old| settings.shadows_cache && old.is_same_as(&content))

@@ -4,26 +4,25 @@ mod cascades;
 mod casters;
 mod lightmaps;
 mod maps;
+mod mask;
 mod tints;
 mod variance;
 mod views;
 mod virtual_maps;
 mod volumes;
 
-use ash::vk::{ColorComponentFlags, Format};
+use ash::vk::Format;
 
 use super::geometry::GBuffer;
-use super::lights::{Lights, Placed};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::{Placed, Run};
 use crate::render::shaders::ShadowInputs;
-use crate::render::store::Run;
-use crate::scene::ParticleSource;
 use crate::settings::{ShadowTechnique, ViewMode};
 use casters::Casters;
-use lightmaps::Lightmaps;
-pub use maps::Filter;
+pub use lightmaps::Lightmaps;
 use maps::{Maps, Request};
+use mask::MaskChannel;
 use volumes::Volumes;
 
 pub struct ShadowLookup {
@@ -31,6 +30,11 @@ pub struct ShadowLookup {
     pub on_opaque: ShadowInputs,
     /// From maps alone: for transparent surfaces, particles and fog.
     pub anywhere: ShadowInputs,
+    /// Each has one bit for each light that it serves, and how much of those is hidden at each pixel.
+    pub masked: Option<(u32, Image)>,
+    pub baked: Option<(u32, Image)>,
+    /// The maps of `on_opaque` hold casters that the mask lacks.
+    pub maps_add_to_mask: bool,
     /// Drawn for virtual maps.
     pub tiles: u32,
 }
@@ -41,7 +45,6 @@ pub struct Shadows {
     /// Of the casters that volumes leave out.
     cut_out_maps: Maps,
     volumes: Volumes,
-    lightmaps: Lightmaps,
 }
 
 impl Shadows {
@@ -49,11 +52,11 @@ impl Shadows {
         &mut self,
         graph: &mut Graph,
         frame: &Frame,
-        lights: &Lights,
+        lightmaps: &Lightmaps,
         gbuffer: &GBuffer,
     ) -> Result<ShadowLookup> {
-        let gbuffer = &gbuffer.without_relief();
-        let baked = self.lightmaps.render(graph, frame, lights, gbuffer)?;
+        let (gbuffer, lights) = (&gbuffer.without_relief(), &frame.scene.lights);
+        let baked = lightmaps.blend(graph, frame, gbuffer)?;
         let casters_of = |index| {
             if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::MOVING } else { Casters::ALL }
         };
@@ -83,8 +86,8 @@ impl Shadows {
             masked_lights |= 1 << index;
         }
 
-        let has_lit_particles = frame.scene.world().ecs.query::<&ParticleSource>().iter().any(|it| it.emitter.lit);
-        let has_transparent = has_lit_particles || !frame.store.batches.transparent.is_empty();
+        let has_lit_particles = frame.scene.now.emitters.iter().any(|it| it.emitter.lit);
+        let has_transparent = has_lit_particles || !frame.scene.transparent.is_empty();
         let request = |(index, light): (usize, &Placed)| {
             let has_shafts = index == 0 && frame.settings.has_shafts();
             Request {
@@ -99,46 +102,33 @@ impl Shadows {
             "shadow",
             &lights.casting.iter().enumerate().map(request).collect::<Vec<_>>(),
         )?;
-        let is_cut_out = |run: &Run| Casters::ALL.holed(true).include(frame.store, &run.key);
+        let is_cut_out = |run: &Run| Casters::ALL.holed(true).include(frame.scene, &run.key);
         let has_volumes = masked_lights != 0 && frame.settings.shadows_technique == ShadowTechnique::Volume;
-        let maps = if has_volumes && frame.store.batches.runs.iter().any(is_cut_out) {
+        let maps_add_to_mask = has_volumes && frame.scene.batches.runs.iter().any(is_cut_out);
+        let on_opaque = if maps_add_to_mask {
             let request = |(index, &light)| Request { light, casters: casters_of(index).holed(true), needs_maps: true };
             let requests = Vec::from_iter(lights.casting.iter().enumerate().map(request));
-            let maps = self.cut_out_maps.render(graph, frame, "shadow.cut_outs", &requests)?;
-            ShadowInputs { maps_add_to_mask: true, ..maps }
+            self.cut_out_maps.render(graph, frame, "shadow.cut_outs", &requests)?
         } else {
             self.cut_out_maps = Maps::default();
             anywhere.clone()
         };
-        let on_opaque = ShadowInputs {
-            masked_lights,
-            mask: mask.map_or_else(|| anywhere.mask.clone(), |mask| mask.nearest()),
-            baked_lights: baked.as_ref().map_or(0, |(light, _)| 1 << light),
-            baked: baked.map_or_else(|| anywhere.baked.clone(), |(_, hidden)| hidden.nearest()),
-            ..maps
-        };
-        Ok(ShadowLookup { on_opaque, anywhere, tiles })
+        let (masked, baked) =
+            (mask.map(|mask| (masked_lights, mask)), baked.map(|(light, hidden)| (1 << light, hidden)));
+        Ok(ShadowLookup { on_opaque, anywhere, masked, baked, maps_add_to_mask, tiles })
     }
 
     /// The `volumes` view, which works under any technique.
-    pub fn show_volumes(&mut self, graph: &mut Graph, frame: &Frame, lights: &Lights, gbuffer: &GBuffer) -> Result<()> {
+    pub fn show_volumes(&mut self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()> {
         if frame.settings.view != ViewMode::Volumes || !volumes::fit_the_limit(frame) {
             return Ok(());
         }
         let casters = |light: &Placed| if light.lamp.baking.is_some() { Casters::MOVING } else { Casters::ALL };
-        lights.casting.iter().try_for_each(|light| self.volumes.show(graph, frame, light, casters(light), gbuffer))
-    }
-}
-
-/// Where a technique that works on the screen puts one light's shadow: 1 is shadowed.
-struct MaskChannel<'a> {
-    gbuffer: &'a GBuffer,
-    mask: &'a Image,
-    channel: u32,
-}
-
-impl MaskChannel<'_> {
-    fn color_mask(&self) -> ColorComponentFlags {
-        ColorComponentFlags::from_raw(1 << self.channel)
+        frame
+            .scene
+            .lights
+            .casting
+            .iter()
+            .try_for_each(|light| self.volumes.show(graph, frame, light, casters(light), gbuffer))
     }
 }

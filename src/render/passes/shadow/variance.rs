@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ash::vk::{Format, ImageViewType};
 
-use crate::graph::{Graph, Image, ImageDesc, Result, Sampled};
+use crate::graph::{Graph, Image, ImageDesc, Result, SamplerDesc};
 use crate::render::context::Frame;
 use crate::render::shaders;
 
@@ -15,12 +15,12 @@ pub fn like(depths: ImageDesc) -> ImageDesc {
     ImageDesc { layers: depths.layers, view_type: depths.view_type, ..ImageDesc::target(depths.size, FORMAT) }
 }
 
-pub fn sampled(graph: &Graph, frame: &Frame, moments: &Image) -> Sampled {
+pub fn sampler(graph: &Graph, frame: &Frame) -> SamplerDesc {
     if graph.device().can_filter(FORMAT) {
-        return moments.bilinear();
+        return SamplerDesc::BILINEAR;
     }
     frame.warnings.once("this device cannot filter 32-bit floats, so variance shadows show their texels".into());
-    moments.nearest()
+    SamplerDesc::NEAREST
 }
 
 /// `layers` are one flat map, or the faces of one cube.

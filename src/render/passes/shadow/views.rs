@@ -5,7 +5,7 @@ use glam::{Affine3A, DMat4, DVec3, Mat4, Vec3, Vec4};
 use crate::asset::{Aabb, LightKind};
 use crate::graph::{Graph, Result};
 use crate::render::context::Frame;
-use crate::render::passes::lights::Placed;
+use crate::render::gpu_scene::Placed;
 use crate::render::shaders::FlatMap;
 use crate::render::shaders::shadow_depth_glsl::NEAR_SHARE;
 use crate::render::view::{Frustum, Projection};

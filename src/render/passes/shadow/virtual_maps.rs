@@ -4,13 +4,13 @@
 use ash::vk::Format;
 use glam::{UVec2, uvec2};
 
-use super::MaskChannel;
 use super::cascades::Prism;
 use super::casters::Casters;
+use super::mask::MaskChannel;
 use crate::graph::{Buffer, Graph, ImageDesc, Load, RasterState, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Placed;
 use crate::render::passes::geometry::WHERE_DRAWN;
-use crate::render::passes::lights::Placed;
 use crate::render::shaders;
 
 /// At the largest `shadows.virtual.tiles`.

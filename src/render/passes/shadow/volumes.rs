@@ -6,16 +6,16 @@ use std::collections::HashMap;
 use ash::vk::{ColorComponentFlags, CompareOp, StencilOp};
 use glam::Vec4;
 
-use super::MaskChannel;
 use super::casters::Casters;
+use super::mask::MaskChannel;
 use crate::asset::{Adjacency, Lens};
 use crate::graph::{Blend, Buffer, Call, Geometry, Graph, Image, Load, RasterPass, RasterState, Result, Stencil};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Placed;
+use crate::render::gpu_scene::RunKey;
 use crate::render::passes::geometry::GBuffer;
-use crate::render::passes::lights::Placed;
 use crate::render::shaders::volume_vert::{FAR_CAPS, NEAR_CAPS, SIDES};
 use crate::render::shaders::{self, Cap, DrawCommand, HalfEdge, VolumeJob};
-use crate::render::store::RunKey;
 use crate::scene::MeshId;
 
 /// Their caps fit the smallest storage buffer that Vulkan allows.
@@ -54,7 +54,7 @@ pub fn fit_the_limit(frame: &Frame) -> bool {
 
 fn receiver_depth(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<Image> {
     let (view, tolerance) = (frame.view.uniform(), frame.view.projection.tolerance);
-    if tolerance == 0.0 || !frame.store.batches.has_levels {
+    if tolerance == 0.0 || !frame.scene.batches.has_levels {
         return Ok(gbuffer.depth.clone());
     }
     let moved = graph.image("volumes.receivers", gbuffer.depth.desc())?;
@@ -74,7 +74,7 @@ fn receiver_depth(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result
 
 /// The meshes that cast.
 struct Welded {
-    assets: u64,
+    scene: u64,
     indices: Buffer,
     half_edges: Buffer,
     /// Each mesh's first triangle, and how many it has.
@@ -136,7 +136,7 @@ impl Volumes {
     }
 
     fn extrude(&mut self, graph: &mut Graph, frame: &Frame, light: &Placed, casters: Casters) -> Result<Option<Faces>> {
-        let (Frame { store, view, .. }, welded) = (frame, self.weld(graph, frame)?);
+        let (Frame { scene, view, .. }, welded) = (frame, self.weld(graph, frame)?);
         let (mut job_list, mut spans, mut cap_count) = (Vec::new(), Vec::new(), 0);
         for (key, mesh, draw) in batches(frame, casters).filter(|(_, mesh, _)| welded.ranges[mesh].1 > 0) {
             let ((first_triangle, triangle_count), first_vertex) = (welded.ranges[&mesh], draw.vertex_offset as u32);
@@ -168,21 +168,21 @@ impl Volumes {
 
         graph.upload(&jobs, job_list)?;
         graph.fill("volumes.silhouettes", &side_draw, 0)?;
-        let [still, posed] = store.vertices();
+        let [still, posed] = scene.vertices();
         for same in spans.chunk_by(|(a, ..), (b, ..)| a.deforms_like(b)) {
             let ((key, first_cap, _), (.., cap_end)) = (same[0], same[same.len() - 1]);
             let place = shaders::VolumeCaps {
                 view: view.uniform(),
-                instances: store.instances(),
+                instances: scene.instances(),
                 jobs: jobs.clone(),
-                order: store.batches.order.clone(),
+                order: scene.batches.order.clone(),
                 welded_indices: welded.indices.clone(),
                 positions: still.positions.clone(),
                 posed_positions: posed.positions.clone(),
                 frames: still.frames.clone(),
                 posed_frames: posed.frames.clone(),
                 caps: caps.clone(),
-                deform: store.deform(key),
+                deform: scene.deform(key),
                 light,
                 first_cap,
                 cap_end,
@@ -208,15 +208,15 @@ impl Volumes {
 
     /// Welds again only when a new mesh starts to cast.
     fn weld(&mut self, graph: &mut Graph, frame: &Frame) -> Result<&Welded> {
-        let (assets, meshes) = (frame.scene.assets(), || batches(frame, Casters::ALL).map(|(_, mesh, _)| mesh));
-        let is_complete = |old: &Welded| old.assets == assets.id && meshes().all(|mesh| old.ranges.contains_key(&mesh));
+        let (scene, meshes) = (frame.scene, || batches(frame, Casters::ALL).map(|(_, mesh, _)| mesh));
+        let is_complete = |old: &Welded| old.scene == scene.id() && meshes().all(|mesh| old.ranges.contains_key(&mesh));
         if let Some(welded) = self.welded.take().filter(is_complete) {
             return Ok(self.welded.insert(welded));
         }
         let (mut triangles, mut half_edges, mut ranges) = (Vec::new(), Vec::new(), HashMap::new());
         for mesh in meshes() {
             ranges.entry(mesh).or_insert_with(|| {
-                let (adjacency, first) = (Adjacency::of(&assets.mesh(mesh).mesh), triangles.len() as u32);
+                let (adjacency, first) = (Adjacency::of(scene.mesh(mesh)), triangles.len() as u32);
                 triangles.extend(adjacency.triangles);
                 half_edges.extend(adjacency.half_edges.iter().map(|half| HalfEdge {
                     corner_and_direction: 2 * half.corner + u32::from(half.is_reversed),
@@ -227,7 +227,7 @@ impl Volumes {
         }
         let (indices, half_edges) =
             (graph.buffer_with("volumes.indices", &triangles)?, graph.buffer_with("volumes.edges", &half_edges)?);
-        Ok(self.welded.insert(Welded { assets: assets.id, indices, half_edges, ranges }))
+        Ok(self.welded.insert(Welded { scene: scene.id(), indices, half_edges, ranges }))
     }
 }
 
@@ -247,7 +247,7 @@ impl Faces {
 }
 
 fn batches<'a>(frame: &Frame<'a>, casters: Casters) -> impl Iterator<Item = (&'a RunKey, MeshId, DrawCommand)> {
-    let (store, batches) = (frame.store, &frame.store.batches);
-    let runs = batches.runs.iter().filter(move |run| casters.holed(false).include(store, &run.key));
+    let (scene, batches) = (frame.scene, &frame.scene.batches);
+    let runs = batches.runs.iter().filter(move |run| casters.holed(false).include(scene, &run.key));
     runs.flat_map(|run| batches.listed[run.batches.clone()].iter().map(|&(mesh, draw)| (&run.key, mesh, draw)))
 }

@@ -1,0 +1,94 @@
+// How a surface scatters light, in any stage. What one bounce loses between microfacets is put back as in Turquin,
+// "Practical Multiple Scattering Compensation for Microfacet Models", 2019.
+#ifndef BSDF_GLSL
+#define BSDF_GLSL
+
+#include "lib/ambient.glsl"
+#include "lib/brdf.glsl"
+#include "lib/surface_properties.glsl"
+
+const float BRDF_TABLE_SIZE = 32.0;
+
+// What does not change from one light to the next.
+struct Response {
+    vec3 v;
+    float n_dot_v;
+    float alpha;
+    vec3 diffuse;
+    vec3 f0;
+    float f90;
+    vec3 table;        // The weights of f0 and f90 in the specular albedo, and the sheen's albedo.
+    vec3 compensation; // For multiple scattering.
+    float under_sheen; // The shares that the layers above let through.
+    float under_coat;
+};
+
+vec3 look_up(float n_dot_v, float roughness) {
+    vec2 texel = vec2(sqrt(n_dot_v), roughness) * (BRDF_TABLE_SIZE - 1.0) + 0.5;
+    return textureLod(sampler2D(brdf_table, bilinear), texel / BRDF_TABLE_SIZE, 0.0).rgb;
+}
+
+float facing(vec3 normal, vec3 direction) {
+    return clamp(dot(normal, direction), 1e-4, 1.0);
+}
+
+// `v` points to the viewer.
+Response respond(Surface s, vec3 v) {
+    Response r;
+    r.v = v;
+    r.n_dot_v = facing(s.normal, r.v);
+    r.alpha = square(max(s.roughness, LEAST_ROUGHNESS));
+    r.diffuse = s.base_color * (1.0 - s.metallic);
+    r.f0 = mix(s.dielectric_f0, s.base_color, s.metallic);
+    r.f90 = mix(s.dielectric_f90, 1.0, s.metallic);
+    r.table = look_up(r.n_dot_v, s.roughness);
+    r.compensation = 1.0 + r.f0 * (1.0 / (r.table.x + r.table.y) - 1.0);
+    r.under_sheen = 1.0;
+    if (max_of(s.sheen_color) > 0.0) {
+        r.table.z = look_up(r.n_dot_v, s.sheen_roughness).z;
+        r.under_sheen -= max_of(s.sheen_color) * r.table.z;
+    }
+    r.under_coat = through_clearcoat(s.clearcoat, facing(s.clearcoat_normal, r.v));
+    return r;
+}
+
+float ggx_lobe(vec3 n, vec3 l, vec3 v, vec3 h, float alpha) {
+    return ggx_distribution(dot(n, h), alpha) * ggx_visibility(saturate(dot(n, l)), facing(n, v), alpha);
+}
+
+// Phong's model (1975), scaled to keep energy (Lafortune and Willems, 1994).
+vec3 phong(Surface s, vec3 l, vec3 v) {
+    float lobe = pow(max(dot(reflect(-l, s.normal), v), 1e-12), s.shininess) * (s.shininess + 2.0) / TAU;
+    return (s.base_color / PI + s.dielectric_f0 * lobe) * saturate(dot(s.normal, l));
+}
+
+vec3 microfacet(Surface s, Response r, vec3 l) {
+    vec3 h = safe_normalize(l + r.v);
+    float n_dot_l = saturate(dot(s.normal, l));
+    float grazing = schlick_weight(dot(r.v, h));
+    float entering = 1.0 - mix(max_of(s.dielectric_f0), s.dielectric_f90, grazing);
+    vec3 specular = mix(r.f0, vec3(r.f90), grazing) * r.compensation * ggx_lobe(s.normal, l, r.v, h, r.alpha);
+    vec3 result = r.diffuse * (entering * (1.0 - s.transmission) / PI) + specular;
+    if (max_of(s.sheen_color) > 0.0) {
+        float lobe = sheen_lobe(dot(s.normal, h), n_dot_l, r.n_dot_v, s.sheen_roughness);
+        result = result * r.under_sheen + s.sheen_color * lobe;
+    }
+    result *= n_dot_l;
+    if (s.clearcoat > 0.0) {
+        float lobe = ggx_lobe(s.clearcoat_normal, l, r.v, h, square(max(s.clearcoat_roughness, LEAST_ROUGHNESS)));
+        result = mix(vec3(lobe * saturate(dot(s.clearcoat_normal, l))), result, r.under_coat);
+    }
+    return result;
+}
+
+// The BRDF times the cosine, for light from `l`.
+vec3 evaluate_bsdf(Surface s, Response r, vec3 l) {
+    vec3 result = s.is_particle ? s.base_color / (4.0 * PI)
+                                : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
+#ifdef HORIZON_GLSL
+    result *= (FEATURES & HORIZONS) != 0 ? above_horizon(s, l) : 1.0;
+#endif
+    return result;
+}
+
+#endif

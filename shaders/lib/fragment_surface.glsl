@@ -1,0 +1,44 @@
+// surface(), with what only a fragment can add to it.
+#ifndef FRAGMENT_SURFACE_GLSL
+#define FRAGMENT_SURFACE_GLSL
+
+#include "lib/hit_from_varyings.glsl"
+#include "lib/surface.glsl"
+
+// Kaplanyan and Tokuyoshi, "Improved Geometric Specular Antialiasing", 2019: twice the variance of the pixel filter,
+// and the most that it may add to alpha squared.
+const float HIGHLIGHT_FILTER = 0.3;
+const float MOST_WIDENING = 0.18;
+
+#define DRAW_HAS(wanted) ((FEATURES & (wanted)) != 0)
+
+void filter_highlights(inout Surface s) {
+    vec3 dx = dFdx(s.normal);
+    vec3 dy = dFdy(s.normal);
+    float widening = min(HIGHLIGHT_FILTER * (dot(dx, dx) + dot(dy, dy)), MOST_WIDENING);
+    s.roughness = min(sqrt(sqrt(square(s.roughness * s.roughness) + widening)), 1.0);
+}
+
+Surface fragment_surface(Hit hit) {
+    Surface s = surface(hit);
+    s.has_levels = HAS_LEVELS;
+    if (FILTERS_HIGHLIGHTS) {
+        filter_highlights(s);
+    }
+    return s;
+}
+
+// Call it last: derivatives are undefined once a neighbour has been discarded.
+void cut_out(Surface s) {
+    float coverage = DRAW_HAS(DITHERED) ? s.alpha : 1.0;
+    if (FADES_NEAR_CAMERA && view.fade_distance > 0.0) {
+        coverage *= saturate(2.0 * length(s.polygon_position) / view.fade_distance - 1.0);
+    }
+    bool is_dithered = DRAW_HAS(DITHERED) || FADES_NEAR_CAMERA;
+    bool is_dithered_away = is_dithered && coverage < fine_ordered_noise(uvec2(gl_FragCoord.xy));
+    if (is_dithered_away || is_hole(material_of(material_number), s)) {
+        discard;
+    }
+}
+
+#endif

@@ -1,0 +1,158 @@
+//! What a pass binds to draw the scene, and what it can ask about a run.
+
+use ash::vk;
+
+use super::deformers::Deformers;
+use super::key::{Phase, RunKey};
+use super::material_row::HEIGHT_FEATURES;
+use super::meshes::{self, Vertices};
+use super::tables::GpuScene;
+use crate::asset::Mesh;
+use crate::graph::{Buffer, Geometry, GpuError, RasterState, Result};
+use crate::render::shaders::material_glsl::{CUT_OUT, DITHERED, FILM, GLASS, RELIEF, TRANSMISSION, UNLIT};
+use crate::render::shaders::mesh_attributes_glsl::{MORE_UVS, NORMALS, UVS};
+use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, MaterialInputs};
+use crate::scene::MeshId;
+
+impl GpuScene {
+    /// Different for every scene that is loaded.
+    pub fn id(&self) -> u64 {
+        self.tables.assets
+    }
+
+    pub fn instances(&self) -> Buffer {
+        self.tables.instances.buffer.clone()
+    }
+
+    /// The CPU's copy.
+    pub fn mesh(&self, mesh: MeshId) -> &Mesh {
+        &self.tables.meshes.sources[mesh.0 as usize]
+    }
+
+    /// Those at rest, and those that are posed.
+    pub fn vertices(&self) -> [&Vertices; 2] {
+        [&self.tables.meshes.vertices, &self.tables.posed.vertices]
+    }
+
+    /// For `lib/geometry.glsl`.
+    pub fn geometry_inputs(&self) -> GeometryInputs {
+        let [still, posed] = self.vertices();
+        GeometryInputs {
+            meshes: self.tables.meshes.table.clone(),
+            indices: self.tables.meshes.indices.clone(),
+            positions: still.positions.clone(),
+            frames: still.frames.clone(),
+            paints: still.paint.clone(),
+            more_uv_pairs: still.more_uvs.clone(),
+            posed_positions: posed.positions.clone(),
+            posed_frames: posed.frames.clone(),
+            posed_paints: posed.paint.clone(),
+            posed_more_uv_pairs: posed.more_uvs.clone(),
+            rest_positions: posed.rest_positions.clone(),
+        }
+    }
+
+    /// By their numbers.
+    pub fn deformers(&self) -> &[Deformer] {
+        &self.tables.deformers.numbers
+    }
+
+    pub fn strongest_emission(&self) -> f32 {
+        self.tables.materials.strongest_emission
+    }
+
+    pub fn has(&self, phase: Phase) -> bool {
+        self.batches.runs.iter().any(|run| run.key.phase == phase)
+    }
+
+    pub fn has_unlit(&self) -> bool {
+        self.batches.runs.iter().any(|run| self.has_feature(&run.key, UNLIT))
+    }
+
+    /// Without what a view adds; see `Frame::material`.
+    pub fn material(&self, key: &RunKey) -> MaterialInputs {
+        let inputs = self.tables.materials.inputs(key.material).clone();
+        MaterialInputs { features: self.features(key), attributes: key.attributes, ..inputs }
+    }
+
+    /// As a light sees it.
+    pub fn caster_material(&self, key: &RunKey) -> MaterialInputs {
+        MaterialInputs { features: self.features(key) & !HEIGHT_FEATURES, ..self.material(key) }
+    }
+
+    /// For a shader that may meet any material on any mesh.
+    pub fn any_material(&self) -> Result<MaterialInputs> {
+        let cause = || GpuError::Unsupported("the table of materials is past maxStorageBufferRange".into());
+        let attributes = self.batches.runs.iter().fold(0, |all, run| all | run.key.attributes);
+        Ok(MaterialInputs { attributes, ..self.tables.materials.any().ok_or_else(cause)?.clone() })
+    }
+
+    pub fn deform(&self, key: &RunKey) -> DeformInputs {
+        let inputs = self.tables.deformers.get(key.deformer);
+        DeformInputs {
+            is_thinned: key.thinned,
+            has_more_uvs: key.has(MORE_UVS),
+            // Waves stay with the world, and their pixels have to know where in it they are.
+            carries_solid: key.moves && !Deformers::are_waves(&inputs),
+            deform_snippet: self.tables.materials.class(key.material).deform_snippet,
+            ..inputs
+        }
+    }
+
+    pub fn has_holes(&self, key: &RunKey) -> bool {
+        self.has_feature(key, CUT_OUT | DITHERED)
+    }
+
+    pub fn has_relief(&self, key: &RunKey) -> bool {
+        self.has_feature(key, RELIEF)
+    }
+
+    /// It writes the depth of its relief.
+    pub fn is_relief(&self, key: &RunKey) -> bool {
+        key.phase.is_opaque() && self.has_relief(key)
+    }
+
+    /// It shows the scene through the probe.
+    pub fn is_mirror(&self, key: &RunKey) -> bool {
+        self.has_feature(key, GLASS | FILM)
+    }
+
+    pub fn transmits(&self, key: &RunKey) -> bool {
+        self.has_feature(key, TRANSMISSION)
+    }
+
+    /// An unlit surface emits its base colour.
+    pub fn emits(&self, key: &RunKey) -> bool {
+        self.tables.materials.class(key.material).emits || self.has_feature(key, UNLIT)
+    }
+
+    /// `slots` says which instance each of a draw's instances is.
+    pub fn geometry(&self, key: &RunKey, slots: &Buffer) -> Geometry {
+        let vertices = self.vertices()[usize::from(key.posed)].streams(slots, key.attributes);
+        Geometry { vertices, indices: Some(self.tables.meshes.indices.clone()) }
+    }
+
+    /// Tests and writes depth, and culls back faces unless the material has two sides.
+    pub fn state(&self, key: &RunKey) -> RasterState {
+        RasterState {
+            vertex_streams: meshes::layout(key.attributes),
+            topology: key.topology,
+            cull_mode: if key.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK },
+            front_face: if key.mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE },
+            depth_test: Some(vk::CompareOp::GREATER_OR_EQUAL),
+            depth_write: true,
+            ..RasterState::PLAIN
+        }
+    }
+
+    fn has_feature(&self, key: &RunKey, any: u32) -> bool {
+        self.features(key) & any != 0
+    }
+
+    fn features(&self, key: &RunKey) -> u32 {
+        let class = self.tables.materials.class(key.material);
+        let own = if key.has(UVS) { class.features } else { class.features_without_uvs };
+        // Without normals, lines and points have nothing to be lit by.
+        if key.has(NORMALS) || key.is_triangles() { own } else { own | UNLIT }
+    }
+}

@@ -1,0 +1,90 @@
+//! What passes need of the world that fits no table, as plain lists. They are made anew for each frame.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use hecs::{Component, Entity};
+
+use super::key::Entry;
+use super::lights::Placed;
+use crate::asset::{Aabb, Environment};
+use crate::scene::{
+    Camera, ElectricArc, Extents, Haze, Lamp, MapId, ParticleSource, Revisions, Scene, Water, World, WorldTransform,
+};
+
+/// Time starts again after this, to keep its precision.
+const SECONDS_PER_HOUR: f64 = 3600.0;
+
+/// The world at one moment.
+pub struct Moment {
+    pub time: f64,
+    pub revisions: Revisions,
+    pub extents: Extents,
+    pub camera: Camera,
+    /// The camera and aspect that culling keeps to, while it is frozen.
+    pub frozen_view: Option<(Camera, f32)>,
+    pub shake_degrees: f32,
+    /// Of a lamp or the environment, at the scene's centre.
+    pub strongest_lux: f32,
+    pub environment: Option<Arc<Environment>>,
+    pub lamps: Vec<Placed>,
+    pub waters: Vec<(Water, Affine3A)>,
+    pub hazes: Vec<(Haze, Affine3A)>,
+    pub arcs: Vec<(ElectricArc, Affine3A)>,
+    pub emitters: Vec<ParticleSource>,
+    /// There is nothing but Quake levels.
+    pub is_all_levels: bool,
+}
+
+/// An instance that a pass draws by itself.
+pub struct Single {
+    pub entry: Entry,
+    /// In its own space.
+    pub bounds: Aabb,
+    pub transform: Affine3A,
+}
+
+impl Single {
+    pub fn center(&self) -> Vec3 {
+        self.transform.transform_point3(self.bounds.center())
+    }
+}
+
+impl Moment {
+    /// `aspect` is that of the output.
+    pub fn of(scene: &Scene, aspect: f32) -> Self {
+        let (world, camera) = (scene.world(), scene.camera(aspect));
+        let (held, (center, reach)) = (Affine3A::from_rotation_translation(camera.rotation, camera.eye), world.reach());
+        let place = |(entity, &lamp, transform): (Entity, &Lamp, &WorldTransform)| Placed {
+            entity,
+            lamp,
+            transform: if lamp.on_camera { held * transform.0 } else { transform.0 },
+        };
+        let levels = world.ecs.query::<&MapId>().iter().len();
+        Self {
+            time: world.time,
+            revisions: world.revisions,
+            extents: world.extents,
+            camera: camera.narrowed(center, reach),
+            frozen_view: scene.frozen_view(),
+            shake_degrees: scene.shake_degrees(),
+            strongest_lux: scene.strongest_lux(),
+            environment: scene.environment().cloned(),
+            lamps: world.ecs.query::<(Entity, &Lamp, &WorldTransform)>().iter().map(place).collect(),
+            waters: placed(world),
+            hazes: placed(world),
+            arcs: placed(world),
+            emitters: world.ecs.query::<&ParticleSource>().iter().cloned().collect(),
+            is_all_levels: levels > 0 && levels == world.ecs.len() as usize,
+        }
+    }
+}
+
+/// Starts again each hour, so that single precision is enough.
+pub fn shader_time(time: f64) -> f32 {
+    time.rem_euclid(SECONDS_PER_HOUR) as f32
+}
+
+fn placed<T: Component + Clone>(world: &World) -> Vec<(T, Affine3A)> {
+    world.ecs.query::<(&T, &WorldTransform)>().iter().map(|(it, transform)| (it.clone(), transform.0)).collect()
+}

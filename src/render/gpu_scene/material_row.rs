@@ -1,0 +1,175 @@
+//! What the GPU needs to know of a material: its row of the table, its features, and the pass that shades it.
+
+use std::sync::Arc;
+
+use glam::{Mat2, Vec2, Vec3};
+
+use super::key::Phase;
+use super::rows::flags;
+use super::samplers::sampling_flags;
+use crate::asset::style::{HeightMapping, MAX_SOLID_COLORS, Reflectance, Solid};
+use crate::asset::{AlphaMode, Map, Material, Texture};
+use crate::render::shaders::material_glsl::{
+    self, CLEARCOAT, CUT_OUT, DITHERED, FILM, GLASS, HORIZONS, PACKED_OCCLUSION, PARALLAX, PHONG, RELIEF, SHEEN, SOLID,
+    TRANSMISSION, TRIPLANAR, UNLIT,
+};
+use crate::render::shaders::{MaterialMap, MaterialParameters, MaterialRow, SolidFactors};
+use crate::settings::{HeightMode, Settings};
+
+/// The features that move UVs or follow them over a height map. A light sees none of them.
+pub const HEIGHT_FEATURES: u32 = PARALLAX | RELIEF | HORIZONS;
+
+const _: () = assert!(MAX_SOLID_COLORS == material_glsl::MAX_SOLID_COLORS as usize);
+
+/// The settings that change materials.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Overrides {
+    height_mode: HeightMode,
+    height_shadows: bool,
+    shader: u32,
+}
+
+impl Overrides {
+    pub fn of(&Settings { height_mode, height_shadows, shader, .. }: &Settings) -> Self {
+        Self { height_mode, height_shadows, shader }
+    }
+
+    /// The one snippet that is in use, or none.
+    pub fn chosen<T>(self, snippets: &[T]) -> &[T] {
+        snippets.get(self.shader as usize % snippets.len().max(1)).map_or(&[], std::slice::from_ref)
+    }
+}
+
+macro_rules! parameters_of {
+    ($($(#[doc = $help:literal])* $name:ident: $type:ident $rest:tt)*) => {
+        #[allow(clippy::needless_update)]
+        fn parameters(material: &Material) -> MaterialParameters {
+            MaterialParameters { $($name: material.$name,)* ..Default::default() }
+        }
+    };
+}
+material_parameters!(parameters_of);
+
+/// Without the numbers of its images and its snippet.
+pub fn row(material: &Material, overrides: Overrides) -> MaterialRow {
+    let (style, features) = (&material.style, features(material, overrides));
+    let mut row = MaterialRow {
+        parameters: parameters(material),
+        clearcoat_turn: clearcoat_turn(material).to_cols_array().into(),
+        absorption: material
+            .attenuation_color
+            .map(|kept| -kept.max(1e-6).ln() / material.attenuation_distance.max(1e-9)),
+        alpha_cutoff: if let AlphaMode::Mask(cutoff) = material.alpha_mode { cutoff } else { 0.0 },
+        height_depth: style.height.map_or(0.0, |height| height.depth),
+        solid_kind: style.solid.as_ref().map_or(0, |solid| solid.kind as u32),
+        present_maps: flags((0..).zip(&material.maps).map(|(map, texture)| (1 << map, texture.is_some()))),
+        features,
+        features_without_uvs: features & !HEIGHT_FEATURES | flags([(TRIPLANAR, style.height.is_some())]),
+        solid: style.solid.as_ref().map(solid_factors).unwrap_or_default(),
+        maps: material.maps.each_ref().map(|texture| texture.as_ref().map(map).unwrap_or_default()),
+        ..MaterialRow::default()
+    };
+    if material.unlit {
+        row.parameters.emissive = Vec3::ZERO;
+    }
+    match style.reflectance {
+        Reflectance::Microfacet => {}
+        Reflectance::Phong(phong) => {
+            (row.shininess, row.parameters.specular_color) = (phong.shininess.0, phong.specular.0.min(Vec3::ONE))
+        }
+        Reflectance::Glass(glass) => row.rainbow = glass.rainbow.0,
+        Reflectance::Film(film) => row.film_thickness = Vec2::new(film.thickness.0.0, film.thickness.1.0),
+    }
+    row
+}
+
+pub fn phase(material: &Material) -> Phase {
+    let plain = Material::default();
+    let has_own_specular = (material.ior, material.specular, material.specular_color)
+        != (plain.ior, plain.specular, plain.specular_color)
+        || [Map::Specular, Map::SpecularColor].iter().any(|&map| material.maps[map as usize].is_some());
+    let (reflectance, has_horizons) = (material.style.reflectance, material.style.height.is_some_and(|it| it.shadows));
+    match material {
+        _ if matches!(reflectance, Reflectance::Film(_)) => Phase::Blended,
+        Material { alpha_mode: AlphaMode::Blend, .. } => Phase::Blended,
+        Material { unlit: true, .. } => Phase::Deferred,
+        _ if material.transmission > 0.0 || matches!(reflectance, Reflectance::Glass(_)) => Phase::Transmissive,
+        _ if material.clearcoat > 0.0 || material.sheen_color != Vec3::ZERO || has_own_specular => Phase::Layered,
+        _ if has_horizons || reflectance != Reflectance::Microfacet => Phase::Layered,
+        _ => Phase::Deferred,
+    }
+}
+
+fn features(material: &Material, overrides: Overrides) -> u32 {
+    let style = &material.style;
+    let mapping = style.height.map(|height| match overrides.height_mode {
+        HeightMode::Auto => height.mapping,
+        HeightMode::Flat => HeightMapping::Flat,
+        HeightMode::Parallax => HeightMapping::Parallax,
+        HeightMode::Relief => HeightMapping::Relief,
+    });
+    let discards = style.snippets.surface.iter().any(|snippet| snippet.discards);
+    flags([
+        (CUT_OUT, matches!(material.alpha_mode, AlphaMode::Mask(_)) || discards),
+        (DITHERED, material.alpha_mode == AlphaMode::Dither),
+        (UNLIT, material.unlit),
+        (PACKED_OCCLUSION, occlusion_is_packed(material)),
+        (CLEARCOAT, material.clearcoat > 0.0),
+        (SHEEN, material.sheen_color != Vec3::ZERO),
+        (TRANSMISSION, material.transmission > 0.0 && !material.unlit),
+        (PHONG, matches!(style.reflectance, Reflectance::Phong(_))),
+        (GLASS, matches!(style.reflectance, Reflectance::Glass(_))),
+        (FILM, matches!(style.reflectance, Reflectance::Film(_))),
+        (PARALLAX, mapping == Some(HeightMapping::Parallax)),
+        (RELIEF, mapping == Some(HeightMapping::Relief)),
+        (HORIZONS, overrides.height_shadows && style.height.is_some_and(|height| height.shadows)),
+        (TRIPLANAR, style.triplanar),
+        (SOLID, style.solid.is_some()),
+    ])
+}
+
+/// Whether one read of the metallic-roughness map gives occlusion too.
+fn occlusion_is_packed(material: &Material) -> bool {
+    let lookup = |map: Map| {
+        let texture = material.maps[map as usize].as_ref()?;
+        Some((Arc::as_ptr(&texture.image), texture.sampling, texture.uv_set, texture.uv_transform))
+    };
+    lookup(Map::Occlusion).is_some() && lookup(Map::Occlusion) == lookup(Map::MetallicRoughness)
+}
+
+fn clearcoat_turn(material: &Material) -> Mat2 {
+    // Where the map's red and green point, in the mesh's UVs. Green points along -V.
+    let axes = |map: Map| {
+        let matrix = material.maps[map as usize].as_ref()?.uv_transform.matrix2;
+        let right = matrix.inverse().x_axis.try_normalize()?;
+        Some(Mat2::from_cols(right, -right.perp() * matrix.determinant().signum()))
+    };
+    axes(Map::Normal).zip(axes(Map::ClearcoatNormal)).map_or(Mat2::IDENTITY, |(base, coat)| base.transpose() * coat)
+}
+
+fn map(texture: &Texture) -> MaterialMap {
+    MaterialMap {
+        turn: texture.uv_transform.matrix2.to_cols_array().into(),
+        offset: texture.uv_transform.translation,
+        image: 0,
+        flags: texture.uv_set as u32 | sampling_flags(&texture.sampling),
+    }
+}
+
+fn solid_factors(solid: &Solid) -> SolidFactors {
+    let mut factors = SolidFactors {
+        offset: Vec3::new(3.7, -2.9, 1.3) * solid.seed.0 as f32,
+        color_count: solid.colors.0.len() as u32,
+        size: solid.size.0,
+        turbulence: solid.turbulence.0,
+        bump: solid.bump.0,
+        octaves: solid.octaves.0,
+        ..SolidFactors::default()
+    };
+    factors
+        .colors
+        .iter_mut()
+        .zip(&solid.colors.0)
+        .for_each(|(place, color)| *place = color.0.min(Vec3::ONE).extend(1.0));
+    factors
+}

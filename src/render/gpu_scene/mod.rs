@@ -1,0 +1,31 @@
+//! The scene on the GPU: tables of instances, meshes, materials and lights, which receive only changes, and plain lists
+//! of the rest. Nothing else in `render` reads the world's entities.
+
+mod batches;
+mod cookies;
+mod deformers;
+mod draws;
+mod extract;
+mod groups;
+mod instances;
+mod key;
+mod level_parts;
+mod levels;
+mod lights;
+mod material_row;
+mod materials;
+mod meshes;
+mod posed;
+mod rows;
+mod samplers;
+mod tables;
+mod textures;
+
+pub use batches::{Batches, LEVELS, Run};
+pub use extract::{Single, shader_time};
+pub use key::{Entry, Phase, RunKey};
+pub use levels::Level;
+pub use lights::{MAX_CASTING_LIGHTS, Placed};
+pub use meshes::SLOTS;
+pub use rows::flags;
+pub use tables::{BakingInputs, GpuScene};

@@ -1,0 +1,261 @@
+//! The scene's tables, and the one step in each frame that brings them up to date.
+
+use std::rc::Rc;
+use std::sync::mpsc;
+
+use glam::Affine3A;
+use hecs::{Entity, Satisfies};
+
+use super::batches::{self, Batches, Sorted};
+use super::cookies;
+use super::deformers::Deformers;
+use super::extract::{Moment, Single};
+use super::instances::{Instances, VertexSources};
+use super::key::{Entry, Phase, RunKey};
+use super::levels::Levels;
+use super::lights::Lights;
+use super::material_row::Overrides;
+use super::materials::Materials;
+use super::meshes::Meshes;
+use super::posed::{OwnVertices, PosedMeshes};
+use super::textures::Textures;
+use crate::asset::Aabb;
+use crate::graph::{Graph, Image, Result};
+use crate::render::placeholders::Placeholders;
+use crate::render::shaders::DrawCommand;
+use crate::render::warnings::Warnings;
+use crate::scene::{Drawable, Lightmapped, Moves, Revisions, Scene, World, WorldTransform};
+use crate::settings::{Culling, Settings, ViewMode};
+
+pub struct GpuScene {
+    pub now: Moment,
+    pub lights: Lights,
+    pub levels: Levels,
+    pub batches: Rc<Batches>,
+    /// Their order matters.
+    pub transparent: Vec<Single>,
+    pub selection: Vec<Single>,
+    pub baking: Option<BakingInputs>,
+    /// Counts the changes to casters that the world's revisions know nothing of.
+    pub caster_edits: u64,
+    pub(super) tables: Tables,
+    batched_for: Option<BatchedFor>,
+}
+
+/// For the first casting light that is baked.
+pub struct BakingInputs {
+    /// Its number.
+    pub light: usize,
+    /// Where it is at each key.
+    pub keys: Vec<Affine3A>,
+    /// Each with the texels along a side of its lightmap.
+    pub receivers: Vec<(Entry, u32)>,
+}
+
+pub(super) struct Tables {
+    pub assets: u64,
+    pub instances: Instances,
+    pub meshes: Meshes,
+    pub materials: Materials,
+    pub posed: PosedMeshes,
+    pub deformers: Deformers,
+    textures: Textures,
+    cookies: Image,
+}
+
+/// All but materials that batches depend on.
+#[derive(Clone, Copy, PartialEq)]
+struct BatchedFor {
+    structure: u64,
+    /// For occlusion culling.
+    is_grouped: bool,
+    /// Whether the parts of Quake levels are among them.
+    has_parts: bool,
+}
+
+/// A scene whose batches another thread may still be sorting.
+pub struct Updating {
+    pub scene: GpuScene,
+    sorted: Option<mpsc::Receiver<Sorted>>,
+}
+
+type Listed<'a> = (Entity, &'a Drawable, &'a WorldTransform, Satisfies<OwnVertices<'a>>, Satisfies<&'a Moves>);
+
+impl GpuScene {
+    /// Uploads what has changed since `earlier`, or everything if that is another scene's, and poses meshes.
+    pub fn update(
+        earlier: Option<Self>,
+        graph: &mut Graph,
+        scene: &Scene,
+        aspect: f32,
+        placeholders: &Placeholders,
+        warnings: &Warnings,
+    ) -> Result<Updating> {
+        let (world, settings, mut now) = (scene.world(), scene.settings(), Moment::of(scene, aspect));
+        let (mut tables, mut levels, batches, lights, seen, was_batched_for, mut caster_edits) = match earlier
+            .filter(|it| it.tables.assets == scene.assets().id)
+        {
+            Some(it) => {
+                (it.tables, it.levels, it.batches, Some(it.lights), it.now.revisions, it.batched_for, it.caster_edits)
+            }
+            None => {
+                let (tables, levels) = Tables::upload(graph, scene, placeholders)?;
+                let batches = Rc::new(Batches::upload(graph, Sorted::default(), &tables.meshes)?);
+                (tables, levels, batches, None, Revisions::default(), None, 0)
+            }
+        };
+        let Tables { materials, textures, .. } = &mut tables;
+        let edits =
+            materials.update(graph, &scene.assets().materials, Overrides::of(settings), textures, placeholders)?;
+        levels.update(world);
+        if seen.structure != world.revisions.structure {
+            tables.posed.allocate(graph, scene)?;
+        }
+        let batched_for = BatchedFor::of(world, settings, &levels);
+        let levels_changed = (batched_for.has_parts && levels.have_moved)
+            || was_batched_for.is_some_and(|was| was.has_parts != batched_for.has_parts);
+        caster_edits += u64::from(edits.shadows || levels_changed);
+        let must_sort = edits.batches || levels_changed || was_batched_for != Some(batched_for);
+        let sorted = must_sort.then(|| tables.start_sorting(world, &levels, batched_for));
+
+        tables.instances.update(
+            graph,
+            world,
+            seen,
+            &levels,
+            VertexSources { meshes: &tables.meshes, posed: &tables.posed },
+        )?;
+        tables.posed.pose(graph, scene, seen)?;
+        tables.deformers.update(graph, scene)?;
+        let lights = Lights::update(graph, lights, &now.lamps, &tables.cookies, settings, warnings)?;
+        if batched_for.has_parts {
+            now.extents.still_casters = now.extents.still_casters.union(levels.bounds());
+        }
+        let scene = Self {
+            selection: world.selected().iter().filter_map(|&entity| tables.single(world, entity)).collect(),
+            baking: tables.baking_inputs(world, &lights),
+            transparent: Vec::new(),
+            batched_for: Some(batched_for),
+            now,
+            lights,
+            levels,
+            batches,
+            caster_edits,
+            tables,
+        };
+        Ok(Updating { scene, sorted })
+    }
+}
+
+impl Updating {
+    pub fn finish(self, graph: &mut Graph, world: &World) -> Result<GpuScene> {
+        let Self { mut scene, sorted } = self;
+        if let Some(receiver) = sorted {
+            let sorted = receiver.recv().expect("sorting does not fail");
+            scene.batches = Rc::new(Batches::upload(graph, sorted, &scene.tables.meshes)?);
+        }
+        let drawables = world.ecs.view::<(&Drawable, &WorldTransform)>();
+        let single = |&entry: &Entry| {
+            let (drawable, transform) = drawables.get(entry.entity?)?;
+            Some(Single { entry, bounds: drawable.bounds, transform: transform.0 })
+        };
+        scene.transparent = scene.batches.transparent.iter().filter_map(single).collect();
+        Ok(scene)
+    }
+}
+
+impl BatchedFor {
+    fn of(world: &World, settings: &Settings, levels: &Levels) -> Self {
+        Self {
+            structure: world.revisions.structure,
+            is_grouped: settings.culling == Culling::Occlusion,
+            has_parts: !levels.is_empty() && (settings.quake3_lit || settings.view == ViewMode::Hits),
+        }
+    }
+}
+
+impl Tables {
+    fn upload(graph: &mut Graph, scene: &Scene, placeholders: &Placeholders) -> Result<(Self, Levels)> {
+        let (assets, mut textures) = (scene.assets(), Textures::new(&placeholders.texture));
+        let levels = Levels::upload(graph, assets, &mut textures)?;
+        let parts = || levels.loaded.iter().flat_map(|level| &level.parts);
+        let tables = Self {
+            assets: assets.id,
+            instances: Instances::new(graph)?,
+            meshes: Meshes::upload(graph, scene, parts().map(|part| part.mesh.clone()))?,
+            materials: Materials::new(graph, &assets.materials, parts().map(|part| part.material.clone()).collect())?,
+            posed: PosedMeshes::upload(graph, assets)?,
+            deformers: Deformers::new(placeholders),
+            textures,
+            cookies: cookies::upload(graph, &assets.cookies, placeholders)?,
+        };
+        Ok((tables, levels))
+    }
+
+    fn start_sorting(&self, world: &World, levels: &Levels, wanted: BatchedFor) -> mpsc::Receiver<Sorted> {
+        let grouped = |(entity, drawable, transform, posed, moves): <Listed as hecs::Query>::Item<'_>| {
+            let entry = self.entry(Some(entity), drawable, posed, moves);
+            // A line or a point can cover pixels outside its box.
+            let joins = wanted.is_grouped && !moves && entry.key.is_triangles();
+            Entry { bounds: if joins { drawable.bounds.transformed(&transform.0) } else { Aabb::EMPTY }, ..entry }
+        };
+        let mut entries = Vec::from_iter(world.ecs.query::<Listed>().iter().map(grouped));
+        if wanted.has_parts {
+            entries.extend(levels.drawables(world.slots).map(|(part, _)| self.entry(None, &part, false, false)));
+        }
+        let (sender, receiver) = mpsc::channel();
+        // If the frame fails first, nobody is left to tell.
+        rayon::spawn(move || drop(sender.send(batches::sort(entries))));
+        receiver
+    }
+
+    fn single(&self, world: &World, entity: Entity) -> Option<Single> {
+        let mut query = world.ecs.query_one::<Listed>(entity);
+        let (entity, drawable, transform, posed, moves) = query.get().ok()?;
+        let entry = self.entry(Some(entity), drawable, posed, moves);
+        Some(Single { entry, bounds: drawable.bounds, transform: transform.0 })
+    }
+
+    fn baking_inputs(&self, world: &World, lights: &Lights) -> Option<BakingInputs> {
+        let mut casting = lights.casting.iter().enumerate();
+        let (light, entity, baking) = casting.find_map(|(number, it)| Some((number, it.entity, it.lamp.baking?)))?;
+        let time = |key| baking.seconds() * f64::from(key) / f64::from(baking.key_count());
+        let mut receivers = world.ecs.query::<(Entity, &Lightmapped)>().without::<&Moves>();
+        let receiver = |(entity, texels): (_, &Lightmapped)| Some((self.single(world, entity)?.entry, texels.0));
+        Some(BakingInputs {
+            light,
+            keys: (0..baking.key_count()).map(|key| world.transform_at(entity, time(key))).collect(),
+            receivers: receivers.iter().filter_map(receiver).collect(),
+        })
+    }
+
+    fn entry(&self, entity: Option<Entity>, drawable: &Drawable, posed: bool, moves: bool) -> Entry {
+        let (mesh, class) = (self.meshes.range(drawable.mesh), self.materials.class(drawable.material));
+        let phase = if drawable.is_decal { Phase::Decal } else { class.phase };
+        // The others need all their vertices, or are also drawn one by one.
+        let may_be_coarse = phase.is_opaque() && drawable.deformed.is_none() && !posed;
+        let key = RunKey {
+            phase,
+            has_levels: may_be_coarse && mesh.coarser[0].is_some(),
+            deformer: drawable.deformed.map(|deformed| deformed.deformer),
+            // Decals blend in the order of their materials.
+            material: if drawable.is_decal { drawable.material } else { self.materials.leader(drawable.material) },
+            double_sided: class.double_sided,
+            topology: mesh.topology,
+            attributes: mesh.attributes,
+            open: !mesh.is_closed,
+            thinned: drawable.range.is_some(),
+            posed,
+            moves,
+            mirrored: drawable.mirrored,
+            casts_shadow: drawable.casts_shadow,
+        };
+        let draw = DrawCommand {
+            index_count: mesh.index_count,
+            first_index: mesh.first_index,
+            vertex_offset: VertexSources { meshes: &self.meshes, posed: &self.posed }.first_of(drawable, posed) as i32,
+            ..DrawCommand::default()
+        };
+        Entry { key, draw, mesh: drawable.mesh, slot: drawable.slot, entity, bounds: Aabb::EMPTY }
+    }
+}

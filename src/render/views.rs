@@ -1,0 +1,131 @@
+//! One view, pass by pass: the camera's, one of a shaken camera's, the meter's, or a face of the probe.
+
+use super::context::Frame;
+use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
+use super::passes::level::{self, VisibleSurfaces};
+use super::passes::light::{self, Environment, Lighting};
+use super::passes::noise::NoiseVolumes;
+use super::passes::particle::Particles;
+use super::passes::rendered::Rendered;
+use super::passes::shadow::{Lightmaps, Shadows};
+use crate::graph::{Graph, Image, Result};
+use crate::settings::ViewMode;
+
+/// What a frame has worked out for all of its views.
+#[derive(Default)]
+pub struct Shared {
+    pub environment: Environment,
+    pub lightmaps: Lightmaps,
+    pub particles: Particles,
+    pub noise: NoiseVolumes,
+}
+
+/// What a view keeps from one frame to the next, to save work.
+#[derive(Default)]
+pub struct ViewCaches {
+    pub occlusion: Occlusion,
+    pub shadows: Shadows,
+}
+
+/// A view's surfaces, and all that lighting them needs.
+struct Prepared {
+    gbuffer: GBuffer,
+    visible: Visible,
+    levels: VisibleSurfaces,
+    lighting: Lighting,
+}
+
+pub fn whole(
+    graph: &mut Graph,
+    frame: &Frame,
+    shared: &mut Shared,
+    shadows: &mut Shadows,
+    occlusion: Option<&mut Occlusion>,
+    probe: Option<&Image>,
+) -> Result<Rendered> {
+    if level::stands_alone(frame) {
+        return levels_alone(graph, frame);
+    }
+    let prepared = prepare(graph, frame, shared, shadows, occlusion)?;
+    light_opaque(graph, frame, shared, &prepared)?;
+    let Prepared { gbuffer, levels, lighting, .. } = &prepared;
+    levels.draw_blended(graph, frame, gbuffer)?;
+    light::forward_transparent(graph, frame, gbuffer, lighting, probe)?;
+    shared.particles.draw(graph, frame, gbuffer, lighting)?;
+    light::arcs(graph, frame, gbuffer, &mut shared.noise)?;
+    light::flares(graph, frame, (&gbuffer.hdr, &gbuffer.depth), &levels.halos)?;
+    let hdr = light::underwater(graph, frame, gbuffer, lighting)?;
+    Ok(prepared.into_rendered(hdr))
+}
+
+/// The light of the opaque surfaces and the background.
+pub fn opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, shadows: &mut Shadows) -> Result<Image> {
+    let prepared = prepare(graph, frame, shared, shadows, None)?;
+    light_opaque(graph, frame, shared, &prepared).map(|()| prepared.gbuffer.hdr)
+}
+
+/// The views other than `final`.
+pub fn inspect(graph: &mut Graph, frame: &Frame, shared: &Shared, caches: &mut ViewCaches) -> Result<Rendered> {
+    if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw | ViewMode::Hits) {
+        let levels = VisibleSurfaces::of(graph, frame)?;
+        let visible = geometry::cull(graph, frame, "camera", &frame.view.for_culling())?;
+        let hdr = match frame.settings.view {
+            ViewMode::Hits => {
+                shared.environment.ambient(graph, frame).and_then(|it| geometry::hits(graph, frame, it))?
+            }
+            _ => geometry::diagnose(graph, frame, (&visible, &levels))?,
+        };
+        // No effect reads the depth of these views.
+        return Ok(Rendered { depth: hdr.clone(), hdr, visible, shadow_tiles: 0, level_triangles: levels.triangles() });
+    }
+    let prepared = prepare(graph, frame, shared, &mut caches.shadows, Some(&mut caches.occlusion))?;
+    light::inspect(graph, frame, &prepared.gbuffer, &prepared.lighting)?;
+    caches.shadows.show_volumes(graph, frame, &prepared.gbuffer)?;
+    let hdr = prepared.gbuffer.hdr.clone();
+    Ok(prepared.into_rendered(hdr))
+}
+
+fn levels_alone(graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
+    let levels = VisibleSurfaces::of(graph, frame)?;
+    let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
+    let (hdr, depth) = levels.draw_alone(graph, frame)?;
+    light::flares(graph, frame, (&hdr, &depth), &levels.halos)?;
+    Ok(Rendered { hdr, depth, visible, shadow_tiles: 0, level_triangles: levels.triangles() })
+}
+
+fn prepare(
+    graph: &mut Graph,
+    frame: &Frame,
+    shared: &Shared,
+    shadows: &mut Shadows,
+    occlusion: Option<&mut Occlusion>,
+) -> Result<Prepared> {
+    let levels = VisibleSurfaces::of(graph, frame)?;
+    let (mut gbuffer, visible) = match occlusion {
+        Some(occlusion) => occlusion.draw_gbuffer(graph, frame, &levels)?,
+        None => geometry::gbuffer_in_frustum(graph, frame, &levels)?,
+    };
+    geometry::decals(graph, frame, &gbuffer, &visible)?;
+    geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
+    let clusters = light::clusters(graph, frame)?;
+    let shadows = shadows.render(graph, frame, &shared.lightmaps, &gbuffer)?;
+    let ssao = light::ssao(graph, frame, &gbuffer)?;
+    let (ambient, medium) = (shared.environment.ambient(graph, frame)?, light::medium(graph, frame)?);
+    Ok(Prepared { gbuffer, visible, levels, lighting: Lighting::new(clusters, shadows, ssao, ambient, medium) })
+}
+
+fn light_opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, prepared: &Prepared) -> Result<()> {
+    let Prepared { gbuffer, visible, levels, lighting } = prepared;
+    light::deferred(graph, frame, gbuffer, lighting)?;
+    shared.environment.draw_background(graph, frame, gbuffer)?;
+    light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
+    levels.draw_opaque(graph, frame, gbuffer)?;
+    light::fog(graph, frame, gbuffer, lighting)
+}
+
+impl Prepared {
+    fn into_rendered(self, hdr: Image) -> Rendered {
+        let (shadow_tiles, level_triangles) = (self.lighting.shadow_tiles, self.levels.triangles());
+        Rendered { hdr, depth: self.gbuffer.depth, visible: self.visible, shadow_tiles, level_triangles }
+    }
+}
