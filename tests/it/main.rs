@@ -39,6 +39,7 @@ mod water;
 // The program as a whole.
 mod capture;
 mod cli;
+mod imports;
 mod process;
 #[cfg(target_os = "linux")]
 mod steady;
