@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Scene;
-use super::actions::{Action, Effect};
 use super::description::Origin;
 use super::file::Trigger;
+use super::parts::{Action, Effect};
 use crate::settings::Assignment;
 
 pub struct Control {

@@ -1,41 +1,23 @@
 //! What there is to draw, as a function of time. Nothing here knows Vulkan.
+//!
+//! Each of these imports only those before it: `file`, `parts`, `description`, `world`, `load`, `play`. The other files
+//! here make up `Scene`.
 
-mod actions;
-mod animation;
-mod arrangements;
-mod assets;
-mod builder;
-mod builtin;
-mod camera;
-mod components;
-mod cover;
 mod description;
 mod file;
-mod footprint;
-mod lamps;
 mod legend;
-mod maps;
-mod materials;
-mod packing;
-mod physical;
+mod load;
+mod parts;
 mod picking;
-mod placement;
+mod play;
 mod playing;
-mod posing;
-mod prefab;
-mod raycast;
-mod resting;
 mod saving;
-mod stand_in;
-mod studio;
-mod subject;
-mod workload;
 mod world;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::asset::archive::{self, is_archive};
+use crate::asset::archive::is_archive;
 use crate::asset::detail::Placed;
 pub use crate::asset::quake3::holds_maps;
 use crate::asset::quake3::{self, OpenError};
@@ -44,20 +26,19 @@ use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
 use crate::watch::Watch;
-use actions::Director;
-pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId};
-pub use builtin::{Builtin, DEFAULT_SCENE};
-pub use camera::{Camera, Viewpoint, facing};
-pub use components::{
-    ClothMesh, Drawable, ElectricArc, Lamp, Lightmapped, Moves, ParticleSource, Posed, RestScale, WorldTransform,
-};
 use description::SceneDescription;
 use file::Source;
-pub use file::{Baking, Deformer, Emitter, Flare, Haze, LAST_SECOND, Water, emitter};
+pub use file::{Baking, Deformer, Emitter, Haze, LAST_SECOND, Water, emitter, is_scene_file};
 pub use legend::Control;
-pub use packing::pack;
-pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
+pub use load::{Builtin, DEFAULT_SCENE, pack};
+use parts::along_path;
+pub use parts::{
+    Assets, Camera, ClothMesh, DeformerId, Drawable, ElectricArc, GROUND_ALBEDO, Lamp, Lightmapped, MapId, MaterialId,
+    MeshId, Moves, ParticleSource, Posed, RestScale, SUN_LUX, TO_SUN, Viewpoint, WorldTransform, facing,
+};
+use play::Director;
 pub use world::{Extents, Revisions, World};
+use world::{arrangements, camera_in_map};
 
 /// A scene file or a model, with its settings.
 pub struct Scene {
@@ -262,9 +243,9 @@ impl Scene {
     }
 
     fn scripted_camera(&self, aspect: f32) -> Camera {
-        let on_path = self.description.camera.as_ref().map(|path| camera::along_path(path, self.world.time));
+        let on_path = self.description.camera.as_ref().map(|path| along_path(path, self.world.time));
         let fitted = || Camera::fitted(self.world.frame_of_interest, aspect);
-        let in_map = || maps::camera(&self.world, self.assets(), self.settings.quake3_eye, aspect);
+        let in_map = || camera_in_map(&self.world, self.assets(), self.settings.quake3_eye, aspect);
         let chosen = (self.settings.quake3_eye != MapEye::Scene).then(in_map).flatten();
         let camera =
             chosen.or(on_path).or_else(|| self.world.own_camera(aspect)).or_else(in_map).unwrap_or_else(fitted);
@@ -295,15 +276,6 @@ impl Scene {
         self.settings = settings;
         Ok(())
     }
-}
-
-/// Or an archive of one, as opposed to a model.
-pub fn is_scene_file(path: &Path) -> bool {
-    is_ron(path) || archive::holds_scene(path)
-}
-
-fn is_ron(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 
 #[cfg(test)]

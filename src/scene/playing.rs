@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3};
 
-use super::actions::{Director, Effect, Event};
+use super::Scene;
 use super::file::Trigger;
-use super::picking::Glide;
-use super::raycast::{self, Hit};
-use super::{Scene, World};
+use super::parts::Effect;
+use super::play::{Director, Event, Glide};
+use super::world::{Hit, World, raycast};
 use crate::error::{Error, Result};
 use crate::sim::{Stride, Touch};
 
@@ -60,7 +60,7 @@ impl Scene {
 
     /// Whether reaching a time takes steps.
     pub(crate) fn simulates(&self) -> bool {
-        let mut loads = self.description.actions.iter().map(|action| action.load).chain([self.world.load]);
+        let mut loads = self.description.actions.iter().map(|action| action.load).chain([self.world.physics.load]);
         self.description.route.is_some() || loads.any(|load| load.needs_steps())
     }
 
@@ -107,8 +107,8 @@ impl Scene {
 
     /// Refuses, before any step is taken, a seek that would take minutes.
     fn check_seek(&self, world: &World, director: &Director, time: f64) -> Result<()> {
-        let needs_steps = world.load.needs_steps() || world.walker_eye().is_some();
-        let (mut load, mut start) = (world.load, if needs_steps { world.time } else { time });
+        let needs_steps = world.physics.load.needs_steps() || world.walker_eye().is_some();
+        let (mut load, mut start) = (world.physics.load, if needs_steps { world.time } else { time });
         for (action, first, count) in director.forecast(time) {
             if count > MOST_DRAGS_AT_ONCE && matches!(self.description.actions[action].effect, Effect::Drag { .. }) {
                 return Err(Error::usage(format!(

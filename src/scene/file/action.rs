@@ -2,15 +2,13 @@
 
 use serde::Deserialize;
 
-use super::{Assignments, Entity, Name, Seconds};
+use super::time::{Period, Seconds};
+use super::{Assignments, Entity, Name};
 use crate::asset::checked::{Positive, Vector, Within};
 use crate::names::unknown_name;
 
 /// The letters that the window leaves to scenes, the digits, and three keys with names.
 const KEYS: &str = "Space Enter Tab 0 1 2 3 4 5 6 7 8 9 B C G H I J K L M N O T U V X Y Z";
-
-/// Bounds the events that one seek replays.
-const SHORTEST_PERIOD: f32 = 0.05;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -81,20 +79,5 @@ impl TryFrom<String> for Key {
     fn try_from(name: String) -> Result<Self, String> {
         let known = KEYS.split(' ').find(|key| key.eq_ignore_ascii_case(&name));
         known.map(|key| Self(key.into())).ok_or_else(|| unknown_name("key", &name, KEYS.split(' ')))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(try_from = "Seconds")]
-pub struct Period(pub f32);
-
-impl TryFrom<Seconds> for Period {
-    type Error = String;
-
-    fn try_from(seconds: Seconds) -> Result<Self, String> {
-        let long_enough = seconds.0 >= SHORTEST_PERIOD;
-        long_enough
-            .then_some(Self(seconds.0))
-            .ok_or_else(|| format!("`{}` is under {SHORTEST_PERIOD} seconds", seconds.0))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{DEEPEST_CHILD, Node, Source, mistake};
+use super::syntax::DEEPEST_CHILD;
+use super::{Node, Source, mistake};
 use crate::asset::AssetError;
 
 /// The place in the text, and the cause.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, de};
 
-use super::action::Period;
+use super::time::Period;
 use crate::asset::checked::{Count, Fraction, NotNegative, Positive, Radiance, Vector, Within};
 
 /// The widest splat, in pixels. Its light all lands on one.

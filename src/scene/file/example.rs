@@ -2,7 +2,8 @@
 
 use ron::Error;
 
-use super::{Node, SceneFile, from_ron};
+use super::syntax::from_ron;
+use super::{Node, SceneFile};
 
 /// No struct has this field, so a parser that stops at it has accepted all before it.
 const SENTINEL: &str = "__end";

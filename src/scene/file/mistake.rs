@@ -3,7 +3,8 @@
 use ron::Error;
 use ron::error::{Position, SpannedError};
 
-use super::{DEEPEST_CHILD, Node, example};
+use super::syntax::DEEPEST_CHILD;
+use super::{Node, example};
 use crate::names::unknown_name;
 
 /// Characters of a value that a message shows.

@@ -11,21 +11,21 @@ mod light;
 mod material;
 mod mistake;
 mod references;
+mod schema;
 mod simulation;
 pub mod spelling;
+mod syntax;
 mod text;
+mod time;
 mod tree;
 mod water;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use ron::extensions::Extensions;
 use serde::Deserialize;
 
-use crate::asset::archive::Files;
-use crate::asset::checked::{Number, Positive, Vector, Within};
+use crate::asset::archive::{self, Files};
 use crate::asset::text::readable;
 use crate::asset::{Access, AssetError};
 pub use action::{Action, Effect, Trigger};
@@ -35,89 +35,15 @@ pub use emitter::Emitter;
 pub use entity::{Copies, Entity, MapSource, ModelSource, Motion, Moved};
 pub use light::{Baking, Cookie, Flare, Light};
 pub use material::Material;
-use references::Origin;
+pub use schema::{Camera, Orthographic, SceneFile};
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};
+use syntax::from_ron;
 pub use text::{Assignments, Name};
+pub use time::LAST_SECOND;
 pub use tree::{Edits, Node};
 pub use water::Water;
 
 const VERSION: u32 = 1;
-
-/// How deep `children` may nest.
-const DEEPEST_CHILD: usize = 64;
-/// Of the parser's own levels, which is enough for that.
-const DEEPEST_VALUE: usize = 512;
-
-/// Scene time is limited to a day, which bounds the work that a seek can take.
-pub const LAST_SECOND: i32 = 86_400;
-
-pub type Seconds = Within<0, LAST_SECOND>;
-
-#[derive(Default, Deserialize)]
-#[serde(rename = "Scene", default, deny_unknown_fields)]
-pub struct SceneFile {
-    version: u32,
-    pub summary: String,
-    /// The best moment.
-    pub time: Seconds,
-    pub settings: Assignments,
-    pub camera: Option<Camera>,
-    /// Opposite corners of the box that the ground lies under, and that a fitted camera shows.
-    pub extent: Option<(Vector, Vector)>,
-    /// A model that takes the subject's place.
-    pub stand_in: Option<Name>,
-    /// In m/s², along -Y.
-    pub gravity: Option<Within<0, 100>>,
-    pub walk: Option<Walk>,
-    pub materials: BTreeMap<String, Material>,
-    pub entities: Vec<Entity>,
-    pub actions: Vec<Action>,
-}
-
-#[derive(Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Camera {
-    pub eye: Vector,
-    pub target: Vector,
-    #[serde(default = "default_fov")]
-    pub fov: Within<1, 179>,
-    /// Anticlockwise, about the line of sight.
-    #[serde(default)]
-    pub roll: Within<-180, 180>,
-    /// In place of `fov`.
-    pub orthographic: Option<Orthographic>,
-    /// Further stops of a closed path.
-    #[serde(default)]
-    pub path: Vec<CameraStop>,
-    /// Seconds for one round of the path.
-    #[serde(default = "default_period")]
-    pub period: Within<1, LAST_SECOND>,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Orthographic {
-    pub height: Positive,
-    /// What is drawn starts at `near` and is `depth` deep.
-    #[serde(default)]
-    pub near: Number,
-    pub depth: Positive,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct CameraStop {
-    pub eye: Vector,
-    pub target: Vector,
-}
-
-fn default_fov() -> Within<1, 179> {
-    Within(45.0)
-}
-
-fn default_period() -> Within<1, LAST_SECOND> {
-    Within(30.0)
-}
 
 /// A scene file's text, and where it came from.
 pub struct Source {
@@ -186,7 +112,20 @@ impl Source {
     }
 }
 
-fn from_ron<'a, T: Deserialize<'a>>(text: &'a str) -> ron::error::SpannedResult<T> {
-    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    options.with_recursion_limit(DEEPEST_VALUE).from_str(text)
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Folder,
+    /// A folder, from which only what an archive can hold may be read.
+    FolderToPack,
+    /// Nothing is read from the file system.
+    Archive,
+}
+
+/// Or an archive of one, as opposed to a model.
+pub fn is_scene_file(path: &Path) -> bool {
+    is_ron(path) || archive::holds_scene(path)
+}
+
+pub fn is_ron(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, MutexGuard, PoisonError};
 
-use super::{Name, Source};
+use super::{Name, Origin, Source};
 use crate::asset::archive::{Files, Named};
 use crate::asset::{
     Access, AssetError, Content, Environment, Finder, ImageData, Model, load_environment, load_image, load_model,
@@ -12,15 +12,6 @@ use crate::asset::{
 use crate::names::check_escapes;
 
 type Result<T> = std::result::Result<T, AssetError>;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
-    Folder,
-    /// A folder, from which only what an archive can hold may be read.
-    FolderToPack,
-    /// Nothing is read from the file system.
-    Archive,
-}
 
 impl Source {
     /// The scene file `text`, which is in the archive at `path` together with `files`.

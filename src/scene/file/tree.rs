@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+use super::syntax::DEEPEST_VALUE;
+
 /// A value, with the name or key before it.
 pub struct Node<'a> {
     text: &'a str,
@@ -155,7 +157,7 @@ impl<'a> Reader<'a> {
             self.skip_string(head);
         } else if let Some([_, close]) = [["(", ")"], ["[", "]"], ["{", "}"]].into_iter().find(|it| self.eat(it[0])) {
             self.depth += 1;
-            let mut goes_on = self.depth < super::DEEPEST_VALUE;
+            let mut goes_on = self.depth < DEEPEST_VALUE;
             while !self.eat(close) && goes_on {
                 let item = self.item();
                 goes_on = item.has_comma;

@@ -2,13 +2,12 @@
 
 use glam::EulerRot;
 
-use super::{Fields, degrees, tuple, vector};
+use super::values::{Fields, degrees, tuple, vector};
 use crate::asset::checked::Vector;
 use crate::scene::Scene;
-use crate::scene::actions::UserEdit;
 use crate::scene::file::{Edits, Node};
-use crate::scene::prefab::Prefab;
-use crate::scene::world::{Address, Offsets};
+use crate::scene::parts::{Address, Offsets, Prefab};
+use crate::scene::play::UserEdit;
 
 impl Scene {
     pub(super) fn save_entities(&self, root: &Node, edits: &mut Edits) -> Fields {
@@ -20,7 +19,7 @@ impl Scene {
         // Otherwise only the timeline has dragged, and it will again.
         if self.holds_its_arrangement() {
             for (prefab, node) in self.description.prefabs.iter().zip(&entities.items) {
-                Mover { offsets: &self.world.offsets, arrival: 0, edits }.visit(prefab, node, false);
+                Mover { offsets: &self.world.objects.offsets, arrival: 0, edits }.visit(prefab, node, false);
             }
         }
         edits.append(entities, &placed);
@@ -32,7 +31,11 @@ impl Scene {
         let &UserEdit::Placed { action, origin, arrival } = edit else { return None };
         let text = root.field("actions")?.items[action].field("do")?.content().source();
         let (prefab, mut edits) = (self.description.actions[action].effect.prefab()?, Edits::default());
-        Mover { offsets: &self.world.offsets, arrival, edits: &mut edits }.visit(prefab, &Node::parse(text), false);
+        Mover { offsets: &self.world.objects.offsets, arrival, edits: &mut edits }.visit(
+            prefab,
+            &Node::parse(text),
+            false,
+        );
         let (_, rotation, position) = origin.to_scale_rotation_translation();
         let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
         let (position, rotation) = (vector(position), tuple([x, y, z].map(|angle| degrees(angle.to_degrees()))));

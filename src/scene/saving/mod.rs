@@ -3,25 +3,26 @@
 mod entities;
 mod paths;
 mod timeline;
+mod values;
 
 use std::fs;
 use std::path::Path;
 
 use glam::Vec3;
 
+use super::Scene;
 use super::description::Origin;
-use super::file::{Edits, Node, Source};
-use super::{Camera, Scene, is_ron};
+use super::file::{Edits, Node, Source, is_ron};
+use super::parts::{Camera, facing};
 use crate::asset::{Lens, text};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, Exposure};
 use crate::{atomic, watch};
 use paths::Destination;
+use values::{Fields, degrees, quoted, tuple, vector};
 
 /// In degrees. Orbiting leaves less than this by rounding.
 const LEAST_ROLL: f32 = 0.01;
-
-type Fields = Vec<(&'static str, String)>;
 
 impl Scene {
     /// Writes a `.ron` file that opens as the scene is now, whole or not at all.
@@ -113,7 +114,8 @@ impl Scene {
                 edits.set(walk, those_in(walk, vec![("follows_path", "false".into())]));
             }
         }
-        let has_changed = !matches!(self.description.origin, Origin::Text { .. }) || !self.world.offsets.is_empty();
+        let has_changed =
+            !matches!(self.description.origin, Origin::Text { .. }) || !self.world.objects.offsets.is_empty();
         let is_fitted = written.is_none() && chosen.is_none();
         let matters = is_fitted || self.settings.ground || self.settings.exposure == Exposure::Auto;
         if has_changed && (matters || !self.world.has_started()) {
@@ -127,7 +129,7 @@ impl Scene {
 /// The fields that describe it, and the defaults of the others.
 fn camera_fields(camera: Camera) -> (Fields, Fields) {
     let target = camera.eye + camera.forward() * camera.distance;
-    let right = super::facing(target - camera.eye).inverse() * camera.rotation * Vec3::X;
+    let right = facing(target - camera.eye).inverse() * camera.rotation * Vec3::X;
     let roll = right.y.atan2(right.x).to_degrees().clamp(-180.0, 180.0);
     let mut own = vec![("eye", vector(camera.eye)), ("target", vector(target))];
     own.push(match camera.lens {
@@ -148,22 +150,4 @@ fn those_in(node: &Node, fields: Fields) -> impl Iterator<Item = (&'static str, 
 
 fn scene_of(entity: &str) -> String {
     format!("Scene(\n    version: 1,\n    entities: [\n        ({entity}),\n    ],\n)\n")
-}
-
-fn tuple(items: impl IntoIterator<Item = String>) -> String {
-    format!("({})", Vec::from_iter(items).join(", "))
-}
-
-/// With as many digits as it takes to read the same numbers back.
-fn vector(value: Vec3) -> String {
-    tuple(value.to_array().map(|number| (number + 0.0).to_string()))
-}
-
-/// Rounded, since 45 does not come back from radians as 45.
-fn degrees(value: f32) -> String {
-    ((value * 1e4).round() / 1e4 + 0.0).to_string()
-}
-
-fn quoted(text: &str) -> String {
-    ron::to_string(text).expect("a string")
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::values::quoted;
 use crate::atomic::folder_of;
 use crate::error::{Error, Result};
 use crate::scene::file::{Edits, Node};
@@ -44,7 +45,7 @@ impl Destination {
         };
         let text =
             way.to_str().ok_or_else(|| Error::in_file(file, "a scene file cannot name a path that is not UTF-8"))?;
-        Ok(super::quoted(&text.replace(std::path::MAIN_SEPARATOR, "/")))
+        Ok(quoted(&text.replace(std::path::MAIN_SEPARATOR, "/")))
     }
 }
 

@@ -2,15 +2,16 @@
 
 use crate::asset::checked::as_written;
 use crate::scene::Scene;
-use crate::scene::actions::{Effect, UserEdit};
 use crate::scene::file::{Edits, Node, Trigger};
+use crate::scene::parts::Effect;
+use crate::scene::play::UserEdit;
 
 impl Scene {
     /// `None` to leave it as it is, such as where the simulation could not reach the present at once.
     pub(super) fn time_to_save(&self) -> Option<f32> {
         let (world, time) = (&self.world, self.world.time);
-        let is_stepped = world.load.needs_steps() || self.description.route.is_some();
-        let is_reachable = !is_stepped || time <= world.load.longest_seek();
+        let is_stepped = world.physics.load.needs_steps() || self.description.route.is_some();
+        let is_reachable = !is_stepped || time <= world.physics.load.longest_seek();
         (world.has_started() && is_reachable && time != self.description.best_time).then_some(time as f32)
     }
 

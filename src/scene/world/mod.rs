@@ -1,82 +1,30 @@
 //! The entities of a running scene.
 
+pub mod arrangements;
+mod map_camera;
 mod objects;
+pub mod raycast;
+mod resting;
 mod simulate;
 mod spawn;
+mod state;
 
 use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
-use super::animation::Rig;
-use super::assets::unique_number;
-use super::components::{Aspect, Attached, ClothMesh, Drawable, Lamp, Moves, Owner, Posed, WorldTransform};
-use super::description::{SceneDescription, clip_among};
-use super::footprint::Footprint;
-use super::placement::Placement;
-use super::posing::Deformation;
-use super::prefab::find_clip;
-use super::subject::Standing;
-use super::workload::Load;
-use super::{Assets, Camera, studio};
-use crate::asset::{Aabb, AssetError, Clip, Lens, LightKind, Model, Presence};
+use super::description::SceneDescription;
+use super::parts::{
+    Aspect, Assets, Attached, Camera, ClothMesh, Deformation, Drawable, Footprint, Lamp, Moves, Placement, Posed,
+    Standing, WorldTransform, clip_among, find_clip, studio, unique_number,
+};
+use crate::asset::{Aabb, AssetError, Clip, Lens, LightKind, Model};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
-use crate::sim::Simulation;
-use objects::Object;
-pub(super) use objects::{Address, Offsets, Selection};
-pub(super) use spawn::Arrival;
-
-/// An animated model, where it stands.
-struct Actor {
-    name: Option<String>,
-    owner: Owner,
-    rig: Rig,
-    placement: Placement,
-    transform: Affine3A,
-    /// What `animation=auto` plays.
-    own_clip: Option<usize>,
-    /// In the last update.
-    changed: bool,
-}
-
-/// Boxes around drawables, leaving out the ground and those that are aside.
-#[derive(Clone, Copy)]
-pub struct Extents {
-    pub all: Aabb,
-    pub still_casters: Aabb,
-    pub moving_casters: Aabb,
-}
-
-impl Extents {
-    const EMPTY: Self = Self { all: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
-
-    fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
-        if drawable.is_aside || Presence::of(drawable.bounds, transform).is_negligible_beside(Presence::default()) {
-            return;
-        }
-        let bounds = drawable.bounds.transformed(transform);
-        self.all = self.all.union(bounds);
-        if drawable.casts_shadow {
-            let casters =
-                if moves || drawable.deformed.is_some() { &mut self.moving_casters } else { &mut self.still_casters };
-            *casters = casters.union(bounds);
-        }
-    }
-}
-
-/// When things last changed, in numbers that only ever grow.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Revisions {
-    /// The world was set up.
-    pub start: u64,
-    /// The same, or something still was picked up or put down.
-    pub still: u64,
-    /// A drawable came, went, or turned into its mirror image.
-    pub structure: u64,
-    /// A shadow caster came or moved.
-    pub casters: u64,
-    pub latest: u64,
-}
+pub use map_camera::camera_in_map;
+pub use raycast::{Hit, Shown, for_each_map, for_each_shown, nearest_object};
+pub use resting::Search;
+use state::{Actor, Counts, Extents, Followed, Objects, Physics};
+pub use state::{Arrival, Revisions, Selection};
 
 pub struct World {
     pub ecs: hecs::World,
@@ -87,34 +35,15 @@ pub struct World {
     pub frame_of_interest: Aabb,
     /// One past the last drawable's slot.
     pub slots: u32,
-    pub(super) load: Load,
-    pub(super) selection: Option<Selection>,
-    pub(super) offsets: Offsets,
-    /// How many times actions have spawned.
-    pub(super) arrivals: u32,
-    objects: Vec<Object>,
-    /// What the simulation's bodies and cloths were given as their paths, in its order.
-    bodies: Vec<(Owner, Placement)>,
-    cloths: Vec<Placement>,
-    simulation: Option<Box<Simulation>>,
-    gravity: f32,
+    pub(super) objects: Objects,
+    pub(super) physics: Physics,
+    counts: Counts,
+    followed: Followed,
+    actors: Vec<Actor>,
     still_extents: Extents,
     has_deformed_casters: bool,
-    /// The setting, as last followed.
-    shader: u32,
     /// The time of the last update. Actions move `time` on without one.
     updated_for: f64,
-    actors: Vec<Actor>,
-    footprint: Footprint,
-    lights: usize,
-    unranged_lights: usize,
-    emitters: usize,
-    next_emitter_seed: u32,
-    maps: usize,
-    ground: Option<Entity>,
-    sun: Option<Entity>,
-    /// The `animation` setting that the actors follow.
-    animation: Option<String>,
 }
 
 impl World {
@@ -127,29 +56,14 @@ impl World {
             extents: Extents::EMPTY,
             frame_of_interest: Aabb::EMPTY,
             slots: 0,
-            load: Load::default(),
-            selection: None,
-            offsets: description.offsets.clone(),
-            arrivals: 0,
-            objects: Vec::new(),
-            bodies: Vec::new(),
-            cloths: Vec::new(),
-            simulation: None,
-            gravity: description.gravity,
+            objects: Objects { offsets: description.offsets.clone(), ..Objects::default() },
+            physics: Physics { gravity: description.gravity, ..Physics::default() },
+            counts: Counts::default(),
+            followed: Followed::default(),
+            actors: Vec::new(),
             still_extents: Extents::EMPTY,
             has_deformed_casters: false,
-            shader: 0,
             updated_for: 0.0,
-            actors: Vec::new(),
-            footprint: Footprint::default(),
-            lights: 0,
-            unranged_lights: 0,
-            emitters: 0,
-            next_emitter_seed: 0,
-            maps: 0,
-            ground: None,
-            sun: None,
-            animation: None,
         }
     }
 
@@ -206,7 +120,7 @@ impl World {
 
     /// The drawables of the selected object.
     pub fn selected(&self) -> &[Entity] {
-        self.selection.as_ref().map_or(&[], |selection| &selection.drawables)
+        self.objects.selection.as_ref().map_or(&[], |selection| &selection.drawables)
     }
 
     /// Those that the models play by themselves.
@@ -216,7 +130,7 @@ impl World {
 
     /// Whether any time has been sought.
     pub(super) fn has_started(&self) -> bool {
-        self.animation.is_some()
+        self.followed.animation.is_some()
     }
 
     /// Where its own motions put an entity at any time. Clips are left as they are now.
@@ -268,7 +182,7 @@ impl World {
                     bounds = asset.pose_bounds.posed(bounds, deformation);
                     determinant *= deformation.joints.first().map_or(1.0, |joint| joint.matrix3.determinant());
                 }
-                if let Some((cloth_mesh, simulation)) = cloth_mesh.zip(self.simulation.as_ref()) {
+                if let Some((cloth_mesh, simulation)) = cloth_mesh.zip(self.physics.simulation.as_ref()) {
                     bounds = simulation.cloths[cloth_mesh.0].bounds;
                 }
                 drawable.set_bounds(bounds, &transform.0);
@@ -285,24 +199,24 @@ impl World {
 
     /// Adds or removes the ground and the sun, and changes clips, as the settings say.
     pub(super) fn follow(&mut self, settings: &Settings, description: &SceneDescription) -> Result<()> {
-        if settings.ground != self.ground.is_some() {
-            self.ground = match self.ground {
+        if settings.ground != self.followed.ground.is_some() {
+            self.followed.ground = match self.followed.ground {
                 Some(ground) => self.despawn(ground),
                 None => Some(self.spawn_ground(description)),
             };
         }
-        if std::mem::replace(&mut self.shader, settings.shader) != settings.shader {
+        if std::mem::replace(&mut self.followed.shader, settings.shader) != settings.shader {
             self.revisions.casters = unique_number();
         }
-        if settings.sun != self.sun.is_some() {
-            self.sun = match self.sun {
+        if settings.sun != self.followed.sun.is_some() {
+            self.followed.sun = match self.followed.sun {
                 Some(sun) => self.despawn(sun),
-                None if self.lights > 0 => None,
+                None if self.counts.lights > 0 => None,
                 None => Some(self.ecs.spawn(studio::sun())),
             };
         }
-        if self.animation.as_ref() != Some(&settings.animation) {
-            let fade = if self.animation.is_some() { settings.animation_fade } else { 0.0 };
+        if self.followed.animation.as_ref() != Some(&settings.animation) {
+            let fade = if self.followed.animation.is_some() { settings.animation_fade } else { 0.0 };
             if settings.animation == "auto" {
                 self.actors.iter_mut().for_each(|actor| actor.rig.play(actor.own_clip, self.time, fade));
             } else {
@@ -310,14 +224,14 @@ impl World {
                 found.map_err(|cause| Error::usage(format!("setting `animation`: {cause}")))?;
                 self.fade_to(&settings.animation, None, self.time, fade);
             }
-            self.animation = Some(settings.animation.clone());
+            self.followed.animation = Some(settings.animation.clone());
         }
         Ok(())
     }
 
     /// A scene's own change of clip, which the `animation` setting overrules.
     pub(super) fn play(&mut self, clip: &str, entity: Option<&str>, time: f64, fade: f32) {
-        if self.animation.as_deref() == Some("auto") {
+        if self.followed.animation.as_deref() == Some("auto") {
             self.fade_to(clip, entity, time, fade);
         }
     }

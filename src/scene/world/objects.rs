@@ -1,57 +1,28 @@
 //! What can be selected and moved: each copy of an entity with its children, and each piece of a still model.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
-use super::{Extents, World};
-use crate::scene::assets::unique_number;
-use crate::scene::components::{ClothMesh, Drawable, Moves, Owner, ParticleSource, WorldTransform};
-use crate::scene::placement::Placement;
-
-/// Names an object in the scene file's terms.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Address {
-    /// 0 for what is there from the start. What actions spawn counts up from 1.
-    pub arrival: u32,
-    /// The prefab's number.
-    pub entity: u32,
-    /// It counts on through the copies of the entity's parents.
-    pub copy: u32,
-    pub node: Option<u32>,
-}
-
-/// How far objects have been dragged, each in its own frame.
-pub type Offsets = BTreeMap<Address, Vec3>;
-
-pub struct Object {
-    pub address: Address,
-    pub parent: Option<Owner>,
-    /// The space that its offset is in. The placement of all that it carries starts with this one.
-    pub frame: Arc<Placement>,
-}
-
-pub struct Selection {
-    pub object: Owner,
-    pub drawables: Vec<Entity>,
-}
+use super::World;
+use super::state::{Extents, Object, Selection};
+use crate::scene::parts::{
+    Address, ClothMesh, Drawable, Moves, Owner, ParticleSource, Placement, WorldTransform, unique_number,
+};
 
 /// Marks a still entity that counts as moving while it is dragged.
 struct Lifted;
 
 impl World {
     pub(in crate::scene) fn object(&self, owner: Owner) -> &Object {
-        &self.objects[owner.0 as usize]
+        &self.objects.all[owner.0 as usize]
     }
 
     pub(in crate::scene) fn find_object(&self, is_meant: impl Fn(Address) -> bool) -> Option<Owner> {
-        self.objects.iter().position(|object| is_meant(object.address)).map(|index| Owner(index as u32))
+        self.objects.all.iter().position(|object| is_meant(object.address)).map(|index| Owner(index as u32))
     }
 
     pub(in crate::scene) fn is_within(&self, inner: Owner, outer: Owner) -> bool {
-        is_within(&self.objects, inner, outer)
+        is_within(&self.objects.all, inner, outer)
     }
 
     pub(in crate::scene) fn selection_of(&self, object: Owner) -> Selection {
@@ -67,9 +38,9 @@ impl World {
         if !offset.is_finite() {
             return;
         }
-        *self.offsets.entry(address).or_default() += offset;
+        *self.objects.offsets.entry(address).or_default() += offset;
         self.lift(object);
-        let is_carried = |owner: Owner| is_within(&self.objects, owner, object);
+        let is_carried = |owner: Owner| is_within(&self.objects.all, owner, object);
         let mut placements = self.ecs.query::<(&Owner, &mut Placement)>();
         let mut sources = self.ecs.query::<(&Owner, &mut ParticleSource)>();
         (placements.iter().map(|(owner, placement)| (*owner, placement)))
@@ -78,15 +49,15 @@ impl World {
             .filter(|(owner, _)| is_carried(*owner))
             .for_each(|(_, placement)| placement.shift(&frame, offset));
 
-        let Some(simulation) = &mut self.simulation else { return };
-        for (index, (_, placement)) in self.bodies.iter_mut().enumerate().filter(|(_, it)| is_carried(it.0)) {
+        let Some(simulation) = &mut self.physics.simulation else { return };
+        for (index, (_, placement)) in self.physics.bodies.iter_mut().enumerate().filter(|(_, it)| is_carried(it.0)) {
             placement.shift(&frame, offset);
             simulation.shift_body(index, step, placement.clone().into_path());
         }
         let mut cloths = self.ecs.query::<(&Owner, &ClothMesh, &mut WorldTransform, &mut Moves)>();
         for (_, &ClothMesh(index), transform, moves) in cloths.iter().filter(|(owner, ..)| is_carried(**owner)) {
-            self.cloths[index].shift(&frame, offset);
-            simulation.cloths[index].shift(step, self.cloths[index].clone().into_path());
+            self.physics.cloths[index].shift(&frame, offset);
+            simulation.cloths[index].shift(step, self.physics.cloths[index].clone().into_path());
             (transform.0, moves.changed_at) = (Affine3A::from_translation(simulation.cloths[index].origin), Moves::NEW);
         }
     }
@@ -105,9 +76,9 @@ impl World {
 
     /// Returns it with its offset.
     pub(super) fn add_object(&mut self, object: Object) -> (Owner, Vec3) {
-        let offset = self.offsets.get(&object.address).copied().unwrap_or_default();
-        self.objects.push(object);
-        (Owner(self.objects.len() as u32 - 1), offset)
+        let offset = self.objects.offsets.get(&object.address).copied().unwrap_or_default();
+        self.objects.all.push(object);
+        (Owner(self.objects.all.len() as u32 - 1), offset)
     }
 
     fn lift(&mut self, object: Owner) {

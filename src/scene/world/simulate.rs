@@ -6,21 +6,18 @@ use glam::{Affine3A, Vec3};
 use hecs::{Entity, EntityBuilder};
 
 use super::World;
-use crate::scene::assets::unique_number;
-use crate::scene::camera::along_path;
-use crate::scene::components::{Attached, ClothMesh, Moves, Owner, WorldTransform};
 use crate::scene::description::SceneDescription;
-use crate::scene::placement::Placement;
+use crate::scene::parts::{Attached, ClothMesh, Moves, Owner, Placement, WorldTransform, along_path, unique_number};
 use crate::sim::{BodyKind, Cloth, Events, Gait, Rigid, Simulation, Stride, Walker, Weave};
 
 impl World {
     pub fn cloth(&self, cloth_mesh: ClothMesh) -> &Cloth {
-        &self.simulation.as_ref().expect("it was made for the cloth").cloths[cloth_mesh.0]
+        &self.physics.simulation.as_ref().expect("it was made for the cloth").cloths[cloth_mesh.0]
     }
 
     /// Takes one step, unless `time` can be shown already.
     pub(in crate::scene) fn step_towards(&mut self, time: f64) -> Option<Events> {
-        let events = self.simulation.as_mut()?.step_towards(time)?;
+        let events = self.physics.simulation.as_mut()?.step_towards(time)?;
         if events.lost_a_body {
             self.remove_the_lost();
         }
@@ -44,12 +41,12 @@ impl World {
     }
 
     pub(in crate::scene) fn stop_walking(&mut self) {
-        self.simulation.iter_mut().for_each(|simulation| simulation.walker = None);
+        self.physics.simulation.iter_mut().for_each(|simulation| simulation.walker = None);
     }
 
     /// With whether it is following its route.
     pub(in crate::scene) fn walker_eye(&self) -> Option<(Vec3, bool)> {
-        let simulation = self.simulation.as_ref()?;
+        let simulation = self.physics.simulation.as_ref()?;
         simulation.walker.as_ref().map(|walker| (walker.eye(simulation.blend(self.time)), walker.follows_route()))
     }
 
@@ -68,7 +65,7 @@ impl World {
             return Err("its `body` has to be `Kinematic` or a `Sensor` to follow a `motion`".into());
         }
         let carrier = self.simulation_from(time).add_body(rigid, placement.clone().into_path())?;
-        self.bodies.push((owner, placement.clone()));
+        self.physics.bodies.push((owner, placement.clone()));
         Ok(match carrier {
             Some((track, scale)) => Placement::carried_by(track).then(scale),
             None => placement.clone(),
@@ -84,14 +81,14 @@ impl World {
         time: f64,
     ) -> Result<(), String> {
         let cloth_mesh = ClothMesh(self.simulation_from(time).add_cloth(weave, placement.clone().into_path())?);
-        self.cloths.push(placement);
+        self.physics.cloths.push(placement);
         let transform = WorldTransform(Affine3A::from_translation(self.cloth(cloth_mesh).origin));
         self.ecs.spawn(entity.add_bundle((cloth_mesh, transform, Moves { changed_at: Moves::NEW })).build());
         Ok(())
     }
 
     pub(super) fn show_cloths(&mut self, time_has_changed: bool, now: u64) {
-        let Some(simulation) = &mut self.simulation else { return };
+        let Some(simulation) = &mut self.physics.simulation else { return };
         let blend = simulation.blend(self.time);
         for (cloth_mesh, moves) in self.ecs.query_mut::<(&ClothMesh, &mut Moves)>() {
             if time_has_changed || moves.changed_at == Moves::NEW {
@@ -103,7 +100,7 @@ impl World {
 
     /// Made when it is first needed, so that other scenes pay nothing.
     fn simulation_from(&mut self, time: f64) -> &mut Simulation {
-        self.simulation.get_or_insert_with(|| Box::new(Simulation::new(self.gravity, time)))
+        self.physics.simulation.get_or_insert_with(|| Box::new(Simulation::new(self.physics.gravity, time)))
     }
 
     fn remove_the_lost(&mut self) {

@@ -5,22 +5,16 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, EntityBuilder};
 
-use super::{Actor, Address, Object, World};
+use super::World;
+use super::state::{Actor, Arrival, Object};
 use crate::asset::AssetError;
-use crate::scene::animation::Rig;
-use crate::scene::assets::unique_number;
-use crate::scene::components::{
-    Aspect, Attached, Drawable, ElectricArc, Lightmapped, Moves, Owner, ParticleSource, Posed, RestScale,
-    WorldTransform,
-};
-use crate::scene::cover::Ground;
 use crate::scene::description::SceneDescription;
 use crate::scene::file::Motion;
-use crate::scene::physical::blame;
-use crate::scene::placement::{Placement, hash, random};
-use crate::scene::prefab::{Body, Part, Prefab, find_clip};
-use crate::scene::workload::Load;
-use crate::scene::{Assets, studio};
+use crate::scene::parts::{
+    Address, Aspect, Assets, Attached, Body, Drawable, ElectricArc, Ground, Lightmapped, Load, Moves, Owner, Part,
+    ParticleSource, Placement, Posed, Prefab, RestScale, Rig, WorldTransform, blame, find_clip, hash, random, studio,
+    unique_number,
+};
 use crate::sim::Rigid;
 
 /// Past these, one frame could take longer than a driver allows.
@@ -31,16 +25,6 @@ const MAX_MAPS: usize = 16;
 
 /// In seconds. Particles die on a step of their own, a little after their time.
 const LINGER: f64 = 0.05;
-
-/// How a prefab comes into the world.
-#[derive(Clone, Copy, Default)]
-pub struct Arrival {
-    pub origin: Affine3A,
-    /// Added to that of its dynamic bodies.
-    pub velocity: Vec3,
-    /// `None` for what is there from the start.
-    pub time: Option<f64>,
-}
 
 /// What a copy hands down to its children.
 #[derive(Clone)]
@@ -67,15 +51,15 @@ impl World {
     ) -> Result<(), AssetError> {
         self.free_spent_emitters();
         let refusal = |cause: String| AssetError::new(&description.path, cause);
-        let footprint = self.footprint.with(prefab).map_err(refusal)?;
-        self.load = self.load.plus(Load::of(prefab), 1).checked().map_err(refusal)?;
-        let (is_fleeting, objects) = (time.is_some() && prefab.is_fleeting(), self.objects.len());
+        let footprint = self.counts.footprint.with(prefab).map_err(refusal)?;
+        self.physics.load = self.physics.load.plus(Load::of(prefab), 1).checked().map_err(refusal)?;
+        let (is_fleeting, objects) = (time.is_some() && prefab.is_fleeting(), self.objects.all.len());
         if !is_fleeting {
-            self.footprint = footprint;
+            self.counts.footprint = footprint;
         }
         let placement = Placement::default().then(origin);
-        self.arrivals += u32::from(time.is_some());
-        let address = Address { arrival: if time.is_some() { self.arrivals } else { 0 }, ..Address::default() };
+        self.objects.arrivals += u32::from(time.is_some());
+        let address = Address { arrival: if time.is_some() { self.objects.arrivals } else { 0 }, ..Address::default() };
         let heritage = Heritage {
             assets: &description.assets,
             placement,
@@ -88,17 +72,17 @@ impl World {
         };
         let outcome = self.spawn_copies(prefab, &heritage, None, &Ground::default());
         if is_fleeting {
-            self.objects.truncate(objects);
+            self.objects.all.truncate(objects);
         } else {
             self.revisions.structure = unique_number();
             self.revisions.casters = self.revisions.structure;
         }
         outcome.map_err(refusal)?;
         let counts = [
-            (self.lights, MAX_LIGHTS, "lights"),
-            (self.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a picture"),
-            (self.emitters, MAX_EMITTERS, "emitters"),
-            (self.maps, MAX_MAPS, "maps"),
+            (self.counts.lights, MAX_LIGHTS, "lights"),
+            (self.counts.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a picture"),
+            (self.counts.emitters, MAX_EMITTERS, "emitters"),
+            (self.counts.maps, MAX_MAPS, "maps"),
         ];
         match counts.into_iter().find(|(count, limit, _)| count > limit) {
             Some((count, limit, kind)) => {
@@ -116,7 +100,7 @@ impl World {
         let sources = self.ecs.query_mut::<(Entity, &ParticleSource)>().into_iter();
         for entity in Vec::from_iter(sources.filter(|(_, source)| is_spent(source)).map(|(entity, _)| entity)) {
             self.ecs.despawn(entity).expect("it is there");
-            self.emitters -= 1;
+            self.counts.emitters -= 1;
         }
     }
 
@@ -169,14 +153,14 @@ impl World {
             self.spawn_body(prefab, body, owner, own).map_err(|cause| blame(prefab.name.as_deref(), cause))?;
         }
         for lamp in prefab.body.iter().flat_map(|body| &body.lamps).map(|(_, lamp)| lamp).chain(&prefab.lamp) {
-            self.lights += 1;
-            self.unranged_lights += usize::from(lamp.light.range.is_none() || lamp.cookie.is_some());
+            self.counts.lights += 1;
+            self.counts.unranged_lights += usize::from(lamp.light.range.is_none() || lamp.cookie.is_some());
         }
         if let Some(lamp) = prefab.lamp {
             self.spawn_placed(EntityBuilder::new().add(owner).add(lamp.tinted(own.tint)), own.placement.clone(), own);
         }
         if let Some(map) = prefab.map {
-            self.maps += 1;
+            self.counts.maps += 1;
             self.spawn_placed(EntityBuilder::new().add(map), own.placement.clone(), own);
         }
         if let Some(water) = prefab.water {
@@ -191,13 +175,13 @@ impl World {
         }
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));
-            let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.next_emitter_seed);
+            let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.counts.next_emitter_seed);
             let source = self.ecs.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
             if !own.is_fleeting {
                 self.ecs.insert_one(source, owner).expect("it is there");
             }
-            self.next_emitter_seed = seed.wrapping_add(1);
-            self.emitters += 1;
+            self.counts.next_emitter_seed = seed.wrapping_add(1);
+            self.counts.emitters += 1;
         }
         prefab.children.iter().try_for_each(|child| self.spawn_copies(child, own, Some(owner), &prefab.ground))
     }
@@ -225,7 +209,7 @@ impl World {
         let rig = self.actors.len();
         if body.needs_rig() {
             let lead = if own.seed == 0 { 0.0 } else { 60.0 * f64::from(random(own.seed, 20)) };
-            let chosen = self.animation.as_deref().and_then(|name| find_clip(&body.model, name).ok());
+            let chosen = self.followed.animation.as_deref().and_then(|name| find_clip(&body.model, name).ok());
             self.actors.push(Actor {
                 name: prefab.name.clone(),
                 owner,

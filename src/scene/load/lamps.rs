@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
-
-use super::file::{self, Cookie, Source};
-use super::{Assets, Lamp};
 use crate::asset::checked::{NotNegative, Positive, Radiance};
 use crate::asset::generate::cookie;
-use crate::asset::{Aabb, AssetError, Content, Light, LightKind};
+use crate::asset::{AssetError, Content, Light, LightKind};
+use crate::scene::file::{self, Cookie, Source};
+use crate::scene::parts::{Assets, Lamp};
 
 /// The least `maxImageArrayLayers`.
 const MAX_COOKIES: usize = 256;
@@ -50,25 +48,4 @@ fn add_cookie(cookie: &Cookie, source: &Source, assets: &mut Assets) -> Result<u
         Cookie::File(name) => source.image(name, Content::Color)?,
     });
     Ok(assets.cookies.len() as u32 - 1)
-}
-
-impl Lamp {
-    pub(super) fn new(light: Light) -> Self {
-        Self { light, casts_shadow: false, cookie: None, on_camera: false, flare: None, baking: None }
-    }
-
-    pub(super) fn tinted(mut self, tint: Vec3) -> Self {
-        self.light.intensity *= tint;
-        self
-    }
-
-    /// Roughly the light that falls on the middle of `bounds`. A lamp inside them counts as a little way off.
-    pub fn lux_at(&self, bounds: Aabb, transform: &Affine3A) -> f32 {
-        let brightest = self.light.intensity.max_element();
-        if self.light.kind == LightKind::Directional || bounds.is_empty() {
-            return brightest;
-        }
-        let distance = bounds.center().distance(transform.translation.into());
-        brightest / distance.max(0.25 * bounds.half_size().length()).max(1e-6).powi(2)
-    }
 }

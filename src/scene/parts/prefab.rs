@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::address::Address;
 use super::animation::Rig;
+use super::assets::{Assets, MapId, MaterialId, MeshId};
 use super::components::{Deformed, Lamp, Posed};
 use super::cover::Ground;
-use super::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use super::subject::{Standing, is_invisible};
-use super::world::Address;
-use super::{Assets, MapId, MaterialId, MeshId};
 use crate::asset::{Aabb, Model, Node, Presence, Topology};
 use crate::names::unknown_name;
+use crate::scene::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use crate::sim::{Rigid, Weave};
 
 /// How many of a model's own lights cast shadows.
@@ -223,6 +223,14 @@ impl Body {
         (points, triangles)
     }
 
+    /// In the entity's space, at rest. `None` if nothing faces up.
+    pub fn ground(&self, assets: &Assets) -> Option<Ground> {
+        Ground::of(self.parts.iter().flat_map(|part| {
+            let (mesh, node) = (&*assets.mesh(part.mesh).mesh, self.fit * self.rest[part.node]);
+            self.offsets(part).iter().map(move |offset| (mesh, node * *offset))
+        }))
+    }
+
     /// The scale that the skin's first joint gives its vertices at rest.
     pub fn rest_scale(&self, skin: usize) -> f32 {
         let skin = &self.model.skins[skin];
@@ -267,4 +275,15 @@ pub fn find_clip(model: &Model, wanted: &str) -> Result<Option<usize>, String> {
         None if wanted != "none" => Err(unknown_name("clip", wanted, model.clips.iter().map(|clip| &*clip.name))),
         found => Ok(found),
     }
+}
+
+/// Says which entity a refusal is about.
+pub fn blame(name: Option<&str>, cause: String) -> String {
+    name.map_or_else(|| format!("an entity without a `name`: {cause}"), |name| format!("entity `{name}`: {cause}"))
+}
+
+/// Succeeds if any of the models has that clip.
+pub fn clip_among<'a>(models: impl Iterator<Item = &'a Model>, wanted: &str) -> Result<(), String> {
+    let attempts = models.filter(|model| !model.clips.is_empty()).map(|model| find_clip(model, wanted));
+    attempts.reduce(Result::or).unwrap_or_else(|| find_clip(&Model::default(), wanted)).map(drop)
 }

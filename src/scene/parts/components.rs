@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::file::Electricity;
+use super::assets::{DeformerId, MaterialId, MeshId};
 use super::placement::Placement;
-use super::{Baking, DeformerId, Emitter, Flare, MaterialId, MeshId};
-use crate::asset::{Aabb, Light};
+use crate::asset::{Aabb, Light, LightKind};
+use crate::scene::file::{Baking, Electricity, Emitter, Flare};
 
 #[derive(Clone, Copy)]
 pub struct WorldTransform(pub Affine3A);
@@ -123,3 +123,24 @@ pub struct ParticleSource {
 
 /// Beside a `Lens`: the width over the height of what it is meant to show.
 pub struct Aspect(pub f32);
+
+impl Lamp {
+    pub(in crate::scene) fn new(light: Light) -> Self {
+        Self { light, casts_shadow: false, cookie: None, on_camera: false, flare: None, baking: None }
+    }
+
+    pub(in crate::scene) fn tinted(mut self, tint: Vec3) -> Self {
+        self.light.intensity *= tint;
+        self
+    }
+
+    /// Roughly the light that falls on the middle of `bounds`. A lamp inside them counts as a little way off.
+    pub fn lux_at(&self, bounds: Aabb, transform: &Affine3A) -> f32 {
+        let brightest = self.light.intensity.max_element();
+        if self.light.kind == LightKind::Directional || bounds.is_empty() {
+            return brightest;
+        }
+        let distance = bounds.center().distance(transform.translation.into());
+        brightest / distance.max(0.25 * bounds.half_size().length()).max(1e-6).powi(2)
+    }
+}

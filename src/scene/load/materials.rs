@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3};
 
-use super::file::{self, Name, Source};
 use crate::asset::checked::Color;
 use crate::asset::generate::Maps;
 use crate::asset::style::{Height, Reflectance, Snippets, Style};
 use crate::asset::{AlphaMode, AssetError, ImageData, Map, Material, Texture};
 use crate::glsl::{self, Seam, Snippet};
+use crate::scene::file::{self, Name, Source};
 
 /// `pattern` holds the maps of the material's pattern.
 pub fn build(

@@ -2,68 +2,16 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::camera::facing;
-use super::description::SceneDescription;
-use super::file::{Name, Trigger};
-use super::picking::{self, Glide};
-use super::placement::{hash, random};
-use super::prefab::Prefab;
-use super::raycast::Hit;
-use super::workload::Load;
-use super::world::{Arrival, World};
+use super::dragging::{Glide, select_named};
 use crate::asset::AssetError;
 use crate::asset::checked::as_written;
+use crate::scene::description::SceneDescription;
+use crate::scene::file::Trigger;
+use crate::scene::parts::{Action, Effect, facing, hash, random};
+use crate::scene::world::{Arrival, Hit, World};
 use crate::settings::Assignment;
-
-pub struct Action {
-    pub triggers: Vec<Trigger>,
-    pub effect: Effect,
-    /// What it adds to the simulation each time.
-    pub load: Load,
-}
-
-pub enum Effect {
-    /// Applies the next of these each time.
-    Cycle(Vec<Vec<Assignment>>),
-    Spawn(Box<Prefab>),
-    Stamp(Box<Prefab>),
-    Shoot {
-        prefab: Box<Prefab>,
-        speed: f32,
-        /// As `Camera::ray` takes it.
-        aim: Vec2,
-    },
-    Shake {
-        degrees: f32,
-        seconds: f32,
-    },
-    Play {
-        clip: Name,
-        entity: Option<Name>,
-        fade: Option<f32>,
-    },
-    Select(Name),
-    Drag {
-        over: Vec3,
-        seconds: f32,
-    },
-}
-
-impl Effect {
-    /// What it spawns.
-    pub fn prefab(&self) -> Option<&Prefab> {
-        match self {
-            Self::Spawn(prefab) | Self::Stamp(prefab) | Self::Shoot { prefab, .. } => Some(prefab),
-            Self::Cycle(_) | Self::Shake { .. } | Self::Play { .. } | Self::Select(_) | Self::Drag { .. } => None,
-        }
-    }
-
-    pub fn is_picking(&self) -> bool {
-        matches!(self, Self::Select(_) | Self::Drag { .. })
-    }
-}
 
 /// In seconds. A frame's time may fall this far short of a cue's by rounding.
 const TIME_TOLERANCE: f64 = 2e-9;
@@ -203,7 +151,11 @@ impl Director {
         self.times_performed[event.action] += 1;
         let arrival = |origin| Arrival { origin, velocity: Vec3::ZERO, time: Some(event.time) };
         let placed = |origin, world: &World| {
-            event.is_by_hand.then_some(UserEdit::Placed { action: event.action, origin, arrival: world.arrivals })
+            event.is_by_hand.then_some(UserEdit::Placed {
+                action: event.action,
+                origin,
+                arrival: world.objects.arrivals,
+            })
         };
         match &description.actions[event.action].effect {
             Effect::Cycle(steps) => {
@@ -242,7 +194,7 @@ impl Director {
                 self.user_edits
                     .extend(event.is_by_hand.then_some(UserEdit::Played { action: event.action, time: event.time }));
             }
-            Effect::Select(name) => picking::select_named(description, world, &name.text),
+            Effect::Select(name) => select_named(description, world, &name.text),
             &Effect::Drag { over, seconds } => {
                 self.land(world);
                 self.glide = Glide::start(description, world, over, event.time, seconds)?;

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::Source;
 use crate::error::{Error, Result};
 use crate::names::unknown_name;
+use crate::scene::file::Source;
 
 pub const DEFAULT_SCENE: &str = "showcase";
 
@@ -27,7 +27,7 @@ impl Builtin {
         Ok(self.source().parse()?.summary)
     }
 
-    pub(super) fn source(&self) -> Source {
+    pub(in crate::scene) fn source(&self) -> Source {
         Source::new(&Path::new(self.name).with_extension("ron"), self.text)
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::description::SceneDescription;
-use super::world::{Arrival, World};
-use super::{Assets, Drawable, WorldTransform};
+use super::World;
+use super::state::Arrival;
 use crate::asset::detail::Placed;
 use crate::asset::{Clip, Model, Property, Topology};
+use crate::scene::description::SceneDescription;
+use crate::scene::parts::{Assets, Drawable, WorldTransform};
 
 /// A scene with more is made of copies. Of the rest, the first few with each mesh and material stand for all.
 const ALL_COUNT_UP_TO: u32 = 20_000;

@@ -1,12 +1,11 @@
-//! Quake 3 maps in a scene: what they collide as, how one walks in them, and where the camera starts.
+//! Quake 3 maps in a scene: what they collide as, and how one walks in them.
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::{Assets, Camera, MapId, World, WorldTransform};
-use crate::asset::quake3::{METRES_PER_UNIT, Map, SCENE_FROM_MAP, Viewpoint};
-use crate::settings::{Assignment, MapEye};
+use crate::asset::quake3::{METRES_PER_UNIT, Map, SCENE_FROM_MAP};
+use crate::settings::Assignment;
 use crate::sim::{BodyKind, Form, Gait, Geometry, Rigid};
 
 /// The game's, like the gait.
@@ -20,9 +19,6 @@ pub const GAIT: Gait = Gait {
     slope: 0.8,
     jump: 45.6 * METRES_PER_UNIT,
 };
-
-/// In map units. It sets the speed of flying, and the point that the camera turns about.
-const SUBJECT_DISTANCE: f32 = 320.0;
 
 /// A map's colours are finished as they are. One that is alone also needs no light from a sky.
 pub fn settings(is_alone: bool) -> Vec<Assignment> {
@@ -46,21 +42,6 @@ pub fn rigid(map: &Map, name: Option<&str>, moves: bool) -> Option<Rigid> {
         damping: [0.0; 2],
         memory: 0.0,
     })
-}
-
-/// In the scene's first map, and 90° wide.
-pub fn camera(world: &World, assets: &Assets, eye: MapEye, aspect: f32) -> Option<Camera> {
-    let mut maps = world.ecs.query::<(&MapId, &WorldTransform)>();
-    let (id, transform) = maps.iter().min_by_key(|(id, _)| id.0)?;
-    let starts = &assets.maps[id.0].starts;
-    let Viewpoint { eye, yaw } = match eye {
-        MapEye::Scene => starts[0],
-        MapEye::Spawn(index) => starts[index as usize % starts.len()],
-        MapEye::At([x, y, z, yaw]) => Viewpoint { eye: Vec3::new(x, y, z), yaw },
-    };
-    let target = eye + (Vec2::from_angle(yaw.to_radians()) * SUBJECT_DISTANCE).extend(0.0);
-    let [eye, target] = [eye, target].map(|point| (transform.0 * SCENE_FROM_MAP).transform_point3(point));
-    Some(Camera::look_at(eye, target, 2.0 * aspect.recip().atan()))
 }
 
 #[cfg(test)]

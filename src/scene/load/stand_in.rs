@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::file;
 use crate::asset::Aabb;
+use crate::scene::file;
 
 /// From the model's space to the subject's. The model keeps its proportions and stays upright, however the subject's own
 /// shape was stretched or tipped over.

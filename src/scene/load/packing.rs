@@ -1,15 +1,11 @@
 //! Puts a model or a scene file into an archive, and opens one.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::actions::Effect;
-use super::description::{Origin, SceneDescription};
-use super::file::Source;
-use super::is_scene_file;
 use crate::asset::archive::{Archive, Main, is_archive};
 use crate::asset::{Access, AssetError, load_model, load_text};
-use crate::settings::{Assignment, EnvironmentSource, Settings};
+use crate::scene::description::{Origin, SceneDescription};
+use crate::scene::file::{Source, is_scene_file};
 
 type Result<T> = std::result::Result<T, AssetError>;
 
@@ -49,20 +45,5 @@ impl SceneDescription {
             description.packed_environments.insert(path.join(&name), source.environment(&name)?);
         }
         Ok(description)
-    }
-
-    /// The files that the setting `environment` names, at the start or in any action.
-    pub fn environment_names(&self) -> BTreeSet<String> {
-        let steps = self.actions.iter().flat_map(|action| match &action.effect {
-            Effect::Cycle(steps) => &steps[..],
-            _ => &[],
-        });
-        let name = |assignment: &Assignment| {
-            let mut settings = Settings::default();
-            assignment.apply(&mut settings);
-            let EnvironmentSource::File(name) = settings.environment else { return None };
-            Some(name.to_string_lossy().into_owned())
-        };
-        steps.flatten().chain(&self.settings).filter_map(name).collect()
     }
 }

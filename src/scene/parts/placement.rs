@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{Affine3A, FloatExt, Quat, Vec3};
 
 use super::cover::Ground;
-use super::file::{Copies, Motion};
 use crate::asset::checked::Positive;
+use crate::scene::file::{Copies, Motion};
 use crate::sim::{Path, Track};
 
 /// A chain of transforms from the world inwards.

@@ -1,8 +1,5 @@
 //! What a scene will take up, worked out before any of it is made.
 
-use std::collections::HashSet;
-
-use super::file::{Copies, Effect, Entity, ModelSource, SceneFile};
 use super::prefab::Prefab;
 
 /// Their instances fit the smallest storage buffer that Vulkan allows.
@@ -11,12 +8,6 @@ const MAX_ENTITIES: u64 = 1_500_000;
 const MAX_POSED_VERTICES: u64 = 1 << 23;
 /// About 1 GB.
 const MAX_ANIMATED_NODES: u64 = 4_000_000;
-/// About 2 GB, with their levels of detail.
-const MAX_SHAPE_VERTICES: u64 = 16_000_000;
-/// About 3 GB, in all their maps and mip levels.
-const MAX_PATTERN_TEXELS: u64 = 1 << 27;
-/// What a material costs besides its texels.
-const LEAST_PATTERN_SIDE: u32 = 64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Footprint {
@@ -47,7 +38,7 @@ impl Footprint {
             (sum.animated_nodes, MAX_ANIMATED_NODES, "nodes of animated models"),
         ];
         if let Some((count, limit, kind)) = counts.into_iter().find(|(count, limit, _)| count > limit) {
-            return Err(refusal(
+            return Err(over_limit(
                 prefab.name.as_deref(),
                 prefab.number,
                 format!("{count} {kind}; the limit is {limit}"),
@@ -82,44 +73,8 @@ impl Footprint {
     }
 }
 
-/// Shapes, figures and patterns are made once each, however many entities show them.
-pub fn check_generated(file: &SceneFile) -> Result<(), String> {
-    let (mut known, mut texels, mut vertices) = (HashSet::new(), 0, 0);
-    for (name, material) in &file.materials {
-        let pattern = material.pattern.as_ref().filter(|pattern| known.insert(format!("{pattern:?}")));
-        texels += pattern.map_or(0, |pattern| u64::from(pattern.side().max(LEAST_PATTERN_SIDE)).pow(2));
-        if texels > MAX_PATTERN_TEXELS {
-            let cause = format!("{texels} texels in different patterns; the limit is {MAX_PATTERN_TEXELS}");
-            return Err(format!("material `{name}` brings the scene to {cause}"));
-        }
-    }
-    let spawned = file.actions.iter().filter_map(|action| match &action.effect {
-        Effect::Spawn(entity) | Effect::Stamp(entity) | Effect::Shoot { entity, .. } => Some(&**entity),
-        _ => None,
-    });
-    for (number, entity) in (0..).zip(file.entities.iter().chain(spawned).flat_map(family)) {
-        let (description, count) = match (&entity.shape, &entity.model) {
-            (Some(shape), _) => (format!("{shape:?} {:?}", entity.lightmap), shape.rough_vertex_count()),
-            (_, Some(ModelSource::Figure(figure))) => (format!("{figure:?}"), figure.rough_vertex_count()),
-            _ => continue,
-        };
-        // What is covered keeps its own list of triangles.
-        let is_covered = entity.children.iter().any(|child| matches!(child.copies, Some(Copies::Cover { .. })));
-        vertices += count * (u64::from(known.insert(description)) + u64::from(is_covered));
-        if vertices > MAX_SHAPE_VERTICES {
-            let cause = format!("about {vertices} vertices in different shapes; the limit is {MAX_SHAPE_VERTICES}");
-            return Err(refusal(entity.name.as_deref(), number, cause));
-        }
-    }
-    Ok(())
-}
-
-fn family(entity: &Entity) -> Vec<&Entity> {
-    std::iter::once(entity).chain(entity.children.iter().flat_map(family)).collect()
-}
-
 /// `number` counts the file's entities from 0.
-fn refusal(name: Option<&str>, number: u32, cause: String) -> String {
+pub fn over_limit(name: Option<&str>, number: u32, cause: String) -> String {
     let which = name.map_or_else(|| format!("number {}, which has no `name`,", number + 1), |name| format!("`{name}`"));
     format!("entity {which} brings the scene to {cause}")
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::assets::Assets;
+use super::camera;
 use super::components::{Lamp, WorldTransform};
 use super::prefab::Body;
-use super::{Assets, camera};
 use crate::asset::checked::{Count, Positive};
 use crate::asset::generate::Shape;
 use crate::asset::{Aabb, Light, LightKind, Material, Model};

@@ -6,17 +6,15 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::actions::{Action, Effect};
-use super::components::Deformed;
-use super::cover::Ground;
-use super::file::{self, Copies, MapSource, ModelSource, Name, SceneFile, Source};
-use super::prefab::{Body, Moved, Part, Prefab, find_clip};
-use super::workload::Load;
-use super::{Assets, MapId, camera, lamps, maps, materials, physical};
+use super::{lamps, maps, materials, physical, stand_in};
 use crate::asset::checked::{Positive, Within};
 use crate::asset::generate::{Pattern, Shape};
 use crate::asset::{AssetError, Material, Mesh, Model, quake3, unwrap};
 use crate::names::unknown_name;
+use crate::scene::file::{self, Copies, MapSource, ModelSource, Name, SceneFile, Source};
+use crate::scene::parts::{
+    Action, Assets, Body, Deformed, Effect, Ground, Load, MapId, Moved, Part, Prefab, blame, camera, find_clip,
+};
 
 type Result<T> = std::result::Result<T, AssetError>;
 
@@ -82,7 +80,7 @@ impl<'a> Builder<'a> {
             return Ok(Ground::default());
         }
         let cause = "`Cover` needs a parent whose shape or model has a surface that faces up";
-        body.and_then(|body| Ground::of(body, &self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
+        body.and_then(|body| body.ground(&self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
     }
 
     /// `parents` is how many copies there are of the entity above it.
@@ -147,7 +145,7 @@ impl<'a> Builder<'a> {
     }
 
     fn refusal(&self, entity: &file::Entity, cause: String) -> AssetError {
-        AssetError::new(&self.source.path, physical::blame(entity.name.as_deref(), cause))
+        AssetError::new(&self.source.path, blame(entity.name.as_deref(), cause))
     }
 
     fn body(&mut self, entity: &file::Entity) -> Result<Option<Body>> {
@@ -193,7 +191,7 @@ impl<'a> Builder<'a> {
                 let mut body = Body::new(stand_in, &mut self.assets);
                 body.clip =
                     entity.clip.as_ref().and_then(|name| find_clip(&body.model, &name.text).ok()).unwrap_or(body.clip);
-                body.fit = super::stand_in::transform(body.extent(&self.assets), place, entity);
+                body.fit = stand_in::transform(body.extent(&self.assets), place, entity);
                 body
             }
             None => {

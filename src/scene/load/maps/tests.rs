@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, vec3};
 
 use crate::asset::quake3::{Map, SCENE_FROM_MAP};
-use crate::scene::placement::random;
+use crate::scene::parts::random;
 use crate::scene::{Scene, Stride};
 
 const STEPS_PER_SECOND: u32 = 60;

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec2, vec3};
 
-use super::Assets;
-use super::file::{self, Collider, Pin};
-use super::prefab::{Body, Prefab};
 use crate::asset::Aabb;
 use crate::asset::generate::Shape;
+use crate::scene::file::{self, Collider, Pin};
+use crate::scene::parts::{Assets, Body, Prefab};
 use crate::sim::{BodyKind, Form, Gait, Geometry, Rigid, Solid, Weave};
 
 /// In metres. A smaller walker would take too many pieces to move.
@@ -16,11 +15,6 @@ const LEAST_RADIUS_AND_STEP: f32 = 0.02;
 
 /// The thickness of the box that a flat stand-in collides as, as a share of its length.
 const FLAT_STAND_IN: f32 = 0.02;
-
-/// Says which entity a refusal is about.
-pub fn blame(name: Option<&str>, cause: String) -> String {
-    name.map_or_else(|| format!("an entity without a `name`: {cause}"), |name| format!("entity `{name}`: {cause}"))
-}
 
 /// `prefab` is the rest of the entity. With `is_replaced`, a stand-in has taken the place of its shape or model.
 pub fn rigid(

@@ -5,8 +5,8 @@ use std::fmt;
 
 use glam::{DVec3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
-use super::file;
 use crate::asset::{Aabb, Lens};
+use crate::scene::file;
 
 /// Reversed depth keeps its precision however close the near plane is.
 const NEAR_PER_DISTANCE: f32 = 0.001;
@@ -129,14 +129,14 @@ impl Viewpoint {
     }
 
     /// `origin` is where the file has the scene's origin.
-    pub(super) fn of(camera: Camera, origin: Vec3) -> Option<Self> {
+    pub(in crate::scene) fn of(camera: Camera, origin: Vec3) -> Option<Self> {
         let Lens::Perspective { fov, .. } = camera.lens else { return None };
         let target = camera.eye + camera.forward() * camera.distance;
         let [eye, target] = [camera.eye, target].map(|point| point.as_dvec3() + origin.as_dvec3());
         Some(Self { eye, target, fov_degrees: fov.to_degrees() })
     }
 
-    pub(super) fn camera(self, origin: Vec3) -> Camera {
+    pub(in crate::scene) fn camera(self, origin: Vec3) -> Camera {
         let [eye, target] = [self.eye, self.target].map(|point| (point - origin.as_dvec3()).as_vec3());
         Camera::look_at(eye, target, self.fov_degrees.to_radians())
     }

@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use parry3d::shape::TriMesh;
 
-use super::Deformer;
 use super::posing::PoseBounds;
 use crate::asset::{Aabb, ImageData, Material, Mesh, quake3};
+use crate::scene::file::Deformer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshId(pub u32);
@@ -26,9 +26,9 @@ pub struct MapId(pub usize);
 pub struct MeshAsset {
     pub mesh: Arc<Mesh>,
     pub bounds: Aabb,
-    pub(super) pose_bounds: PoseBounds,
+    pub(in crate::scene) pose_bounds: PoseBounds,
     /// Built for the first ray that reaches the mesh's box.
-    pub(super) triangles: OnceLock<Option<TriMesh>>,
+    pub(in crate::scene) triangles: OnceLock<Option<TriMesh>>,
 }
 
 pub struct Assets {
@@ -44,7 +44,7 @@ pub struct Assets {
 }
 
 impl Assets {
-    pub(super) fn new() -> Self {
+    pub(in crate::scene) fn new() -> Self {
         Self {
             id: unique_number(),
             meshes: Vec::new(),
@@ -60,7 +60,7 @@ impl Assets {
         &self.meshes[id.0 as usize]
     }
 
-    pub(super) fn add_mesh(&mut self, mesh: &Arc<Mesh>) -> MeshId {
+    pub(in crate::scene) fn add_mesh(&mut self, mesh: &Arc<Mesh>) -> MeshId {
         MeshId(*self.indices_by_address.entry(Arc::as_ptr(mesh).addr()).or_insert_with(|| {
             let (bounds, pose_bounds) = (Aabb::around(mesh.positions.iter().copied()), PoseBounds::of(mesh));
             self.meshes.push(MeshAsset { mesh: mesh.clone(), bounds, pose_bounds, triangles: OnceLock::new() });
@@ -68,18 +68,18 @@ impl Assets {
         }))
     }
 
-    pub(super) fn add_map(&mut self, map: quake3::Map) -> MapId {
+    pub(in crate::scene) fn add_map(&mut self, map: quake3::Map) -> MapId {
         self.maps.push(Arc::new(map));
         MapId(self.maps.len() - 1)
     }
 
-    pub(super) fn add_deformer(&mut self, deformer: Deformer) -> DeformerId {
+    pub(in crate::scene) fn add_deformer(&mut self, deformer: Deformer) -> DeformerId {
         let known = self.deformers.iter().position(|known| *known == deformer);
         self.deformers.extend(known.is_none().then_some(deformer));
         DeformerId(known.unwrap_or(self.deformers.len() - 1) as u32)
     }
 
-    pub(super) fn add_material(&mut self, material: &Arc<Material>) -> MaterialId {
+    pub(in crate::scene) fn add_material(&mut self, material: &Arc<Material>) -> MaterialId {
         MaterialId(*self.indices_by_address.entry(Arc::as_ptr(material).addr()).or_insert_with(|| {
             self.materials.push(material.clone());
             self.materials.len() as u32 - 1
@@ -88,7 +88,7 @@ impl Assets {
 }
 
 /// Larger at each call, in whichever scene. A renderer compares these to see what has changed.
-pub(super) fn unique_number() -> u64 {
+pub fn unique_number() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }

@@ -6,10 +6,10 @@ use glam::{Affine3A, Vec3};
 use parry3d::query::{Ray, RayCast, RayCullingMode, RayIntersection};
 use parry3d::shape::{TriMesh, Triangle};
 
-use super::components::Owner;
-use super::{Assets, ClothMesh, Drawable, MapId, Posed, World, WorldTransform};
+use super::World;
 use crate::asset::quake3::SCENE_FROM_MAP;
 use crate::asset::{Mesh, Topology};
+use crate::scene::parts::{Assets, ClothMesh, Drawable, MapId, Owner, Posed, WorldTransform};
 
 #[derive(Clone, Copy)]
 pub struct Hit {

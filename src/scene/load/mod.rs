@@ -1,0 +1,137 @@
+//! Builds a scene description from a model, a Quake 3 level or a scene file, and checks it.
+
+mod builder;
+mod builtin;
+mod checks;
+mod lamps;
+mod maps;
+mod materials;
+mod packing;
+mod physical;
+mod stand_in;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::description::{Origin, SceneDescription};
+use super::file::Source;
+use super::parts::{Assets, Body, Offsets, Prefab, studio};
+use crate::asset::checked::as_written;
+use crate::asset::quake3::{self, SCENE_FROM_MAP};
+use crate::asset::{Aabb, AssetError, Model, load_model};
+use builder::Builder;
+pub use builtin::{Builtin, DEFAULT_SCENE};
+pub use packing::pack;
+
+/// In m/s².
+const GRAVITY: f32 = 9.81;
+
+type Result<T> = std::result::Result<T, AssetError>;
+
+impl SceneDescription {
+    pub fn from_model(path: &Path, model: Arc<Model>) -> Result<Self> {
+        let mut assets = Assets::new();
+        let map_origin = model.origin;
+        let mut body = Body::new(model, &mut assets);
+        body.light_up(&assets);
+        body.camera_node = body.model.nodes.iter().position(|node| node.lens.is_some());
+        let (extent, has_floor) = body.measure(&assets);
+        if extent.is_empty() {
+            tracing::warn!("{}: there is nothing to draw", path.display());
+        } else if !extent.half_size().length_squared().is_finite() {
+            return Err(AssetError::new(path, "its transforms put it beyond the range of 32-bit floats"));
+        }
+        Ok(Self {
+            path: path.into(),
+            origin: Origin::Model,
+            folder: PathBuf::new(),
+            packed_environments: HashMap::new(),
+            settings: studio::settings_for(&body, extent, has_floor),
+            prefabs: vec![Prefab { body: Some(body), ..Prefab::default() }],
+            actions: Vec::new(),
+            camera: None,
+            best_time: 0.0,
+            gravity: GRAVITY,
+            gait: None,
+            route: None,
+            ground: studio::ground(&mut assets),
+            extent: Some(extent),
+            offsets: Offsets::new(),
+            map_origin,
+            assets,
+        })
+    }
+
+    pub fn from_map(path: &Path, name: Option<&str>, map: quake3::Map) -> Self {
+        let mut assets = Assets::new();
+        let (extent, rigid) = (map.bounds.transformed(&SCENE_FROM_MAP), maps::rigid(&map, None, false));
+        Self {
+            path: path.into(),
+            origin: Origin::Map { name: name.map(Into::into) },
+            offsets: Offsets::new(),
+            map_origin: Vec3::ZERO,
+            folder: PathBuf::new(),
+            packed_environments: HashMap::new(),
+            settings: maps::settings(true),
+            prefabs: vec![Prefab { map: Some(assets.add_map(map)), rigid, ..Prefab::default() }],
+            actions: Vec::new(),
+            camera: None,
+            best_time: 0.0,
+            gravity: maps::GRAVITY,
+            gait: Some(maps::GAIT),
+            route: None,
+            ground: studio::ground(&mut assets),
+            extent: Some(extent),
+            assets,
+        }
+    }
+
+    /// With `subject`, that model takes the place of the scene's subject.
+    pub fn from_source(source: &Source, subject: Option<&Path>) -> Result<Self> {
+        let file = source.parse()?;
+        let origin = Origin::Text { text: source.text().into(), subject: subject.map(Path::to_owned) };
+        let (stand_in, its_path) = match (subject, &file.stand_in) {
+            (Some(path), _) => (Some(Arc::new(load_model(path, &source.access)?)), Some(path.to_owned())),
+            (None, Some(name)) => (Some(source.model(name)?), Some(source.resolve(&name.text))),
+            (None, None) => (None, None),
+        };
+        checks::check_generated(&file).map_err(|cause| AssetError::new(&source.path, cause))?;
+        let mut builder = Builder::new(&file, source, stand_in)?;
+        let prefabs = file.entities.iter().map(|entity| builder.outermost(entity)).collect::<Result<Vec<_>>>()?;
+        let actions = file.actions.iter().map(|action| builder.action(action)).collect::<Result<Vec<_>>>()?;
+        let mut assets = builder.finish()?;
+        let has_map = !assets.maps.is_empty();
+        let gait = file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?;
+        let description = Self {
+            path: source.path.clone(),
+            origin,
+            folder: source.resolve(""),
+            packed_environments: HashMap::new(),
+            ground: studio::ground(&mut assets),
+            assets,
+            prefabs,
+            actions,
+            settings: [if has_map { maps::settings(false) } else { Vec::new() }, file.settings.0].concat(),
+            route: match file.walk.filter(|walk| walk.follows_path) {
+                Some(_) if file.camera.is_none() => {
+                    return Err(AssetError::new(&source.path, "`walk`: `follows_path` needs a `camera`"));
+                }
+                walk => walk.and(file.camera.clone()),
+            },
+            camera: file.camera,
+            best_time: as_written(file.time.0),
+            gravity: file.gravity.map_or(if has_map { maps::GRAVITY } else { GRAVITY }, |gravity| gravity.0),
+            gait: gait.or(has_map.then_some(maps::GAIT)),
+            extent: file.extent.map(|(a, b)| Aabb::around([a.0, b.0])),
+            offsets: Offsets::new(),
+            map_origin: Vec3::ZERO,
+        };
+        checks::check_clips(&description, source, its_path.as_deref())?;
+        checks::check_bodies(&description, source)?;
+        checks::check_selections(&description, source)?;
+        Ok(description)
+    }
+}

@@ -1,0 +1,34 @@
+//! What scenes are made of: assets, components, cameras, animation, prefabs and actions.
+
+mod actions;
+mod address;
+mod animation;
+mod assets;
+pub mod camera;
+mod components;
+mod cover;
+mod footprint;
+mod placement;
+mod posing;
+mod prefab;
+pub mod studio;
+mod subject;
+mod workload;
+
+pub use actions::{Action, Effect};
+pub use address::{Address, Offsets};
+pub use animation::Rig;
+pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId, unique_number};
+pub use camera::{Camera, Viewpoint, along_path, facing};
+pub use components::{
+    Aspect, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, Lightmapped, Moves, Owner, ParticleSource,
+    Posed, RestScale, WorldTransform,
+};
+pub use cover::Ground;
+pub use footprint::{Footprint, over_limit};
+pub use placement::{Placement, hash, random};
+pub use posing::Deformation;
+pub use prefab::{Body, Moved, Part, Prefab, blame, clip_among, find_clip};
+pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
+pub use subject::Standing;
+pub use workload::Load;

@@ -1,0 +1,127 @@
+//! The parts of a world besides its entities.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use hecs::Entity;
+
+use crate::asset::{Aabb, Presence};
+use crate::scene::parts::{Address, Drawable, Footprint, Load, Offsets, Owner, Placement, Rig};
+use crate::sim::Simulation;
+
+/// An animated model, where it stands.
+pub struct Actor {
+    pub name: Option<String>,
+    pub owner: Owner,
+    pub rig: Rig,
+    pub placement: Placement,
+    pub transform: Affine3A,
+    /// What `animation=auto` plays.
+    pub own_clip: Option<usize>,
+    /// In the last update.
+    pub changed: bool,
+}
+
+/// Boxes around drawables, leaving out the ground and those that are aside.
+#[derive(Clone, Copy)]
+pub struct Extents {
+    pub all: Aabb,
+    pub still_casters: Aabb,
+    pub moving_casters: Aabb,
+}
+
+impl Extents {
+    pub(super) const EMPTY: Self = Self { all: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
+
+    pub(super) fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
+        if drawable.is_aside || Presence::of(drawable.bounds, transform).is_negligible_beside(Presence::default()) {
+            return;
+        }
+        let bounds = drawable.bounds.transformed(transform);
+        self.all = self.all.union(bounds);
+        if drawable.casts_shadow {
+            let casters =
+                if moves || drawable.deformed.is_some() { &mut self.moving_casters } else { &mut self.still_casters };
+            *casters = casters.union(bounds);
+        }
+    }
+}
+
+/// When things last changed, in numbers that only ever grow.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Revisions {
+    /// The world was set up.
+    pub start: u64,
+    /// The same, or something still was picked up or put down.
+    pub still: u64,
+    /// A drawable came, went, or turned into its mirror image.
+    pub structure: u64,
+    /// A shadow caster came or moved.
+    pub casters: u64,
+    pub latest: u64,
+}
+
+/// How a prefab comes into the world.
+#[derive(Clone, Copy, Default)]
+pub struct Arrival {
+    pub origin: Affine3A,
+    /// Added to that of its dynamic bodies.
+    pub velocity: Vec3,
+    /// `None` for what is there from the start.
+    pub time: Option<f64>,
+}
+
+pub struct Object {
+    pub address: Address,
+    pub parent: Option<Owner>,
+    /// The space that its offset is in. The placement of all that it carries starts with this one.
+    pub frame: Arc<Placement>,
+}
+
+pub struct Selection {
+    pub object: Owner,
+    pub drawables: Vec<Entity>,
+}
+
+/// What can be selected and moved, and what has been done to it.
+#[derive(Default)]
+pub struct Objects {
+    pub(super) all: Vec<Object>,
+    pub selection: Option<Selection>,
+    pub offsets: Offsets,
+    /// How many times actions have spawned.
+    pub arrivals: u32,
+}
+
+/// The simulation, and what joins entities to it.
+#[derive(Default)]
+pub struct Physics {
+    pub load: Load,
+    pub(super) simulation: Option<Box<Simulation>>,
+    pub(super) gravity: f32,
+    /// What the simulation's bodies and cloths were given as their paths, in its order.
+    pub(super) bodies: Vec<(Owner, Placement)>,
+    pub(super) cloths: Vec<Placement>,
+}
+
+/// What has been spawned, for the limits on it.
+#[derive(Default)]
+pub struct Counts {
+    pub footprint: Footprint,
+    pub lights: usize,
+    pub unranged_lights: usize,
+    pub emitters: usize,
+    /// It counts the spent emitters too.
+    pub next_emitter_seed: u32,
+    pub maps: usize,
+}
+
+/// The settings that change a world, as it last followed them.
+#[derive(Default)]
+pub struct Followed {
+    pub ground: Option<Entity>,
+    pub sun: Option<Entity>,
+    pub shader: u32,
+    /// `None` until a time has been sought.
+    pub animation: Option<String>,
+}
