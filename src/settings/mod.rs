@@ -1,9 +1,11 @@
 //! Every option, declared once. Flags, scene files and the reference page derive from this list.
 
+mod assignment;
 mod declare;
 mod value;
 
-pub use declare::{Assignment, Description};
+pub use assignment::Assignment;
+pub use declare::Description;
 use declare::{choice, settings};
 pub use value::{EnvironmentSource, Exposure, MapEye};
 

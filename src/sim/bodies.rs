@@ -9,12 +9,16 @@ use parry3d::shape::SharedShape;
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, PhysicsWorld, QueryFilter, RigidBodyBuilder, RigidBodyHandle,
 };
-use serde::Deserialize;
 
 use super::form::split;
 use super::obstacle::Obstacle;
-use super::{ABYSS, Form, Path, STEP, Track, time_of};
+use super::rigid::{BodyKind, Rigid};
+use super::time::{STEP, time_of};
+use super::{Path, Track};
 use crate::asset::Aabb;
+
+/// In metres below the lowest place where anything started. What falls farther has left the world.
+const ABYSS: f32 = 100.0;
 
 /// In kg/m³: that of wood.
 const DENSITY: f32 = 500.0;
@@ -23,34 +27,6 @@ const MAX_TRIANGLES: usize = 2_000_000;
 
 /// Bodies that start inside each other all touch, so their cost grows with the square of their number.
 const MAX_IN_ONE_PLACE: u32 = 16;
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-pub enum BodyKind {
-    #[default]
-    Dynamic,
-    Fixed,
-    /// Follows its path, whatever is in the way.
-    Kinematic,
-    /// Follows its path and stops nothing. The walker notices it.
-    Sensor,
-}
-
-#[derive(Clone)]
-pub struct Rigid {
-    pub name: Option<Arc<str>>,
-    pub kind: BodyKind,
-    pub form: Arc<Form>,
-    pub mass: Option<f32>,
-    pub friction: f32,
-    pub restitution: f32,
-    pub velocity: Vec3,
-    /// In radians per second.
-    pub spin: Vec3,
-    /// Linear and angular, per second.
-    pub damping: [f32; 2],
-    /// How many seconds its track remembers.
-    pub memory: f64,
-}
 
 struct Body {
     name: Option<Arc<str>>,

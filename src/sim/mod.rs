@@ -7,6 +7,8 @@ mod bodies;
 mod cloth;
 mod form;
 mod obstacle;
+mod rigid;
+mod time;
 mod track;
 mod walker;
 
@@ -15,20 +17,13 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use bodies::Bodies;
-pub use bodies::{BodyKind, Rigid};
 pub use cloth::{Cloth, Weave};
 pub use form::{Form, Geometry, Solid};
+pub use rigid::{BodyKind, Rigid};
+pub use time::Path;
+use time::{STEPS_PER_SECOND, step_after, time_of};
 pub use track::Track;
 pub use walker::{Gait, Stride, Touch, Walker};
-
-const STEPS_PER_SECOND: f64 = 60.0;
-const STEP: f32 = (1.0 / STEPS_PER_SECOND) as f32;
-
-/// In metres below the lowest place where anything started. What falls farther has left the world.
-const ABYSS: f32 = 100.0;
-
-/// Where something is at any time.
-pub type Path = Box<dyn Fn(f64) -> Affine3A + Send + Sync>;
 
 pub struct Simulation {
     pub cloths: Vec<Cloth>,
@@ -89,13 +84,4 @@ impl Simulation {
     pub fn blend(&self, time: f64) -> f32 {
         (1.0 - (self.step as f64 - time * STEPS_PER_SECOND)).clamp(0.0, 1.0) as f32
     }
-}
-
-/// The first state that is not before `time`. Rounding in a sum of frame times does not cost a step.
-fn step_after(time: f64) -> u64 {
-    (time * STEPS_PER_SECOND - 1e-6).ceil() as u64
-}
-
-fn time_of(step: u64) -> f64 {
-    step as f64 / STEPS_PER_SECOND
 }

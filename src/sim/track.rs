@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard};
 use glam::{Affine3A, Vec3};
 use parry3d::math::Pose;
 
-use super::STEPS_PER_SECOND;
+use super::time::STEPS_PER_SECOND;
 
 pub struct Track(Mutex<History>);
 

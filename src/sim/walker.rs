@@ -13,7 +13,8 @@ use parry3d::shape::Cuboid;
 
 use super::bodies::Bodies;
 use super::obstacle::{Gap, Obstacle};
-use super::{BodyKind, Path, STEP};
+use super::time::STEP;
+use super::{BodyKind, Path};
 use crate::asset::Aabb;
 
 /// As a share of the height.

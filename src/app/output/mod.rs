@@ -1,12 +1,13 @@
 //! Writes what a run makes: whole or not at all, and never over a user's file.
 
 mod guard;
+mod paths;
 pub mod picture;
 pub mod provenance;
 mod sequence;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -14,6 +15,7 @@ use crate::atomic::{self, folder_of, uninterrupted};
 use crate::error::{Error, Result};
 use crate::render::Renderer;
 pub use guard::Guard;
+pub use paths::{has_extension, resolved, unused_path};
 pub use provenance::Kind;
 pub use sequence::Sequence;
 
@@ -36,12 +38,6 @@ pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
         .is_dir()
         .then_some(())
         .ok_or_else(|| Error::in_file(path, format!("there is no folder `{}`", folder.display())))
-}
-
-/// The same for every spelling of a path, whether or not the file exists yet.
-pub fn resolved(path: &Path) -> PathBuf {
-    let in_folder = |_| folder_of(path).canonicalize().map(|folder| folder.join(path.file_name().unwrap_or_default()));
-    path.canonicalize().or_else(in_folder).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
 }
 
 /// The last frame: linear light for `.exr`, otherwise the finished picture.
@@ -89,15 +85,4 @@ pub fn print(text: &str) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// `NAME.EXTENSION` in the working folder, or with a number if that is taken.
-pub fn unused_path(name: &str, extension: &str) -> PathBuf {
-    let suffix = |number| if number == 1 { String::new() } else { format!("-{number}") };
-    let candidate = |number| PathBuf::from(format!("{name}{}.{extension}", suffix(number)));
-    (1u64..).map(candidate).find(|path| path.symlink_metadata().is_err()).expect("a free name")
-}
-
-pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -7,6 +7,7 @@ mod keys;
 mod panel;
 mod scenes;
 mod settings;
+mod start;
 mod style;
 mod toolkit;
 
@@ -24,6 +25,7 @@ use super::viewer::Viewer;
 use crate::render::{Drawing, WindowRenderer};
 use console::Console;
 use panel::{Page, Panel};
+pub use start::OverlayStart;
 use style::GAP;
 use toolkit::Toolkit;
 
@@ -31,17 +33,6 @@ const PANEL_WIDTH: f32 = 340.0;
 
 /// Of the window's height.
 const CONSOLE_SHARE: f32 = 0.42;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum OverlayStart {
-    Hidden,
-    Scenes,
-    Settings,
-    Frame,
-    Images,
-    Keys,
-    Console,
-}
 
 pub struct Overlay {
     shows_panel: bool,

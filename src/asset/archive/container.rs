@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bytemuck::{Pod, Zeroable};
 
 use super::table::{Array, Table};
-use crate::asset::import::job::Result;
+use crate::asset::import::cause::{Result, unreadable};
 use crate::asset::import::{files, limits};
 
 const _: () = assert!(cfg!(target_endian = "little"), "archives are little-endian, and are read as they lie");
@@ -141,7 +141,7 @@ impl Reader {
             let _turn = TURN.lock();
             (&self.file).seek(SeekFrom::Start(offset)).and_then(|_| (&self.file).read_exact(bytes))
         };
-        outcome.map_err(files::unreadable)
+        outcome.map_err(unreadable)
     }
 }
 

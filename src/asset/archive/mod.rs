@@ -4,42 +4,24 @@
 //! layout or the order of the asset types: `table` spells out every name and default.
 
 mod container;
+mod contents;
 mod contract;
 mod read;
 mod table;
 mod write;
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::import::job::quoted;
-use super::{AssetError, Environment, ImageData, Model};
+use super::import::cause::quoted;
+use super::{AssetError, Model};
 use container::Reader;
+pub use contents::{Archive, Files, Named};
 pub use table::Main;
 
 pub const EXTENSION: &str = "ashpack";
-
-/// By the names that a scene file gives them. In an archive these are only keys, and never reach the file system.
-pub type Named<T> = BTreeMap<String, Arc<T>>;
-
-/// Files that have been read and decoded.
-#[derive(Debug, Default)]
-pub struct Files {
-    pub models: Named<Model>,
-    pub images: Named<ImageData>,
-    pub environments: Named<Environment>,
-    pub texts: Named<String>,
-}
-
-#[derive(Debug)]
-pub struct Archive {
-    /// It is among the files.
-    pub main: Main,
-    pub files: Files,
-}
 
 impl Archive {
     pub fn of_model(name: &str, model: Model) -> Self {

@@ -11,7 +11,7 @@ use super::container::Reader;
 use super::contract::{self, find};
 use super::table::{self, Alpha, Array, Main, Sampler, Table, Texels};
 use super::{Archive, Files, Named};
-use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::import::cause::{Place, Result, quoted};
 use crate::asset::import::limits;
 use crate::asset::{
     AlphaMode, Channel, Clip, Environment, ImageData, Light, Map, Material, Mesh, Model, MorphTarget, Node, Pixels,

@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::contract::within;
+use super::contract::{AMOUNT, FRACTION, within};
 use crate::asset;
-use crate::asset::import::job::Result;
+use crate::asset::import::cause::Result;
 use crate::asset::import::limits::{self, LARGEST_FACTOR};
 
 #[derive(Serialize, Deserialize)]
@@ -260,8 +260,6 @@ macro_rules! factors {
     };
 }
 
-pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
-pub const AMOUNT: RangeInclusive<f32> = 0.0..=LARGEST_FACTOR;
 const SIGNED: RangeInclusive<f32> = -LARGEST_FACTOR..=LARGEST_FACTOR;
 
 factors! {

@@ -8,7 +8,7 @@ use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 use super::container::Writer;
 use super::table::{self, Alpha, Array, Factors, Sampler, Table, Texels};
 use super::{Archive, Files, Named};
-use crate::asset::import::job::Result;
+use crate::asset::import::cause::Result;
 use crate::asset::{AlphaMode, Clip, ImageData, Map, Material, Mesh, Model, Node, Pixels, Sampling, Skin, Texture};
 
 pub fn archive(Archive { main, files }: &Archive) -> Result<Vec<u8>> {

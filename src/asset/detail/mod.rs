@@ -1,6 +1,7 @@
 //! Coarser versions of a mesh, which use its vertices and fewer triangles.
 
 mod layers;
+mod level;
 mod surface;
 
 use bytemuck::cast_slice;
@@ -10,11 +11,11 @@ use rayon::prelude::*;
 
 use super::{Mesh, Topology};
 pub use layers::Placed;
+pub use level::{COARSER_LEVELS, Level};
 use surface::Surface;
 
 /// The shares of a mesh's triangles that its coarser levels aim at.
 const SHARES: [f32; COARSER_LEVELS] = [0.5, 0.33, 0.15];
-pub const COARSER_LEVELS: usize = 3;
 
 /// A level has at most this share of the triangles of the one before it, or it would not pay for its draw.
 const LEAST_GAIN: f32 = 0.75;
@@ -33,13 +34,6 @@ const SLIDE_WEIGHT: f32 = 10.0;
 
 /// In errors. Larger triangles would save little more, and would show in reflections.
 const LONGEST_EDGE: f32 = 8.0;
-
-pub struct Level {
-    pub indices: Vec<u32>,
-    /// How far it strays, or the size of the patch of another layer that it would let through, in the mesh's units.
-    /// It grows from level to level.
-    pub error: f32,
-}
 
 /// Each mesh's coarser levels. Small meshes are served first, since they are the ones that scenes repeat.
 pub fn levels(meshes: &[&Mesh], arrangements: &[Vec<Placed>]) -> Vec<Vec<Level>> {

@@ -4,8 +4,8 @@ use basisu::{DecodeFlags, SourceFormat, TargetFormat, Transcoder};
 use glam::UVec2;
 use ktx2::{Header, LevelIndex};
 
-use super::decoding::reserve_pixels;
-use super::job::{Job, Result};
+use super::cause::Result;
+use super::job::{Job, reserve_pixels};
 use crate::asset::{ImageData, Pixels};
 
 /// Of a block of 4 by 4 texels, in BC7 and UASTC alike.

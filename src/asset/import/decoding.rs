@@ -2,12 +2,13 @@
 
 use std::io::Cursor;
 
-use glam::{UVec2, Vec3};
+use glam::Vec3;
 use image::codecs::hdr::HdrDecoder;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
-use super::job::{Job, Result};
-use super::{basis, limits, openexr};
+use super::cause::Result;
+use super::job::{Job, reserve_pixels};
+use super::{basis, openexr};
 use crate::asset::checked::linear_to_srgb;
 use crate::asset::{ImageData, Map, Pixels};
 
@@ -86,12 +87,4 @@ pub fn from_rgba(name: &str, image: RgbaImage) -> ImageData {
 fn decode_within_limits(job: &Job, decoder: impl ImageDecoder, pixel_bytes: usize) -> Result<DynamicImage> {
     reserve_pixels(job, decoder.dimensions().into(), pixel_bytes)?;
     DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())
-}
-
-pub fn reserve_pixels(job: &Job, size: UVec2, pixel_bytes: usize) -> Result<()> {
-    if size.min_element() == 0 {
-        return Err(format!("the size `{}x{}` holds no pixels", size.x, size.y));
-    }
-    limits::IMAGE_SIDE.check(size.max_element() as usize)?;
-    job.reserve(size.element_product() as usize * pixel_bytes)
 }

@@ -1,7 +1,8 @@
 //! Decodes panoramas.
 
+use super::cause::Result;
 use super::decoding::{decode_any, is_linear};
-use super::job::{Job, Result};
+use super::job::Job;
 use super::limits::LARGEST_FACTOR;
 use crate::asset::Environment;
 use crate::asset::checked::srgb_to_linear;

@@ -1,11 +1,11 @@
 //! Reads a model's files.
 
-use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use super::job::{Job, Result};
+use super::cause::{Result, unreadable};
+use super::job::Job;
 use super::limits;
 use crate::watch::Watch;
 
@@ -27,10 +27,6 @@ pub fn open(path: &Path) -> Result<(File, u64)> {
         return Err("is not a regular file".into());
     }
     Ok((File::open(path).map_err(unreadable)?, metadata.len()))
-}
-
-pub fn unreadable(error: impl Display) -> String {
-    format!("cannot be read: {error}")
 }
 
 pub fn name_of(path: &Path) -> String {

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::unreadable;
-use super::job::{Result, quoted};
+use super::cause::{Result, quoted, unreadable};
 use super::listings::Listings;
 use crate::asset::text;
 use crate::atomic::folder_of;

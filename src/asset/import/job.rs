@@ -1,36 +1,16 @@
 //! What the threads that load one file share: its path, what it may read, its memory allowance and its warnings.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use glam::UVec2;
+
+use super::cause::{Result, quoted};
 use super::finder::{Access, Finder};
 use super::limits;
-use crate::asset::{AssetError, text};
-
-/// The error is a cause, which gains its place in the file on the way up.
-pub type Result<T> = std::result::Result<T, String>;
-
-pub trait Place<T> {
-    /// Puts a place, such as "accessor 3", before the cause.
-    fn at(self, kind: &str, which: impl Display) -> Result<T>;
-}
-
-impl<T, E: Display> Place<T> for std::result::Result<T, E> {
-    fn at(self, kind: &str, which: impl Display) -> Result<T> {
-        self.map_err(|cause| format!("{kind} {which}: {cause}"))
-    }
-}
-
-/// A value from a file as a message shows it: in backticks, on one line, and cut short if it is long.
-pub fn quoted(text: &str) -> String {
-    let text = text::readable(text);
-    let mut letters = text.chars().map(|letter| if letter.is_control() { '?' } else { letter });
-    let start: String = letters.by_ref().take(120).collect();
-    format!("`{start}{}`", if letters.next().is_some() { "..." } else { "" })
-}
+use crate::asset::AssetError;
 
 pub struct Job<'a> {
     pub path: &'a Path,
@@ -98,4 +78,12 @@ impl<'a> Job<'a> {
         limits::DECLARED_BYTES.check(bytes)?;
         self.reserve(bytes)
     }
+}
+
+pub fn reserve_pixels(job: &Job, size: UVec2, pixel_bytes: usize) -> Result<()> {
+    if size.min_element() == 0 {
+        return Err(format!("the size `{}x{}` holds no pixels", size.x, size.y));
+    }
+    limits::IMAGE_SIDE.check(size.max_element() as usize)?;
+    job.reserve(size.element_product() as usize * pixel_bytes)
 }

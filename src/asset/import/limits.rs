@@ -1,6 +1,6 @@
 //! The most that one file may ask for. `docs/models.md` lists the same figures.
 
-use super::job::Result;
+use super::cause::Result;
 
 pub const FILE_BYTES: Limit = Limit { most: u32::MAX as usize, unit: "bytes in a file" };
 /// Everything that is read and decoded for one model, together.

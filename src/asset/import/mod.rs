@@ -1,6 +1,7 @@
 //! Reads users' files. What comes out meets the contract on the asset types, whatever went in.
 
 pub(super) mod basis;
+pub(super) mod cause;
 pub(super) mod decoding;
 mod distinct;
 mod environment;

@@ -10,8 +10,8 @@ use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel};
 use glam::{IVec2, Mat3, UVec2, Vec2, Vec3};
 use image::{Rgba, Rgba32FImage};
 
-use super::decoding::reserve_pixels;
-use super::job::{Job, Result};
+use super::cause::Result;
+use super::job::{Job, reserve_pixels};
 use super::limits;
 
 /// Red, green, blue and white, as CIE x and y.

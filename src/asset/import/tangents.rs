@@ -4,8 +4,9 @@ use glam::{Mat2, Vec2, Vec3, Vec4};
 use meshopt::TangentOptions;
 use rayon::prelude::*;
 
+use super::cause::Result;
 use super::distinct::Distinct;
-use super::job::{Job, Result};
+use super::job::Job;
 use super::{limits, normals};
 use crate::asset::{Mesh, MorphTarget, Topology};
 

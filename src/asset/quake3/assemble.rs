@@ -14,7 +14,8 @@ use super::script::{self, Definitions};
 use super::shader::{Shader, Source};
 use super::{Batch, Flare, Fog, Map, Surface, Vertex, Viewpoint, Visibility, collision, limits, sprites};
 use crate::asset::Aabb;
-use crate::asset::import::job::{Job, Result, quoted};
+use crate::asset::import::cause::{Result, quoted};
+use crate::asset::import::job::Job;
 
 pub fn assemble(job: &Job, files: &Files, bsp: Bsp) -> Result<Map> {
     let Entities { models, mut starts } = Entities::of(&bsp)?;

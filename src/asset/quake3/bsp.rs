@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::limits;
 use super::lumps::*;
-use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::import::cause::{Place, Result, quoted};
 
 #[derive(Clone, Default)]
 pub struct Bsp {

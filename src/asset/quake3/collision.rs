@@ -10,7 +10,7 @@ use super::entities::Placed;
 use super::limits;
 use super::lumps::{Plane, Side};
 use super::patch::Triangles;
-use crate::asset::import::job::{Place, Result};
+use crate::asset::import::cause::{Place, Result};
 
 /// In map units. Nearer to a plane than this, a corner is on it.
 const ON_PLANE: f64 = 0.01;

@@ -8,7 +8,7 @@ use super::bsp::{self, Bsp};
 use super::lumps::Model;
 use super::tokens::{number, tokens};
 use super::{Viewpoint, limits};
-use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::import::cause::{Place, Result, quoted};
 
 /// Above a player's origin.
 const EYE_HEIGHT: f32 = 26.0;

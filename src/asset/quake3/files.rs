@@ -10,8 +10,9 @@ use std::sync::{Mutex, PoisonError};
 use zip::ZipArchive;
 
 use super::limits;
-use crate::asset::import::files::{name_of, open, unreadable};
-use crate::asset::import::job::{Job, Place, Result, quoted};
+use crate::asset::import::cause::{Place, Result, quoted, unreadable};
+use crate::asset::import::files::{name_of, open};
+use crate::asset::import::job::Job;
 use crate::asset::import::listings::Listings;
 
 pub struct Files {

@@ -12,8 +12,9 @@ use super::files::{Files, without_extension};
 use super::limits;
 use super::lumps::{PAGE_SIDE, Page};
 use super::shader::{Shader, Source};
+use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::decoding::{Content, decode_rgba, from_rgba};
-use crate::asset::import::job::{Job, Result, quoted};
+use crate::asset::import::job::Job;
 use crate::asset::{ImageData, Pixels};
 
 /// Tried in turn, after the name as it is.

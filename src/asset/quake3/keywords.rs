@@ -8,7 +8,7 @@ use super::files::canonical;
 use super::motion::{Deform, Form, TcMod, Wave};
 use super::shader::*;
 use super::tokens::{Token, number};
-use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::import::cause::{Place, Result, quoted};
 
 const MAX_TC_MODS: usize = 4;
 const MAX_FRAMES: usize = 64;

@@ -7,8 +7,9 @@ use super::bsp::Bsp;
 use super::files::{Files, canonical, has_extension};
 use super::{Map, builtin};
 use crate::asset::AssetError;
+use crate::asset::import::cause::{Place, Result, quoted};
 use crate::asset::import::files::name_of;
-use crate::asset::import::job::{Job, Place, Result, quoted};
+use crate::asset::import::job::Job;
 use crate::names::unknown_name;
 
 const NAMES_PER_LINE: usize = 6;

@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 
 use super::limits;
 use super::lumps::{Face, Vertex};
-use crate::asset::import::job::Result;
+use crate::asset::import::cause::Result;
 
 /// In map units: the most that a step strays from its curve, up to the greatest number of steps.
 const TOLERANCE: f32 = 0.5;

@@ -6,7 +6,7 @@ use super::files::{Files, canonical};
 use super::shader::Shader;
 use super::tokens::{Token, tokens};
 use super::{keywords, limits};
-use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::import::cause::{Place, Result, quoted};
 
 /// Every shader that the scripts define, or why it cannot be used.
 pub type Definitions = HashMap<String, Result<Shader>>;

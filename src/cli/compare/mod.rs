@@ -2,20 +2,18 @@
 
 mod flip;
 mod page;
+mod results;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use serde::Serialize;
-
 use super::args::Options;
 use super::bench::{FRAMES, WARMUP};
-use crate::app::output::{Kind, check_folder, picture, print, provenance, to_json, write_json, write_together};
+use crate::app::output::{Kind, check_folder, print, provenance, to_json, write_json, write_together};
 use crate::app::run_for_picture;
 use crate::error::{Error, Result};
-use crate::render::{Pixels, Stats};
 use crate::settings::Assignment;
-use flip::Flip;
+use results::{COLUMNS, Comparison, Outcome, Png};
 
 /// FLIP holds many float images of this size at once.
 const MOST_PIXELS: u32 = 4096 * 4096;
@@ -25,35 +23,6 @@ const LONGEST_STEM: usize = 40;
 
 const PAGE: &str = "index.html";
 const FIGURES: &str = "compare.json";
-
-const COLUMNS: [&str; 7] = ["frame ms", "GPU ms", "CPU ms", "GPU MiB", "mean FLIP", "p95 FLIP", "max FLIP"];
-
-/// What `compare.json` holds.
-#[derive(Serialize)]
-struct Comparison<'a> {
-    version: u32,
-    scene: String,
-    key: &'a str,
-    /// The first is the reference.
-    results: Vec<Outcome<'a>>,
-}
-
-#[derive(Serialize)]
-struct Outcome<'a> {
-    value: &'a str,
-    picture: Png,
-    error_map: Png,
-    flip: Flip,
-    stats: Stats,
-}
-
-#[derive(Serialize)]
-#[serde(transparent)]
-struct Png {
-    name: String,
-    #[serde(skip)]
-    bytes: Vec<u8>,
-}
 
 pub fn run(mut options: Options, file: Option<PathBuf>, values: &[Assignment]) -> Result<()> {
     let folder = options.output.take().ok_or_else(|| Error::usage("`compare` needs --output DIR"))?;
@@ -119,19 +88,6 @@ fn picture_names(index: usize, value: &Assignment) -> [String; 2] {
     let harmless = value.value().chars().take(LONGEST_STEM).map(|it| if it.is_ascii_alphanumeric() { it } else { '_' });
     let stem = String::from_iter(harmless);
     ["png", "flip.png"].map(|ending| format!("{index}-{stem}.{ending}"))
-}
-
-impl Png {
-    fn new(name: String, pixels: &Pixels<[u8; 3]>) -> Result<Self> {
-        Ok(Self { bytes: picture::encode(Path::new(&name), pixels)?, name })
-    }
-}
-
-impl Comparison<'_> {
-    fn conditions(&self) -> String {
-        let Stats { device, driver, size: [width, height], frames, .. } = &self.results[0].stats;
-        format!("{device}, {driver}; {width}x{height}, {frames} frames")
-    }
 }
 
 impl Outcome<'_> {

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::{COLUMNS, Comparison, Outcome, Png};
+use super::results::{COLUMNS, Comparison, Outcome, Png};
 
 pub(super) fn html(comparison: &Comparison) -> String {
     let each = |part: fn(&Outcome) -> String| comparison.results.iter().map(part).collect::<String>();

@@ -3,10 +3,11 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::Cloth;
+use super::Weave;
 use crate::asset::Aabb;
+use crate::sim::BodyKind;
 use crate::sim::bodies::Bodies;
-use crate::sim::{BodyKind, STEP};
+use crate::sim::time::STEP;
 
 /// In metres: how much farther than its velocity says its neighbours may drag a node in a step.
 const MARGIN: f32 = 0.04;
@@ -23,7 +24,18 @@ pub struct Contact {
     drift: Vec3A,
 }
 
-pub fn find(cloth: &Cloth, bodies: &Bodies) -> Vec<Contact> {
+/// A cloth's nodes, as a step begins.
+pub struct Nodes<'a> {
+    pub weave: &'a Weave,
+    /// What the positions are relative to.
+    pub origin: Vec3,
+    pub positions: &'a [Vec3A],
+    pub velocities: &'a [Vec3A],
+    pub thickness: f32,
+    pub substeps: u32,
+}
+
+pub fn find(cloth: &Nodes, bodies: &Bodies) -> Vec<Contact> {
     let travel = |node: usize| cloth.velocities[node].length() * STEP;
     let place = |node: usize| Vec3::from(cloth.positions[node]) + cloth.origin;
     let nodes = 0..cloth.positions.len();

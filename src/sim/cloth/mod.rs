@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec3, Vec3A};
 
+use super::Path;
 use super::bodies::Bodies;
-use super::{Path, STEP};
+use super::time::STEP;
 use crate::asset::{Aabb, Mesh};
 use springs::Springs;
 pub use weave::Weave;
@@ -106,7 +107,15 @@ impl Cloth {
         let substep = STEP / self.substeps as f32;
         self.smooth_velocities();
         let falls: Vec<_> = self.air(time).map(|push| (push - Vec3A::Y * gravity) * substep * substep).collect();
-        let contacts = contacts::find(self, bodies);
+        let nodes = contacts::Nodes {
+            weave: &self.weave,
+            origin: self.origin,
+            positions: &self.positions,
+            velocities: &self.velocities,
+            thickness: self.thickness,
+            substeps: self.substeps,
+        };
+        let contacts = contacts::find(&nodes, bodies);
         let placed = Affine3A::from_translation(-self.origin) * (self.path)(time);
         let goals: Vec<_> =
             self.weave.pins.iter().map(|&pin| placed.transform_point3a(self.weave.at_rest(pin))).collect();

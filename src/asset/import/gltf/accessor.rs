@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use bytemuck::Pod;
 
-use super::Gltf;
 use super::buffers::range;
+use super::opened::Gltf;
 use super::schema::{self, Shape, Whole, find};
-use crate::asset::import::job::{Place, Result};
+use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,11 +2,11 @@
 
 use glam::Vec4;
 
-use super::Gltf;
 use super::hierarchy::Hierarchy;
+use super::opened::Gltf;
 use super::schema::{self, Animation, AnimationSampler, Shape, Whole, find};
 use super::transform::unit_rotation;
-use crate::asset::import::job::{Place, Result, quoted};
+use crate::asset::import::cause::{Place, Result, quoted};
 use crate::asset::text::readable;
 use crate::asset::{Channel, Clip, Interpolation, Node, Property};
 

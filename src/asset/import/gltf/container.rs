@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::json;
 use super::schema::{Document, Preamble};
+use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::files;
-use crate::asset::import::job::{Job, Result, quoted};
+use crate::asset::import::job::Job;
 use crate::asset::text;
 
 const EXTENSIONS: [&str; 19] = [

@@ -2,10 +2,11 @@
 
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder, PointIndex};
 
-use super::Gltf;
 use super::accessor::{Accessor, Component};
+use super::opened::Gltf;
 use super::schema::{self, Whole};
-use crate::asset::import::job::{Job, Result};
+use crate::asset::import::cause::Result;
+use crate::asset::import::job::Job;
 use crate::asset::import::limits;
 
 pub struct DracoMesh(draco_core::Mesh);

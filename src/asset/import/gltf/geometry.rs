@@ -5,9 +5,10 @@ use glam::{Mat2, Vec2, Vec4};
 use super::accessor::Accessor;
 use super::draco::DracoMesh;
 use super::material::Needs;
+use super::opened::Gltf;
 use super::schema::{self, Attributes, Shape, Whole};
-use super::{Gltf, skin, topology};
-use crate::asset::import::job::{Place, Result};
+use super::{skin, topology};
+use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::{flaws, limits, normals, tangents};
 use crate::asset::{Mesh, MorphTarget, UV_SETS, uv_sets};
 

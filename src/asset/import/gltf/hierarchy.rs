@@ -1,8 +1,8 @@
 //! Puts the nodes in an order with parents first, and finds those that are shown.
 
 use super::schema::{Document, Whole, find};
-use super::transform;
-use crate::asset::import::job::{Place, Result};
+use super::transform::{self, Part};
+use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::limits;
 
 pub struct Hierarchy {
@@ -22,14 +22,6 @@ pub struct Entry {
     /// Its mesh and light are not hidden.
     pub visible: bool,
     pub part: Part,
-}
-
-/// A matrix with shear takes two nodes: one that stretches, and under it one that turns and holds the content.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Part {
-    Whole,
-    Stretch,
-    Turn,
 }
 
 impl Hierarchy {

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::opened::Gltf;
 use super::schema::{Image, Whole};
-use super::{Gltf, buffers, material, texture};
-use crate::asset::import::job::{Place, Result, quoted};
+use super::texture::{self, Images};
+use super::{buffers, material};
+use crate::asset::import::cause::{Place, Result, quoted};
 use crate::asset::import::{Content, decoding, files};
 use crate::asset::{ImageData, Map};
-
-/// By texture index. A texture that is left out has no entry.
-pub type Images = HashMap<Whole, Arc<ImageData>>;
 
 /// An image's outcome: an image, nothing if its file is left out, or why it cannot be decoded.
 type Decoded = Result<Option<Arc<ImageData>>>;

@@ -3,7 +3,8 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::asset::import::job::{Job, Result};
+use crate::asset::import::cause::Result;
+use crate::asset::import::job::Job;
 
 const OPTIONAL_REFERENCES: [&str; 6] = ["index", "sampler", "source", "material", "skin", "camera"];
 /// How the names of lists of numbers end that have a default.

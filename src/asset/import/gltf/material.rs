@@ -3,17 +3,14 @@
 use glam::{Mat2, Vec3, Vec4};
 use ordered_float::OrderedFloat;
 
-use super::gloss::{self, Roughnesses};
-use super::images::Images;
+use super::gloss::{self, LARGEST_IOR, Roughnesses};
+use super::opened::Gltf;
 use super::schema::{self, TextureInfo, Whole};
-use super::{Gltf, texture};
-use crate::asset::import::job::Result;
+use super::texture::{self, Images};
+use crate::asset::import::cause::Result;
 use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::text::readable;
 use crate::asset::{AlphaMode, Map, Material, UV_SETS};
-
-/// Stands in for the infinite index of refraction that glTF writes as 0.
-pub const LARGEST_IOR: f32 = 1000.0;
 
 /// What a material asks of a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

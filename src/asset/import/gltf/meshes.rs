@@ -6,11 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::geometry::Recipe;
+use super::images;
 use super::material::{self, Needs};
+use super::opened::Gltf;
 use super::schema::{self, Whole, find};
-use super::{Gltf, images};
+use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::distinct::Distinct;
-use crate::asset::import::job::{Place, Result};
 use crate::asset::import::{flaws, limits};
 use crate::asset::{Material, Mesh, Primitive};
 

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
 use super::schema::{Meshopt, MeshoptFilter, MeshoptMode};
-use crate::asset::import::job::{Job, Result};
+use crate::asset::import::cause::Result;
+use crate::asset::import::job::Job;
 
 /// The densest streams spend 2 bits on 1024 bytes. A larger promise is refused before it is allocated.
 const BEST_RATIO: usize = 4096;

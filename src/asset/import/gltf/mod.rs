@@ -14,6 +14,7 @@ mod material;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod opened;
 mod optics;
 mod schema;
 mod skin;
@@ -21,19 +22,12 @@ mod texture;
 mod topology;
 mod transform;
 
-use super::job::{Job, Result};
+use super::cause::Result;
+use super::job::Job;
 use super::origin;
 use crate::asset::Model;
-use buffers::Buffers;
 use hierarchy::Hierarchy;
-use schema::Document;
-
-/// An opened file: all that the parts of the importer read from.
-struct Gltf<'a> {
-    job: &'a Job<'a>,
-    document: Document,
-    buffers: Buffers,
-}
+use opened::{Buffers, Gltf};
 
 pub fn load(job: &Job) -> Result<Model> {
     let (document, binary_chunk) = container::open(job)?;
@@ -43,7 +37,8 @@ pub fn load(job: &Job) -> Result<Model> {
     let nodes = nodes::read_all(&gltf, &hierarchy, &skins)?;
     let clips = animation::read_all(&gltf, &hierarchy, &nodes)?;
     let mut model = Model { nodes, skins, clips, ..Model::default() };
-    let translations = hierarchy.entries.iter().map(|entry| transform::translation(&gltf.document, entry));
+    let translations =
+        hierarchy.entries.iter().map(|entry| transform::translation(&gltf.document.nodes[entry.source], entry.part));
     origin::recentre(&mut model, &Vec::from_iter(translations));
     Ok(model)
 }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::hierarchy::{Entry, Hierarchy};
 use super::meshes::{self, LoadedMesh};
+use super::opened::Gltf;
 use super::schema::{self, Whole, find, finite};
-use super::{Gltf, optics, transform};
-use crate::asset::import::job::{Place, Result};
+use super::{optics, transform};
+use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::limits;
 use crate::asset::{Node, Skin};
 

@@ -2,9 +2,9 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
-use super::Gltf;
+use super::opened::Gltf;
 use super::schema::{Camera, Projection, Whole, find};
-use crate::asset::import::job::{Result, quoted};
+use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::{Lens, Light, LightKind};
 

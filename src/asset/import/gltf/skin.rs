@@ -2,11 +2,12 @@
 
 use glam::{Affine3A, Mat4, Vec4};
 
-use super::Gltf;
 use super::hierarchy::Hierarchy;
+use super::opened::Gltf;
 use super::schema::{self, Shape};
 use crate::asset::Skin;
-use crate::asset::import::job::{Job, Place, Result};
+use crate::asset::import::cause::{Place, Result};
+use crate::asset::import::job::Job;
 use crate::asset::import::{flaws, limits};
 
 pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy) -> Result<Vec<Skin>> {

@@ -1,11 +1,16 @@
 //! A material's reference to a texture: its image, sampler and UV transform.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use glam::{Affine2, Vec2};
 
-use super::images::Images;
 use super::schema::{Document, Sampler, TextureInfo, Whole, find, finite};
-use crate::asset::import::job::{Place, Result};
-use crate::asset::{Filter, Sampling, Texture, Wrap};
+use crate::asset::import::cause::{Place, Result};
+use crate::asset::{Filter, ImageData, Sampling, Texture, Wrap};
+
+/// By texture index. A texture that is left out has no entry.
+pub type Images = HashMap<Whole, Arc<ImageData>>;
 
 /// A compressed image comes before its fallback. A texture may have none, if an unknown extension supplies it.
 pub fn images_of(document: &Document, info: &TextureInfo) -> Result<Vec<Whole>> {

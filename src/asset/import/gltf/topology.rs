@@ -1,7 +1,7 @@
 //! Turns glTF's seven primitive modes into plain lists.
 
 use crate::asset::Topology;
-use crate::asset::import::job::Result;
+use crate::asset::import::cause::Result;
 
 pub const TRIANGLES: usize = 4;
 

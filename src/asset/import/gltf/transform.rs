@@ -4,11 +4,18 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{Affine3A, DMat3, DMat4, DQuat, DVec3, Quat, Vec3, Vec4};
 
-use super::Gltf;
-use super::hierarchy::{Entry, Part};
+use super::opened::Gltf;
 use super::schema::{self, Shape, finite};
 use crate::asset::Transform;
-use crate::asset::import::job::{Place, Result};
+use crate::asset::import::cause::{Place, Result};
+
+/// A matrix with shear takes two nodes: one that stretches, and under it one that turns and holds the content.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Whole,
+    Stretch,
+    Turn,
+}
 
 const INSTANCE_ATTRIBUTES: [(&str, Shape); 3] =
     [("TRANSLATION", Shape::Vec3), ("ROTATION", Shape::Vec4), ("SCALE", Shape::Vec3)];
@@ -39,10 +46,9 @@ pub fn of_node(node: &schema::Node, part: Part) -> Result<Transform> {
 }
 
 /// With all the digits that the file has.
-pub fn translation(document: &schema::Document, entry: &Entry) -> DVec3 {
-    let node = &document.nodes[entry.source];
+pub fn translation(node: &schema::Node, part: Part) -> DVec3 {
     let own = matrix_of(node).map_or(node.translation.unwrap_or_default().into(), |matrix| matrix.w_axis.truncate());
-    if entry.part == Part::Turn { DVec3::ZERO } else { own }
+    if part == Part::Turn { DVec3::ZERO } else { own }
 }
 
 /// glTF does not allow shear, but converters write it.

@@ -7,7 +7,8 @@ use glam::{DVec3, UVec2};
 use image::{Pixel, Rgba, RgbaImage};
 use ordered_float::OrderedFloat;
 
-use crate::asset::import::job::{Job, quoted};
+use crate::asset::import::cause::quoted;
+use crate::asset::import::job::Job;
 use crate::asset::import::{Content, decoding, files};
 use crate::asset::{AlphaMode, ImageData};
 

@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::images::{Made, Recipe, Source};
 use super::mtl::{Definition, Library, MapFile, Placement};
+use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::distinct::Distinct;
-use crate::asset::import::job::{Job, Result, quoted};
+use crate::asset::import::job::Job;
 use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::{AlphaMode, Map, Material, Texture, Wrap};
 

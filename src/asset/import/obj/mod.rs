@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::job::{Job, Result};
+use super::cause::Result;
+use super::job::Job;
 use super::{files, flaws, normals, tangents};
 use crate::asset::{Map, Model, Node, Primitive, text};
 use geometry::Geometry;

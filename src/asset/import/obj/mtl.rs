@@ -7,9 +7,10 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::images::Reading;
 use super::statement::{first_word, number, numbers, statements};
+use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::distinct::Distinct;
 use crate::asset::import::files;
-use crate::asset::import::job::{Job, Result, quoted};
+use crate::asset::import::job::Job;
 use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::text;
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::asset::import::job::Result;
+use crate::asset::import::cause::Result;
 use crate::asset::import::limits;
 
 /// Returns at least one triangle, as indices into `outline`, which has at least three corners.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::asset::import::job::{Result, quoted};
+use crate::asset::import::cause::{Result, quoted};
 use crate::asset::text::stray_byte;
 
 /// A line, joined with those that continue it.

@@ -1,0 +1,12 @@
+//! What the overlay shows when the window opens.
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum OverlayStart {
+    Hidden,
+    Scenes,
+    Settings,
+    Frame,
+    Images,
+    Keys,
+    Console,
+}
