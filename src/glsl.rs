@@ -6,8 +6,6 @@ use std::sync::{Arc, LazyLock};
 use shader_compiler::{Library, Textures};
 pub use shader_compiler::{Seam, Snippet};
 
-use crate::watch::Watch;
-
 include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 static EMBEDDED: LazyLock<Library> =
@@ -83,7 +81,6 @@ impl Variants {
     /// The same snippets, with the folder's GLSL as it is now.
     pub fn reading(&self, folder: &Path) -> Result<Self, String> {
         let library = Library::read(folder).map_err(|error| error.to_string())?;
-        library.paths().for_each(|path| Watch::note(&path));
         let folder = Some(library.with(GENERATED.iter().copied()));
         Ok(Self { snippets: self.snippets.clone(), folder, is_being_edited: self.folder.is_some(), ..*self })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 /// Asking again by name, unlike a notification, survives an editor that replaces the file or its folder.
@@ -11,14 +11,27 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// `None` for a missing file.
 type Stamp = Option<(SystemTime, u64)>;
 
-/// Loaders read on many threads.
-static RECORDING: Mutex<Option<BTreeMap<PathBuf, Stamp>>> = Mutex::new(None);
+/// The files that a run has read. Clones share them, since loaders read on many threads.
+#[derive(Clone, Debug, Default)]
+pub struct FilesRead {
+    /// With links resolved.
+    all: Arc<Mutex<BTreeSet<PathBuf>>>,
+    /// Those of one watched load, as it named them and as they were before it read them.
+    recording: Option<Arc<Mutex<BTreeMap<PathBuf, Stamp>>>>,
+}
 
-/// All that this run has read, with links resolved.
-static READ: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+impl FilesRead {
+    /// Every loader calls this before it reads a file.
+    pub fn note(&self, path: &Path) {
+        lock(&self.all).extend(path.canonicalize());
+        if let Some(files) = &self.recording {
+            lock(files).entry(path.into()).or_insert_with(|| stamp(path));
+        }
+    }
 
-pub fn has_read(path: &Path) -> bool {
-    path.canonicalize().is_ok_and(|path| READ.lock().unwrap_or_else(PoisonError::into_inner).contains(&path))
+    pub fn contains(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| lock(&self.all).contains(&path))
+    }
 }
 
 pub struct Watch {
@@ -28,19 +41,12 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Watches the files that `load` reads or fails to read.
-    pub fn record<T>(load: impl FnOnce() -> T) -> (T, Self) {
-        *recording() = Some(BTreeMap::new());
-        let loaded = load();
-        (loaded, Self { files: recording().take().unwrap_or_default(), is_stale: false, polled: Instant::now() })
-    }
-
-    /// Every loader calls this before it reads a file.
-    pub fn note(path: &Path) {
-        READ.lock().unwrap_or_else(PoisonError::into_inner).extend(path.canonicalize());
-        if let Some(files) = recording().as_mut() {
-            files.entry(path.into()).or_insert_with(|| stamp(path));
-        }
+    /// Watches the files that `load` reads or fails to read. They are added to `run` as well.
+    pub fn record<T>(run: &FilesRead, load: impl FnOnce(&FilesRead) -> T) -> (T, Self) {
+        let recording = Arc::default();
+        let loaded = load(&FilesRead { all: run.all.clone(), recording: Some(Arc::clone(&recording)) });
+        let files = std::mem::take(&mut *lock(&recording));
+        (loaded, Self { files, is_stale: false, polled: Instant::now() })
     }
 
     /// A load that fails may not get as far as the file whose repair will end the failure.
@@ -62,11 +68,31 @@ impl Watch {
     }
 }
 
-fn recording() -> MutexGuard<'static, Option<BTreeMap<PathBuf, Stamp>>> {
-    RECORDING.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn stamp(path: &Path) -> Stamp {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_watch_holds_one_loads_files_and_the_run_holds_all() {
+        let (run, files) = (FilesRead::default(), [(); 3].map(|()| tempfile::NamedTempFile::new().unwrap()));
+        let [before, during, after] = files.each_ref().map(|file| file.path());
+        run.note(before);
+        let (kept, watch) = Watch::record(&run, |read| {
+            read.note(during);
+            read.clone()
+        });
+        kept.note(after);
+        assert_eq!(Vec::from_iter(watch.files.keys()), [during]);
+        assert!([before, during, after].iter().all(|path| run.contains(path)));
+        assert!(!FilesRead::default().contains(during));
+    }
 }

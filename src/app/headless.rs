@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::output::Sequence;
+use super::reload::read_shaders;
 use super::{Job, captured, check_validation, hints, output};
 use crate::atomic::folder_of;
 use crate::error::{Error, Result};
@@ -62,7 +63,7 @@ fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Rend
     let mut capture = job.reports.connect_capture()?;
     let mut renderer = Renderer::new(&job.renderer)?;
     renderer.started_at(job.started);
-    job.shaders.iter().try_for_each(|folder| renderer.read_shaders(folder))?;
+    job.shaders.iter().try_for_each(|folder| read_shaders(&mut renderer, folder, &job.scene.files_read))?;
     for _ in 0..job.warmup {
         renderer.render(&mut scene, clock.time_of(0), job.size)?;
         renderer.reset_timings()?;
@@ -81,15 +82,15 @@ fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Rend
         }
         let numbered = |path: &Path| Some(Sequence::of(path)?.path(first_number + u64::from(frame)));
         if let Some(path) = job.output.as_ref().and_then(|it| numbered(it).or(is_last.then(|| it.clone()))) {
-            output::write_frame(job.guard, &path, &mut renderer)?;
+            output::write_frame(&job.guard, &path, &mut renderer)?;
             if is_last && !output::has_extension(&path, "exr") {
                 hints::about_blank_picture(&scene, &renderer.picture()?);
             }
         }
-        job.reports.write_dumps(job.guard, &mut renderer, numbered)?;
+        job.reports.write_dumps(&job.guard, &mut renderer, numbered)?;
         progress.advance();
     }
-    let (stats, validation_errors) = (job.reports.write(job.guard, &mut renderer)?, renderer.validation_errors());
+    let (stats, validation_errors) = (job.reports.write(&job.guard, &mut renderer)?, renderer.validation_errors());
     drop(renderer);
     check_validation(&validation_errors).map(|()| stats)
 }

@@ -21,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::render::{Capture, Renderer, RendererOptions, Stats};
 use crate::scene::{Scene, Viewpoint};
 use crate::settings::Assignment;
+use crate::watch::FilesRead;
 pub use headless::{run_for_picture, run_headless};
 use output::{Guard, Kind, Sequence};
 pub use overlay::OverlayStart;
@@ -104,13 +105,19 @@ pub struct SceneRequest {
     pub plain: bool,
     pub settings: Vec<Assignment>,
     pub camera: Option<Viewpoint>,
+    /// The same that the run's guard looks at.
+    pub files_read: FilesRead,
 }
 
 impl SceneRequest {
     fn load(&self) -> Result<Scene> {
+        self.load_noting(&self.files_read)
+    }
+
+    fn load_noting(&self, files_read: &FilesRead) -> Result<Scene> {
         let mut scene = match (&self.file, &self.map) {
-            (Some(path), Some(map)) => Scene::open_map(path, Some(map))?,
-            _ => Scene::load(self.builtin.as_deref(), self.file.as_deref(), self.root.as_deref())?,
+            (Some(path), Some(map)) => Scene::load_map(path, Some(map), files_read)?,
+            _ => Scene::load(self.builtin.as_deref(), self.file.as_deref(), self.root.as_deref(), files_read)?,
         };
         self.override_settings(&mut scene);
         scene.look_from(self.camera);
@@ -158,7 +165,7 @@ impl Reports {
     /// Those that `place` gives a path for.
     fn write_dumps(
         &self,
-        guard: Guard,
+        guard: &Guard,
         renderer: &mut Renderer,
         place: impl Fn(&Path) -> Option<PathBuf>,
     ) -> Result<()> {
@@ -172,7 +179,7 @@ impl Reports {
         Ok(())
     }
 
-    fn write(&self, guard: Guard, renderer: &mut Renderer) -> Result<Stats> {
+    fn write(&self, guard: &Guard, renderer: &mut Renderer) -> Result<Stats> {
         let stats = renderer.stats()?;
         if self.list_resources {
             let lines =

@@ -64,7 +64,7 @@ impl Viewer {
             wants_to_close: false,
             commands: VecDeque::new(),
             request: job.scene.clone(),
-            guard: job.guard,
+            guard: job.guard.clone(),
             files,
             fallback: None,
             fallback_settings: None,

@@ -56,8 +56,12 @@ impl App {
         let window = Rc::new(event_loop.create_window(attributes).map_err(Error::failure)?);
         let mut renderer = WindowRenderer::new(&self.job.renderer, window.clone())?;
         renderer.renderer.started_at(self.job.started);
-        self.shaders =
-            self.job.shaders.clone().map(|path| ShaderFolder::open(path, &mut renderer.renderer)).transpose()?;
+        self.shaders = self
+            .job
+            .shaders
+            .clone()
+            .map(|path| ShaderFolder::open(path, &self.job.scene.files_read, &mut renderer.renderer))
+            .transpose()?;
         window.request_redraw();
         self.display = Some((renderer, window));
         Ok(())
@@ -104,7 +108,7 @@ impl App {
     fn close(&mut self) -> Result<()> {
         let Some((mut renderer, _)) = self.display.take() else { return Ok(()) };
         if self.frames > 0 {
-            self.job.reports.write(self.job.guard, &mut renderer.renderer)?;
+            self.job.reports.write(&self.job.guard, &mut renderer.renderer)?;
         }
         let validation_errors = renderer.renderer.validation_errors();
         drop(renderer);

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::render::RendererOptions;
 use crate::scene::{LAST_SECOND, Viewpoint, holds_maps, is_scene_file};
 use crate::settings::Assignment;
+use crate::watch::FilesRead;
 
 type Parsed<T> = std::result::Result<T, String>;
 
@@ -154,11 +155,13 @@ pub struct Options {
     /// Also log the loader's messages and performance hints
     #[arg(long, global = true)]
     pub verbose: bool,
+    #[arg(skip)]
+    pub files_read: FilesRead,
 }
 
 impl Options {
     pub fn guard(&self) -> Guard {
-        Guard { force: self.force }
+        Guard { force: self.force, files_read: self.files_read.clone() }
     }
 
     pub fn job(&self, file: Option<PathBuf>, started: Instant) -> Result<Job> {
@@ -183,6 +186,7 @@ impl Options {
                 plain: self.plain,
                 settings: self.set.clone(),
                 camera: self.camera,
+                files_read: self.files_read.clone(),
             },
             renderer: RendererOptions { device: self.device.clone(), validate: self.validate },
             shaders: self.shaders.clone(),

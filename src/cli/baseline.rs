@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::render::Stats;
+use crate::watch::FilesRead;
 
 /// The statistics that are compared, as they were written.
 #[derive(Deserialize)]
@@ -70,9 +71,9 @@ impl Change {
 
 impl Baseline {
     /// The statistics of one scene, or a list of them.
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, files_read: &FilesRead) -> Result<Self> {
         let refusal = |cause: String| Error::in_file(path, format!("{cause}; give what `bench --json` printed"));
-        crate::watch::Watch::note(path);
+        files_read.note(path);
         let file = File::open(path).map_err(|error| Error::in_file(path, error))?;
         let runs = match serde_json::from_reader(BufReader::new(file)).map_err(|error| refusal(error.to_string()))? {
             Value::Array(runs) => runs,

@@ -25,7 +25,8 @@ struct Report<'a> {
 }
 
 pub fn run(options: &Options, file: Option<PathBuf>, all: bool, old: Option<&Path>, started: Instant) -> Result<()> {
-    let (mut job, baseline) = (options.job(file, started)?, old.map(Baseline::read).transpose()?);
+    let mut job = options.job(file, started)?;
+    let baseline = old.map(|path| Baseline::read(path, &options.files_read)).transpose()?;
     (job.frames, job.warmup) = (options.frames.or(Some(FRAMES)), options.warmup.unwrap_or(WARMUP));
     let results = if all { run_all(job)? } else { vec![run_headless(&job)?] };
     let changes: Vec<_> = baseline.iter().flat_map(|old| results.iter().map(|stats| old.change_to(stats))).collect();
@@ -47,7 +48,7 @@ fn run_all(mut job: Job) -> Result<Vec<Stats>> {
         (job.scene.builtin, job.started) = (Some(scene.name.into()), Instant::now());
         results.push(run_headless(&job)?);
     }
-    stats_path.iter().try_for_each(|path| write_json(job.guard, path, &results)).map(|()| results)
+    stats_path.iter().try_for_each(|path| write_json(&job.guard, path, &results)).map(|()| results)
 }
 
 fn table(results: &[Stats]) -> String {

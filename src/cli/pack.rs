@@ -16,5 +16,5 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
     }
     super::mistakes::check(Some(file), None)?;
     options.guard().check(target, Kind::Archive)?;
-    options.guard().write(target, Kind::Archive, &scene::pack(file, options.root.as_deref())?)
+    options.guard().write(target, Kind::Archive, &scene::pack(file, options.root.as_deref(), &options.files_read)?)
 }

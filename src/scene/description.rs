@@ -11,6 +11,7 @@ use super::parts::{Action, Assets, Body, Effect, Offsets, Prefab};
 use crate::asset::{Aabb, AssetError, Environment, load_environment};
 use crate::settings::{Assignment, EnvironmentSource, Settings};
 use crate::sim::Gait;
+use crate::watch::FilesRead;
 
 /// What a description was made from, besides its path.
 pub enum Origin {
@@ -54,8 +55,8 @@ pub struct SceneDescription {
 }
 
 impl SceneDescription {
-    pub fn environment(&self, path: &Path) -> Result<Arc<Environment>, AssetError> {
-        let load = || load_environment(&file::spelling::on_disk(path.into())).map(Arc::new);
+    pub fn environment(&self, path: &Path, files_read: &FilesRead) -> Result<Arc<Environment>, AssetError> {
+        let load = || load_environment(&file::spelling::on_disk(path.into()), files_read).map(Arc::new);
         self.packed_environments.get(path).cloned().map_or_else(load, Ok)
     }
 

@@ -25,7 +25,7 @@ use crate::asset::{Access, Environment, load_model, load_text};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
-use crate::watch::Watch;
+use crate::watch::FilesRead;
 use description::SceneDescription;
 use file::Source;
 pub use file::{Baking, Deformer, Emitter, Haze, LAST_SECOND, Water, emitter, is_scene_file};
@@ -56,46 +56,57 @@ pub struct Scene {
     frozen_view: Option<(Camera, f32)>,
     /// The user has taken selecting and dragging over from the timeline.
     is_handpicked: bool,
+    /// An environment may be read at any time, and is noted here too.
+    files_read: FilesRead,
 }
 
 impl Scene {
     /// One of the scenes that `ashlight --list` names.
     pub fn builtin(name: &str) -> Result<Self> {
-        Self::load(Some(name), None, None)
+        Self::load(Some(name), None, None, &FilesRead::default())
     }
 
     /// A scene file, a lone Quake 3 map, or a model, which gets a sky, a ground, and a sun unless it has lights.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load(None, Some(path.as_ref()), None)
+        Self::load(None, Some(path.as_ref()), None, &FilesRead::default())
     }
 
     /// As `open`, where a model reads only under its own folder. Here it may also read under `root`.
     pub fn open_under(path: impl AsRef<Path>, root: impl AsRef<Path>) -> Result<Self> {
-        Self::load(None, Some(path.as_ref()), Some(root.as_ref()))
+        Self::load(None, Some(path.as_ref()), Some(root.as_ref()), &FilesRead::default())
     }
 
     /// A Quake 3 map from a folder of `.pk3` archives, one archive, or a `.bsp` file. Among several it needs a `name`.
     pub fn open_map(path: impl AsRef<Path>, name: Option<&str>) -> Result<Self> {
-        let path = path.as_ref();
-        let map = quake3::open(path, name).map_err(|error| match error {
+        Self::load_map(path.as_ref(), name, &FilesRead::default())
+    }
+
+    pub(crate) fn load_map(path: &Path, name: Option<&str>, files_read: &FilesRead) -> Result<Self> {
+        let map = quake3::open(path, name, files_read).map_err(|error| match error {
             OpenError::Choice(error) => Error::usage(error),
             OpenError::Content(error) => error.into(),
         })?;
         let description = SceneDescription::from_map(path, name, map);
         let name = name.map_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
-        Self::of(name.into_owned(), description)
+        Self::of(name.into_owned(), description, files_read)
     }
 
     /// With both, the file is the built-in scene's subject.
-    pub(crate) fn load(builtin: Option<&str>, file: Option<&Path>, root: Option<&Path>) -> Result<Self> {
-        let access = Access { root: root.map(Into::into), is_strict: false };
+    pub(crate) fn load(
+        builtin: Option<&str>,
+        file: Option<&Path>,
+        root: Option<&Path>,
+        files_read: &FilesRead,
+    ) -> Result<Self> {
+        let access = Access { root: root.map(Into::into), is_strict: false, files_read: files_read.clone() };
         let (name, description) = match (builtin, file) {
-            (None, Some(path)) if holds_maps(path) => return Self::open_map(path, None),
+            (None, Some(path)) if holds_maps(path) => return Self::load_map(path, None, files_read),
             (None, Some(path)) => {
                 let description = if is_archive(path) {
-                    SceneDescription::from_archive(path)?
+                    SceneDescription::from_archive(path, files_read)?
                 } else if is_scene_file(path) {
-                    SceneDescription::from_source(&Source::new(path, &load_text(path)?).with_access(&access), None)?
+                    let source = Source::new(path, &load_text(path, files_read)?).with_access(&access);
+                    SceneDescription::from_source(&source, None)?
                 } else {
                     SceneDescription::from_model(path, Arc::new(load_model(path, &access)?))?
                 };
@@ -106,12 +117,12 @@ impl Scene {
                 (builtin.name.into(), SceneDescription::from_source(&builtin.source().with_access(&access), subject)?)
             }
         };
-        Self::of(name, description)
+        Self::of(name, description, files_read)
     }
 
-    fn of(name: String, description: SceneDescription) -> Result<Self> {
+    fn of(name: String, description: SceneDescription, files_read: &FilesRead) -> Result<Self> {
         // An action may load one long after the run has checked its outputs.
-        description.environment_names().iter().for_each(|name| Watch::note(&description.folder.join(name)));
+        description.environment_names().iter().for_each(|name| files_read.note(&description.folder.join(name)));
         let (world, director) = (World::new(&description)?, Director::new(&description));
         let (overrides, settings) = Default::default();
         Ok(Self {
@@ -126,6 +137,7 @@ impl Scene {
             camera: None,
             frozen_view: None,
             is_handpicked: false,
+            files_read: files_read.clone(),
         })
     }
 
@@ -268,7 +280,7 @@ impl Scene {
         match &settings.environment {
             EnvironmentSource::File(path) if self.environment.as_ref().is_some_and(|(loaded, _)| loaded == path) => {}
             EnvironmentSource::File(path) => {
-                self.environment = Some((path.clone(), self.description.environment(path)?))
+                self.environment = Some((path.clone(), self.description.environment(path, &self.files_read)?))
             }
             _ => self.environment = None,
         }

@@ -41,7 +41,7 @@ pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
 }
 
 /// The last frame: linear light for `.exr`, otherwise the finished picture.
-pub fn write_frame(guard: Guard, path: &Path, renderer: &mut Renderer) -> Result<()> {
+pub fn write_frame(guard: &Guard, path: &Path, renderer: &mut Renderer) -> Result<()> {
     let bytes = match has_extension(path, "exr") {
         true => picture::encode_floats(path, &renderer.radiance()?),
         false => picture::encode(path, &renderer.picture()?),
@@ -69,7 +69,7 @@ pub fn write_together(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> 
 }
 
 /// `-` is standard output.
-pub fn write_json(guard: Guard, path: &Path, value: &impl Serialize) -> Result<()> {
+pub fn write_json(guard: &Guard, path: &Path, value: &impl Serialize) -> Result<()> {
     if path == "-" { print(&to_json(value)) } else { guard.write(path, Kind::Figures, to_json(value).as_bytes()) }
 }
 

@@ -40,7 +40,7 @@ impl Viewer {
 
     pub(super) fn screenshot(&mut self, path: Option<PathBuf>, renderer: &mut Renderer) -> Result<()> {
         let path = self.target(path, &output::PICTURES, output::Kind::Sealed)?;
-        output::write_frame(self.guard, &path, renderer)?;
+        output::write_frame(&self.guard, &path, renderer)?;
         self.announce(&path)
     }
 
@@ -90,7 +90,7 @@ impl Viewer {
         let place = output::resolved(path).into_os_string();
         let record = |bytes: &[u8]| [self.scene.name().as_bytes(), place.as_encoded_bytes(), bytes].concat();
         let is_earlier_save = std::fs::read(path).is_ok_and(|bytes| provenance::is_listed(&record(&bytes)));
-        let guard = output::Guard { force: self.guard.force || is_earlier_save };
+        let guard = output::Guard { force: self.guard.force || is_earlier_save, ..self.guard.clone() };
         match self.scene.is_unchanged_in(path) {
             Some(true) => {}
             Some(false) => guard.check_owner(path, output::Kind::Exported)?,

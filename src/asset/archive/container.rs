@@ -10,6 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use super::table::{Array, Table};
 use crate::asset::import::cause::{Result, unreadable};
 use crate::asset::import::{files, limits};
+use crate::watch::FilesRead;
 
 const _: () = assert!(cfg!(target_endian = "little"), "archives are little-endian, and are read as they lie");
 
@@ -81,8 +82,8 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn open(path: &Path) -> Result<(Self, Table)> {
-        let (file, file_bytes) = files::open(path)?;
+    pub fn open(path: &Path, files_read: &FilesRead) -> Result<(Self, Table)> {
+        let (file, file_bytes) = files::open(path, files_read)?;
         let reader = Self { file, data_start: 0, data_bytes: 0, bytes_read: AtomicU64::new(0) };
         let mut header = Header::zeroed();
         let present = file_bytes.min(HEADER_BYTES as u64) as usize;

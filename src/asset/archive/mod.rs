@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use super::import::cause::quoted;
 use super::{AssetError, Model};
+use crate::watch::FilesRead;
 use container::Reader;
 pub use contents::{Archive, Files, Named};
 pub use table::Main;
@@ -30,8 +31,8 @@ impl Archive {
     }
 
     /// Reads and checks all of it. What comes out meets the contract on the asset types.
-    pub fn open(path: &Path) -> Result<Self, AssetError> {
-        let opened = Reader::open(path).and_then(|(reader, table)| read::archive(&reader, &table));
+    pub fn open(path: &Path, files_read: &FilesRead) -> Result<Self, AssetError> {
+        let opened = Reader::open(path, files_read).and_then(|(reader, table)| read::archive(&reader, &table));
         opened.map_err(|cause| AssetError::new(path, cause))
     }
 
@@ -54,7 +55,8 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// Reads only the table. A broken archive holds no scene.
 pub fn holds_scene(path: &Path) -> bool {
-    is_archive(path) && Reader::open(path).is_ok_and(|(_, table)| matches!(table.main, Main::Scene(_)))
+    is_archive(path)
+        && Reader::open(path, &FilesRead::default()).is_ok_and(|(_, table)| matches!(table.main, Main::Scene(_)))
 }
 
 pub fn has_signature(path: &Path) -> bool {

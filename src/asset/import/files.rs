@@ -7,10 +7,10 @@ use std::path::Path;
 use super::cause::{Result, unreadable};
 use super::job::Job;
 use super::limits;
-use crate::watch::Watch;
+use crate::watch::FilesRead;
 
 pub fn read(job: &Job, path: &Path) -> Result<Vec<u8>> {
-    let (file, length) = open(path)?;
+    let (file, length) = open(path, &job.files_read)?;
     limits::FILE_BYTES.check(length as usize)?;
     job.reserve(length as usize)?;
     let mut bytes = Vec::with_capacity(length as usize);
@@ -19,8 +19,8 @@ pub fn read(job: &Job, path: &Path) -> Result<Vec<u8>> {
 }
 
 /// With its length.
-pub fn open(path: &Path) -> Result<(File, u64)> {
-    Watch::note(path);
+pub fn open(path: &Path, files_read: &FilesRead) -> Result<(File, u64)> {
+    files_read.note(path);
     // Opening a pipe would wait for ever, and a device may have no end.
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {

@@ -6,13 +6,15 @@ use super::cause::{Result, quoted, unreadable};
 use super::listings::Listings;
 use crate::asset::text;
 use crate::atomic::folder_of;
+use crate::watch::FilesRead;
 
-/// What a file may read besides its own folder.
+/// What a file may read besides its own folder, and where its reads are noted.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     pub root: Option<PathBuf>,
     /// A texture or material library that lies outside is an error. Otherwise it is left out, with a warning.
     pub is_strict: bool,
+    pub files_read: FilesRead,
 }
 
 pub struct Finder {

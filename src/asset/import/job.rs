@@ -11,9 +11,11 @@ use super::cause::{Result, quoted};
 use super::finder::{Access, Finder};
 use super::limits;
 use crate::asset::AssetError;
+use crate::watch::FilesRead;
 
 pub struct Job<'a> {
     pub path: &'a Path,
+    pub files_read: FilesRead,
     finder: Finder,
     is_strict: bool,
     reserved_bytes: AtomicUsize,
@@ -21,8 +23,12 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn run<T>(path: &'a Path, load: impl FnOnce(&Self) -> Result<T>) -> std::result::Result<T, AssetError> {
-        Self::run_with(path, &Access::default(), load)
+    pub fn run<T>(
+        path: &'a Path,
+        files_read: &FilesRead,
+        load: impl FnOnce(&Self) -> Result<T>,
+    ) -> std::result::Result<T, AssetError> {
+        Self::run_with(path, &Access { files_read: files_read.clone(), ..Access::default() }, load)
     }
 
     /// Warnings are logged at the end, so that each comes once and their order does not depend on threads.
@@ -32,7 +38,14 @@ impl<'a> Job<'a> {
         load: impl FnOnce(&Self) -> Result<T>,
     ) -> std::result::Result<T, AssetError> {
         let (finder, is_strict) = (Finder::beside(path, access), access.is_strict);
-        let job = Self { path, finder, is_strict, reserved_bytes: AtomicUsize::new(0), warnings: Mutex::default() };
+        let job = Self {
+            path,
+            files_read: access.files_read.clone(),
+            finder,
+            is_strict,
+            reserved_bytes: AtomicUsize::new(0),
+            warnings: Mutex::default(),
+        };
         let loaded = load(&job).map_err(|cause| AssetError::new(path, cause))?;
         for warning in job.warnings.into_inner().unwrap_or_else(PoisonError::into_inner) {
             tracing::warn!("{}: {warning}", path.display());

@@ -24,6 +24,7 @@ use std::path::Path;
 
 use super::archive::{Archive, is_archive};
 use super::{AssetError, Environment, ImageData, Model};
+use crate::watch::FilesRead;
 pub use decoding::Content;
 pub use finder::{Access, Finder};
 use job::Job;
@@ -31,7 +32,7 @@ use job::Job;
 /// Loads a `.gltf`, `.glb`, `.vrm` or `.obj` file, with the files that it names, or an archive of one.
 pub fn load_model(path: &Path, access: &Access) -> Result<Model, AssetError> {
     if is_archive(path) {
-        return Archive::open(path)?.into_model().map_err(|cause| AssetError::new(path, cause));
+        return Archive::open(path, &access.files_read)?.into_model().map_err(|cause| AssetError::new(path, cause));
     }
     let extension = path.extension().unwrap_or_default().to_string_lossy();
     Job::run_with(path, access, |job| match extension.to_lowercase().as_str() {
@@ -41,14 +42,14 @@ pub fn load_model(path: &Path, access: &Access) -> Result<Model, AssetError> {
     })
 }
 
-pub fn load_image(path: &Path, content: Content) -> Result<ImageData, AssetError> {
-    Job::run(path, |job| decoding::decode(job, &files::name_of(path), &files::read(job, path)?, content))
+pub fn load_image(path: &Path, content: Content, files_read: &FilesRead) -> Result<ImageData, AssetError> {
+    Job::run(path, files_read, |job| decoding::decode(job, &files::name_of(path), &files::read(job, path)?, content))
 }
 
-pub fn load_environment(path: &Path) -> Result<Environment, AssetError> {
-    Job::run(path, |job| environment::decode(job, &files::name_of(path), &files::read(job, path)?))
+pub fn load_environment(path: &Path, files_read: &FilesRead) -> Result<Environment, AssetError> {
+    Job::run(path, files_read, |job| environment::decode(job, &files::name_of(path), &files::read(job, path)?))
 }
 
-pub fn load_text(path: &Path) -> Result<String, AssetError> {
-    Job::run(path, |job| Ok(super::text::decode(&files::read(job, path)?).into_owned()))
+pub fn load_text(path: &Path, files_read: &FilesRead) -> Result<String, AssetError> {
+    Job::run(path, files_read, |job| Ok(super::text::decode(&files::read(job, path)?).into_owned()))
 }

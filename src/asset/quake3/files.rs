@@ -14,12 +14,14 @@ use crate::asset::import::cause::{Place, Result, quoted, unreadable};
 use crate::asset::import::files::{name_of, open};
 use crate::asset::import::job::Job;
 use crate::asset::import::listings::Listings;
+use crate::watch::FilesRead;
 
 pub struct Files {
     /// The one that wins comes first.
     layers: Vec<Layer>,
     listings: Listings,
     unpacked_bytes: AtomicUsize,
+    files_read: FilesRead,
 }
 
 enum Layer {
@@ -30,27 +32,32 @@ enum Layer {
 
 impl Files {
     pub fn in_memory(files: BTreeMap<String, Vec<u8>>) -> Self {
-        Self::of(vec![Layer::Memory(files)])
+        Self::of(vec![Layer::Memory(files)], &FilesRead::default())
     }
 
-    pub fn of_folder(folder: &Path) -> Result<Self> {
-        let archives = archives_in(folder).into_iter().map(|path| Layer::archive(&path).at("archive", name_of(&path)));
-        [Ok(Layer::Folder(folder.into()))].into_iter().chain(archives).collect::<Result<_>>().map(Self::of)
+    pub fn of_folder(folder: &Path, files_read: &FilesRead) -> Result<Self> {
+        let archives =
+            archives_in(folder).into_iter().map(|path| Layer::archive(&path, files_read).at("archive", name_of(&path)));
+        [Ok(Layer::Folder(folder.into()))]
+            .into_iter()
+            .chain(archives)
+            .collect::<Result<_>>()
+            .map(|layers| Self::of(layers, files_read))
     }
 
-    pub fn of_archive(path: &Path) -> Result<Self> {
-        Ok(Self::of(vec![Layer::archive(path)?]))
+    pub fn of_archive(path: &Path, files_read: &FilesRead) -> Result<Self> {
+        Ok(Self::of(vec![Layer::archive(path, files_read)?], files_read))
     }
 
-    pub fn empty() -> Self {
-        Self::of(Vec::new())
+    pub fn empty(files_read: &FilesRead) -> Self {
+        Self::of(Vec::new(), files_read)
     }
 
     /// Falls back on a folder and its archives, for a map that uses the game's textures.
     pub fn over(mut self, job: &Job, folder: &Path) -> Self {
         self.layers.push(Layer::Folder(folder.into()));
         for path in archives_in(folder).into_iter().filter(|path| path.file_name() != job.path.file_name()) {
-            match Layer::archive(&path) {
+            match Layer::archive(&path, &self.files_read) {
                 Ok(layer) => self.layers.push(layer),
                 Err(cause) => job.warn(format!("archive {}: {cause}; it is left out", name_of(&path))),
             }
@@ -75,12 +82,17 @@ impl Files {
     }
 
     pub fn read_loose(&self, path: &Path) -> Result<Vec<u8>> {
-        let (file, length) = open(path)?;
+        let (file, length) = open(path, &self.files_read)?;
         self.take(length, file)
     }
 
-    fn of(layers: Vec<Layer>) -> Self {
-        Self { layers, listings: Listings::default(), unpacked_bytes: AtomicUsize::new(0) }
+    fn of(layers: Vec<Layer>, files_read: &FilesRead) -> Self {
+        Self {
+            layers,
+            listings: Listings::default(),
+            unpacked_bytes: AtomicUsize::new(0),
+            files_read: files_read.clone(),
+        }
     }
 
     fn read_from(&self, layer: &Layer, name: &str) -> Option<Result<Vec<u8>>> {
@@ -112,8 +124,8 @@ impl Files {
 }
 
 impl Layer {
-    fn archive(path: &Path) -> Result<Self> {
-        let zip = ZipArchive::new(BufReader::new(open(path)?.0)).map_err(unreadable)?;
+    fn archive(path: &Path, files_read: &FilesRead) -> Result<Self> {
+        let zip = ZipArchive::new(BufReader::new(open(path, files_read)?.0)).map_err(unreadable)?;
         let entry = |index| Some((canonical(zip.name_for_index(index)?), index));
         let entries = (0..zip.len()).filter_map(entry).collect();
         Ok(Self::Archive { path: path.into(), zip: Mutex::new(zip), entries })

@@ -11,6 +11,7 @@ use crate::asset::import::cause::{Place, Result, quoted};
 use crate::asset::import::files::name_of;
 use crate::asset::import::job::Job;
 use crate::names::unknown_name;
+use crate::watch::FilesRead;
 
 const NAMES_PER_LINE: usize = 6;
 
@@ -28,19 +29,19 @@ pub fn holds_maps(path: &Path) -> bool {
 }
 
 /// Without a `name`, the only map there is.
-pub fn open(path: &Path, name: Option<&str>) -> std::result::Result<Map, OpenError> {
+pub fn open(path: &Path, name: Option<&str>, files_read: &FilesRead) -> std::result::Result<Map, OpenError> {
     let refuse = |cause| OpenError::Choice(AssetError::new(path, cause));
     let whole = std::path::absolute(path).map_err(|error| AssetError::new(path, error))?;
     let folder = whole.parent().unwrap_or(&whole);
     if !path.is_dir() && has_extension(path, "bsp") {
         choose(&[short_name(&name_of(path))], name).map_err(refuse)?;
         let root = folder.parent().filter(|_| name_of(folder).eq_ignore_ascii_case("maps")).unwrap_or(folder);
-        return Ok(Job::run(path, |job| {
-            let files = Files::empty().over(job, root);
+        return Ok(Job::run(path, files_read, |job| {
+            let files = Files::empty(files_read).over(job, root);
             assemble(job, &files, Bsp::parse(&files.read_loose(path)?)?)
         })?);
     }
-    let files = if path.is_dir() { Files::of_folder(path) } else { Files::of_archive(path) };
+    let files = if path.is_dir() { Files::of_folder(path, files_read) } else { Files::of_archive(path, files_read) };
     let files = files.map_err(|cause| AssetError::new(path, cause))?;
     let mut names: Vec<_> = files.list("maps", ".bsp").iter().map(|name| short_name(name)).collect();
     if names.is_empty() {
@@ -48,12 +49,14 @@ pub fn open(path: &Path, name: Option<&str>) -> std::result::Result<Map, OpenErr
     }
     names.sort();
     let name = choose(&names, name).map_err(refuse)?;
-    Ok(Job::run(path, |job| load(job, &if path.is_dir() { files } else { files.over(job, folder) }, name))?)
+    Ok(Job::run(path, files_read, |job| load(job, &if path.is_dir() { files } else { files.over(job, folder) }, name))?)
 }
 
 /// The map that this project makes, through the same reader as any other.
 pub fn open_builtin() -> std::result::Result<Map, AssetError> {
-    Job::run(Path::new("the built-in map"), |job| load(job, &Files::in_memory(builtin::files()), builtin::NAME))
+    Job::run(Path::new("the built-in map"), &FilesRead::default(), |job| {
+        load(job, &Files::in_memory(builtin::files()), builtin::NAME)
+    })
 }
 
 pub(super) fn load(job: &Job, files: &Files, name: &str) -> Result<Map> {

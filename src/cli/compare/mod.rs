@@ -35,7 +35,7 @@ pub fn run(mut options: Options, file: Option<PathBuf>, values: &[Assignment]) -
     let results = measure(&options, file, values, check)?;
     check()?;
     let stats: Vec<_> = results.iter().map(|outcome| &outcome.stats).collect();
-    options.stats.iter().try_for_each(|path| write_json(options.guard(), path, &stats))?;
+    options.stats.iter().try_for_each(|path| write_json(&options.guard(), path, &stats))?;
 
     let comparison = Comparison { version: 1, scene: stats[0].scene.clone(), key: values[0].key(), results };
     let (json, table, page) = (to_json(&comparison), table(&comparison), page::html(&comparison));

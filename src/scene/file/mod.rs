@@ -50,7 +50,7 @@ pub struct Source {
     pub path: PathBuf,
     text: String,
     origin: Origin,
-    /// For the models that it names.
+    /// For the files that it names.
     pub access: Access,
     files: Mutex<Files>,
 }

@@ -28,7 +28,8 @@ impl Source {
     }
 
     pub fn text_of(&self, name: &Name) -> Result<Arc<String>> {
-        self.fetch(&name.text, |files| &mut files.texts, load_text).map_err(|cause| self.error_at(name, cause))
+        let load = |path: &Path| load_text(path, &self.access.files_read);
+        self.fetch(&name.text, |files| &mut files.texts, load).map_err(|cause| self.error_at(name, cause))
     }
 
     /// Where a Quake 3 map is to be looked for.
@@ -45,12 +46,13 @@ impl Source {
     }
 
     pub fn image(&self, name: &Name, content: Content) -> Result<Arc<ImageData>> {
-        let load = |path: &Path| load_image(path, content);
+        let load = |path: &Path| load_image(path, content, &self.access.files_read);
         self.fetch(&name.text, |files| &mut files.images, load).map_err(|cause| self.error_at(name, cause))
     }
 
     pub fn environment(&self, name: &str) -> Result<Arc<Environment>> {
-        let fetched = self.fetch(name, |files| &mut files.environments, load_environment);
+        let load = |path: &Path| load_environment(path, &self.access.files_read);
+        let fetched = self.fetch(name, |files| &mut files.environments, load);
         fetched.map_err(|cause| AssetError::new(&self.path, format!("setting `environment`: {cause}")))
     }
 

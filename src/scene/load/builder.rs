@@ -127,7 +127,8 @@ impl<'a> Builder<'a> {
         let map = match source {
             MapSource::Cloister => quake3::open_builtin()?,
             MapSource::File { path, name } => {
-                let opened = quake3::open(&self.source.map_path(path)?, name.as_ref().map(|name| &*name.text));
+                let name = name.as_ref().map(|name| &*name.text);
+                let opened = quake3::open(&self.source.map_path(path)?, name, &self.source.access.files_read);
                 opened.map_err(|error| self.source.error_at(path, error))?
             }
         };

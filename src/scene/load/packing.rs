@@ -6,17 +6,18 @@ use crate::asset::archive::{Archive, Main, is_archive};
 use crate::asset::{Access, AssetError, load_model, load_text};
 use crate::scene::description::{Origin, SceneDescription};
 use crate::scene::file::{Source, is_scene_file};
+use crate::watch::FilesRead;
 
 type Result<T> = std::result::Result<T, AssetError>;
 
 /// The bytes of an archive of the file at `path`. A scene is built for it, which finds and checks all that it names.
-pub fn pack(path: &Path, root: Option<&Path>) -> Result<Vec<u8>> {
-    let access = Access { root: root.map(Into::into), is_strict: true };
+pub fn pack(path: &Path, root: Option<&Path>, files_read: &FilesRead) -> Result<Vec<u8>> {
+    let access = Access { root: root.map(Into::into), is_strict: true, files_read: files_read.clone() };
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let archive = if is_archive(path) {
-        Archive::open(path)?
+        Archive::open(path, files_read)?
     } else if is_scene_file(path) {
-        let text = load_text(path)?;
+        let text = load_text(path, files_read)?;
         let source = Source::to_pack(path, &text, &access);
         for environment in SceneDescription::from_source(&source, None)?.environment_names() {
             source.environment(&environment)?;
@@ -31,8 +32,8 @@ pub fn pack(path: &Path, root: Option<&Path>) -> Result<Vec<u8>> {
 }
 
 impl SceneDescription {
-    pub fn from_archive(path: &Path) -> Result<Self> {
-        let Archive { main, files } = Archive::open(path)?;
+    pub fn from_archive(path: &Path, files_read: &FilesRead) -> Result<Self> {
+        let Archive { main, files } = Archive::open(path, files_read)?;
         let text = match &main {
             Main::Model(name) => return Self::from_model(path, files.models[name].clone()),
             Main::Scene(name) => files.texts[name].clone(),

@@ -15,9 +15,9 @@ use super::description::Origin;
 use super::file::{Edits, Node, Source, is_ron};
 use super::parts::{Camera, facing};
 use crate::asset::{Lens, text};
+use crate::atomic;
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, Exposure};
-use crate::{atomic, watch};
 use paths::Destination;
 use values::{Fields, degrees, quoted, tuple, vector};
 
@@ -33,7 +33,8 @@ impl Scene {
     /// Whether the file still holds the scene's text. `None` if it is not the scene's own file.
     pub(crate) fn is_unchanged_in(&self, path: &Path) -> Option<bool> {
         let Origin::Text { text: own, .. } = &self.description.origin else { return None };
-        let is_own = path.canonicalize().ok()? == self.description.path.canonicalize().ok()? && watch::has_read(path);
+        let is_own =
+            path.canonicalize().ok()? == self.description.path.canonicalize().ok()? && self.files_read.contains(path);
         is_own.then(|| fs::read(path).is_ok_and(|bytes| text::decode(&bytes) == own.as_str()))
     }
 

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::*;
-use crate::asset::load_environment;
 
 fn corpus() -> PathBuf {
     std::env::var_os("ASHLIGHT_CORPUS").expect("ASHLIGHT_CORPUS names no folder").into()

@@ -6,7 +6,6 @@ use glam::{UVec2, Vec3};
 use image::{GrayImage, ImageBuffer, Luma, Rgb, Rgb32FImage};
 
 use super::*;
-use crate::asset::{Environment, load_environment};
 
 /// Two rows: (1, 0.5, 0.25) above a sun of 2^20.
 pub fn radiance_file(signature: &str) -> Vec<u8> {

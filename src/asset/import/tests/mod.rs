@@ -23,14 +23,19 @@ use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use tracing::field::Field;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
-use crate::asset::{Access, AssetError, Content, ImageData, Material, Mesh, Model, Pixels, Primitive};
+use crate::asset::{Access, AssetError, Content, Environment, ImageData, Material, Mesh, Model, Pixels, Primitive};
+use crate::watch::FilesRead;
 
 fn load_model(path: &Path) -> Result<Model, AssetError> {
     super::load_model(path, &Access::default())
 }
 
 fn load_image(path: &Path) -> Result<ImageData, AssetError> {
-    super::load_image(path, Content::Color)
+    super::load_image(path, Content::Color, &FilesRead::default())
+}
+
+fn load_environment(path: &Path) -> Result<Environment, AssetError> {
+    super::load_environment(path, &FilesRead::default())
 }
 
 struct Folder(tempfile::TempDir);

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use super::builder::*;
 use super::*;
-use crate::asset::load_environment;
 
 /// Between them they use every feature.
 fn gltf_samples() -> [Gltf; 4] {

@@ -11,6 +11,7 @@ use super::files::Files;
 use super::*;
 use crate::asset::import::job::Job;
 use crate::asset::{AssetError, Pixels};
+use crate::watch::FilesRead;
 
 const BSP: &str = "maps/cloister.bsp";
 const SCRIPT: &str = "scripts/cloister.shader";
@@ -20,7 +21,8 @@ static CLOISTER: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(builtin::fi
 /// Without images, which are a library's work to read.
 fn load(bsp: &[u8], script: &[u8]) -> Result<Map, AssetError> {
     let files = Files::in_memory([(BSP.into(), bsp.into()), (SCRIPT.into(), script.into())].into());
-    Job::run(Path::new("test"), |job| open::load(job, &files, builtin::NAME)).inspect(check_contract)
+    Job::run(Path::new("test"), &FilesRead::default(), |job| open::load(job, &files, builtin::NAME))
+        .inspect(check_contract)
 }
 
 fn check_contract(map: &Map) {

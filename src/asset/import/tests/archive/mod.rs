@@ -24,7 +24,8 @@ pub fn repacked(model: &Model) -> Model {
 impl Folder {
     /// Checks any archive that opens against the contract.
     fn open(&self, bytes: &[u8]) -> Result<Archive, String> {
-        let archive = Archive::open(&self.write("it.ashpack", bytes)).map_err(|error| error.to_string())?;
+        let archive = Archive::open(&self.write("it.ashpack", bytes), &FilesRead::default())
+            .map_err(|error| error.to_string())?;
         archive.files.models.values().for_each(|model| contract::check(model));
         archive.files.images.values().for_each(|image| contract::check_image(image));
         archive.files.environments.values().for_each(|environment| contract::check_environment(environment));
