@@ -11,23 +11,23 @@ const SUN: &str = "(position: (-6, 5, 2), look_at: (0, 0, 0), light: Directional
 
 pub fn compare() {
     println!("what            count  frame ms  growth  CPU ms  upload KiB  GPU MiB  growth");
-    grow("lights", 100, |count| stage(&format!("{FLOOR}, {}", lights(count)), SIZE));
+    grow("lights", 100, |count| set_up(&format!("{FLOOR}, {}", lights(count)), SIZE));
     grow("instances", 10_000, |count| {
         let copies = format!("copies: Scatter(count: {count}, radius: (0, 12), height: 4)");
-        stage(&format!("{SUN}, (shape: Box(size: (0.05, 0.05, 0.05)), {copies})"), SIZE)
+        set_up(&format!("{SUN}, (shape: Box(size: (0.05, 0.05, 0.05)), {copies})"), SIZE)
     });
     grow("triangles", 100_000, |count| {
-        // It is read before `stage` returns.
+        // It is read before `set_up` returns.
         let terrain = Terrain::new(count);
-        stage(&format!("{SUN}, (model: File({:?}), scale: 20, position: (-10, 0, -10))", terrain.file.path()), SIZE)
+        set_up(&format!("{SUN}, (model: File({:?}), scale: 20, position: (-10, 0, -10))", terrain.file.path()), SIZE)
     });
     grow("particles", 100_000, |count| {
         let emitter = format!("rate: {count}, lifetime: (1, 1), speed: (5, 12), spread: 60, intensity: 0.01");
-        stage(&format!("(emitter: ({emitter}, draw: Splats))"), SIZE)
+        set_up(&format!("(emitter: ({emitter}, draw: Splats))"), SIZE)
     });
     grow("pixels", 320 * 180, |count| {
         let size = [16.0, 9.0].map(|side| (side * (f64::from(count) / 144.0).sqrt()).round() as u32);
-        stage(&format!("{FLOOR}, {}", lights(100)), size)
+        set_up(&format!("{FLOOR}, {}", lights(100)), size)
     });
     println!();
 }
@@ -39,7 +39,7 @@ fn lights(count: u32) -> String {
     )
 }
 
-fn stage(entities: &str, size: [u32; 2]) -> Player {
+fn set_up(entities: &str, size: [u32; 2]) -> Player {
     player(&format!("{VIEW}, entities: [{entities}]"), size)
 }
 

@@ -53,11 +53,12 @@ pub fn coverage_mips(size: UVec2, rgba8: &[u8], cutoff: f32) -> Vec<Vec<u8>> {
     let (mut size, mut level) = (size, Vec::new());
     while size.max_element() > 1 {
         let finer_size = size;
-        (size, level) = if level.is_empty() { halve(size, weighted) } else { halve(size, |index| level[index]) };
+        (size, level) =
+            if level.is_empty() { downsample(size, weighted) } else { downsample(size, |index| level[index]) };
         let cells = Cells::of(size, |index| alpha_step(&level[index]));
         let alphas = cells.alphas_covering(share, cutoff);
         // Between two levels a sampler mixes them, which flattens alpha again. The level makes up half of that.
-        let finer = levels.last().expect("the picture");
+        let finer = levels.last().expect("the image");
         let mixed = mixed_coverage(cutoff, |uv| {
             bilinear(finer_size, uv, |index| finer[4 * index + 3])
                 + bilinear(size, uv, |it| alphas[alpha_step(&level[it])])
@@ -85,7 +86,7 @@ fn bilinear(size: UVec2, uv: Vec2, alpha: impl Fn(usize) -> u8) -> f32 {
 }
 
 /// A box filter, whose boxes take in parts of texels where a side is odd.
-fn halve(size: UVec2, texel: impl Fn(usize) -> Vec4 + Sync) -> (UVec2, Vec<Vec4>) {
+fn downsample(size: UVec2, texel: impl Fn(usize) -> Vec4 + Sync) -> (UVec2, Vec<Vec4>) {
     let half = (size / 2).max(UVec2::ONE);
     let (columns, rows) = (footprints(size.x, half.x), footprints(size.y, half.y));
     let mut level = vec![Vec4::ZERO; columns.len() * rows.len()];

@@ -7,8 +7,8 @@ use super::world::{Selection, World, nearest_object};
 use crate::error::Result;
 
 impl Scene {
-    /// Selects the object that the last frame showed at `point`, which runs from -1 to 1, rightwards and down, and returns
-    /// its name. Where it is selected already, the next larger object that holds it is selected, or else none.
+    /// Selects the object that the last frame showed at `point`, which runs from -1 to 1, rightwards and down, and
+    /// returns its name. Where it is selected already, the next larger object that holds it is selected, or else none.
     pub fn select_at(&mut self, point: [f32; 2], aspect: f32) -> Option<String> {
         let (hit, current) = (self.object_at(point, aspect), self.world.objects.selection.take());
         self.take_over_picking();

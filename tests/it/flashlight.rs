@@ -12,7 +12,7 @@ use crate::support::{Camera, Lab, Lamp, MATTE, Mask, Solids, Tolerance, With, li
 const QUARTERS: [[u8; 3]; 4] = [[255, 40, 40], [40, 255, 40], [40, 40, 255], [200, 200, 90]];
 const WALL: &str = r#"(rotation: (90, 0, 0), shape: Plane(size: (60, 60)), material: "matte")"#;
 
-fn slide() -> NamedTempFile {
+fn cookie() -> NamedTempFile {
     let file = NamedTempFile::with_suffix(".png").unwrap();
     RgbImage::from_fn(64, 64, |x, y| QUARTERS[(y / 32 * 2 + x / 32) as usize].into()).save(file.path()).unwrap();
     file
@@ -26,10 +26,10 @@ fn color_at(place: DVec2) -> Option<DVec3> {
 
 #[test]
 fn the_picture_lands_where_it_is_projected_and_fades_with_the_square_of_distance() {
-    let (slide, post) = (slide(), Solids::default().cuboid([0.2, 0.0, 1.2], [0.25, 0.6, 0.1], 0.0));
+    let (cookie, post) = (cookie(), Solids::default().cuboid([0.2, 0.0, 1.2], [0.25, 0.6, 0.1], 0.0));
     let light = format!(
         "Spot(candela: 30, cone: (24, 25), shadows: true, projects: File({:?}), on_camera: true)",
-        slide.path()
+        cookie.path()
     );
     let held = format!("(position: (0.9, -0.3, 0), light: {light})");
     let mut scene = scene(&format!("{MATTE}, entities: [{WALL}, {held}, {}]", post.entities("")));

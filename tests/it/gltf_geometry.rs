@@ -86,17 +86,17 @@ fn an_uneven_scale_carries_normals_by_the_inverse_transpose() {
 #[test]
 fn missing_normals_mean_flat_shading() {
     let folded = Gltf::SQUARE.map(|[x, y, _]| [x, y, 0.4 * (x - y).abs()]);
-    let facets = folded.as_chunks::<3>().0.iter().flat_map(|triangle| {
+    let geometric_normals = folded.as_chunks::<3>().0.iter().flat_map(|triangle| {
         let [a, b, c] = triangle.map(Vec3::from);
         [(b - a).cross(c - a).normalize().to_array(); 3]
     });
-    let (lab, facets) = (&mut lab(), facets.collect::<Vec<_>>());
+    let (lab, geometric_normals) = (&mut lab(), geometric_normals.collect::<Vec<_>>());
     for scale in [[1, 1, 1], [-1, 1, 1], [1, 1, -1]] {
         let [bare, twin] = [false, true].map(|has_normals| {
             let mut gltf = Gltf::default();
             let mut primitive = json!({"attributes": {"POSITION": gltf.floats(&folded)}});
             if has_normals {
-                primitive["attributes"]["NORMAL"] = gltf.floats(&facets).into();
+                primitive["attributes"]["NORMAL"] = gltf.floats(&geometric_normals).into();
             }
             gltf.show(primitive, json!({"doubleSided": true}), json!({"scale": scale}));
             normals(lab, &gltf)

@@ -182,7 +182,7 @@ fn the_vignette_follows_the_fourth_power_of_the_cosine() {
 }
 
 #[test]
-fn eight_bit_light_that_needs_no_developing_is_the_picture() {
+fn eight_bit_light_that_needs_no_compositing_is_the_picture() {
     let lab = &mut Lab::new(Camera::front(1.0));
     let wall = "(shape: Box(size: (9, 9, 0.1)), material: \"it\")";
     let wall = &mut crate::support::scene_with("color: (0.8, 0.4, 0.1), unlit: true", wall);

@@ -1,4 +1,4 @@
-//! Images for spot lights to project.
+//! Cookies: textures for spot lights to project.
 
 use std::f32::consts::TAU;
 

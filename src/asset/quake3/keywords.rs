@@ -118,7 +118,7 @@ impl<'a> Words<'a> {
     fn source(&mut self, keyword: &str) -> Result<Source> {
         let (rate, most) = if keyword.contains("anim") { (self.number(), MAX_FRAMES) } else { (0.0, 1) };
         let names: Vec<_> = std::iter::from_fn(|| self.argument()).take(most).map(canonical).collect();
-        Ok(match names.first().ok_or_else(|| format!("`{keyword}` names no picture"))?.as_str() {
+        Ok(match names.first().ok_or_else(|| format!("`{keyword}` names no texture"))?.as_str() {
             "$lightmap" => Source::Lightmap,
             "$whiteimage" | "*white" => Source::White,
             _ => Source::Images { names, rate, clamps: keyword.starts_with("clamp") },

@@ -6,7 +6,7 @@ pub const FILE_BYTES: Limit = Limit { most: 256 << 20, unit: "bytes in an unpack
 pub const UNPACKED_BYTES: Limit = Limit { most: 2 << 30, unit: "bytes unpacked for one map" };
 pub const SCRIPT_BYTES: Limit = Limit { most: 32 << 20, unit: "bytes of shader scripts" };
 pub const BATCHES: Limit = Limit { most: 4096, unit: "pairs of a shader and a fog" };
-pub const IMAGES: Limit = Limit { most: 4096, unit: "pictures" };
+pub const IMAGES: Limit = Limit { most: 4096, unit: "textures" };
 pub const LIGHTMAPS: Limit = Limit { most: 4096, unit: "lightmaps" };
 /// Faces may share their ranges of the file, so its size bounds none of the next three.
 pub const VERTICES: Limit = Limit { most: 4_000_000, unit: "vertices" };

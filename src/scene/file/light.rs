@@ -37,7 +37,7 @@ pub enum Light {
     },
 }
 
-/// An image that fills the square around a spot light's cone.
+/// A texture that fills the square around a spot light's cone.
 #[derive(Deserialize)]
 pub enum Cookie {
     Torch,

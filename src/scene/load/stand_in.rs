@@ -5,8 +5,8 @@ use glam::{Affine3A, Quat, Vec3};
 use crate::asset::Aabb;
 use crate::scene::file;
 
-/// From the model's space to the subject's. The model keeps its proportions and stays upright, however the subject's own
-/// shape was stretched or tipped over.
+/// From the model's space to the subject's. The model keeps its proportions and stays upright, however the subject's
+/// own shape was stretched or tipped over.
 pub fn transform(model: Aabb, subject: Aabb, entity: &file::Entity) -> Affine3A {
     let upright = Quat::from_rotation_y(entity.rotation.0.y.to_radians());
     let distortion = Affine3A::from_quat(upright.inverse() * entity.turn()) * Affine3A::from_scale(entity.stretch());

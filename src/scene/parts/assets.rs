@@ -37,7 +37,7 @@ pub struct Assets {
     pub meshes: Vec<MeshAsset>,
     pub materials: Vec<Arc<Material>>,
     pub deformers: Vec<Deformer>,
-    /// The images that spot lights project.
+    /// The textures that spot lights project.
     pub cookies: Vec<Arc<ImageData>>,
     pub maps: Vec<Arc<quake3::Map>>,
     indices_by_address: HashMap<usize, u32>,

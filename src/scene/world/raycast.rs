@@ -1,4 +1,5 @@
-//! One ray against everything that is drawn as triangles, and maps. Cut-outs count as solid, and deformers are left out.
+//! One ray against everything that is drawn as triangles, and maps. Cut-outs count as solid, and deformers are
+//! left out.
 
 use std::borrow::Cow;
 

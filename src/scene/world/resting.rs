@@ -115,7 +115,7 @@ impl Search {
         let is_free = |height: &f32| !near.iter().any(|obstacle| sweep(*height, 0.0).meets(obstacle));
         let start = LIFTS.map(|lift| lift * width).into_iter().find(is_free)?;
 
-        // Once a sweep meets something every longer one does, so halving finds the first contact.
+        // Once a sweep meets something every longer one does, so bisection finds the first contact.
         let farthest = start + self.bounds.max.y + GAP;
         let mut fall = farthest;
         for obstacle in &near {

@@ -80,7 +80,7 @@ impl World {
         outcome.map_err(refusal)?;
         let counts = [
             (self.counts.lights, MAX_LIGHTS, "lights"),
-            (self.counts.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a picture"),
+            (self.counts.unranged_lights, MAX_LIGHTS_WITHOUT_RANGE, "lights that have no range or project a cookie"),
             (self.counts.emitters, MAX_EMITTERS, "emitters"),
             (self.counts.maps, MAX_MAPS, "maps"),
         ];

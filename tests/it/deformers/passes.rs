@@ -64,7 +64,7 @@ fn model(is_skinned: bool) -> NamedTempFile {
 }
 
 /// `body` is the sheet's shape or model.
-fn stage(body: &str, fields: &str, others: &str) -> Scene {
+fn set_up(body: &str, fields: &str, others: &str) -> Scene {
     let subject = format!(r#"({body}, position: {}, rotation: (30, 0, 0), material: "it", {fields})"#, ron(MIDDLE));
     scene_with("double_sided: true", &format!("{subject}, {others}"))
 }
@@ -80,7 +80,7 @@ fn assert_depth_shows(lab: &mut Lab, triangles: &Solids) {
 }
 
 fn assert_drawn_where_the_formula_says(deformer: Deformer, body: &str) {
-    let (lab, mut scene) = (&mut Lab::new(Camera::new([0.5, 5.0, 3.0], MIDDLE)), stage(body, &deformer.field(), ""));
+    let (lab, mut scene) = (&mut Lab::new(Camera::new([0.5, 5.0, 3.0], MIDDLE)), set_up(body, &deformer.field(), ""));
     for time in [0.0, TIME, 4.0] {
         lab.render_at(&mut scene, time);
         let triangles = moved_sheet(&deformer.at(time, lab));
@@ -93,7 +93,7 @@ fn assert_casts_the_moved_shadow(deformer: Deformer) {
     let camera = Camera { fov_degrees: 40.0, ..Camera::new([3.0, 4.5, 4.5], [0.2, 0.0, 0.0]) };
     let lab = &mut Lab::new(camera.sized(240, 135));
     for lamp in Lamp::each_kind(dvec3(-3.0, 7.0, -2.0)) {
-        let mut scene = stage(&shape(), &deformer.field(), &format!("{FLOOR}, {}", lamp.entity("")));
+        let mut scene = set_up(&shape(), &deformer.field(), &format!("{FLOOR}, {}", lamp.entity("")));
         scene.with("view", "shadow").with("shadows.size", 1024).with("shadows.cascades", 1).with("shadows.cache", true);
         let mut mask = None;
         // `virtual` is `pcf` for the other lights.
@@ -128,7 +128,7 @@ fn assert_tells_apart(mask: &Mask, earlier: &Image, camera: &Camera, lamp: Lamp)
 fn assert_not_culled_by_its_resting_bounds(deformer: Deformer, body: &str) {
     const GAP: f64 = 0.1;
     let lab = &mut Lab::new(Camera::front(1.0).sized(48, 48));
-    lab.render_at(&mut stage(body, &deformer.field(), ""), TIME);
+    lab.render_at(&mut set_up(body, &deformer.field(), ""), TIME);
     let (moment, normal) = (deformer.at(TIME, lab), lean() * DVec3::Y);
     let inner = pixels(CELLS - 1).map(|at| moment.moved(vertex((at + 1).as_dvec2() / CELLS.as_dvec2())));
     let lift = |point: &DVec3| (point - MIDDLE).dot(normal);
@@ -136,10 +136,10 @@ fn assert_not_culled_by_its_resting_bounds(deformer: Deformer, body: &str) {
     let ahead = normal * lift(&farthest).signum();
     let eye = farthest - GAP * ahead;
     lab.camera = Camera { eye, target: farthest, fov_degrees: 20.0, ..lab.camera };
-    lab.render(&mut stage(body, "", ""));
+    lab.render(&mut set_up(body, "", ""));
     assert_eq!(lab.stats().instances, 0, "the resting sheet is in view");
     for culling in ["frustum", "occlusion"] {
-        lab.render_at(stage(body, &deformer.field(), "").with("culling", culling), TIME);
+        lab.render_at(set_up(body, &deformer.field(), "").with("culling", culling), TIME);
         assert_depth_shows(lab, &moved_sheet(&moment));
     }
 
@@ -148,7 +148,7 @@ fn assert_not_culled_by_its_resting_bounds(deformer: Deformer, body: &str) {
     let wall = format!("(position: {wall}, look_at: {light}, shape: Box(size: (4, 4, 0.1)))");
     lab.camera = Camera { eye: eye + 5.0 * ahead, target: eye + 6.0 * ahead, ..lab.camera };
     for (fields, light) in [(String::new(), DVec3::ONE), (deformer.field(), DVec3::ZERO)] {
-        let mut scene = stage(body, &fields, &format!("{spot}, {wall}"));
+        let mut scene = set_up(body, &fields, &format!("{spot}, {wall}"));
         scene.with("view", "shadow").with("shadows.size", 128).with("shadows.technique", "hard");
         lab.render_at(&mut scene, TIME).assert_matches(Tolerance::EXACT, |_| Some(light));
     }

@@ -47,7 +47,7 @@ fn an_impulse_keeps_its_energy_and_its_centre() {
 
 /// As Jimenez has it: five squares of four taps, of which the inner one weighs half.
 #[test]
-fn a_halving_is_the_mean_of_five_overlapping_squares() {
+fn a_downsample_is_the_mean_of_five_overlapping_squares() {
     let (lab, scene) = (&mut lab(45, 37), &mut spark(0.3));
     let sharp = lab.render(scene);
     lab.render(spread(scene));

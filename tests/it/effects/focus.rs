@@ -29,7 +29,7 @@ fn a_point_spreads_into_the_thin_lens_circle() {
     for focus in [2.0, 2.6, 9.0, 100.0] {
         let scene = &mut cards(&[Card::wall(-0.01, DVec3::ZERO), Card::new(DVec3::ZERO, [side; 2], [20.0; 3])], "");
         let (sharp, blurred) = (lab.render(scene), lab.render(focused(scene, focus)));
-        // Variances add. A disc's is d²/16, and halving the picture and doubling it again adds up to 1.2 pixels².
+        // Variances add. A disc's is d²/16, and downsampling and upsampling again adds up to 1.2 pixels².
         let diameter = 4.0 * (moments(&blurred).1 - moments(&sharp).1 - 1.0).x.sqrt();
         assert_near(diameter / circle_diameter(&lab.camera, focus, 4.0), 1.0, 0.07);
         assert_near(blurred.sum().x / sharp.sum().x, 1.0, 0.05);

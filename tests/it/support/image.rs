@@ -1,4 +1,4 @@
-//! Pictures that were read back, and how they are compared.
+//! Images that were read back, and how they are compared.
 
 use ashlight::Pixels;
 use glam::{DVec2, DVec3, IVec2, UVec2};
@@ -57,7 +57,7 @@ impl Image {
         Self::of(self.size, |pixel| color(pixel, self.at(pixel)))
     }
 
-    /// Bilinear, with each pixel at a whole number. The picture repeats.
+    /// Bilinear, with each pixel at a whole number. The image repeats.
     pub fn between(&self, place: DVec2) -> DVec3 {
         let (corner, weight) = (place.floor().as_ivec2(), place - place.floor());
         let at = |x, y| self.at((corner + IVec2::new(x, y)).rem_euclid(self.size.as_ivec2()).as_uvec2());
@@ -114,7 +114,7 @@ impl Image {
         assert!(wrong == 0, "{wrong} are outside {tolerance:?}; {worst}");
     }
 
-    /// Two blank pictures do not pass.
+    /// Two blank images do not pass.
     #[track_caller]
     pub fn assert_same(&self, twin: &Self, tolerance: Tolerance) {
         assert!(twin.lit().count() >= FEWEST_COMPARED, "the twin shows next to nothing");

@@ -1,4 +1,4 @@
-//! Pictures for a material's maps, both as files and as something to sample.
+//! Textures for a material's maps, both as files and as something to sample.
 
 use std::fmt;
 

@@ -19,7 +19,7 @@ fn ground() -> Solids {
         .cuboid([-0.1, 0.55, -0.4], [0.3, 1.1, 0.3], 0.0)
 }
 
-fn stage(receiver: &str, decal: &str, degrees: f64) -> Scene {
+fn set_up(receiver: &str, decal: &str, degrees: f64) -> Scene {
     let (ground, sun) = (ground().entities(r#"material: "ground""#), sun(TO_SUN, 3.0));
     scene(&format!(
         r#"materials: {{"ground": (color: (0, 0, 1), roughness: 0.8, {receiver}), "it": ({decal})}}, entities: [
@@ -50,7 +50,7 @@ fn only_what_is_inside_the_box_changes_and_the_picture_follows_steps_and_curves(
     let from_inside = Camera { fov_degrees: 80.0, ..Camera::new([0.1, 0.8, 0.6], [-0.1, 0.0, -0.2]) };
     for (camera, alpha) in [(lab.camera, 1.0), (lab.camera, 0.4), (from_inside, 1.0)] {
         lab.camera = camera;
-        let image = lab.render(stage("", &format!("color_map: {map}, alpha: {alpha}"), 20.0).with("view", "albedo"));
+        let image = lab.render(set_up("", &format!("color_map: {map}, alpha: {alpha}"), 20.0).with("view", "albedo"));
         let decal_at = |pixel| decal_at(ground.seen(&camera, pixel)??, 20.0);
         image.assert_matches(Tolerance::EXACT, |pixel| decal_at(pixel)?.is_none().then_some(DVec3::Z));
         image.assert_matches(Tolerance::absolute(0.012), |pixel| {
@@ -68,7 +68,7 @@ fn a_decal_is_lit_with_its_own_colour_roughness_and_normals() {
     // The second receiver is shaded in the forward pass, and keeps its own index.
     for ior in [1.5, 1.8] {
         let decal = format!("{}, normal_map: {normals}", paint.fields());
-        lab.render(&mut stage(&format!("ior: {ior}"), &decal, 0.0)).assert_matches(
+        lab.render(&mut set_up(&format!("ior: {ior}"), &decal, 0.0)).assert_matches(
             Tolerance::relative(0.02),
             |pixel| {
                 let hit = ground.seen(&lab.camera, pixel)?.filter(|hit| hit.normal.y == 1.0)?;
@@ -86,7 +86,7 @@ fn a_decal_is_lit_with_its_own_colour_roughness_and_normals() {
 fn a_decal_leaves_metalness_as_it_was() {
     let (lab, ground, paint) = (&mut lab(), ground(), Material::default());
     let decal = Material { metallic: 1.0, ..paint }.fields();
-    lab.render(&mut stage("", &decal, 0.0)).assert_matches(Tolerance::relative(0.02), |pixel| {
+    lab.render(&mut set_up("", &decal, 0.0)).assert_matches(Tolerance::relative(0.02), |pixel| {
         decal_at(ground.seen(&lab.camera, pixel)?.filter(|hit| hit.normal.y == 1.0)?, 0.0)??;
         Some(3.0 * paint.radiance(DVec3::Y, TO_SUN, -lab.camera.ray(pixel)))
     });

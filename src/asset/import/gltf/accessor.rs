@@ -159,7 +159,8 @@ impl Accessor<'_> {
         Ok(self.read(None, |element| self.component.bits(element)))
     }
 
-    /// All the vectors, or those that the ascending list `only` names. Components that the accessor lacks are `missing`.
+    /// All the vectors, or those that the ascending list `only` names. Components that the accessor lacks are
+    /// `missing`.
     pub fn raw_vectors<T: From<[f32; N]>, const N: usize>(&self, only: Option<&[u32]>, missing: f32) -> Vec<T> {
         let (present, size) = (self.shape.components(), self.component.bytes());
         self.read(only, |element| {
