@@ -15,6 +15,8 @@ use crate::watch::FilesRead;
 
 type Parsed<T> = std::result::Result<T, String>;
 
+pub const DEFAULT_SIZE: &str = "1280x720";
+
 /// The page holds every picture and error map, and browsers give up on a very large one.
 const MOST_VALUES: usize = 16;
 
@@ -55,6 +57,12 @@ pub enum Command {
         /// The first value is the reference. Values that hold commas are separated by semicolons
         #[arg(long, value_name = "KEY=A,B,C", value_parser = variation)]
         vary: Variation,
+    },
+    /// Tell whether Ashlight is right on this device; --output DIR gets a report and a contact sheet
+    Check {
+        /// Only these checks, or the groups `techniques` and `scenes`. A wrong name lists them all
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
     },
     /// Write a model or a scene file, with all that it names, as one .ashpack archive
     Pack { file: PathBuf },
@@ -102,7 +110,7 @@ pub struct Options {
     #[arg(long, global = true)]
     pub force: bool,
     /// In pixels
-    #[arg(long, global = true, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    #[arg(long, global = true, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = size)]
     pub size: [u32; 2],
     /// Scene time of the first frame [default: the scene's best moment]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
@@ -149,7 +157,7 @@ pub struct Options {
     /// A Vulkan device
     #[arg(long, global = true, value_name = "NAME_OR_INDEX")]
     pub device: Option<String>,
-    /// Print lists and benchmarks as JSON
+    /// Print lists, benchmarks and checks as JSON
     #[arg(long, global = true)]
     pub json: bool,
     /// Also log the loader's messages and performance hints

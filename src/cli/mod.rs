@@ -3,6 +3,7 @@
 mod args;
 mod baseline;
 mod bench;
+mod check;
 mod compare;
 mod listing;
 mod mistakes;
@@ -40,6 +41,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
             bench::run(&options, own_file.or(file), all, baseline.as_deref(), started)
         }
         Some(Command::Compare { file: own_file, vary }) => compare::run(options, own_file.or(file), &vary.0),
+        Some(Command::Check { names }) => check::run(&options, file, names),
         Some(Command::Pack { file }) => pack::run(&options, &file),
         Some(Command::Export) => {
             mistakes::check(None, options.scene.as_deref())?;

@@ -4,6 +4,7 @@
 //! graph: it keeps whatever a command uses alive until that command has run, and it orders accesses with barriers.
 #![allow(unsafe_code)]
 
+mod abilities;
 mod adapter;
 mod buffer;
 #[cfg_attr(target_os = "macos", path = "no_capture.rs")]
@@ -24,6 +25,7 @@ mod sampler;
 mod submit;
 mod swapchain;
 
+pub use abilities::DeviceInfo;
 pub use adapter::describe_devices;
 pub use buffer::{Buffer, MemoryLocation};
 pub use capture::Capture;

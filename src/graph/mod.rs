@@ -136,6 +136,11 @@ impl Graph {
         std::mem::take(&mut self.finished)
     }
 
+    /// The next frame gets new images and buffers.
+    pub fn forget_transients(&mut self) {
+        self.transients = Transients::default();
+    }
+
     /// For a second view: its resources have `scope` before their names, and its passes are timed as one.
     pub fn scoped<T>(&mut self, scope: &'static str, passes: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.replace(scope);

@@ -28,7 +28,7 @@ use crate::graph::{self, Graph, Image};
 use crate::names::unknown_name;
 use crate::scene::{LAST_SECOND, Scene};
 use frame::{Finished, Persistent};
-pub use gpu::Capture;
+pub use gpu::{Capture, DeviceInfo};
 pub use monitor::Readings;
 pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
 pub use stats::{PassTime, Percentiles, Stats};
@@ -134,6 +134,14 @@ impl Renderer {
         Ok(())
     }
 
+    /// Forgets every scene and frame so far. It is then as a new renderer, but for the pipelines that it has made.
+    pub fn reset(&mut self) -> Result<()> {
+        self.reset_timings()?;
+        (self.persistent, self.last) = Default::default();
+        self.graph.forget_transients();
+        Ok(())
+    }
+
     /// Waits for the frames in flight.
     pub fn wait(&mut self) -> Result<()> {
         self.graph.finish()?;
@@ -147,6 +155,10 @@ impl Renderer {
         // Shadows and skies that are kept between frames were drawn by the old ones.
         self.persistent.forget_history();
         Ok(())
+    }
+
+    pub(crate) fn device_info(&self) -> DeviceInfo {
+        DeviceInfo::of(self.graph.device())
     }
 
     /// Makes `startup_ms` count from `start`.

@@ -1,9 +1,7 @@
 //! Clustered lights give the picture that looking at every light gives.
 
-use std::f64::consts::PI;
-
 use ashlight::Scene;
-use glam::{DVec3, dvec3};
+use glam::DVec3;
 
 use crate::support::{Camera, Lab, Tolerance, With, scene};
 
@@ -46,26 +44,4 @@ fn a_thousand_moving_lights_equal_brute_force() {
         assert_clustering_changes_nothing(lab, &mut scene, time);
         assert!(ranges(lab).iter().all(|&[start, count]| start != OVERFLOWED && count < 256));
     }
-}
-
-#[test]
-fn clusters_that_overflow_drop_no_light() {
-    let mut scene = scene(
-        r#"materials: {"matte": (specular: 0)}, entities: [
-            (shape: Plane(size: (60, 60)), material: "matte"),
-            (position: (0, 2, 0), copies: Grid(count: (20, 1, 15), step: (0.1, 0, 0.1)),
-             light: Point(candela: 0.05, range: 7)),
-        ]"#,
-    );
-    let lab = &mut Lab::new(Camera::new([0.0, 3.0, 4.0], DVec3::ZERO).sized(80, 45));
-    let image = lab.render(&mut scene);
-    assert!(ranges(lab).iter().any(|&[start, _]| start == OVERFLOWED));
-
-    // One light in 300 is more than this tolerance.
-    image.assert_matches(Tolerance::HALF_FLOAT, |pixel| {
-        let point = lab.camera.on_plane(pixel, DVec3::Y)?;
-        let lamps = (0..300).map(|n| dvec3(0.1 * f64::from(n % 20) - 0.95, 2.0, 0.1 * f64::from(n / 20) - 0.7));
-        let lux = |distance: f64| 0.05 * (1.0 - (distance / 7.0).powi(4)).max(0.0) * 2.0 / distance.powi(3);
-        Some(DVec3::splat(lamps.map(|lamp| lux(lamp.distance(point))).sum::<f64>() / PI))
-    });
 }

@@ -39,20 +39,6 @@ fn over_half_of_100_000_instances_are_skipped_unseen() {
 }
 
 #[test]
-fn exactly_the_instances_in_the_frustum_are_drawn() {
-    let lab = &mut Lab::new(Camera::new([0.3, 4.0, 0.2], [5.0, 0.0, -8.0]));
-    let specks = "(shape: Box(size: (0.0001, 0.0001, 0.0001)), copies: Grid(count: (41, 1, 41), step: (1, 0, 1)))";
-    lab.render(&mut scene(&format!("entities: [{specks}]")));
-    let camera = lab.camera;
-    let in_view = |&point: &DVec3| {
-        let place = camera.project(point) / camera.size.as_dvec2();
-        (point - camera.eye).dot(camera.forward()) > 0.0 && (place - 0.5).abs().max_element() < 0.5
-    };
-    let centers = (-20..=20).flat_map(|x| (-20..=20).map(move |z| dvec3(x.into(), 0.0, z.into())));
-    assert_eq!(lab.stats().instances, centers.filter(in_view).count() as u64);
-}
-
-#[test]
 fn a_box_around_the_camera_or_larger_than_the_view_is_drawn() {
     let lab = &mut Lab::new(Camera::front(3.0));
     let around_the_camera = "shape: Box(size: (20, 20, 20))";

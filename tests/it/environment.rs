@@ -54,17 +54,6 @@ fn lab() -> Lab {
 }
 
 #[test]
-fn white_materials_vanish_in_a_white_furnace() {
-    let (lab, furnace) = (&mut lab(), panorama(".hdr", |_| DVec3::ONE));
-    let metals = (0..=10).map(|tenths| format!("metallic: 1, roughness: {}", f64::from(tenths) / 10.0));
-    let others = ["roughness: 0.1", "roughness: 1", "ior: 2", "clearcoat: 1", "sheen: (1, 1, 1)", "transmission: 1"];
-    for material in metals.chain(others.map(String::from)) {
-        println!("{material}");
-        lab.render(&mut ball_in(&furnace, &material)).assert_matches(Tolerance::absolute(0.03), |_| Some(DVec3::ONE));
-    }
-}
-
-#[test]
 fn smooth_black_dielectrics_reflect_by_fresnel() {
     let (lab, furnace) = (&mut lab(), panorama(".hdr", |_| DVec3::ONE));
     let cases = [("", 0.04, 1.0), ("ior: 3", 0.25, 1.0), ("specular: 0.5", 0.04, 0.5)];

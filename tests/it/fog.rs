@@ -37,20 +37,6 @@ fn transmittance(eye: DVec3, ray: DVec3, distance: f64, height: f64) -> f64 {
 }
 
 #[test]
-fn transmittance_falls_exponentially_with_the_fog_on_the_way() {
-    let (lab, camera) = (&mut Lab::new(camera()), camera());
-    for (material, alpha) in [("", 1.0), ("alpha: 0.5", 0.5)] {
-        for height in [0.0, 1.5] {
-            let image = lab.render(over_floor(material, "").with("fog.density", DENSITY).with("fog.height", height));
-            image.assert_matches(Tolerance::HALF_FLOAT, |pixel| {
-                let distance = camera.on_plane(pixel, DVec3::Y)?.distance(camera.eye);
-                Some(DVec3::splat(alpha * transmittance(camera.eye, camera.ray(pixel), distance, height)))
-            });
-        }
-    }
-}
-
-#[test]
 fn only_the_fog_that_the_sun_reaches_scatters_its_light() {
     // Out of view, with its shadow across it.
     let roof = Solids::default().cuboid([1.0, 6.0, -2.0], [4.0, 0.1, 7.0], 15.0);

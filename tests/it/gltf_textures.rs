@@ -7,7 +7,6 @@ use crate::support::brdf::Material;
 use crate::support::{Camera, Gltf, Lab, Tolerance, linear_from_srgb};
 
 const NEAREST: u32 = 9728;
-const LINEAR: u32 = 9729;
 const REPEAT: u32 = 10497;
 const CLAMP: u32 = 33071;
 const MIRROR: u32 = 33648;
@@ -86,16 +85,6 @@ fn each_axis_wraps_as_its_sampler_says() {
             nearest(3.0 * uv - 1.0).map(|texel| chart_color(IVec2::new(wrap(s, texel.x), wrap(t, texel.y))))
         });
     }
-}
-
-#[test]
-fn linear_filtering_mixes_linear_light() {
-    assert_chart(&mut lab(), json!({"magFilter": LINEAR}), json!({}), |uv| {
-        let place = 4.0 * uv - 0.5;
-        let (corner, part) = (place.floor().as_ivec2(), place - place.floor());
-        let texel = |x, y| chart_color((corner + IVec2::new(x, y)).rem_euclid(IVec2::splat(4)));
-        Some(texel(0, 0).lerp(texel(1, 0), part.x).lerp(texel(0, 1).lerp(texel(1, 1), part.x), part.y))
-    });
 }
 
 #[test]

@@ -9,7 +9,6 @@ use crate::support::brdf::{Material, schlick};
 use crate::support::{Camera, Lab, Tolerance, With, ron, scene, sun};
 
 const TO_SUN: DVec3 = dvec3(0.36, 0.48, -0.8);
-const LAMP: DVec3 = dvec3(0.4, 1.2, -0.5);
 
 /// The floor fills its view.
 fn lab() -> Lab {
@@ -21,52 +20,6 @@ fn floor(material: &str, lights: &str) -> Scene {
         r#"materials: {{"floor": ({material})}},
         entities: [(shape: Plane(size: (60, 60)), material: "floor"), {lights}]"#
     ))
-}
-
-/// `arriving` gives the direction to the light and its illuminance, for a point on the floor.
-#[track_caller]
-fn assert_lit_by(lab: &mut Lab, material: Material, light: &str, arriving: impl Fn(DVec3) -> (DVec3, DVec3)) {
-    lab.render(&mut floor(&material.fields(), light)).assert_matches(Tolerance::ALBEDO, |pixel| {
-        let (to_light, lux) = arriving(lab.camera.on_plane(pixel, DVec3::Y)?);
-        Some(material.radiance(DVec3::Y, to_light, -lab.camera.ray(pixel)) * lux)
-    });
-}
-
-#[track_caller]
-fn assert_sunlit(lab: &mut Lab, material: Material) {
-    assert_lit_by(lab, material, &sun(TO_SUN, 3.0), |_| (TO_SUN, DVec3::splat(3.0)));
-}
-
-#[test]
-fn a_directional_light_matches_the_closed_form() {
-    let lab = &mut lab();
-    for (metallic, roughness) in [(0.0, 0.2), (0.0, 0.4), (0.0, 1.0), (1.0, 0.2), (1.0, 0.8), (0.6, 0.4)] {
-        assert_sunlit(lab, Material { metallic, roughness, ..Material::default() });
-    }
-}
-
-#[test]
-fn a_point_light_follows_the_inverse_square_and_the_range_window() {
-    let (lab, color) = (&mut lab(), dvec3(1.0, 0.5, 0.25));
-    for (field, range) in [("", f64::INFINITY), ("range: 3", 3.0)] {
-        let light = format!("(position: {}, light: Point(color: {}, candela: 5, {field}))", ron(LAMP), ron(color));
-        assert_lit_by(lab, Material::default(), &light, |point| {
-            let (to_light, distance) = (LAMP - point).normalize_and_length();
-            (to_light, color * 5.0 * (1.0 - (distance / range).powi(4)).max(0.0) / distance.powi(2))
-        });
-    }
-}
-
-#[test]
-fn a_spot_light_fades_between_its_cones() {
-    let aim = dvec3(-0.3, 0.0, 0.2);
-    let light = format!("(position: {}, look_at: {}, light: Spot(candela: 5, cone: (20, 40)))", ron(LAMP), ron(aim));
-    let [inner, outer] = [20.0, 40.0].map(|degrees: f64| degrees.to_radians().cos());
-    assert_lit_by(&mut lab(), Material::default(), &light, |point| {
-        let (to_light, distance) = (LAMP - point).normalize_and_length();
-        let share = ((to_light.dot((LAMP - aim).normalize()) - outer) / (inner - outer)).clamp(0.0, 1.0);
-        (to_light, DVec3::splat(5.0 * (share / distance).powi(2)))
-    });
 }
 
 #[test]
@@ -90,22 +43,6 @@ fn a_blended_surface_at_alpha_one_equals_the_deferred_one() {
     });
     // In a penumbra, a position rebuilt from depth is a hundredth of a texel from the interpolated one.
     forward.assert_same(&deferred, Tolerance { relative: 0.01, absolute: 0.005 });
-}
-
-#[test]
-fn ior_and_specular_set_the_reflectance() {
-    let lab = &mut lab();
-    for (ior, specular) in [(1.0, 1.0), (2.4, 1.0), (1.5, 0.0), (1.8, 0.5)] {
-        assert_sunlit(lab, Material { ior, specular, ..Material::default() });
-    }
-}
-
-#[test]
-fn a_clearcoat_adds_its_highlight_and_dims_the_base() {
-    let lab = &mut lab();
-    for (clearcoat, clearcoat_roughness) in [(1.0, 0.2), (0.5, 0.5)] {
-        assert_sunlit(lab, Material { clearcoat, clearcoat_roughness, roughness: 0.8, ..Material::default() });
-    }
 }
 
 #[test]

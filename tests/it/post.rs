@@ -1,9 +1,11 @@
-//! From light to the picture: exposure, tone curves, anti-aliasing and dither.
+//! From light to the picture: exposure, anti-aliasing and dither.
 
 use ashlight::Scene;
-use glam::{DMat3, DVec3, UVec2, dvec3};
+use glam::{DVec3, UVec2, dvec3};
 
-use crate::support::{Camera, Image, Lab, Tolerance, With, assert_near, pixels, ron, scene, srgb_from_linear};
+use crate::support::{
+    COLORFUL, Camera, Image, Lab, Tolerance, With, assert_near, pixels, ron, scene, srgb_from_linear,
+};
 
 /// Rounding to 8 bits, and a little for single precision.
 const ONE_ROUNDING: Tolerance = Tolerance::absolute(0.6);
@@ -20,13 +22,8 @@ fn glow(color: DVec3) -> Scene {
     ))
 }
 
-/// Coloured lamps close to a wall, which give every hue from near black to far above white.
 fn colorful() -> Scene {
-    scene(
-        r#"entities: [(position: (0, 0, -0.05), shape: Box(size: (9, 9, 0.1))), (rotation: (90, 0, 0), children: [
-            (position: (0, 0.1, 0), copies: Ring(count: 5, radius: 1), light: Point(candela: 0.6, range: 1.5),
-             tints: [(1, 0, 0), (0.1, 1, 0.02), (0.05, 0.2, 1), (1, 1, 1), (1, 0.5, 0.1)])])]"#,
-    )
+    scene(COLORFUL)
 }
 
 /// A white card at a slight angle, on black.
@@ -35,62 +32,6 @@ fn slanted_card() -> Scene {
         r#"materials: {"it": (unlit: true)},
         entities: [(rotation: (0, 0, 8), shape: Box(size: (3, 1.5, 0.001)), material: "it")]"#,
     )
-}
-
-/// The Khronos PBR Neutral specification, in its symbols.
-fn neutral(color: DVec3) -> DVec3 {
-    let (f90, k_s, k_d) = (0.04, 0.76, 0.15);
-    let x = color.min_element();
-    let f = if x <= 2.0 * f90 { x - x * x / (4.0 * f90) } else { f90 };
-    let p = (color - f).max_element();
-    if p <= k_s {
-        return color - f;
-    }
-    let p_n = 1.0 - (1.0 - k_s) * (1.0 - k_s) / (p + 1.0 - 2.0 * k_s);
-    let g = 1.0 / (k_d * (p - p_n) + 1.0);
-    (color - f) * p_n / p * g + p_n * (1.0 - g)
-}
-
-fn from_rows(rows: [[f64; 3]; 3]) -> DMat3 {
-    DMat3::from_cols_array_2d(&rows).transpose()
-}
-
-/// From 10 stops under middle grey to 6.5 over it, through Wrensch's polynomial.
-fn agx(color: DVec3) -> DVec3 {
-    let inset = from_rows([
-        [0.842_479, 0.078_434, 0.079_224],
-        [0.042_328, 0.878_469, 0.079_166],
-        [0.042_376, 0.078_434, 0.879_143],
-    ]);
-    let contrast = |light: f64| {
-        let x = (((light / 0.18).log2() + 10.0) / 16.5).clamp(0.0, 1.0);
-        (0..).zip([-0.00232, 0.1191, 0.4298, -6.868, 31.96, -40.14, 15.5]).map(|(n, factor)| factor * x.powi(n)).sum()
-    };
-    (inset.inverse() * (inset * color).map(contrast)).max(DVec3::ZERO).powf(2.2)
-}
-
-/// Hill's fit.
-fn aces(color: DVec3) -> DVec3 {
-    let input = from_rows([[0.59719, 0.35458, 0.04823], [0.07600, 0.90834, 0.01566], [0.02840, 0.13383, 0.83777]]);
-    let output =
-        from_rows([[1.60475, -0.53108, -0.07367], [-0.10208, 1.10813, -0.00605], [-0.00327, -0.07276, 1.07602]]);
-    let curve = |x: f64| (x * x + 0.024_578_6 * x - 0.000_090_537) / (0.983_729 * x * x + 0.432_951 * x + 0.238_081);
-    output * (input * color).map(curve)
-}
-
-#[test]
-fn tone_curves_match_their_formulas() {
-    type Curve = fn(DVec3) -> DVec3;
-    let curves: [(_, Curve); 5] =
-        [("none", |it| it), ("neutral", neutral), ("agx", agx), ("aces", aces), ("reinhard", |it| it / (1.0 + it))];
-    let (lab, mut scene) = (&mut lab(), colorful());
-    for (name, curve) in curves {
-        let light = lab.render(scene.with("tonemap", name));
-        assert!(light.pixels().any(|(_, color)| color.min_element() > 10.0), "values above 1 survive");
-        lab.picture().assert_matches(ONE_ROUNDING, |pixel| {
-            Some(srgb_from_linear(curve(light.at(pixel)).clamp(DVec3::ZERO, DVec3::ONE)))
-        });
-    }
 }
 
 #[test]

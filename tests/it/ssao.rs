@@ -1,11 +1,9 @@
-//! Screen-space ambient occlusion, against rays.
-
-use std::f64::consts::TAU;
+//! Screen-space ambient occlusion. `ashlight check ssao` compares it with rays.
 
 use ashlight::Scene;
-use glam::{DVec2, DVec3, UVec2, dvec3};
+use glam::{DVec3, dvec3};
 
-use crate::support::{Camera, Hit, Lab, Solids, Tolerance, With, assert_near, pixels, scene, sun};
+use crate::support::{Camera, Lab, Solids, Tolerance, With, scene, sun};
 
 const RADIUS: f64 = 0.8;
 
@@ -28,20 +26,6 @@ fn occluded(solids: &Solids) -> Scene {
     scene
 }
 
-/// Over rays that are spread by the cosine. What a ray hits counts less with distance, and not at all at the radius.
-fn openness(solids: &Solids, hit: Hit) -> f64 {
-    const STEPS: UVec2 = UVec2::new(12, 16);
-    let (a, b) = hit.normal.any_orthonormal_pair();
-    let open = |step: UVec2| {
-        let at = (step.as_dvec2() + 0.5) / STEPS.as_dvec2();
-        let across = DVec2::from_angle(TAU * at.y) * at.x.sqrt();
-        let ray = a * across.x + b * across.y + hit.normal * (1.0 - at.x).sqrt();
-        let blocker = solids.cast(hit.point + hit.normal * 1e-3, ray);
-        blocker.map_or(1.0, |it| (it.point.distance(hit.point) / RADIUS).min(1.0))
-    };
-    pixels(STEPS).map(open).sum::<f64>() / f64::from(STEPS.element_product())
-}
-
 #[test]
 fn a_plane_does_not_occlude_itself() {
     let lab = &mut lab();
@@ -50,19 +34,6 @@ fn a_plane_does_not_occlude_itself() {
         let image = lab.render(&mut occluded(&floor()));
         image.assert_matches(Tolerance::EXACT, |pixel| floor().seen(&lab.camera, pixel)?.map(|_| DVec3::ONE));
     }
-}
-
-#[test]
-fn a_corner_is_about_as_dark_as_rays_find_it() {
-    let (lab, solids) = (&mut lab(), corner());
-    let (image, mut errors) = (lab.render(&mut occluded(&solids)), Vec::new());
-    // A block of pixels has 128 samples, good to about 0.05. The blur lightens the crease itself by up to 0.1.
-    image.assert_matches(Tolerance::absolute(0.15), |pixel| {
-        let expected = openness(&solids, solids.seen(&lab.camera, pixel)?.filter(|hit| hit.point.length() < 1.8)?);
-        errors.push((image.at(pixel).x - expected).abs());
-        Some(DVec3::splat(expected))
-    });
-    assert_near(errors.iter().sum::<f64>() / errors.len() as f64, 0.0, 0.03);
 }
 
 #[test]

@@ -39,23 +39,6 @@ fn each_alpha_mode_treats_alpha_as_specified() {
     }
 }
 
-#[test]
-fn blended_surfaces_are_laid_from_back_to_front_in_any_file_order() {
-    let panes = [(-1.0, DVec3::X), (0.0, DVec3::Y), (1.0, DVec3::Z)];
-    let expected = panes.iter().fold(WALL, |behind, (_, color)| behind.lerp(*color, 0.5));
-    let lab = &mut lab();
-    for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
-        let mut gltf = with_wall();
-        // The first is behind the wall, which hides it.
-        for (z, color) in [(-3.0, DVec3::ONE)].into_iter().chain(order.map(|index| panes[index])) {
-            let mut material = Gltf::unlit(color.extend(0.5).into());
-            material["alphaMode"] = "BLEND".into();
-            gltf.show_square(material, json!({"translation": [0, 0, z], "scale": [9, 9, 9]}));
-        }
-        lab.render(&mut gltf.open()).assert_matches(Tolerance::HALF_FLOAT, |_| Some(expected));
-    }
-}
-
 /// A pane at the origin, 1 m before an unlit wall that is 40 m wide.
 fn through_glass(lab: &mut Lab, material: &str, scale: f64, wall_center: f64) -> Image {
     lab.render(&mut scene(&format!(

@@ -26,7 +26,7 @@ const LEDGER_BYTES: usize = 1 << 20;
 pub enum Kind {
     /// A picture or a page.
     Sealed,
-    /// Statistics or a comparison, as JSON.
+    /// Statistics, a comparison or the report of a check, as JSON.
     Figures,
     Archive,
     /// A built-in scene's text.
@@ -66,7 +66,9 @@ fn find_seal(bytes: &[u8]) -> Option<(usize, String)> {
 fn are_figures(json: &Value) -> bool {
     match json.get("results").unwrap_or(json) {
         Value::Array(runs) => !runs.is_empty() && runs.iter().all(|run| are_figures(run.get("stats").unwrap_or(run))),
-        run => ["version", "driver", "frame_ms", "passes"].iter().all(|field| run.get(field).is_some()),
+        object => [["version", "driver", "frame_ms", "passes"], ["version", "ashlight", "device", "checks"]]
+            .iter()
+            .any(|fields| fields.iter().all(|field| object.get(field).is_some())),
     }
 }
 

@@ -3,7 +3,7 @@
 use image::RgbImage;
 use serde_json::json;
 
-use crate::process::{Folder, LIGHT_WORK, builtin_scenes};
+use crate::process::{Folder, LIGHT_WORK, builtin_scenes, column};
 
 /// Returns the last of three frames: so many that each frame in flight follows another, and resources are used again.
 fn render_validly(name: &str, args: &str) -> RgbImage {
@@ -15,10 +15,9 @@ fn render_validly(name: &str, args: &str) -> RgbImage {
 
 #[test]
 fn every_scene_is_valid_at_160x90() {
-    for name in builtin_scenes() {
-        let picture = render_validly(&name, "--size 160x90");
-        assert!(picture.pixels().any(|&pixel| pixel != picture[(0, 0)]), "{name} is blank");
-    }
+    let checked = column(&Folder::new().json("check scenes --validate --json")["checks"], "name");
+    let scenes = builtin_scenes().into_iter().map(|name| format!("scenes.{name}"));
+    assert_eq!(checked, Vec::from_iter(scenes.chain(["shutdown".into()])));
 }
 
 #[test]

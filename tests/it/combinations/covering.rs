@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 /// A factor's index, and that of one of its choices.
 type Choice = (usize, usize);
@@ -18,9 +19,8 @@ pub fn covering_array(counts: &[usize], is_wanted: impl Fn(Choice, Choice) -> bo
         let mut row = vec![a, b];
         for factor in (0..counts.len()).filter(|&factor| factor != a.0 && factor != b.0) {
             let gain = |&new: &Choice| row.iter().filter(|&&old| unmet.contains(&(old.min(new), old.max(new)))).count();
-            // Ties go round, or one choice would always win them.
-            let in_turn = (0..counts[factor]).map(|choice| (factor, (choice + rows.len()) % counts[factor]));
-            row.push(in_turn.max_by_key(gain).unwrap());
+            // A row costs what it compiles, so the first choice wins a tie, and rows share their shaders.
+            row.push((0..counts[factor]).rev().map(|choice| (factor, choice)).max_by_key(gain).unwrap());
         }
         unmet.retain(|(a, b)| !(row.contains(a) && row.contains(b)));
         row.sort_unstable();
@@ -29,8 +29,17 @@ pub fn covering_array(counts: &[usize], is_wanted: impl Fn(Choice, Choice) -> bo
     rows
 }
 
+/// No array has fewer rows than the product of its two largest factors.
+#[test]
+fn a_hundred_more_settings_add_next_to_no_rows() {
+    let rows =
+        |threes, twos| covering_array(&[vec![6, 5, 4], vec![3; threes], vec![2; twos]].concat(), |_, _| true).len();
+    assert_eq!(rows(3, 33), 30);
+    assert!(rows(23, 113) <= 36, "{}", rows(23, 113));
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 32, ..Default::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 32, ..Default::default() })]
 
     #[test]
     fn any_two_columns_hold_all_their_pairs(counts in proptest::collection::vec(1..6usize, 2..8)) {

@@ -27,14 +27,19 @@ const SWITCHES: [(&str, &[&str]); 13] = [
     ("vignette", &["0", "0.7"]),
 ];
 
+/// For the final view and for the others. Only the two settings with the most choices should move these.
+const MOST_ROWS: [usize; 2] = [42, 105];
+
 /// These promise to change only the cost.
 const INVISIBLE: [(&str, &str); 3] = [("culling", "off"), ("lights.clustered", "false"), ("shadows.cache", "false")];
 
-/// Those with the most choices come first, which makes for few rows.
+/// Those with the most choices come first, which makes for few rows. Each starts with its default, or with off.
 fn factors() -> Vec<Factor> {
     let listed = Folder::new().json("--list-settings --json");
     let with_choices = listed.as_array().unwrap().iter().filter_map(|setting| {
-        Some((setting["key"].as_str()?.to_owned(), serde_json::from_value(setting["values"].clone()).ok()?))
+        let mut values: Vec<String> = serde_json::from_value(setting["values"].clone()).ok()?;
+        values.sort_by_key(|value| setting["default"] != *value);
+        Some((setting["key"].as_str()?.to_owned(), values))
     });
     let switches = SWITCHES.map(|(key, values)| (key.to_owned(), values.iter().map(|&it| it.to_owned()).collect()));
     let mut factors: Vec<Factor> = with_choices.chain(switches).collect();
@@ -69,20 +74,42 @@ fn assert_all_combine(factors: &[Factor], rows: &[Vec<usize>]) {
     }
 }
 
+fn counts(factors: &[Factor]) -> Vec<usize> {
+    factors.iter().map(|(_, values)| values.len()).collect()
+}
+
 /// Apart from the other views, since those skip most passes.
+fn in_the_final_view() -> (Vec<Factor>, Vec<Vec<usize>>) {
+    let factors: Vec<_> = factors().into_iter().filter(|(key, _)| key != "view").collect();
+    let rows = covering_array(&counts(&factors), |_, _| true);
+    (factors, rows)
+}
+
+fn in_the_other_views() -> (Vec<Factor>, Vec<Vec<usize>>) {
+    let mut factors = factors();
+    assert_eq!((&*factors[0].0.clone(), &*factors[0].1.remove(0)), ("view", "final"));
+    let rows = covering_array(&counts(&factors), |(factor, _), _| factor == 0);
+    (factors, rows)
+}
+
+#[test]
+fn the_long_tests_stay_within_their_rows() {
+    for ((factors, rows), most) in [in_the_final_view(), in_the_other_views()].into_iter().zip(MOST_ROWS) {
+        let (rows, [a, b]) = (rows.len(), [&factors[0].0, &factors[1].0]);
+        assert!(rows <= most, "{rows} rows are over {most}; leave out some choices of `{a}` or `{b}`");
+    }
+}
+
 #[test]
 #[ignore = "takes minutes"]
 fn long_every_pair_of_choices_combines_in_the_final_view() {
-    let factors: Vec<_> = factors().into_iter().filter(|(key, _)| key != "view").collect();
-    let counts: Vec<_> = factors.iter().map(|(_, values)| values.len()).collect();
-    assert_all_combine(&factors, &covering_array(&counts, |_, _| true));
+    let (factors, rows) = in_the_final_view();
+    assert_all_combine(&factors, &rows);
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn long_every_other_view_combines_with_every_choice() {
-    let mut factors = factors();
-    assert_eq!((&*factors[0].0.clone(), &*factors[0].1.remove(0)), ("view", "final"));
-    let counts: Vec<_> = factors.iter().map(|(_, values)| values.len()).collect();
-    assert_all_combine(&factors, &covering_array(&counts, |(factor, _), _| factor == 0));
+    let (factors, rows) = in_the_other_views();
+    assert_all_combine(&factors, &rows);
 }

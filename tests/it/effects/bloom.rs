@@ -32,19 +32,6 @@ fn an_even_picture_stays_as_it_is() {
     }
 }
 
-#[test]
-fn an_impulse_keeps_its_energy_and_its_centre() {
-    for (width, height) in [(320, 180), (211, 173)] {
-        let (lab, scene) = (&mut lab(width, height), &mut spark(0.015));
-        let (sharp, bloomed) = (lab.render(scene), lab.render(spread(scene)));
-        assert!(sharp.lit().count() <= 4 && bloomed.lit().count() > 1000);
-        assert_near(bloomed.sum().x / sharp.sum().x, 1.0, 0.01);
-        assert_near(moments(&bloomed).0.distance(moments(&sharp).0), 0.0, 0.05);
-        let part = lab.render(scene.with("bloom.strength", 0.25));
-        part.assert_matches(PYRAMID, |pixel| Some(sharp.at(pixel).lerp(bloomed.at(pixel), 0.25)));
-    }
-}
-
 /// As Jimenez has it: five squares of four taps, of which the inner one weighs half.
 #[test]
 fn a_downsample_is_the_mean_of_five_overlapping_squares() {

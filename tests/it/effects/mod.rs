@@ -9,9 +9,9 @@ mod shake;
 mod together;
 
 use ashlight::Scene;
-use glam::{DVec2, DVec3, dvec3};
+use glam::{DVec3, dvec3};
 
-use crate::support::{Image, ron, scene};
+use crate::support::{moments, ron, scene};
 
 /// A flat card that faces +Z and shows `color`, which may be above 1.
 struct Card {
@@ -58,13 +58,4 @@ fn patchwork(other_fields: &str) -> Scene {
 /// Rec. 709.
 fn luminance(color: DVec3) -> f64 {
     color.dot(dvec3(0.2126, 0.7152, 0.0722))
-}
-
-/// The centre of the red light in pixels from the corner, and its variance along each axis.
-fn moments(image: &Image) -> (DVec2, DVec2) {
-    let mean = |of: &dyn Fn(DVec2) -> DVec2| {
-        image.pixels().map(|(pixel, color)| of(pixel.as_dvec2() + 0.5) * color.x).sum::<DVec2>() / image.sum().x
-    };
-    let center = mean(&|place| place);
-    (center, mean(&|place| (place - center).powf(2.0)))
 }

@@ -128,15 +128,11 @@ fn seeking_equals_playing() {
 }
 
 #[test]
-fn a_particle_is_drawn_where_it_is_unless_a_surface_hides_it() {
+fn a_surface_hides_a_particle() {
     let source = "(emitter: (rate: 0.1, warm: false, speed: (3, 3), spread: 0, gravity: (4, -2, 0)))";
-    let lab = &mut lab();
-    // Between two steps.
-    let time = 1.205;
-    let image = lab.render_at(&mut scene(&format!("entities: [{source}]")), time);
-    let place = lab.camera.project(dvec3(2.0 * time * time, 3.0 * time - time * time, 0.0));
-    assert_eq!(image.lit().collect::<Vec<_>>(), [(place.as_uvec2(), DVec3::ONE)]);
-
     let wall = "(position: (0, 0, 1), shape: Box(size: (30, 30, 0.1)))";
-    assert_eq!(lab.render_at(&mut scene(&format!("entities: [{source}, {wall}]")), time).lit().count(), 0);
+    let lab = &mut lab();
+    let lit =
+        ["", wall].map(|wall| lab.render_at(&mut scene(&format!("entities: [{source}, {wall}]")), 1.205).lit().count());
+    assert_eq!(lit, [1, 0]);
 }

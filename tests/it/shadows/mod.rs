@@ -14,7 +14,7 @@ mod volumes;
 use ashlight::Scene;
 use glam::{DVec3, dvec3};
 
-use crate::support::{Camera, Lamp, Solids, With, scene};
+use crate::support::{Camera, Lamp, Solids, With, random_boxes, scene};
 
 const TECHNIQUES: [&str; 5] = ["hard", "pcf", "variance", "virtual", "volume"];
 
@@ -39,21 +39,6 @@ fn yard() -> Solids {
 
 fn yard_camera() -> Camera {
     Camera::new([1.0, 4.5, 5.5], DVec3::ZERO).sized(320, 180)
-}
-
-/// A dozen boxes that stand on y = 0, or hover a little over it. They may overlap.
-fn random_boxes(seed: u64) -> Solids {
-    // Lehmer's generator, with Park and Miller's constants.
-    let mut state = 123_456_789 * seed;
-    let mut between = |low: f64, high: f64| {
-        state = state * 48_271 % 0x7fff_ffff;
-        low + (high - low) * state as f64 / f64::from(0x7fff_ffff)
-    };
-    (0..12).fold(Solids::default(), |solids, _| {
-        let size = dvec3(between(0.2, 1.0), between(0.2, 1.4), between(0.2, 1.0));
-        let center = dvec3(between(-3.0, 3.0), size.y / 2.0 + between(-0.6, 0.6).max(0.0), between(-2.5, 2.0));
-        solids.cuboid(center, size, between(0.0, 90.0) as f32)
-    })
 }
 
 /// Shows how much of the lamp reaches the entities. The maps are small, to save time.

@@ -20,26 +20,6 @@ fn failures(case: &str, mut measure: impl FnMut(&str) -> [f64; 2]) -> Vec<String
 }
 
 #[test]
-fn the_defaults_agree_with_shadow_rays_among_random_boxes() {
-    let (lab, mut failed) = (&mut Lab::new(yard_camera().sized(640, 360)), Vec::new());
-    for (seed, place) in [(1, dvec3(-2.4, 5.0, -1.8)), (2, dvec3(6.0, 3.5, 1.0))] {
-        let boxes = random_boxes(seed);
-        for lamp in Lamp::each_kind(place) {
-            // The floor casts too, or it could not have acne.
-            let entities = [lamp.entity(""), boxes.entities(""), "(shape: Plane(size: (30, 30)))".into()];
-            let mut scene = scene(&format!("entities: [{}]", entities.join(", ")));
-            let edges = Mask::on_floor(&boxes, &lab.camera, lamp, 1);
-            let blurs = Mask::on_floor(&boxes, &lab.camera, lamp, 4);
-            failed.extend(failures(&format!("seed {seed}, {}", lamp.kind()), |technique| {
-                let image = lab.render(scene.with("view", "shadow").with("shadows.technique", technique));
-                if margin(technique) == 1 { &edges } else { &blurs }.leaks_and_acne(&image)
-            }));
-        }
-    }
-    assert!(failed.is_empty(), "{failed:#?}");
-}
-
-#[test]
 fn a_vertical_light_or_a_tiny_or_huge_scene_needs_no_tuning() {
     let (camera, oblique) = (yard_camera(), LAMPS[0].position());
     let (lab, mut failed) = (&mut Lab::new(camera), Vec::new());
@@ -118,7 +98,8 @@ fn switching_to_a_technique_equals_starting_with_it() {
         scene.with("view", "final").with("shadows.size", 128).with("shadows.cache", true);
         scene
     };
-    let fresh = TECHNIQUES.map(|technique| Lab::new(camera).render(open().with("shadows.technique", technique)));
+    let fresh =
+        TECHNIQUES.map(|technique| Lab::on_new_device(camera).render(open().with("shadows.technique", technique)));
     let (lab, mut scene) = (&mut Lab::new(camera), open());
     for next in [0, 1, 2, 3, 4, 2, 0, 4, 3, 1] {
         lab.render(scene.with("shadows.technique", TECHNIQUES[next])).assert_same(&fresh[next], Tolerance::EXACT);

@@ -1,7 +1,5 @@
 //! Renders small scenes under validation, and works out on the CPU what they should show.
 
-pub mod brdf;
-mod camera;
 mod gltf;
 mod image;
 mod lamp;
@@ -9,43 +7,45 @@ mod map;
 mod mask;
 pub mod noise;
 mod panorama;
-mod solids;
+mod pool;
+#[allow(dead_code, reason = "some of it serves only `ashlight check`")]
+#[path = "../../../src/cli/check/reference/mod.rs"]
+mod reference;
 
 use std::path::Path;
 
-use ashlight::{Renderer, RendererOptions, Scene, Stats};
+use ashlight::{Pixels, Scene, Stats};
 use bytemuck::Pod;
-use glam::{DVec3, UVec2};
+use glam::DVec3;
 
-pub use self::image::{Image, Tolerance, linear_from_srgb, srgb_from_linear};
-pub use camera::Camera;
-pub use gltf::Gltf;
-pub use lamp::Lamp;
 pub use map::Map;
-pub use mask::Mask;
 pub use panorama::Panorama;
-pub use solids::{Hit, Solids};
+use pool::PooledRenderer;
+pub use reference::{
+    COLORFUL, Camera, Gltf, Hit, Image, Lamp, Mask, Sea, Solids, Tolerance, arm, brdf, linear_from_srgb, moments,
+    pixels, random_boxes, ron, sheet, srgb_from_linear, sun,
+};
 
 /// A scene file's field with the material "matte", whose radiance is its illuminance over π.
 pub const MATTE: &str = r#"materials: {"matte": (specular: 0)}"#;
 
 pub const SHADOW_TECHNIQUES: [&str; 5] = ["hard", "pcf", "variance", "virtual", "volume"];
 
-/// The near plane's distance, as a share of the target's.
-const NEAR_SHARE: f64 = 0.001;
-
 /// A renderer and a camera. Any validation error fails the test.
 pub struct Lab {
-    pub renderer: Renderer,
+    pub renderer: PooledRenderer,
     pub camera: Camera,
     is_in_full_detail: bool,
 }
 
 impl Lab {
     pub fn new(camera: Camera) -> Self {
-        let mut options = RendererOptions::default();
-        options.validate = true;
-        Self { renderer: Renderer::new(&options).unwrap(), camera, is_in_full_detail: false }
+        Self { renderer: PooledRenderer::take(), camera, is_in_full_detail: false }
+    }
+
+    /// With no pipelines from earlier tests.
+    pub fn on_new_device(camera: Camera) -> Self {
+        Self { renderer: PooledRenderer::new(), camera, is_in_full_detail: false }
     }
 
     /// For answers that hold to less than the pixel by which a level of detail may stray.
@@ -71,7 +71,7 @@ impl Lab {
             scene.with("lod.error", 0);
         }
         self.renderer.render(scene, time, self.camera.size.into()).unwrap();
-        let radiance = Image::read(self.renderer.radiance().unwrap(), |color| color.map(f64::from));
+        let radiance = read(self.renderer.radiance().unwrap());
         assert_eq!(self.stats().validation_errors, 0);
         assert!(radiance.pixels().all(|(_, color)| color.is_finite()), "the radiance holds a NaN or an infinity");
         radiance
@@ -79,21 +79,17 @@ impl Lab {
 
     /// The last frame as it is shown: sRGB, from 0 to 255.
     pub fn picture(&mut self) -> Image {
-        Image::read(self.renderer.picture().unwrap(), |color| color.map(f64::from))
+        read(self.renderer.picture().unwrap())
     }
 
     pub fn image(&mut self, name: &str) -> Image {
-        Image::read(self.renderer.read_image(name).unwrap(), |[r, g, b, _]| [r, g, b].map(f64::from))
+        read(self.renderer.read_image(name).unwrap())
     }
 
     /// Where in the world each pixel of the last depth buffer lies. The background is 0.
     pub fn positions(&mut self) -> Image {
-        let camera = self.camera;
-        let near = NEAR_SHARE * camera.eye.distance(camera.target);
-        self.image("gbuffer.depth").map(|pixel, depth| {
-            let ray = camera.ray(pixel);
-            if depth.x > 0.0 { camera.eye + ray * near / (depth.x * ray.dot(camera.forward())) } else { DVec3::ZERO }
-        })
+        let depths = self.image("gbuffer.depth");
+        self.camera.unproject(&depths)
     }
 
     pub fn buffer<T: Pod>(&mut self, name: &str) -> Vec<T> {
@@ -117,6 +113,10 @@ impl Drop for Lab {
             assert_eq!(self.stats().validation_errors, 0);
         }
     }
+}
+
+fn read<T: Copy + Into<f64>, const N: usize>(pixels: Pixels<[T; N]>) -> Image {
+    Image::read(pixels.width, pixels.height, &pixels.data)
 }
 
 /// A scene file with these fields, and the plain settings.
@@ -154,25 +154,10 @@ impl With for Scene {
     }
 }
 
-/// A vector or a linear colour, as a scene file writes it.
-pub fn ron(vector: DVec3) -> String {
-    format!("({:?}, {:?}, {:?})", vector.x, vector.y, vector.z)
-}
-
-/// The entity for a white directional light.
-pub fn sun(to_sun: DVec3, lux: f64) -> String {
-    format!("(position: {}, look_at: (0, 0, 0), light: Directional(lux: {lux:?}))", ron(to_sun))
-}
-
 /// By central differences.
 pub fn gradient(function: impl Fn(DVec3) -> f64, at: DVec3) -> DVec3 {
     const STEP: f64 = 1e-5;
     DVec3::AXES.map(|axis| (function(at + STEP * axis) - function(at - STEP * axis)) / (2.0 * STEP)).into()
-}
-
-/// In rows, from the top left.
-pub fn pixels(size: UVec2) -> impl Iterator<Item = UVec2> {
-    (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
 }
 
 #[track_caller]

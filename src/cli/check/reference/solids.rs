@@ -1,11 +1,11 @@
 //! Boxes and balls, both as a scene file's entities and as shapes that parry casts rays against.
 
-use glam::{DVec3, Quat, UVec2};
+use glam::{DVec2, DVec3, Quat, UVec2, dvec3};
 use parry3d::math::Pose;
 use parry3d::query::Ray;
 use parry3d::shape::SharedShape;
 
-use super::{Camera, ron};
+use super::{Camera, pixels, ron};
 
 /// Edges are avoided by this share of a pixel, which covers snapped vertices and a ball's flat triangles.
 const EDGE_MARGIN: f64 = 0.5;
@@ -88,4 +88,29 @@ impl Solids {
         self.fields.push(format!("position: {}, rotation: (0, {degrees}, 0), shape: {source}", ron(center)));
         self
     }
+}
+
+/// A dozen boxes that stand on y = 0, or hover a little over it. They may overlap.
+pub fn random_boxes(seed: u64) -> Solids {
+    // Lehmer's generator, with Park and Miller's constants.
+    let mut state = 123_456_789 * seed;
+    let mut between = |low: f64, high: f64| {
+        state = state * 48_271 % 0x7fff_ffff;
+        low + (high - low) * state as f64 / f64::from(0x7fff_ffff)
+    };
+    (0..12).fold(Solids::default(), |solids, _| {
+        let size = dvec3(between(0.2, 1.0), between(0.2, 1.4), between(0.2, 1.0));
+        let center = dvec3(between(-3.0, 3.0), size.y / 2.0 + between(-0.6, 0.6).max(0.0), between(-2.5, 2.0));
+        solids.cuboid(center, size, between(0.0, 90.0) as f32)
+    })
+}
+
+/// The triangles of a `Grid` or a `Strip`. `vertex` is given a place from (0, 0) to (1, 1).
+pub fn sheet(cells: UVec2, vertex: impl Fn(DVec2) -> DVec3) -> Solids {
+    let vertices: Vec<_> = pixels(cells + 1).map(|at| vertex(at.as_dvec2() / cells.as_dvec2())).collect();
+    let cell = |at: UVec2| {
+        let [above, below] = [at.y, at.y + 1].map(|row| row * (cells.x + 1) + at.x);
+        [[above, below, below + 1], [above, below + 1, above + 1]]
+    };
+    Solids::default().triangles(&vertices, pixels(cells).flat_map(cell).collect())
 }

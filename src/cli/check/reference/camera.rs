@@ -2,6 +2,11 @@
 
 use glam::{DMat3, DVec2, DVec3, UVec2};
 
+use super::Image;
+
+/// The near plane's distance, as a share of the target's.
+const NEAR_SHARE: f64 = 0.001;
+
 /// Y is up, so it cannot look straight up or down.
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -47,6 +52,15 @@ impl Camera {
     pub fn project(&self, point: DVec3) -> DVec2 {
         let seen = self.axes().transpose() * (point - self.eye);
         seen.truncate() / seen.z * self.focal_length() + self.size.as_dvec2() / 2.0
+    }
+
+    /// Where in the world each pixel of a reversed depth buffer lies. The background is 0.
+    pub fn unproject(&self, depths: &Image) -> Image {
+        let near = NEAR_SHARE * self.eye.distance(self.target);
+        depths.map(|pixel, depth| {
+            let ray = self.ray(pixel);
+            if depth.x > 0.0 { self.eye + ray * near / (depth.x * ray.dot(self.forward())) } else { DVec3::ZERO }
+        })
     }
 
     /// In pixels.

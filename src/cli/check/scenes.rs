@@ -1,0 +1,27 @@
+//! What every built-in scene has to do.
+
+use super::lab::Lab;
+use crate::error::{Error, Result};
+use crate::scene::Scene;
+
+const SIZE: [u32; 2] = [160, 90];
+/// So many that each frame in flight follows another, and resources are used again.
+const FRAMES: u32 = 3;
+const FPS: f64 = 60.0;
+
+pub fn check(lab: &mut Lab, name: &str) -> Result<()> {
+    let mut scene = Scene::builtin(name)?;
+    for frame in 0..FRAMES {
+        let time = scene.best_time() + f64::from(frame) / FPS;
+        lab.renderer.render(&mut scene, time, SIZE)?;
+    }
+    lab.renderer.stats()?;
+    lab.radiance()?;
+    let picture = lab.picture()?;
+    // Dither alone moves a channel by a step either way.
+    let corner = picture.at(Default::default());
+    if picture.pixels().all(|(_, color)| (color - corner).abs().max_element() <= 2.0) {
+        return Err(Error::failure("the picture is blank"));
+    }
+    Ok(())
+}

@@ -1,0 +1,38 @@
+//! Techniques, each against an answer that is worked out on the CPU. A new one is a function and a line in the list.
+
+mod geometry;
+mod lighting;
+mod post;
+mod shadows;
+mod surfaces;
+mod visibility;
+
+use super::lab::Lab;
+use crate::error::Result;
+
+pub type Technique = fn(&mut Lab) -> Result<()>;
+
+/// The part of a name before a dot selects all that share it.
+pub const TECHNIQUES: &[(&str, Technique)] = &[
+    ("brdf", lighting::brdf),
+    ("lights.point", lighting::point_light),
+    ("lights.spot", lighting::spot_light),
+    ("lights.clustered", lighting::clustered_lights),
+    ("environment", lighting::white_furnace),
+    ("fog", lighting::fog),
+    ("shadows.hard", |lab| shadows::among_boxes(lab, "hard")),
+    ("shadows.pcf", |lab| shadows::among_boxes(lab, "pcf")),
+    ("shadows.variance", |lab| shadows::among_boxes(lab, "variance")),
+    ("shadows.virtual", |lab| shadows::among_boxes(lab, "virtual")),
+    ("shadows.volume", |lab| shadows::among_boxes(lab, "volume")),
+    ("ssao", shadows::ambient_occlusion),
+    ("textures", surfaces::texture_filtering),
+    ("transparency", surfaces::transparency),
+    ("skinning", geometry::skinning),
+    ("deformers", geometry::waves),
+    ("particles", geometry::particles),
+    ("culling", visibility::frustum_culling),
+    ("occlusion-queries", visibility::occlusion_queries),
+    ("tonemap", post::tone_curves),
+    ("bloom", post::bloom),
+];

@@ -1,0 +1,66 @@
+//! What a device is and what it can do, for a person to read.
+
+use std::collections::BTreeMap;
+
+use ash::vk;
+use serde::Serialize;
+
+use super::Device;
+
+type Query = fn(&Device) -> bool;
+
+/// What Ashlight uses where it is there, and does without elsewhere.
+const ABILITIES: &[(&str, Query)] = &[
+    ("anisotropic filtering", |device| device.adapter.features.sampler_anisotropy == vk::TRUE),
+    ("BC textures", |device| device.adapter.features.texture_compression_bc == vk::TRUE),
+    ("filtering of 32-bit floats", |device| device.can_filter(vk::Format::R32G32B32A32_SFLOAT)),
+];
+
+#[derive(Serialize)]
+pub struct DeviceInfo {
+    pub name: String,
+    pub kind: &'static str,
+    pub driver: String,
+    pub vulkan: String,
+    pub abilities: BTreeMap<&'static str, bool>,
+    /// Under Vulkan's names.
+    pub limits: BTreeMap<&'static str, u64>,
+}
+
+impl DeviceInfo {
+    pub fn of(device: &Device) -> Self {
+        let (adapter, limits) = (&device.adapter, device.limits());
+        let version = [vk::api_version_major, vk::api_version_minor, vk::api_version_patch]
+            .map(|part| part(adapter.properties.api_version).to_string());
+        Self {
+            name: adapter.name.clone(),
+            kind: match adapter.properties.device_type {
+                vk::PhysicalDeviceType::DISCRETE_GPU => "discrete",
+                vk::PhysicalDeviceType::INTEGRATED_GPU => "integrated",
+                vk::PhysicalDeviceType::VIRTUAL_GPU => "virtual",
+                vk::PhysicalDeviceType::CPU => "software",
+                _ => "other",
+            },
+            driver: adapter.driver.clone(),
+            vulkan: version.join("."),
+            abilities: ABILITIES.iter().map(|(name, has)| (*name, has(device))).collect(),
+            limits: BTreeMap::from([
+                ("maxBoundDescriptorSets", limits.max_bound_descriptor_sets.into()),
+                ("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size.into()),
+                ("maxImageDimension2D", limits.max_image_dimension2_d.into()),
+                ("maxPerStageDescriptorSampledImages", limits.max_per_stage_descriptor_sampled_images.into()),
+                ("maxPerStageDescriptorSamplers", limits.max_per_stage_descriptor_samplers.into()),
+                ("maxPerStageDescriptorStorageBuffers", limits.max_per_stage_descriptor_storage_buffers.into()),
+                ("maxPushConstantsSize", limits.max_push_constants_size.into()),
+                ("maxStorageBufferRange", limits.max_storage_buffer_range.into()),
+                ("minUniformBufferOffsetAlignment", limits.min_uniform_buffer_offset_alignment),
+                ("subPixelPrecisionBits", limits.sub_pixel_precision_bits.into()),
+                ("subTexelPrecisionBits", limits.sub_texel_precision_bits.into()),
+            ]),
+        }
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.kind == "software"
+    }
+}
