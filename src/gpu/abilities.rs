@@ -13,6 +13,7 @@ type Query = fn(&Device) -> bool;
 const ABILITIES: &[(&str, Query)] = &[
     ("anisotropic filtering", |device| device.adapter.features.sampler_anisotropy == vk::TRUE),
     ("BC textures", |device| device.adapter.features.texture_compression_bc == vk::TRUE),
+    ("descriptor indexing", |device| device.indexed_textures().is_some()),
     ("filtering of 32-bit floats", |device| device.can_filter(vk::Format::R32G32B32A32_SFLOAT)),
 ];
 

@@ -23,6 +23,7 @@ mod query;
 mod raster_state;
 mod sampler;
 mod submit;
+mod surface;
 mod swapchain;
 
 pub use abilities::DeviceInfo;
@@ -42,4 +43,5 @@ pub use query::QueryPool;
 pub use raster_state::{AttachmentFormats, Blend, RasterState, Stencil, VertexStream};
 pub use sampler::{SamplerDesc, Samplers};
 pub use submit::{Batch, PresentSync};
-pub use swapchain::{Surface, Swapchain};
+pub use surface::Surface;
+pub use swapchain::Swapchain;

@@ -1,12 +1,12 @@
 //! What one frame in flight holds until the GPU has finished it.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Instant;
 
 use ash::vk;
 
-use super::readback::Awaited;
 use super::resource::Resource;
 use super::{Barriers, Buffer, Result, TextureTable};
 use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
@@ -18,6 +18,9 @@ const CHUNK_BYTES: u64 = 1 << 20;
 
 /// The most that any device asks of a uniform or storage buffer's offset.
 const ALIGNMENT: u64 = 256;
+
+/// Bytes that arrive when their frame has finished.
+pub type Awaited = Rc<OnceCell<Vec<u8>>>;
 
 pub struct FinishedFrame {
     pub started: Instant,

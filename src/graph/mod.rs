@@ -27,10 +27,10 @@ pub use crate::gpu::{Blend, GpuError, ImageDesc, RasterState, Result, SamplerDes
 use access::Access;
 pub use arguments::{Arguments, Inputs, Shader};
 use barriers::Barriers;
+pub use frame::Awaited;
 pub use frame::FinishedFrame;
 use frame::Frame;
 pub use raster::{Call, Geometry, Load, RasterPass};
-pub use readback::Awaited;
 pub use resource::{Buffer, Image, Sampled};
 pub use table::TextureTable;
 use transient::Transients;

@@ -1,21 +1,17 @@
 //! Brings results to the CPU. All but `read_later` wait for the GPU, in the middle of a frame or after it.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 use ash::vk;
 use glam::UVec2;
 
+use super::frame::Awaited;
 use super::resource::Resource;
 use super::transfer::whole_level;
 use super::{Access, Barriers, Buffer, Graph, Image, ImageDesc, Result};
 use crate::gpu::{Commands, MemoryLocation};
 
 const SCRATCH: &str = "readback";
-
-/// Bytes that arrive when their frame has finished.
-pub type Awaited = Rc<OnceCell<Vec<u8>>>;
 
 impl Graph {
     /// The images that the latest frame used, by name.

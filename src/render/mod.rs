@@ -31,9 +31,10 @@ use frame::{Finished, Persistent};
 pub use gpu::{Capture, DeviceInfo};
 pub use monitor::Readings;
 pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
-pub use stats::{PassTime, Percentiles, Stats};
+pub use stats::Stats;
 pub use timings::PLOTTED_FRAMES;
 use timings::Timings;
+pub use timings::{PassTime, Percentiles};
 pub use window::WindowRenderer;
 
 /// Samples along an image's side, supersampling included.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::frame::Finished;
 use super::passes::particle;
-use super::timings::Timings;
+use super::timings::{PassTime, Percentiles, Timings};
 use crate::graph::{Buffer, Graph, Result};
 
 /// What `--stats` writes. Times are milliseconds; counts are those of the last frame.
@@ -42,22 +42,6 @@ pub struct Stats {
     /// Those that exist now, but for descriptor sets, whose pools count.
     pub vulkan_objects_alive: u64,
     pub validation_errors: u32,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Percentiles {
-    pub median: f64,
-    pub p95: f64,
-    pub p99: f64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct PassTime {
-    pub name: String,
-    /// The median over the frames in which it ran.
-    pub gpu_ms: f64,
 }
 
 impl Stats {

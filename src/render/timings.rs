@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::stats::{PassTime, Percentiles};
+use serde::Serialize;
+
 use crate::graph::FinishedFrame;
 
 /// Timings cover at most this many frames, so that a window can stay open for ever.
@@ -12,6 +13,22 @@ const KEPT_FRAMES: usize = 4096;
 /// The overlay plots this many frames, and takes its means over the last few of them.
 pub const PLOTTED_FRAMES: usize = 128;
 const AVERAGED_FRAMES: usize = 16;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Percentiles {
+    pub median: f64,
+    pub p95: f64,
+    pub p99: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PassTime {
+    pub name: String,
+    /// The median over the frames in which it ran.
+    pub gpu_ms: f64,
+}
 
 /// Milliseconds of the latest frames.
 pub struct RecentTimes {

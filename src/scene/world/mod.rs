@@ -23,7 +23,8 @@ use crate::settings::Settings;
 pub use map_camera::camera_in_map;
 pub use raycast::{Hit, Shown, for_each_map, for_each_shown, nearest_object};
 pub use resting::Search;
-use state::{Actor, Counts, Extents, Followed, Objects, Physics};
+pub use state::Extents;
+use state::{Actor, Counts, Followed, Objects, Physics};
 pub use state::{Arrival, Revisions, Selection};
 
 pub struct World {
