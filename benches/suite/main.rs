@@ -1,6 +1,6 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
 //! `growth-table`, `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`,
-//! `map-table` or `archive-table`.
+//! `material-table`, `map-table` or `archive-table`.
 
 mod archives;
 mod effects;
@@ -8,6 +8,7 @@ mod frames;
 mod growth;
 mod loading;
 mod maps;
+mod materials;
 mod particles;
 mod rivals;
 mod shadows;
@@ -34,8 +35,9 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 9] = [
+    let tables: [(&str, fn()); 10] = [
         ("growth-table", growth::compare),
+        ("material-table", materials::compare),
         ("shadow-table", shadows::compare),
         ("scene-table", surfaces::compare_scenes),
         ("scale-table", surfaces::compare_scales),

@@ -87,6 +87,12 @@ impl Color {
     pub const WHITE: Self = Self(Vec3::ONE);
     pub const BLACK: Self = Self(Vec3::ZERO);
 
+    /// From `#rrggbb`.
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
+        u32::from_str_radix(digits, 16).ok().map(Self::from_srgb)
+    }
+
     /// From `0xrrggbb`.
     pub fn from_srgb(hex: u32) -> Self {
         let [_, channels @ ..] = hex.to_be_bytes();
@@ -132,9 +138,7 @@ impl<'de> Visitor<'de> for ColorVisitor {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Color, E> {
-        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
-        let hex = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        hex.map(Color::from_srgb).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
+        Color::from_hex(text).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, channels: A) -> Result<Color, A::Error> {

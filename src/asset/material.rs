@@ -1,5 +1,7 @@
 //! Materials, in glTF's terms and units. Colours are linear.
 
+use std::ops::RangeInclusive;
+use std::slice;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec3, Vec4};
@@ -7,71 +9,76 @@ use glam::{Affine2, Vec3, Vec4};
 use super::ImageData;
 use super::style::Style;
 
-#[derive(Clone, Debug)]
-pub struct Material {
-    pub name: String,
-    pub base_color: Vec4,
-    pub metallic: f32,
-    pub roughness: f32,
-    /// Radiance, with any emissive strength multiplied in.
-    pub emissive: Vec3,
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub alpha_mode: AlphaMode,
-    pub double_sided: bool,
-    pub unlit: bool,
-    pub ior: f32,
-    pub specular: f32,
-    pub specular_color: Vec3,
-    pub clearcoat: f32,
-    pub clearcoat_roughness: f32,
-    pub clearcoat_normal_scale: f32,
-    pub sheen_color: Vec3,
-    pub sheen_roughness: f32,
-    pub transmission: f32,
-    /// In the mesh's own units. 0 is a thin wall.
-    pub thickness: f32,
-    pub attenuation_color: Vec3,
-    /// In metres; infinite in a clear medium.
-    pub attenuation_distance: f32,
-    pub style: Style,
-    /// Indexed by [`Map`].
-    pub maps: [Option<Texture>; Map::COUNT],
+/// Radiance and other factors without a natural bound are clamped to this, so that their products stay finite.
+pub const LARGEST_FACTOR: f32 = 1e9;
+pub const LARGEST_IOR: f32 = 1000.0;
+
+pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
+pub const AMOUNT: RangeInclusive<f32> = 0.0..=LARGEST_FACTOR;
+const SIGNED: RangeInclusive<f32> = -LARGEST_FACTOR..=LARGEST_FACTOR;
+
+/// One of those in `parameters.rs`, for code that treats them all alike.
+pub struct Parameter {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Of each channel.
+    pub range: RangeInclusive<f32>,
+    pub channels: fn(&Material) -> &[f32],
+    pub channels_mut: fn(&mut Material) -> &mut [f32],
 }
 
-/// glTF's default material.
-impl Default for Material {
-    fn default() -> Self {
-        Self {
-            name: "default".into(),
-            base_color: Vec4::ONE,
-            metallic: 1.0,
-            roughness: 1.0,
-            emissive: Vec3::ZERO,
-            normal_scale: 1.0,
-            occlusion_strength: 1.0,
-            alpha_mode: AlphaMode::Opaque,
-            double_sided: false,
-            unlit: false,
-            ior: 1.5,
-            specular: 1.0,
-            specular_color: Vec3::ONE,
-            clearcoat: 0.0,
-            clearcoat_roughness: 0.0,
-            clearcoat_normal_scale: 1.0,
-            sheen_color: Vec3::ZERO,
-            sheen_roughness: 0.0,
-            transmission: 0.0,
-            thickness: 0.0,
-            attenuation_color: Vec3::ONE,
-            attenuation_distance: f32::INFINITY,
-            style: Style::default(),
-            maps: Default::default(),
+macro_rules! material {
+    ($(#[doc = $help:literal] $name:ident: $type:ident { $default:expr, $range:expr })*) => {
+        #[derive(Clone, Debug)]
+        pub struct Material {
+            pub name: String,
+            $(#[doc = $help] pub $name: $type,)*
+            pub alpha_mode: AlphaMode,
+            pub double_sided: bool,
+            pub unlit: bool,
+            /// In metres; infinite in a clear medium.
+            pub attenuation_distance: f32,
+            pub style: Style,
+            /// Indexed by [`Map`].
+            pub maps: [Option<Texture>; Map::COUNT],
         }
-    }
+
+        /// glTF's default material.
+        impl Default for Material {
+            fn default() -> Self {
+                Self {
+                    name: "default".into(),
+                    $($name: $default,)*
+                    alpha_mode: AlphaMode::Opaque,
+                    double_sided: false,
+                    unlit: false,
+                    attenuation_distance: f32::INFINITY,
+                    style: Style::default(),
+                    maps: Default::default(),
+                }
+            }
+        }
+
+        pub static PARAMETERS: &[Parameter] = &[$(Parameter {
+            name: stringify!($name),
+            help: $help.trim_ascii(),
+            range: $range,
+            channels: |material| bytemuck::cast_slice(slice::from_ref(&material.$name)),
+            channels_mut: |material| bytemuck::cast_slice_mut(slice::from_mut(&mut material.$name)),
+        },)*];
+    };
 }
+material_parameters!(material);
 
 impl Material {
+    /// With each parameter brought into its range.
+    pub fn clamped(mut self) -> Self {
+        for Parameter { range, channels_mut, .. } in PARAMETERS {
+            channels_mut(&mut self).iter_mut().for_each(|value| *value = value.clamp(*range.start(), *range.end()));
+        }
+        self
+    }
+
     /// Whether it shows a technique that no model file can ask for.
     pub fn is_styled(&self) -> bool {
         self.style != Style::default() || self.alpha_mode == AlphaMode::Dither

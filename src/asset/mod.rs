@@ -28,7 +28,10 @@ pub use coverage::coverage_mips;
 pub use error::AssetError;
 pub use image_data::{Environment, ImageData, Pixels};
 pub use import::{Access, Content, Finder, load_environment, load_image, load_model, load_text};
-pub use material::{AlphaMode, Filter, Map, Material, Sampling, Texture, Wrap};
+pub use material::{
+    AMOUNT, AlphaMode, FRACTION, Filter, LARGEST_FACTOR, LARGEST_IOR, Map, Material, PARAMETERS, Sampling, Texture,
+    Wrap,
+};
 pub use mesh::{Aabb, Mesh, MorphTarget, Topology, UV_SETS, uv_sets};
 pub use model::{Lens, Light, LightKind, Model, Node, Primitive, Skin, Transform};
 pub use presence::Presence;

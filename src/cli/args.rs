@@ -30,7 +30,7 @@ pub struct Variation(pub Vec<Assignment>);
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model (.gltf, .glb, .vrm, .obj), a scene file (.ron), an archive (.ashpack), or Quake 3 maps (.bsp, .pk3, a
+    /// A model (.gltf, .glb, .vrm, .obj), a scene file (.ron), an archive (.ashpack), or Quake 3 levels (.bsp, .pk3, a
     /// folder of .pk3). With --scene, a model becomes that scene's subject
     pub file: Option<PathBuf>,
     #[command(flatten)]
@@ -94,7 +94,7 @@ pub struct Options {
     /// A built-in scene
     #[arg(long, global = true, value_name = "NAME")]
     pub scene: Option<String>,
-    /// One of the Quake 3 maps in FILE
+    /// One of the Quake 3 levels in FILE
     #[arg(long, global = true, value_name = "NAME")]
     pub map: Option<String>,
     /// A folder that models and `pack` may read under, besides the file's own

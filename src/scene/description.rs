@@ -7,8 +7,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::file;
-use super::parts::{Action, Assets, Body, Effect, Offsets, Prefab};
+use super::parts::{Action, Assets, Body, Edit, Editable, Effect, Lamp, LampEdits, Offsets, Prefab, studio};
 use crate::asset::{Aabb, AssetError, Environment, load_environment};
+use crate::names::unknown_name;
 use crate::settings::{Assignment, EnvironmentSource, Settings};
 use crate::sim::Gait;
 use crate::watch::FilesRead;
@@ -52,12 +53,65 @@ pub struct SceneDescription {
     pub offsets: Offsets,
     /// Where a bare model in map coordinates has the point that is the origin here.
     pub map_origin: Vec3,
+    pub edits: Edits,
+}
+
+/// Those of materials are in the assets already.
+#[derive(Default)]
+pub struct Edits {
+    pub all: Vec<Edit>,
+    pub of_lamps: HashMap<String, LampEdits>,
 }
 
 impl SceneDescription {
     pub fn environment(&self, path: &Path, files_read: &FilesRead) -> Result<Arc<Environment>, AssetError> {
         let load = || load_environment(&file::spelling::on_disk(path.into()), files_read).map(Arc::new);
         self.packed_environments.get(path).cloned().map_or_else(load, Ok)
+    }
+
+    /// After an error, nothing has changed.
+    pub fn edit(&mut self, edit: Edit) -> Result<(), String> {
+        self.check_name(edit.kind, &edit.name)?;
+        let blame = |cause| format!("{} `{}`: {cause}", edit.kind.word(), edit.name);
+        match edit.kind {
+            Editable::Material => {
+                for material in self.assets.materials.iter_mut().filter(|it| it.name == edit.name) {
+                    *material = Arc::new(edit.of_material(material).map_err(blame)?);
+                }
+            }
+            Editable::Light => {
+                let earlier = self.edits.of_lamps.get(&edit.name).copied().unwrap_or_default();
+                let lamps = self.lamps_named(&edit.name);
+                let edits = lamps.iter().try_fold(earlier, |edits, lamp| edit.of_lamp(lamp, edits)).map_err(blame)?;
+                self.edits.of_lamps.insert(edit.name.clone(), edits);
+            }
+        }
+        edit.join(&mut self.edits.all);
+        Ok(())
+    }
+
+    pub fn names(&self, kind: Editable) -> BTreeSet<String> {
+        match kind {
+            Editable::Material => self.assets.materials.iter().map(|material| material.name.clone()).collect(),
+            Editable::Light => self.lamps().into_iter().map(|(name, _)| name).collect(),
+        }
+    }
+
+    pub fn check_name(&self, kind: Editable, name: &str) -> Result<(), String> {
+        let names = self.names(kind);
+        names.contains(name).then_some(()).ok_or_else(|| unknown_name(kind.word(), name, names.iter().map(|it| &**it)))
+    }
+
+    /// Without their edits.
+    pub fn lamps_named(&self, name: &str) -> Vec<Lamp> {
+        self.lamps().into_iter().filter(|(own, _)| own == name).map(|(_, lamp)| lamp).collect()
+    }
+
+    /// The studio's sun shines only while the scene has no light of its own.
+    fn lamps(&self) -> Vec<(String, Lamp)> {
+        let is_unlit = self.prefabs.iter().flat_map(Prefab::family).all(|prefab| prefab.lamps().next().is_none());
+        let sun = is_unlit.then(studio::sun).map(|(_, lamp, name)| (name, lamp));
+        self.all_prefabs().into_iter().flat_map(Prefab::lamps).chain(sun).map(|(name, lamp)| (name.0, lamp)).collect()
     }
 
     /// With those that actions spawn, and all children.

@@ -4,6 +4,7 @@
 //! here make up `Scene`.
 
 mod description;
+mod editing;
 mod file;
 mod legend;
 mod load;
@@ -33,8 +34,9 @@ pub use legend::Control;
 pub use load::{Builtin, DEFAULT_SCENE, pack};
 use parts::along_path;
 pub use parts::{
-    Assets, Camera, ClothMesh, DeformerId, Drawable, ElectricArc, GROUND_ALBEDO, Lamp, Lightmapped, MapId, MaterialId,
-    MeshId, Moves, ParticleSource, Posed, RestScale, SUN_LUX, TO_SUN, Viewpoint, WorldTransform, facing,
+    Assets, Camera, ClothMesh, DeformerId, Drawable, Edit, Editable, ElectricArc, GROUND_ALBEDO, Lamp, Lightmapped,
+    MapId, MaterialId, MeshId, Moves, ParticleSource, Posed, RestScale, SUN_LUX, TO_SUN, Viewpoint, WorldTransform,
+    facing,
 };
 use play::Director;
 pub use world::{Extents, Revisions, World};
@@ -49,6 +51,8 @@ pub struct Scene {
     director: Director,
     /// The caller's settings, which win over the scene's.
     overrides: Vec<Assignment>,
+    /// The caller's too. The description has them as well, among its own.
+    user_edits: Vec<Edit>,
     settings: Settings,
     environment: Option<(PathBuf, Arc<Environment>)>,
     camera: Option<Camera>,
@@ -132,6 +136,7 @@ impl Scene {
             world,
             director,
             overrides,
+            user_edits: Vec::new(),
             settings,
             environment: None,
             camera: None,
@@ -221,8 +226,8 @@ impl Scene {
 
     /// Of a lamp or the environment, at the scene's centre.
     pub(crate) fn strongest_lux(&self) -> f32 {
-        let (settings, mut lamps) = (&self.settings, self.world.ecs.query::<(&Lamp, &WorldTransform)>());
-        let lux = lamps.iter().map(|(lamp, transform)| lamp.lux_at(self.world.frame_of_interest, &transform.0));
+        let (settings, lamps) = (&self.settings, self.lamps());
+        let lux = lamps.iter().map(|(_, lamp, transform)| lamp.lux_at(self.world.frame_of_interest, &transform.0));
         let ambient = settings.environment_intensity * f32::from(settings.environment != EnvironmentSource::None);
         lux.fold(ambient * SUN_LUX, f32::max)
     }

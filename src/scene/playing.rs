@@ -64,10 +64,13 @@ impl Scene {
         self.description.route.is_some() || loads.any(|load| load.needs_steps())
     }
 
-    /// Keeps what the user has done to the camera and the settings of an earlier load of the same scene.
+    /// Keeps what the user has done to the camera, settings, materials and lights of an earlier load of the same scene.
     pub(crate) fn take_over_from(&mut self, earlier: &Self, aspect: f32) {
         self.camera = earlier.camera.map(|_| earlier.camera(aspect));
         self.overrides.clone_from(&earlier.overrides);
+        for edit in &earlier.user_edits {
+            self.edit(edit.clone()).unwrap_or_else(|error| tracing::warn!("an edit no longer applies: {error}"));
+        }
     }
 
     pub(crate) fn has_click_actions(&self) -> bool {

@@ -114,13 +114,13 @@ settings! {
     particles_count "particles.count": u32 = "0", 0..=20_000_000;
     /// Texels along a side of the cube in which `glass` and `film` see the scene. With 0 they see only the environment.
     probe_size "probe.size": u32 = "256", 0..=2048;
-    /// The camera in a map: `X,Y,Z,YAW` in its own units and axes, a spawn point's number, or `auto`.
+    /// The camera in a Quake level: `X,Y,Z,YAW` in its own units and axes, a spawn point's number, or `auto`.
     quake3_eye "quake3.eye": MapEye = "auto";
-    /// Draws halos where a map has flares.
+    /// Draws halos where a Quake level has flares.
     quake3_flares "quake3.flares": bool = "true";
     /// Lets the scene's lights add to a Quake level's baked light, and the level cast shadows.
     quake3_lit "quake3.lit": bool = "false";
-    /// Skips the parts of a map that its visibility sets hide from the camera.
+    /// Skips the parts of a Quake level that its visibility sets hide from the camera.
     quake3_visibility "quake3.visibility": bool = "true";
     /// Picks from each material's lists of `surface` and `deform` snippets, counting from 0 and round again.
     shader "shader": u32 = "0", 0..=255;

@@ -17,6 +17,7 @@ mod flashlight;
 mod fog;
 mod gltf_geometry;
 mod gltf_textures;
+mod gpu_scene;
 mod lighting;
 mod occlusion;
 mod particles;

@@ -3,7 +3,7 @@
 use std::path::{MAIN_SEPARATOR_STR, Path, is_separator};
 
 use super::command_names;
-use crate::scene::Builtin;
+use crate::scene::{Builtin, Editable};
 use crate::settings::Settings;
 
 /// The end of `line` that is being completed, and all that it could become, in order. A whole word ends in a space.
@@ -22,6 +22,10 @@ pub fn candidates(line: &str) -> (&str, Vec<String>) {
             Some(setting) => setting.values.map_or_else(|| paths(value), |values| words(value, values.iter().copied())),
             None => (value, Vec::new()),
         },
+        ("material" | "light", Some(_)) => {
+            let kind = if command == "light" { Editable::Light } else { Editable::Material };
+            words(rest.rsplit(' ').next().unwrap_or_default(), kind.parameters().into_iter().map(|(name, _)| name))
+        }
         ("scene", None) => words(rest, Builtin::ALL.iter().map(|scene| scene.name)),
         ("scene", Some((_, model))) => paths(model),
         ("load" | "save" | "screenshot" | "capture", _) => paths(rest),

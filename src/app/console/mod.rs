@@ -6,16 +6,18 @@ mod prompt;
 use std::path::PathBuf;
 
 use crate::names::unknown_name;
-use crate::scene::is_scene_file;
+use crate::scene::{Edit, Editable, is_scene_file};
 use crate::settings::Settings;
 pub use prompt::Prompt;
 
 /// Each one's name, arguments and meaning.
-const COMMANDS: [(&str, &str, &str); 10] = [
+const COMMANDS: [(&str, &str, &str); 12] = [
     ("help", "[COMMAND | KEY]", "Explains the commands, or a setting"),
     ("set", "KEY VALUE", "Changes a setting, whatever the scene says"),
     ("get", "[KEY]", "Shows a setting and those under it, or all"),
     ("reset", "[KEY]", "Leaves a setting, or all, to the scene again"),
+    ("material", "[NAME [KEY VALUE]]", "Lists the materials, shows one, or changes it"),
+    ("light", "[NAME [KEY VALUE]]", "Lists the lights, shows one, or changes it"),
     ("scene", "NAME [MODEL]", "Opens a built-in scene"),
     ("load", "FILE", "Opens a model or a scene file"),
     ("save", "FILE.ron", "Writes the scene as it is now"),
@@ -33,6 +35,9 @@ pub enum Command {
     Set(String, String),
     Get(Option<String>),
     Reset(Option<String>),
+    /// All of a kind, or the parameters of one.
+    List(Editable, Option<String>),
+    Edit(Edit),
     /// With its subject.
     Scene(String, Option<PathBuf>),
     Load(PathBuf),
@@ -57,6 +62,8 @@ impl Command {
             ("get", key) => Self::Get(key.map(Into::into)),
             ("reset", None) => Self::Reset(None),
             ("reset", Some(key)) => Settings::default().get(key).map(|_| Self::Reset(Some(key.into())))?,
+            ("material", rest) => Self::about(Editable::Material, rest),
+            ("light", rest) => Self::about(Editable::Light, rest),
             ("scene", Some(rest)) => match first_word(rest, &[]) {
                 (_, Some(file)) if is_scene_file(file.as_ref()) => {
                     return Err(format!("`{file}` is a scene itself; open it with `load`"));
@@ -71,10 +78,20 @@ impl Command {
             _ => return Err(usage(name)),
         })
     }
+
+    /// Names and values may have spaces, so the last word that is a parameter parts them.
+    fn about(kind: Editable, rest: Option<&str>) -> Self {
+        let split = |(parameter, _)| {
+            let (name, value) = [" ", "="].iter().find_map(|end| rest?.rsplit_once(&format!(" {parameter}{end}")))?;
+            Some(Edit::new(kind, name.trim(), parameter, value.trim()))
+        };
+        let edit = kind.parameters().into_iter().filter_map(split).max_by_key(|edit| edit.name.len());
+        edit.map_or_else(|| Self::List(kind, rest.map(Into::into)), Self::Edit)
+    }
 }
 
 pub fn help(topic: Option<&str>) -> Result<String, String> {
-    let explain = |(name, arguments, meaning): &(&str, &str, &str)| format!("{name:<11}{arguments:<17}{meaning}");
+    let explain = |(name, arguments, meaning): &(&str, &str, &str)| format!("{name:<11}{arguments:<20}{meaning}");
     let Some(topic) = topic else { return Ok(COMMANDS.each_ref().map(explain).join("\n")) };
     let settings = Settings::describe();
     let command = COMMANDS.iter().find(|(name, ..)| *name == topic).map(explain);

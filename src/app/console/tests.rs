@@ -114,3 +114,20 @@ proptest! {
         prop_assert!(Command::parse(&line).err().is_none_or(|error| !error.is_empty()));
     }
 }
+
+#[test]
+fn a_parameter_parts_a_name_from_a_value_whatever_spaces_they_have() {
+    let edit = |kind, name, parameter, value| Command::Edit(Edit::new(kind, name, parameter, value));
+    for (line, command) in [
+        ("material", Command::List(Editable::Material, None)),
+        (
+            "material old metallic paint emissive 1, 0, 0",
+            edit(Editable::Material, "old metallic paint", "emissive", "1, 0, 0"),
+        ),
+        ("light desk lamp", Command::List(Editable::Light, Some("desk lamp".into()))),
+        ("light desk lamp range=3", edit(Editable::Light, "desk lamp", "range", "3")),
+    ] {
+        assert_eq!(Command::parse(line), Ok(command));
+    }
+    assert_eq!(completed("material gold rou").0, "material gold roughness ");
+}

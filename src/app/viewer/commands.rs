@@ -70,6 +70,8 @@ impl Viewer {
             Command::Reset(None) => self.change_settings(Vec::clear),
             Command::Reset(Some(key)) => self.change_settings(|settings| settings.retain(|it| it.key() != key)),
             Command::Get(key) => reply(values(self.scene.settings(), key.as_deref()).map_err(Error::usage)?),
+            Command::List(kind, name) => reply(self.scene.list(kind, name.as_deref())?),
+            Command::Edit(edit) => self.scene.edit(edit),
             Command::Scene(name, subject) => self.open(Some(name), subject),
             Command::Load(path) => self.open(None, Some(path)),
             Command::Save(path) => self.save(&path),

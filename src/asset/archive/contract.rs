@@ -12,15 +12,11 @@ use glam::{UVec2, Vec2, Vec4};
 
 use crate::asset::import::basis;
 use crate::asset::import::cause::{Place, Result};
-use crate::asset::import::limits::{self, LARGEST_FACTOR};
+use crate::asset::import::limits;
 use crate::asset::{
-    AlphaMode, Channel, Environment, ImageData, Interpolation, Lens, Light, LightKind, Map, Material, Mesh, Model,
-    Node, Pixels, Primitive, Property, Skin, Topology, UV_SETS,
+    AMOUNT, AlphaMode, Channel, Environment, FRACTION, ImageData, Interpolation, Lens, Light, LightKind, Map, Material,
+    Mesh, Model, Node, Pixels, Primitive, Property, Skin, Topology, UV_SETS,
 };
-
-pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
-
-pub const AMOUNT: RangeInclusive<f32> = 0.0..=LARGEST_FACTOR;
 
 /// How far from 1 a vertex's weights may sum.
 const WEIGHT_TOLERANCE: f32 = 1e-5;

@@ -1,14 +1,13 @@
 //! The table of an archive. Every name and default here is a promise: add fields that have a default, and change none.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::contract::{AMOUNT, FRACTION, within};
-use crate::asset;
+use super::contract::within;
 use crate::asset::import::cause::Result;
-use crate::asset::import::limits::{self, LARGEST_FACTOR};
+use crate::asset::import::limits;
+use crate::asset::{self, PARAMETERS};
 
 #[derive(Serialize, Deserialize)]
 pub struct Table {
@@ -232,18 +231,24 @@ impl Default for Sampler {
     }
 }
 
+macro_rules! channels {
+    (f32) => {
+        f32
+    };
+    (Vec3) => {
+        [f32; 3]
+    };
+    (Vec4) => {
+        [f32; 4]
+    };
+}
+
 macro_rules! factors {
-    ($($field:ident: $type:ty = $default:expr, $range:expr;)*) => {
+    ($(#[doc = $help:literal] $field:ident: $type:ident $rest:tt)*) => {
         #[derive(Serialize, Deserialize)]
         #[serde(default)]
         pub struct Factors {
-            $($field: $type,)*
-        }
-
-        impl Default for Factors {
-            fn default() -> Self {
-                Self { $($field: $default,)* }
-            }
+            $($field: channels!($type),)*
         }
 
         impl Factors {
@@ -253,33 +258,19 @@ macro_rules! factors {
 
             /// A material with these and nothing else.
             pub fn checked(&self) -> Result<asset::Material> {
-                $(within(stringify!($field), bytemuck::cast_slice(&[self.$field]), $range)?;)*
-                Ok(asset::Material { $($field: self.$field.into(),)* ..Default::default() })
+                let material = asset::Material { $($field: self.$field.into(),)* ..Default::default() };
+                PARAMETERS.iter().try_for_each(|it| within(it.name, (it.channels)(&material), it.range.clone()))?;
+                Ok(material)
             }
         }
     };
 }
+material_parameters!(factors);
 
-const SIGNED: RangeInclusive<f32> = -LARGEST_FACTOR..=LARGEST_FACTOR;
-
-factors! {
-    base_color: [f32; 4] = [1.0; 4], FRACTION;
-    metallic: f32 = 1.0, FRACTION;
-    roughness: f32 = 1.0, FRACTION;
-    emissive: [f32; 3] = [0.0; 3], AMOUNT;
-    normal_scale: f32 = 1.0, SIGNED;
-    occlusion_strength: f32 = 1.0, FRACTION;
-    ior: f32 = 1.5, 1.0..=1000.0;
-    specular: f32 = 1.0, FRACTION;
-    specular_color: [f32; 3] = [1.0; 3], AMOUNT;
-    clearcoat: f32 = 0.0, FRACTION;
-    clearcoat_roughness: f32 = 0.0, FRACTION;
-    clearcoat_normal_scale: f32 = 1.0, SIGNED;
-    sheen_color: [f32; 3] = [0.0; 3], FRACTION;
-    sheen_roughness: f32 = 0.0, FRACTION;
-    transmission: f32 = 0.0, FRACTION;
-    thickness: f32 = 0.0, AMOUNT;
-    attenuation_color: [f32; 3] = [1.0; 3], FRACTION;
+impl Default for Factors {
+    fn default() -> Self {
+        Self::of(&asset::Material::default())
+    }
 }
 
 /// Declares the twins of the asset enums, which are stored by name, with conversions both ways.

@@ -3,8 +3,8 @@
 use super::cause::Result;
 use super::decoding::{decode_any, is_linear};
 use super::job::Job;
-use super::limits::LARGEST_FACTOR;
 use crate::asset::Environment;
+use crate::asset::LARGEST_FACTOR;
 use crate::asset::checked::srgb_to_linear;
 
 pub fn decode(job: &Job, name: &str, bytes: &[u8]) -> Result<Environment> {

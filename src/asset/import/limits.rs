@@ -26,9 +26,6 @@ pub const TABLE_OBJECTS: Limit = Limit { most: 5_000_000, unit: "objects in an a
 pub const UV_SETS: Limit = Limit { most: crate::asset::UV_SETS, unit: "UV sets in a mesh" };
 pub const PACKED_MATERIALS: Limit = Limit { most: 250_000, unit: "materials in an archive" };
 
-/// Radiance and other factors without a natural bound are clamped to this, so that their products stay finite.
-pub const LARGEST_FACTOR: f32 = 1e9;
-
 pub struct Limit {
     pub most: usize,
     pub unit: &'static str,

@@ -17,9 +17,9 @@ pub fn upload(graph: &mut Graph, images: &[Arc<ImageData>], placeholders: &Place
         return Ok(placeholders.array.clone());
     }
     let desc = ImageDesc::texture(UVec2::splat(SIZE), Format::R8G8B8A8_SRGB).array(images.len() as u32);
-    let cookies = graph.persistent_image("slides", desc)?;
+    let cookies = graph.persistent_image("cookies", desc)?;
     for (layer, image) in (0..).zip(images) {
-        let source = upload_texture(graph, &format!("slide.{layer}"), image, true)?;
+        let source = upload_texture(graph, &format!("cookie.{layer}"), image, true)?;
         let nearest_level = (image.size.max_element() / SIZE).max(1).ilog2().min(source.desc().mips - 1);
         graph.blit("upload", &source.mip(nearest_level), &cookies.layer(layer))?;
     }

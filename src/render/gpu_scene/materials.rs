@@ -197,8 +197,11 @@ impl Materials {
             let (Some(texture), place) = (texture, &mut row.maps[map as usize]) else { continue };
             let has_numbers = graph.device().indexed_textures().is_some();
             let guess = if matches!(map, Map::Normal | Map::ClearcoatNormal) { FLAT_NORMAL } else { GREY };
-            place.image =
-                if has_numbers { images[map as usize] } else { textures::mean(&texture.image).unwrap_or(guess) };
+            place.image = if has_numbers {
+                images[map as usize]
+            } else {
+                textures::mean(&texture.image, Map::COLORS.contains(&map)).unwrap_or(guess)
+            };
             if Map::COLORS.contains(&map) && (self.is_of_level(index) || !has_numbers) {
                 place.flags |= IS_ENCODED;
             }

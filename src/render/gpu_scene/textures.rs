@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use ash::vk::Format;
-use glam::{UVec2, UVec4};
+use glam::{UVec2, Vec4};
 
+use crate::asset::checked::{linear_to_srgb, srgb_to_linear};
 use crate::asset::{ImageData, Pixels, coverage_mips};
 use crate::graph::{GpuError, Graph, Image, ImageDesc, Result, SamplerDesc, TextureTable};
 use crate::render::shaders;
@@ -112,13 +113,14 @@ impl Textures {
     }
 }
 
-/// Of the stored values, as four bytes. `None` for a compressed image.
-pub fn mean(data: &ImageData) -> Option<u32> {
+/// As four bytes that are encoded like its texels. `None` for a compressed image.
+pub fn mean(data: &ImageData, is_srgb: bool) -> Option<u32> {
     let texels = data.rgba()?.as_chunks::<4>().0;
+    let convert = |it: Vec4, curve: fn(f32) -> f32| if is_srgb { it.truncate().map(curve).extend(it.w) } else { it };
     let count = texels.len().min(MEAN_SAMPLES);
-    let texel = |sample: usize| UVec4::from(texels[sample * texels.len() / count].map(u32::from));
-    let mean = (0..count).map(texel).sum::<UVec4>() / count as u32;
-    Some(u32::from_le_bytes(mean.to_array().map(|channel| channel as u8)))
+    let texel = |sample: usize| Vec4::from(texels[sample * texels.len() / count].map(f32::from)) / 255.0;
+    let mean = (0..count).map(|sample| convert(texel(sample), srgb_to_linear)).sum::<Vec4>() / count as f32;
+    Some(u32::from_le_bytes(convert(mean, linear_to_srgb).to_array().map(|channel| (255.0 * channel).round() as u8)))
 }
 
 fn upload_levels(graph: &mut Graph, name: &str, desc: ImageDesc, levels: &[Vec<u8>]) -> Result<Image> {

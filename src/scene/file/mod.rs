@@ -35,7 +35,7 @@ pub use emitter::Emitter;
 pub use entity::{Copies, Entity, MapSource, ModelSource, Motion, Moved};
 pub use light::{Baking, Cookie, Flare, Light};
 pub use material::Material;
-pub use schema::{Camera, Orthographic, SceneFile};
+pub use schema::{Camera, Edit, Orthographic, SceneFile};
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};
 use syntax::from_ron;
 pub use text::{Assignments, Name};

@@ -32,6 +32,14 @@ pub struct SceneFile {
     pub materials: BTreeMap<String, Material>,
     pub entities: Vec<Entity>,
     pub actions: Vec<Action>,
+    pub edits: Vec<Edit>,
+}
+
+/// A name, a parameter and its value.
+#[derive(Deserialize)]
+pub enum Edit {
+    Material(Name, String, String),
+    Light(Name, String, String),
 }
 
 #[derive(Clone, Deserialize)]

@@ -17,8 +17,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::description::{Origin, SceneDescription};
-use super::file::Source;
-use super::parts::{Assets, Body, Offsets, Prefab, studio};
+use super::file::{self, Source};
+use super::parts::{Assets, Body, Edit, Editable, Offsets, Prefab, studio};
 use crate::asset::checked::as_written;
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
 use crate::asset::{Aabb, AssetError, Model, load_model};
@@ -61,6 +61,7 @@ impl SceneDescription {
             extent: Some(extent),
             offsets: Offsets::new(),
             map_origin,
+            edits: Default::default(),
             assets,
         })
     }
@@ -73,6 +74,7 @@ impl SceneDescription {
             origin: Origin::Map { name: name.map(Into::into) },
             offsets: Offsets::new(),
             map_origin: Vec3::ZERO,
+            edits: Default::default(),
             folder: PathBuf::new(),
             packed_environments: HashMap::new(),
             settings: maps::settings(true),
@@ -105,7 +107,7 @@ impl SceneDescription {
         let mut assets = builder.finish()?;
         let has_map = !assets.maps.is_empty();
         let gait = file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?;
-        let description = Self {
+        let mut description = Self {
             path: source.path.clone(),
             origin,
             folder: source.resolve(""),
@@ -128,10 +130,19 @@ impl SceneDescription {
             extent: file.extent.map(|(a, b)| Aabb::around([a.0, b.0])),
             offsets: Offsets::new(),
             map_origin: Vec3::ZERO,
+            edits: Default::default(),
         };
         checks::check_clips(&description, source, its_path.as_deref())?;
         checks::check_bodies(&description, source)?;
         checks::check_selections(&description, source)?;
+        for edit in &file.edits {
+            let (kind, name, parameter, value) = match edit {
+                file::Edit::Material(name, parameter, value) => (Editable::Material, name, parameter, value),
+                file::Edit::Light(name, parameter, value) => (Editable::Light, name, parameter, value),
+            };
+            let edit = Edit::new(kind, &name.text, parameter, value);
+            description.edit(edit).map_err(|cause| source.error_at(name, cause))?;
+        }
         Ok(description)
     }
 }

@@ -99,6 +99,9 @@ pub struct Lamp {
     pub baking: Option<Baking>,
 }
 
+/// What edits call a lamp.
+pub struct LampName(pub String);
+
 /// Receives a baked light's shadows through a square of so many texels a side.
 pub struct Lightmapped(pub u32);
 

@@ -7,6 +7,7 @@ mod assets;
 pub mod camera;
 mod components;
 mod cover;
+mod edit;
 mod footprint;
 mod placement;
 mod posing;
@@ -21,10 +22,11 @@ pub use animation::Rig;
 pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId, unique_number};
 pub use camera::{Camera, Viewpoint, along_path, facing};
 pub use components::{
-    Aspect, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, Lightmapped, Moves, Owner, ParticleSource,
-    Posed, RestScale, WorldTransform,
+    Aspect, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, LampName, Lightmapped, Moves, Owner,
+    ParticleSource, Posed, RestScale, WorldTransform,
 };
 pub use cover::Ground;
+pub use edit::{Edit, Editable, LampEdits, lamp_values, material_values};
 pub use footprint::{Footprint, over_limit};
 pub use placement::{Placement, hash, random};
 pub use posing::Deformation;

@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec3};
 use super::address::Address;
 use super::animation::Rig;
 use super::assets::{Assets, MapId, MaterialId, MeshId};
-use super::components::{Deformed, Lamp, Posed};
+use super::components::{Deformed, Lamp, LampName, Posed};
 use super::cover::Ground;
 use super::subject::{Standing, is_invisible};
 use crate::asset::{Aabb, Model, Node, Presence, Topology};
@@ -65,6 +65,17 @@ impl Prefab {
     /// How far the file moves one of its copies, or a piece of that.
     pub fn offset(&self, address: Address) -> Vec3 {
         self.moved.get(&(address.copy, address.node)).copied().unwrap_or_default()
+    }
+
+    /// Of its own lamp, or of that on a node of its model.
+    pub fn lamp_name(&self, node: Option<usize>) -> LampName {
+        let entity = self.name.clone().unwrap_or_else(|| self.number.to_string());
+        LampName(node.map_or_else(|| entity.clone(), |node| format!("{entity}.{node}")))
+    }
+
+    pub fn lamps(&self) -> impl Iterator<Item = (LampName, Lamp)> {
+        let of_model = self.body.iter().flat_map(|body| &body.lamps).map(|&(node, lamp)| (Some(node), lamp));
+        self.lamp.map(|lamp| (None, lamp)).into_iter().chain(of_model).map(|(node, lamp)| (self.lamp_name(node), lamp))
     }
 
     /// This one and all below it.

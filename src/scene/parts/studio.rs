@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 
 use super::assets::Assets;
 use super::camera;
-use super::components::{Lamp, WorldTransform};
+use super::components::{Lamp, LampName, WorldTransform};
 use super::prefab::Body;
 use crate::asset::checked::{Count, Positive};
 use crate::asset::generate::Shape;
@@ -37,9 +37,10 @@ pub fn settings_for(body: &Body, extent: Aabb, has_floor: bool) -> Vec<Assignmen
     settings.iter().filter_map(|(key, value)| Assignment::new(key, value).ok()).collect()
 }
 
-pub fn sun() -> (WorldTransform, Lamp) {
+pub fn sun() -> (WorldTransform, Lamp, LampName) {
     let light = Light { kind: LightKind::Directional, intensity: Vec3::new(1.0, 0.93, 0.82) * SUN_LUX, range: None };
-    (WorldTransform(Affine3A::from_quat(camera::facing(-TO_SUN))), Lamp { casts_shadow: true, ..Lamp::new(light) })
+    let lamp = Lamp { casts_shadow: true, ..Lamp::new(light) };
+    (WorldTransform(Affine3A::from_quat(camera::facing(-TO_SUN))), lamp, LampName("sun".into()))
 }
 
 /// A disc of radius 1.

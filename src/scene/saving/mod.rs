@@ -13,7 +13,7 @@ use glam::Vec3;
 use super::Scene;
 use super::description::Origin;
 use super::file::{Edits, Node, Source, is_ron};
-use super::parts::{Camera, facing};
+use super::parts::{Camera, Edit, facing};
 use crate::asset::{Lens, text};
 use crate::atomic;
 use crate::error::{Error, Result};
@@ -65,6 +65,7 @@ impl Scene {
         fields.extend(self.save_view(&root, &mut edits));
         fields.extend(subject.map(|subject| destination.way_to(subject)).transpose()?.map(|way| ("stand_in", way)));
         fields.extend(self.save_entities(&root, &mut edits));
+        fields.extend((!self.user_edits.is_empty()).then(|| ("edits", self.edits_to_save())));
         self.save_timeline(&root, &mut edits);
         edits.set(&root, fields);
         let saved = edits.apply(&text);
@@ -72,6 +73,13 @@ impl Scene {
         Source::new(path, &saved).parse().map_err(|error| Error::failure(format!("not saved: {error}")))?;
         let original = self.is_unchanged_in(&description.path).and_then(|_| fs::read(&description.path).ok());
         Ok(text::encode_like(&saved, &original.unwrap_or_default()))
+    }
+
+    fn edits_to_save(&self) -> String {
+        let spelt = |Edit { kind, name, parameter, value }: &Edit| {
+            format!("{kind:?}{}", tuple([name, parameter, value].map(|text| quoted(text))))
+        };
+        format!("[{}]", Vec::from_iter(self.description.edits.all.iter().map(spelt)).join(", "))
     }
 
     /// Like the other steps, it returns the top-level fields that are to be set.

@@ -157,7 +157,8 @@ impl World {
             self.counts.unranged_lights += usize::from(lamp.light.range.is_none() || lamp.cookie.is_some());
         }
         if let Some(lamp) = prefab.lamp {
-            self.spawn_placed(EntityBuilder::new().add(owner).add(lamp.tinted(own.tint)), own.placement.clone(), own);
+            let lamp = (owner, lamp.tinted(own.tint), prefab.lamp_name(None));
+            self.spawn_placed(EntityBuilder::new().add_bundle(lamp), own.placement.clone(), own);
         }
         if let Some(map) = prefab.map {
             self.counts.maps += 1;
@@ -267,7 +268,12 @@ impl World {
             }
         }
         for (node, lamp) in &body.lamps {
-            spawn_at(self, entity.add(lamp.tinted(own.tint)), *node, Affine3A::IDENTITY);
+            spawn_at(
+                self,
+                entity.add(lamp.tinted(own.tint)).add(prefab.lamp_name(Some(*node))),
+                *node,
+                Affine3A::IDENTITY,
+            );
         }
         if let Some((node, lens)) = body.camera_node.and_then(|node| Some((node, body.model.nodes[node].lens?))) {
             entity.add(lens).add(Aspect(body.model.nodes[node].aspect.unwrap_or(0.0)));

@@ -94,7 +94,12 @@ fn an_error_in_one_check_does_not_hide_the_next() {
 fn a_scene_fails_when_it_is_blank_or_holds_a_nan() {
     for (light, problem) in [("light * 0.0", "blank"), ("light * uintBitsToFloat(0x7fc00000u)", "NaN")] {
         let folder = Folder::new();
-        break_shader(&folder, "post/develop.frag", "return light * exposure;", &format!("return {light} * exposure;"));
+        break_shader(
+            &folder,
+            "post/composite.frag",
+            "return light * exposure;",
+            &format!("return {light} * exposure;"),
+        );
         let [text, _] = run_failing(&folder, "check scenes.phong --shaders glsl");
         assert!(text.contains("FAILED  scenes.phong") && text.contains(problem), "{text}");
     }

@@ -95,6 +95,18 @@ fn imports_follow_the_layers() {
 }
 
 #[test]
+fn no_pass_reads_the_world() {
+    let found = of_ashlight();
+    let passes = Vec::from_iter(found.keys().filter(|file| file.starts_with("render/passes/")));
+    let reads_the_world = |file: &&String| {
+        let text = std::fs::read_to_string(std::path::Path::new("src").join(file)).unwrap();
+        text.contains("hecs") || text.contains(".ecs") || found[*file].contains_key("scene/mod.rs")
+    };
+    assert!(passes.len() > 30);
+    assert_eq!(Vec::from_iter(passes.into_iter().filter(reads_the_world)), [""; 0]);
+}
+
+#[test]
 fn a_circle_is_found_through_re_exports_globs_and_paths() {
     let files = [
         ("lib.rs", "mod a; mod b;"),

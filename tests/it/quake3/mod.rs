@@ -1,8 +1,9 @@
-//! Quake 3 maps. The small ones here are seen from the origin along +X, in a square picture that is 90° wide.
+//! Quake 3 levels. The small ones here are seen from the origin along +X, in a square picture that is 90° wide.
 
 mod cloister;
 mod files;
 mod level;
+mod levels_in_the_tables;
 mod openarena;
 mod scenery;
 mod stages;

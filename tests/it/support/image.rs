@@ -26,7 +26,7 @@ impl Image {
         self.pixels().filter(|&(pixel, color)| tolerance.share_used(color, other.at(pixel)) > 1.0).count()
     }
 
-    /// Two blank pictures do not pass.
+    /// Two blank images do not pass.
     #[track_caller]
     pub fn assert_same(&self, twin: &Self, tolerance: Tolerance) {
         assert!(twin.lit().count() >= FEWEST_COMPARED, "the twin shows next to nothing");

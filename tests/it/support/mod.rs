@@ -13,11 +13,13 @@ mod pool;
 mod reference;
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use ashlight::{Pixels, Scene, Stats};
 use bytemuck::Pod;
 use glam::DVec3;
 
+use crate::process::Folder;
 pub use map::Map;
 pub use panorama::Panorama;
 use pool::PooledRenderer;
@@ -152,6 +154,12 @@ impl With for Scene {
         self.set(key, &value.to_string()).unwrap();
         self
     }
+}
+
+/// Tests ask this where the two kinds of device have different right answers. CI runs them on both.
+pub fn has_descriptor_indexing() -> bool {
+    static REPORT: LazyLock<serde_json::Value> = LazyLock::new(|| Folder::new().json("check culling --json"));
+    REPORT["device"]["abilities"]["descriptor indexing"].as_bool().unwrap()
 }
 
 /// By central differences.

@@ -9,10 +9,7 @@ use glam::{Vec3, Vec4};
 use super::schema::{self, SpecularGlossiness};
 use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::job::Job;
-use crate::asset::{ImageData, Map, Material, Pixels};
-
-/// Stands in for the infinite index of refraction that glTF writes as 0.
-pub const LARGEST_IOR: f32 = 1000.0;
+use crate::asset::{ImageData, LARGEST_IOR, Map, Material, Pixels};
 
 /// The roughness maps made so far, by the image and the bits of the glossiness that each came from.
 pub type Roughnesses = HashMap<(*const ImageData, u32), Arc<ImageData>>;

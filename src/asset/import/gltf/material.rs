@@ -1,16 +1,15 @@
 //! Materials. A factor outside its range is clamped into it.
 
-use glam::{Mat2, Vec3, Vec4};
+use glam::{Mat2, Vec3};
 use ordered_float::OrderedFloat;
 
-use super::gloss::{self, LARGEST_IOR, Roughnesses};
+use super::gloss::{self, Roughnesses};
 use super::opened::Gltf;
 use super::schema::{self, TextureInfo, Whole};
 use super::texture::{self, Images};
 use crate::asset::import::cause::Result;
-use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::text::readable;
-use crate::asset::{AlphaMode, Map, Material, UV_SETS};
+use crate::asset::{AlphaMode, LARGEST_FACTOR, LARGEST_IOR, Map, Material, UV_SETS};
 
 /// What a material asks of a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -117,20 +116,17 @@ fn factors(source: &schema::Material, name: String) -> Material {
         ..
     } = &source.extensions;
     let pbr = &source.pbr_metallic_roughness;
-    let fraction = |factor: f32| factor.clamp(0.0, 1.0);
+    let plain = Material::default();
+    let normal_scale = |info: &Option<TextureInfo>| info.as_ref().and_then(|info| info.scale);
     let amount = |factor: f32| factor.clamp(0.0, LARGEST_FACTOR);
-    let normal_scale = |info: &Option<TextureInfo>| {
-        info.as_ref().and_then(|info| info.scale).unwrap_or(1.0).clamp(-LARGEST_FACTOR, LARGEST_FACTOR)
-    };
-    let emissive_strength = emission.emissive_strength.map_or(1.0, amount);
-    Material {
+    let material = Material {
         name,
-        base_color: pbr.base_color_factor.map_or(Vec4::ONE, |color| color.map(fraction).into()),
-        metallic: pbr.metallic_factor.map_or(1.0, fraction),
-        roughness: pbr.roughness_factor.map_or(1.0, fraction),
-        emissive: source.emissive_factor.map(|channel| amount(amount(channel) * emissive_strength)).into(),
-        normal_scale: normal_scale(&source.normal_texture),
-        occlusion_strength: source.occlusion_texture.as_ref().and_then(|info| info.strength).map_or(1.0, fraction),
+        base_color: pbr.base_color_factor.map_or(plain.base_color, Into::into),
+        metallic: pbr.metallic_factor.unwrap_or(plain.metallic),
+        roughness: pbr.roughness_factor.unwrap_or(plain.roughness),
+        emissive: Vec3::from(source.emissive_factor.map(amount)) * emission.emissive_strength.map_or(1.0, amount),
+        normal_scale: normal_scale(&source.normal_texture).unwrap_or(plain.normal_scale),
+        occlusion_strength: source.occlusion_texture.as_ref().and_then(|info| info.strength).unwrap_or(1.0),
         alpha_mode: match source.alpha_mode {
             schema::AlphaMode::Opaque => AlphaMode::Opaque,
             schema::AlphaMode::Mask => AlphaMode::Mask(source.alpha_cutoff.map_or(0.5, amount)),
@@ -138,19 +134,19 @@ fn factors(source: &schema::Material, name: String) -> Material {
         },
         double_sided: source.double_sided,
         unlit: unlit.is_some(),
-        ior: refraction.ior.map_or(1.5, |ior| if ior == 0.0 { LARGEST_IOR } else { ior.clamp(1.0, LARGEST_IOR) }),
-        specular: specular.specular_factor.map_or(1.0, fraction),
-        specular_color: specular.specular_color_factor.map_or(Vec3::ONE, |color| color.map(amount).into()),
-        clearcoat: fraction(clearcoat.clearcoat_factor),
-        clearcoat_roughness: fraction(clearcoat.clearcoat_roughness_factor),
-        clearcoat_normal_scale: normal_scale(&clearcoat.clearcoat_normal_texture),
-        sheen_color: sheen.sheen_color_factor.map(fraction).into(),
-        sheen_roughness: fraction(sheen.sheen_roughness_factor),
-        transmission: fraction(transmission.transmission_factor),
-        thickness: amount(volume.thickness_factor),
-        attenuation_color: volume.attenuation_color.map_or(Vec3::ONE, |color| color.map(fraction).into()),
+        ior: refraction.ior.map_or(plain.ior, |ior| if ior == 0.0 { LARGEST_IOR } else { ior }),
+        specular: specular.specular_factor.unwrap_or(plain.specular),
+        specular_color: specular.specular_color_factor.map_or(plain.specular_color, Into::into),
+        clearcoat: clearcoat.clearcoat_factor,
+        clearcoat_roughness: clearcoat.clearcoat_roughness_factor,
+        clearcoat_normal_scale: normal_scale(&clearcoat.clearcoat_normal_texture).unwrap_or(1.0),
+        sheen_color: sheen.sheen_color_factor.into(),
+        sheen_roughness: sheen.sheen_roughness_factor,
+        transmission: transmission.transmission_factor,
+        thickness: volume.thickness_factor,
+        attenuation_color: volume.attenuation_color.map_or(plain.attenuation_color, Into::into),
         attenuation_distance: volume.attenuation_distance.filter(|&metres| metres > 0.0).unwrap_or(f32::INFINITY),
-        style: Default::default(),
-        maps: Default::default(),
-    }
+        ..plain
+    };
+    material.clamped()
 }

@@ -4,8 +4,8 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use super::opened::Gltf;
 use super::schema::{Camera, Projection, Whole, find};
+use crate::asset::LARGEST_FACTOR;
 use crate::asset::import::cause::{Result, quoted};
-use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::{Lens, Light, LightKind};
 
 /// In radians. It keeps the inner cone inside the outer one, whose difference a shader divides by.

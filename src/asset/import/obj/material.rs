@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::images::{Made, Recipe, Source};
 use super::mtl::{Definition, Library, MapFile, Placement};
+use crate::asset::LARGEST_FACTOR;
 use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::distinct::Distinct;
 use crate::asset::import::job::Job;
-use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::{AlphaMode, Map, Material, Texture, Wrap};
 
 const NEUTRAL_GREY: Vec3 = Vec3::splat(0.8);

@@ -7,11 +7,11 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::images::Reading;
 use super::statement::{first_word, number, numbers, statements};
+use crate::asset::LARGEST_FACTOR;
 use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::distinct::Distinct;
 use crate::asset::import::files;
 use crate::asset::import::job::Job;
-use crate::asset::import::limits::LARGEST_FACTOR;
 use crate::asset::text;
 
 /// Those that exporters also write after a file's name.

@@ -57,7 +57,7 @@ impl Image {
         Self::of(self.size, |pixel| color(pixel, self.at(pixel)))
     }
 
-    /// Bilinear, with each pixel at a whole number. The picture repeats.
+    /// Bilinear, with each pixel at a whole number. The image repeats.
     pub fn between(&self, place: DVec2) -> DVec3 {
         let (corner, weight) = (place.floor().as_ivec2(), place - place.floor());
         let at = |x, y| self.at((corner + IVec2::new(x, y)).rem_euclid(self.size.as_ivec2()).as_uvec2());

@@ -27,6 +27,7 @@ pub const TECHNIQUES: &[(&str, Technique)] = &[
     ("shadows.volume", |lab| shadows::among_boxes(lab, "volume")),
     ("ssao", shadows::ambient_occlusion),
     ("textures", surfaces::texture_filtering),
+    ("materials", surfaces::many_materials),
     ("transparency", surfaces::transparency),
     ("skinning", geometry::skinning),
     ("deformers", geometry::waves),

@@ -1,10 +1,10 @@
-//! Texture filtering and blending, on unlit glTF materials.
+//! Texture filtering, blending and merged draws, on unlit glTF materials.
 
 use glam::{DVec3, UVec2, dvec3};
 use serde_json::json;
 
 use crate::cli::check::lab::{Lab, model};
-use crate::cli::check::reference::{Camera, Gltf, Image, Tolerance, linear_from_srgb};
+use crate::cli::check::reference::{Camera, Gltf, Image, Tolerance, linear_from_srgb, pixels};
 use crate::error::Result;
 
 /// Magnified, an sRGB texture mixes linear light. From afar it shows its mean.
@@ -48,6 +48,35 @@ pub fn transparency(lab: &mut Lab) -> Result<()> {
         }
         let image = lab.render(&mut model(&gltf)?, Camera::front(3.0), 0.0)?;
         lab.expect_image(format!("order {order:?}"), &image, lab.rounding(Tolerance::HALF_FLOAT), |_| Some(expected));
+    }
+    Ok(())
+}
+
+/// Squares with a factor and a texture each, which one draw serves where textures go by number. A compute pass then
+/// finds the same colours through the scene's tables.
+pub fn many_materials(lab: &mut Lab) -> Result<()> {
+    const SIDE: u32 = 6;
+    let texel = |cell: UVec2| [40 + 40 * cell.x as u8, 240 - 40 * cell.y as u8, 200];
+    let blue = |cell: UVec2| f64::from(cell.y * SIDE + cell.x) / 40.0;
+    let mut gltf = Gltf::default();
+    let square = gltf.square();
+    for cell in pixels(UVec2::splat(SIDE)) {
+        let ([red, green, blue_byte], mut material) = (texel(cell), Gltf::unlit([1.0, 1.0, blue(cell), 1.0]));
+        let index = gltf.texture(2, json!({}), |_, _| [red, green, blue_byte, 255]);
+        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": index});
+        let middle = (2.0 * cell.as_dvec2() + 1.0 - f64::from(SIDE)).extend(0.0);
+        gltf.show(square.clone(), material, json!({"translation": middle.to_array()}));
+    }
+    let (mut scene, camera) = (model(&gltf)?, Camera::front(15.0));
+    for view in ["final", "hits"] {
+        scene.set("view", view)?;
+        let image = lab.render(&mut scene, camera, 0.0)?;
+        lab.expect_image(view, &image, lab.rounding(Tolerance::ALBEDO), |pixel| {
+            let place = (camera.on_plane(pixel, DVec3::Z)?.truncate() + f64::from(SIDE)) / 2.0;
+            let is_inside = place.min_element() > 0.0 && place.max_element() < f64::from(SIDE);
+            let cell = (is_inside && (place - place.round()).abs().min_element() > 0.01).then(|| place.as_uvec2())?;
+            Some(linear_from_srgb(texel(cell)) * dvec3(1.0, 1.0, blue(cell)))
+        });
     }
     Ok(())
 }
