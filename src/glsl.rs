@@ -12,7 +12,7 @@ static EMBEDDED: LazyLock<Library> =
     LazyLock::new(|| Library::of(Path::new("shaders"), FILES).with(GENERATED.iter().copied()));
 
 /// The ids of the specialization constants `SURFACE_SNIPPETS` and `DEFORM_SNIPPET`.
-const SNIPPET_CONSTANTS: [u32; 2] = [200, 300];
+const SNIPPET_CONSTANTS: [u32; 2] = [200, 310];
 
 /// For each of a program's stages.
 pub type Spirv = Vec<Vec<u32>>;

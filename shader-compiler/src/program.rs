@@ -12,27 +12,27 @@ use crate::data::Types;
 use crate::reflect::{Descriptor, Interface};
 
 /// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
-/// programs: its set and bindings, the field that holds it, and its name.
-const INCLUDES: [(u32, Range<u32>, &str, &str); 12] = [
-    (1, 0..10, "lights", "LightInputs"),
-    (1, 10..30, "shadows", "ShadowInputs"),
-    (1, 30..40, "ambient", "AmbientInputs"),
-    (1, 40..50, "medium", "MediumInputs"),
-    (1, 50..70, "level", "LevelInputs"),
-    (1, 70..80, "gbuffer", "GbufferInputs"),
-    (1, 80..90, "screen", "ScreenInputs"),
-    (1, 90..100, ALWAYS_THE_SAME, "SamplerInputs"),
-    (2, 0..100, "material", "MaterialInputs"),
-    (3, 0..50, "deform", "DeformInputs"),
-    (3, 50..80, "geometry", "GeometryInputs"),
-    (3, 80..100, "deformed", "DeformedInputs"),
+/// programs: its places, the field that holds it, and its name.
+const INCLUDES: [(Range<u32>, &str, &str); 12] = [
+    (100..110, "lights", "LightInputs"),
+    (110..130, "shadows", "ShadowInputs"),
+    (130..140, "ambient", "AmbientInputs"),
+    (140..150, "medium", "MediumInputs"),
+    (150..170, "level", "LevelInputs"),
+    (170..180, "gbuffer", "GbufferInputs"),
+    (180..190, "screen", "ScreenInputs"),
+    (190..200, ALWAYS_THE_SAME, "SamplerInputs"),
+    (200..310, "material", "MaterialInputs"),
+    (310..350, "deform", "DeformInputs"),
+    (350..380, "geometry", "GeometryInputs"),
+    (380..400, "deformed", "DeformedInputs"),
 ];
 
 /// No pass has to give this include: it takes its `Default`.
 const ALWAYS_THE_SAME: &str = "";
 
-/// The specialization constant 100 s + b belongs with binding b of set s.
-const CONSTANTS_PER_SET: u32 = 100;
+/// The place 100 s + b is binding b of set s, and the specialization constant with that id.
+const PLACES_PER_SET: u32 = 100;
 
 /// What every device offers.
 const MAX_PUSH_BYTES: usize = 128;
@@ -48,9 +48,9 @@ pub fn spirv_name(program: &str, stage: Stage, textures: Textures) -> String {
 pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface, indexed: Option<&Interface>) -> Result<()> {
     check_samplers(interface)?;
     let tables = tables(interface, indexed)?;
-    let mut own = InputStruct::of(types, interface, &tables, 0, 0..CONSTANTS_PER_SET)?;
-    for (set, bindings, field, name) in INCLUDES {
-        let shared = InputStruct::of(types, interface, &tables, set, bindings)?;
+    let mut own = InputStruct::of(types, interface, &tables, 0..PLACES_PER_SET)?;
+    for (places, field, name) in INCLUDES {
+        let shared = InputStruct::of(types, interface, &tables, places)?;
         if shared.fields.is_empty() {
             continue;
         }
@@ -111,15 +111,10 @@ struct InputStruct {
 }
 
 impl InputStruct {
-    fn of(
-        types: &mut Types,
-        interface: &Interface,
-        tables: &[(u32, u32)],
-        set: u32,
-        bindings: Range<u32>,
-    ) -> Result<Self> {
+    fn of(types: &mut Types, interface: &Interface, tables: &[(u32, u32)], places: Range<u32>) -> Result<Self> {
         let mut inputs = Self::default();
-        for (place, descriptor) in interface.descriptors.range((set, bindings.start)..(set, bindings.end)) {
+        let [first, end] = [places.start, places.end].map(|place| (place / PLACES_PER_SET, place % PLACES_PER_SET));
+        for (place, descriptor) in interface.descriptors.range(first..end) {
             declare_content(types, descriptor)?;
             let (name, (handle, ..)) = (&descriptor.name, classify(descriptor)?);
             let single = format!("arguments.resources([self.{name}])");
@@ -131,8 +126,7 @@ impl InputStruct {
                 }
             }
         }
-        let first = set * CONSTANTS_PER_SET;
-        for (id, (name, glsl)) in interface.constants.range(first + bindings.start..first + bindings.end) {
+        for (id, (name, glsl)) in interface.constants.range(places) {
             let field = name.to_snake_case();
             inputs.add(&field, &types.rust_type(glsl)?.0, &format!("arguments.constant({id}, self.{field})"))?;
         }

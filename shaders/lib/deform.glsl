@@ -8,20 +8,20 @@
 #include "lib/deformer.glsl"
 #include "lib/math.glsl"
 
-layout(constant_id = 300) const uint DEFORM_SNIPPET = 0; // See `glsl::Variants`.
-layout(constant_id = 301) const bool IS_THINNED = false;
-layout(constant_id = 302) const bool CARRIES_SOLID = false; // It moves, so solid textures are fixed to its rest pose.
-layout(constant_id = 303) const uint DEFORMATION = RIGID;
-layout(constant_id = 304) const bool HAS_MORE_UVS = false; // Than two sets.
+layout(constant_id = 310) const uint DEFORM_SNIPPET = 0; // See `glsl::Variants`.
+layout(constant_id = 311) const bool IS_THINNED = false;
+layout(constant_id = 312) const bool CARRIES_SOLID = false; // It moves, so solid textures are fixed to its rest pose.
+layout(constant_id = 313) const uint DEFORMATION = RIGID;
+layout(constant_id = 314) const bool HAS_MORE_UVS = false; // Than two sets.
 
 // How many wavelengths a side of the flutter field holds. `flutter_field.frag` fills it so.
 const float FLUTTER_SPAN = 8.0;
 
-layout(set = 3, binding = 0) uniform BoundDeformer {
+layout(set = 3, binding = 10) uniform BoundDeformer {
     Deformer deformer;
 };
 
-layout(set = 3, binding = 1) uniform texture2D field;
+layout(set = 3, binding = 11) uniform texture2D field;
 
 struct Vertex {
     vec3 position;

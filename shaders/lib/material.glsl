@@ -85,11 +85,12 @@ layout(set = 2, binding = 0) readonly buffer Materials {
     MaterialRow material_rows[];
 };
 
-layout(set = 2, binding = 1) uniform BoundMaterial {
+layout(set = 2, binding = 1) uniform texture3D horizons;
+
+// Not beside the textures: a driver may copy a whole set to apply a dynamic offset.
+layout(set = 3, binding = 0) uniform BoundMaterial {
     MaterialRow bound_material;
 };
-
-layout(set = 2, binding = 2) uniform texture3D horizons;
 
 struct Material {
     uint number;

@@ -14,6 +14,7 @@ use super::{AttachmentFormats, Blend, Program, RasterState, Result};
 pub(super) struct Key {
     pub program: &'static str,
     pub constants: Vec<[u32; 2]>,
+    pub table_room: Option<u32>,
     pub raster: Option<(RasterState, AttachmentFormats)>,
 }
 
@@ -33,6 +34,10 @@ impl Pipeline {
         cache: &Rc<Owned<vk::PipelineCache>>,
     ) -> Self {
         Self { handle: OnceCell::new(), key, program: program.clone(), modules: modules.clone(), cache: cache.clone() }
+    }
+
+    pub fn shares_layout_with(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.program, &other.program)
     }
 
     pub(super) fn bind_point(&self) -> vk::PipelineBindPoint {

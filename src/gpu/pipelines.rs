@@ -15,10 +15,13 @@ use super::program::{self, LoadedProgram, Modules};
 use super::{AttachmentFormats, Device, GpuError, Program, RasterState, Result};
 use crate::glsl::{Variant, Variants};
 
+/// A driver may give each set all the room that its layout allows, so layouts grow with the table of textures.
+const LEAST_TABLE_ROOM: u32 = 256;
+
 pub struct Pipelines {
     pub variants: Variants,
     cache: Rc<Owned<vk::PipelineCache>>,
-    programs: HashMap<&'static str, Rc<LoadedProgram>>,
+    programs: HashMap<(&'static str, Option<u32>), Rc<LoadedProgram>>,
     modules: HashMap<(&'static str, Variant), Rc<Modules>>,
     pipelines: HashMap<Key, Rc<Pipeline>>,
 }
@@ -39,14 +42,18 @@ impl Pipelines {
         &mut self,
         program: &'static Program,
         constants: Vec<[u32; 2]>,
+        table_length: Option<usize>,
         raster: Option<(RasterState, AttachmentFormats)>,
     ) -> Result<Rc<Pipeline>> {
-        let key = Key { program: program.name, constants, raster };
+        let room = |(length, most): (usize, u32)| (length as u32).next_power_of_two().clamp(LEAST_TABLE_ROOM, most);
+        let table_room = table_length.zip(self.cache.device.indexed_textures()).map(room);
+        let key = Key { program: program.name, constants, table_room, raster };
         if let Some(pipeline) = self.pipelines.get(&key) {
             return Ok(pipeline.clone());
         }
-        if !self.programs.contains_key(program.name) {
-            self.programs.insert(program.name, Rc::new(LoadedProgram::new(&self.cache.device, program)?));
+        let layout = (program.name, table_room);
+        if !self.programs.contains_key(&layout) {
+            self.programs.insert(layout, Rc::new(LoadedProgram::new(&self.cache.device, program, table_room)?));
         }
         let variant = (program.name, Variants::chosen_by(&key.constants));
         if !self.modules.contains_key(&variant) {
@@ -54,7 +61,7 @@ impl Pipelines {
             self.modules.insert(variant, Rc::new(program::modules(&self.cache.device, program, spirv)?));
         }
         let pipeline =
-            Rc::new(Pipeline::new(key.clone(), &self.programs[program.name], &self.modules[&variant], &self.cache));
+            Rc::new(Pipeline::new(key.clone(), &self.programs[&layout], &self.modules[&variant], &self.cache));
         self.pipelines.insert(key, pipeline.clone());
         Ok(pipeline)
     }
@@ -71,8 +78,8 @@ impl Pipelines {
         let compiled = stale.par_iter().map(|&(program, variant)| variants.compile(program, variant));
         let compiled = compiled.collect::<std::result::Result<Vec<_>, _>>().map_err(GpuError::Shader)?;
         for (key @ (name, _), spirv) in stale.into_iter().zip(compiled) {
-            self.modules
-                .insert(key, Rc::new(program::modules(&self.cache.device, self.programs[name].program, spirv)?));
+            let loaded = self.programs.values().find(|it| it.program.name == name).expect("it is in use");
+            self.modules.insert(key, Rc::new(program::modules(&self.cache.device, loaded.program, spirv)?));
             self.pipelines.retain(|key, _| key.program != name);
         }
         self.variants = variants;

@@ -52,9 +52,13 @@ pub(super) struct LoadedProgram {
 }
 
 impl LoadedProgram {
-    pub fn new(device: &Rc<Device>, program: &'static Program) -> Result<Self> {
-        let set_layouts =
-            program.sets.iter().map(|slots| set_layout(device, program.name, slots)).collect::<Result<Vec<_>>>()?;
+    /// `table_room` is the most textures that its table may hold, under descriptor indexing.
+    pub fn new(device: &Rc<Device>, program: &'static Program, table_room: Option<u32>) -> Result<Self> {
+        let set_layouts = program
+            .sets
+            .iter()
+            .map(|slots| set_layout(device, program.name, slots, table_room))
+            .collect::<Result<Vec<_>>>()?;
         let stages = program.stages.iter().fold(vk::ShaderStageFlags::empty(), |all, (stage, _)| all | *stage);
         let range = vk::PushConstantRange { stage_flags: stages, offset: 0, size: program.push_bytes };
         let ranges = (range.size > 0).then_some(range);
@@ -81,8 +85,13 @@ pub(super) fn modules(device: &Rc<Device>, program: &Program, spirv: Option<Spir
     spirv.unwrap_or_else(|| program.stages.iter().enumerate().map(built).collect()).iter().map(module).collect()
 }
 
-fn set_layout(device: &Rc<Device>, name: &str, slots: &[Slot]) -> Result<Owned<vk::DescriptorSetLayout>> {
-    let longest = |slot: &Slot| device.indexed_textures().filter(|_| slot.is_table);
+fn set_layout(
+    device: &Rc<Device>,
+    name: &str,
+    slots: &[Slot],
+    table_room: Option<u32>,
+) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let longest = |slot: &Slot| table_room.filter(|_| slot.is_table);
     let binding = |slot: &Slot| {
         vk::DescriptorSetLayoutBinding::default()
             .binding(slot.binding)

@@ -93,7 +93,6 @@ struct BoundSet(u32, vk::DescriptorSet, Vec<u32>);
 
 /// A program that is ready to be bound.
 pub(super) struct Bound {
-    program: &'static Program,
     pipeline: Rc<Pipeline>,
     resources: Vec<Argument>,
     sets: Vec<BoundSet>,
@@ -101,9 +100,9 @@ pub(super) struct Bound {
 }
 
 impl Bound {
-    /// Leaves out what `previous` has bound already. A program's pipelines share a layout, so sets outlast them.
+    /// Leaves out what `previous` has bound already. Sets outlast a change of pipeline within a layout.
     pub fn bind(&self, commands: &Commands, previous: Option<&Self>) {
-        let previous = previous.filter(|previous| std::ptr::eq(previous.program, self.program));
+        let previous = previous.filter(|previous| previous.pipeline.shares_layout_with(&self.pipeline));
         if previous.is_none_or(|previous| !Rc::ptr_eq(&previous.pipeline, &self.pipeline)) {
             commands.bind_pipeline(self.pipeline.clone());
         }
@@ -127,8 +126,10 @@ impl Graph {
         barriers: &mut Barriers,
     ) -> Result<Bound> {
         let Arguments { program, resources, constants, push } = arguments;
-        let pipeline = self.pipelines.get(program, constants, raster)?;
-        let previous = previous.filter(|previous| std::ptr::eq(previous.program, program));
+        let length =
+            |argument: &_| if let Argument::Table(table) = argument { Some(table.0.views.len()) } else { None };
+        let pipeline = self.pipelines.get(program, constants, resources.iter().find_map(length), raster)?;
+        let previous = previous.filter(|previous| previous.pipeline.shares_layout_with(&pipeline));
         let (mut own, mut sets) = (0..0, Vec::new());
         for (index, slots) in program.sets.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {
             own = own.end..own.end + slots.iter().map(Slot::arguments).sum::<u32>() as usize;
@@ -138,7 +139,7 @@ impl Graph {
                 None => self.prepare_set(&pipeline, index, slots, arguments, barriers)?,
             });
         }
-        Ok(Bound { program, pipeline, resources, sets, push })
+        Ok(Bound { pipeline, resources, sets, push })
     }
 
     fn prepare_set(

@@ -121,5 +121,5 @@ fn a_wrong_edit_says_what_would_be_right() {
         "a.ron",
         &format!("Scene(version: 1,\nedits: [Light(\"kye\", \"range\", \"2\")], {})", fields("", LIGHT)),
     );
-    folder.refuses("a.ron --headless", 1, &["a.ron:2:", "`kye`", "`key`"]);
+    folder.refuses("a.ron --headless", 1, &["a.ron: line 2", "`kye`", "`key`"]);
 }

@@ -8,19 +8,23 @@ use crate::support::{Camera, Gltf, Lab, Tolerance, With, has_descriptor_indexing
 
 const SIDE: usize = 8;
 
-/// Squares that share a mesh, each with a material and perhaps a texture of its own, under a sun that casts.
+/// Squares that share a mesh, with so many materials and perhaps textures, under a sun that casts.
 fn tiles(count: usize, is_textured: bool) -> Scene {
     let mut gltf = Gltf::default();
-    let square = gltf.square();
+    let mut square = gltf.square();
     for index in 0..count {
         let mut finish = json!({"baseColorFactor": [index as f64 / 64.0, 0.5, 0.5, 1], "metallicFactor": 0});
         if is_textured {
             finish["baseColorTexture"] =
                 json!({"index": gltf.texture(1, json!({}), |_, _| [255, index as u8, 99, 255])});
         }
+        square["material"] =
+            gltf.add("materials", json!({"name": index.to_string(), "pbrMetallicRoughness": finish})).into();
+        gltf.add("meshes", json!({"primitives": [square]}));
+    }
+    for index in 0..SIDE * SIDE {
         let place = [index % SIDE, index / SIDE, 0].map(|it| it as f64 * 0.25 - 0.875);
-        let node = json!({"translation": place, "scale": [0.1, 0.1, 0.1]});
-        gltf.show(square.clone(), json!({"name": index.to_string(), "pbrMetallicRoughness": finish}), node);
+        gltf.add("nodes", json!({"mesh": index % count, "translation": place, "scale": [0.1, 0.1, 0.1]}));
     }
     gltf.sun(dvec3(0.2, 0.3, 1.0), 2.0);
     let mut scene = gltf.open();
@@ -34,7 +38,7 @@ fn draws_merge_across_materials_in_shadow_passes_too() {
     for is_textured in [false, true] {
         let [few, many] = [32, 64].map(|count| {
             lab.render(&mut tiles(count, is_textured));
-            assert!(lab.has_run("shadow.maps"));
+            assert!(lab.has_run("shadow.0"));
             lab.stats().draw_calls
         });
         println!("{few} and {many} draws");
@@ -92,7 +96,7 @@ fn a_material_looks_the_same_alone_and_merged_with_others() {
             let material = |index| format!(r#""{index}": ({finish}, roughness: {})"#, 0.3 + 0.01 * f64::from(index));
             let ball =
                 |index| format!(r#"(shape: Sphere(radius: 1), material: "{index}", position: ({}, 0, 0))"#, 9 * index);
-            let [materials, balls] = [&material as &dyn Fn(u8) -> String, &ball]
+            let [materials, balls] = [&material as &dyn Fn(u32) -> String, &ball]
                 .map(|text| Vec::from_iter((0..=others).rev().map(text)).join(", "));
             let sun = crate::support::sun(DVec3::ONE, 3.0);
             lab.render(scene(&format!("materials: {{{materials}}}, entities: [{balls}, {sun}]")).with("lod.error", 0))

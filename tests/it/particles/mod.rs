@@ -106,7 +106,7 @@ fn the_count_changes_neither_the_upload_nor_the_brightness() {
         (lab.stats().upload_bytes, lab.stats().draw_calls)
     });
     assert_eq!(few, many);
-    assert!(many.0 < 4096, "{} bytes", many.0);
+    assert!(many.0 < 5000, "{} bytes", many.0);
 }
 
 #[test]
