@@ -37,7 +37,8 @@ vec2 uv_step(vec3 position, vec3 geometric_normal, vec3 neighbour) {
     return (box_from_world * step).xz;
 }
 
-#define READ_DECAL(map) (HAS_MAP(m, map) ? READ_TEXTURE_GRAD(m, map, TexturePlace(uv, dx, dy)) : vec4(1.0))
+#define READ_DECAL(which) \
+    (HAS_MAP(m, which) ? read_texture_grad(TEXTURE_OF(m, which), TexturePlace(uv, dx, dy)) : vec4(1.0))
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);

@@ -23,8 +23,7 @@ struct Hit {
     bool is_front;
     vec3 normal; // These two are the front's, and are not normalised.
     vec4 tangent;
-    Uvs uvs;
-    Uvs more_uvs[MORE_UV_PAIRS];
+    Uvs uvs[1 + MORE_UV_PAIRS];
     vec4 color;
     vec3 tint;
     vec3 solid_position;

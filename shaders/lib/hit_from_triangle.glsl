@@ -89,12 +89,12 @@ Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, Ray ray) {
     hit.thickness_scale = dot(scales, weights[0]);
     hit.solid_position = solids * weights[0];
     hit.solid_steps = (solids - mat3(solids[0], solids[0], solids[0])) * mat2x3(weights[1], weights[2]);
-    hit.uvs = blended(uvs, weights);
+    hit.uvs[0] = blended(uvs, weights);
     // Here the constant says only that some mesh has them.
     hit.attributes &= ATTRIBUTES;
     for (uint pair = 0; pair < MORE_UV_PAIRS && has_attribute(hit.attributes, MORE_UVS); pair++) {
-        hit.more_uvs[pair] = blended(mat3x4(more_uvs_at(slot, vertices.x, pair), more_uvs_at(slot, vertices.y, pair),
-                                            more_uvs_at(slot, vertices.z, pair)), weights);
+        hit.uvs[1 + pair] = blended(mat3x4(more_uvs_at(slot, vertices.x, pair), more_uvs_at(slot, vertices.y, pair),
+                                           more_uvs_at(slot, vertices.z, pair)), weights);
     }
     return hit;
 }

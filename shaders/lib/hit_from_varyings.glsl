@@ -34,10 +34,9 @@ Hit fragment_hit() {
     hit.is_front = gl_FrontFacing;
     hit.normal = vertex_normal;
     hit.tangent = vertex_tangent;
-    hit.uvs = with_steps(uvs);
-    if (HAS_MORE_UVS) {
-        hit.more_uvs = Uvs[](with_steps(more_uvs[0]), with_steps(more_uvs[1]), with_steps(more_uvs[2]),
-                             with_steps(more_uvs[3]), with_steps(more_uvs[4]), with_steps(more_uvs[5]));
+    hit.uvs[0] = with_steps(uvs);
+    for (uint pair = 0; pair < (HAS_MORE_UVS ? MORE_UV_PAIRS : 0); pair++) {
+        hit.uvs[1 + pair] = with_steps(more_uvs[pair]);
     }
     hit.color = has_attribute(ATTRIBUTES, COLORS) ? vertex_color : vec4(1.0);
     hit.tint = instance_tint;

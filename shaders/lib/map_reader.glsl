@@ -7,30 +7,26 @@
 #include "lib/surface_gradient.glsl"
 #include "lib/textures.glsl"
 
-uint uv_set_of(Material m, uint map) {
-    return FACTOR(m, maps[map].flags) & UV_SET_BITS;
-}
-
 // `uvs` is the pair that has the map's set.
-TexturePlace place_in(Material m, uint map, Uvs uvs) {
-    mat2 turn = mat2(FACTOR(m, maps[map].turn));
-    mat3x2 own = uv_set_of(m, map) % 2 == 0 ? mat3x2(uvs.value.xy, uvs.dx.xy, uvs.dy.xy)
-                                            : mat3x2(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
-    own = turn * own;
-    return TexturePlace(own[0] + FACTOR(m, maps[map].offset), own[1], own[2]);
+TexturePlace place_in(MaterialMap map, Uvs uvs) {
+    mat3x2 own = (map.flags & UV_SET_BITS) % 2 == 0 ? mat3x2(uvs.value.xy, uvs.dx.xy, uvs.dy.xy)
+                                                    : mat3x2(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
+    own = mat2(map.turn) * own;
+    return TexturePlace(own[0] + map.offset, own[1], own[2]);
 }
 
-#define PAIR_OF(hit, map) (has_attribute(hit.attributes, MORE_UVS) ? uv_set_of(hit.material, map) / 2 : 0)
-#define PLACE_OF(hit, map) \
-    place_in(hit.material, map, PAIR_OF(hit, map) > 0 ? hit.more_uvs[PAIR_OF(hit, map) - 1] : hit.uvs)
-#define READ_MAP(hit, map) \
-    (HAS_MAP(hit.material, map) ? READ_TEXTURE(hit.material, map, PLACE_OF(hit, map)) : vec4(1.0))
+vec4 read_map(TEXTURE_PARAMETERS, Uvs uvs) {
+    return read_texture(TEXTURE_ARGUMENTS, place_in(map, uvs));
+}
+
+#define PAIR_OF(hit, which) ((FACTOR(hit.material, maps[which].flags) & UV_SET_BITS) / 2)
+#define UVS_OF(hit, which) hit.uvs[has_attribute(hit.attributes, MORE_UVS) ? PAIR_OF(hit, which) : 0]
+#define READ_MAP(hit, which) \
+    (HAS_MAP(hit.material, which) ? read_map(TEXTURE_OF(hit.material, which), UVS_OF(hit, which)) : vec4(1.0))
 
 // Of the sides that face X, Y and Z.
 struct Sides {
-    Uvs x;
-    Uvs y;
-    Uvs z;
+    Uvs uvs[3];
     vec3 weights;
 };
 
@@ -49,30 +45,40 @@ Sides triplanar_sides(Hit hit, mat2x3 screen_basis, vec3 normal) {
     weights *= weights;
     mat3 p = mat3(hit.solid_position, hit.solid_steps[0], hit.solid_steps[1]);
     // Images stand upright on the sides that face X and Z.
-    return Sides(on_side(p, mat3x2(0, 0, 0, -1, 1, 0)), on_side(p, mat3x2(1, 0, 0, 0, 0, 1)),
-                 on_side(p, mat3x2(1, 0, 0, -1, 0, 0)), weights / max(weights.x + weights.y + weights.z, 1e-12));
+    Uvs uvs[3] = {on_side(p, mat3x2(0, 0, 0, -1, 1, 0)), on_side(p, mat3x2(1, 0, 0, 0, 0, 1)),
+                  on_side(p, mat3x2(1, 0, 0, -1, 0, 0))};
+    return Sides(uvs, weights / max(weights.x + weights.y + weights.z, 1e-12));
 }
 
-#define READ_SIDE(m, map, side) READ_TEXTURE(m, map, place_in(m, map, side))
-#define THREE_SIDES(m, map, sides) \
-    mat3x4(READ_SIDE(m, map, sides.x), READ_SIDE(m, map, sides.y), READ_SIDE(m, map, sides.z))
+// The texels of the three sides, or else the one at `uvs` first. Drivers inline each read before they drop those that a
+// pipeline does not need, so fewer reads in the source make pipelines sooner.
+mat3x4 read_sides(TEXTURE_PARAMETERS, Material m, Uvs uvs, Sides sides) {
+    mat3x4 texels = mat3x4(0.0);
+    bool is_triplanar = HAS(m, TRIPLANAR);
+    bool is_moved = HAS(m, PARALLAX | RELIEF);
+    for (uint side = 0; side < (is_triplanar ? 3 : 1); side++) {
+        TexturePlace at = place_in(map, is_triplanar ? sides.uvs[side] : uvs);
+        // The steps stay those of the polygon's UVs, since a relief's jump at its outlines.
+        texels[side] = is_moved ? read_texture_grad(TEXTURE_ARGUMENTS, at) : read_texture(TEXTURE_ARGUMENTS, at);
+    }
+    return texels;
+}
 
-// The steps stay those of the polygon's UVs, since a relief's jump at its outlines.
-#define READ_MOVED(m, map, uvs) READ_TEXTURE_GRAD(m, map, place_in(m, map, uvs))
+vec4 mix_sides(Material m, mat3x4 texels, vec3 weights) {
+    return HAS(m, TRIPLANAR) ? texels * weights : texels[0];
+}
 
-#define READ_MAIN_MAP(hit, sides, map) \
-    (!HAS_MAP(hit.material, map)            ? vec4(1.0) \
-     : HAS(hit.material, TRIPLANAR)         ? THREE_SIDES(hit.material, map, sides) * sides.weights \
-     : HAS(hit.material, PARALLAX | RELIEF) ? READ_MOVED(hit.material, map, hit.uvs) \
-                                            : READ_TEXTURE(hit.material, map, PLACE_OF(hit, map)))
+#define READ_SIDES(hit, sides, which) \
+    read_sides(TEXTURE_OF(hit.material, which), hit.material, UVS_OF(hit, which), sides)
+#define READ_MAIN_MAP(hit, sides, which) \
+    (HAS_MAP(hit.material, which) ? mix_sides(hit.material, READ_SIDES(hit, sides, which), sides.weights) : vec4(1.0))
 
-// Of the height that the normal map describes, in the solid's space.
-vec3 triplanar_gradient(Material m, Sides sides) {
-    mat3x4 texels = THREE_SIDES(m, MAP_NORMAL, sides);
-    vec2 x = slope_of(texels[0].rgb, PARAMETER(m, normal_scale));
-    vec2 y = slope_of(texels[1].rgb, PARAMETER(m, normal_scale));
-    vec2 z = slope_of(texels[2].rgb, PARAMETER(m, normal_scale));
-    return mat3(0.0, -x.y, x.x, y.x, 0.0, y.y, z.x, -z.y, 0.0) * sides.weights;
+// Of the height that the normal map's three texels describe, in the solid's space.
+vec3 triplanar_gradient(mat3x4 texels, float scale, vec3 weights) {
+    vec2 x = slope_of(texels[0].rgb, scale);
+    vec2 y = slope_of(texels[1].rgb, scale);
+    vec2 z = slope_of(texels[2].rgb, scale);
+    return mat3(0.0, -x.y, x.x, y.x, 0.0, y.y, z.x, -z.y, 0.0) * weights;
 }
 
 #endif

@@ -113,6 +113,16 @@ Material material_of(uint number) {
 }
 #endif
 
+// Not `FACTOR`: for a choice between structs of two layouts, glslang 12 writes invalid SPIR-V.
+MaterialMap map_of(Material m, uint which) {
+#ifndef MIXED_MATERIALS
+    if (!IS_MERGED) {
+        return bound_material.maps[which];
+    }
+#endif
+    return material_rows[m.number].maps[which];
+}
+
 #define PARAMETER(m, name) FACTOR(m, parameters.name)
 
 // Any of them. The constant comes first, so that the code for what no material has compiles away.

@@ -37,14 +37,15 @@ vec4 bands(vec4 phase, float power, float footprint) {
 vec4 solid_pattern(Material m, vec3 p, float footprint) {
     const vec4 HALF = vec4(0.0, 0.0, 0.0, 0.5);
     float turbulence = FACTOR(m, solid.turbulence);
-    switch (solid_kind(m)) {
+    uint kind = solid_kind(m);
+    vec3 stretch = kind == SOLID_KIND_WOOD ? WOOD_STRETCH : vec3(kind == SOLID_KIND_ALTITUDE ? ALTITUDE_GRAIN : 1.0);
+    vec4 noise = kind == SOLID_KIND_SINES ? vec4(0.0) : solid_noise(m, p, stretch, footprint);
+    switch (kind) {
     case SOLID_KIND_MARBLE: {
-        vec4 noise = solid_noise(m, p, vec3(1.0), footprint);
         vec4 phase = vec4(MARBLE_BEDDING, dot(MARBLE_BEDDING, p)) + turbulence * noise;
         return 0.6 * bands(phase, 24.0, footprint) + 0.3 * bands(phase, 2.0, footprint) + 0.1 * (HALF + noise);
     }
     case SOLID_KIND_WOOD: {
-        vec4 noise = solid_noise(m, p, WOOD_STRETCH, footprint);
         vec4 radius = vec4(safe_normalize(vec3(p.x, 0.0, p.z)), length(p.xz));
         return 0.7 * bands(RINGS * radius + turbulence * noise, 2.0, footprint) + 0.3 * (HALF + noise);
     }
@@ -55,9 +56,9 @@ vec4 solid_pattern(Material m, vec3 p, float footprint) {
         return HALF + vec4(gradient, dot(sin(angles), vec3(1.0))) / 6.0 * (1.0 - smoothstep(0.15, 0.5, footprint));
     }
     case SOLID_KIND_ALTITUDE:
-        return 0.1 * turbulence * solid_noise(m, p, vec3(ALTITUDE_GRAIN), footprint);
+        return 0.1 * turbulence * noise;
     default:
-        return HALF + 0.5 * turbulence * solid_noise(m, p, vec3(1.0), footprint);
+        return HALF + 0.5 * turbulence * noise;
     }
 }
 

@@ -33,11 +33,12 @@ mat2x3 map_axes(mat2x3 screen_basis, TexturePlace at) {
 // Moves the UVs, and for a relief the position too, to where the view meets the height map.
 void add_height(inout Surface s, Material m, inout Uvs uvs, mat2x3 screen_basis, vec3 v) {
     if (HAS(m, PARALLAX | RELIEF)) {
-        float travelled = sink(m, uvs, uv_gradients(screen_basis, uvs.dx.xy, uvs.dy.xy), s.normal, v);
+        mat2x3 axes = uv_gradients(screen_basis, uvs.dx.xy, uvs.dy.xy);
+        float travelled = sink(TEXTURE_OF(m, MAP_HEIGHT), m, uvs, axes, s.normal, v);
         s.position -= HAS(m, RELIEF) ? v * travelled : vec3(0.0);
     }
     if (HAS(m, HORIZONS)) {
-        TexturePlace at = place_in(m, MAP_HEIGHT, uvs);
+        TexturePlace at = place_in(map_of(m, MAP_HEIGHT), uvs);
         s.height_uv = at.uv;
         s.height_axes = map_axes(screen_basis, at) * FACTOR(m, height_depth);
     }
@@ -45,15 +46,17 @@ void add_height(inout Surface s, Material m, inout Uvs uvs, mat2x3 screen_basis,
 
 vec3 bumped_normal(vec3 normal, Hit hit, mat2x3 screen_basis, Sides sides) {
     Material m = hit.material;
-    if (HAS(m, TRIPLANAR)) {
-        return bumped(normal, along_surface(screen_basis, hit.solid_steps, triplanar_gradient(m, sides)));
-    }
-    TexturePlace at = PLACE_OF(hit, MAP_NORMAL);
-    vec4 texel = HAS(m, PARALLAX | RELIEF) ? READ_TEXTURE_GRAD(m, MAP_NORMAL, at) : READ_TEXTURE(m, MAP_NORMAL, at);
+    mat3x4 texels = READ_SIDES(hit, sides, MAP_NORMAL);
     float scale = PARAMETER(m, normal_scale);
-    return has_attribute(hit.attributes, TANGENTS)
-        ? mapped_normal(hit.normal, hit.tangent, hit.is_front, texel.rgb, scale)
-        : bumped_by_map(normal, map_axes(screen_basis, at), texel.rgb, scale);
+    if (HAS(m, TRIPLANAR)) {
+        vec3 gradient = triplanar_gradient(texels, scale, sides.weights);
+        return bumped(normal, along_surface(screen_basis, hit.solid_steps, gradient));
+    }
+    if (has_attribute(hit.attributes, TANGENTS)) {
+        return mapped_normal(hit.normal, hit.tangent, hit.is_front, texels[0].rgb, scale);
+    }
+    TexturePlace at = place_in(map_of(m, MAP_NORMAL), UVS_OF(hit, MAP_NORMAL));
+    return bumped_by_map(normal, map_axes(screen_basis, at), texels[0].rgb, scale);
 }
 
 void add_solid(inout Surface s, Hit hit, mat2x3 screen_basis) {
@@ -124,7 +127,7 @@ void add_snippet(inout Surface s, Hit hit) {
     snippet_has_discarded = false;
 #define RUN_SNIPPET(n) \
     case n + 1: \
-        run_surface_snippet_##n(places, vec3(hit.uvs.value.xy, view.time), s.normal, color, finish, s.emissive); \
+        run_surface_snippet_##n(places, vec3(hit.uvs[0].value.xy, view.time), s.normal, color, finish, s.emissive); \
         break;
     switch (snippet) {
     EACH_SURFACE_SNIPPET(RUN_SNIPPET)
@@ -149,7 +152,7 @@ Surface surface(Hit hit) {
     s.geometric_normal = hit.geometric_normal;
     mat2x3 screen_basis = screen_basis_of(hit.position_steps, hit.geometric_normal);
     Sides sides = triplanar_sides(hit, screen_basis, normal);
-    add_height(s, m, hit.uvs, screen_basis, hit.to_viewer);
+    add_height(s, m, hit.uvs[0], screen_basis, hit.to_viewer);
 
     vec4 color = PARAMETER(m, base_color) * hit.color * READ_MAIN_MAP(hit, sides, MAP_BASE_COLOR);
     s.base_color = color.rgb * hit.tint;

@@ -1,5 +1,5 @@
 // Reads a material's maps. With descriptor indexing textures go by number, and without it a draw binds its own.
-// The ways in are macros, because such a device indexes images and samplers only by constants.
+// Such a device indexes images and samplers only by constants, so a macro picks them.
 #ifndef TEXTURES_GLSL
 #define TEXTURES_GLSL
 
@@ -32,9 +32,11 @@ struct TexturePlace {
     vec2 dy;
 };
 
-// READ_TEXTURE(m, map, place) may take the changes from the neighbouring fragments.
-// READ_TEXTURE_GRAD(m, map, place) is for a place that jumps between them.
-// READ_TEXTURE_LOD(m, map, uv, level) and TEXTURE_SIZE(m, map) do what they say.
+// `TEXTURE_OF(m, which)` gives these their first arguments. A function declares its own as `TEXTURE_PARAMETERS`, among
+// which is `map`, and hands them on as `TEXTURE_ARGUMENTS`.
+//   read_texture(.., place) may take the changes from the neighbouring fragments.
+//   read_texture_grad(.., place) is for a place that jumps between them.
+//   read_texture_lod(.., uv, level) and texture_size(..) do what they say.
 #ifdef MIXED_MATERIALS
 #include "lib/textures_of_rays.glsl"
 #else

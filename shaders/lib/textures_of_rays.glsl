@@ -4,6 +4,11 @@
 const uint SMOOTH_SLOT = 0;
 const uint NEAREST_SLOT = 1;
 
+#define TEXTURE_PARAMETERS MaterialMap map
+#define TEXTURE_ARGUMENTS map
+#define TEXTURE_OF(m, which) map_of(m, which)
+#define read_texture_grad read_texture
+
 #ifdef HAS_DESCRIPTOR_INDEXING
 #define COMBINED(slot) nonuniformEXT(sampler2D(textures[nonuniformEXT(map.image)], samplers[slot]))
 
@@ -44,8 +49,3 @@ vec4 read_texture_lod(MaterialMap map, vec2 uv, float level) {
     vec2 reach = exp2(level) / texture_size(map);
     return read_texture(map, TexturePlace(uv, vec2(reach.x, 0.0), vec2(0.0, reach.y)));
 }
-
-#define READ_TEXTURE(m, map, place) read_texture(FACTOR(m, maps[map]), place)
-#define READ_TEXTURE_GRAD READ_TEXTURE
-#define READ_TEXTURE_LOD(m, map, uv, level) read_texture_lod(FACTOR(m, maps[map]), uv, level)
-#define TEXTURE_SIZE(m, map) texture_size(FACTOR(m, maps[map]))

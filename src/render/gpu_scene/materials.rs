@@ -21,7 +21,7 @@ use crate::scene::MaterialId;
 const UNIFORM_STRIDE: usize = size_of::<MaterialRow>().next_multiple_of(256);
 
 /// A smaller class has a draw for each material, whose pixels then read it as a uniform. That is faster.
-const FEWEST_MERGED: usize = 2;
+const FEWEST_MERGED: usize = 32;
 
 /// What the mean of a compressed image is taken to be.
 const FLAT_NORMAL: u32 = u32::from_le_bytes([128, 128, 255, 255]);
