@@ -14,6 +14,6 @@ void main() {
     project_vertex(placement, deformation);
     middle = placement.translation;
     instance_tint = tint_of(slot);
-    material_number = instances[slot].material;
+    material_number = links[slot].material;
     box_from_world = inverse(placement.linear);
 }

@@ -45,5 +45,5 @@ void main() {
     }
     vertex_color = local_color;
     instance_tint = tint_of(slot);
-    material_number = instances[slot].material;
+    material_number = links[slot].material;
 }

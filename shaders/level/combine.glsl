@@ -67,7 +67,9 @@ vec4 stage_color(uint code, int stage, sampler2D image, vec2 uv, Pixel pixel) {
     }
     uint rgb = digit(code, COLOR);
     uint alpha = digit(code, ALPHA);
-    color.rgb *= rgb == FROM_VERTEX ? vertex_color.rgb : rgb == FROM_ONE_MINUS_VERTEX ? 1.0 - vertex_color.rgb : vec3(1.0);
+    color.rgb *= rgb == FROM_VERTEX           ? vertex_color.rgb
+               : rgb == FROM_ONE_MINUS_VERTEX ? 1.0 - vertex_color.rgb
+                                              : vec3(1.0);
     color.a *= alpha == FROM_VERTEX ? vertex_color.a : alpha == FROM_ONE_MINUS_VERTEX ? 1.0 - vertex_color.a : 1.0;
     color.a *= alpha == FROM_HIGHLIGHT ? shares.x : alpha == FROM_DISTANCE ? shares.y : 1.0;
     return color;
@@ -99,7 +101,9 @@ void add_stage(inout Layers layers, uint code, int stage, sampler2D image, vec2 
     uint test = digit(code, TEST);
     vec4 color = stage_color(code, stage, image, uv, pixel);
     color = FOG == FOG_FADES ? faded(color, own, rest, pixel.fog) : color;
-    bool passes = test == TEST_ABOVE_ZERO ? color.a > 0.5 / 255.0 : test == TEST_BELOW_HALF ? color.a < 0.5 : test != TEST_AT_LEAST_HALF || color.a >= 0.5;
+    bool passes = test == TEST_ABOVE_ZERO ? color.a > 0.5 / 255.0
+                : test == TEST_BELOW_HALF ? color.a < 0.5
+                                          : test != TEST_AT_LEAST_HALF || color.a >= 0.5;
     if (!passes || (has_flag(code, NEEDS_DEPTH) && !layers.has_depth)) {
         return;
     }

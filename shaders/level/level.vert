@@ -42,7 +42,8 @@ void deform(inout vec3 position, inout vec3 normal) {
     for (int i = 0; i < look.deforms.length(); i++) {
         LevelDeform it = look.deforms[i];
         if (it.kind == SWELL) {
-            float phase = it.wave.z + it.wave.w * (position.x + position.y + position.z) + it.phase_per_u * texture_uv.x;
+            float phase = it.wave.z + it.wave.w * (position.x + position.y + position.z);
+            phase += it.phase_per_u * texture_uv.x;
             position += normal * (it.wave.x + it.wave.y * wave_form(it.form, phase));
         } else if (it.kind == SHAKE_NORMAL) {
             vec3 phases = it.wave.z + position * mat3(0.37, 0.71, 0.53, 0.61, 0.29, 0.83, 0.79, 0.47, 0.23);
@@ -94,7 +95,8 @@ void main() {
     uv_pairs[3] = vec4(stage_uv(STAGE_6, 6, position, reflected), stage_uv(STAGE_7, 7, position, reflected));
     vertex_color = stored_color;
     float highlight = square(square(saturate(dot(reflected, safe_normalize(HIGHLIGHT_SOURCE - position)))));
-    shares = vec4(highlight, saturate(length(from_eye) / look.portal_range), IS_HAZY ? fog_transmittance(in_world) : 1.0, 0.0);
+    float through_haze = IS_HAZY ? fog_transmittance(in_world) : 1.0;
+    shares = vec4(highlight, saturate(length(from_eye) / look.portal_range), through_haze, 0.0);
     fog_path = FOG == NO_FOG ? vec2(0.0) : path_through_fog(position);
     direction = IS_SKY ? from_eye : mat3(place.world_from_level) * normal;
 }

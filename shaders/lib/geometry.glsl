@@ -58,16 +58,16 @@ layout(set = 3, binding = 60) readonly buffer RestPositions {
 #define VEC3_AT(floats, vertex) vec3(floats[3 * vertex], floats[3 * vertex + 1], floats[3 * vertex + 2])
 
 bool is_posed(uint slot) {
-    return (instances[slot].flags & IS_POSED) != 0;
+    return (links[slot].flags & IS_POSED) != 0;
 }
 
 // The vertex at a corner of the instance's mesh, among that mesh's own.
 uint vertex_at(uint slot, uint corner) {
-    return indices[meshes[instances[slot].mesh].first_index + corner];
+    return indices[meshes[links[slot].mesh].first_index + corner];
 }
 
 LocalVertex local_vertex(uint slot, uint own_vertex) {
-    uint vertex = instances[slot].first_vertex + own_vertex;
+    uint vertex = links[slot].first_vertex + own_vertex;
     vec3 position = is_posed(slot) ? VEC3_AT(posed_positions, vertex) : VEC3_AT(positions, vertex);
     uvec4 frame = is_posed(slot) ? posed_frames[vertex] : frames[vertex];
     return LocalVertex(position, vec3(unpackSnorm2x16(frame.x), unpackSnorm2x16(frame.y).x),
@@ -76,7 +76,7 @@ LocalVertex local_vertex(uint slot, uint own_vertex) {
 }
 
 uvec2 paint_at(uint slot, uint own_vertex, uint part) {
-    uint place = 3 * (instances[slot].first_vertex + own_vertex) + part;
+    uint place = 3 * (links[slot].first_vertex + own_vertex) + part;
     return is_posed(slot) ? posed_paints[place] : paints[place];
 }
 
@@ -90,7 +90,7 @@ vec4 color_at(uint slot, uint own_vertex) {
 }
 
 vec4 more_uvs_at(uint slot, uint own_vertex, uint pair) {
-    uint place = MORE_UV_PAIRS * (instances[slot].first_vertex + own_vertex) + pair;
+    uint place = MORE_UV_PAIRS * (links[slot].first_vertex + own_vertex) + pair;
     return is_posed(slot) ? posed_more_uv_pairs[place] : more_uv_pairs[place];
 }
 

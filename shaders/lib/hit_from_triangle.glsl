@@ -36,9 +36,9 @@ Uvs blended(mat3x4 corners, mat3 weights) {
 // `barycentrics` are the weights of the triangle's second and third corner.
 Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, Ray ray) {
     Hit hit;
-    uint flags = instances[slot].flags;
-    hit.attributes = meshes[instances[slot].mesh].attributes;
-    hit.material = material_of(instances[slot].material, has_attribute(hit.attributes, UVS));
+    uint flags = links[slot].flags;
+    hit.attributes = meshes[links[slot].mesh].attributes;
+    hit.material = material_of(links[slot].material, has_attribute(hit.attributes, UVS));
     hit.tint = tint_of(slot);
     hit.deformer = flags >> DEFORMER_SHIFT;
     hit.has_waves = is_deformed(slot) && deformers[hit.deformer].kind == WAVES;

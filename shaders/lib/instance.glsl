@@ -19,14 +19,22 @@ struct Instance {
     uint tint;    // Square roots of red, green and blue, in 8 bits each; then how far it is drawn.
     vec3 half_size;
     float root;   // From its own origin up to its entity's.
+};
+
+// A table apart, so that the most instances that a scene may have fit into one storage buffer.
+struct InstanceLinks {
     uint mesh;
     uint material;
     uint first_vertex; // Its mesh's, unless it is posed.
     uint flags;
 };
 
-layout(set = 0, binding = 1) readonly buffer Instances {
+layout(set = 3, binding = 8) readonly buffer Instances {
     Instance instances[];
+};
+
+layout(set = 3, binding = 9) readonly buffer Links {
+    InstanceLinks links[];
 };
 
 struct Placement {

@@ -96,8 +96,9 @@ Lookup look_up_shadow(uint light, int layer, vec3 position) {
 
 float compare(uint light, int layer, vec3 position) {
     Lookup at = look_up_shadow(light, layer, position);
-    return HAS_CUBE_MAPS && layer < 0 ? texture(samplerCubeArrayShadow(cube_maps, comparing), at.place, at.depth)
-                                      : texture(sampler2DArrayShadow(flat_maps, comparing), vec4(at.place.xyz, at.depth));
+    return HAS_CUBE_MAPS && layer < 0
+        ? texture(samplerCubeArrayShadow(cube_maps, comparing), at.place, at.depth)
+        : texture(sampler2DArrayShadow(flat_maps, comparing), vec4(at.place.xyz, at.depth));
 }
 
 // Donnelly and Lauritzen, "Variance Shadow Maps", 2006.

@@ -19,7 +19,7 @@ layout(set = 3, binding = 82) readonly buffer DeformedVertices {
 };
 
 bool is_deformed(uint slot) {
-    return (instances[slot].flags & IS_DEFORMED) != 0;
+    return (links[slot].flags & IS_DEFORMED) != 0;
 }
 
 Deformation deformation_of(uint slot, uint own_vertex) {

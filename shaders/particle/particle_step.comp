@@ -105,7 +105,8 @@ vec3 air_velocity(vec3 position) {
         // The curl of one noise times the gradient of another, which has no divergence either
         // (Bridson et al., "Curl-Noise for Procedural Fluid Flow", 2007).
         vec3 point = offset * emitter.eddy_frequency / TAU;
-        vec3 flow = cross(simplex(point + emitter.curl_offset).xyz, simplex(point - emitter.curl_offset.zyx + 23.0).xyz);
+        vec3 flow = cross(simplex(point + emitter.curl_offset).xyz,
+                          simplex(point - emitter.curl_offset.zyx + 23.0).xyz);
         velocity += emitter.curl * CURL_GAIN * flow;
     }
     return velocity;

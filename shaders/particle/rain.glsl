@@ -25,7 +25,8 @@ float surface_at(vec2 uv) {
 
 // The smaller of the two, so that a splash beside a roof's edge does not lean.
 float slope_at(vec2 uv, vec2 step, float here) {
-    vec2 slopes = vec2(surface_at(uv + step) - here, here - surface_at(uv - step)) / (length(step) * look.rain.map_side);
+    vec2 slopes = vec2(surface_at(uv + step) - here, here - surface_at(uv - step));
+    slopes /= length(step) * look.rain.map_side;
     return abs(slopes.x) < abs(slopes.y) ? slopes.x : slopes.y;
 }
 
@@ -35,7 +36,8 @@ Landing land(Sprite drop) {
     float texel = 1.0 / float(textureSize(shelter, 0).x);
     vec2 uv = (in_cell.xy - look.rain.map_center) / look.rain.map_side + 0.5;
     float surface = surface_at(uv);
-    Landing landing = Landing(drop.position, vec3(0.0), (in_cell.z - surface) / (length(drop.velocity) * SPLASH_SECONDS));
+    float progress = (in_cell.z - surface) / (length(drop.velocity) * SPLASH_SECONDS);
+    Landing landing = Landing(drop.position, vec3(0.0), progress);
     if (landing.progress >= 0.0 && landing.progress < 1.0) {
         vec2 slope = vec2(slope_at(uv, vec2(texel, 0.0), surface), slope_at(uv, vec2(0.0, texel), surface));
         surface += dot(slope, fract(uv / texel) - 0.5) * texel * look.rain.map_side;

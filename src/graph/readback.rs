@@ -29,7 +29,8 @@ impl Graph {
     pub fn buffers(&self) -> BTreeMap<String, Buffer> {
         let buffers = self.frames[0].used.values().filter_map(|resource| match resource {
             Resource::Buffer(buffer) if buffer.state.location == MemoryLocation::GpuOnly => {
-                Some((resource.name().to_owned(), buffer.whole()))
+                let name = resource.name();
+                Some((name.to_owned(), self.transients.as_asked_for(name).unwrap_or_else(|| buffer.whole())))
             }
             _ => None,
         });

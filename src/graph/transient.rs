@@ -39,12 +39,18 @@ impl Transients {
     }
 
     pub fn buffer(&mut self, device: &Rc<Device>, name: &str, size: u64) -> Result<Buffer> {
-        let buffer = match self.buffers.remove(name).filter(|(buffer, _)| buffer.size >= size) {
+        let buffer = match self.buffers.remove(name).filter(|(buffer, _)| buffer.whole().size >= size) {
             Some((buffer, _)) => buffer,
             // With room to spare, since lists that follow the view grow a little now and then.
             None => Buffer::new(device, name, size.next_power_of_two(), MemoryLocation::GpuOnly)?,
         };
+        let buffer = Buffer { size, ..buffer };
         self.buffers.insert(name.into(), (buffer.clone(), self.frame));
-        Ok(Buffer { size, ..buffer })
+        Ok(buffer)
+    }
+
+    /// Without the room to spare, which nothing has written.
+    pub fn as_asked_for(&self, name: &str) -> Option<Buffer> {
+        self.buffers.get(name).map(|(buffer, _)| buffer.clone())
     }
 }

@@ -98,6 +98,9 @@ impl SceneDescription {
     }
 
     pub fn check_name(&self, kind: Editable, name: &str) -> Result<(), String> {
+        if kind == Editable::Material && self.assets.materials.iter().any(|material| material.name == name) {
+            return Ok(());
+        }
         let names = self.names(kind);
         names.contains(name).then_some(()).ok_or_else(|| unknown_name(kind.word(), name, names.iter().map(|it| &**it)))
     }

@@ -11,8 +11,12 @@ const FPS: f64 = 60.0;
 
 pub fn check(lab: &mut Lab, name: &str) -> Result<()> {
     let mut scene = Scene::builtin(name)?;
+    let best_time = scene.best_time();
+    // Every image that is a share of the picture still needs a texel.
+    lab.renderer.render(&mut scene, best_time, [1, 1])?;
+    lab.radiance()?;
     for frame in 0..FRAMES {
-        let time = scene.best_time() + f64::from(frame) / FPS;
+        let time = best_time + f64::from(frame) / FPS;
         lab.renderer.render(&mut scene, time, SIZE)?;
     }
     lab.renderer.stats()?;

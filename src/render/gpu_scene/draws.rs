@@ -11,7 +11,7 @@ use crate::asset::Mesh;
 use crate::graph::{Buffer, Geometry, GpuError, RasterState, Result};
 use crate::render::shaders::material_glsl::{CUT_OUT, DITHERED, FILM, GLASS, RELIEF, TRANSMISSION, UNLIT};
 use crate::render::shaders::mesh_attributes_glsl::{MORE_UVS, NORMALS, UVS};
-use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, MaterialInputs};
+use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, InstanceInputs, MaterialInputs};
 use crate::scene::MeshId;
 
 impl GpuScene {
@@ -20,8 +20,8 @@ impl GpuScene {
         self.tables.assets
     }
 
-    pub fn instances(&self) -> Buffer {
-        self.tables.instances.buffer.clone()
+    pub fn instances(&self) -> InstanceInputs {
+        self.tables.instances.inputs.clone()
     }
 
     /// The CPU's copy.

@@ -14,18 +14,15 @@ fn render_validly(name: &str, args: &str) -> RgbImage {
 }
 
 #[test]
-fn every_scene_is_valid_at_160x90() {
+fn every_scene_is_valid_at_1x1_and_160x90() {
     let checked = column(&Folder::new().json("check scenes --validate --json")["checks"], "name");
     let scenes = builtin_scenes().into_iter().map(|name| format!("scenes.{name}"));
     assert_eq!(checked, Vec::from_iter(scenes.chain(["shutdown".into()])));
 }
 
 #[test]
-fn every_scene_is_valid_at_1x1() {
-    let settings = LIGHT_WORK.map(|(key, value)| format!("--set {key}={value}")).join(" ");
-    for name in builtin_scenes() {
-        assert_eq!(render_validly(&name, &format!("--size 1x1 {settings}")).dimensions(), (1, 1));
-    }
+fn a_picture_can_be_one_pixel() {
+    assert_eq!(render_validly("bloom", "--size 1x1").dimensions(), (1, 1));
 }
 
 #[test]

@@ -35,6 +35,8 @@ fn tiles(count: usize, is_textured: bool) -> Scene {
 #[test]
 fn draws_merge_across_materials_in_shadow_passes_too() {
     let lab = &mut Lab::new(Camera::front(3.0));
+    // A first frame also fills the tables that lighting looks up.
+    lab.render(&mut tiles(1, false));
     for is_textured in [false, true] {
         let [few, many] = [32, 64].map(|count| {
             lab.render(&mut tiles(count, is_textured));

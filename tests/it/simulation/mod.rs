@@ -32,7 +32,7 @@ struct Pose {
 /// Those of the first `N` drawables, in the order of their spawning.
 fn poses<const N: usize>(lab: &mut Lab, scene: &mut Scene, time: f64) -> [Pose; N] {
     lab.render_own_view(scene, time);
-    let instances = lab.buffer::<[Vec4; 6]>("instances");
+    let instances = lab.buffer::<[Vec4; 5]>("instances");
     std::array::from_fn(|slot| {
         let column = |axis: DVec4| DVec3::from([0, 1, 2].map(|row| instances[slot][row].as_dvec4().dot(axis)));
         Pose { place: column(DVec4::W), up: column(DVec4::Y) }

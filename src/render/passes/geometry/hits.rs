@@ -44,7 +44,7 @@ fn deform_vertices(graph: &mut Graph, frame: &Frame) -> Result<DeformedInputs> {
     let inputs = DeformedInputs {
         deformers: graph.transient_with("hits.deformers", scene.deformers())?,
         first_deformed: graph
-            .buffer::<u32>("hits.first_deformed", scene.instances().capacity::<shaders::Instance>())?,
+            .buffer::<u32>("hits.first_deformed", scene.instances().instances.capacity::<shaders::Instance>())?,
         deformed_vertices: graph.buffer::<DeformedVertex>("hits.deformed", total)?,
     };
     let mut first_output = 0;
