@@ -65,8 +65,9 @@ fn assert_all_combine(factors: &[Factor], rows: &[Vec<usize>]) {
     };
     let pictures: Vec<_> = rows.iter().map(|row| render(row, &[])).collect();
     for (index, (row, (flags, picture))) in rows.iter().zip(&pictures).enumerate().rev() {
-        // Other lighting code is compiled without clusters, so only some rows pay for that.
-        let changes = if index % 8 == 0 { &INVISIBLE[..] } else { &[INVISIBLE[0], INVISIBLE[2]] };
+        // Other lighting code is compiled without clusters, so only some rows pay for that. One view shows their cost.
+        let drops_clusters = index % 8 == 0 && !flags.contains("view=lights");
+        let changes = if drops_clusters { &INVISIBLE[..] } else { &[INVISIBLE[0], INVISIBLE[2]] };
         let again = render(row, changes).1;
         let changed = picture.pixels().filter(|&(at, color)| (color - again.at(at)).abs().max_element() > 2.0).count();
         assert_eq!(changed, 0, "pixels differ the second time with{flags}");
