@@ -103,6 +103,11 @@ impl Device {
         self.adapter.indexed_textures
     }
 
+    /// Old lavapipe gives them zeros, which spoils the derivative of whatever follows from such a buffer.
+    pub fn helper_fragments_read_storage_buffers(&self) -> bool {
+        !self.adapter.is_old_lavapipe
+    }
+
     pub fn can_filter(&self, format: vk::Format) -> bool {
         // SAFETY: the adapter is the instance's.
         let support = unsafe { self.instance.raw.get_physical_device_format_properties(self.adapter.raw, format) };

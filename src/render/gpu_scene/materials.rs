@@ -13,7 +13,7 @@ use crate::asset::{AlphaMode, Map, Material};
 use crate::glsl::Snippet;
 use crate::graph::{Buffer, Graph, Image, Result, TextureTable};
 use crate::render::placeholders::Placeholders;
-use crate::render::shaders::material_glsl::{CUT_OUT, DITHERED, HORIZONS, IS_ENCODED};
+use crate::render::shaders::material_glsl::{CUT_OUT, DITHERED, HORIZONS, IS_ENCODED, SOLID};
 use crate::render::shaders::{MaterialInputs, MaterialRow};
 use crate::scene::MaterialId;
 
@@ -42,6 +42,13 @@ pub struct Class {
     slots: SamplerSlots,
     /// The numbers of the images that its draws have to bind themselves, or 0.
     bound_images: [u32; Map::COUNT],
+}
+
+impl Class {
+    /// Whether fragments take derivatives of what its row decides: UVs, a bumped normal, or anything in a snippet.
+    fn feeds_derivatives(&self) -> bool {
+        self.present_maps != 0 || self.features & SOLID != 0 || self.surface_snippet != 0
+    }
 }
 
 struct Stored {
@@ -216,8 +223,11 @@ impl Materials {
         for (index, stored) in self.stored.iter().enumerate().take(self.table.capacity::<MaterialRow>()) {
             classes.entry(stored.class).or_default().push(index);
         }
-        let (merged, small): (Vec<_>, Vec<_>) = classes.into_values().partition(|it| it.len() >= FEWEST_MERGED);
-        alone.extend(small.into_iter().flatten());
+        let can_merge =
+            |class: &Class| graph.device().helper_fragments_read_storage_buffers() || !class.feeds_derivatives();
+        let (merged, apart): (Vec<_>, Vec<_>) =
+            classes.into_iter().partition(|(class, members)| members.len() >= FEWEST_MERGED && can_merge(class));
+        alone.extend(apart.into_iter().flat_map(|(_, members)| members));
         alone.sort_unstable();
         let mut bytes = vec![0; UNIFORM_STRIDE * alone.len().max(1)];
         for (&index, place) in alone.iter().zip(bytes.chunks_mut(UNIFORM_STRIDE)) {
@@ -231,7 +241,7 @@ impl Materials {
         let mut tables = Tables { graph, textures, bound: HashMap::new() };
         let any = self.any_inputs(&mut tables, uniform(0), &placeholders.volume)?;
         self.inputs.clear();
-        let groups = (merged.iter().map(|members| (&members[..], None)))
+        let groups = (merged.iter().map(|(_, members)| (&members[..], None)))
             .chain(alone.chunks(1).enumerate().map(|(place, member)| (member, Some(place))));
         for (members, place) in groups {
             let leader = MaterialId(members[0] as u32);

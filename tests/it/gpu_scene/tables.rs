@@ -91,6 +91,7 @@ fn a_material_looks_the_same_alone_and_merged_with_others() {
     let finishes = [
         "pattern: Bricks(), height: (depth: 0.05, mode: Relief)",
         "pattern: Bricks(), triplanar: true, clearcoat: 1, sheen: (0.2, 0.1, 0)",
+        "solid: (kind: Marble, bump: 0.02)",
         "color: (0.9, 0.2, 0.1), alpha: 0.5",
     ];
     for finish in finishes {
@@ -101,7 +102,8 @@ fn a_material_looks_the_same_alone_and_merged_with_others() {
             let [materials, balls] = [&material as &dyn Fn(u32) -> String, &ball]
                 .map(|text| Vec::from_iter((0..=others).rev().map(text)).join(", "));
             let sun = crate::support::sun(DVec3::ONE, 3.0);
-            lab.render(scene(&format!("materials: {{{materials}}}, entities: [{balls}, {sun}]")).with("lod.error", 0))
+            let mut scene = scene(&format!("materials: {{{materials}}}, entities: [{balls}, {sun}]"));
+            lab.render(scene.with("lod.error", 0).with("aa.specular", true))
         });
         merged.assert_same(&alone, Tolerance::HALF_FLOAT);
     }
