@@ -87,7 +87,7 @@ mat3x4 weighted_sum(uvec4 indices, vec4 weights) {
     return rows;
 }
 
-void skin(inout RestVertex v, PoseJob job, uint vertex) {
+void skin(inout RestVertex v, const PoseJob job, uint vertex) {
     uvec4 indices = uvec4(v.joints_low, v.joints_low >> 16, v.joints_high, v.joints_high >> 16) & 0xffffu;
     mat3x4 rows = weighted_sum(job.first_joint + indices, v.weights);
     for (uint i = 0; i < job.more_influences; i++) {

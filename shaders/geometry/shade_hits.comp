@@ -14,7 +14,7 @@ layout(set = 0, binding = 3, rgba16f) writeonly uniform image2D albedos;
 layout(set = 0, binding = 4, rgba16f) writeonly uniform image2D normals;
 layout(set = 0, binding = 5, rgba16f) writeonly uniform image2D radiances; // Emission, and all lights without shadows.
 
-vec3 direct_radiance(Hit hit, Surface s) {
+vec3 direct_radiance(const Hit hit, const Surface s) {
     Response r = respond(s, hit.to_viewer);
     vec3 sum = s.emissive;
     for (uint light = 0; light < counts.all && !HAS(hit.material, UNLIT); light++) {

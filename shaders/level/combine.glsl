@@ -52,7 +52,7 @@ vec4 sky_box(sampler2D sides, vec3 ray) {
     return textureLod(sides, (vec2(side.x, side.y < 0.0) + clamp(uv, margin, 1.0 - margin)) / vec2(3.0, 2.0), 0.0);
 }
 
-vec4 stage_color(uint code, int stage, sampler2D image, vec2 uv, Pixel pixel) {
+vec4 stage_color(uint code, int stage, sampler2D image, vec2 uv, const Pixel pixel) {
     vec4 color = vec4(1.0);
     if (digit(code, IMAGE) == TEXTURE) {
         uv = IS_SKY ? modified_uv(code, stage, vec3(pixel.cloud_uv, 0.0), SKY_DISTANCE * normalize(direction)) : uv;
@@ -92,7 +92,7 @@ vec3 factor(uint kind, float alpha, vec3 other) {
                                                  : 1.0 - other;
 }
 
-void add_stage(inout Layers layers, uint code, int stage, sampler2D image, vec2 uv, Pixel pixel) {
+void add_stage(inout Layers layers, uint code, int stage, sampler2D image, vec2 uv, const Pixel pixel) {
     if (code == 0) {
         return;
     }

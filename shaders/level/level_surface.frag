@@ -24,12 +24,12 @@ layout(push_constant) uniform Paint {
 layout(location = 0) out vec4 radiance;
 
 // The light that the game would show, with this grey behind.
-vec3 over(Layers layers, float grey) {
+vec3 over(const Layers layers, float grey) {
     return linear_from_srgb(max(layers.own + grey * layers.kept, 0.0));
 }
 
 // It may not brighten more than the stages' own factor does, or a stack of flames would grow without bound.
-vec3 linear_factor(Layers layers) {
+vec3 linear_factor(const Layers layers) {
     vec3 slope = (over(layers, MID_GREY) - over(layers, 0.0)) / linear_from_srgb(vec3(MID_GREY));
     return clamp(slope, vec3(0.0), linear_from_srgb(max(layers.kept, 1.0)));
 }

@@ -33,7 +33,7 @@ float facing(vec3 normal, vec3 direction) {
 }
 
 // `v` points to the viewer.
-Response respond(Surface s, vec3 v) {
+Response respond(const Surface s, vec3 v) {
     Response r;
     r.v = v;
     r.n_dot_v = facing(s.normal, r.v);
@@ -57,12 +57,12 @@ float ggx_lobe(vec3 n, vec3 l, vec3 v, vec3 h, float alpha) {
 }
 
 // Phong's model (1975), scaled to keep energy (Lafortune and Willems, 1994).
-vec3 phong(Surface s, vec3 l, vec3 v) {
+vec3 phong(const Surface s, vec3 l, vec3 v) {
     float lobe = pow(max(dot(reflect(-l, s.normal), v), 1e-12), s.shininess) * (s.shininess + 2.0) / TAU;
     return (s.base_color / PI + s.dielectric_f0 * lobe) * saturate(dot(s.normal, l));
 }
 
-vec3 microfacet(Surface s, Response r, vec3 l) {
+vec3 microfacet(const Surface s, const Response r, vec3 l) {
     vec3 h = safe_normalize(l + r.v);
     float n_dot_l = saturate(dot(s.normal, l));
     float grazing = schlick_weight(dot(r.v, h));
@@ -82,7 +82,7 @@ vec3 microfacet(Surface s, Response r, vec3 l) {
 }
 
 // The BRDF times the cosine, for light from `l`.
-vec3 evaluate_bsdf(Surface s, Response r, vec3 l) {
+vec3 evaluate_bsdf(const Surface s, const Response r, vec3 l) {
     vec3 result = s.is_particle ? s.base_color / (4.0 * PI)
                                 : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
 #ifdef HORIZON_GLSL

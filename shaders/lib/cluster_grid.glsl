@@ -18,15 +18,15 @@ struct ClusterGrid {
     uint clustered_count; // In view or not.
 };
 
-float slice_at(ClusterGrid grid, float depth) {
+float slice_at(const ClusterGrid grid, float depth) {
     return log2(depth + grid.depth_shift) * grid.slice_scale + grid.slice_offset;
 }
 
-float depth_of_slice(ClusterGrid grid, float slice) {
+float depth_of_slice(const ClusterGrid grid, float slice) {
     return exp2((slice - grid.slice_offset) / grid.slice_scale) - grid.depth_shift;
 }
 
-uint cluster_index(ClusterGrid grid, uvec3 cell) {
+uint cluster_index(const ClusterGrid grid, uvec3 cell) {
     return (cell.z * grid.size.y + cell.y) * grid.size.x + cell.x;
 }
 

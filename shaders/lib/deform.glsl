@@ -40,19 +40,19 @@ vec4 fetch_field(vec2 uv) {
 }
 
 // From 0 at the root to 1 at the tip; and its rate by height.
-vec2 freedom(Vertex v) {
+vec2 freedom(const Vertex v) {
     float along = clamp(v.height / deformer.span, -1.0, 1.0);
     return vec2(along * along, abs(v.height) <= 1.001 * deformer.span ? 2.0 * along / deformer.span : 0.0);
 }
 
-Deformation wobble(Vertex v) {
+Deformation wobble(const Vertex v) {
     vec3 angles = deformer.wavenumber * v.position + deformer.phase * vec3(1.0, 2.0, -1.0);
     vec3 push = v.outward * deformer.amplitude / 3.0;
     return Deformation(push * dot(sin(angles), vec3(1.0)), outerProduct(push, deformer.wavenumber * cos(angles)));
 }
 
 // Gusts travel along the offset, with bent fronts, and a quicker quiver rides on them.
-Deformation sway(Vertex v) {
+Deformation sway(const Vertex v) {
     vec3 heading = safe_normalize(deformer.amplitude);
     float along = deformer.wavenumber * dot(v.position.xz, heading.xz);
     float across = deformer.wavenumber * dot(v.position.xz, vec2(-heading.z, heading.x));
@@ -67,7 +67,7 @@ vec3 flutter_at(vec2 uv) {
     return deformer.amplitude * fetch_field(1.0 - abs(mod(uv, 2.0) - 1.0)).xyz;
 }
 
-Deformation flutter(Vertex v) {
+Deformation flutter(const Vertex v) {
     const float STEP = 0.01;
     const vec3 ACROSS = vec3(1.0, 0.0, 2.3);
     float per_metre = deformer.wavenumber / (TAU * FLUTTER_SPAN);
@@ -82,14 +82,14 @@ Deformation flutter(Vertex v) {
 }
 
 // The field holds the height, and its slopes along u and v.
-Deformation terrain(Vertex v) {
+Deformation terrain(const Vertex v) {
     vec3 texel = fetch_field(v.position.xz / deformer.span + 0.5).xyz;
     vec3 slope = vec3(texel.y, 0.0, texel.z) / deformer.span;
     return Deformation(deformer.amplitude * texel.x, outerProduct(deformer.amplitude, slope));
 }
 
 // Far from the origin the mesh is too coarse for short waves. Pixels still get their normals.
-Deformation waves(Vertex v) {
+Deformation waves(const Vertex v) {
     Deformation sum = Deformation(vec3(0.0), mat3(0.0));
     float radius = length(v.position.xz);
     for (uint i = 0; i < deformer.wave_count && radius * deformer.waves[i].inverse_reach < 1.0; i++) {
@@ -101,13 +101,13 @@ Deformation waves(Vertex v) {
 
 #ifdef EACH_DEFORM_SNIPPET
 // It cannot leave the bounds that its reach has padded.
-vec3 snippet_offset(Vertex v, vec3 step) {
+vec3 snippet_offset(const Vertex v, vec3 step) {
     vec3 offset = run_deform_snippet_0(v.position + step, v.outward, v.height + step.y, deformer.phase);
     return clamp(offset, -deformer.amplitude, deformer.amplitude);
 }
 
 // The gradient is a finite difference, over a share of the reach.
-Deformation snippet(Vertex v) {
+Deformation snippet(const Vertex v) {
     mat3 steps = mat3(0.02 * deformer.amplitude.x);
     vec3 offset = snippet_offset(v, vec3(0.0));
     mat3 moved = mat3(snippet_offset(v, steps[0]), snippet_offset(v, steps[1]), snippet_offset(v, steps[2]));
@@ -115,7 +115,7 @@ Deformation snippet(Vertex v) {
 }
 #endif
 
-Deformation deform(Vertex v) {
+Deformation deform(const Vertex v) {
     switch (DEFORMATION) {
     case WOBBLE:
         return wobble(v);

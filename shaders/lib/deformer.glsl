@@ -38,7 +38,7 @@ struct Deformation {
 };
 
 // Gerstner's wave, as in Tessendorf, "Simulating Ocean Water", 2001.
-void add_wave(inout Deformation sum, Wave wave, vec2 place, float share) {
+void add_wave(inout Deformation sum, const Wave wave, vec2 place, float share) {
     float angle = wave.wavenumber * dot(wave.heading, place) + wave.phase;
     vec2 turn = share * vec2(cos(angle), sin(angle));
     vec3 heading = vec3(wave.heading.x, 0.0, wave.heading.y);

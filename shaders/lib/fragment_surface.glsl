@@ -19,7 +19,7 @@ void filter_highlights(inout Surface s) {
     s.roughness = min(sqrt(sqrt(square(s.roughness * s.roughness) + widening)), 1.0);
 }
 
-Surface fragment_surface(Hit hit) {
+Surface fragment_surface(const Hit hit) {
     Surface s = surface(hit);
     s.has_levels = HAS_LEVELS;
     if (FILTERS_HIGHLIGHTS) {
@@ -29,7 +29,7 @@ Surface fragment_surface(Hit hit) {
 }
 
 // Call it last: derivatives are undefined once a neighbour has been discarded.
-void cut_out(Surface s) {
+void cut_out(const Surface s) {
     float coverage = DRAW_HAS(DITHERED) ? s.alpha : 1.0;
     if (FADES_NEAR_CAMERA && view.fade_distance > 0.0) {
         coverage *= saturate(2.0 * length(s.polygon_position) / view.fade_distance - 1.0);

@@ -29,7 +29,7 @@ vec3 decode_normal(vec2 stored) {
     return normalize(vec3(point.x, y, point.y));
 }
 
-vec4 encode_material(Surface s, uint shading_model) {
+vec4 encode_material(const Surface s, uint shading_model) {
     float code = (shading_model == SHADING_NONE ? 0.0 : 1.0 + round(126.0 * s.metallic)) + 128.0 * float(s.has_levels);
     return vec4(s.roughness, encode_normal(s.geometric_normal), code / 255.0);
 }

@@ -42,7 +42,7 @@ float search_relief(TEXTURE_PARAMETERS, vec2 uv, vec2 sweep, float level) {
 }
 
 // Moves `uvs` to the hit, and returns how far along the ray that lies. `axes` holds the gradients of u and v.
-float sink(TEXTURE_PARAMETERS, Material m, inout Uvs uvs, mat2x3 axes, vec3 normal, vec3 v) {
+float sink(TEXTURE_PARAMETERS, const Material m, inout Uvs uvs, mat2x3 axes, vec3 normal, vec3 v) {
     float cosine = dot(normal, v);
     vec3 level_part = v - normal * cosine;
     float steepest = HAS(m, RELIEF) ? STEEPEST_RELIEF : STEEPEST_PARALLAX;

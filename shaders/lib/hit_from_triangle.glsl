@@ -34,7 +34,7 @@ Uvs blended(mat3x4 corners, mat3 weights) {
 }
 
 // `barycentrics` are the weights of the triangle's second and third corner.
-Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, Ray ray) {
+Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, const Ray ray) {
     Hit hit;
     uint flags = links[slot].flags;
     hit.attributes = meshes[links[slot].mesh].attributes;

@@ -11,7 +11,7 @@ const float PENUMBRA_SHARE = 0.12;
 const float LEAST_PENUMBRA = 0.02;
 
 // How much of a light in direction `l` clears the horizon.
-float above_horizon(Surface s, vec3 l) {
+float above_horizon(const Surface s, vec3 l) {
     float rise = dot(l, s.smooth_normal);
     vec2 run = (l - s.smooth_normal * rise) * s.height_axes;
     float slices = float(textureSize(sampler3D(horizons, repeating), 0).z);

@@ -47,7 +47,7 @@ Placement placement_of(uint slot) {
     return Placement(mat3(transform), transform[3] - view.origin);
 }
 
-vec3 place(Placement placement, vec3 position) {
+vec3 place(const Placement placement, vec3 position) {
     return placement.linear * position + placement.translation;
 }
 
@@ -62,7 +62,7 @@ float remoteness(uint slot, vec3 center) {
     return code == 0 ? 0.0 : view.perspective * length(center) * exp2(2.0 - float(code) / 16.0);
 }
 
-vec3 thinned(uint slot, Placement placement, vec3 position) {
+vec3 thinned(uint slot, const Placement placement, vec3 position) {
     vec3 center = instances[slot].center;
     vec3 foot = place(placement, center - vec3(0.0, instances[slot].half_size.y, 0.0));
     return mix(foot, position, saturate((1.0 - remoteness(slot, place(placement, center))) / SINKING_SHARE));

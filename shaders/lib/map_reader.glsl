@@ -8,14 +8,14 @@
 #include "lib/textures.glsl"
 
 // `uvs` is the pair that has the map's set.
-TexturePlace place_in(MaterialMap map, Uvs uvs) {
+TexturePlace place_in(const MaterialMap map, const Uvs uvs) {
     mat3x2 own = (map.flags & UV_SET_BITS) % 2 == 0 ? mat3x2(uvs.value.xy, uvs.dx.xy, uvs.dy.xy)
                                                     : mat3x2(uvs.value.zw, uvs.dx.zw, uvs.dy.zw);
     own = mat2(map.turn) * own;
     return TexturePlace(own[0] + map.offset, own[1], own[2]);
 }
 
-vec4 read_map(TEXTURE_PARAMETERS, Uvs uvs) {
+vec4 read_map(TEXTURE_PARAMETERS, const Uvs uvs) {
     return read_texture(TEXTURE_ARGUMENTS, place_in(map, uvs));
 }
 
@@ -37,7 +37,7 @@ Uvs on_side(mat3 point_and_steps, mat3x2 axes) {
 }
 
 // `normal` is carried into the solid's space by the way that the triangle lies in both.
-Sides triplanar_sides(Hit hit, mat2x3 screen_basis, vec3 normal) {
+Sides triplanar_sides(const Hit hit, mat2x3 screen_basis, vec3 normal) {
     vec3 along = hit.solid_steps * (normal * screen_basis);
     vec3 weights = along + normal_across(hit.solid_steps) * dot(normal, hit.geometric_normal);
     weights *= weights;
@@ -52,7 +52,7 @@ Sides triplanar_sides(Hit hit, mat2x3 screen_basis, vec3 normal) {
 
 // The texels of the three sides, or else the one at `uvs` first. Drivers inline each read before they drop those that a
 // pipeline does not need, so fewer reads in the source make pipelines sooner.
-mat3x4 read_sides(TEXTURE_PARAMETERS, Material m, Uvs uvs, Sides sides) {
+mat3x4 read_sides(TEXTURE_PARAMETERS, const Material m, const Uvs uvs, const Sides sides) {
     mat3x4 texels = mat3x4(0.0);
     bool is_triplanar = HAS(m, TRIPLANAR);
     bool is_moved = HAS(m, PARALLAX | RELIEF);
@@ -64,7 +64,7 @@ mat3x4 read_sides(TEXTURE_PARAMETERS, Material m, Uvs uvs, Sides sides) {
     return texels;
 }
 
-vec4 mix_sides(Material m, mat3x4 texels, vec3 weights) {
+vec4 mix_sides(const Material m, mat3x4 texels, vec3 weights) {
     return HAS(m, TRIPLANAR) ? texels * weights : texels[0];
 }
 

@@ -114,7 +114,7 @@ Material material_of(uint number) {
 #endif
 
 // Not `FACTOR`: for a choice between structs of two layouts, glslang 12 writes invalid SPIR-V.
-MaterialMap map_of(Material m, uint which) {
+MaterialMap map_of(const Material m, uint which) {
 #ifndef MIXED_MATERIALS
     if (!IS_MERGED) {
         return bound_material.maps[which];
@@ -125,8 +125,13 @@ MaterialMap map_of(Material m, uint which) {
 
 #define PARAMETER(m, name) FACTOR(m, parameters.name)
 
-// Any of them. The constant comes first, so that the code for what no material has compiles away.
+// `HAS` asks for any of them. The constant comes first, so that the code for what no material has compiles away.
+#ifdef MIXED_MATERIALS
 #define HAS(m, wanted) ((FEATURES & (wanted)) != 0 && (m.features & (wanted)) != 0)
 #define HAS_MAP(m, map) ((PRESENT_MAPS >> map & 1) != 0 && (m.maps >> map & 1) != 0)
+#else
+#define HAS(m, wanted) ((FEATURES & (wanted)) != 0)
+#define HAS_MAP(m, map) ((PRESENT_MAPS >> map & 1) != 0)
+#endif
 
 #endif

@@ -10,7 +10,7 @@ layout(location = 2) in vec3 local_normal;
 
 invariant gl_Position;
 
-vec3 project_vertex(Placement placement, out Deformation deformation) {
+vec3 project_vertex(const Placement placement, out Deformation deformation) {
     vec3 position = place(placement, local_position);
     deformation = deform_placed(slot, placement, position, local_normal);
     if (DEFORMATION != RIGID) {

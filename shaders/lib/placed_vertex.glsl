@@ -6,7 +6,7 @@
 #include "lib/instance.glsl"
 
 // `position` is placed already. A mesh without normals moves away from the middle of its box.
-Deformation deform_placed(uint slot, Placement placement, vec3 position, vec3 local_normal) {
+Deformation deform_placed(uint slot, const Placement placement, vec3 position, vec3 local_normal) {
     vec3 outward = local_normal == vec3(0.0) ? position - place(placement, instances[slot].center)
                                              : normal_matrix(placement.linear) * local_normal;
     float height = position.y - placement.translation.y - instances[slot].root;

@@ -29,7 +29,7 @@ void add_foam(inout Surface s, vec2 place, float breaking, float metres_per_pixe
     }
 }
 
-void add_waves(inout Surface s, Hit hit) {
+void add_waves(inout Surface s, const Hit hit) {
     // Where the point lies on calm water.
     vec2 place = hit.solid_position.xz;
     mat2 per_pixel = mat2(hit.solid_steps[0].xz, hit.solid_steps[1].xz);

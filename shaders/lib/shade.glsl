@@ -16,12 +16,12 @@ struct Wetness {
     Pool pool;
 };
 
-vec3 through_water(Surface s, Response r, Wetness water, vec3 l, float reach) {
+vec3 through_water(const Surface s, const Response r, const Wetness water, vec3 l, float reach) {
     float footprint = view.pixel_angle * length(s.position) * inversesqrt(facing(s.geometric_normal, r.v));
     return light_in_water(water.pool, s.position, l, reach, footprint);
 }
 
-vec3 local_light(Surface s, Response r, Wetness water, uint light) {
+vec3 local_light(const Surface s, const Response r, const Wetness water, uint light) {
     vec3 l;
     float amount = falloff(light, s.position, l);
     vec3 result = lights[light].intensity * amount * evaluate_bsdf(s, r, l);
@@ -29,7 +29,7 @@ vec3 local_light(Surface s, Response r, Wetness water, uint light) {
     return water.is_wet ? result * through_water(s, r, water, l, reach) : result;
 }
 
-vec3 direct_light(Surface s, Response r, Wetness water) {
+vec3 direct_light(const Surface s, const Response r, const Wetness water) {
     vec3 sum = vec3(0.0);
     for (uint light = 0; light < shadowed_end(); light++) {
         vec3 l;
@@ -59,7 +59,7 @@ vec3 reflection(vec3 n, vec3 v, float roughness) {
 }
 
 // The environment, and what a transmissive surface lets through.
-vec3 indirect_light(Surface s, Response r, Wetness water) {
+vec3 indirect_light(const Surface s, const Response r, const Wetness water) {
     float entering = 1.0 - (max_of(s.dielectric_f0) * r.table.x + s.dielectric_f90 * r.table.y);
     vec3 transmitted = r.diffuse * entering * s.transmission * s.transmitted * r.under_sheen * r.under_coat;
     if (!HAS_ENVIRONMENT) {
@@ -80,7 +80,7 @@ vec3 indirect_light(Surface s, Response r, Wetness water) {
 }
 
 // The water's own surface is not in it, and so may not be wet.
-vec3 shade(Surface s, bool may_be_wet) {
+vec3 shade(const Surface s, bool may_be_wet) {
     Response r = respond(s, to_viewer(s.position));
     Wetness water;
     water.is_wet = HAS_WATER && may_be_wet && find_pool(s.position, 0.0, water.pool);
@@ -93,7 +93,7 @@ vec3 shade(Surface s, bool may_be_wet) {
 }
 
 // Without emission, which passes add themselves.
-vec3 shade(Surface s) {
+vec3 shade(const Surface s) {
     return shade(s, true);
 }
 

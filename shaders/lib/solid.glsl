@@ -11,7 +11,7 @@ const float RINGS = 8.0;
 const vec3 WOOD_STRETCH = vec3(1.5, 0.25, 1.5);
 const float ALTITUDE_GRAIN = 4.0;
 
-uint solid_kind(Material m) {
+uint solid_kind(const Material m) {
 #ifdef MIXED_MATERIALS
     return FACTOR(m, solid_kind);
 #else
@@ -20,7 +20,7 @@ uint solid_kind(Material m) {
 }
 
 // Noise at `p * stretch`, with its gradient by `p`.
-vec4 solid_noise(Material m, vec3 p, vec3 stretch, float footprint) {
+vec4 solid_noise(const Material m, vec3 p, vec3 stretch, float footprint) {
     vec3 place = p * stretch + FACTOR(m, solid.offset);
     return fractal_simplex(place, FACTOR(m, solid.octaves), footprint * max_of(stretch)) * vec4(stretch, 1.0);
 }
@@ -34,7 +34,7 @@ vec4 bands(vec4 phase, float power, float footprint) {
     return mix(band, vec4(0.0, 0.0, 0.0, inversesqrt(PI * power + 0.86)), blur);
 }
 
-vec4 solid_pattern(Material m, vec3 p, float footprint) {
+vec4 solid_pattern(const Material m, vec3 p, float footprint) {
     const vec4 HALF = vec4(0.0, 0.0, 0.0, 0.5);
     float turbulence = FACTOR(m, solid.turbulence);
     uint kind = solid_kind(m);
@@ -62,7 +62,7 @@ vec4 solid_pattern(Material m, vec3 p, float footprint) {
     }
 }
 
-vec3 solid_color(Material m, float place) {
+vec3 solid_color(const Material m, float place) {
     float last = float(FACTOR(m, solid.color_count) - 1);
     float stop = saturate(place) * last;
     uint low = uint(min(stop, last - 1.0));

@@ -26,12 +26,12 @@ vec3 along_surface(mat2x3 screen_basis, mat2x3 solid_steps, vec3 gradient) {
     return screen_basis * (gradient * solid_steps);
 }
 
-mat2x3 map_axes(mat2x3 screen_basis, TexturePlace at) {
+mat2x3 map_axes(mat2x3 screen_basis, const TexturePlace at) {
     return uv_gradients(screen_basis, at.dx, at.dy);
 }
 
 // Moves the UVs, and for a relief the position too, to where the view meets the height map.
-void add_height(inout Surface s, Material m, inout Uvs uvs, mat2x3 screen_basis, vec3 v) {
+void add_height(inout Surface s, const Material m, inout Uvs uvs, mat2x3 screen_basis, vec3 v) {
     if (HAS(m, PARALLAX | RELIEF)) {
         mat2x3 axes = uv_gradients(screen_basis, uvs.dx.xy, uvs.dy.xy);
         float travelled = sink(TEXTURE_OF(m, MAP_HEIGHT), m, uvs, axes, s.normal, v);
@@ -44,7 +44,7 @@ void add_height(inout Surface s, Material m, inout Uvs uvs, mat2x3 screen_basis,
     }
 }
 
-vec3 bumped_normal(vec3 normal, Hit hit, mat2x3 screen_basis, Sides sides) {
+vec3 bumped_normal(vec3 normal, const Hit hit, mat2x3 screen_basis, const Sides sides) {
     Material m = hit.material;
     mat3x4 texels = READ_SIDES(hit, sides, MAP_NORMAL);
     float scale = PARAMETER(m, normal_scale);
@@ -59,7 +59,7 @@ vec3 bumped_normal(vec3 normal, Hit hit, mat2x3 screen_basis, Sides sides) {
     return bumped_by_map(normal, map_axes(screen_basis, at), texels[0].rgb, scale);
 }
 
-void add_solid(inout Surface s, Hit hit, mat2x3 screen_basis) {
+void add_solid(inout Surface s, const Hit hit, mat2x3 screen_basis) {
     Material m = hit.material;
     float size = FACTOR(m, solid.size);
     // Deformed land takes its colours from where it is now.
@@ -79,7 +79,7 @@ void add_solid(inout Surface s, Hit hit, mat2x3 screen_basis) {
 }
 
 // The environment sees it as a microfacet surface with a lobe of the same width.
-void add_phong(inout Surface s, Material m, float gloss) {
+void add_phong(inout Surface s, const Material m, float gloss) {
     s.shininess = FACTOR(m, shininess);
     s.dielectric_f0 = PARAMETER(m, specular_color) * gloss;
     s.dielectric_f90 = max_of(s.dielectric_f0);
@@ -87,7 +87,7 @@ void add_phong(inout Surface s, Material m, float gloss) {
     s.metallic = 0.0;
 }
 
-void add_layers(inout Surface s, Hit hit) {
+void add_layers(inout Surface s, const Hit hit) {
     Material m = hit.material;
     float f0 = square((PARAMETER(m, ior) - 1.0) / (PARAMETER(m, ior) + 1.0));
     vec3 specular_color = f0 * PARAMETER(m, specular_color) * READ_MAP(hit, MAP_SPECULAR_COLOR).rgb;
@@ -115,7 +115,7 @@ void add_layers(inout Surface s, Hit hit) {
 
 #ifdef EACH_SURFACE_SNIPPET
 // Whatever the snippet returns is brought into range. Where it discards without a fragment, alpha is below any cutoff.
-void add_snippet(inout Surface s, Hit hit) {
+void add_snippet(inout Surface s, const Hit hit) {
 #ifdef MIXED_MATERIALS
     uint snippet = FACTOR(hit.material, snippet);
 #else
@@ -187,7 +187,7 @@ Surface surface(Hit hit) {
     return s;
 }
 
-bool is_hole(Material m, Surface s) {
+bool is_hole(const Material m, const Surface s) {
     return HAS(m, CUT_OUT) && s.alpha < FACTOR(m, alpha_cutoff);
 }
 

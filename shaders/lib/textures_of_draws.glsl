@@ -4,22 +4,22 @@
 #define SAMPLER_OF(map) samplers[(SLOTS_WITH(map) >> (SLOT_BITS * (map % SLOTS_PER_WORD))) % SAMPLER_SLOTS]
 
 #ifdef HAS_DESCRIPTOR_INDEXING
-#define TEXTURE_PARAMETERS MaterialMap map, sampler filtering
+#define TEXTURE_PARAMETERS const MaterialMap map, sampler filtering
 #define TEXTURE_ARGUMENTS map, filtering
 #define TEXTURE_OF(m, which) map_of(m, which), SAMPLER_OF(which)
 #define COMBINED nonuniformEXT(sampler2D(textures[nonuniformEXT(map.image)], filtering))
 #else
-#define TEXTURE_PARAMETERS MaterialMap map, texture2D image, sampler filtering
+#define TEXTURE_PARAMETERS const MaterialMap map, texture2D image, sampler filtering
 #define TEXTURE_ARGUMENTS map, image, filtering
 #define TEXTURE_OF(m, which) map_of(m, which), textures[which], SAMPLER_OF(which)
 #define COMBINED sampler2D(image, filtering)
 #endif
 
-vec4 read_texture(TEXTURE_PARAMETERS, TexturePlace at) {
+vec4 read_texture(TEXTURE_PARAMETERS, const TexturePlace at) {
     return texture(COMBINED, at.uv);
 }
 
-vec4 read_texture_grad(TEXTURE_PARAMETERS, TexturePlace at) {
+vec4 read_texture_grad(TEXTURE_PARAMETERS, const TexturePlace at) {
     return textureGrad(COMBINED, at.uv, at.dx, at.dy);
 }
 

@@ -4,7 +4,7 @@
 const uint SMOOTH_SLOT = 0;
 const uint NEAREST_SLOT = 1;
 
-#define TEXTURE_PARAMETERS MaterialMap map
+#define TEXTURE_PARAMETERS const MaterialMap map
 #define TEXTURE_ARGUMENTS map
 #define TEXTURE_OF(m, which) map_of(m, which)
 #define read_texture_grad read_texture
@@ -12,11 +12,11 @@ const uint NEAREST_SLOT = 1;
 #ifdef HAS_DESCRIPTOR_INDEXING
 #define COMBINED(slot) nonuniformEXT(sampler2D(textures[nonuniformEXT(map.image)], samplers[slot]))
 
-vec2 texture_size(MaterialMap map) {
+vec2 texture_size(const MaterialMap map) {
     return vec2(textureSize(COMBINED(SMOOTH_SLOT), 0));
 }
 
-vec4 read_stored(MaterialMap map, TexturePlace at) {
+vec4 read_stored(const MaterialMap map, const TexturePlace at) {
     vec2 size = texture_size(map);
     float texels = max(length(at.dx * size), length(at.dy * size));
     bool is_nearest = (map.flags & (texels > 1.0 ? MINIFIES_NEAREST : MAGNIFIES_NEAREST)) != 0;
@@ -31,21 +31,21 @@ vec4 read_stored(MaterialMap map, TexturePlace at) {
                       : textureGrad(COMBINED(SMOOTH_SLOT), uv, at.dx * mip_share, at.dy * mip_share);
 }
 #else
-vec2 texture_size(MaterialMap map) {
+vec2 texture_size(const MaterialMap map) {
     return vec2(1.0);
 }
 
-vec4 read_stored(MaterialMap map, TexturePlace at) {
+vec4 read_stored(const MaterialMap map, const TexturePlace at) {
     return unpackUnorm4x8(map.image);
 }
 #endif
 
-vec4 read_texture(MaterialMap map, TexturePlace at) {
+vec4 read_texture(const MaterialMap map, const TexturePlace at) {
     vec4 texel = read_stored(map, at);
     return (map.flags & IS_ENCODED) != 0 ? vec4(linear_from_srgb(texel.rgb), texel.a) : texel;
 }
 
-vec4 read_texture_lod(MaterialMap map, vec2 uv, float level) {
+vec4 read_texture_lod(const MaterialMap map, vec2 uv, float level) {
     vec2 reach = exp2(level) / texture_size(map);
     return read_texture(map, TexturePlace(uv, vec2(reach.x, 0.0), vec2(0.0, reach.y)));
 }

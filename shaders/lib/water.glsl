@@ -14,24 +14,24 @@ const float WALL_MARGIN = 0.01;
 const float CAUSTIC_CELLS = 4.0;
 
 // The box's space has its origin in the middle of the water line.
-vec3 turned_into(Pool pool, vec3 direction) {
+vec3 turned_into(const Pool pool, vec3 direction) {
     return vec3(dot(direction.xz, pool.across), direction.y, dot(direction.zx, pool.across * vec2(1.0, -1.0)));
 }
 
-vec3 placed_in(Pool pool, vec3 position) {
+vec3 placed_in(const Pool pool, vec3 position) {
     return turned_into(pool, position - pool.top);
 }
 
-vec3 low_corner(Pool pool) {
+vec3 low_corner(const Pool pool) {
     return -pool.size * vec3(0.5, 1.0, 0.5) - WALL_MARGIN;
 }
 
-vec3 high_corner(Pool pool) {
+vec3 high_corner(const Pool pool) {
     return (0.5 * pool.size + WALL_MARGIN) * vec3(1.0, 0.0, 1.0);
 }
 
 // The distances at which a ray enters and leaves the water. The first is the larger if it misses.
-vec2 wet_span(Pool pool, vec3 start, vec3 direction) {
+vec2 wet_span(const Pool pool, vec3 start, vec3 direction) {
     vec3 place = placed_in(pool, start);
     vec3 heading = turned_into(pool, direction);
     heading = mix(heading, vec3(1e-9), lessThan(abs(heading), vec3(1e-9)));
@@ -60,7 +60,7 @@ vec4 caustic_web(vec2 place, float phase) {
 }
 
 // The factor on light that has crossed the water line at `entry`. Its mean is 1. `footprint` is a pixel's width.
-vec3 caustics(Pool pool, vec2 entry, float depth, float footprint) {
+vec3 caustics(const Pool pool, vec2 entry, float depth, float footprint) {
     vec2 place = entry / (CAUSTIC_CELLS * pool.caustics_size);
     // Two webs, bent and at odd sizes and angles, never repeat.
     place += 0.09 * sin(place.yx * vec2(2.3, 1.9) + vec2(0.0, 1.0));
@@ -75,7 +75,7 @@ vec3 caustics(Pool pool, vec2 entry, float depth, float footprint) {
 }
 
 // The share of a light, `reach` away along `l`, that arrives at a point in the water.
-vec3 light_in_water(Pool pool, vec3 position, vec3 l, float reach, float footprint) {
+vec3 light_in_water(const Pool pool, vec3 position, vec3 l, float reach, float footprint) {
     vec3 share = exp(-pool.absorption * min(wet_span(pool, position, l).y, reach));
     float depth = pool.top.y - position.y;
     if (pool.caustics > 0.0 && l.y * reach > depth) {
@@ -85,7 +85,7 @@ vec3 light_in_water(Pool pool, vec3 position, vec3 l, float reach, float footpri
 }
 
 // The radiance of endless water at the height `y`.
-vec3 water_glow(Pool pool, float y) {
+vec3 water_glow(const Pool pool, float y) {
     vec3 daylight = pool.sunlight;
     if (HAS_ENVIRONMENT) {
         daylight += irradiance_at(vec3(0.0, 1.0, 0.0)) * ambient.intensity;
@@ -94,12 +94,12 @@ vec3 water_glow(Pool pool, float y) {
 }
 
 // What is left of `radiance` after `travelled` metres of water around the height `y`, and what that water adds.
-vec3 after_water(Pool pool, vec3 radiance, float travelled, float y) {
+vec3 after_water(const Pool pool, vec3 radiance, float travelled, float y) {
     return mix(water_glow(pool, y), radiance, exp(-pool.absorption * travelled));
 }
 
 // The same, for the water between `position` and the eye.
-vec3 seen_across(Pool pool, vec3 radiance, vec3 position) {
+vec3 seen_across(const Pool pool, vec3 radiance, vec3 position) {
     vec3 ray = -to_viewer(position);
     float range = dot(position, ray);
     vec3 start = (position - range * ray) * (1.0 - view.perspective);

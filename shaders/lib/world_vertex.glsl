@@ -20,7 +20,8 @@ struct WorldVertex {
 
 // `gradient` is a deformation's, and counts if `is_turned`. What `carries_solid` has solid textures fixed to its rest
 // pose, and the others to the world.
-WorldVertex world_vertex(Placement placement, LocalVertex local, bool is_turned, mat3 gradient, bool carries_solid) {
+WorldVertex world_vertex(const Placement placement, const LocalVertex local, bool is_turned, mat3 gradient,
+                         bool carries_solid) {
     WorldVertex v;
     mat3 linear = placement.linear;
     float mean_scale = (length(linear[0]) + length(linear[1]) + length(linear[2])) / 3.0;

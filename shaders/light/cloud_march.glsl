@@ -125,7 +125,7 @@ float depth_to_sun(vec3 point, float detail) {
     return EXTINCTION * depth;
 }
 
-vec3 cumulus_radiance(vec3 point, float detail, Illumination light) {
+vec3 cumulus_radiance(vec3 point, float detail, const Illumination light) {
     float depth = depth_to_sun(point, detail);
     vec3 reaching = vec3(exp(-depth * vec2(0.8, 0.22)), 1.0 / (1.0 + 0.15 * depth));
     vec3 above = point + vec3(0.0, 0.16, 0.0);

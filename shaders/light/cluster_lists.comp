@@ -40,7 +40,7 @@ uint candidates(uvec3 size, uvec3 cell, uint word) {
     return in_slice == 0 ? 0 : in_slice & slab_masks[first + cell.x] & slab_masks[first + size.x + cell.y];
 }
 
-void find_box(ClusterGrid grid, uvec3 cell, out vec3 low, out vec3 high) {
+void find_box(const ClusterGrid grid, uvec3 cell, out vec3 low, out vec3 high) {
     float near = depth_of_slice(grid, float(cell.z));
     float far = depth_of_slice(grid, float(cell.z + 1));
     vec2 near_extent = grid.view_slope * near + grid.view_offset;

@@ -20,7 +20,7 @@ layout(set = 0, binding = 2) writeonly buffer SlabMasks {
 };
 
 // The plane between tiles `line - 1` and `line` along an axis, facing the later one.
-vec4 boundary(ClusterGrid grid, uint axis, uint line) {
+vec4 boundary(const ClusterGrid grid, uint axis, uint line) {
     if (axis == 2) {
         return vec4(0.0, 0.0, 1.0, -depth_of_slice(grid, float(line)));
     }

@@ -28,7 +28,7 @@ layout(set = 0, binding = 6) uniform texture2D materials;
 layout(location = 0) out vec4 radiance;
 
 // Follows the refracted ray through the material's thickness, and looks at the screen where it comes out.
-vec3 seen_through(Hit hit, Surface s) {
+vec3 seen_through(const Hit hit, const Surface s) {
     Material m = hit.material;
     float thickness = PARAMETER(m, thickness) * READ_MAP(hit, MAP_THICKNESS).g * hit.thickness_scale;
     vec3 inside = refract(-to_viewer(s.position), s.normal, 1.0 / max(PARAMETER(m, ior), 1.0));

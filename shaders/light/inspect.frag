@@ -18,7 +18,7 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 color;
 
 // Of the first light, which casts shadows if any does.
-vec3 lit_fraction(Surface s) {
+vec3 lit_fraction(const Surface s) {
     if (shadowed_end() == 0) {
         return vec3(1.0);
     }
@@ -28,7 +28,7 @@ vec3 lit_fraction(Surface s) {
                                             : vec3(0.0);
 }
 
-vec3 ingredient(Surface s) {
+vec3 ingredient(const Surface s) {
     switch (MODE) {
     case VIEW_MODE_ALBEDO:
         return s.base_color;

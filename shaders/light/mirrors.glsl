@@ -38,12 +38,12 @@ vec3 highlights(Surface s) {
     return direct_light(s, respond(s, to_viewer(s.position)), water);
 }
 
-float fresnel(Surface s, float ior, vec3 v) {
+float fresnel(const Surface s, float ior, vec3 v) {
     return mix(square((ior - 1.0) / (ior + 1.0)), 1.0, schlick_weight(dot(s.normal, v)));
 }
 
 // Only the near side bends light. Each band of the spectrum bends by its own amount.
-vec3 glass(Material m, Surface s) {
+vec3 glass(const Material m, const Surface s) {
     float ior = PARAMETER(m, ior);
     vec3 v = to_viewer(s.position);
     vec3 through = vec3(0.0);
@@ -57,7 +57,7 @@ vec3 glass(Material m, Surface s) {
 
 // Airy's sum of all the reflections inside a film, which drains towards its underside and swirls.
 // Returns the light that it adds, and in alpha the share that it holds back.
-vec4 film(Material m, Surface s) {
+vec4 film(const Material m, const Surface s) {
     float ior = PARAMETER(m, ior);
     vec3 v = to_viewer(s.position);
     vec3 outward = gl_FrontFacing ? s.normal : -s.normal;

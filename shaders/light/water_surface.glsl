@@ -22,7 +22,7 @@ vec3 backdrop_at(texture2D backdrop, vec3 position, float level) {
 }
 
 // What is just out of view is guessed from the blurred edge of the image. Farther out there is only water.
-vec3 mirror_image(Pool pool, vec3 position, vec3 ray, texture2D backdrop) {
+vec3 mirror_image(const Pool pool, vec3 position, vec3 ray, texture2D backdrop) {
     float reach = max(wet_span(pool, position, ray).y, 0.0);
     vec3 end = position + ray * reach;
     float overhang = max_of(abs(on_screen(end)).xyy) - 1.0;
@@ -40,7 +40,7 @@ float inner_reflectance(float cosine, float ior) {
 }
 
 // Only the waves bend the view. A level surface would show what the image hides behind the pool's edge.
-vec3 refracted_from_above(Surface s, Pool pool, float ior, texture2D backdrop) {
+vec3 refracted_from_above(const Surface s, const Pool pool, float ior, texture2D backdrop) {
     vec3 ray = -to_viewer(s.position);
     vec3 bend = refract(ray, s.normal, 1.0 / ior) - refract(ray, vec3(0.0, 1.0, 0.0), 1.0 / ior);
     float reach = clamp(wet_span(pool, s.position, ray).y, 0.0, LONGEST_BEND);
@@ -48,7 +48,7 @@ vec3 refracted_from_above(Surface s, Pool pool, float ior, texture2D backdrop) {
 }
 
 // The world above shows through Snell's window. Around that, the surface is a mirror.
-vec3 water_from_below(Surface s, Pool pool, float ior, texture2D backdrop) {
+vec3 water_from_below(const Surface s, const Pool pool, float ior, texture2D backdrop) {
     vec3 ray = -to_viewer(s.position);
     vec3 above = backdrop_at(backdrop, s.position + (ray + s.normal * vec3(1.0, 0.0, 1.0)) * LONGEST_BEND, 0.0);
     vec3 mirrored = reflect(ray, s.normal);

@@ -40,7 +40,7 @@ struct Sprite {
     bool is_shown;
 };
 
-Sprite sprite_of(Particle particle) {
+Sprite sprite_of(const Particle particle) {
     Sprite sprite = Sprite(particle.position - particle.velocity * look.lag, particle.velocity,
                         saturate((particle.age - look.lag) / max(particle.lifetime, 1e-6)),
                         is_alive(particle) && particle.age >= look.lag);

@@ -21,7 +21,7 @@ struct Particle {
     float lifetime;
 };
 
-bool is_alive(Particle particle) {
+bool is_alive(const Particle particle) {
     return particle.age < particle.lifetime;
 }
 

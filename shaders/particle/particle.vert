@@ -33,7 +33,7 @@ void make_point(float pixels) {
 }
 
 // Returns half the quad's sides.
-mat2x3 make_quad(Sprite sprite, float pixels, float metres_per_pixel, uint seed) {
+mat2x3 make_quad(const Sprite sprite, float pixels, float metres_per_pixel, uint seed) {
     float shown = max(pixels, THINNEST_QUAD);
     float radius = 0.5 * shown * metres_per_pixel;
     if (FORM == STREAKS) {
@@ -52,7 +52,7 @@ mat2x3 make_quad(Sprite sprite, float pixels, float metres_per_pixel, uint seed)
 }
 
 // Some drops leave a ring that lies on the surface, and the others a spray that stands on it.
-mat2x3 make_splash(Landing landing, uint seed) {
+mat2x3 make_splash(const Landing landing, uint seed) {
     float radius = 0.5 * look.rain.splash * mix(0.6, 1.0, random(seed));
     bool is_ring = random(seed) < 0.5;
     corner_life_figure.zw = vec2(landing.progress, is_ring ? RING : SPRAY);

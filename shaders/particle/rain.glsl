@@ -30,7 +30,7 @@ float slope_at(vec2 uv, vec2 step, float here) {
     return abs(slopes.x) < abs(slopes.y) ? slopes.x : slopes.y;
 }
 
-Landing land(Sprite drop) {
+Landing land(const Sprite drop) {
     mat3 axes = mat3(look.rain.world_from_cell);
     vec3 in_cell = drop.position * axes;
     float texel = 1.0 / float(textureSize(shelter, 0).x);

@@ -11,7 +11,7 @@ struct Lens {
 };
 
 // The circle's radius. It is negative in front of the focus.
-float confusion(Lens lens, float depth) {
+float confusion(const Lens lens, float depth) {
     return clamp((lens.focus_depth - depth) * lens.radius_by_depth, -lens.widest, lens.widest);
 }
 

@@ -42,7 +42,7 @@ layout(push_constant) uniform Source {
     uint cap_end;
 };
 
-vec3 normal_of(VolumeJob job, uint vertex) {
+vec3 normal_of(const VolumeJob job, uint vertex) {
     uvec2 halves = job.is_posed != 0 ? posed_frames[vertex].xy : frames[vertex].xy;
     return vec3(unpackSnorm2x16(halves.x), unpackSnorm2x16(halves.y).x);
 }
