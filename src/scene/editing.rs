@@ -39,10 +39,13 @@ impl Scene {
         Ok(Vec::from_iter(kind.parameters().into_iter().zip(values.unwrap_or_default()).map(line)).join("\n"))
     }
 
-    /// Those in the world, with their edits.
-    pub(crate) fn lamps(&self) -> Vec<(Entity, Lamp, WorldTransform)> {
+    /// Of those in the world, with their edits.
+    pub(crate) fn map_lamps<T>(&self, map: impl Fn(Entity, Lamp, &WorldTransform) -> T) -> Vec<T> {
         let mut lamps = self.world.ecs.query::<(Entity, &Lamp, &LampName, &WorldTransform)>();
-        lamps.iter().map(|(entity, &lamp, name, &transform)| (entity, self.edited(&name.0, lamp), transform)).collect()
+        lamps
+            .iter()
+            .map(|(entity, &lamp, name, transform)| map(entity, self.edited(&name.0, lamp), transform))
+            .collect()
     }
 
     fn edited(&self, name: &str, lamp: Lamp) -> Lamp {

@@ -226,10 +226,10 @@ impl Scene {
 
     /// Of a lamp or the environment, at the scene's centre.
     pub(crate) fn strongest_lux(&self) -> f32 {
-        let (settings, lamps) = (&self.settings, self.lamps());
-        let lux = lamps.iter().map(|(_, lamp, transform)| lamp.lux_at(self.world.frame_of_interest, &transform.0));
+        let settings = &self.settings;
+        let lux = self.map_lamps(|_, lamp, transform| lamp.lux_at(self.world.frame_of_interest, &transform.0));
         let ambient = settings.environment_intensity * f32::from(settings.environment != EnvironmentSource::None);
-        lux.fold(ambient * SUN_LUX, f32::max)
+        lux.into_iter().fold(ambient * SUN_LUX, f32::max)
     }
 
     /// Whether more than positions can differ from one time to another.

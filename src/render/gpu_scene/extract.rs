@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use hecs::{Component, Entity};
+use hecs::Component;
 
 use super::key::Entry;
 use super::lights::Placed;
@@ -55,7 +55,7 @@ impl Moment {
     pub fn of(scene: &Scene, aspect: f32) -> Self {
         let (world, camera) = (scene.world(), scene.camera(aspect));
         let (held, (center, reach)) = (Affine3A::from_rotation_translation(camera.rotation, camera.eye), world.reach());
-        let place = |(entity, lamp, transform): (Entity, Lamp, WorldTransform)| Placed {
+        let place = |entity, lamp: Lamp, transform: &WorldTransform| Placed {
             entity,
             lamp,
             transform: if lamp.on_camera { held * transform.0 } else { transform.0 },
@@ -70,7 +70,7 @@ impl Moment {
             shake_degrees: scene.shake_degrees(),
             strongest_lux: scene.strongest_lux(),
             environment: scene.environment().cloned(),
-            lamps: scene.lamps().into_iter().map(place).collect(),
+            lamps: scene.map_lamps(place),
             waters: placed(world),
             hazes: placed(world),
             arcs: placed(world),

@@ -45,11 +45,11 @@ pub struct Lights {
 
 /// Lights in the table's order.
 #[derive(Default)]
-struct Ordered {
-    shadowed: Vec<Placed>,
+struct Ordered<'a> {
+    shadowed: Vec<&'a Placed>,
     casting: usize,
-    unclustered: Vec<Placed>,
-    clustered: Vec<Placed>,
+    unclustered: Vec<&'a Placed>,
+    clustered: Vec<&'a Placed>,
 }
 
 impl Lights {
@@ -66,8 +66,8 @@ impl Lights {
     }
 
     /// Another table, with just these in it, all casting.
-    pub fn with_only(&self, graph: &mut Graph, name: &str, casting: Vec<Placed>) -> Result<Self> {
-        let ordered = Ordered { casting: casting.len(), shadowed: casting, ..Ordered::default() };
+    pub fn with_only(&self, graph: &mut Graph, name: &str, casting: &[Placed]) -> Result<Self> {
+        let ordered = Ordered { casting: casting.len(), shadowed: casting.iter().collect(), ..Ordered::default() };
         Self::upload(graph, name, ordered, &self.inputs.cookies, None)
     }
 
@@ -83,7 +83,7 @@ impl Lights {
 
     fn upload(graph: &mut Graph, name: &str, ordered: Ordered, cookies: &Image, earlier: Option<Self>) -> Result<Self> {
         let Ordered { shadowed, casting, unclustered, clustered } = ordered;
-        let all = || shadowed.iter().chain(&unclustered).chain(&clustered);
+        let all = || shadowed.iter().chain(&unclustered).chain(&clustered).copied();
         let rows = Vec::from_iter(all().map(Placed::describe));
         let (lights, old) = match earlier.filter(|it| it.inputs.lights.capacity::<Light>() >= rows.len()) {
             Some(earlier) => (earlier.inputs.lights, earlier.rows),
@@ -103,19 +103,20 @@ impl Lights {
             shadowed: counts.shadowed.min(lights_glsl::MANY),
             unclustered: counts.unclustered.min(lights_glsl::MANY),
             has_spots: all().any(Placed::is_spot),
-            has_shadowed_locals: !shadowed.iter().all(Placed::is_directional),
+            has_shadowed_locals: !shadowed.iter().all(|placed| placed.is_directional()),
             has_cookies: shadowed.iter().any(|placed| placed.lamp.cookie.is_some()),
         };
-        let clustered = clustered.iter().filter_map(Placed::reach).collect();
-        Ok(Self { casting: shadowed[..casting].into(), clustered, inputs, rows })
+        let clustered = clustered.into_iter().filter_map(Placed::reach).collect();
+        Ok(Self { casting: shadowed[..casting].iter().map(|&&placed| placed).collect(), clustered, inputs, rows })
     }
 }
 
-impl Ordered {
-    fn of(lamps: &[Placed], settings: &Settings, warnings: &Warnings) -> Self {
+impl<'a> Ordered<'a> {
+    fn of(lamps: &'a [Placed], settings: &Settings, warnings: &Warnings) -> Self {
         let casts = |placed: &Placed| placed.lamp.casts_shadow && settings.shadows_technique != ShadowTechnique::Off;
         let is_special = |placed: &Placed| placed.lamp.cookie.is_some() || placed.is_directional();
-        let (mut shadowed, mut plain): (Vec<Placed>, Vec<_>) = lamps.iter().partition(|it| casts(it) || is_special(it));
+        let (mut shadowed, mut plain): (Vec<&Placed>, Vec<_>) =
+            lamps.iter().partition(|it| casts(it) || is_special(it));
         shadowed.sort_by_key(|placed| (!casts(placed), !placed.is_directional()));
         let asking = shadowed.iter().filter(|placed| casts(placed)).count();
         if asking > MAX_CASTING_LIGHTS {

@@ -154,7 +154,7 @@ impl Baked {
         let requests: Vec<_> =
             points.iter().map(|&light| Request { light, casters: Casters::STILL, needs_maps: true }).collect();
         let shadows = maps.render(graph, frame, "lightmap.shadow", &requests)?;
-        let lights = scene.lights.with_only(graph, "lightmap.lights", points.to_vec())?.inputs;
+        let lights = scene.lights.with_only(graph, "lightmap.lights", points)?.inputs;
         let mut pass = RasterPass::new("lightmap.bake").color(tallies, load);
         for (place, &(ref entry, cell)) in (0..).zip(&self.receivers) {
             let (lights, shadows) = (lights.clone(), shadows.clone());
