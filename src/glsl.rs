@@ -3,32 +3,37 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use shader_compiler::{Library, Textures};
-pub use shader_compiler::{Seam, Snippet};
+use shader_compiler::Library;
+pub use shader_compiler::{Body, Seam, Snippet};
 
 include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 static EMBEDDED: LazyLock<Library> =
     LazyLock::new(|| Library::of(Path::new("shaders"), FILES).with(GENERATED.iter().copied()));
 
-/// The ids of the specialization constants `SURFACE_SNIPPETS` and `DEFORM_SNIPPET`.
-const SNIPPET_CONSTANTS: [u32; 2] = [200, 310];
+/// The ids of the specialization constants `SURFACE_SNIPPETS`, `DEFORM_SNIPPET` and `USES_RAY_QUERIES`.
+const VARIANT_CONSTANTS: [u32; 3] = [200, 310, 390];
 
 /// For each of a program's stages.
 pub type Spirv = Vec<Vec<u32>>;
 
-/// The numbers of a list of surface snippets and of one of deform snippets. 0 is none.
-pub type Variant = [u32; 2];
+/// All that decides a program's SPIR-V, but for the device.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variant {
+    /// The numbers of a list of surface snippets and of one of deform snippets. 0 is none.
+    snippets: [u32; 2],
+    uses_ray_queries: bool,
+}
 
 /// Compiles the snippet into a small program, so that its mistakes are found when it loads.
 pub fn check(snippet: &Snippet) -> Result<(), String> {
     let program = if snippet.seam == Seam::Surface { "shadow_cut_out" } else { "volume_caps" };
-    compile(&EMBEDDED, program, Textures::Bound, &[snippet]).map(drop).map_err(|message| snippet.blame(message))
+    compile(&EMBEDDED, program, Body::Bound, &[snippet]).map(drop).map_err(|message| snippet.blame(message))
 }
 
 /// Snippets reach their pipelines as a number in a specialization constant, so no pass has to know of them.
 pub struct Variants {
-    textures: Textures,
+    has_descriptor_indexing: bool,
     snippets: Vec<Vec<Arc<Snippet>>>,
     /// Takes the place of the embedded GLSL.
     folder: Option<Library>,
@@ -38,8 +43,7 @@ pub struct Variants {
 
 impl Variants {
     pub fn new(has_descriptor_indexing: bool) -> Self {
-        let textures = if has_descriptor_indexing { Textures::Indexed } else { Textures::Bound };
-        Self { textures, snippets: Vec::new(), folder: None, is_being_edited: false }
+        Self { has_descriptor_indexing, snippets: Vec::new(), folder: None, is_being_edited: false }
     }
 
     /// A draw has one snippet for a seam, and a ray all that it may meet.
@@ -53,17 +57,27 @@ impl Variants {
     }
 
     pub fn chosen_by(constants: &[[u32; 2]]) -> Variant {
-        SNIPPET_CONSTANTS.map(|wanted| constants.iter().find(|[id, _]| *id == wanted).map_or(0, |[_, number]| *number))
+        let value = |wanted| constants.iter().find(|[id, _]| *id == wanted).map_or(0, |[_, number]| *number);
+        let [surface, deform, queries] = VARIANT_CONSTANTS.map(value);
+        Variant { snippets: [surface, deform], uses_ray_queries: queries != 0 }
+    }
+
+    pub fn body(&self, variant: Variant) -> Body {
+        match (variant.uses_ray_queries, self.has_descriptor_indexing) {
+            (true, _) => Body::Queried,
+            (false, true) => Body::Indexed,
+            (false, false) => Body::Bound,
+        }
     }
 
     /// `None` if the SPIR-V from the build will do.
     pub fn compile(&self, program: &str, variant: Variant) -> Result<Option<Spirv>, String> {
         let library = self.folder.as_ref().unwrap_or(&EMBEDDED);
-        if variant == [0; 2] && (self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program))) {
+        if variant.snippets == [0; 2] && (self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program))) {
             return Ok(None);
         }
-        let lists = variant.iter().filter_map(|number| Some(&self.snippets[number.checked_sub(1)? as usize]));
-        compile(library, program, self.textures, &Vec::from_iter(lists.flatten().map(|it| &**it))).map(Some)
+        let lists = variant.snippets.iter().filter_map(|number| Some(&self.snippets[number.checked_sub(1)? as usize]));
+        compile(library, program, self.body(variant), &Vec::from_iter(lists.flatten().map(|it| &**it))).map(Some)
     }
 
     /// A program can be broken by an edit while it is not in use. That must not close the window, so the build's
@@ -91,8 +105,8 @@ impl Variants {
     }
 }
 
-/// The name, the main file, and the signature for each kind of `Textures`.
-fn listed(program: &str) -> &'static (&'static str, &'static str, [u64; 2]) {
+/// The name, the main file, and the signature for each `Body`.
+fn listed(program: &str) -> &'static (&'static str, &'static str, [u64; 3]) {
     PROGRAMS.iter().find(|(name, ..)| *name == program).expect("the build lists every program")
 }
 
@@ -100,10 +114,10 @@ fn main_file(program: &str) -> &'static str {
     listed(program).1
 }
 
-fn compile(library: &Library, program: &str, textures: Textures, snippets: &[&Snippet]) -> Result<Spirv, String> {
+fn compile(library: &Library, program: &str, body: Body, snippets: &[&Snippet]) -> Result<Spirv, String> {
     let &(_, main, signatures) = listed(program);
-    let compiled = library.compile(main, textures, snippets).map_err(|error| error.to_string())?;
-    if compiled.signature() != signatures[textures as usize] {
+    let compiled = library.compile(main, body, snippets).map_err(|error| error.to_string())?;
+    if compiled.signature() != signatures[body as usize] {
         return Err(format!("{main}: its bindings, blocks, constants or inputs have changed, which takes a new build"));
     }
     Ok(compiled.spirv)

@@ -33,5 +33,5 @@ mod watch;
 #[doc(hidden)]
 pub use cli::main as command_line;
 pub use error::Error;
-pub use render::{PassTime, Percentiles, Pixels, Renderer, RendererOptions, Stats};
+pub use render::{PassTime, Percentiles, Pixels, Ray, RayHit, Renderer, RendererOptions, Stats};
 pub use scene::Scene;

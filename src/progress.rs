@@ -20,7 +20,11 @@ impl Progress {
     }
 
     pub fn advance(&mut self) {
-        self.bar.inc(1);
+        self.reach(self.bar.position() as u32 + 1);
+    }
+
+    pub fn reach(&mut self, done: u32) {
+        self.bar.set_position(done.into());
         let (done, count) = (self.bar.position(), self.bar.length().unwrap_or(0));
         if self.bar.is_hidden() && done < count && self.last_line.elapsed() > LOG_INTERVAL {
             self.last_line = Instant::now();

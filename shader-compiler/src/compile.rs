@@ -16,17 +16,25 @@ pub enum Stage {
     Compute,
 }
 
-/// A program that tests for this is compiled both with it and without it.
-pub const INDEXING_MACRO: &str = "HAS_DESCRIPTOR_INDEXING";
-
-/// How a device reaches textures.
+/// Which optional abilities a program is compiled for. All of its bodies have the same bindings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Textures {
-    /// A draw binds its own.
+pub enum Body {
+    /// A draw binds its own textures.
     #[default]
     Bound,
-    /// By number, in an array of all that the scene has.
+    /// Textures go by number, in an array of all that the scene has.
     Indexed,
+    /// The same, and rays are ray queries.
+    Queried,
+}
+
+impl Body {
+    pub const ALL: [Self; 3] = [Self::Bound, Self::Indexed, Self::Queried];
+
+    /// A program has this body if it tests for the last of them.
+    pub(crate) fn macros(self) -> &'static [&'static str] {
+        &["HAS_DESCRIPTOR_INDEXING", "HAS_RAY_QUERIES"][..self as usize]
+    }
 }
 
 /// A file's text, and its path as errors and debuggers show it.
@@ -38,17 +46,10 @@ pub struct Text {
 
 /// The result keeps its names and source for reflection and RenderDoc, and is not optimised: drivers do that anyway.
 /// Lavapipe 26.2 would make pipelines four times as fast from optimised SPIR-V, but crashes when it runs some of them.
-pub fn compile(
-    source: &Text,
-    stage: Stage,
-    textures: Textures,
-    include: impl Fn(&str) -> Option<Text>,
-) -> Result<Vec<u32>> {
+pub fn compile(source: &Text, stage: Stage, body: Body, include: impl Fn(&str) -> Option<Text>) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     options.add_macro_definition(&format!("{stage:?}_STAGE").to_uppercase(), None);
-    if textures == Textures::Indexed {
-        options.add_macro_definition(INDEXING_MACRO, None);
-    }
+    body.macros().iter().for_each(|name| options.add_macro_definition(name, None));
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     options.set_generate_debug_info();
     options.set_warnings_as_errors();

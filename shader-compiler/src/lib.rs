@@ -17,7 +17,7 @@ mod snippet;
 use std::fs;
 use std::path::Path;
 
-pub use compile::Textures;
+pub use compile::Body;
 pub use library::{Compiled, Library};
 pub use snippet::{Seam, Snippet};
 
@@ -29,25 +29,25 @@ pub fn build(root: &Path, generated: &[(&str, &str)], output: &Path) -> Result<(
     let (folder, library) = (Library::read(root)?, Library::read(root)?.with(generated.iter().copied()));
     let (mut types, mut signatures) = (data::Types::default(), Vec::new());
     for (name, main) in library.programs() {
-        let compile = |textures| -> Result<_> {
-            let Compiled { spirv, interface } = library.compile(main, textures, &[])?;
+        let compile = |body| -> Result<_> {
+            let Compiled { spirv, interface } = library.compile(main, body, &[])?;
             for (&stage, words) in interface.stages.iter().zip(spirv) {
                 let bytes: Vec<_> = words.into_iter().flat_map(u32::to_le_bytes).collect();
-                fs::write(output.join(program::spirv_name(name, stage, textures)), bytes)?;
+                fs::write(output.join(program::spirv_name(name, stage, body)), bytes)?;
             }
             Ok(interface)
         };
-        let bound = compile(Textures::Bound)?;
-        let indexed = library.has_two_bodies(main).then(|| compile(Textures::Indexed)).transpose()?;
-        program::declare(&mut types, name, &bound, indexed.as_ref()).map_err(|error| format!("{main}: {error}"))?;
-        signatures.push((name, main, [&bound, indexed.as_ref().unwrap_or(&bound)].map(|it| it.signature())));
+        let bodies = Body::ALL.into_iter().take_while(|&body| library.has_body(main, body));
+        let bodies = bodies.map(compile).collect::<Result<Vec<_>>>()?;
+        program::declare(&mut types, name, &bodies).map_err(|error| format!("{main}: {error}"))?;
+        signatures.push((name, main, Body::ALL.map(|body| bodies[(body as usize).min(bodies.len() - 1)].signature())));
     }
     let path = std::path::absolute(root)?;
     let files: String =
         folder.files().map(|(name, _)| format!("({name:?}, include_str!({:?})),\n", path.join(name))).collect();
     let sources = format!(
         "static FILES: &[(&str, &str)] = &[{files}];\nstatic GENERATED: &[(&str, &str)] = &{generated:?};\n\
-         static PROGRAMS: &[(&str, &str, [u64; 2])] = &{signatures:?};\n"
+         static PROGRAMS: &[(&str, &str, [u64; 3])] = &{signatures:?};\n"
     );
     fs::write(output.join("sources.rs"), sources)?;
     let constants: String = folder.files().map(|(name, glsl)| constants::module(name, glsl)).collect();

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::compile::{INDEXING_MACRO, Stage, Text, Textures, compile};
+use crate::compile::{Body, Stage, Text, compile};
 use crate::reflect::Interface;
 use crate::snippet::Snippet;
 use crate::{Result, preamble};
@@ -87,14 +87,15 @@ impl Library {
         needed.all(|file| self.files.get(file) == other.files.get(file))
     }
 
-    /// Whether the program's source depends on `Textures`.
-    pub(crate) fn has_two_bodies(&self, main: &str) -> bool {
+    /// Whether the program's source makes that body differ from the one before it.
+    pub(crate) fn has_body(&self, main: &str, body: Body) -> bool {
         let mut needed = self.stages(main).into_iter().flat_map(|(_, file)| self.includes(file));
-        needed.any(|file| self.files.get(file).is_some_and(|glsl| glsl.contains(INDEXING_MACRO)))
+        let tests_for = |name: &&str| needed.any(|file| self.files.get(file).is_some_and(|glsl| glsl.contains(name)));
+        body.macros().last().is_none_or(tests_for)
     }
 
     /// The program of this compute or fragment shader. Each snippet goes into the stages that have its seam.
-    pub fn compile(&self, main: &str, textures: Textures, snippets: &[&Snippet]) -> Result<Compiled> {
+    pub fn compile(&self, main: &str, body: Body, snippets: &[&Snippet]) -> Result<Compiled> {
         let mut compiled = Compiled { spirv: Vec::new(), interface: Interface::default() };
         for (stage, file) in self.stages(main) {
             let mut source = self.text(file).ok_or_else(|| format!("{} is missing", self.root.join(file).display()))?;
@@ -105,7 +106,7 @@ impl Library {
                 source.glsl.find("#version").and_then(|at| Some(at + source.glsl[at..].find('\n')? + 1));
             source.glsl.insert_str(after_version.unwrap_or(0), &preamble::of(&snippets));
             let include = |name: &str| preamble::own_text(&snippets, name).or_else(|| self.text(name));
-            let spirv = compile(&source, stage, textures, include);
+            let spirv = compile(&source, stage, body, include);
             let spirv = spirv.map_err(|error| preamble::in_own_words(&error.to_string()))?;
             compiled.interface.add(stage, &spirv).map_err(|error| format!("{}: {error}", source.path))?;
             compiled.spirv.push(spirv);

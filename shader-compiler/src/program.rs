@@ -7,13 +7,13 @@ use heck::{ToSnakeCase, ToUpperCamelCase};
 use spirq::ty::{AccessType, DescriptorType};
 
 use crate::Result;
-use crate::compile::{Stage, Textures};
+use crate::compile::{Body, Stage};
 use crate::data::Types;
 use crate::reflect::{Descriptor, Interface};
 
 /// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
 /// programs: its places, the field that holds it, and its name.
-const INCLUDES: [(Range<u32>, &str, &str); 13] = [
+const INCLUDES: [(Range<u32>, &str, &str); 14] = [
     (100..110, "lights", "LightInputs"),
     (110..130, "shadows", "ShadowInputs"),
     (130..140, "ambient", "AmbientInputs"),
@@ -26,7 +26,8 @@ const INCLUDES: [(Range<u32>, &str, &str); 13] = [
     (305..310, "instances", "InstanceInputs"),
     (310..350, "deform", "DeformInputs"),
     (350..380, "geometry", "GeometryInputs"),
-    (380..400, "deformed", "DeformedInputs"),
+    (380..390, "deformed", "DeformedInputs"),
+    (390..400, "trace", "TraceInputs"),
 ];
 
 /// No pass has to give this include: it takes its `Default`.
@@ -41,14 +42,15 @@ const MAX_PUSH_BYTES: usize = 128;
 /// Apple's limit, for each stage.
 const MAX_SAMPLERS: u32 = 16;
 
-pub fn spirv_name(program: &str, stage: Stage, textures: Textures) -> String {
-    format!("{program}.{stage:?}.{textures:?}.spv")
+pub fn spirv_name(program: &str, stage: Stage, body: Body) -> String {
+    format!("{program}.{stage:?}.{body:?}.spv")
 }
 
-/// `indexed` is the program's other body, if it has two. An array that has no length there is a table of textures.
-pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface, indexed: Option<&Interface>) -> Result<()> {
+/// `bodies` are in the order of `Body`. An array that has no length in the later ones is a table of textures.
+pub fn declare(types: &mut Types, file_stem: &str, bodies: &[Interface]) -> Result<()> {
+    let interface = &bodies[0];
     check_samplers(interface)?;
-    let tables = tables(interface, indexed)?;
+    let tables = tables(interface, &bodies[1..])?;
     let mut own = InputStruct::of(types, interface, &tables, 0..PLACES_PER_SET)?;
     for (places, field, name) in INCLUDES {
         let shared = InputStruct::of(types, interface, &tables, places)?;
@@ -72,7 +74,7 @@ pub fn declare(types: &mut Types, file_stem: &str, interface: &Interface, indexe
         return Err(format!("{push_bytes} bytes of push constants; the limit is {MAX_PUSH_BYTES}").into());
     }
     let name = file_stem.to_upper_camel_case();
-    let program = describe_program(file_stem, interface, &tables, push_bytes)?;
+    let program = describe_program(file_stem, bodies, &tables, push_bytes)?;
     // A static, unlike a constant, is not copied into its users, so editing a shader does not rebuild them.
     let program_name = file_stem.to_uppercase();
     let shader = format!(
@@ -95,10 +97,10 @@ fn check_samplers(interface: &Interface) -> Result<()> {
 }
 
 /// By set and binding. Vulkan lets only the last binding of a set vary in length.
-fn tables(bound: &Interface, indexed: Option<&Interface>) -> Result<Vec<(u32, u32)>> {
-    let Some(indexed) = indexed else { return Ok(Vec::new()) };
-    if !bound.descriptors.keys().eq(indexed.descriptors.keys()) {
-        return Err("its two bodies have different bindings".into());
+fn tables(bound: &Interface, others: &[Interface]) -> Result<Vec<(u32, u32)>> {
+    let Some(indexed) = others.first() else { return Ok(Vec::new()) };
+    if !others.iter().all(|other| bound.descriptors.keys().eq(other.descriptors.keys())) {
+        return Err("its bodies have different bindings".into());
     }
     let tables: Vec<_> = indexed.descriptors.iter().filter(|(_, it)| it.count == 0).map(|(place, _)| *place).collect();
     let is_last = |&(set, binding): &(u32, u32)| bound.descriptors.range((set, binding)..(set + 1, 0)).count() == 1;
@@ -163,7 +165,6 @@ fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, Acce
         DescriptorType::CombinedImageSampler() => ("Sampled", "COMBINED_IMAGE_SAMPLER", AccessType::ReadOnly),
         DescriptorType::SampledImage() => ("Image", "SAMPLED_IMAGE", AccessType::ReadOnly),
         DescriptorType::Sampler() => ("SamplerDesc", "SAMPLER", AccessType::ReadOnly),
-        DescriptorType::AccelStruct() => ("AccelerationStructure", "ACCELERATION_STRUCTURE_KHR", AccessType::ReadOnly),
         DescriptorType::StorageImage(access) => ("Image", "STORAGE_IMAGE", access),
         // Dynamic, so that a set stays the same wherever a frame happens to put its uniforms.
         DescriptorType::UniformBuffer() => ("Buffer", "UNIFORM_BUFFER_DYNAMIC", AccessType::ReadOnly),
@@ -173,17 +174,17 @@ fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, Acce
 }
 
 /// A `gpu::Program` literal.
-fn describe_program(name: &str, interface: &Interface, tables: &[(u32, u32)], push_bytes: usize) -> Result<String> {
+fn describe_program(name: &str, bodies: &[Interface], tables: &[(u32, u32)], push_bytes: usize) -> Result<String> {
+    let interface = &bodies[0];
     let flag = |stage: &Stage| format!("vk::ShaderStageFlags::{}", format!("{stage:?}").to_uppercase());
-    let embedded = |stage: &Stage, textures| {
-        format!("include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{}\"))", spirv_name(name, *stage, textures))
-    };
-    let (mut stages, mut indexed) = (String::new(), String::new());
-    for stage in &interface.stages {
-        write!(stages, "({}, {}), ", flag(stage), embedded(stage, Textures::Bound))?;
-        if !tables.is_empty() {
-            write!(indexed, "{}, ", embedded(stage, Textures::Indexed))?;
+    let stages = interface.stages.iter().map(flag).collect::<Vec<_>>().join(", ");
+    let mut spirv = String::new();
+    for &body in &Body::ALL[..bodies.len()] {
+        spirv += "&[";
+        for &stage in &interface.stages {
+            write!(spirv, "include_bytes!(concat!(env!(\"OUT_DIR\"), \"/{}\")), ", spirv_name(name, stage, body))?;
         }
+        spirv += "], ";
     }
     let mut sets = String::new();
     for set in 0..interface.descriptors.keys().last().map_or(0, |(set, _)| set + 1) {
@@ -205,7 +206,7 @@ fn describe_program(name: &str, interface: &Interface, tables: &[(u32, u32)], pu
     }
     let Interface { vertex_inputs, group_size, .. } = interface;
     Ok(format!(
-        "Program {{\n        name: {name:?},\n        stages: &[{stages}],\n        indexed: &[{indexed}],\n        \
+        "Program {{\n        name: {name:?},\n        stages: &[{stages}],\n        bodies: &[{spirv}],\n        \
          sets: &[{sets}],\n        push_bytes: {push_bytes},\n        vertex_inputs: {vertex_inputs},\n        \
          group_size: {group_size:?},\n    }}"
     ))

@@ -42,16 +42,13 @@ fn mistakes_fail_the_build_by_name() {
 }
 
 #[test]
-fn images_samplers_and_acceleration_structures_are_bound_apart() {
-    let body = "#extension GL_EXT_ray_query : require
-                layout(binding = 0) uniform texture2D image;
-                layout(binding = 1) uniform sampler filters[2];
-                layout(binding = 2) uniform accelerationStructureEXT scene;";
+fn images_and_samplers_are_bound_apart() {
+    let body = "layout(binding = 0) uniform texture2D image;
+                layout(binding = 1) uniform sampler filters[2];";
     let source = generate(&[("a.comp", body)]).unwrap();
-    for field in ["image: Image,", "filters: [SamplerDesc; 2],", "scene: AccelerationStructure,"] {
+    for field in ["image: Image,", "filters: [SamplerDesc; 2],", "DescriptorType::SAMPLER, count: 2"] {
         assert!(source.contains(field), "{field} is not in {source}");
     }
-    assert!(source.contains("DescriptorType::SAMPLER, count: 2") && source.contains("ACCELERATION_STRUCTURE_KHR"));
 }
 
 #[test]

@@ -38,6 +38,15 @@ vec3 sample_ggx(vec2 random_pair, float alpha) {
     return vec3(sqrt(saturate(1.0 - cos2)) * vec2(cos(phi), sin(phi)), sqrt(cos2));
 }
 
+// A half vector about +Z, among those that `v` sees (Dupuy and Benyoub, 2023).
+vec3 sample_visible(vec2 pair, vec3 v, float alpha) {
+    vec3 stretch = vec3(alpha, alpha, 1.0);
+    vec3 seen_from = normalize(v * stretch);
+    float z = mix(1.0, -seen_from.z, pair.x);
+    vec3 on_cap = vec3(sqrt(saturate(1.0 - z * z)) * on_circle(pair.y), z);
+    return normalize((on_cap + seen_from) * stretch);
+}
+
 // Fibres that stand up from cloth: Estevez and Kulla's distribution (2017),
 // with Neubelt and Pettineo's visibility (2013).
 float sheen_lobe(float n_dot_h, float n_dot_l, float n_dot_v, float roughness) {

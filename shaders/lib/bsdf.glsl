@@ -52,6 +52,15 @@ Response respond(const Surface s, vec3 v) {
     return r;
 }
 
+// The share of the light from all around that the specular lobe leaves to what lies under it.
+float entering_share(const Surface s, const Response r) {
+    return 1.0 - (max_of(s.dielectric_f0) * r.table.x + s.dielectric_f90 * r.table.y);
+}
+
+vec3 specular_albedo(const Response r) {
+    return (r.f0 * r.table.x + r.f90 * r.table.y) * r.compensation;
+}
+
 float ggx_lobe(vec3 n, vec3 l, vec3 v, vec3 h, float alpha) {
     return ggx_distribution(dot(n, h), alpha) * ggx_visibility(saturate(dot(n, l)), facing(n, v), alpha);
 }
@@ -62,11 +71,11 @@ vec3 phong(const Surface s, vec3 l, vec3 v) {
     return (s.base_color / PI + s.dielectric_f0 * lobe) * saturate(dot(s.normal, l));
 }
 
-vec3 microfacet(const Surface s, const Response r, vec3 l) {
+vec3 microfacet(const Surface s, const Response r, vec3 l, bool is_punctual) {
     vec3 h = safe_normalize(l + r.v);
     float n_dot_l = saturate(dot(s.normal, l));
     float grazing = schlick_weight(dot(r.v, h));
-    float entering = 1.0 - mix(max_of(s.dielectric_f0), s.dielectric_f90, grazing);
+    float entering = is_punctual ? 1.0 - mix(max_of(s.dielectric_f0), s.dielectric_f90, grazing) : entering_share(s, r);
     vec3 specular = mix(r.f0, vec3(r.f90), grazing) * r.compensation * ggx_lobe(s.normal, l, r.v, h, r.alpha);
     vec3 result = r.diffuse * (entering * (1.0 - s.transmission) / PI) + specular;
     if (max_of(s.sheen_color) > 0.0) {
@@ -81,10 +90,10 @@ vec3 microfacet(const Surface s, const Response r, vec3 l) {
     return result;
 }
 
-// The BRDF times the cosine, for light from `l`.
+// The BRDF times the cosine, for a punctual light from `l`. `bsdf_sampling.glsl` has the rest that rays need.
 vec3 evaluate_bsdf(const Surface s, const Response r, vec3 l) {
     vec3 result = s.is_particle ? s.base_color / (4.0 * PI)
-                                : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l);
+                                : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l, true);
 #ifdef HORIZON_GLSL
     result *= (FEATURES & HORIZONS) != 0 ? above_horizon(s, l) : 1.0;
 #endif

@@ -19,6 +19,11 @@ struct Ray {
     mat2x3 direction_steps;
 };
 
+struct Triangle {
+    mat3 corners;
+    vec3 magnitude; // Of the terms that those were added up from, which bounds their rounding.
+};
+
 // Through a point on the screen. `pixel` is a pixel's size in UV.
 Ray camera_ray(vec2 uv, vec2 pixel) {
     vec3 start = position_at(uv, 1.0);
@@ -34,7 +39,7 @@ Uvs blended(mat3x4 corners, mat3 weights) {
 }
 
 // `barycentrics` are the weights of the triangle's second and third corner.
-Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, const Ray ray) {
+Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, const Ray ray, out Triangle placed) {
     Hit hit;
     uint flags = links[slot].flags;
     hit.attributes = meshes[links[slot].mesh].attributes;
@@ -48,11 +53,14 @@ Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, const Ray ray) {
     mat3 corners, normals, solids;
     mat3x4 tangents, uvs, colors;
     vec3 scales;
+    Placement placement = placement_of(slot);
+    vec3 farthest = vec3(0.0);
     for (uint corner = 0; corner < 3; corner++) {
         uint vertex = vertices[corner] = vertex_at(slot, 3 * triangle + corner);
         mat3 gradient = deformation_of(slot, vertex).gradient;
-        WorldVertex v =
-            world_vertex(placement_of(slot), local_vertex(slot, vertex), !hit.has_waves, gradient, carries_solid);
+        LocalVertex local = local_vertex(slot, vertex);
+        WorldVertex v = world_vertex(placement, local, !hit.has_waves, gradient, carries_solid);
+        farthest = max(farthest, abs(local.position));
         corners[corner] = position_of(slot, vertex);
         normals[corner] = v.normal;
         tangents[corner] = v.tangent;
@@ -62,10 +70,13 @@ Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, const Ray ray) {
         colors[corner] = color_at(slot, vertex);
     }
 
+    mat3 reach = mat3(abs(placement.linear[0]), abs(placement.linear[1]), abs(placement.linear[2]));
+    placed = Triangle(corners, reach * farthest + abs(placement.translation) + abs(corners[0]));
+
     mat3 weights;
     weights[0] = vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics);
     mat2x3 edges = mat2x3(corners[1] - corners[0], corners[2] - corners[0]);
-    vec3 normal = safe_normalize(cross(safe_normalize(edges[0]), safe_normalize(edges[1])));
+    vec3 normal = safe_normalize(area_normal(corners) / max(max_of(abs(edges[0]) + abs(edges[1])), 1e-30));
     hit.position = corners[0] + edges * barycentrics;
     hit.to_viewer = -ray.direction;
     bool faces_viewer = dot(normal, hit.to_viewer) > 0.0;
@@ -97,6 +108,11 @@ Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, const Ray ray) {
                                            more_uvs_at(slot, vertices.z, pair)), weights);
     }
     return hit;
+}
+
+Hit triangle_hit(uint slot, uint triangle, vec2 barycentrics, const Ray ray) {
+    Triangle unused;
+    return triangle_hit(slot, triangle, barycentrics, ray, unused);
 }
 
 #endif

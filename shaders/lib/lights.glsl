@@ -23,6 +23,7 @@ struct Light {
     float spot_offset;
     vec3 cookie_right; // Divided by the tangent of the cone.
     int cookie;        // A layer of `cookies`, or -1.
+    float size;        // Its radius, or the tangent of half a directional light's angle. Only shadow rays see it.
 };
 
 // First the shadowed lights, which are directional, cast shadows or project a cookie; those that cast lead.
@@ -91,6 +92,16 @@ vec3 arriving(uint light, vec3 position, out vec3 to_light) {
 vec3 arriving_from_any(uint light, vec3 position, out vec3 to_light) {
     return light < shadowed_end() ? arriving(light, position, to_light)
                                   : lights[light].intensity * falloff(light, position, to_light);
+}
+
+// The direction to a point on the disc that a light shows to `position`. `aim` lies in the unit disc, and `end` becomes
+// the distance, unless the light is directional.
+vec3 towards_light(uint light, vec3 position, vec2 aim, inout float end) {
+    bool is_distant = lights[light].inverse_range_squared < 0.0;
+    vec3 offset = is_distant ? -lights[light].direction : light_position(light) - position;
+    offset += mat2x3(basis_around(safe_normalize(offset))) * aim * lights[light].size;
+    end = is_distant ? end : length(offset);
+    return safe_normalize(offset);
 }
 
 #endif

@@ -21,6 +21,8 @@ const uint RELIEF = 0x800;
 const uint HORIZONS = 0x1000;
 const uint TRIPLANAR = 0x2000;
 const uint SOLID = 0x4000;
+const uint BLENDED = 0x8000;
+const uint DOUBLE_SIDED = 0x10000;
 
 const uint MAX_SOLID_COLORS = 6;
 

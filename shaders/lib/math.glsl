@@ -46,6 +46,21 @@ mat3 basis_around(vec3 n) {
     return mat3(1.0 + s * n.x * n.x * a, s * b, -s * n.x, b, s + n.y * n.y * a, -n.y, n);
 }
 
+// Twice the area long. It leaves out the longest edge, whose products would round the worst.
+vec3 area_normal(mat3 corners) {
+    vec3 a = corners[2] - corners[1];
+    vec3 b = corners[0] - corners[2];
+    vec3 c = corners[1] - corners[0];
+    vec3 squares = vec3(dot(a, a), dot(b, b), dot(c, c));
+    bool drops_a = squares.x >= max(squares.y, squares.z);
+    bool drops_b = !drops_a && squares.y >= squares.z;
+    return cross(drops_a ? b : drops_b ? c : a, drops_a ? c : drops_b ? a : b);
+}
+
+vec2 on_circle(float turns) {
+    return vec2(cos(TAU * turns), sin(TAU * turns));
+}
+
 // The inverse transpose, up to a positive factor. It carries normals.
 mat3 normal_matrix(mat3 m) {
     m /= max(max_of(abs(m[0]) + abs(m[1]) + abs(m[2])), 1e-30);

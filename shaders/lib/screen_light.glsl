@@ -18,6 +18,9 @@ layout(constant_id = 183) const uint BAKED_LIGHTS = 0;
 // The maps hold casters that the mask lacks.
 layout(constant_id = 184) const bool MAPS_ADD_TO_MASK = false;
 
+// The masked lights are in `traced`, with their tints.
+layout(constant_id = 185) const bool IS_TRACED = false;
+
 layout(set = 1, binding = 80) uniform ClusterLayout {
     ClusterGrid grid;
 } clustering;
@@ -34,6 +37,7 @@ layout(set = 1, binding = 82) readonly buffer ClusterLists {
 layout(set = 1, binding = 83) uniform texture2D mask; // A channel for each light; 1 is shadow, as in `baked`.
 layout(set = 1, binding = 84) uniform texture2D baked;
 layout(set = 1, binding = 85) uniform texture2D ssao;
+layout(set = 1, binding = 86) uniform texture2DArray traced; // See `shadow/shadow_rays.comp`.
 
 uvec2 cluster_at(vec3 position) {
     int slice = int(floor(slice_at(clustering.grid, dot(position, view.forward))));
@@ -59,6 +63,10 @@ vec3 visibility(uint light, vec3 position, vec3 normal, vec3 l, bool has_levels)
     }
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     bool is_masked = MASKED_LIGHTS != 0 && (MASKED_LIGHTS >> light & 1) != 0;
+    if (IS_TRACED && is_masked) {
+        vec3 root = texelFetch(traced, ivec3(pixel, light), 0).rgb;
+        return root * root;
+    }
     float lit = is_masked ? 1.0 - texelFetch(mask, pixel, 0)[light] : 1.0;
     if ((MAPS_ADD_TO_MASK || !is_masked) && (HAS_FLAT_MAPS || HAS_CUBE_MAPS)) {
         lit *= mapped_visibility(light, position, normal, l, has_levels);

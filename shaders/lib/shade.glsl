@@ -60,15 +60,14 @@ vec3 reflection(vec3 n, vec3 v, float roughness) {
 
 // The environment, and what a transmissive surface lets through.
 vec3 indirect_light(const Surface s, const Response r, const Wetness water) {
-    float entering = 1.0 - (max_of(s.dielectric_f0) * r.table.x + s.dielectric_f90 * r.table.y);
+    float entering = entering_share(s, r);
     vec3 transmitted = r.diffuse * entering * s.transmission * s.transmitted * r.under_sheen * r.under_coat;
     if (!HAS_ENVIRONMENT) {
         return transmitted;
     }
     vec3 around = irradiance_at(s.normal);
-    vec3 specular_albedo = (r.f0 * r.table.x + r.f90 * r.table.y) * r.compensation;
     vec3 result = r.diffuse * entering * (1.0 - s.transmission) * around
-                + specular_albedo * reflection(s.normal, r.v, s.roughness);
+                + specular_albedo(r) * reflection(s.normal, r.v, s.roughness);
     result = result * r.under_sheen + s.sheen_color * r.table.z * around;
     if (s.clearcoat > 0.0) {
         result = mix(reflection(s.clearcoat_normal, r.v, s.clearcoat_roughness), result, r.under_coat);

@@ -30,7 +30,21 @@ Deformation deformation_of(uint slot, uint own_vertex) {
 vec3 position_of(uint slot, uint own_vertex) {
     Placement placement = placement_of(slot);
     vec3 position = place(placement, local_vertex(slot, own_vertex).position) + deformation_of(slot, own_vertex).offset;
+#ifdef SEES_THINNED_INSTANCES
+    return position;
+#else
     return instances[slot].tint >> 24 == 0 ? position : thinned(slot, placement, position);
+#endif
+}
+
+// The same from the instance's origin, as the structures of rays hold posed and deformed instances.
+vec3 reshaped_position(uint slot, uint own_vertex) {
+    return placement_of(slot).linear * local_vertex(slot, own_vertex).position + deformation_of(slot, own_vertex).offset;
+}
+
+mat3 corners_of(uint slot, uint triangle) {
+    return mat3(position_of(slot, vertex_at(slot, 3 * triangle)), position_of(slot, vertex_at(slot, 3 * triangle + 1)),
+                position_of(slot, vertex_at(slot, 3 * triangle + 2)));
 }
 
 #endif

@@ -12,15 +12,6 @@ layout(push_constant) uniform Table {
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 albedos;
 
-// A half vector among those that `v` sees (Dupuy and Benyoub, 2023), which leaves little noise at grazing angles.
-vec3 sample_visible(vec2 pair, vec3 v, float alpha) {
-    vec3 stretch = vec3(alpha, alpha, 1.0);
-    vec3 seen_from = normalize(v * stretch);
-    float z = mix(1.0, -seen_from.z, pair.x);
-    vec3 on_cap = vec3(sqrt(saturate(1.0 - z * z)) * vec2(cos(TAU * pair.y), sin(TAU * pair.y)), z);
-    return normalize((on_cap + seen_from) * stretch);
-}
-
 void main() {
     vec2 place = floor(gl_FragCoord.xy) / last_texel;
     float n_dot_v = clamp(square(place.x), 1e-3, 1.0);

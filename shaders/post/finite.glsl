@@ -3,7 +3,8 @@
 #define FINITE_GLSL
 
 vec3 finite_or_black(vec3 light) {
-    return any(isnan(light)) || any(isinf(light)) ? vec3(0.0) : light;
+    // By its bits, since a driver may compile `isnan` and `isinf` away.
+    return any(equal(floatBitsToUint(light) & 0x7f800000, uvec3(0x7f800000))) ? vec3(0.0) : light;
 }
 
 #endif

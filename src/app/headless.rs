@@ -8,7 +8,7 @@ use super::{Job, captured, check_validation, hints, output};
 use crate::atomic::folder_of;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use crate::render::{Pixels, Renderer, Stats};
+use crate::render::{Pace, Pixels, Renderer, Stats};
 use crate::scene::{LAST_SECOND, Scene};
 
 /// In frames: how near to a whole frame the start of a numbered sequence has to be to count as that frame.
@@ -45,16 +45,23 @@ pub fn run_headless(job: &Job) -> Result<Stats> {
 pub fn run_for_picture(job: &Job, once_loaded: impl Fn() -> Result<()>) -> Result<(Stats, Pixels<[u8; 3]>)> {
     let (scene, mut picture) = (job.scene.load()?, None);
     once_loaded()?;
-    let stats = render_and(job, scene, |renderer| renderer.picture().map(|it| picture = Some(it)))?;
+    // A path tracer's picture takes all of its sub-frames, so that is what is timed.
+    let frames = if scene.settings().traces_paths() { 1 } else { job.frames.unwrap_or(1) };
+    let stats = render_and(job, scene, frames, |renderer| renderer.picture().map(|it| picture = Some(it)))?;
     Ok((stats, picture.expect("there is always a first frame")))
 }
 
 pub(super) fn render(job: &Job, scene: Scene) -> Result<Stats> {
-    render_and(job, scene, |_| Ok(()))
+    render_and(job, scene, job.frames.unwrap_or(1), |_| Ok(()))
 }
 
-fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Renderer) -> Result<()>) -> Result<Stats> {
-    let (clock, frames) = (Clock::new(job, job.time.unwrap_or(scene.best_time())), job.frames.unwrap_or(1));
+fn render_and(
+    job: &Job,
+    mut scene: Scene,
+    frames: u32,
+    mut after_first: impl FnMut(&mut Renderer) -> Result<()>,
+) -> Result<Stats> {
+    let clock = Clock::new(job, job.time.unwrap_or(scene.best_time()));
     if clock.time_of(i64::from(frames) - 1) > LAST_SECOND.into() {
         return Err(Error::usage(format!("`{frames}` frames run past the last scene time, {LAST_SECOND} seconds")));
     }
@@ -64,14 +71,20 @@ fn render_and(job: &Job, mut scene: Scene, mut after_first: impl FnMut(&mut Rend
     let mut renderer = Renderer::new(&job.renderer)?;
     renderer.started_at(job.started);
     job.shaders.iter().try_for_each(|folder| read_shaders(&mut renderer, folder, &job.scene.files_read))?;
+    renderer.set_pace(Pace::Live);
     for _ in 0..job.warmup {
         renderer.render(&mut scene, clock.time_of(0), job.size)?;
         renderer.reset_timings()?;
     }
+    renderer.set_pace(Pace::Settled);
     render_lead_in(job, &mut renderer, &mut scene, &clock)?;
     let mut progress = Progress::new("frame", frames);
     for frame in 0..frames {
         let (time, is_last) = (clock.time_of(frame.into()), frame + 1 == frames);
+        let is_written = job.is_sequence() || (is_last && job.output.is_some());
+        // A longer run has a bar of frames.
+        let settled = if frames == 1 { Pace::Watched } else { Pace::Settled };
+        renderer.set_pace(if job.is_live && !is_written { Pace::Live } else { settled });
         captured(capture.take_if(|_| is_last), || renderer.render(&mut scene, time, job.size))?;
         if frame == 0 {
             // Waiting for this one alone keeps `startup_ms` exact.
@@ -103,6 +116,7 @@ fn check_dumps(job: &Job, renderer: &Renderer, last_time: f64, is_last: bool) ->
             return Err(refusal);
         }
         let mut probe = Renderer::new(&job.renderer)?;
+        probe.set_pace(Pace::Live);
         probe.render(&mut scene, last_time, job.size).and_then(|()| job.reports.check_dumps(&probe))
     })
 }

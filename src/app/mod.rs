@@ -40,6 +40,8 @@ pub struct Job {
     /// Seconds.
     pub preroll: f64,
     pub warmup: u32,
+    /// Its frames are timed, so each has one sub-frame, as in a window. One that is written is still settled.
+    pub is_live: bool,
     pub output: Option<PathBuf>,
     pub guard: Guard,
     pub overlay: OverlayStart,

@@ -45,6 +45,8 @@ pub struct Viewer {
     capture: Option<(Capture, PathBuf)>,
     /// The last error or saved file, for the title and the overlay.
     pub notice: String,
+    /// For each pixel of the last frame.
+    pub path_samples: u32,
     paused: bool,
     flying: bool,
     held: Vec<KeyCode>,
@@ -70,6 +72,7 @@ impl Viewer {
             fallback_settings: None,
             capture: None,
             notice: String::new(),
+            path_samples: 0,
             paused: false,
             flying: false,
             held: Vec::new(),
@@ -88,7 +91,8 @@ impl Viewer {
             (self.scene.frozen_view().is_some(), "culling frozen"),
         ];
         let selection = self.scene.selection_name().map(|name| format!("selected {name}"));
-        states.into_iter().filter(|(is_on, _)| *is_on).map(|(_, text)| text.into()).chain(selection)
+        let paths = (self.path_samples > 0).then(|| format!("{} paths a pixel", self.path_samples));
+        states.into_iter().filter(|(is_on, _)| *is_on).map(|(_, text)| text.into()).chain(selection).chain(paths)
     }
 
     pub fn title(&self) -> String {

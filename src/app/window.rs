@@ -98,6 +98,7 @@ impl App {
             }
             Err(failure) => viewer.recover(failure)?,
         }
+        viewer.path_samples = renderer.renderer.path_samples();
         if std::mem::replace(&mut self.title, viewer.title()) != self.title {
             window.set_title(&self.title);
         }

@@ -18,9 +18,9 @@ type Parsed<T> = std::result::Result<T, String>;
 pub const DEFAULT_SIZE: &str = "1280x720";
 
 /// The page holds every picture and error map, and browsers give up on a very large one.
-const MOST_VALUES: usize = 16;
+pub const MOST_VALUES: usize = 16;
 
-/// Two or more values of one setting.
+/// Values of one setting.
 #[derive(Clone)]
 pub struct Variation(pub Vec<Assignment>);
 
@@ -54,9 +54,12 @@ pub enum Command {
     /// Render a scene under each value of a setting, and write pictures, error maps and a page to --output DIR
     Compare {
         file: Option<PathBuf>,
-        /// The first value is the reference. Values that hold commas are separated by semicolons
-        #[arg(long, value_name = "KEY=A,B,C", value_parser = variation)]
-        vary: Variation,
+        /// Without --truth, the first value is the reference. Values that hold commas are separated by semicolons
+        #[arg(long, value_name = "KEY=A,B,C", value_parser = variation, required_unless_present = "truth")]
+        vary: Option<Variation>,
+        /// Take the path tracer as the reference
+        #[arg(long)]
+        truth: bool,
     },
     /// Tell whether Ashlight is right on this device; --output DIR gets a report and a contact sheet
     Check {
@@ -204,6 +207,7 @@ impl Options {
             fps: self.fps,
             preroll: self.preroll.unwrap_or(0.0),
             warmup: self.warmup.unwrap_or(0),
+            is_live: false,
             output: self.output.clone(),
             guard: self.guard(),
             overlay: self.overlay,
@@ -262,7 +266,7 @@ fn variation(text: &str) -> Parsed<Variation> {
     let values = values.split(if values.contains(';') { ';' } else { ',' });
     let assignments = values.map(|value| Assignment::new(key.trim(), value.trim())).collect::<Parsed<Vec<_>>>()?;
     match assignments.len() {
-        2..=MOST_VALUES => Ok(Variation(assignments)),
+        1..=MOST_VALUES => Ok(Variation(assignments)),
         count => Err(format!("give 2 to {MOST_VALUES} values, not {count}")),
     }
 }

@@ -28,6 +28,7 @@ pub fn run(options: &Options, file: Option<PathBuf>, all: bool, old: Option<&Pat
     let mut job = options.job(file, started)?;
     let baseline = old.map(|path| Baseline::read(path, &options.files_read)).transpose()?;
     (job.frames, job.warmup) = (options.frames.or(Some(FRAMES)), options.warmup.unwrap_or(WARMUP));
+    job.is_live = true;
     let results = if all { run_all(job)? } else { vec![run_headless(&job)?] };
     let changes: Vec<_> = baseline.iter().flat_map(|old| results.iter().map(|stats| old.change_to(stats))).collect();
     let reports: Vec<_> =

@@ -40,7 +40,9 @@ fn run(args: Args, started: Instant) -> Result<()> {
         Some(Command::Bench { file: own_file, all, baseline }) => {
             bench::run(&options, own_file.or(file), all, baseline.as_deref(), started)
         }
-        Some(Command::Compare { file: own_file, vary }) => compare::run(options, own_file.or(file), &vary.0),
+        Some(Command::Compare { file: own_file, vary, truth }) => {
+            compare::run(options, own_file.or(file), vary.map_or_else(Vec::new, |it| it.0), truth)
+        }
         Some(Command::Check { names }) => check::run(&options, file, names),
         Some(Command::Pack { file }) => pack::run(&options, &file),
         Some(Command::Export) => {

@@ -10,6 +10,9 @@ use super::{GpuError, Instance, Result, Surface};
 /// Both are part of Vulkan 1.3, but RenderDoc reports 1.2, and 1.3 drivers still offer them by name.
 pub const REQUIRED_EXTENSIONS: [&CStr; 2] = [khr::dynamic_rendering::NAME, khr::synchronization2::NAME];
 
+pub const RAY_QUERY_EXTENSIONS: [&CStr; 3] =
+    [khr::acceleration_structure::NAME, khr::deferred_host_operations::NAME, khr::ray_query::NAME];
+
 type Feature = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
 const REQUIRED_FEATURES: [(&str, Feature); 8] = [
@@ -38,6 +41,7 @@ pub struct Adapter {
     pub(super) features: vk::PhysicalDeviceFeatures,
     /// How many textures a shader can pick among by number. `None` without descriptor indexing.
     pub(super) indexed_textures: Option<u32>,
+    pub(super) has_ray_queries: bool,
     pub(super) queue_family: u32,
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
@@ -117,6 +121,8 @@ impl Adapter {
                 && surface.is_none_or(|surface| surface.is_served_by(raw, *index))
         });
         missing.extend(queue.is_none().then(|| "a queue that draws, computes, times and presents".to_owned()));
+        let indexed_textures = indexed_textures(instance, raw, &properties, &offered);
+        let may_query = indexed_textures.is_some() && RAY_QUERY_EXTENSIONS.into_iter().all(offers);
         Ok(Self {
             raw,
             name: text(properties.device_name_as_c_str().unwrap_or_default()),
@@ -125,7 +131,8 @@ impl Adapter {
                 .join(" "),
             properties,
             features,
-            indexed_textures: indexed_textures(instance, raw, &properties, &offered),
+            indexed_textures,
+            has_ray_queries: may_query && has_ray_query_features(instance, raw),
             queue_family: queue.map_or(0, |(index, _)| index),
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             is_portability_subset: offers(khr::portability_subset::NAME),
@@ -173,6 +180,20 @@ fn indexed_textures(
         .min(limits.max_per_stage_resources);
     let length = most.saturating_sub(OTHER_RESOURCES).min(*TABLE_LENGTHS.end());
     (needed == [vk::TRUE; 4] && TABLE_LENGTHS.contains(&length)).then_some(length)
+}
+
+/// Only for a device that has `RAY_QUERY_EXTENSIONS`.
+fn has_ray_query_features(instance: &ash::Instance, raw: vk::PhysicalDevice) -> bool {
+    let mut vulkan12 = vk::PhysicalDeviceVulkan12Features::default();
+    let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
+    let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
+    let mut chain = vk::PhysicalDeviceFeatures2::default()
+        .push_next(&mut vulkan12)
+        .push_next(&mut structures)
+        .push_next(&mut queries);
+    // SAFETY: the device knows the chained structs.
+    unsafe { instance.get_physical_device_features2(raw, &mut chain) };
+    [vulkan12.buffer_device_address, structures.acceleration_structure, queries.ray_query] == [vk::TRUE; 3]
 }
 
 /// Debian 12's, from Mesa 22.3, has faults that are gone in Mesa 25.

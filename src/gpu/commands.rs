@@ -10,7 +10,7 @@ use std::rc::Rc;
 use ash::vk;
 use glam::UVec2;
 
-use super::{Buffer, Device, Image, Pipeline, QueryPool, Result};
+use super::{Buffer, Build, Device, Image, Pipeline, QueryPool, Result};
 
 const SOURCE: vk::ImageLayout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
 const DESTINATION: vk::ImageLayout = vk::ImageLayout::TRANSFER_DST_OPTIMAL;
@@ -136,6 +136,23 @@ impl Commands {
     pub fn dispatch(&self, [x, y, z]: [u32; 3]) {
         self.prevent_inlining();
         record!(self.raw.cmd_dispatch(x, y, z));
+    }
+
+    pub fn dispatch_indirect(&self, buffer: &Buffer, offset: u64) {
+        let buffer = buffer.handle.raw;
+        self.prevent_inlining();
+        record!(self.raw.cmd_dispatch_indirect(buffer, offset));
+    }
+
+    pub fn build_structures(&self, builds: Vec<Build>) {
+        self.record(move |device, buffer| {
+            let geometries = Vec::from_iter(builds.iter().map(|build| [build.primitives.geometry()]));
+            let infos = Vec::from_iter(builds.iter().zip(&geometries).map(|(build, geometry)| build.info(geometry)));
+            let ranges = Vec::from_iter(builds.iter().map(|build| [build.primitives.range()]));
+            let ranges = Vec::from_iter(ranges.iter().map(|range| &range[..]));
+            // SAFETY: as in `record!`. Each structure was sized for its primitives, and has scratch memory of its own.
+            unsafe { device.structures.cmd_build_acceleration_structures(buffer, &infos, &ranges) }
+        });
     }
 
     /// Also sets the viewport and scissor to the render area.

@@ -9,7 +9,7 @@ use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc};
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 
-use super::adapter::{Adapter, REQUIRED_EXTENSIONS};
+use super::adapter::{Adapter, RAY_QUERY_EXTENSIONS, REQUIRED_EXTENSIONS};
 use super::{Instance, Result, Surface};
 
 const DEVICE_BLOCK_BYTES: u64 = 64 << 20;
@@ -22,6 +22,8 @@ pub struct Device {
     pub(super) debug_utils: ext::debug_utils::Device,
     pub(super) rendering: khr::dynamic_rendering::Device,
     pub(super) synchronization: khr::synchronization2::Device,
+    /// Only with ray queries may its functions be called.
+    pub(super) structures: khr::acceleration_structure::Device,
     allocator: ManuallyDrop<RefCell<Allocator>>,
     memory_in_use: Cell<u64>,
     objects_created: Cell<u64>,
@@ -39,6 +41,7 @@ impl Device {
         let extensions: Vec<_> = (REQUIRED_EXTENSIONS.into_iter())
             .chain(surface.map(|_| khr::swapchain::NAME))
             .chain(adapter.is_portability_subset.then_some(khr::portability_subset::NAME))
+            .chain(RAY_QUERY_EXTENSIONS.into_iter().filter(|_| adapter.has_ray_queries))
             .map(|name| name.as_ptr())
             .collect();
         let queues =
@@ -51,7 +54,10 @@ impl Device {
         let mut vulkan12 = vulkan12
             .shader_sampled_image_array_non_uniform_indexing(has_indexing)
             .descriptor_binding_variable_descriptor_count(has_indexing)
-            .runtime_descriptor_array(has_indexing);
+            .runtime_descriptor_array(has_indexing)
+            .buffer_device_address(adapter.has_ray_queries);
+        let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
+        let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
         let mut portability =
             vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
         let mut info = vk::DeviceCreateInfo::default()
@@ -64,6 +70,9 @@ impl Device {
         if adapter.is_portability_subset {
             info = info.push_next(&mut portability);
         }
+        if adapter.has_ray_queries {
+            info = info.push_next(&mut structures).push_next(&mut queries);
+        }
         // SAFETY: the adapter was checked for what is enabled here.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }?;
         let allocator = Allocator::new(&AllocatorCreateDesc {
@@ -71,7 +80,7 @@ impl Device {
             device: raw.clone(),
             physical_device: adapter.raw,
             debug_settings: Default::default(),
-            buffer_device_address: false,
+            buffer_device_address: adapter.has_ray_queries,
             allocation_sizes: AllocationSizes::new(DEVICE_BLOCK_BYTES, HOST_BLOCK_BYTES),
         })?;
         let device = Self {
@@ -80,6 +89,7 @@ impl Device {
             debug_utils: ext::debug_utils::Device::new(&instance.raw, &raw),
             rendering: khr::dynamic_rendering::Device::new(&instance.raw, &raw),
             synchronization: khr::synchronization2::Device::new(&instance.raw, &raw),
+            structures: khr::acceleration_structure::Device::new(&instance.raw, &raw),
             allocator: ManuallyDrop::new(RefCell::new(allocator)),
             memory_in_use: Cell::new(0),
             objects_created: Cell::new(0),
@@ -101,6 +111,14 @@ impl Device {
     /// How many textures a shader can pick among by number. `None` without descriptor indexing.
     pub fn indexed_textures(&self) -> Option<u32> {
         self.adapter.indexed_textures
+    }
+
+    pub fn has_ray_queries(&self) -> bool {
+        self.adapter.has_ray_queries
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.properties.device_type == vk::PhysicalDeviceType::CPU
     }
 
     /// Old lavapipe gives them zeros, which spoils the derivative of whatever follows from such a buffer.

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod abilities;
+mod acceleration;
 mod adapter;
 mod buffer;
 #[cfg_attr(target_os = "macos", path = "no_capture.rs")]
@@ -27,8 +28,9 @@ mod surface;
 mod swapchain;
 
 pub use abilities::DeviceInfo;
+pub use acceleration::{AccelerationStructure, Build, Primitives};
 pub use adapter::describe_devices;
-pub use buffer::{Buffer, MemoryLocation};
+pub use buffer::{Buffer, MemoryLocation, STRUCTURE_ALIGNMENT};
 pub use capture::Capture;
 pub use commands::Commands;
 pub use descriptors::{Descriptor, DescriptorSets};

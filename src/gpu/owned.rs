@@ -25,22 +25,22 @@ impl<H: Destroy> Drop for Owned<H> {
     fn drop(&mut self) {
         self.device.objects_alive.update(|count| count - 1);
         // SAFETY: this is the only owner, and commands that use it keep it alive.
-        unsafe { self.raw.destroy(&self.device.raw) }
+        unsafe { self.raw.destroy(&self.device) }
     }
 }
 
 pub trait Destroy: vk::Handle + Copy {
     /// # Safety
     /// The handle is `device`'s and is not in use.
-    unsafe fn destroy(self, device: &ash::Device);
+    unsafe fn destroy(self, device: &Device);
 }
 
 macro_rules! destroyed_by {
     ($($handle:ident => $function:ident,)*) => {$(
         impl Destroy for vk::$handle {
-            unsafe fn destroy(self, device: &ash::Device) {
+            unsafe fn destroy(self, device: &Device) {
                 // SAFETY: the caller promises it.
-                unsafe { device.$function(self, None) }
+                unsafe { device.raw.$function(self, None) }
             }
         }
     )*};
@@ -61,4 +61,11 @@ destroyed_by! {
     Sampler => destroy_sampler,
     Semaphore => destroy_semaphore,
     ShaderModule => destroy_shader_module,
+}
+
+impl Destroy for vk::AccelerationStructureKHR {
+    unsafe fn destroy(self, device: &Device) {
+        // SAFETY: the caller promises it.
+        unsafe { device.structures.destroy_acceleration_structure(self, None) }
+    }
 }

@@ -99,7 +99,7 @@ impl Recipe<'_> {
         let entries: Vec<_> = (0..).zip(&self.key.constants).map(entry).collect();
         let constants =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::cast_slice(&self.key.constants));
-        let stage = |(&(stage, _), &module): (&(vk::ShaderStageFlags, _), &vk::ShaderModule)| {
+        let stage = |(&stage, &module): (&vk::ShaderStageFlags, &vk::ShaderModule)| {
             let info = vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main");
             info.specialization_info(&constants)
         };

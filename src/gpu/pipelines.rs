@@ -58,7 +58,8 @@ impl Pipelines {
         let variant = (program.name, Variants::chosen_by(&key.constants));
         if !self.modules.contains_key(&variant) {
             let spirv = self.variants.compile_at_first_use(program.name, variant.1).map_err(GpuError::Shader)?;
-            self.modules.insert(variant, Rc::new(program::modules(&self.cache.device, program, spirv)?));
+            let body = self.variants.body(variant.1);
+            self.modules.insert(variant, Rc::new(program::modules(&self.cache.device, program, body, spirv)?));
         }
         let pipeline =
             Rc::new(Pipeline::new(key.clone(), &self.programs[&layout], &self.modules[&variant], &self.cache));
@@ -77,9 +78,12 @@ impl Pipelines {
             .collect();
         let compiled = stale.par_iter().map(|&(program, variant)| variants.compile(program, variant));
         let compiled = compiled.collect::<std::result::Result<Vec<_>, _>>().map_err(GpuError::Shader)?;
-        for (key @ (name, _), spirv) in stale.into_iter().zip(compiled) {
+        for (key @ (name, variant), spirv) in stale.into_iter().zip(compiled) {
             let loaded = self.programs.values().find(|it| it.program.name == name).expect("it is in use");
-            self.modules.insert(key, Rc::new(program::modules(&self.cache.device, loaded.program, spirv)?));
+            self.modules.insert(
+                key,
+                Rc::new(program::modules(&self.cache.device, loaded.program, variants.body(variant), spirv)?),
+            );
             self.pipelines.retain(|key, _| key.program != name);
         }
         self.variants = variants;

@@ -7,16 +7,16 @@ use ash::vk;
 
 use super::owned::Owned;
 use super::{Device, Result};
-use crate::glsl::Spirv;
+use crate::glsl::{Body, Spirv};
 
 pub(super) type Modules = Vec<Owned<vk::ShaderModule>>;
 
 /// What `build.rs` learns about a compute shader, or a vertex and a fragment shader.
 pub struct Program {
     pub name: &'static str,
-    pub stages: &'static [(vk::ShaderStageFlags, &'static [u8])],
-    /// The stages for a device with descriptor indexing, if they differ.
-    pub indexed: &'static [&'static [u8]],
+    pub stages: &'static [vk::ShaderStageFlags],
+    /// The stages' SPIR-V, for each `Body` up to the last that differs.
+    pub bodies: &'static [&'static [&'static [u8]]],
     pub sets: &'static [&'static [Slot]],
     pub push_bytes: u32,
     /// One bit for each location that the vertex shader reads.
@@ -59,7 +59,7 @@ impl LoadedProgram {
             .iter()
             .map(|slots| set_layout(device, program.name, slots, table_room))
             .collect::<Result<Vec<_>>>()?;
-        let stages = program.stages.iter().fold(vk::ShaderStageFlags::empty(), |all, (stage, _)| all | *stage);
+        let stages = program.stages.iter().fold(vk::ShaderStageFlags::empty(), |all, stage| all | *stage);
         let range = vk::PushConstantRange { stage_flags: stages, offset: 0, size: program.push_bytes };
         let ranges = (range.size > 0).then_some(range);
         let raw_layouts: Vec<_> = set_layouts.iter().map(|layout| layout.raw).collect();
@@ -72,17 +72,15 @@ impl LoadedProgram {
 }
 
 /// One for each stage, of SPIR-V that was compiled while running or else of the build's.
-pub(super) fn modules(device: &Rc<Device>, program: &Program, spirv: Option<Spirv>) -> Result<Modules> {
-    let built = |(index, (_, bound)): (usize, &(_, &[u8]))| {
-        let indexed = program.indexed.get(index).filter(|_| device.indexed_textures().is_some());
-        ash::util::read_spv(&mut Cursor::new(indexed.unwrap_or(bound))).expect("it is whole words")
-    };
+pub(super) fn modules(device: &Rc<Device>, program: &Program, body: Body, spirv: Option<Spirv>) -> Result<Modules> {
+    let built = program.bodies[(body as usize).min(program.bodies.len() - 1)];
+    let words = |bytes: &&[u8]| ash::util::read_spv(&mut Cursor::new(bytes)).expect("it is whole words");
     let module = |words: &Vec<u32>| {
         // SAFETY: shaderc made the SPIR-V, and it has the program's interface.
         let raw = unsafe { device.raw.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(words), None) };
         Ok(Owned::new(device, program.name, raw?))
     };
-    spirv.unwrap_or_else(|| program.stages.iter().enumerate().map(built).collect()).iter().map(module).collect()
+    spirv.unwrap_or_else(|| built.iter().map(words).collect()).iter().map(module).collect()
 }
 
 fn set_layout(

@@ -6,7 +6,8 @@ const WRITES: Flags = Flags::from_raw(
     Flags::SHADER_STORAGE_WRITE.as_raw()
         | Flags::COLOR_ATTACHMENT_WRITE.as_raw()
         | Flags::DEPTH_STENCIL_ATTACHMENT_WRITE.as_raw()
-        | Flags::TRANSFER_WRITE.as_raw(),
+        | Flags::TRANSFER_WRITE.as_raw()
+        | Flags::ACCELERATION_STRUCTURE_WRITE_KHR.as_raw(),
 );
 
 /// How a pass uses a buffer, or one level of one layer of one aspect of an image.

@@ -1,6 +1,6 @@
 //! Compute passes.
 
-use super::{Arguments, Barriers, GpuError, Graph, Result, Shader};
+use super::{Access, Arguments, Barriers, Buffer, GpuError, Graph, Result, Shader};
 
 /// What every device offers in each dimension.
 const MAX_GROUPS: u32 = 65_535;
@@ -18,6 +18,17 @@ impl Graph {
         self.record(name, barriers, |commands| {
             bound.bind(commands, None);
             commands.dispatch(groups);
+        })
+    }
+
+    /// Runs as many workgroups as the three words in `groups` say.
+    pub fn compute_indirect(&mut self, name: &str, shader: impl Shader, groups: &Buffer) -> Result<()> {
+        let mut barriers = Barriers::default();
+        barriers.buffer(groups, Access::INDIRECT);
+        let bound = self.prepare(Arguments::of(shader), None, None, &mut barriers)?;
+        self.record(name, barriers, |commands| {
+            bound.bind(commands, None);
+            commands.dispatch_indirect(&groups.state.raw, groups.offset);
         })
     }
 }

@@ -8,7 +8,7 @@ use std::time::Instant;
 use ash::vk;
 
 use super::resource::Resource;
-use super::{Barriers, Buffer, Result, TextureTable};
+use super::{Barriers, Buffer, Result, Structures, TextureTable};
 use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
 
 /// Passes beyond this many still run, but are not timed.
@@ -39,6 +39,7 @@ pub struct Frame {
     /// Everything that the frame's commands use, by identity.
     pub used: HashMap<usize, Resource>,
     pub tables: HashMap<u64, TextureTable>,
+    pub structures: Vec<Structures>,
     timestamps: QueryPool,
     timed_passes: Vec<String>,
     is_timing: bool,
@@ -58,6 +59,7 @@ impl Frame {
             awaited: Vec::new(),
             used: HashMap::new(),
             tables: HashMap::new(),
+            structures: Vec::new(),
             timestamps: QueryPool::new(device, &name, vk::QueryType::TIMESTAMP, 2 * TIMED_PASSES as u32)?,
             timed_passes: Vec::new(),
             is_timing: false,
@@ -72,6 +74,7 @@ impl Frame {
         self.started = Instant::now();
         self.used.clear();
         self.tables.clear();
+        self.structures.clear();
         self.timed_passes.clear();
         self.streamed.shrink_and_rewind();
         self.staging.shrink_and_rewind();

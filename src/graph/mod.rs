@@ -9,6 +9,7 @@ mod frame;
 mod raster;
 mod readback;
 mod resource;
+mod structures;
 mod table;
 mod transfer;
 mod transient;
@@ -32,6 +33,7 @@ pub use frame::FinishedFrame;
 use frame::Frame;
 pub use raster::{Call, Geometry, Load, RasterPass};
 pub use resource::{Buffer, Image, Sampled};
+pub use structures::{Shapes, Structures};
 pub use table::TextureTable;
 use transient::Transients;
 

@@ -176,6 +176,10 @@ impl Buffer {
         Self { state: self.state.clone(), offset: 0, size: self.state.size }
     }
 
+    pub fn name(&self) -> &str {
+        &self.state.name
+    }
+
     /// How many `T` it has room for.
     pub fn capacity<T>(&self) -> usize {
         self.size as usize / size_of::<T>()

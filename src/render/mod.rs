@@ -31,6 +31,8 @@ use frame::{Finished, Persistent};
 pub use gpu::{Capture, DeviceInfo};
 pub use monitor::Readings;
 pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
+pub use passes::path::Pace;
+pub use passes::rays::{Ray, RayHit};
 pub use stats::Stats;
 pub use timings::PLOTTED_FRAMES;
 use timings::Timings;
@@ -64,6 +66,7 @@ pub struct Renderer {
     graph: Graph,
     persistent: Persistent,
     last: Option<Finished>,
+    pace: Pace,
     timings: Timings,
     validation_errors: Arc<AtomicU32>,
 }
@@ -76,11 +79,21 @@ impl Renderer {
         Self::on(&Device::new(&instance, options.device.as_deref(), None)?, &instance, started)
     }
 
-    /// Starts a frame of `scene` at `time` seconds, and returns without waiting for the GPU.
+    /// Starts a frame of `scene` at `time` seconds, and returns without waiting for the GPU unless it traces paths.
     pub fn render(&mut self, scene: &mut Scene, time: f64, size: [u32; 2]) -> Result<()> {
         self.graph.begin_frame()?;
         self.record(scene, time, size.into())?;
         Ok(self.graph.end_frame(None)?)
+    }
+
+    /// For each ray, the first surface that is no hole, from either side. It waits for the GPU.
+    pub fn nearest_hits(&mut self, scene: &mut Scene, time: f64, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
+        self.cast(scene, time, rays, passes::rays::nearest_hits)
+    }
+
+    /// For each ray, the share of red, green and blue that goes straight along all of it. It waits for the GPU.
+    pub fn transmittances(&mut self, scene: &mut Scene, time: f64, rays: &[Ray]) -> Result<Vec<[f32; 3]>> {
+        self.cast(scene, time, rays, passes::rays::transmittances)
     }
 
     /// The finished image, in sRGB.
@@ -158,6 +171,16 @@ impl Renderer {
         Ok(())
     }
 
+    /// For the frames from now on.
+    pub(crate) fn set_pace(&mut self, pace: Pace) {
+        self.pace = pace;
+    }
+
+    /// For each pixel of the last frame; 0 if it traced none. It does not wait.
+    pub(crate) fn path_samples(&self) -> u32 {
+        self.last.as_ref().map_or(0, |frame| frame.path_samples)
+    }
+
     pub(crate) fn device_info(&self) -> DeviceInfo {
         DeviceInfo::of(self.graph.device())
     }
@@ -177,6 +200,7 @@ impl Renderer {
             graph: Graph::new(device)?,
             persistent: Persistent::default(),
             last: None,
+            pace: Pace::Settled,
             timings: Timings::new(started),
             validation_errors: instance.validation_errors(),
         })
@@ -187,10 +211,7 @@ impl Renderer {
         self.timings.add(self.graph.take_finished());
         self.last = None;
         let start = Instant::now();
-        if !(0.0..=f64::from(LAST_SECOND)).contains(&time) {
-            return Err(Error::usage(format!("the time `{time}` is outside the range 0 to {LAST_SECOND} seconds")));
-        }
-        scene.seek(time)?;
+        seek(scene, time)?;
         let supersample = scene.settings().supersample;
         if size.min_element() == 0 || size.max_element() > LARGEST_SIDE / supersample {
             let (UVec2 { x, y }, limit) = (size, LARGEST_SIDE / supersample);
@@ -201,12 +222,29 @@ impl Renderer {
         // After an error, what was kept from earlier frames may be half updated.
         let mut persistent = std::mem::take(&mut self.persistent);
         let objects_before = self.graph.device().objects_created();
-        let frame = frame::render(&mut self.graph, &mut persistent, scene, size)?;
+        let frame = frame::render(&mut self.graph, &mut persistent, scene, size, self.pace)?;
         self.graph.make_pipelines()?;
         self.timings.objects_created += self.graph.device().objects_created() - objects_before;
         self.persistent = persistent;
         self.timings.add_cpu(start.elapsed());
         Ok(self.last.insert(frame).image.clone())
+    }
+
+    /// A frame of its own, without a picture.
+    fn cast<T>(&mut self, scene: &mut Scene, time: f64, rays: &[Ray], cast: passes::rays::Cast<T>) -> Result<Vec<T>> {
+        if let Some(index) = rays.iter().position(|ray| !ray.is_valid()) {
+            let cause = "a finite origin, a direction, and a reach that is not negative";
+            return Err(Error::usage(format!("ray {index} needs {cause}: {:?}", rays[index])));
+        }
+        seek(scene, time)?;
+        self.graph.begin_frame()?;
+        let mut persistent = std::mem::take(&mut self.persistent);
+        let answers = frame::with_rays(&mut self.graph, &mut persistent, scene, |graph, frame, inputs| {
+            cast(graph, frame, inputs, rays)
+        })?;
+        self.persistent = persistent;
+        self.graph.end_frame(None)?;
+        Ok(answers)
     }
 
     fn finished(&mut self) -> Result<Finished> {
@@ -233,6 +271,13 @@ impl Renderer {
         let known = [self.image_names(), self.buffer_names()].concat();
         Error::usage(unknown_name("resource", name, known.iter().map(String::as_str)))
     }
+}
+
+fn seek(scene: &mut Scene, time: f64) -> Result<()> {
+    if !(0.0..=f64::from(LAST_SECOND)).contains(&time) {
+        return Err(Error::usage(format!("the time `{time}` is outside the range 0 to {LAST_SECOND} seconds")));
+    }
+    scene.seek(time)
 }
 
 /// One line for each Vulkan device.

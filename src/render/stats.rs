@@ -35,6 +35,9 @@ pub struct Stats {
     pub particles_alive: u64,
     /// Of virtual shadow maps.
     pub shadow_tiles: u32,
+    /// The paths that each pixel has had, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path_samples: Option<u32>,
     pub upload_bytes: u64,
     pub gpu_memory_bytes: u64,
     /// By all frames so far. A steady frame adds none.
@@ -74,6 +77,7 @@ impl Stats {
             instances,
             particles_alive: particle::count_alive(&particle_counters),
             shadow_tiles: frame.shadow_tiles,
+            path_samples: (frame.path_samples > 0).then_some(frame.path_samples),
             upload_bytes: counts.upload_bytes,
             gpu_memory_bytes: device.memory_in_use(),
             vulkan_objects_created: timings.objects_created,

@@ -9,7 +9,7 @@ use super::shaders;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Buffer, Graph, Result};
 use crate::scene::{Camera, SUN_LUX};
-use crate::settings::{Exposure, Settings, ViewMode};
+use crate::settings::{Exposure, Settings, ShadowTechnique, ViewMode};
 
 /// The camera's view.
 pub struct View {
@@ -138,9 +138,14 @@ impl Projection {
     }
 }
 
-/// Lightmaps have no bias that would hide a difference between caster and receiver.
+/// Lightmaps and rays have no bias that would hide a difference between caster and receiver.
 fn lod_pixels(scene: &GpuScene, settings: &Settings) -> f32 {
-    if scene.now.lamps.iter().any(|placed| placed.lamp.baking.is_some()) { 0.0 } else { settings.lod_error }
+    let is_traced = settings.shadows_technique == ShadowTechnique::Rays;
+    if is_traced || scene.now.lamps.iter().any(|placed| placed.lamp.baking.is_some()) {
+        0.0
+    } else {
+        settings.lod_error
+    }
 }
 
 /// A fixed exposure is applied before light is stored. An automatic one is guessed from the strongest source.

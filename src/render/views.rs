@@ -6,10 +6,11 @@ use super::passes::level::{self, VisibleSurfaces};
 use super::passes::light::{self, Environment, Lighting};
 use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
+use super::passes::rays::Rays;
 use super::passes::rendered::Rendered;
 use super::passes::shadow::{Lightmaps, Shadows};
 use crate::graph::{Graph, Image, Result};
-use crate::settings::ViewMode;
+use crate::settings::{BloomMode, ViewMode};
 
 /// What a frame has worked out for all of its views.
 #[derive(Default)]
@@ -18,6 +19,7 @@ pub struct Shared {
     pub lightmaps: Lightmaps,
     pub particles: Particles,
     pub noise: NoiseVolumes,
+    pub rays: Rays,
 }
 
 /// What a view keeps from one frame to the next, to save work.
@@ -85,6 +87,17 @@ pub fn inspect(graph: &mut Graph, frame: &Frame, shared: &Shared, caches: &mut V
     Ok(prepared.into_rendered(hdr))
 }
 
+/// For a path-traced view, whose effects may need its depth as raster has it.
+pub fn depth_alone(graph: &mut Graph, frame: &Frame) -> Result<(Image, Visible)> {
+    let settings = frame.settings;
+    let finds_focus = settings.dof_enabled && settings.dof_focus == 0.0;
+    if finds_focus || settings.bloom_mode == BloomMode::Omni || !frame.scene.now.hazes.is_empty() {
+        let levels = VisibleSurfaces::of(graph, frame)?;
+        return geometry::gbuffer_in_frustum(graph, frame, &levels).map(|(gbuffer, visible)| (gbuffer.depth, visible));
+    }
+    Ok((frame.placeholders.texture.clone(), Visible::everything(frame.scene)))
+}
+
 fn levels_alone(graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
     let levels = VisibleSurfaces::of(graph, frame)?;
     let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
@@ -108,9 +121,9 @@ fn prepare(
     geometry::decals(graph, frame, &gbuffer, &visible)?;
     geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
     let clusters = light::clusters(graph, frame)?;
-    let shadows = shadows.render(graph, frame, &shared.lightmaps, &gbuffer)?;
-    let ssao = light::ssao(graph, frame, &gbuffer)?;
     let (ambient, medium) = (shared.environment.ambient(graph, frame)?, light::medium(graph, frame)?);
+    let shadows = shadows.render(graph, frame, &shared.lightmaps, (&shared.rays, &ambient), &gbuffer)?;
+    let ssao = light::ssao(graph, frame, &gbuffer)?;
     Ok(Prepared { gbuffer, visible, levels, lighting: Lighting::new(clusters, shadows, ssao, ambient, medium) })
 }
 

@@ -8,7 +8,7 @@ use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::monitor::{Monitor, Readings};
 use super::passes::overlay::{self, Drawing, ImageInfo, Painter};
-use super::{Renderer, RendererOptions, passes};
+use super::{Pace, Renderer, RendererOptions, passes};
 use crate::error::{Error, Result};
 use crate::gpu::{Device, Instance, Surface, Swapchain};
 use crate::graph::{FRAMES_IN_FLIGHT, Image};
@@ -33,7 +33,8 @@ impl WindowRenderer {
         let surface = Surface::new(&instance, window)?;
         let device = Device::new(&instance, options.device.as_deref(), Some(&surface))?;
         let swapchain = Swapchain::new(&device, surface, FRAMES_IN_FLIGHT)?;
-        Ok(Self { renderer: Renderer::on(&device, &instance, started)?, overlay: None, swapchain })
+        let renderer = Renderer { pace: Pace::Interactive, ..Renderer::on(&device, &instance, started)? };
+        Ok(Self { renderer, overlay: None, swapchain })
     }
 
     /// Never waits for the GPU.

@@ -112,6 +112,14 @@ settings! {
     output_dither "output.dither": bool = "true";
     /// Scales all emitters so that this many particles are alive, at the same total brightness. 0 leaves them alone.
     particles_count "particles.count": u32 = "0", 0..=20_000_000;
+    /// The most times that a path bounces after its first surface. 0 is direct light only.
+    path_bounces "path.bounces": u32 = "256", 0..=1024;
+    /// Limits the bounced light of one path to this, after exposure. That removes fireflies, and loses light. 0 is off.
+    path_clamp "path.clamp": f32 = "0", 0.0..=1e6;
+    /// Paths for each pixel of a written frame.
+    path_samples "path.samples": u32 = "128", 1..=65_536;
+    /// Another seed gives the path tracer other noise.
+    path_seed "path.seed": u32 = "0", 0..=u32::MAX;
     /// Texels along a side of the cube in which `glass` and `film` see the scene. With 0 they see only the environment.
     probe_size "probe.size": u32 = "256", 0..=2048;
     /// The camera in a Quake level: `X,Y,Z,YAW` in its own units and axes, a spawn point's number, or `auto`.
@@ -122,6 +130,10 @@ settings! {
     quake3_lit "quake3.lit": bool = "false";
     /// Skips the parts of a Quake level that its visibility sets hide from the camera.
     quake3_visibility "quake3.visibility": bool = "true";
+    /// How rays are traced: through our own BVH in compute, or by the driver's ray queries. `auto` takes a GPU's.
+    rays "rays": RayKind = "auto";
+    /// `path` is the path tracer, which always has shadows and ignores the settings of raster's techniques.
+    renderer "renderer": RendererKind = "raster";
     /// Picks from each material's lists of `surface` and `deform` snippets, counting from 0 and round again.
     shader "shader": u32 = "0", 0..=255;
     /// Darkens the light that bleeds into `variance` shadows where they overlap, and hardens their edges. 0 is off.
@@ -134,6 +146,8 @@ settings! {
     shadows_distance "shadows.distance": f32 = "0", 0.0..=1e7 => "shadows.technique=hard|pcf|variance|virtual";
     /// Texels across the filter of `pcf` and `variance`, made odd. `pcf` takes 5 taps at 3, and the square above that.
     shadows_kernel "shadows.kernel": u32 = "3", 3..=31 => "shadows.technique=pcf|variance|virtual";
+    /// Shadow rays for each pixel in a penumbra. Other pixels take one.
+    shadows_penumbra_rays "shadows.penumbra_rays": u32 = "24", 1..=256 => "shadows.technique=rays";
     /// Texels along a shadow map's side. A point light's cube has half as many.
     shadows_size "shadows.size": u32 = "2048", 64..=32_768 => "shadows.technique=hard|pcf|variance|virtual";
     /// How shadows are made. `virtual` is for directional lights; the others then use `pcf`.
@@ -166,7 +180,7 @@ settings! {
     tiles_size "tiles.size": u32 = "0", 0..=4096;
     /// The curve from light to display values.
     tonemap "tonemap": ToneCurve = "neutral";
-    /// Shows one ingredient of the picture, for all geometry, on black and without tone mapping.
+    /// Shows one ingredient of the picture, without tone mapping. `error` is its FLIP against the path tracer's.
     view "view": ViewMode = "final";
     /// Darkens the corners, as a lens does where the tangent of the angle to its axis is this. 0 is off.
     vignette "vignette": f32 = "0", 0.0..=4.0;
@@ -181,6 +195,25 @@ settings! {
 impl Settings {
     pub fn odd_kernel(&self) -> u32 {
         self.shadows_kernel | 1
+    }
+
+    pub fn shows_paths(&self) -> bool {
+        self.renderer == RendererKind::Path && self.view == ViewMode::Final
+    }
+
+    /// For the picture, or for its error.
+    pub fn traces_paths(&self) -> bool {
+        self.shows_paths() || self.view == ViewMode::Error
+    }
+
+    pub fn traces_rays(&self) -> bool {
+        self.traces_paths() || self.shadows_technique == ShadowTechnique::Rays
+    }
+
+    /// Without what only raster needs: a path tracer smooths its own edges, and its samples are floats.
+    pub fn for_paths(&self) -> Self {
+        let (renderer, view, aa) = (RendererKind::Path, ViewMode::Final, AntiAliasing::Off);
+        Self { renderer, view, aa, supersample: 1, hdr: true, ..self.clone() }
     }
 
     pub fn has_shafts(&self) -> bool {
@@ -201,6 +234,7 @@ pub const PLAIN: &[(&str, &str)] = &[
     ("glow.density", "0"),
     ("ground", "false"),
     ("output.dither", "false"),
+    ("path.bounces", "0"),
     ("shadows.cache", "false"),
     ("shadows.technique", "off"),
     ("shake.degrees", "0"),
@@ -216,11 +250,16 @@ choice!(AntiAliasing { Off "off", Fxaa "fxaa" });
 choice!(BloomMode { Off "off", Physical "physical", Omni "omni" });
 choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
 choice!(HeightMode { Auto "auto", Flat "flat", Parallax "parallax", Relief "relief" });
-choice!(ShadowTechnique { Off "off", Hard "hard", Pcf "pcf", Variance "variance", Virtual "virtual", Volume "volume" });
+choice!(RayKind { Auto "auto", Compute "compute", Query "query" });
+choice!(RendererKind { Raster "raster", Path "path" });
+choice!(ShadowTechnique {
+    Off "off", Hard "hard", Pcf "pcf", Variance "variance", Virtual "virtual", Volume "volume", Rays "rays"
+});
 choice!(ToneCurve { None "none", Neutral "neutral", Agx "agx", Aces "aces", Reinhard "reinhard" });
 choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
-    Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw", Hits "hits"
+    Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw", Hits "hits",
+    Error "error"
 });
 
 impl ViewMode {

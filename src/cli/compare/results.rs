@@ -17,6 +17,9 @@ pub struct Comparison<'a> {
     pub version: u32,
     pub scene: String,
     pub key: &'a str,
+    /// Between two path-traced references that differ in their seed alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub noise: Option<Flip>,
     /// The first is the reference.
     pub results: Vec<Outcome<'a>>,
 }
@@ -46,7 +49,10 @@ impl Png {
 
 impl Comparison<'_> {
     pub fn conditions(&self) -> String {
-        let Stats { device, driver, size: [width, height], frames, .. } = &self.results[0].stats;
-        format!("{device}, {driver}; {width}x{height}, {frames} frames")
+        let Stats { device, driver, size: [width, height], frames, .. } = &self.results[self.results.len() - 1].stats;
+        let truth = self.noise.as_ref().zip(self.results[0].stats.path_samples).map(|(noise, samples)| {
+            format!("; the truth has {samples} paths a pixel, and its own noise is a mean FLIP of {:.4}", noise.mean)
+        });
+        format!("{device}, {driver}; {width}x{height}, {frames} frames{}", truth.unwrap_or_default())
     }
 }

@@ -1,6 +1,7 @@
 //! What a pass binds to draw the scene, and what it can ask about a run.
 
 use ash::vk;
+use glam::Vec3;
 
 use super::deformers::Deformers;
 use super::key::{Phase, RunKey};
@@ -9,7 +10,9 @@ use super::meshes::{self, Vertices};
 use super::tables::GpuScene;
 use crate::asset::Mesh;
 use crate::graph::{Buffer, Geometry, GpuError, RasterState, Result};
-use crate::render::shaders::material_glsl::{CUT_OUT, DITHERED, FILM, GLASS, RELIEF, TRANSMISSION, UNLIT};
+use crate::render::shaders::material_glsl::{
+    BLENDED, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, GLASS, RELIEF, TRANSMISSION, UNLIT,
+};
 use crate::render::shaders::mesh_attributes_glsl::{MORE_UVS, NORMALS, UVS};
 use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, InstanceInputs, MaterialInputs};
 use crate::scene::MeshId;
@@ -52,6 +55,16 @@ impl GpuScene {
         }
     }
 
+    /// Where a mesh at rest has its positions, and where its indices.
+    pub fn mesh_buffers(&self, mesh: MeshId) -> [Buffer; 2] {
+        let (meshes, range) = (&self.tables.meshes, self.tables.meshes.range(mesh));
+        let span = |first: u32, count: usize| first as usize..first as usize + count;
+        [
+            meshes.vertices.positions.slice::<Vec3>(span(range.first_vertex, self.mesh(mesh).positions.len())),
+            meshes.indices.slice::<u32>(span(range.first_index, range.index_count as usize)),
+        ]
+    }
+
     /// By their numbers.
     pub fn deformers(&self) -> &[Deformer] {
         &self.tables.deformers.numbers
@@ -72,7 +85,12 @@ impl GpuScene {
     /// Without what a view adds; see `Frame::material`.
     pub fn material(&self, key: &RunKey) -> MaterialInputs {
         let inputs = self.tables.materials.inputs(key.material).clone();
-        MaterialInputs { features: self.features(key), attributes: key.attributes, ..inputs }
+        // Its raster state has these, and its shaders are the same either way.
+        MaterialInputs {
+            features: self.features(key) & !(BLENDED | DOUBLE_SIDED),
+            attributes: key.attributes,
+            ..inputs
+        }
     }
 
     /// As a light sees it.

@@ -40,7 +40,7 @@ pub struct Lights {
     /// Of the clustered ones, which are the last.
     pub clustered: Vec<Reach>,
     pub inputs: LightInputs,
-    rows: Vec<Light>,
+    pub rows: Vec<Light>,
 }
 
 /// Lights in the table's order.
@@ -113,7 +113,9 @@ impl Lights {
 
 impl<'a> Ordered<'a> {
     fn of(lamps: &'a [Placed], settings: &Settings, warnings: &Warnings) -> Self {
-        let casts = |placed: &Placed| placed.lamp.casts_shadow && settings.shadows_technique != ShadowTechnique::Off;
+        // The path tracer has shadows from all lights, and needs no list of those that cast.
+        let has_shadows = settings.shadows_technique != ShadowTechnique::Off && !settings.shows_paths();
+        let casts = |placed: &Placed| placed.lamp.casts_shadow && has_shadows;
         let is_special = |placed: &Placed| placed.lamp.cookie.is_some() || placed.is_directional();
         let (mut shadowed, mut plain): (Vec<&Placed>, Vec<_>) =
             lamps.iter().partition(|it| casts(it) || is_special(it));
@@ -137,7 +139,7 @@ impl<'a> Ordered<'a> {
 }
 
 impl Light {
-    fn is_directional(&self) -> bool {
+    pub fn is_directional(&self) -> bool {
         self.inverse_range_squared < 0.0
     }
 }
@@ -171,10 +173,13 @@ impl Placed {
             direction: self.direction(),
             spot_offset: 1.0,
             cookie: self.lamp.cookie.map_or(-1, |layer| layer as i32),
+            size: self.lamp.size,
             ..Light::default()
         };
         match self.lamp.light.kind {
-            LightKind::Directional => light.inverse_range_squared = -1.0,
+            LightKind::Directional => {
+                (light.inverse_range_squared, light.size) = (-1.0, (self.lamp.size.min(90.0) / 2.0).to_radians().tan())
+            }
             LightKind::Spot { inner, outer } => {
                 light.spot_scale = (inner.cos() - outer.cos()).max(0.001).recip();
                 light.spot_offset = -outer.cos() * light.spot_scale;

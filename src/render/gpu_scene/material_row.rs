@@ -10,8 +10,8 @@ use super::samplers::sampling_flags;
 use crate::asset::style::{HeightMapping, MAX_SOLID_COLORS, Reflectance, Solid};
 use crate::asset::{AlphaMode, Map, Material, Texture};
 use crate::render::shaders::material_glsl::{
-    self, CLEARCOAT, CUT_OUT, DITHERED, FILM, GLASS, HORIZONS, PACKED_OCCLUSION, PARALLAX, PHONG, RELIEF, SHEEN, SOLID,
-    TRANSMISSION, TRIPLANAR, UNLIT,
+    self, BLENDED, CLEARCOAT, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, GLASS, HORIZONS, PACKED_OCCLUSION, PARALLAX,
+    PHONG, RELIEF, SHEEN, SOLID, TRANSMISSION, TRIPLANAR, UNLIT,
 };
 use crate::render::shaders::{MaterialMap, MaterialParameters, MaterialRow, SolidFactors};
 use crate::settings::{HeightMode, Settings};
@@ -125,6 +125,8 @@ fn features(material: &Material, overrides: Overrides) -> u32 {
         (HORIZONS, overrides.height_shadows && style.height.is_some_and(|height| height.shadows)),
         (TRIPLANAR, style.triplanar),
         (SOLID, style.solid.is_some()),
+        (BLENDED, material.alpha_mode == AlphaMode::Blend),
+        (DOUBLE_SIDED, material.double_sided),
     ])
 }
 

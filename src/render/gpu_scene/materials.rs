@@ -68,6 +68,8 @@ pub struct Changes {
 
 pub struct Materials {
     pub strongest_emission: f32,
+    /// Counts the updates that have changed a material.
+    pub revision: u64,
     table: Buffer,
     stored: Vec<Stored>,
     /// For each leader, without the constants that depend on meshes.
@@ -90,7 +92,18 @@ impl Materials {
         let most = graph.device().limits().max_storage_buffer_range as usize / size_of::<MaterialRow>();
         let table = graph.persistent_buffer::<MaterialRow>("materials", count.min(most))?;
         let (stored, inputs, any, overrides) = Default::default();
-        Ok(Self { strongest_emission: 0.0, table, stored, inputs, any, overrides, snippets, of_levels, count })
+        Ok(Self {
+            strongest_emission: 0.0,
+            revision: 0,
+            table,
+            stored,
+            inputs,
+            any,
+            overrides,
+            snippets,
+            of_levels,
+            count,
+        })
     }
 
     /// Uploads those of `own` that have been replaced, or that the settings have changed.
@@ -114,6 +127,7 @@ impl Materials {
         if stale.is_empty() && !is_first {
             return Ok(changes);
         }
+        self.revision += 1;
         for (index, material) in stale {
             let mut stored = self.describe(graph, index, material, textures)?;
             rows.extend(
@@ -137,6 +151,10 @@ impl Materials {
 
     pub fn class(&self, material: MaterialId) -> &Class {
         &self.stored[material.0 as usize].class
+    }
+
+    pub fn source(&self, material: MaterialId) -> &Material {
+        &self.stored[material.0 as usize].source
     }
 
     /// The material whose draws serve this one.

@@ -20,6 +20,7 @@ mod rows;
 mod samplers;
 mod tables;
 mod textures;
+mod traced;
 
 pub use batches::{Batches, LEVELS, Run};
 pub use extract::{Single, shader_time};
@@ -27,5 +28,6 @@ pub use key::{Entry, Phase, RunKey};
 pub use levels::Level;
 pub use lights::{MAX_CASTING_LIGHTS, Placed};
 pub use meshes::SLOTS;
-pub use rows::flags;
+pub use rows::{flags, rows};
 pub use tables::{BakingInputs, GpuScene};
+pub use traced::{Traced, TracedInstance};

@@ -19,6 +19,7 @@ use super::materials::Materials;
 use super::meshes::Meshes;
 use super::posed::{OwnVertices, PosedMeshes};
 use super::textures::Textures;
+use super::traced::Traced;
 use crate::asset::Aabb;
 use crate::graph::{Graph, Image, Result};
 use crate::render::placeholders::Placeholders;
@@ -38,6 +39,8 @@ pub struct GpuScene {
     pub baking: Option<BakingInputs>,
     /// Counts the changes to casters that the world's revisions know nothing of.
     pub caster_edits: u64,
+    /// Only while the settings ask for rays.
+    pub traced: Option<Traced>,
     pub(super) tables: Tables,
     batched_for: Option<BatchedFor>,
 }
@@ -86,15 +89,15 @@ impl GpuScene {
     pub fn update(
         earlier: Option<Self>,
         graph: &mut Graph,
-        scene: &Scene,
+        (scene, settings): (&Scene, &Settings),
         aspect: f32,
         placeholders: &Placeholders,
         warnings: &Warnings,
     ) -> Result<Updating> {
-        let (world, settings, mut now) = (scene.world(), scene.settings(), Moment::of(scene, aspect));
-        let (mut tables, mut levels, batches, lights, seen, was_batched_for, mut caster_edits) = match earlier
-            .filter(|it| it.tables.assets == scene.assets().id)
-        {
+        let (world, mut now) = (scene.world(), Moment::of(scene, aspect));
+        let mut earlier = earlier.filter(|it| it.tables.assets == scene.assets().id);
+        let traced = earlier.as_mut().and_then(|it| it.traced.take());
+        let (mut tables, mut levels, batches, lights, seen, was_batched_for, mut caster_edits) = match earlier {
             Some(it) => {
                 (it.tables, it.levels, it.batches, Some(it.lights), it.now.revisions, it.batched_for, it.caster_edits)
             }
@@ -131,7 +134,11 @@ impl GpuScene {
         if batched_for.has_parts {
             now.extents.still_casters = now.extents.still_casters.union(levels.bounds());
         }
+        let traced_levels = batched_for.has_parts.then_some(&levels);
+        let traced = (settings.traces_rays())
+            .then(|| Traced::update(traced, scene, (&tables.meshes, &tables.materials), traced_levels, levels_changed));
         let scene = Self {
+            traced,
             selection: world.selected().iter().filter_map(|&entity| tables.single(world, entity)).collect(),
             baking: tables.baking_inputs(world, &lights),
             transparent: Vec::new(),
@@ -169,7 +176,8 @@ impl BatchedFor {
         Self {
             structure: world.revisions.structure,
             is_grouped: settings.culling == Culling::Occlusion,
-            has_parts: !levels.is_empty() && (settings.quake3_lit || settings.view == ViewMode::Hits),
+            has_parts: !levels.is_empty()
+                && (settings.quake3_lit || settings.view == ViewMode::Hits || settings.traces_paths()),
         }
     }
 }

@@ -6,7 +6,9 @@ pub mod light;
 pub mod noise;
 pub mod overlay;
 pub mod particle;
+pub mod path;
 pub mod post;
+pub mod rays;
 pub mod rendered;
 pub mod shadow;
 

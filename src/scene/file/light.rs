@@ -11,6 +11,8 @@ pub enum Light {
     Directional {
         color: Option<Radiance>,
         lux: NotNegative,
+        /// Degrees across its disc.
+        angle: Option<Within<0, 90>>,
         shadows: Option<bool>,
         baked: Option<Baking>,
     },
@@ -18,6 +20,7 @@ pub enum Light {
         color: Option<Radiance>,
         candela: NotNegative,
         range: Option<Positive>,
+        radius: Option<NotNegative>,
         shadows: Option<bool>,
         baked: Option<Baking>,
         flare: Option<Flare>,
@@ -26,6 +29,7 @@ pub enum Light {
         color: Option<Radiance>,
         candela: NotNegative,
         range: Option<Positive>,
+        radius: Option<NotNegative>,
         /// Half-angles: full light inside the first, none outside the second.
         cone: (Within<0, 90>, Within<0, 90>),
         shadows: Option<bool>,

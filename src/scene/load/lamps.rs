@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::asset::checked::{NotNegative, Positive, Radiance};
 use crate::asset::generate::cookie;
 use crate::asset::{AssetError, Content, Light, LightKind};
-use crate::scene::file::{self, Cookie, Source};
+use crate::scene::file::{self, Baking, Cookie, Source};
 use crate::scene::parts::{Assets, Lamp};
 
 /// The least `maxImageArrayLayers`.
@@ -19,21 +19,28 @@ pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result
             range: range.map(|it| it.0),
         })
     };
+    // A baked light has a size already.
+    let size = |own: Option<f32>, baked: Option<Baking>, per_radius: f32| {
+        own.or(baked.map(|baking| baking.radius.0 * per_radius)).unwrap_or(0.0)
+    };
     Ok(match *desc {
-        file::Light::Directional { color, lux, shadows, baked } => Lamp {
+        file::Light::Directional { color, lux, angle, shadows, baked } => Lamp {
+            size: size(angle.map(|it| it.0), baked, 2.0),
             casts_shadow: shadows.unwrap_or(true),
             baking: baked,
             ..lamp(LightKind::Directional, color, lux, None)
         },
-        file::Light::Point { color, candela, range, shadows, baked, flare } => {
+        file::Light::Point { color, candela, range, radius, shadows, baked, flare } => {
+            let size = size(radius.map(|it| it.0), baked, 1.0);
             let casts_shadow = shadows.unwrap_or(baked.is_some());
-            Lamp { casts_shadow, baking: baked, flare, ..lamp(LightKind::Point, color, candela, range) }
+            Lamp { casts_shadow, size, baking: baked, flare, ..lamp(LightKind::Point, color, candela, range) }
         }
-        file::Light::Spot { color, candela, range, cone: (inner, outer), shadows, baked, ref projects, on_camera } => {
+        file::Light::Spot { color, candela, range, radius, cone, shadows, baked, ref projects, on_camera } => {
+            let ((inner, outer), size) = (cone, size(radius.map(|it| it.0), baked, 1.0));
             let kind = LightKind::Spot { inner: inner.0.to_radians(), outer: outer.0.to_radians() };
             let cookie = projects.as_ref().map(|cookie| add_cookie(cookie, source, assets)).transpose()?;
             let (casts_shadow, baking) = (shadows.unwrap_or(baked.is_some()), baked.filter(|_| !on_camera));
-            Lamp { casts_shadow, baking, cookie, on_camera, ..lamp(kind, color, candela, range) }
+            Lamp { casts_shadow, size, baking, cookie, on_camera, ..lamp(kind, color, candela, range) }
         }
     })
 }

@@ -91,6 +91,8 @@ pub struct ClothMesh(pub usize);
 pub struct Lamp {
     pub light: Light,
     pub casts_shadow: bool,
+    /// Its radius in metres, or the degrees across a directional light. It softens the shadows of rays.
+    pub size: f32,
     /// Among the assets' cookies.
     pub cookie: Option<u32>,
     /// Its transform is in the camera's space.
@@ -129,7 +131,7 @@ pub struct Aspect(pub f32);
 
 impl Lamp {
     pub(in crate::scene) fn new(light: Light) -> Self {
-        Self { light, casts_shadow: false, cookie: None, on_camera: false, flare: None, baking: None }
+        Self { light, casts_shadow: false, size: 0.0, cookie: None, on_camera: false, flare: None, baking: None }
     }
 
     pub(in crate::scene) fn tinted(mut self, tint: Vec3) -> Self {

@@ -10,11 +10,13 @@ use crate::asset::{AMOUNT, FRACTION, LARGEST_FACTOR, LightKind, Material, PARAME
 use crate::names::unknown_name;
 
 /// Each one's name and help.
-const LIGHT_PARAMETERS: [(&str, &str); 4] = [
+const LIGHT_PARAMETERS: [(&str, &str); 6] = [
     ("color", "Its hue, which leaves the brightest channel as it is"),
     ("intensity", "That channel, in lux for a directional light and otherwise in candela"),
     ("range", "The metres at which it ends"),
     ("shadows", "Whether it casts them"),
+    ("radius", "The metres from the middle of a point or spot light to its rim"),
+    ("angle", "The degrees across a directional light"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +41,7 @@ pub struct LampEdits {
     intensity: Option<f32>,
     range: Option<f32>,
     casts_shadow: Option<bool>,
+    size: Option<f32>,
 }
 
 impl Editable {
@@ -88,9 +91,14 @@ impl Edit {
                 edits.color = Some(color.into());
             }
             "intensity" => self.read_into(std::slice::from_mut(edits.intensity.insert(0.0)), &AMOUNT)?,
-            "range" if lamp.light.kind == LightKind::Directional => {
-                return Err("a directional light has no range".into());
+            name @ ("range" | "radius") if lamp.light.kind == LightKind::Directional => {
+                return Err(format!("a directional light has no {name}"));
             }
+            "angle" if lamp.light.kind != LightKind::Directional => {
+                return Err("only a directional light has an angle; others have a radius".into());
+            }
+            "radius" => self.read_into(std::slice::from_mut(edits.size.insert(0.0)), &AMOUNT)?,
+            "angle" => self.read_into(std::slice::from_mut(edits.size.insert(0.0)), &(0.0..=90.0))?,
             "range" => self.read_into(std::slice::from_mut(edits.range.insert(0.0)), &(1e-6..=LARGEST_FACTOR))?,
             "shadows" => edits.casts_shadow = Some(self.value.parse().map_err(|_| self.refusal("`true` or `false`"))?),
             _ => return Err(self.unknown()),
@@ -131,6 +139,7 @@ impl LampEdits {
             lamp.light.intensity = color * self.intensity.unwrap_or(intensity);
         }
         lamp.light.range = self.range.or(lamp.light.range);
+        lamp.size = self.size.unwrap_or(lamp.size);
         lamp.casts_shadow = self.casts_shadow.unwrap_or(lamp.casts_shadow);
         lamp
     }
@@ -144,7 +153,10 @@ pub fn material_values(material: &Material) -> Vec<String> {
 pub fn lamp_values(lamp: &Lamp) -> Vec<String> {
     let (color, intensity) = hue_and_peak(lamp.light.intensity);
     let range = lamp.light.range.map_or("none".into(), |range| range.to_string());
-    vec![list(&color.to_array()), intensity.to_string(), range, lamp.casts_shadow.to_string()]
+    let size = |is_own: bool| if is_own { lamp.size.to_string() } else { "none".into() };
+    let is_directional = lamp.light.kind == LightKind::Directional;
+    let (radius, angle) = (size(!is_directional), size(is_directional));
+    vec![list(&color.to_array()), intensity.to_string(), range, lamp.casts_shadow.to_string(), radius, angle]
 }
 
 fn list(numbers: &[f32]) -> String {

@@ -16,6 +16,9 @@ use crate::settings::Assignment;
 /// The sun that the sky's brightness is made for.
 pub const SUN_LUX: f32 = 3.0;
 
+/// Across the real one.
+const SUN_DEGREES: f32 = 0.53;
+
 /// From the fitted camera's left, so that shadows fall where it sees them.
 pub const TO_SUN: Vec3 = Vec3::new(-0.52, 0.68, 0.52);
 
@@ -39,7 +42,7 @@ pub fn settings_for(body: &Body, extent: Aabb, has_floor: bool) -> Vec<Assignmen
 
 pub fn sun() -> (WorldTransform, Lamp, LampName) {
     let light = Light { kind: LightKind::Directional, intensity: Vec3::new(1.0, 0.93, 0.82) * SUN_LUX, range: None };
-    let lamp = Lamp { casts_shadow: true, ..Lamp::new(light) };
+    let lamp = Lamp { casts_shadow: true, size: SUN_DEGREES, ..Lamp::new(light) };
     (WorldTransform(Affine3A::from_quat(camera::facing(-TO_SUN))), lamp, LampName("sun".into()))
 }
 

@@ -40,7 +40,7 @@ pub(super) fn cull_selected(
     let is_culled = frame.settings.culling != Culling::Off;
     let picks_levels = batches.has_levels && projection.tolerance > 0.0;
     if batches.runs.is_empty() || !(is_culled || picks_levels) {
-        return Ok(Visible { lists: vec![(batches.order.clone(), batches.draws.clone())], batches });
+        return Ok(Visible::everything(frame.scene));
     }
     let (words, draw_count) = (batches.mask_words, batches.draws.capacity::<DrawCommand>());
     let masks = graph.buffer::<u32>("cull.masks", LEVELS * words)?;
@@ -86,6 +86,11 @@ pub(super) fn cull_selected(
 }
 
 impl Visible {
+    pub fn everything(scene: &GpuScene) -> Self {
+        let batches = scene.batches.clone();
+        Self { lists: vec![(batches.order.clone(), batches.draws.clone())], batches }
+    }
+
     /// One multi-draw for each run whose key is `wanted`.
     pub fn runs(
         &self,

@@ -6,16 +6,16 @@ use ash::vk::{self, Format};
 use super::targets::depth_target;
 use crate::graph::{Call, Geometry, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
-use crate::render::gpu_scene::{GpuScene, Phase, Run, SLOTS};
+use crate::render::gpu_scene::SLOTS;
 use crate::render::passes::HDR_FORMAT;
-use crate::render::shaders::{self, AmbientInputs, DeformedInputs, DeformedVertex, DrawCommand, MaterialInputs};
-use crate::scene::MeshId;
+use crate::render::passes::rays::{deform_vertices, surfaces};
+use crate::render::shaders::{self, AmbientInputs, DeformedInputs, DrawCommand, MaterialInputs};
 
 /// Returns the albedo. The images `hits.normal` and `hits.light` have the rest.
 pub fn hits(graph: &mut Graph, frame: &Frame, ambient: AmbientInputs) -> Result<Image> {
     let Frame { scene, view, settings, .. } = frame;
     let material = MaterialInputs { height_steps: settings.height_steps, ..scene.any_material()? };
-    let deformed = deform_vertices(graph, frame)?;
+    let deformed = deform_vertices(graph, frame, "hits")?;
     let visibility = visibility(graph, frame, &material, &deformed)?;
     let mut image = |name| graph.image(name, ImageDesc::storage(view.size, HDR_FORMAT));
     let albedos = image("hits.albedo")?;
@@ -33,40 +33,6 @@ pub fn hits(graph: &mut Graph, frame: &Frame, ambient: AmbientInputs) -> Result<
         deformed,
     };
     graph.compute("hits.shade", shader, view.size.extend(1).into()).map(|()| albedos)
-}
-
-fn deform_vertices(graph: &mut Graph, frame: &Frame) -> Result<DeformedInputs> {
-    let scene = frame.scene;
-    let runs = || surfaces(scene).filter(|run| run.key.deformer.is_some());
-    let batches = || runs().flat_map(|run| scene.batches.listed[run.batches.clone()].iter().map(move |it| (run, it)));
-    let vertex_count = |mesh: MeshId| scene.mesh(mesh).positions.len();
-    let total = batches().map(|(_, (mesh, draw))| vertex_count(*mesh) * draw.instance_count as usize).sum();
-    let inputs = DeformedInputs {
-        deformers: graph.transient_with("hits.deformers", scene.deformers())?,
-        first_deformed: graph
-            .buffer::<u32>("hits.first_deformed", scene.instances().instances.capacity::<shaders::Instance>())?,
-        deformed_vertices: graph.buffer::<DeformedVertex>("hits.deformed", total)?,
-    };
-    let mut first_output = 0;
-    for (run, &(mesh, DrawCommand { first_instance, instance_count, .. })) in batches() {
-        let vertex_count = vertex_count(mesh) as u32;
-        let shader = shaders::DeformVertices {
-            view: frame.view.uniform(),
-            instances: scene.instances(),
-            order: scene.batches.order.clone(),
-            first_deformed: inputs.first_deformed.clone(),
-            deformed_vertices: inputs.deformed_vertices.clone(),
-            deform: scene.deform(&run.key),
-            geometry: scene.geometry_inputs(),
-            first_instance,
-            instance_count,
-            vertex_count,
-            first_output,
-        };
-        graph.compute("hits.deform", shader, [vertex_count * instance_count, 1, 1])?;
-        first_output += vertex_count * instance_count;
-    }
-    Ok(inputs)
 }
 
 fn visibility(graph: &mut Graph, frame: &Frame, material: &MaterialInputs, deformed: &DeformedInputs) -> Result<Image> {
@@ -94,8 +60,4 @@ fn visibility(graph: &mut Graph, frame: &Frame, material: &MaterialInputs, defor
         pass.draw(shader, state, geometry, Call::Indirect(draws));
     }
     graph.raster(pass).map(|()| found)
-}
-
-fn surfaces(scene: &GpuScene) -> impl Iterator<Item = &Run> {
-    scene.batches.runs.iter().filter(|run| run.key.is_triangles() && run.key.phase != Phase::Decal)
 }

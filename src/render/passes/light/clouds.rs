@@ -114,6 +114,7 @@ impl Clouds {
             billows: self.billows.clone(),
             clouds: graph.stream(&[weather.uniform(sky.to_sun)])?,
             panorama: sky.panorama,
+            pixel: view.size.as_vec2().recip(),
             pixels_per_texel: pixels_per_texel as f32,
         };
         graph.fullscreen("clouds", shader, &layer).map(|()| layer)

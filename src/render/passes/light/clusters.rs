@@ -25,6 +25,8 @@ pub fn clusters(graph: &mut Graph, frame: &Frame) -> Result<ScreenInputs> {
         baked: no_image(),
         ssao: no_image(),
         has_clusters: false,
+        traced: frame.placeholders.array.clone(),
+        is_traced: false,
         has_ssao: false,
         masked_lights: 0,
         baked_lights: 0,

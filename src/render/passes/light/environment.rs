@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 use super::clouds::{Clouds, Weather};
 use super::environment_maps::{Maps, REFLECTION_LEVELS, Source, around};
 use super::water::{Caustics, Pool};
-use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, SamplerDesc};
+use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, Sampled, SamplerDesc};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::GpuScene;
 use crate::render::passes::HDR_FORMAT;
@@ -22,6 +22,27 @@ pub struct Environment {
     maps: Option<Maps>,
     clouds: Option<Clouds>,
     caustics: Caustics,
+    /// Counts the times that `maps` was rendered.
+    revision: u64,
+}
+
+/// The environment as rays see it.
+pub struct Panorama {
+    image: Image,
+    pub intensity: f32,
+    /// About Y, in whole turns.
+    pub turn: f32,
+    /// Another one means other texels.
+    pub revision: u64,
+}
+
+impl Panorama {
+    /// The largest mip that has no longer side, and its size.
+    pub fn mip_within(&self, side: u32) -> (Sampled, UVec2) {
+        let level = self.image.size().max_element().div_ceil(side).next_power_of_two().ilog2();
+        let mip = self.image.mip(level.min(self.image.desc().mips - 1));
+        (mip.sampled(around(SamplerDesc::BILINEAR)), mip.size())
+    }
 }
 
 impl Environment {
@@ -54,6 +75,7 @@ impl Environment {
         let weather = has_clouds.then(|| Weather::at(settings, scene.now.time.floor()));
         if self.maps.as_ref().is_none_or(|maps| maps.source != source || maps.weather != weather) {
             self.maps = Some(Maps::render(graph, source, self.clouds.as_ref().zip(weather), self.maps.take())?);
+            self.revision += 1;
         }
         Ok(())
     }
@@ -75,20 +97,50 @@ impl Environment {
         })
     }
 
+    /// `None` if it gives no light.
+    pub fn panorama(&self, frame: &Frame) -> Option<Panorama> {
+        let maps = self.maps.as_ref().filter(|_| frame.settings.environment_intensity > 0.0)?;
+        let image = maps.cloudy_panorama.as_ref().unwrap_or(&maps.panorama).clone();
+        let intensity = maps.gain * frame.settings.environment_intensity;
+        Some(Panorama { image, intensity, turn: maps.source.turn(), revision: self.revision })
+    }
+
+    /// The background of the whole view, if that is not just the panorama.
+    pub fn backdrop(&self, graph: &mut Graph, frame: &Frame) -> Result<Option<Image>> {
+        // It is black, and as a depth it is the far plane.
+        let nothing = &frame.placeholders.texture;
+        match &self.maps {
+            Some(_) if !frame.settings.environment_visible => Ok(Some(nothing.clone())),
+            Some(maps @ Maps { source: Source::Sky { .. }, .. }) => {
+                let shader = self.background(graph, frame, maps, nothing)?;
+                let image = graph.image("backdrop", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
+                graph.fullscreen("background", shader, &image).map(|()| Some(image))
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// Fills the pixels that no surface covers.
     pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()> {
         let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.environment_visible) else { return Ok(()) };
+        let shader = self.background(graph, frame, maps, &gbuffer.depth)?;
+        let mut pass = gbuffer.pass_onto("background", &gbuffer.hdr, Load::Keep);
+        pass.draw_fullscreen(shader, RasterState { depth_test: Some(vk::CompareOp::EQUAL), ..RasterState::PLAIN });
+        graph.raster(pass)
+    }
+
+    fn background(&self, graph: &mut Graph, frame: &Frame, maps: &Maps, depth: &Image) -> Result<shaders::Background> {
         let sun =
             frame.scene.lights.sun().filter(|_| matches!(maps.source, Source::Sky { .. })).copied().unwrap_or_default();
         let pixels_per_texel = if frame.settings.clouds_half_resolution { 2 } else { 1 };
         let cloud_layer = match self.clouds.as_ref().zip(maps.source.clear_sky(&maps.panorama)) {
             Some((clouds, sky)) => {
                 let weather = Weather::at(frame.settings, frame.scene.now.time);
-                Some(clouds.layer(graph, weather, sky, frame.view, &gbuffer.depth, pixels_per_texel)?.bilinear())
+                Some(clouds.layer(graph, weather, sky, frame.view, depth, pixels_per_texel)?.bilinear())
             }
             None => None,
         };
-        let shader = shaders::Background {
+        Ok(shaders::Background {
             view: frame.view.uniform(),
             panorama: maps.panorama.mip(0).sampled(around(SamplerDesc::BILINEAR)),
             intensity: maps.gain * frame.settings.environment_intensity,
@@ -98,9 +150,6 @@ impl Environment {
             has_clouds: cloud_layer.is_some(),
             cloud_layer: cloud_layer.unwrap_or_else(|| frame.placeholders.texture.nearest()),
             pixels_per_cloud_texel: pixels_per_texel as f32,
-        };
-        let mut pass = gbuffer.pass_onto("background", &gbuffer.hdr, Load::Keep);
-        pass.draw_fullscreen(shader, RasterState { depth_test: Some(vk::CompareOp::EQUAL), ..RasterState::PLAIN });
-        graph.raster(pass)
+        })
     }
 }

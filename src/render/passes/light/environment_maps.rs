@@ -47,7 +47,7 @@ pub struct Maps {
     pub weather: Option<Weather>,
     /// Without clouds.
     pub panorama: Image,
-    cloudy_panorama: Option<Image>,
+    pub cloudy_panorama: Option<Image>,
     sharp: Image,
     pub reflections: Image,
     pub irradiance: Image,

@@ -28,10 +28,13 @@ impl Lighting {
         ambient: AmbientInputs,
         medium: MediumInputs,
     ) -> Self {
-        let ShadowLookup { on_opaque, anywhere, masked, baked, maps_add_to_mask, tiles } = shadows;
+        let ShadowLookup { on_opaque, anywhere, masked, traced, baked, maps_add_to_mask, tiles } = shadows;
         let mut screen = ScreenInputs { maps_add_to_mask, ..clusters.clone() };
         if let Some(masked) = masked {
             (screen.masked_lights, screen.mask) = masked;
+        }
+        if let Some(traced) = traced {
+            (screen.is_traced, (screen.masked_lights, screen.traced)) = (true, traced);
         }
         if let Some(baked) = baked {
             (screen.baked_lights, screen.baked) = baked;

@@ -19,7 +19,7 @@ mod water;
 pub use arcs::arcs;
 pub use clusters::clusters;
 pub use deferred::{deferred, inspect};
-pub use environment::Environment;
+pub use environment::{Environment, Panorama};
 pub use flares::{Halo, flares};
 pub use fog::{fog, medium};
 pub use forward::{forward_layered, forward_transparent};

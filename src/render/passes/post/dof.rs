@@ -29,8 +29,18 @@ pub struct Defocused {
     pub in_front: Image,
 }
 
+pub struct ThinLens {
+    /// A `Lens`, as in `post/lens.glsl`.
+    pub buffer: Buffer,
+    /// Its diameter in metres.
+    pub aperture: f32,
+    /// Those of the far plane, from which its focus counts.
+    pub far_dioptres: f32,
+}
+
 impl DepthOfField {
-    pub fn blur(&mut self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Option<Defocused>> {
+    /// Eases towards what `depth` has in its middle, in about `seconds`. `None` if there is no depth of field.
+    pub fn focus(&mut self, graph: &mut Graph, frame: &Frame, depth: &Image, seconds: f32) -> Result<Option<ThinLens>> {
         let (Frame { view, settings, .. }, camera) = (frame, &frame.view.camera);
         let (true, Lens::Perspective { near, far, .. }) = (settings.dof_enabled, camera.lens) else {
             if settings.dof_enabled {
@@ -39,14 +49,13 @@ impl DepthOfField {
             self.0.forget();
             return Ok(None);
         };
-        let reduction = ((view.size.y as f32 / REDUCED_HEIGHT).round() as u32).max(2);
-        let height = view.size.y as f32 / reduction as f32;
+        let (reduction, height) = reduced(view.size.y);
         let aperture = if settings.dof_aperture > 0.0 { settings.dof_aperture } else { APERTURE * camera.distance };
-        let (lens, kept) = self.0.step::<shaders::Lens>(graph, frame, "dof.lens", settings.dof_seconds)?;
+        let (lens, kept) = self.0.step::<shaders::Lens>(graph, frame, "dof.lens", seconds)?;
         // Depth counts dioptres from the far plane.
         let beyond = far.map_or(0.0, f32::recip);
         let focus = shaders::Focus {
-            depths: rendered.depth.nearest(),
+            depths: depth.nearest(),
             lens: lens.clone(),
             kept,
             near: (near.recip() - beyond).recip(),
@@ -60,7 +69,16 @@ impl DepthOfField {
             reduction: reduction as f32,
         };
         graph.compute("dof.focus", focus, [1, 1, 1])?;
+        Ok(Some(ThinLens { buffer: lens, aperture, far_dioptres: beyond }))
+    }
 
+    pub fn blur(&mut self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Option<Defocused>> {
+        let Some(ThinLens { buffer: lens, .. }) =
+            self.focus(graph, frame, &rendered.depth, frame.settings.dof_seconds)?
+        else {
+            return Ok(None);
+        };
+        let (view, (reduction, height)) = (frame.view, reduced(frame.view.size.y));
         let desc = ImageDesc::target(view.size.map(|side| side.div_ceil(reduction)), HDR_FORMAT);
         let split =
             shaders::DofSplit { hdr: rendered.hdr.nearest(), depths: rendered.depth.nearest(), lens: lens.clone() };
@@ -73,6 +91,12 @@ impl DepthOfField {
         let [behind, in_front] = two_layers(graph, "dof.gather", desc, gather)?;
         Ok(Some(Defocused { lens, behind, in_front }))
     }
+}
+
+/// The samples along a side of a texel of the reduced images, and their height.
+fn reduced(height: u32) -> (u32, f32) {
+    let reduction = ((height as f32 / REDUCED_HEIGHT).round() as u32).max(2);
+    (reduction, height as f32 / reduction as f32)
 }
 
 fn two_layers(graph: &mut Graph, name: &str, desc: ImageDesc, shader: impl Shader) -> Result<[Image; 2]> {

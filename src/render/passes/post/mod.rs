@@ -6,10 +6,12 @@ mod dof;
 mod easing;
 mod exposure;
 mod filters;
+mod flip;
 mod outline;
 mod pyramid;
 mod screen;
 pub mod shake;
+mod sub_frames;
 
 use ash::vk::Format;
 
@@ -17,11 +19,13 @@ use crate::graph::{Graph, Image, Result};
 use crate::render::shaders;
 pub use bloom::bloom;
 pub use composite::{Compositor, Effects};
-pub use dof::DepthOfField;
+pub use dof::{Defocused, DepthOfField, ThinLens};
 pub use exposure::{Eye, Metered};
 pub use filters::*;
+pub use flip::flip;
 pub use outline::outline;
 pub use screen::screen;
+pub use sub_frames::Mean;
 
 pub fn present(graph: &mut Graph, image: &Image, window: &Image) -> Result<()> {
     let surface_is_srgb = encodes_srgb(window);

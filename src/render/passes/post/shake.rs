@@ -4,14 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::graph::{Blend, Graph, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
-use crate::render::passes::HDR_FORMAT;
-use crate::render::passes::rendered::Rendered;
-use crate::render::shaders;
+use crate::render::shaders::path_start_comp::MAX_PATH_CAMERAS;
 use crate::scene::Camera;
 
 const VIEWS: u32 = 8;
+const _: () = assert!(VIEWS <= MAX_PATH_CAMERAS);
 
 /// The turn between neighbours in a sunflower, which spreads points evenly over a disc.
 const GOLDEN_ANGLE: f32 = 2.399_963;
@@ -36,36 +34,4 @@ pub fn cameras(frame: &Frame) -> Vec<Camera> {
         Camera { eye: camera.eye + (camera.forward() + rotation * Vec3::Z) * camera.distance, rotation, ..camera }
     };
     (0..VIEWS).map(turned).collect()
-}
-
-/// Of the light of some views. The rest is the last one's.
-pub struct Mean {
-    count: usize,
-    so_far: Option<Rendered>,
-}
-
-impl Mean {
-    pub fn of(count: usize) -> Self {
-        Self { count, so_far: None }
-    }
-
-    pub fn add(&mut self, graph: &mut Graph, mut view: Rendered) -> Result<()> {
-        if self.count > 1 {
-            let (mean, load) = match self.so_far.take() {
-                Some(earlier) => (earlier.hdr, Load::Keep),
-                None => (graph.image("shake.mean", ImageDesc::target(view.hdr.size(), HDR_FORMAT))?, Load::Clear),
-            };
-            let mut pass = RasterPass::new("shake").color(&mean, load);
-            let shader = shaders::Accumulate { hdr: view.hdr.nearest(), share: 1.0 / self.count as f32 };
-            pass.draw_fullscreen(shader, RasterState { blend: Some(Blend::ADD), ..RasterState::PLAIN });
-            graph.raster(pass)?;
-            view.hdr = mean;
-        }
-        self.so_far = Some(view);
-        Ok(())
-    }
-
-    pub fn result(self) -> Rendered {
-        self.so_far.expect("a view has been added")
-    }
 }

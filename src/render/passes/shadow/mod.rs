@@ -5,6 +5,7 @@ mod casters;
 mod lightmaps;
 mod maps;
 mod mask;
+mod rays;
 mod tints;
 mod variance;
 mod views;
@@ -14,10 +15,11 @@ mod volumes;
 use ash::vk::Format;
 
 use super::geometry::GBuffer;
+use super::rays::Rays;
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::{Placed, Run};
-use crate::render::shaders::ShadowInputs;
+use crate::render::shaders::{AmbientInputs, ShadowInputs};
 use crate::settings::{ShadowTechnique, ViewMode};
 use casters::Casters;
 pub use lightmaps::Lightmaps;
@@ -32,6 +34,7 @@ pub struct ShadowLookup {
     pub anywhere: ShadowInputs,
     /// Each has one bit for each light that it serves, and how much of those is hidden at each pixel.
     pub masked: Option<(u32, Image)>,
+    pub traced: Option<(u32, Image)>,
     pub baked: Option<(u32, Image)>,
     /// The maps of `on_opaque` hold casters that the mask lacks.
     pub maps_add_to_mask: bool,
@@ -53,10 +56,13 @@ impl Shadows {
         graph: &mut Graph,
         frame: &Frame,
         lightmaps: &Lightmaps,
+        (structures, ambient): (&Rays, &AmbientInputs),
         gbuffer: &GBuffer,
     ) -> Result<ShadowLookup> {
         let (gbuffer, lights) = (&gbuffer.without_relief(), &frame.scene.lights);
-        let baked = lightmaps.blend(graph, frame, gbuffer)?;
+        let is_traced = frame.settings.shadows_technique == ShadowTechnique::Rays && !lights.casting.is_empty();
+        // Rays give what a lightmap would, and a baked light has its size.
+        let baked = if is_traced { None } else { lightmaps.blend(graph, frame, gbuffer)? };
         let casters_of = |index| {
             if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::MOVING } else { Casters::ALL }
         };
@@ -86,6 +92,9 @@ impl Shadows {
             masked_lights |= 1 << index;
         }
 
+        let traced = is_traced.then(|| rays::render(graph, frame, gbuffer, structures.inputs(), ambient.clone()));
+        let traced = traced.transpose()?.map(|image| ((1 << lights.casting.len()) - 1, image));
+
         let has_lit_particles = frame.scene.now.emitters.iter().any(|it| it.emitter.lit);
         let has_transparent = has_lit_particles || !frame.scene.transparent.is_empty();
         let request = |(index, light): (usize, &Placed)| {
@@ -93,7 +102,7 @@ impl Shadows {
             Request {
                 light: *light,
                 casters: casters_of(index),
-                needs_maps: masked_lights >> index & 1 == 0 || has_transparent || has_shafts,
+                needs_maps: (masked_lights >> index & 1 == 0 && !is_traced) || has_transparent || has_shafts,
             }
         };
         let anywhere = self.maps.render(
@@ -115,7 +124,7 @@ impl Shadows {
         };
         let (masked, baked) =
             (mask.map(|mask| (masked_lights, mask)), baked.map(|(light, hidden)| (1 << light, hidden)));
-        Ok(ShadowLookup { on_opaque, anywhere, masked, baked, maps_add_to_mask, tiles })
+        Ok(ShadowLookup { on_opaque, anywhere, masked, traced, baked, maps_add_to_mask, tiles })
     }
 
     /// The `volumes` view, which works under any technique.

@@ -1,0 +1,169 @@
+// Takes each path of a queue some segments further, and queues those that go on. Light is sampled both from its sources
+// and through the BSDF, and weighted by the power heuristic (Veach and Guibas, "Optimally Combining Sampling
+// Techniques for Monte Carlo Rendering", 1995).
+#version 460
+#extension GL_EXT_control_flow_attributes : require
+
+#include "path/sources.glsl"
+
+#include "lib/sobol.glsl"
+#include "path/wave.glsl"
+
+layout(local_size_x = 64) in;
+
+// Russian roulette starts after this many bounces, and ends no path that carries more than this.
+const uint SURE_BOUNCES = 2;
+const float SURE_THROUGHPUT = 0.25;
+
+// A layer that could reflect keeps at least this share of the paths for that.
+const float LEAST_SCATTERED = 0.1;
+
+// An invocation that has taken this many steps leaves the rest to the next round.
+const uint STEPS_PER_ROUND = 2000;
+
+const bool CAN_HIT_LIGHT = HAS_ENVIRONMENT || HAS_EMITTERS || (FEATURES & UNLIT | SURFACE_SNIPPETS) != 0;
+
+const uint ONE_SEGMENT = 0x10000;
+
+layout(push_constant) uniform Round {
+    PathWave wave;
+    uint queue;
+    uint segment_count;
+    uint most_bounces;
+    float brightest_bounce; // After exposure; 0 is no limit.
+};
+
+float power_heuristic(float own, float other) {
+    return other > 0.0 ? 1.0 / (1.0 + square(other / max(own, 1e-30))) : 1.0;
+}
+
+uint bounces_of(const Path path) {
+    return path.counts % ONE_SEGMENT;
+}
+
+// For light that has met `surfaces` on its way to the camera.
+void add_light(inout Path path, vec3 radiance, uint surfaces) {
+    vec3 light = path.throughput * radiance * view.radiance_scale;
+    bool is_limited = brightest_bounce > 0.0 && surfaces > 1 && max_of(light) > brightest_bounce;
+    path.radiance += is_limited ? light * (brightest_bounce / max_of(light)) : light;
+}
+
+vec3 escaping(const Path path) {
+    if (bounces_of(path) == 0 && HAS_BACKDROP) {
+        return backdrop_towards(path.direction);
+    }
+    vec2 uv = panorama_uv(path.direction, sources.turn);
+    return environment_at(uv) * (bounces_of(path) == 0 ? 1.0 : power_heuristic(path.density, environment_density(uv)));
+}
+
+vec3 emitted(const Path path, const Contact contact, const Surface s, float t) {
+    vec3 radiance = contact.emitted * contact.coverage;
+    if (HAS_EMITTERS && bounces_of(path) > 0 && max_of(radiance) > 0.0) {
+        float cosine = -dot(s.geometric_normal, path.direction);
+        radiance *= power_heuristic(path.density, emitter_density(contact, path.origin, cosine, t));
+    }
+    return radiance;
+}
+
+vec3 direct_light(const Contact contact, const Surface s, const Bsdf bsdf, float t, inout PathName name) {
+    vec3 sum = vec3(0.0);
+    uint last_kind = has_source(FROM_NEARBY) ? FROM_NEARBY : has_source(FROM_SUNS) ? FROM_SUNS : FROM_ENVIRONMENT;
+    [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= last_kind; kind++) {
+        if (!has_source(kind)) {
+            continue;
+        }
+        vec2 choices = sobol_pair(name.sub_frame, name.seed);
+        LightSample it = sample_source(kind, contact.position, choices, sobol_pair(name.sub_frame, name.seed));
+        bool is_punctual = it.density == 0.0;
+        vec3 light = it.arriving * bsdf_value(s, bsdf, it.direction, is_punctual);
+        if (max_of(light) > 0.0) {
+            light *= is_punctual ? 1.0 : power_heuristic(it.density, bsdf_density(s, bsdf, it.direction));
+            // What casts no shadow, such as the bulb around a lamp, still blocks the light that paths can hit.
+            Segment segment = shadow_segment(it, ray_origin(contact, s, bsdf.r.v, t, it.direction));
+            sum += light * transmittance(segment, is_punctual ? SHADOW_CASTER : ANY_INSTANCE);
+        }
+    }
+    return sum;
+}
+
+// Returns whether the path goes on.
+bool scatter(inout Path path, const Contact contact, const Surface s, const Bsdf bsdf, float t, vec2 choices, vec2 pair) {
+    vec3 l = sample_bsdf(s, bsdf, choices.x, pair);
+    path.density = bsdf_density(s, bsdf, l);
+    path.throughput *= path.density > 0.0 ? bsdf_value(s, bsdf, l, false) / path.density : vec3(0.0);
+    path.origin = ray_origin(contact, s, bsdf.r.v, t, l);
+    path.direction = l;
+    path.start = 0.0;
+    path.counts++;
+    if (contact.body.is_solid) {
+        bool ends_inside = contact.body.is_viewer_inside != (dot(s.geometric_normal, l) < 0.0);
+        bool has_crossed = ends_inside != contact.body.is_viewer_inside;
+        path.medium = ends_inside ? contact.material.number : has_crossed ? IN_AIR : path.medium;
+    }
+    float survival = bounces_of(path) <= SURE_BOUNCES ? 1.0 : saturate(max_of(path.throughput) / SURE_THROUGHPUT);
+    path.throughput /= max(survival, 1e-20);
+    return choices.y < survival && max_of(path.throughput) > 0.0 && (bounces_of(path) <= most_bounces || CAN_HIT_LIGHT);
+}
+
+// One segment. Returns whether the path goes on.
+bool advance(inout Path path, PathName name) {
+    path.counts += ONE_SEGMENT;
+    name.seed ^= hash(path.counts / ONE_SEGMENT);
+    uint bounces = bounces_of(path);
+    Contact contact;
+    Surface s;
+    Segment segment = Segment(path.origin, path.direction, path.start, FARTHEST);
+    float t = trace_nearest(segment, ANY_INSTANCE | (bounces == 0 ? CULLS_BACKS : 0), contact, s);
+    bool is_past_far_plane = bounces == 0 && t >= 0.0 && depth_of(contact.position) < 0.0;
+    if (t < 0.0 || is_past_far_plane) {
+        add_light(path, HAS_ENVIRONMENT && !has_given_up ? escaping(path) : vec3(0.0), bounces);
+        return false;
+    }
+    uint medium = contact.body.is_viewer_inside ? contact.material.number : path.medium;
+    if ((FEATURES & (TRANSMISSION | GLASS)) != 0 && medium != IN_AIR) {
+        path.throughput *= exp(-material_rows[medium].absorption * (t - path.start));
+    }
+    add_light(path, emitted(path, contact, s, t), bounces);
+
+    Bsdf bsdf = prepare_bsdf(s, contact.body, -path.direction);
+    bool scatters = bounces <= most_bounces && !HAS(contact.material, UNLIT);
+    if (HAS_LAYERS) {
+        // Going straight on is no bounce: shadow rays do it too, so the weights of the last surface still hold.
+        vec3 through = passing(contact, bsdf, false);
+        float chance = scatters ? min(max_of(through), 1.0 - LEAST_SCATTERED * contact.coverage) : 1.0;
+        if (max_of(through) > 0.0 && sobol_pair(name.sub_frame, name.seed).x < chance) {
+            path.throughput *= through / chance;
+            path.start = t;
+            return true;
+        }
+        path.throughput *= contact.coverage / max(1.0 - chance, 1e-20);
+    }
+    if (!scatters) {
+        return false;
+    }
+    add_light(path, direct_light(contact, s, bsdf, t, name), bounces + 1);
+    vec2 choices = sobol_pair(name.sub_frame, name.seed);
+    return scatter(path, contact, s, bsdf, t, choices, sobol_pair(name.sub_frame, name.seed));
+}
+
+void main() {
+    if (gl_GlobalInvocationID.x >= queues.lengths[queue]) {
+        return;
+    }
+    uint index = queues.entries[queue * wave.path_count + gl_GlobalInvocationID.x];
+    Path path = paths[index];
+    PathName name = name_of(wave, index);
+    bool goes_on = max_of(path.throughput) > 0.0;
+    for (uint segment = 0; goes_on && segment < segment_count && ray_steps < STEPS_PER_ROUND; segment++) {
+        goes_on = advance(path, name) && !has_given_up;
+    }
+    if (goes_on) {
+        paths[index] = path;
+        queues.entries[(1 - queue) * wave.path_count + atomicAdd(queues.lengths[1 - queue], 1)] = index;
+    } else {
+        paths[index].radiance = path.radiance;
+    }
+    if (has_given_up) {
+        atomicAdd(queues.given_up, 1);
+    }
+}

@@ -1,0 +1,146 @@
+// Where a path's light comes from: the environment, directional lights, and the rest. A surface samples each kind with
+// a shadow ray of its own, so that a sun which never gets into a room takes no samples from the lamps in it.
+#ifndef SOURCES_GLSL
+#define SOURCES_GLSL
+
+#include "lib/trace.glsl"
+
+#include "lib/directions.glsl"
+#include "path/light_tree.glsl"
+
+layout(constant_id = 0) const bool HAS_SUNS = false;
+layout(constant_id = 1) const bool HAS_LAMPS = false;
+layout(constant_id = 2) const bool HAS_EMITTERS = false;
+layout(constant_id = 3) const bool HAS_BACKDROP = false;
+
+const uint FROM_ENVIRONMENT = 0;
+const uint FROM_SUNS = 1;
+const uint FROM_NEARBY = 2;
+
+layout(set = 0, binding = 6) uniform PathSources {
+    uvec2 cells; // Of the panorama's grid. Its rows come first in `running_sums`, and then the list of rows.
+    float intensity;
+    float turn;
+    uint nearby_count; // Their tree comes first.
+    uint first_sun_node;
+    uint sun_count;
+} sources;
+
+layout(set = 0, binding = 7) uniform sampler2D panorama;
+// What the camera sees where it is not the panorama: the sun's disc, sharp clouds, or black.
+layout(set = 0, binding = 8) uniform sampler2D backdrop;
+
+struct LightSample {
+    vec3 direction;
+    vec3 arriving; // Over the density.
+    float density; // Per steradian; 0 for a punctual light, which no path can hit.
+    vec3 aim;      // Of the shadow ray.
+    float end;
+};
+
+const LightSample NO_LIGHT = LightSample(vec3(0.0, 1.0, 0.0), vec3(0.0), 0.0, vec3(0.0), 0.0);
+
+vec3 environment_at(vec2 uv) {
+    return textureLod(panorama, uv, 0.0).rgb * sources.intensity;
+}
+
+float per_steradian(float cell_chance, float v) {
+    return cell_chance * float(sources.cells.x * sources.cells.y) / (PI * TAU * max(sin(PI * v), 1e-6));
+}
+
+float environment_density(vec2 uv) {
+    uvec2 size = sources.cells;
+    uvec2 cell = min(uvec2(vec2(fract(uv.x), uv.y) * vec2(size)), size - 1);
+    return per_steradian(chance_in(size.x * size.y, size.y, cell.y) * chance_in(size.x * cell.y, size.x, cell.x), uv.y);
+}
+
+LightSample sample_environment(vec2 pair) {
+    uvec2 size = sources.cells;
+    vec2 chances;
+    uint row = pick_from(size.x * size.y, size.y, pair.y, chances.y);
+    uint column = pick_from(size.x * row, size.x, pair.x, chances.x);
+    vec2 uv = (vec2(column, row) + pair) / vec2(size);
+    float density = per_steradian(chances.x * chances.y, uv.y);
+    vec3 direction = panorama_direction(uv - vec2(sources.turn, 0.0));
+    vec3 arriving = density > 0.0 ? environment_at(uv) / density : vec3(0.0);
+    return LightSample(direction, arriving, density, direction, FARTHEST);
+}
+
+vec3 backdrop_towards(vec3 direction) {
+    vec4 clip = view.clip_from_world * vec4(direction, 0.0);
+    return textureLod(backdrop, 0.5 * clip.xy / max(clip.w, 1e-6) + 0.5, 0.0).rgb / view.radiance_scale;
+}
+
+// Per steradian, for a triangle that has been picked.
+float triangle_density(float area, float cosine, float away) {
+    return square(away) / max(area * cosine, 1e-30);
+}
+
+// With which `sample_source` finds that point from `origin`.
+float emitter_density(const Contact contact, vec3 origin, float cosine, float away) {
+    uint leaf = HAS_EMITTERS ? emitter_leaves[contact.slot] : NO_EMITTER;
+    if (leaf == NO_EMITTER) {
+        return 0.0;
+    }
+    float chance;
+    uint node = walk_light_tree(0, sources.nearby_count, origin, leaf, 0.0, chance);
+    if (chance == 0.0) {
+        return 0.0;
+    }
+    chance *= chance_in(light_nodes[node].first_area, light_nodes[node].triangle_count, contact.triangle);
+    return chance * triangle_density(contact.area, cosine, away);
+}
+
+LightSample sample_emitter(uint node, float chance, vec3 position, float choice, vec2 pair) {
+    float triangle_chance;
+    uint slot = light_nodes[node].source;
+    uint triangle = pick_from(light_nodes[node].first_area, light_nodes[node].triangle_count, choice, triangle_chance);
+    vec2 barycentrics = sqrt(pair.x) * vec2(1.0 - pair.y, pair.y);
+    vec3 point = corners_of(slot, triangle) * vec3(1.0 - barycentrics.x - barycentrics.y, barycentrics);
+    vec3 direction = safe_normalize(point - position);
+    Surface s;
+    Contact contact = contact_at(slot, triangle, barycentrics, direction, s);
+    float away = distance(point, position);
+    float density = chance * triangle_chance * triangle_density(contact.area, -dot(s.geometric_normal, direction), away);
+    // It stops short of the emitter by what rounding may cost at either end.
+    float margin = contact.clearance + 4.0 * ROUNDING * (away + max_of(abs(position)));
+    vec3 arriving = density > 0.0 ? contact.emitted * contact.coverage / density : vec3(0.0);
+    return LightSample(direction, arriving, density, point + s.geometric_normal * margin, -1.0);
+}
+
+LightSample sample_punctual(uint light, float chance, vec3 position, vec2 pair) {
+    LightSample it = NO_LIGHT;
+    it.arriving = arriving_from_any(light, position, it.direction) / chance;
+    it.end = FARTHEST;
+    it.aim = towards_light(light, position, sqrt(pair.x) * on_circle(pair.y), it.end);
+    return it;
+}
+
+// `choices` pick a light and one of its triangles, and `pair` a point.
+LightSample sample_source(uint kind, vec3 position, vec2 choices, vec2 pair) {
+    if (HAS_ENVIRONMENT && kind == FROM_ENVIRONMENT) {
+        return sample_environment(pair);
+    }
+    float chance;
+    uvec2 tree = kind == FROM_SUNS ? uvec2(sources.first_sun_node, sources.sun_count) : uvec2(0, sources.nearby_count);
+    uint node = walk_light_tree(tree.x, tree.y, position, NO_EMITTER, choices.x, chance);
+    if (chance == 0.0) {
+        return NO_LIGHT;
+    }
+    if (HAS_EMITTERS && light_nodes[node].triangle_count > 0) {
+        return sample_emitter(node, chance, position, choices.y, pair);
+    }
+    return HAS_SUNS || HAS_LAMPS ? sample_punctual(light_nodes[node].source, chance, position, pair) : NO_LIGHT;
+}
+
+bool has_source(uint kind) {
+    return kind == FROM_ENVIRONMENT ? HAS_ENVIRONMENT : kind == FROM_SUNS ? HAS_SUNS : HAS_LAMPS || HAS_EMITTERS;
+}
+
+// An emitter's `aim` is a point, and a light's is a direction.
+Segment shadow_segment(const LightSample it, vec3 origin) {
+    return it.end < 0.0 ? Segment(origin, safe_normalize(it.aim - origin), 0.0, distance(it.aim, origin))
+                        : Segment(origin, it.aim, 0.0, it.end);
+}
+
+#endif

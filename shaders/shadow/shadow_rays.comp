@@ -1,0 +1,87 @@
+// Shadow rays from each pixel of the G-buffer, with a layer for each light. A light that has a size takes two rounds.
+// In the first, neighbours aim one ray each at different points of it. Where they disagree, the second sends many.
+#version 460
+
+#include "lib/trace.glsl"
+
+#include "lib/gbuffer.glsl"
+#include "lib/lights.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+// The pixels this far to each side have between them aimed at 16 points, which reach out to the light's rim.
+const int SURVEY_RADIUS = 2;
+const uint SURVEY_POINTS = 16;
+
+// A pixel's position is off its triangle by a small part of a pixel, since vertices snap to a grid.
+const float LIFT_PIXELS = 0.05;
+
+layout(set = 0, binding = 1) uniform texture2D depths;
+layout(set = 0, binding = 2) uniform texture2D materials;
+layout(set = 0, binding = 3) uniform texture2DArray survey;
+// Square roots of what is let through, in 8 bits. Alpha is 0 where no surface faces the light.
+layout(set = 0, binding = 4, rgba8) writeonly uniform image2DArray lit;
+
+layout(push_constant) uniform Round {
+    uvec2 first_row_and_light;
+    uint row_end;
+    uint ray_count; // 0 in the first round.
+};
+
+bool is_in_penumbra(ivec3 place, vec4 own) {
+    bool differs = false;
+    for (int y = -SURVEY_RADIUS; y <= SURVEY_RADIUS; y++) {
+        for (int x = -SURVEY_RADIUS; x <= SURVEY_RADIUS; x++) {
+            ivec2 pixel = clamp(place.xy + ivec2(x, y), ivec2(0), imageSize(lit).xy - 1);
+            vec4 other = texelFetch(survey, ivec3(pixel, place.z), 0);
+            differs = differs || (other.a > 0.0 && max_of(abs(other.rgb - own.rgb)) > 0.1);
+        }
+    }
+    return differs;
+}
+
+// A sunflower on the unit disc. `outwards` moves its points within their rings.
+vec2 on_disc(uint point, uint count, float outwards, float turn) {
+    return sqrt((float(point) + outwards) / float(count)) * on_circle(0.381966 * float(point) + turn);
+}
+
+vec4 cast_from(ivec3 place) {
+    vec2 pixel_size = 1.0 / vec2(imageSize(lit).xy);
+    vec2 uv = (vec2(place.xy) + 0.5) * pixel_size;
+    float depth = texelFetch(depths, place.xy, 0).r;
+    if (depth == 0.0) {
+        return vec4(0.0);
+    }
+    vec3 position = position_at(uv, depth);
+    vec3 normal = decode_normal(texelFetch(materials, place.xy, 0).gb);
+    vec3 l;
+    if (max_of(arriving(place.z, position, l)) <= 0.0 || dot(normal, l) <= 0.0) {
+        return vec4(0.0);
+    }
+    float lift = LIFT_PIXELS * distance(position, position_at(uv + vec2(0.0, pixel_size.y), depth))
+               + 8.0 * ROUNDING * max_of(abs(position) + abs(view.origin - ray_scene.anchor));
+    position += (normal + to_viewer(position)) * lift;
+
+    float noise = fine_ordered_noise(place.xy);
+    vec3 sum = vec3(0.0);
+    for (uint ray = 0; ray < max(ray_count, 1); ray++) {
+        vec2 aim = ray_count == 0 ? on_disc(uint(ordered_noise(place.xy) * SURVEY_POINTS), SURVEY_POINTS, 1.0, 0.0)
+                                  : on_disc(ray, ray_count, fract(8.0 * noise + 0.31), noise);
+        Segment segment = Segment(position, vec3(0.0), 0.0, FARTHEST);
+        segment.direction = towards_light(place.z, position, aim, segment.end);
+        sum += transmittance(segment, SHADOW_CASTER | CROSSES_SOLIDS);
+    }
+    return vec4(sqrt(sum / float(max(ray_count, 1))), 1.0);
+}
+
+void main() {
+    ivec3 place = ivec3(gl_GlobalInvocationID) + ivec3(0, first_row_and_light);
+    if (place.x >= imageSize(lit).x || place.y >= row_end) {
+        return;
+    }
+    vec4 result = ray_count == 0 ? vec4(0.0) : texelFetch(survey, place, 0);
+    if (ray_count == 0 || (result.a > 0.0 && lights[place.z].size > 0.0 && is_in_penumbra(place, result))) {
+        result = cast_from(place);
+    }
+    imageStore(lit, place, result);
+}

@@ -1,0 +1,39 @@
+//! The one mechanism that averages sub-frames, in 32-bit floats.
+
+use ash::vk::{Format, ImageUsageFlags};
+use glam::UVec2;
+
+use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
+use crate::render::passes::HDR_FORMAT;
+use crate::render::shaders;
+
+/// Of the sub-frames so far. It may last over many frames.
+pub struct Mean {
+    sums: Image,
+}
+
+impl Mean {
+    /// Of none yet. It takes over the memory of `earlier`, if that fits.
+    pub fn start(graph: &mut Graph, size: UVec2, earlier: Option<Self>) -> Result<Self> {
+        let mut desc = ImageDesc::target(size, Format::R32G32B32A32_SFLOAT);
+        desc.usage |= ImageUsageFlags::STORAGE;
+        let fitting = earlier.map(|it| it.sums).filter(|sums| sums.desc() == desc);
+        let sums = fitting.map_or_else(|| graph.persistent_image("sub_frames.sums", desc), Ok)?;
+        graph.raster(RasterPass::new("sub_frames").color(&sums, Load::Clear)).map(|()| Self { sums })
+    }
+
+    pub fn add(&self, graph: &mut Graph, hdr: &Image) -> Result<()> {
+        let shader = shaders::SubFrameAdd { hdr: hdr.nearest(), sums: self.sums.clone() };
+        graph.compute("sub_frames", shader, self.sums.size().extend(1).into())
+    }
+
+    /// For a pass that adds its own, through `lib/sub_frames.glsl`.
+    pub fn sums(&self) -> &Image {
+        &self.sums
+    }
+
+    pub fn image(&self, graph: &mut Graph) -> Result<Image> {
+        let mean = graph.image("sub_frames.mean", ImageDesc::target(self.sums.size(), HDR_FORMAT))?;
+        graph.fullscreen("sub_frames", shaders::SubFrameMean { sums: self.sums.nearest() }, &mean).map(|()| mean)
+    }
+}

@@ -1,0 +1,72 @@
+//! Shadow rays from the G-buffer, whose penumbras follow from the lights' sizes.
+
+use ash::vk::Format;
+use glam::UVec2;
+
+use crate::graph::{Graph, Image, ImageDesc, Result};
+use crate::render::context::Frame;
+use crate::render::passes::geometry::GBuffer;
+use crate::render::passes::rays::RayInputs;
+use crate::render::shaders::{self, AmbientInputs};
+
+/// If every pixel were in a penumbra. The slowest GPU traces these in well under the time after which it is reset.
+const RAYS_PER_SUBMISSION: u32 = 1 << 25;
+
+/// Returns a layer for each light that casts, as `shadow/shadow_rays.comp` describes it.
+pub fn render(
+    graph: &mut Graph,
+    frame: &Frame,
+    gbuffer: &GBuffer,
+    rays: RayInputs,
+    ambient: AmbientInputs,
+) -> Result<Image> {
+    let (Frame { scene, view, settings, .. }, lights) = (*frame, frame.scene.lights.casting.len() as u32);
+    let desc = ImageDesc::storage(view.size, Format::R8G8B8A8_UNORM).array(lights);
+    let first = shaders::ShadowRays {
+        view: view.uniform(),
+        depths: gbuffer.depth.clone(),
+        materials: gbuffer.material.clone(),
+        survey: frame.placeholders.array.clone(),
+        lit: graph.image("shadow.rays", desc)?,
+        lights: scene.lights.inputs.clone(),
+        ambient,
+        material: rays.material,
+        instances: scene.instances(),
+        geometry: scene.geometry_inputs(),
+        deformed: rays.deformed,
+        trace: rays.trace,
+        first_row_and_light: UVec2::ZERO,
+        row_end: 0,
+        ray_count: 0,
+    };
+    let mut rounds = vec![("shadow.rays", first.clone())];
+    if scene.lights.casting.iter().any(|light| light.lamp.size > 0.0) {
+        let (survey, lit) = (first.lit.clone(), graph.image("shadow.penumbras", desc)?);
+        rounds.push((
+            "shadow.penumbras",
+            shaders::ShadowRays { survey, lit, ray_count: settings.shadows_penumbra_rays, ..first },
+        ));
+    }
+    let mut unsent = 0;
+    for (name, shader) in &rounds {
+        let per_row = view.size.x * shader.ray_count.max(1);
+        let band = (RAYS_PER_SUBMISSION / per_row).max(1);
+        for (light, first_row) in
+            (0..lights).flat_map(|light| (0..view.size.y).step_by(band as usize).map(move |row| (light, row)))
+        {
+            let rows = band.min(view.size.y - first_row);
+            if unsent > 0 && unsent + rows * per_row > RAYS_PER_SUBMISSION {
+                graph.flush()?;
+                unsent = 0;
+            }
+            let (first_row_and_light, row_end) = (UVec2::new(first_row, light), first_row + rows);
+            graph.compute(
+                name,
+                shaders::ShadowRays { first_row_and_light, row_end, ..shader.clone() },
+                [view.size.x, rows, 1],
+            )?;
+            unsent += rows * per_row;
+        }
+    }
+    Ok(rounds[rounds.len() - 1].1.lit.clone())
+}
