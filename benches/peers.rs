@@ -1,5 +1,5 @@
 //! `cargo bench --bench peers -- FOLDER [CASE]...` times the peers of the kit in FOLDER and Ashlight in turn, on the
-//! same scenes. The peer is three.js on the same driver, or for `quake3` ioquake3 on OpenGL.
+//! same scenes. The peer is three.js on the same driver, for `quake3` ioquake3 on OpenGL, and for `path` Mitsuba.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,7 +7,8 @@ use std::process::Command;
 use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8};
 use serde_json::Value;
 
-const CASES: [&str; 9] = ["lights1", "lights64", "lights512", "sun", "bloom", "particles", "quake3", "start", "limit"];
+const CASES: [&str; 10] =
+    ["lights1", "lights64", "lights512", "sun", "bloom", "particles", "quake3", "start", "limit", "path"];
 const ROUNDS: usize = 5;
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -28,6 +29,7 @@ fn main() {
         match case {
             "start" => compare_starts(kit),
             "limit" => compare_with_limit(kit),
+            "path" => compare_with_mitsuba(kit),
             _ => compare_frames(kit, case),
         }
     }
@@ -85,6 +87,37 @@ fn compare_with_limit(kit: &Path) {
         let [least, frame] = medians(rounds);
         println!("lights64 takes {frame:.1} ms: {:.2} times the limit, which at {lod} is {least:.1} ms", frame / least);
     }
+}
+
+/// The time to a block error of 5% in the classroom, without loading or compiling. Each side takes the fewest paths
+/// that reach it.
+fn compare_with_mitsuba(kit: &Path) {
+    output(Command::new(kit.join("setup.sh")).arg("mitsuba"));
+    let (room, picture) = (kit.join("../rooms/classroom"), Path::new(SCRATCH).join("classroom.exr"));
+    let python = || Command::new(cache("venv/bin/python"));
+    let theirs = |samples: u32| {
+        let mut mitsuba = python();
+        mitsuba.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/mitsuba_room.py"));
+        mitsuba.args([room.join("matte.gltf"), room.join("sky.exr")]).args(["320", "180", &samples.to_string()]);
+        1e3 * output(mitsuba.arg(&picture)).trim().parse::<f64>().unwrap()
+    };
+    let ours = |samples: u32, warmup: &str| {
+        let mut ashlight = Command::new(env!("CARGO_BIN_EXE_ashlight"));
+        ashlight.arg(room.join("matte.gltf")).arg(format!("--set=environment={}", room.join("sky.exr").display()));
+        let settings = ["environment.intensity=1", "exposure=1", "ground=false", "sun=false", "renderer=path"];
+        ashlight.args(settings.map(|it| format!("--set={it}"))).arg(format!("--set=path.samples={samples}"));
+        ashlight.args(["--size=320x180", "--warmup", warmup, "--stats=-", "--force", "--output"]).arg(&picture);
+        serde_json::from_str::<Value>(&output(&mut ashlight)).unwrap()
+    };
+    let is_near = || {
+        let report = output(python().arg(kit.join("block_error.py")).arg(&picture).arg(room.join("matte.exr")));
+        report.split([' ', '%']).nth(2).unwrap().parse::<f64>().unwrap() <= 5.0
+    };
+    let fewest = |render: &dyn Fn(u32)| (1..).inspect(|&samples| render(samples)).find(|_| is_near()).unwrap();
+    let samples = [fewest(&|samples| _ = theirs(samples)), fewest(&|samples| _ = ours(samples, "0"))];
+    let rounds = [(); ROUNDS].map(|()| [theirs(samples[0]), number(&ours(samples[1], "1")["frame_ms"]["median"])]);
+    let whole = number(&ours(samples[1], "0")["startup_ms"]);
+    println!("{}  with {samples:?} paths a pixel; {whole:.0} ms from Ashlight's start", row("path", rounds));
 }
 
 fn arguments(case: &str) -> Vec<String> {

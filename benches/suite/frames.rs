@@ -17,7 +17,12 @@ const WARM_UP_FRAMES: u64 = 3;
 pub fn of_every_scene(mut group: Group) {
     let listing = Command::new(env!("CARGO_BIN_EXE_ashlight")).arg("--list").output().unwrap().stdout;
     for name in String::from_utf8(listing).unwrap().lines().filter_map(|line| line.split(' ').next()) {
-        let mut player = LazyCell::new(|| Player::new(Scene::builtin(name).unwrap(), [1280, 720]));
+        let mut player = LazyCell::new(|| {
+            let mut scene = Scene::builtin(name).unwrap();
+            // As `ashlight bench` has it.
+            scene.set("path.samples", "1").unwrap();
+            Player::new(scene, [1280, 720])
+        });
         group.bench_function(name, |bencher| {
             let player = &mut *player;
             bencher.iter(|| player.play(1));

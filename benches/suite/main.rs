@@ -1,6 +1,6 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
 //! `growth-table`, `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`,
-//! `material-table`, `map-table` or `archive-table`.
+//! `material-table`, `ray-table`, `map-table` or `archive-table`.
 
 mod archives;
 mod effects;
@@ -10,6 +10,7 @@ mod loading;
 mod maps;
 mod materials;
 mod particles;
+mod rays;
 mod rivals;
 mod shadows;
 mod simulation;
@@ -35,10 +36,11 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 10] = [
+    let tables: [(&str, fn()); 11] = [
         ("growth-table", growth::compare),
         ("material-table", materials::compare),
         ("shadow-table", shadows::compare),
+        ("ray-table", rays::compare),
         ("scene-table", surfaces::compare_scenes),
         ("scale-table", surfaces::compare_scales),
         ("simulation-table", simulation::compare),

@@ -1,10 +1,12 @@
-//! The shadow techniques on one scene of boxes: time, memory, and error against rays. It also writes their pictures.
+//! The shadow techniques on one scene of boxes: time, memory, and error against the path tracer.
+//! It also writes their pictures.
 
 use std::fmt::Write;
 use std::path::Path;
 
 use ashlight::{Renderer, RendererOptions, Scene};
 use glam::{Vec3, vec3};
+use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8};
 use parry3d::bounding_volume::Aabb;
 use parry3d::query::{Ray, RayCast};
 use rayon::prelude::*;
@@ -16,8 +18,13 @@ const TARGET: Vec3 = vec3(0.3, 0.3, -2.2);
 const FOV_DEGREES: f32 = 45.0;
 const TO_SUN: Vec3 = vec3(-0.8, 0.75, -0.35);
 
+const SUN_DEGREES: f32 = 0.53;
+
+/// The sun alone, so that a picture differs from the path tracer's only by its shadows and its edges.
+const DIRECT: [(&str, &str); 3] = [("environment", "none"), ("path.bounces", "0"), ("path.samples", "64")];
+
 /// Its name, and the settings that choose it.
-const ROWS: [(&str, &[(&str, &str)]); 7] = [
+const ROWS: [(&str, &[(&str, &str)]); 8] = [
     ("off", &[("shadows.technique", "off")]),
     ("hard", &[("shadows.technique", "hard")]),
     ("pcf", &[("shadows.technique", "pcf")]),
@@ -25,14 +32,27 @@ const ROWS: [(&str, &[(&str, &str)]); 7] = [
     ("virtual", &[("shadows.technique", "virtual")]),
     ("virtual-all-tiles", &[("shadows.technique", "virtual"), ("shadows.virtual.adaptive", "false")]),
     ("volume", &[("shadows.technique", "volume")]),
+    ("rays", &[("shadows.technique", "rays")]),
 ];
 
 pub fn compare() {
     let (boxes, folder) = (pergola(), Path::new(env!("CARGO_TARGET_TMPDIR")));
     let path = folder.join("pergola.ron");
     std::fs::write(&path, scene_text(&boxes)).unwrap();
-    let truth: Vec<_> = (0..SIZE[0] * SIZE[1]).into_par_iter().map(|pixel| is_floor_lit(&boxes, pixel)).collect();
-    println!("technique          frame ms  cached ms  GPU MiB  tiles  error %  (pictures in {})", folder.display());
+    let is_floor: Vec<_> = (0..SIZE[0] * SIZE[1]).into_par_iter().map(|pixel| shows_floor(&boxes, pixel)).collect();
+    let (truth, true_picture) = in_direct_light(&path, &[("renderer", "path")]);
+    let (unshadowed, _) = in_direct_light(&path, ROWS[0].1);
+    let errors = |(light, picture): (Vec<[f32; 3]>, FlipImageRgb8), reference: FlipImageRgb8| {
+        let floor = (0..light.len()).filter(|&pixel| is_floor[pixel]);
+        let shares = Vec::from_iter(floor.map(|it| f64::from((light[it][0] - truth[it][0]).abs() / unshadowed[it][0])));
+        let flips = nv_flip::flip(reference, picture, DEFAULT_PIXELS_PER_DEGREE).to_vec();
+        let flip = flips.iter().copied().map(f64::from).sum::<f64>() / flips.len() as f64;
+        format!("{:>9.2}{flip:>8.4}", 100.0 * shares.iter().sum::<f64>() / shares.len() as f64)
+    };
+    println!(
+        "technique          frame ms  cached ms  GPU MiB  tiles  floor %    FLIP  (pictures in {})",
+        folder.display()
+    );
     for (name, settings) in ROWS {
         let (mut scene, mut renderer) =
             (Scene::open(&path).unwrap(), Renderer::new(&RendererOptions::default()).unwrap());
@@ -49,18 +69,23 @@ pub fn compare() {
         let file = folder.join(format!("shadows-{name}.png"));
         image::save_buffer(file, picture.as_flattened(), SIZE[0], SIZE[1], image::ColorType::Rgb8).unwrap();
 
-        scene.set("view", "shadow").unwrap();
-        renderer.render(&mut scene, 0.0, SIZE).unwrap();
-        let found = renderer.radiance().unwrap().data;
-        let errors: Vec<_> =
-            truth.iter().zip(found).filter_map(|(lit, found)| Some((f32::from((*lit)?) - found[0]).abs())).collect();
-        let error = 100.0 * errors.iter().map(|&error| f64::from(error)).sum::<f64>() / errors.len() as f64;
+        let errors = errors(in_direct_light(&path, settings), true_picture.clone());
         let (memory, tiles) = (redrawn.gpu_memory_bytes >> 20, redrawn.shadow_tiles);
         println!(
-            "{name:<18}{:>9.0}{:>11.0}{memory:>9}{tiles:>7}{error:>9.3}",
+            "{name:<18}{:>9.0}{:>11.0}{memory:>9}{tiles:>7}{errors}",
             redrawn.frame_ms.median, cached.frame_ms.median
         );
     }
+    let other_seed = in_direct_light(&path, &[("renderer", "path"), ("path.seed", "1")]);
+    println!("{:<54}{}\n", "the truth, with another seed", errors(other_seed, true_picture));
+}
+
+fn in_direct_light(path: &Path, settings: &[(&str, &str)]) -> (Vec<[f32; 3]>, FlipImageRgb8) {
+    let (mut scene, mut renderer) = (Scene::open(path).unwrap(), Renderer::new(&RendererOptions::default()).unwrap());
+    DIRECT.iter().chain(settings).for_each(|(key, value)| scene.set(key, value).unwrap());
+    renderer.render(&mut scene, 0.0, SIZE).unwrap();
+    let picture = FlipImageRgb8::with_data(SIZE[0], SIZE[1], renderer.picture().unwrap().data.as_flattened());
+    (renderer.radiance().unwrap().data, picture)
 }
 
 /// A walk of 60 m between picket fences and under slats. Each box is a centre and a size.
@@ -91,7 +116,7 @@ fn scene_text(boxes: &[(Vec3, Vec3)]) -> String {
             camera: (eye: {eye}, target: {target}, fov: {FOV_DEGREES}),
             materials: {{ "paint": (color: "#2f7f86"), "floor": (color: "#d9bf9a", roughness: 0.9) }},
             entities: [
-                (position: {sun}, look_at: (0, 0, 0), light: Directional(lux: 3, color: "#fff0d8")),
+                (position: {sun}, look_at: (0, 0, 0), light: Directional(lux: 3, color: "#fff0d8", angle: {SUN_DEGREES})),
                 (shape: Disc(radius: 500), material: "floor", casts_shadow: false),
                 {entities}
             ],
@@ -99,8 +124,7 @@ fn scene_text(boxes: &[(Vec3, Vec3)]) -> String {
     )
 }
 
-/// `None` where the pixel does not show the floor.
-fn is_floor_lit(boxes: &[(Vec3, Vec3)], pixel: u32) -> Option<bool> {
+fn shows_floor(boxes: &[(Vec3, Vec3)], pixel: u32) -> bool {
     let is_blocked = |ray: Ray, limit: f32| {
         boxes
             .iter()
@@ -113,6 +137,5 @@ fn is_floor_lit(boxes: &[(Vec3, Vec3)], pixel: u32) -> Option<bool> {
     let per_pixel = 2.0 * (FOV_DEGREES.to_radians() / 2.0).tan() / SIZE[1] as f32;
     let direction = forward + (right * x + forward.cross(right) * y) * per_pixel;
     let distance = -EYE.y / direction.y;
-    let shows_floor = (0.0..200.0).contains(&distance) && !is_blocked(Ray::new(EYE, direction), distance);
-    shows_floor.then(|| !is_blocked(Ray::new(EYE + direction * distance, TO_SUN), f32::MAX))
+    (0.0..200.0).contains(&distance) && !is_blocked(Ray::new(EYE, direction), distance)
 }

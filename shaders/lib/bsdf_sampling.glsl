@@ -12,6 +12,9 @@ const uint THIN = 2;     // A rough one, whose lobe is the mirror image of a ref
 const uint ENTERING = 3;
 const uint LEAVING = 4;
 
+// A thin wall this rough spreads light by half a degree. No path would find the sun through so narrow a lobe.
+const float ROUGHEST_PANE = 0.1;
+
 // With an index of 1, a pair of directions has no half vector.
 const float LEAST_SOLID_IOR = 1.01;
 
@@ -53,7 +56,7 @@ Bsdf prepare_bsdf(inout Surface s, const Body body, vec3 v) {
     float blur = body.is_solid ? s.roughness : s.roughness * saturate(2.0 * body.ior - 2.0);
     b.passage = s.transmission == 0.0    ? BLOCKED
               : body.is_solid            ? (body.is_viewer_inside ? LEAVING : ENTERING)
-              : blur <= LEAST_ROUGHNESS  ? STRAIGHT
+              : blur <= ROUGHEST_PANE    ? STRAIGHT
                                          : THIN;
     b.passage_alpha = square(max(blur, LEAST_ROUGHNESS));
     b.eta = max(body.ior, LEAST_SOLID_IOR);
@@ -67,8 +70,9 @@ Bsdf prepare_bsdf(inout Surface s, const Body body, vec3 v) {
 
     b.chances = vec4(max_of(r.diffuse) * (1.0 - s.transmission) * entering, (1.0 - r.under_sheen) * r.under_coat,
                      max_of(specular_albedo(r)) * under_layers, 1.0 - r.under_coat);
-    b.chances = b.passage == LEAVING ? vec4(0.0) : max(b.chances, 0.0);
-    b.passage_chance = b.passage == LEAVING ? 1.0 : b.passage > STRAIGHT ? max(max_of(b.transmitted), 0.0) : 0.0;
+    // A faint lobe can mirror a bright light, so it gets more than its share.
+    b.chances = b.passage == LEAVING ? vec4(0.0) : sqrt(max(b.chances, 0.0));
+    b.passage_chance = b.passage == LEAVING ? 1.0 : b.passage > STRAIGHT ? sqrt(max(max_of(b.transmitted), 0.0)) : 0.0;
     float sum = max(dot(b.chances, vec4(1.0)) + b.passage_chance, 1e-20);
     b.chances /= sum;
     b.passage_chance /= sum;

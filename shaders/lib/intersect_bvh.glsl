@@ -83,7 +83,7 @@ float distance_to(mat3 corners, const AimedRay ray) {
 }
 
 Intersection intersect(const Segment segment, uint flags) {
-    AimedRay outer = aimed(segment.origin + (view.origin - ray_scene.anchor), segment.direction);
+    AimedRay outer = aimed(segment.origin + eye_from_anchor, segment.direction);
     AimedRay ray = outer;
     mat2x3 across = mat2x3(0.0);
     vec2 span = vec2(nearest_t(segment), segment.end);

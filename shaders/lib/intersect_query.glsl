@@ -6,7 +6,7 @@ Intersection intersect(const Segment segment, uint flags) {
                    | ((flags & STOPS_AT_OPAQUE) != 0 && !HAS_LAYERS ? gl_RayFlagsTerminateOnFirstHitEXT : 0);
     rayQueryEXT query;
     rayQueryInitializeEXT(query, accelerationStructureEXT(ray_scene.structure), ray_flags,
-                          flags & (ANY_INSTANCE | SHADOW_CASTER), segment.origin + (view.origin - ray_scene.anchor),
+                          flags & (ANY_INSTANCE | SHADOW_CASTER), segment.origin + eye_from_anchor,
                           nearest_t(segment), segment.direction, max(segment.end, nearest_t(segment)));
     while (rayQueryProceedEXT(query)) {
         if (rayQueryGetIntersectionTEXT(query, false) > segment.start) {

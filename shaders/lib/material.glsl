@@ -23,6 +23,7 @@ const uint TRIPLANAR = 0x2000;
 const uint SOLID = 0x4000;
 const uint BLENDED = 0x8000;
 const uint DOUBLE_SIDED = 0x10000;
+const uint BAKED_LIGHT = 0x20000; // A part of a Quake level, whose occlusion map is its lightmap, in sRGB.
 
 const uint MAX_SOLID_COLORS = 6;
 

@@ -65,6 +65,10 @@ layout(set = 3, binding = 96) readonly buffer CornersC {
     float corners_c[];
 };
 
+// It has to be read before any loop: lavapipe 26.2 crashes on a uniform block that it first meets in a divergent loop,
+// if a later one reads it with no lane active.
+vec3 eye_from_anchor = view.origin - ray_scene.anchor;
+
 struct Segment {
     vec3 origin;
     vec3 direction; // Of length 1.

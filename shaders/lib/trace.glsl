@@ -45,7 +45,7 @@ float clearance_of(const Triangle triangle, vec3 position, vec3 normal) {
     mat3 c = triangle.corners;
     vec3 edges = vec3(distance(c[0], c[1]), distance(c[1], c[2]), distance(c[2], c[0]));
     float condition = edges.x * edges.y * edges.z / max(max_of(edges) * length(area_normal(c)), 1e-36);
-    vec3 magnitude = triangle.magnitude + abs(position) + abs(view.origin - ray_scene.anchor);
+    vec3 magnitude = triangle.magnitude + abs(position) + abs(eye_from_anchor);
     // A driver finds the distance from the corners' own, however level they lie.
     float extent = USES_RAY_QUERIES ? max_of(edges) : 0.0;
     return ROUNDING * (clamp(condition, 1.0, WORST_CONDITION) * dot(abs(normal), magnitude) + extent) + 1e-12;
@@ -71,6 +71,9 @@ Contact contact_at(uint slot, uint number, vec2 barycentrics, vec3 direction, ou
     Hit hit = triangle_hit(slot, number, barycentrics, ray, triangle);
     Material m = hit.material;
     s = surface(hit);
+    if (HAS(m, BAKED_LIGHT)) {
+        s.emissive += s.base_color * linear_from_srgb(READ_MAP(hit, MAP_OCCLUSION).rgb);
+    }
     float coverage = is_hole(m, s) ? 0.0 : HAS(m, BLENDED | DITHERED) ? s.alpha : 1.0;
     return Contact(slot, number, 0.5 * length(area_normal(triangle.corners)), hit.position,
                    clearance_of(triangle, hit.position, hit.geometric_normal), m, coverage,
@@ -101,7 +104,7 @@ float trace_nearest(Segment segment, uint flags, out Contact contact, out Surfac
 // Where a ray starts that goes on along `l`, after one that came from `v` over a distance of `t`. It backs away along
 // that one, or in a corner it could start behind the next wall.
 vec3 ray_origin(const Contact contact, const Surface s, vec3 v, float t, vec3 l) {
-    float slip = 4.0 * ROUNDING * (t + max_of(abs(contact.position) + abs(view.origin - ray_scene.anchor)));
+    float slip = 4.0 * ROUNDING * (t + max_of(abs(contact.position) + abs(eye_from_anchor)));
     vec3 lift = s.geometric_normal * contact.clearance;
     return contact.position + (dot(s.geometric_normal, l) > 0.0 ? lift + v * min(slip, 0.5 * t) : -lift);
 }

@@ -18,10 +18,16 @@ const float SURE_THROUGHPUT = 0.25;
 // A layer that could reflect keeps at least this share of the paths for that.
 const float LEAST_SCATTERED = 0.1;
 
+// Among so many lamps and emitters, a surface tries several for its one shadow ray: most at the first.
+const uint MANY_SOURCES = 8;
+const uint FIRST_CANDIDATES = 8;
+const uint LATER_CANDIDATES = 2;
+
 // An invocation that has taken this many steps leaves the rest to the next round.
 const uint STEPS_PER_ROUND = 2000;
 
-const bool CAN_HIT_LIGHT = HAS_ENVIRONMENT || HAS_EMITTERS || (FEATURES & UNLIT | SURFACE_SNIPPETS) != 0;
+const bool CAN_HIT_LIGHT =
+    HAS_ENVIRONMENT || HAS_EMITTERS || (FEATURES & (UNLIT | BAKED_LIGHT) | SURFACE_SNIPPETS) != 0;
 
 const uint ONE_SEGMENT = 0x10000;
 
@@ -65,22 +71,50 @@ vec3 emitted(const Path path, const Contact contact, const Surface s, float t) {
     return radiance;
 }
 
-vec3 direct_light(const Contact contact, const Surface s, const Bsdf bsdf, float t, inout PathName name) {
+// What one of some candidates would bring without its shadow, over its chance. It is chosen by that light (Talbot et
+// al., "Importance Resampling for Global Illumination", 2005).
+vec3 resample(uint kind, uint candidates, vec3 position, const Surface s, const Bsdf bsdf, inout PathName name,
+              out LightSample chosen) {
+    chosen = NO_LIGHT;
+    vec3 hue = vec3(0.0);
+    float sum = 0.0;
+    for (uint candidate = 0; candidate < candidates; candidate++) {
+        uint seed = name.seed;
+        uint index = name.sub_frame * candidates + candidate;
+        vec2 choices = sobol_pair(index, seed);
+        LightSample it = sample_source(kind, position, choices, sobol_pair(index, seed));
+        bool is_punctual = it.density == 0.0;
+        vec3 light = it.arriving * bsdf_value(s, bsdf, it.direction, is_punctual);
+        light *= is_punctual ? 1.0 : power_heuristic(it.density, bsdf_density(s, bsdf, it.direction));
+        float weight = max_of(light);
+        seed += index;
+        if (weight > 0.0) {
+            sum += weight;
+            if (random(seed) * sum <= weight) {
+                chosen = it;
+                hue = light / weight;
+            }
+        }
+    }
+    name.seed = hash(~name.seed);
+    return hue * sum / float(candidates);
+}
+
+vec3 direct_light(const Contact contact, const Surface s, const Bsdf bsdf, float t, uint bounces, inout PathName name) {
     vec3 sum = vec3(0.0);
     uint last_kind = has_source(FROM_NEARBY) ? FROM_NEARBY : has_source(FROM_SUNS) ? FROM_SUNS : FROM_ENVIRONMENT;
     [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= last_kind; kind++) {
         if (!has_source(kind)) {
             continue;
         }
-        vec2 choices = sobol_pair(name.sub_frame, name.seed);
-        LightSample it = sample_source(kind, contact.position, choices, sobol_pair(name.sub_frame, name.seed));
-        bool is_punctual = it.density == 0.0;
-        vec3 light = it.arriving * bsdf_value(s, bsdf, it.direction, is_punctual);
+        bool has_many = kind == FROM_NEARBY && nearby_count >= MANY_SOURCES;
+        uint candidates = !has_many ? 1 : bounces == 0 ? FIRST_CANDIDATES : LATER_CANDIDATES;
+        LightSample it;
+        vec3 light = resample(kind, candidates, contact.position, s, bsdf, name, it);
         if (max_of(light) > 0.0) {
-            light *= is_punctual ? 1.0 : power_heuristic(it.density, bsdf_density(s, bsdf, it.direction));
             // What casts no shadow, such as the bulb around a lamp, still blocks the light that paths can hit.
             Segment segment = shadow_segment(it, ray_origin(contact, s, bsdf.r.v, t, it.direction));
-            sum += light * transmittance(segment, is_punctual ? SHADOW_CASTER : ANY_INSTANCE);
+            sum += light * transmittance(segment, it.density == 0.0 ? SHADOW_CASTER : ANY_INSTANCE);
         }
     }
     return sum;
@@ -141,7 +175,7 @@ bool advance(inout Path path, PathName name) {
     if (!scatters) {
         return false;
     }
-    add_light(path, direct_light(contact, s, bsdf, t, name), bounces + 1);
+    add_light(path, direct_light(contact, s, bsdf, t, bounces, name), bounces + 1);
     vec2 choices = sobol_pair(name.sub_frame, name.seed);
     return scatter(path, contact, s, bsdf, t, choices, sobol_pair(name.sub_frame, name.seed));
 }

@@ -26,6 +26,9 @@ layout(set = 0, binding = 6) uniform PathSources {
     uint sun_count;
 } sources;
 
+// Read before any loop, as `eye_from_anchor` is.
+uint nearby_count = sources.nearby_count;
+
 layout(set = 0, binding = 7) uniform sampler2D panorama;
 // What the camera sees where it is not the panorama: the sun's disc, sharp clouds, or black.
 layout(set = 0, binding = 8) uniform sampler2D backdrop;
@@ -83,7 +86,7 @@ float emitter_density(const Contact contact, vec3 origin, float cosine, float aw
         return 0.0;
     }
     float chance;
-    uint node = walk_light_tree(0, sources.nearby_count, origin, leaf, 0.0, chance);
+    uint node = walk_light_tree(0, nearby_count, origin, leaf, 0.0, chance);
     if (chance == 0.0) {
         return 0.0;
     }
@@ -122,7 +125,7 @@ LightSample sample_source(uint kind, vec3 position, vec2 choices, vec2 pair) {
         return sample_environment(pair);
     }
     float chance;
-    uvec2 tree = kind == FROM_SUNS ? uvec2(sources.first_sun_node, sources.sun_count) : uvec2(0, sources.nearby_count);
+    uvec2 tree = kind == FROM_SUNS ? uvec2(sources.first_sun_node, sources.sun_count) : uvec2(0, nearby_count);
     uint node = walk_light_tree(tree.x, tree.y, position, NO_EMITTER, choices.x, chance);
     if (chance == 0.0) {
         return NO_LIGHT;

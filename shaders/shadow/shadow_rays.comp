@@ -59,7 +59,7 @@ vec4 cast_from(ivec3 place) {
         return vec4(0.0);
     }
     float lift = LIFT_PIXELS * distance(position, position_at(uv + vec2(0.0, pixel_size.y), depth))
-               + 8.0 * ROUNDING * max_of(abs(position) + abs(view.origin - ray_scene.anchor));
+               + 8.0 * ROUNDING * max_of(abs(position) + abs(eye_from_anchor));
     position += (normal + to_viewer(position)) * lift;
 
     float noise = fine_ordered_noise(place.xy);

@@ -27,12 +27,15 @@ use crate::gpu::{self, Device, Instance};
 use crate::graph::{self, Graph, Image};
 use crate::names::unknown_name;
 use crate::scene::{LAST_SECOND, Scene};
+use context::Frame;
 use frame::{Finished, Persistent};
 pub use gpu::{Capture, DeviceInfo};
 pub use monitor::Readings;
 pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
 pub use passes::path::Pace;
-pub use passes::rays::{Ray, RayHit};
+use passes::rays::RayInputs;
+pub use passes::rays::{BsdfProbe, PROBE_SIDE, ProbedSurface, Ray, RayHit};
+use shaders::AmbientInputs;
 pub use stats::Stats;
 pub use timings::PLOTTED_FRAMES;
 use timings::Timings;
@@ -88,12 +91,14 @@ impl Renderer {
 
     /// For each ray, the first surface that is no hole, from either side. It waits for the GPU.
     pub fn nearest_hits(&mut self, scene: &mut Scene, time: f64, rays: &[Ray]) -> Result<Vec<Option<RayHit>>> {
-        self.cast(scene, time, rays, passes::rays::nearest_hits)
+        check_rays(rays)?;
+        self.with_rays(scene, time, |graph, frame, inputs| passes::rays::nearest_hits(graph, frame, inputs, rays))
     }
 
     /// For each ray, the share of red, green and blue that goes straight along all of it. It waits for the GPU.
     pub fn transmittances(&mut self, scene: &mut Scene, time: f64, rays: &[Ray]) -> Result<Vec<[f32; 3]>> {
-        self.cast(scene, time, rays, passes::rays::transmittances)
+        check_rays(rays)?;
+        self.with_rays(scene, time, |graph, frame, inputs| passes::rays::transmittances(graph, frame, inputs, rays))
     }
 
     /// The finished image, in sRGB.
@@ -171,6 +176,10 @@ impl Renderer {
         Ok(())
     }
 
+    pub(crate) fn probe_bsdf(&mut self, scene: &mut Scene, surface: ProbedSurface) -> Result<Vec<BsdfProbe>> {
+        self.with_rays(scene, 0.0, |graph, _, (_, ambient)| passes::rays::probe_bsdf(graph, ambient, surface))
+    }
+
     /// For the frames from now on.
     pub(crate) fn set_pace(&mut self, pace: Pace) {
         self.pace = pace;
@@ -231,20 +240,19 @@ impl Renderer {
     }
 
     /// A frame of its own, without a picture.
-    fn cast<T>(&mut self, scene: &mut Scene, time: f64, rays: &[Ray], cast: passes::rays::Cast<T>) -> Result<Vec<T>> {
-        if let Some(index) = rays.iter().position(|ray| !ray.is_valid()) {
-            let cause = "a finite origin, a direction, and a reach that is not negative";
-            return Err(Error::usage(format!("ray {index} needs {cause}: {:?}", rays[index])));
-        }
+    fn with_rays<T>(
+        &mut self,
+        scene: &mut Scene,
+        time: f64,
+        work: impl FnOnce(&mut Graph, &Frame, (RayInputs, AmbientInputs)) -> graph::Result<T>,
+    ) -> Result<T> {
         seek(scene, time)?;
         self.graph.begin_frame()?;
         let mut persistent = std::mem::take(&mut self.persistent);
-        let answers = frame::with_rays(&mut self.graph, &mut persistent, scene, |graph, frame, inputs| {
-            cast(graph, frame, inputs, rays)
-        })?;
+        let answer = frame::with_rays(&mut self.graph, &mut persistent, scene, work)?;
         self.persistent = persistent;
         self.graph.end_frame(None)?;
-        Ok(answers)
+        Ok(answer)
     }
 
     fn finished(&mut self) -> Result<Finished> {
@@ -271,6 +279,13 @@ impl Renderer {
         let known = [self.image_names(), self.buffer_names()].concat();
         Error::usage(unknown_name("resource", name, known.iter().map(String::as_str)))
     }
+}
+
+fn check_rays(rays: &[Ray]) -> Result<()> {
+    rays.iter().position(|ray| !ray.is_valid()).map_or(Ok(()), |index| {
+        let cause = "a finite origin, a direction, and a reach that is not negative";
+        Err(Error::usage(format!("ray {index} needs {cause}: {:?}", rays[index])))
+    })
 }
 
 fn seek(scene: &mut Scene, time: f64) -> Result<()> {

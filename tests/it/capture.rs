@@ -25,3 +25,14 @@ fn a_capture_holds_the_labels_of_passes_and_the_names_of_objects() {
         assert!(holds("ObjectName", object), "no object is named {object}");
     }
 }
+
+#[test]
+fn paths_are_traced_in_compute_under_renderdoc() {
+    let (folder, args) = (Folder::new(), "still.ron --size 32x18 --set renderer=path --set path.samples=2");
+    let mut capture = folder.command("renderdoccmd", "capture --wait-for-exit --working-dir .");
+    let own = "--set rays=query --capture frame.rdc --output captured.png";
+    succeed(capture.arg(ASHLIGHT).args(args.split(' ')).args(own.split(' ')));
+    assert!(folder.picture("captured.png") == folder.render(args));
+    succeed(&mut folder.command("renderdoccmd", "convert -f frame.rdc -o frame.xml -c xml"));
+    assert!(folder.read("frame.xml").contains(">path.bounce<"));
+}

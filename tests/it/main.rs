@@ -24,6 +24,7 @@ mod particles;
 mod picking;
 mod post;
 mod quake3;
+mod rays;
 mod scene_file;
 mod shadows;
 mod simulation;

@@ -102,7 +102,7 @@ pub fn brighten(stored: [u8; 3]) -> [u8; 3] {
 pub struct Atlas {
     /// Columns and rows.
     pub pages: UVec2,
-    pub image: ImageData,
+    pub image: Arc<ImageData>,
 }
 
 impl Atlas {
@@ -121,7 +121,11 @@ impl Atlas {
         });
         Self {
             pages,
-            image: ImageData { name: "lightmaps".into(), size, pixels: Pixels::Rgba8(texels.into_flattened()) },
+            image: Arc::new(ImageData {
+                name: "lightmaps".into(),
+                size,
+                pixels: Pixels::Rgba8(texels.into_flattened()),
+            }),
         }
     }
 

@@ -8,9 +8,12 @@ const SIZE: [u32; 2] = [160, 90];
 /// So many that each frame in flight follows another, and resources are used again.
 const FRAMES: u32 = 3;
 const FPS: f64 = 60.0;
+/// For each pixel, in a scene that traces them.
+const PATHS: &str = "2";
 
 pub fn check(lab: &mut Lab, name: &str) -> Result<()> {
     let mut scene = Scene::builtin(name)?;
+    scene.set("path.samples", PATHS)?;
     let best_time = scene.best_time();
     // Every image that is a share of the picture still needs a texel.
     lab.renderer.render(&mut scene, best_time, [1, 1])?;

@@ -32,7 +32,9 @@ fn composite_with(broken: f16) -> Vec<[f32; 4]> {
     let hdr = graph.persistent_image("broken", ImageDesc::texture(size, Format::R16G16B16A16_SFLOAT)).unwrap();
     graph.upload_image(&hdr, bytemuck::cast_slice(&texels)).unwrap();
     let rendered = Rendered { hdr, ..passes.shown_views(graph, frame, White::Fixed).unwrap() };
-    let linear = passes.post_process(graph, frame, &rendered, None).unwrap().linear(graph).unwrap();
+    let defocused = passes.optics.depth_of_field.blur(graph, frame, &rendered).unwrap();
+    let shown = passes.optics.post_process(graph, frame, &mut passes.shared.noise, rendered, defocused, None).unwrap();
+    let linear = shown.compositor.linear(graph).unwrap();
     graph.end_frame(None).unwrap();
     renderer.read_colors(&linear).unwrap().data
 }

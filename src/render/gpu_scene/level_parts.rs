@@ -3,13 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec4};
 
-use crate::asset::quake3::shader::{Blend, Coordinates, Factor, Shader, Shows, Source, Stage, Test};
+use crate::asset::checked::srgb_to_linear;
+use crate::asset::quake3::shader::{Blend, Color, Coordinates, Factor, Shader, Shows, Source, Stage, Test};
 use crate::asset::quake3::{self, Batch};
 use crate::asset::{Aabb, AlphaMode, Map, Material, Mesh, Sampling, Texture, Wrap};
 
 const ADDITIVE: Blend = Blend(Factor::One, Factor::One);
+
+const LIGHTMAP_SIDE: f32 = 128.0;
+const FLAME_COVERAGE: f32 = 0.125;
 
 pub struct Part {
     pub mesh: Arc<Mesh>,
@@ -23,17 +27,20 @@ pub fn of(level: &quake3::Map) -> Vec<Part> {
     let part = |batch: &Batch| {
         let shader = &level.shaders[batch.shader];
         let has_place = shader.cloud_height.is_none() && shader.sprite.is_none() && !shader.stages.is_empty();
-        let mesh = has_place.then(|| mesh(level, batch, shader.shows)).filter(|mesh| !mesh.indices.is_empty())?;
+        let mesh = has_place.then(|| mesh(level, batch, shader)).filter(|mesh| !mesh.indices.is_empty())?;
         let (bounds, material) = (mesh.bounds(), Arc::new(material(level, shader)));
         Some(Part { mesh: Arc::new(mesh), material, bounds, is_opaque: shader.is_opaque() })
     };
     level.batches.iter().filter_map(part).collect()
 }
 
-fn mesh(level: &quake3::Map, batch: &Batch, shows: Shows) -> Mesh {
+fn mesh(level: &quake3::Map, batch: &Batch, shader: &Shader) -> Mesh {
     let (mut mesh, mut places) = (Mesh::default(), HashMap::new());
     // The game's fronts wind clockwise.
-    let (corners, side) = if shows == Shows::Back { ([0, 1, 2], -1.0) } else { ([0, 2, 1], 1.0) };
+    let (corners, side) = if shader.shows == Shows::Back { ([0, 1, 2], -1.0) } else { ([0, 2, 1], 1.0) };
+    let is_lit_by_vertex = !has_lightmap(shader) && shader.stages.iter().any(|stage| stage.color == Color::Vertex);
+    // As `level.vert` keeps it inside its page.
+    let (page_size, rim) = (level.atlas.pages.as_vec2().recip(), Vec2::splat(0.5 / LIGHTMAP_SIDE));
     let surfaces = level.surfaces[batch.surfaces.clone()].iter();
     let triangles = surfaces.flat_map(|surface| level.indices[surface.indices.clone()].as_chunks::<3>().0);
     for index in triangles.flat_map(|triangle| corners.map(|corner| triangle[corner])) {
@@ -42,11 +49,19 @@ fn mesh(level: &quake3::Map, batch: &Batch, shows: Shows) -> Mesh {
             mesh.positions.push(vertex.position);
             mesh.normals.push(side * vertex.normal.normalize_or(Vec3::Z));
             mesh.uvs[0].push(vertex.uv);
+            mesh.uvs[1].push((vertex.page + vertex.lightmap_uv.clamp(rim, 1.0 - rim)) * page_size);
+            let color =
+                Vec3::from_array([0, 1, 2].map(|channel| srgb_to_linear(f32::from(vertex.color[channel]) / 255.0)));
+            mesh.colors.extend(is_lit_by_vertex.then_some(color.extend(1.0)));
             mesh.positions.len() as u32 - 1
         });
         mesh.indices.push(place);
     }
     mesh
+}
+
+fn has_lightmap(shader: &Shader) -> bool {
+    shader.stages.iter().any(|stage| stage.source == Source::Lightmap)
 }
 
 /// Its first image is the base colour, and the first that it adds is emission. Both are as at time 0.
@@ -72,5 +87,11 @@ fn material(level: &quake3::Map, shader: &Shader) -> Material {
         ..Material::default()
     };
     (material.maps[Map::BaseColor as usize], material.maps[Map::Emissive as usize]) = (first(false), first(true));
+    let lightmap = Texture { uv_set: 1, ..Texture::new(level.atlas.image.clone()) };
+    material.maps[Map::Occlusion as usize] = has_lightmap(shader).then_some(lightmap);
+    // A flame only adds light, which rays count by the share of them that meet it.
+    if !shader.is_opaque() && first(false).is_none() {
+        (material.base_color, material.emissive) = (Vec4::W * FLAME_COVERAGE, material.emissive / FLAME_COVERAGE);
+    }
     material
 }

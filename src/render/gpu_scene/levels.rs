@@ -8,7 +8,7 @@ use ash::vk::{self, Format};
 use glam::{Affine3A, Vec3};
 
 use super::level_parts::{self, Part};
-use super::textures::{Role, Textures, upload_texture};
+use super::textures::{Role, Textures};
 use crate::asset::Aabb;
 use crate::asset::quake3::{Map, SCENE_FROM_MAP, Vertex};
 use crate::graph::{Buffer, Graph, Image, Result, VertexStream};
@@ -57,7 +57,9 @@ impl Levels {
                 let number = textures.number_named(graph, data, Role::Data, |_| format!("map.{name}"))?;
                 images.insert(name.clone(), textures.images[number as usize].clone());
             }
-            let lightmaps = upload_texture(graph, "map.lightmaps", &source.atlas.image, false)?;
+            let lightmaps =
+                textures.number_named(graph, &source.atlas.image, Role::Data, |_| "map.lightmaps".into())?;
+            let lightmaps = textures.images[lightmaps as usize].clone();
             let (vertices, parts) = (graph.buffer_with("map.vertices", &source.vertices)?, level_parts::of(&source));
             let [mesh, material] = [assets.meshes.len(), assets.materials.len()].map(|own| (own + parts_before) as u32);
             parts_before += parts.len();

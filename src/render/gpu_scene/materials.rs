@@ -13,7 +13,7 @@ use crate::asset::{AlphaMode, Map, Material};
 use crate::glsl::Snippet;
 use crate::graph::{Buffer, Graph, Image, Result, TextureTable};
 use crate::render::placeholders::Placeholders;
-use crate::render::shaders::material_glsl::{CUT_OUT, DITHERED, HORIZONS, IS_ENCODED, SOLID};
+use crate::render::shaders::material_glsl::{BAKED_LIGHT, CUT_OUT, DITHERED, HORIZONS, IS_ENCODED, SOLID};
 use crate::render::shaders::{MaterialInputs, MaterialRow};
 use crate::scene::MaterialId;
 
@@ -193,7 +193,7 @@ impl Materials {
             images[map as usize] = textures.number(graph, &texture.image, role)?;
         }
         let MaterialRow { features, features_without_uvs, present_maps, solid_kind, .. } =
-            material_row::row(&source, overrides);
+            self.bare_row(index, &source);
         let is_bound = |map: usize| {
             graph.device().indexed_textures().is_none() || (map == Map::Height as usize && features & HORIZONS != 0)
         };
@@ -214,8 +214,15 @@ impl Materials {
         Ok(Stored { source, class, images, leader: MaterialId(index as u32) })
     }
 
-    fn row(&self, graph: &Graph, index: usize, Stored { source, images, .. }: &Stored) -> MaterialRow {
+    /// Without the numbers of its images and its snippet.
+    fn bare_row(&self, index: usize, source: &Material) -> MaterialRow {
         let mut row = material_row::row(source, self.overrides());
+        row.features |= if self.is_of_level(index) { BAKED_LIGHT } else { 0 };
+        row
+    }
+
+    fn row(&self, graph: &Graph, index: usize, Stored { source, images, .. }: &Stored) -> MaterialRow {
+        let mut row = self.bare_row(index, source);
         let snippet = self.overrides().chosen(&source.style.snippets.surface).first();
         row.snippet = self.snippets.iter().position(|it| Some(it) == snippet).map_or(0, |place| place as u32 + 1);
         for (map, texture) in Map::ALL.into_iter().zip(&source.maps) {

@@ -79,9 +79,9 @@ fn counts(factors: &[Factor]) -> Vec<usize> {
     factors.iter().map(|(_, values)| values.len()).collect()
 }
 
-/// Apart from the other views, since those skip most passes.
+/// Apart from the other views, since those skip most passes. The path tracer is among them, in `view=error`.
 fn in_the_final_view() -> (Vec<Factor>, Vec<Vec<usize>>) {
-    let factors: Vec<_> = factors().into_iter().filter(|(key, _)| key != "view").collect();
+    let factors: Vec<_> = factors().into_iter().filter(|(key, _)| key != "view" && key != "renderer").collect();
     let rows = covering_array(&counts(&factors), |_, _| true);
     (factors, rows)
 }

@@ -11,8 +11,13 @@ use tempfile::TempDir;
 pub const ASHLIGHT: &str = env!("CARGO_BIN_EXE_ashlight");
 
 /// Settings that shrink the work which does not shrink with the picture.
-pub const LIGHT_WORK: [(&str, &str); 4] =
-    [("shadows.size", "128"), ("probe.size", "8"), ("particles.count", "2000"), ("lightmap.samples", "4")];
+pub const LIGHT_WORK: [(&str, &str); 5] = [
+    ("path.samples", "2"),
+    ("shadows.size", "128"),
+    ("probe.size", "8"),
+    ("particles.count", "2000"),
+    ("lightmap.samples", "4"),
+];
 
 const SCENES: [(&str, &str); 2] =
     [("still.ron", include_str!("still.ron")), ("lively.ron", include_str!("lively.ron"))];

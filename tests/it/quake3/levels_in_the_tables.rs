@@ -60,3 +60,16 @@ fn a_hit_on_a_level_has_its_first_texture_and_its_normal() {
     }
     lab.image("hits.normal").assert_matches(Tolerance::absolute(0.01), |_| Some(DVec3::NEG_X));
 }
+
+#[test]
+fn the_path_tracer_shows_a_level_in_its_baked_light() {
+    let level = Level { lightmaps: vec![[40; 3]], ..Level::new("", [Face { lightmap: 0, ..Face::wall("a", 100.0) }]) };
+    let (lab, scene) = (&mut Lab::new(Camera::front(3.0).sized(16, 16)), &mut in_the_sun(&level, ""));
+    let baked = lab.render(scene).mean();
+    if has_descriptor_indexing() {
+        let traced = lab.render(scene.with("renderer", "path").with("path.samples", 4)).mean();
+        // The game multiplies sRGB values, which is nearly the same as multiplying light.
+        let expected = baked + linear_from_srgb([200, 120, 40]) * TO_SUN.z;
+        assert!((traced / expected).abs_diff_eq(DVec3::ONE, 0.1) && baked.x > 0.1, "{traced}, not {expected}");
+    }
+}

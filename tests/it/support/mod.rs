@@ -31,7 +31,7 @@ pub use reference::{
 /// A scene file's field with the material "matte", whose radiance is its illuminance over π.
 pub const MATTE: &str = r#"materials: {"matte": (specular: 0)}"#;
 
-pub const SHADOW_TECHNIQUES: [&str; 5] = ["hard", "pcf", "variance", "virtual", "volume"];
+pub const SHADOW_TECHNIQUES: [&str; 6] = ["hard", "pcf", "variance", "virtual", "volume", "rays"];
 
 /// A renderer and a camera. Any validation error fails the test.
 pub struct Lab {

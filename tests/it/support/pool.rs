@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::sync::Mutex;
 use std::thread;
 
-use ashlight::{Error, Pixels, Renderer, RendererOptions, Scene, Stats};
+use ashlight::{Error, Pixels, Ray, RayHit, Renderer, RendererOptions, Scene, Stats};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// A renderer is then closed, which bounds the memory that its pipelines hold.
@@ -65,6 +65,8 @@ impl PooledRenderer {
 
     forward! {
         render(scene: &mut Scene, time: f64, size: [u32; 2]) -> Result<(), Error>;
+        nearest_hits(scene: &mut Scene, time: f64, rays: &[Ray]) -> Result<Vec<Option<RayHit>>, Error>;
+        transmittances(scene: &mut Scene, time: f64, rays: &[Ray]) -> Result<Vec<[f32; 3]>, Error>;
         picture() -> Result<Pixels<[u8; 3]>, Error>;
         radiance() -> Result<Pixels<[f32; 3]>, Error>;
         buffer_names() -> Vec<String>;

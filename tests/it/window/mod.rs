@@ -6,6 +6,7 @@ mod drop;
 mod effects;
 mod keys;
 mod overlay;
+mod paths;
 mod picking;
 mod reload;
 mod simulation;

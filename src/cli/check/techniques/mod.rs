@@ -1,8 +1,10 @@
 //! Techniques, each against an answer that is worked out on the CPU. A new one is a function and a line in the list.
 
+mod bsdf;
 mod geometry;
 mod lighting;
 mod post;
+mod rays;
 mod shadows;
 mod surfaces;
 mod visibility;
@@ -25,6 +27,8 @@ pub const TECHNIQUES: &[(&str, Technique)] = &[
     ("shadows.variance", |lab| shadows::among_boxes(lab, "variance")),
     ("shadows.virtual", |lab| shadows::among_boxes(lab, "virtual")),
     ("shadows.volume", |lab| shadows::among_boxes(lab, "volume")),
+    ("shadows.rays", |lab| shadows::among_boxes(lab, "rays")),
+    ("shadows.penumbra", rays::penumbra),
     ("ssao", shadows::ambient_occlusion),
     ("textures", surfaces::texture_filtering),
     ("materials", surfaces::many_materials),
@@ -34,6 +38,10 @@ pub const TECHNIQUES: &[(&str, Technique)] = &[
     ("particles", geometry::particles),
     ("culling", visibility::frustum_culling),
     ("occlusion-queries", visibility::occlusion_queries),
+    ("rays.compute", |lab| rays::among_boxes(lab, "compute")),
+    ("rays.query", |lab| rays::among_boxes(lab, "query")),
+    ("path.lobes", bsdf::sampling),
+    ("path.bounces", rays::closed_sphere),
     ("tonemap", post::tone_curves),
     ("bloom", post::bloom),
 ];

@@ -46,7 +46,7 @@ pub fn among_boxes(lab: &mut Lab, technique: &str) -> Result<()> {
     for Case { name, fields, sharp, blurred } in &*CASES {
         let mut scene = scene(fields, &[("view", "shadow"), ("shadows.technique", technique)])?;
         let image = lab.render(&mut scene, camera(), 0.0)?;
-        let [leaks, acne] = if technique == "volume" { sharp } else { blurred }.leaks_and_acne(&image);
+        let [leaks, acne] = if matches!(technique, "volume" | "rays") { sharp } else { blurred }.leaks_and_acne(&image);
         lab.expect_near(format!("{name}, share of the shadow that leaks"), leaks, 0.0, Mask::ACCEPTABLE[0]);
         lab.expect_near(format!("{name}, share of the light that is lost"), acne, 0.0, Mask::ACCEPTABLE[1]);
     }

@@ -180,7 +180,7 @@ fn warn_of_the_unseen(frame: &Frame) {
         ("fog", settings.fog_density > 0.0),
         ("glow", settings.glow_density > 0.0),
         ("boxes of water", !scene.now.waters.is_empty()),
-        ("a Quake level's baked light and sky", !scene.levels.is_empty()),
+        ("a Quake level's sky and moving stages", !scene.levels.is_empty()),
     ];
     let names = Vec::from_iter(unseen.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| name));
     if !names.is_empty() {

@@ -59,6 +59,9 @@ impl Sources {
 
         let lights = (0..).zip(&frame.scene.lights.rows).filter(|(_, light)| light.intensity.max_element() > 0.0);
         let (mut suns, mut nearby): (Vec<_>, Vec<_>) = lights.map(light_leaf).partition(|leaf| leaf.radius < 0.0);
+        // The table's order follows settings that must not change the noise.
+        let place = |leaf: &LightNode| [leaf.center.x, leaf.center.y, leaf.center.z, leaf.power].map(f32::to_bits);
+        [&mut suns, &mut nearby].into_iter().for_each(|leaves| leaves.sort_by_key(place));
         let has_lamps = !nearby.is_empty();
         nearby.extend(emitters.iter().map(|it| emitter_leaf(it, frame.scene.mesh(it.mesh), weights.areas[&it.mesh])));
         let mut nodes = Vec::new();

@@ -26,8 +26,6 @@ impl Ray {
     }
 }
 
-pub type Cast<T> = fn(&mut Graph, &Frame, (RayInputs, AmbientInputs), &[Ray]) -> Result<Vec<T>>;
-
 /// The first surface that a ray meets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

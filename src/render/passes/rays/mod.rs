@@ -4,6 +4,7 @@ mod bvh;
 mod cast;
 mod changes;
 mod deformed;
+mod probe;
 mod queries;
 mod trees;
 
@@ -15,9 +16,10 @@ use crate::render::shaders::material_glsl::{BLENDED, CUT_OUT, DITHERED, FILM, GL
 use crate::render::shaders::{DeformedInputs, MaterialInputs, RayScene, TraceInputs};
 use crate::settings::RayKind;
 pub use bvh::{corners, triangle_count};
-pub use cast::{Cast, Ray, RayHit, nearest_hits, transmittances};
+pub use cast::{Ray, RayHit, nearest_hits, transmittances};
 use changes::Seen;
 pub use deformed::{deform_vertices, surfaces};
+pub use probe::{BsdfProbe, PROBE_SIDE, ProbedSurface, probe_bsdf};
 use queries::Queries;
 use trees::Trees;
 

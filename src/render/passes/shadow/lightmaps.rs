@@ -53,7 +53,9 @@ impl Lightmaps {
     /// Once for a frame. It does work only when what stands still has changed.
     pub fn bake(&mut self, graph: &mut Graph, frame: &Frame) -> Result<()> {
         let (scene, kept) = (frame.scene, self.baked.take());
-        let Some(inputs) = &scene.baking else { return Ok(()) };
+        // Rays give what a lightmap would, since a baked light has a size.
+        let is_traced = frame.settings.shadows_technique == ShadowTechnique::Rays;
+        let Some(inputs) = scene.baking.as_ref().filter(|_| !is_traced) else { return Ok(()) };
         let mut candidates = scene.lights.casting.iter().filter_map(|it| Some((it, it.lamp.baking?)));
         let (light, baking) = candidates.next().expect("the inputs are those of the first");
         if candidates.next().is_some() {

@@ -61,8 +61,7 @@ impl Shadows {
     ) -> Result<ShadowLookup> {
         let (gbuffer, lights) = (&gbuffer.without_relief(), &frame.scene.lights);
         let is_traced = frame.settings.shadows_technique == ShadowTechnique::Rays && !lights.casting.is_empty();
-        // Rays give what a lightmap would, and a baked light has its size.
-        let baked = if is_traced { None } else { lightmaps.blend(graph, frame, gbuffer)? };
+        let baked = lightmaps.blend(graph, frame, gbuffer)?;
         let casters_of = |index| {
             if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::MOVING } else { Casters::ALL }
         };
