@@ -78,7 +78,8 @@ vec3 corner_weights(mat3 corners, const AimedRay ray, mat2x3 across) {
 float distance_to(mat3 corners, const AimedRay ray) {
     vec3 normal = area_normal(corners);
     float t = dot(corners[0] - ray.origin, normal) / dot(ray.direction, normal);
-    vec3 depths = ray.direction * (corners - mat3(ray.origin, ray.origin, ray.origin)) / dot(ray.direction, ray.direction);
+    mat3 offsets = corners - mat3(ray.origin, ray.origin, ray.origin);
+    vec3 depths = ray.direction * offsets / dot(ray.direction, ray.direction);
     return t > 0.0 ? clamp(t, -max_of(-depths), max_of(depths)) : -1.0;
 }
 
@@ -132,7 +133,8 @@ Intersection intersect(const Segment segment, uint flags) {
                 if (leaves.y != 0) {
                     stack[depth++] = leaves;
                 }
-                mat3x4 rows = mat3x4(ray_instances[leaf].rows[0], ray_instances[leaf].rows[1], ray_instances[leaf].rows[2]);
+                mat3x4 rows = mat3x4(ray_instances[leaf].rows[0], ray_instances[leaf].rows[1],
+                                     ray_instances[leaf].rows[2]);
                 ray = aimed((outer.origin - transpose(rows)[3]) * mat3(rows), outer.direction * mat3(rows));
                 across = mat2x3(basis_around(normalize(ray.direction)));
                 instance_depth = depth;

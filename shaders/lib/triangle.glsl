@@ -39,7 +39,8 @@ vec3 position_of(uint slot, uint own_vertex) {
 
 // The same from the instance's origin, as the structures of rays hold posed and deformed instances.
 vec3 reshaped_position(uint slot, uint own_vertex) {
-    return placement_of(slot).linear * local_vertex(slot, own_vertex).position + deformation_of(slot, own_vertex).offset;
+    return placement_of(slot).linear * local_vertex(slot, own_vertex).position
+         + deformation_of(slot, own_vertex).offset;
 }
 
 mat3 corners_of(uint slot, uint triangle) {

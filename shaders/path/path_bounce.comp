@@ -121,7 +121,8 @@ vec3 direct_light(const Contact contact, const Surface s, const Bsdf bsdf, float
 }
 
 // Returns whether the path goes on.
-bool scatter(inout Path path, const Contact contact, const Surface s, const Bsdf bsdf, float t, vec2 choices, vec2 pair) {
+bool scatter(inout Path path, const Contact contact, const Surface s, const Bsdf bsdf, float t, vec2 choices,
+             vec2 pair) {
     vec3 l = sample_bsdf(s, bsdf, choices.x, pair);
     path.density = bsdf_density(s, bsdf, l);
     path.throughput *= path.density > 0.0 ? bsdf_value(s, bsdf, l, false) / path.density : vec3(0.0);

@@ -46,6 +46,7 @@ void main() {
     }
     mat4 shake = camera.shakes[name.sub_frame % camera.shake_count];
     vec3 throughput = vec3(all(lessThan(name.pixel, wave.size)));
-    paths[index] = Path((shake * vec4(origin, 1.0)).xyz, 0.0, mat3(shake) * direction, 0.0, throughput, 0, vec3(0.0), IN_AIR);
+    origin = (shake * vec4(origin, 1.0)).xyz;
+    paths[index] = Path(origin, 0.0, mat3(shake) * direction, 0.0, throughput, 0, vec3(0.0), IN_AIR);
     queues.entries[index] = index;
 }

@@ -104,7 +104,8 @@ LightSample sample_emitter(uint node, float chance, vec3 position, float choice,
     Surface s;
     Contact contact = contact_at(slot, triangle, barycentrics, direction, s);
     float away = distance(point, position);
-    float density = chance * triangle_chance * triangle_density(contact.area, -dot(s.geometric_normal, direction), away);
+    float cosine = -dot(s.geometric_normal, direction);
+    float density = chance * triangle_chance * triangle_density(contact.area, cosine, away);
     // It stops short of the emitter by what rounding may cost at either end.
     float margin = contact.clearance + 4.0 * ROUNDING * (away + max_of(abs(position)));
     vec3 arriving = density > 0.0 ? contact.emitted * contact.coverage / density : vec3(0.0);

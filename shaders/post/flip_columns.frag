@@ -34,7 +34,8 @@ vec3 filtered(sampler2D row_colors, sampler2D row_features, out vec2 features) {
     vec4 color = vec4(0.0);
     vec4 slopes = vec4(0.0);
     for (int tap = 0; tap < FLIP_TAPS; tap++) {
-        ivec2 pixel = ivec2(gl_FragCoord.x, clamp(int(gl_FragCoord.y) + tap - FLIP_RADIUS, 0, textureSize(row_colors, 0).y - 1));
+        int row = clamp(int(gl_FragCoord.y) + tap - FLIP_RADIUS, 0, textureSize(row_colors, 0).y - 1);
+        ivec2 pixel = ivec2(gl_FragCoord.x, row);
         color += filters.colors[tap] * texelFetch(row_colors, pixel, 0);
         slopes += filters.features[tap].xyxz * texelFetch(row_features, pixel, 0).yxzx;
     }

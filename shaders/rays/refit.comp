@@ -101,7 +101,8 @@ void main() {
     // The next power of two up.
     uvec3 exponents = (floatBitsToUint(max(whole.high - whole.low, 1e-20) / 255.0) >> 23) + 1;
     node.corner = whole.low;
-    node.exponents_and_inner = node.exponents_and_inner & 0xff000000 | exponents.x | exponents.y << 8 | exponents.z << 16;
+    node.exponents_and_inner &= 0xff000000;
+    node.exponents_and_inner |= exponents.x | exponents.y << 8 | exponents.z << 16;
     vec3 grid = grid_step(node.exponents_and_inner);
     node.x = node.y = node.z = uvec4(0);
     for (uint place = 0; place < 8; place++) {

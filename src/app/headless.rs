@@ -81,10 +81,7 @@ fn render_and(
     let mut progress = Progress::new("frame", frames);
     for frame in 0..frames {
         let (time, is_last) = (clock.time_of(frame.into()), frame + 1 == frames);
-        let is_written = job.is_sequence() || (is_last && job.output.is_some());
-        // A longer run has a bar of frames.
-        let settled = if frames == 1 { Pace::Watched } else { Pace::Settled };
-        renderer.set_pace(if job.is_live && !is_written { Pace::Live } else { settled });
+        renderer.set_pace(pace(job, &scene, is_last));
         captured(capture.take_if(|_| is_last), || renderer.render(&mut scene, time, job.size))?;
         if frame == 0 {
             // Waiting for this one alone keeps `startup_ms` exact.
@@ -106,6 +103,19 @@ fn render_and(
     let (stats, validation_errors) = (job.reports.write(&job.guard, &mut renderer)?, renderer.validation_errors());
     drop(renderer);
     check_validation(&validation_errors).map(|()| stats)
+}
+
+/// A frame is settled only if it is shown, or if a later one may adapt to it.
+fn pace(job: &Job, scene: &Scene, is_last: bool) -> Pace {
+    if job.is_sequence() {
+        Pace::Settled
+    } else if is_last && (job.output.is_some() || !job.is_live) {
+        Pace::Watched
+    } else if !job.is_live && (scene.settings().adapts() || scene.has_timeline()) {
+        Pace::Settled
+    } else {
+        Pace::Live
+    }
 }
 
 /// After the first frame. A name that it lacks may come later, so a second renderer then looks at the last frame.

@@ -23,6 +23,10 @@ use crate::settings::{Exposure, RendererKind, Settings, ViewMode};
 /// The meter reads a grid of 64 by 64.
 const METERED_HEIGHT: u32 = 128;
 
+/// Noise lowers a geometric mean, so paths go to fewer pixels.
+const METERED_PATH_HEIGHT: u32 = 32;
+const METERED_PATHS: u32 = 8;
+
 /// A caller's own rays see textures as finely as those of a picture of this size.
 const CASTING_SIZE: UVec2 = UVec2::new(1280, 720);
 
@@ -56,7 +60,10 @@ struct Optics {
 struct Paths {
     tracer: PathTracer,
     optics: Optics,
+    /// These two stay as they are while a picture adds up.
     lens: Option<ThinLens>,
+    metered: Option<Metered>,
+    meter: PathTracer,
 }
 
 /// A view after all of its effects.
@@ -183,17 +190,29 @@ impl Passes {
     }
 
     fn traced(&mut self, graph: &mut Graph, frame: &Frame, pace: Pace) -> Result<Shown> {
-        let (Paths { tracer, optics, lens }, Shared { rays, environment, noise, .. }) =
+        let (Paths { tracer, optics, lens, metered, meter }, Shared { rays, environment, noise, .. }) =
             (&mut self.paths, &mut self.shared);
+        let Frame { scene, settings, view, .. } = *frame;
         let (depth, visible) = views::depth_alone(graph, frame)?;
         if !tracer.goes_on(frame, rays, pace) {
-            // A focus that went on easing would smear the sub-frames.
-            let seconds = if pace.is_settled() { frame.settings.dof_seconds } else { 0.0 };
-            *lens = optics.depth_of_field.focus(graph, frame, &depth, seconds)?;
+            // What went on easing would smear the sub-frames.
+            let eased = |seconds: f32| if pace.is_settled() { seconds } else { 0.0 };
+            *lens = optics.depth_of_field.focus(graph, frame, &depth, eased(settings.dof_seconds))?;
+            *metered = None;
+            if let Some(view) = &metering_view(graph, frame, METERED_PATH_HEIGHT)? {
+                let exposure_seconds = eased(settings.exposure_seconds);
+                let settings = &Settings { path_samples: METERED_PATHS, exposure_seconds, ..settings.clone() };
+                let frame = &Frame { settings, view, ..*frame };
+                let hdr = graph
+                    .scoped("meter", |graph| meter.trace(graph, frame, (rays, environment), None, Pace::Settled))?;
+                *metered = optics.eye.meter(graph, frame, &hdr)?;
+            }
         }
+        let white = metered.as_ref().map_or(White::Fixed, Metered::white);
+        let frame = &Frame { view: &View::new(graph, scene, settings, view.camera, view.size, white)?, ..*frame };
         let hdr = graph.scoped("path", |graph| tracer.trace(graph, frame, (rays, environment), lens.as_ref(), pace))?;
         let rendered = Rendered { hdr, depth, visible, shadow_tiles: 0, level_triangles: 0 };
-        optics.post_process(graph, frame, noise, rendered, None, None)
+        optics.post_process(graph, frame, noise, rendered, None, metered.clone())
     }
 
     /// Raster's picture against the path tracer's, both under the frame's settings.
@@ -212,14 +231,8 @@ impl Passes {
         graph.scoped("error", |graph| Shown::new(graph, frame, Compositor::plain(frame, &error), rendered))
     }
 
-    /// Unlit colours have to know the exposure, so if there are any, a small view without them is metered first.
     fn meter_beforehand(&mut self, graph: &mut Graph, frame: &Frame) -> Result<Option<Metered>> {
-        let Frame { scene, settings, view, .. } = *frame;
-        if settings.exposure != Exposure::Auto || !scene.has_unlit() {
-            return Ok(None);
-        }
-        let size = (view.size * METERED_HEIGHT.min(view.size.y) / view.size.y).max(UVec2::ONE);
-        let view = &View::new(graph, scene, settings, view.camera, size, White::WhileMetering)?;
+        let Some(view) = &metering_view(graph, frame, METERED_HEIGHT)? else { return Ok(None) };
         let frame = &Frame { view, ..*frame };
         let probe = self.probe_faces(graph, frame, &view.white)?;
         let rendered = graph.scoped("meter", |graph| {
@@ -257,6 +270,15 @@ impl Passes {
         }
         Ok(Some(probe.cube))
     }
+}
+
+/// Unlit colours have to know the exposure, so if there are any, a small view without them is metered first.
+fn metering_view(graph: &mut Graph, frame: &Frame, height: u32) -> Result<Option<View>> {
+    let Frame { scene, settings, view, .. } = *frame;
+    let size = (view.size * height.min(view.size.y) / view.size.y).max(UVec2::ONE);
+    (settings.exposure == Exposure::Auto && scene.has_unlit())
+        .then(|| View::new(graph, scene, settings, view.camera, size, White::WhileMetering))
+        .transpose()
 }
 
 impl Optics {

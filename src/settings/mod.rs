@@ -216,6 +216,11 @@ impl Settings {
         Self { renderer, view, aa, supersample: 1, hdr: true, ..self.clone() }
     }
 
+    /// Whether exposure or focus follows the frames before.
+    pub fn adapts(&self) -> bool {
+        self.exposure == Exposure::Auto || (self.dof_enabled && self.dof_focus == 0.0)
+    }
+
     pub fn has_shafts(&self) -> bool {
         self.fog_density > 0.0 && self.fog_shaft_steps > 0
     }

@@ -39,10 +39,13 @@ fn an_unlit_colour_is_the_same_under_any_light_and_exposure() {
         file.show_square(Gltf::unlit([0.5, 0.25, 0.1, 1.0]), json!({"scale": [0.3, 0.3, 0.3]}));
         file.show_square(matte(), json!({"translation": [0, 0, -1], "scale": [9, 9, 9]}));
         file.sun(DVec3::Z, lux);
-        let image = lab().render(file.open().with("exposure", exposure));
-        assert!(image.middle().abs_diff_eq(dvec3(0.5, 0.25, 0.1), 0.002), "{} at {lux} lux", image.middle());
-        if exposure == "auto" {
-            assert_near(image.at(glam::UVec2::splat(4)).x, 0.22, 0.02);
+        for renderer in ["raster", "path"] {
+            let image =
+                lab().render(file.open().with("exposure", exposure).with("renderer", renderer).with("path.samples", 1));
+            assert!(image.middle().abs_diff_eq(dvec3(0.5, 0.25, 0.1), 0.002), "{} at {lux} lux", image.middle());
+            if exposure == "auto" {
+                assert_near(image.at(glam::UVec2::splat(4)).x, 0.22, 0.02);
+            }
         }
     }
 }

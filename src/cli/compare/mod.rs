@@ -81,7 +81,8 @@ fn check_files(options: &Options, folder: &Path, rows: &[Row]) -> Result<()> {
     })
 }
 
-/// Each value gets a renderer of its own, so that it pays for no memory but its own. Also returns the noise of the `truth`.
+/// Each value gets a renderer of its own, so that it pays for no memory but its own.
+/// Also returns the noise of the `truth`.
 fn measure<'a>(
     options: &Options,
     file: Option<PathBuf>,

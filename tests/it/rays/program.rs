@@ -27,6 +27,7 @@ fn the_same_arguments_give_the_same_bytes_in_any_range_of_frames_and_another_see
     };
     let in_a_range = render("--frames 3 --warmup 2 --output a%d.exr", "a2.exr");
     assert!(in_a_range == render("--time 0.2 --output b%d.exr", "b2.exr"));
+    assert!(in_a_range == render("--frames 3 --output last.exr", "last.exr"));
     assert!(in_a_range != render("--time 0.2 --set path.seed=1 --output c%d.exr", "c2.exr"));
 }
 

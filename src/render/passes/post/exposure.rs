@@ -15,6 +15,7 @@ const DAZZLE_RADII: [f32; 2] = [0.004, 0.016];
 pub struct Eye(Eased);
 
 /// An `Adaptation`.
+#[derive(Clone)]
 pub struct Metered(Buffer);
 
 impl Metered {

@@ -1,4 +1,4 @@
-//! `rays=query`: the driver's structures. Each mesh that rigid instances share has one, and so has each reshaped instance.
+//! `rays=query`: the driver's structures. Rigid instances share their mesh's, and a reshaped one has its own.
 
 use std::collections::HashMap;
 
