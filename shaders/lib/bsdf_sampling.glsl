@@ -136,12 +136,10 @@ vec3 sample_passage(const Surface s, const Bsdf b, vec3 h, float choice) {
 // angles. Under all other light it gets what the specular lobe leaves, and gains none. `shade()` does the same.
 vec3 bsdf_value(const Surface s, const Bsdf b, vec3 l, bool is_punctual) {
     bool is_behind = dot(s.geometric_normal, l) < 0.0;
-    if (!is_behind && b.passage != LEAVING) {
-        return microfacet(s, b.r, l, is_punctual);
-    }
-    // Radiance is denser in the denser medium.
-    vec3 share = is_behind ? b.transmitted / square(b.eta) : vec3(1.0);
-    return is_behind == (dot(s.normal, l) < 0.0) ? share * passage_density(s, b, l) : vec3(0.0);
+    vec3 reflected = is_behind || b.passage == LEAVING ? vec3(0.0) : microfacet(s, b.r, l, is_punctual);
+    // Radiance is denser in the denser medium. What a shading normal sends to the triangle's other side is kept.
+    vec3 share = is_behind ? b.transmitted / square(b.eta) : b.passage == LEAVING ? vec3(1.0) : b.transmitted;
+    return reflected + share * passage_density(s, b, l);
 }
 
 // Of `sample_bsdf`, per steradian.

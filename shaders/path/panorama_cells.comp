@@ -18,10 +18,6 @@ void main() {
     if (any(greaterThanEqual(cell, size))) {
         return;
     }
-    // Filtering spreads a texel into the cells around it.
-    vec3 sum = vec3(0.0);
-    for (uint tap = 0; tap < 4; tap++) {
-        sum += textureLod(panorama, (vec2(cell) + 0.25 + 0.5 * vec2(tap & 1, tap >> 1)) / vec2(size), 0.0).rgb;
-    }
-    cells[cell.y * size.x + cell.x] = max(dot(sum, vec3(1.0)), 0.0) * sin(PI * (float(cell.y) + 0.5) / float(size.y));
+    float brightness = dot(texelFetch(panorama, ivec2(cell), 0).rgb, vec3(1.0));
+    cells[cell.y * size.x + cell.x] = max(brightness, 0.0) * sin(PI * (float(cell.y) + 0.5) / float(size.y));
 }

@@ -47,23 +47,28 @@ vec3 environment_at(vec2 uv) {
     return textureLod(panorama, uv, 0.0).rgb * sources.intensity;
 }
 
-float per_steradian(float cell_chance, float v) {
-    return cell_chance * float(sources.cells.x * sources.cells.y) / (PI * TAU * max(sin(PI * v), 1e-6));
-}
-
+// Per steradian. It is bilinear between the cells, as the radiance is, so a sun of a few texels gives no noise.
 float environment_density(vec2 uv) {
     uvec2 size = sources.cells;
-    uvec2 cell = min(uvec2(vec2(fract(uv.x), uv.y) * vec2(size)), size - 1);
-    return per_steradian(chance_in(size.x * size.y, size.y, cell.y) * chance_in(size.x * cell.y, size.x, cell.x), uv.y);
+    vec2 place = vec2(fract(uv.x), uv.y) * vec2(size) + 0.5;
+    uvec2 columns = (uint(place.x) + uvec2(size.x - 1, 0)) % size.x;
+    uvec2 rows = (clamp(uint(place.y) + uvec2(0, 1), 1, size.y) - 1) * size.x;
+    vec2 weights = mix(vec2(weight_in(rows.x, columns.x), weight_in(rows.y, columns.x)),
+                       vec2(weight_in(rows.x, columns.y), weight_in(rows.y, columns.y)), fract(place.x));
+    float chance = mix(weights.x, weights.y, fract(place.y)) / max(running_sums[(size.x + 1) * size.y - 1], 1e-30);
+    return chance * float(size.x * size.y) / (PI * TAU * max(sin(PI * uv.y), 1e-6));
 }
 
 LightSample sample_environment(vec2 pair) {
     uvec2 size = sources.cells;
-    vec2 chances;
-    uint row = pick_from(size.x * size.y, size.y, pair.y, chances.y);
-    uint column = pick_from(size.x * row, size.x, pair.x, chances.x);
-    vec2 uv = (vec2(column, row) + pair) / vec2(size);
-    float density = per_steradian(chances.x * chances.y, uv.y);
+    float chance;
+    uint row = pick_from(size.x * size.y, size.y, pair.y, chance);
+    uint column = pick_from(size.x * row, size.x, pair.x, chance);
+    vec2 tent = sign(pair - 0.5) * (1.0 - sqrt(1.0 - abs(2.0 * pair - 1.0)));
+    vec2 uv = (vec2(column, row) + 0.5 + tent) / vec2(size);
+    // What is past a pole folds back.
+    uv.y = 1.0 - abs(1.0 - abs(uv.y));
+    float density = environment_density(uv);
     vec3 direction = panorama_direction(uv - vec2(sources.turn, 0.0));
     vec3 arriving = density > 0.0 ? environment_at(uv) / density : vec3(0.0);
     return LightSample(direction, arriving, density, direction, FARTHEST);

@@ -8,9 +8,12 @@ layout(set = 0, binding = 3) readonly buffer RunningSums {
     float running_sums[];
 };
 
+float weight_in(uint first, uint index) {
+    return running_sums[first + index] - (index == 0 ? 0.0 : running_sums[first + index - 1]);
+}
+
 float chance_in(uint first, uint count, uint index) {
-    float before = index == 0 ? 0.0 : running_sums[first + index - 1];
-    return (running_sums[first + index] - before) / max(running_sums[first + count - 1], 1e-30);
+    return weight_in(first, index) / max(running_sums[first + count - 1], 1e-30);
 }
 
 // Leaves `choice` fit for another use.

@@ -90,8 +90,7 @@ pub fn inspect(graph: &mut Graph, frame: &Frame, shared: &Shared, caches: &mut V
 /// For a path-traced view, whose effects may need its depth as raster has it.
 pub fn depth_alone(graph: &mut Graph, frame: &Frame) -> Result<(Image, Visible)> {
     let settings = frame.settings;
-    let finds_focus = settings.dof_enabled && settings.dof_focus == 0.0;
-    if finds_focus || settings.bloom_mode == BloomMode::Omni || !frame.scene.now.hazes.is_empty() {
+    if settings.finds_focus() || settings.bloom_mode == BloomMode::Omni || !frame.scene.now.hazes.is_empty() {
         let levels = VisibleSurfaces::of(graph, frame)?;
         return geometry::gbuffer_in_frustum(graph, frame, &levels).map(|(gbuffer, visible)| (gbuffer.depth, visible));
     }

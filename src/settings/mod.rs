@@ -218,7 +218,11 @@ impl Settings {
 
     /// Whether exposure or focus follows the frames before.
     pub fn adapts(&self) -> bool {
-        self.exposure == Exposure::Auto || (self.dof_enabled && self.dof_focus == 0.0)
+        self.exposure == Exposure::Auto || self.finds_focus()
+    }
+
+    pub fn finds_focus(&self) -> bool {
+        self.dof_enabled && self.dof_focus == 0.0
     }
 
     pub fn has_shafts(&self) -> bool {

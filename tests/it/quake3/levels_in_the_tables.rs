@@ -70,6 +70,6 @@ fn the_path_tracer_shows_a_level_in_its_baked_light() {
         let traced = lab.render(scene.with("renderer", "path").with("path.samples", 4)).mean();
         // The game multiplies sRGB values, which is nearly the same as multiplying light.
         let expected = baked + linear_from_srgb([200, 120, 40]) * TO_SUN.z;
-        assert!((traced / expected).abs_diff_eq(DVec3::ONE, 0.1) && baked.x > 0.1, "{traced}, not {expected}");
+        assert!(traced.abs_diff_eq(expected, 0.02) && baked.x > 0.1, "{traced}, not {expected}");
     }
 }

@@ -80,7 +80,8 @@ fn balls_of_every_material_that_loses_no_light_vanish_in_a_furnace() {
 fn the_sun_shines_through_a_pane_in_its_colour_without_noise() {
     let materials =
         r#"materials: {"matte": (specular: 0), "pane": (color: (1, 0.5, 0.25), transmission: 1, roughness: 0.05)}"#;
-    let entities = r#"(shape: Plane(size: (50, 50)), material: "matte"), (shape: Plane(size: (50, 50)), material: "pane", position: (0, 3, 0))"#;
+    let entities = r#"(shape: Plane(size: (50, 50)), material: "matte"),
+        (shape: Plane(size: (50, 50)), material: "pane", position: (0, 3, 0))"#;
     let mut scene = scene(&format!("{materials}, entities: [{entities}, {}]", sun(dvec3(0.6, 0.8, 0.0), PI)));
     let image = Lab::new(Camera::new([0.0, 1.5, 0.6], DVec3::ZERO).sized(16, 9)).render(traced(&mut scene, 1, 0));
     image.assert_matches(Tolerance::absolute(0.005), |_| Some(0.8 * dvec3(1.0, 0.5, 0.25) * (1.0 - schlick(0.8))));

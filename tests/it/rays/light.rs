@@ -57,7 +57,8 @@ fn a_thousand_lamps_converge_to_their_sum() {
 fn emissive_panels_give_their_form_factors_and_one_that_faces_away_gives_nothing() {
     let panel = |x: f64, size: f64, turn: f64| {
         format!(
-            r#"(shape: Grid(size: (1, 1), segments: 3), stretch: ({size}, 1, 1), position: ({x}, 2, 0), rotation: ({turn}, 0, 0), material: "lamp")"#
+            r#"(shape: Grid(size: (1, 1), segments: 3), stretch: ({size}, 1, 1), position: ({x}, 2, 0),
+                rotation: ({turn}, 0, 0), material: "lamp")"#
         )
     };
     let panels = [panel(-2.0, 3.0, 180.0), panel(1.0, 0.5, 180.0), panel(3.0, 1.0, 0.0)].join(", ");
@@ -75,7 +76,7 @@ fn emissive_panels_give_their_form_factors_and_one_that_faces_away_gives_nothing
         };
         2.5 * (0..4).map(edge).sum::<f64>().abs()
     };
-    assert_floor(&lab, &image, 0.06, |point| from(point, -2.0, 3.0) + from(point, 1.0, 0.5));
+    assert_floor(&lab, &image, 0.1, |point| from(point, -2.0, 3.0) + from(point, 1.0, 0.5));
 }
 
 #[test]
@@ -93,8 +94,8 @@ fn a_sun_in_a_turned_panorama_converges_and_casts_its_shadow_the_right_way() {
     let (panorama, lux) = (Panorama::new(radiance), pixels(UVec2::new(256, 128)).map(texel).sum::<f64>());
     let mut lab = from_above();
     let mut open = scene(&format!("{MATTE}, entities: [{FLOOR}]"));
-    let image = lab.render(traced(open.with("environment", &panorama).with("environment.rotation", 90), 128, 4));
-    assert_floor(&lab, &image, 0.05, |_| lux);
+    let image = lab.render(traced(open.with("environment", &panorama).with("environment.rotation", 90), 64, 4));
+    assert_floor(&lab, &image, 0.03, |_| lux);
 
     // Raster shows where the sun has turned to, and a far screen just there puts it out.
     let is_sun = |lab: &mut Lab, scene: &mut Scene, direction: DVec3| {

@@ -21,8 +21,8 @@ fn everything(camera: &str) -> Scene {
         materials: {{
             "red": (unlit: true, color: (1, 0, 0)), "green": (unlit: true, color: (0, 1, 0)),
             "blue": (unlit: true, color: (0, 0, 1)), "veil": (unlit: true, color: (1, 1, 0), alpha: 0.5),
-            "leaves": (unlit: true, {leaves}, cutoff: 0.5), "holes": (unlit: true, surface: "holes.glsl"),
-            "lean": (unlit: true, color: (0, 1, 1), deform: "lean.glsl", reach: 1),
+            "leaves": (unlit: true, {leaves}, cutoff: 0.5), "holes": (unlit: true, surface: ["holes.glsl"]),
+            "lean": (unlit: true, color: (0, 1, 1), deform: ["lean.glsl"], reach: 1),
         }},
         entities: [
             (model: Figure(Robot()), clip: "run", material: "red", position: (-3, 0, 1), scale: 1.5),
@@ -33,7 +33,8 @@ fn everything(camera: &str) -> Scene {
             (shape: Strip(size: (2, 2), segments: 1), material: "leaves", position: (-1, 0.6, -1)),
             (shape: Sphere(radius: 0.8), material: "holes", position: (1.2, 1.8, -1)),
             (shape: Strip(size: (0.5, 1.2)), material: "lean", position: (2.6, 0, 1.5)),
-            (shape: Box(size: (1, 1, 1)), material: "veil", position: (-0.6, 0.6, 1), motion: [Spin(axis: (0, 1, 0), period: 9)]),
+            (shape: Box(size: (1, 1, 1)), material: "veil", position: (-0.6, 0.6, 1),
+                motion: [Spin(axis: (0, 1, 0), period: 9)]),
             // The camera sees through its back.
             (shape: Plane(size: (30, 30)), material: "green", position: (0, 0, 4), rotation: (-90, 0, 0)),
         ])"#
