@@ -9,9 +9,12 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-// The pixels this far to each side have between them aimed at 16 points, which reach out to the light's rim.
+// The pixels this far to each side have between them aimed at 16 points. Most lie on the light's rim, which is what an
+// edge hides first, and one in its middle.
 const int SURVEY_RADIUS = 2;
 const uint SURVEY_POINTS = 16;
+const uint RIM_POINTS = 10;
+const float INNER_RING = 0.55;
 
 // A pixel's position is off its triangle by a small part of a pixel, since vertices snap to a grid.
 const float LIFT_PIXELS = 0.05;
@@ -40,6 +43,15 @@ bool is_in_penumbra(ivec3 place, vec4 own) {
     return differs;
 }
 
+vec2 survey_point(uint point) {
+    if (point < RIM_POINTS) {
+        return on_circle(float(point) / float(RIM_POINTS));
+    }
+    uint inner = point - RIM_POINTS;
+    float turn = (float(inner) + 0.25) / float(SURVEY_POINTS - RIM_POINTS - 1);
+    return inner == 0 ? vec2(0.0) : INNER_RING * on_circle(turn);
+}
+
 // A sunflower on the unit disc. `outwards` moves its points within their rings.
 vec2 on_disc(uint point, uint count, float outwards, float turn) {
     return sqrt((float(point) + outwards) / float(count)) * on_circle(0.381966 * float(point) + turn);
@@ -65,7 +77,7 @@ vec4 cast_from(ivec3 place) {
     float noise = fine_ordered_noise(place.xy);
     vec3 sum = vec3(0.0);
     for (uint ray = 0; ray < max(ray_count, 1); ray++) {
-        vec2 aim = ray_count == 0 ? on_disc(uint(ordered_noise(place.xy) * SURVEY_POINTS), SURVEY_POINTS, 1.0, 0.0)
+        vec2 aim = ray_count == 0 ? survey_point(uint(ordered_noise(place.xy) * SURVEY_POINTS))
                                   : on_disc(ray, ray_count, fract(8.0 * noise + 0.31), noise);
         Segment segment = Segment(position, vec3(0.0), 0.0, FARTHEST);
         segment.direction = towards_light(place.z, position, aim, segment.end);

@@ -4,6 +4,7 @@
 mod access;
 mod arguments;
 mod barriers;
+mod building;
 mod compute;
 mod frame;
 mod raster;

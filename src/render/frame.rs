@@ -245,7 +245,7 @@ impl Passes {
     fn shown_views(&mut self, graph: &mut Graph, frame: &Frame, white: White) -> Result<Rendered> {
         let (Frame { scene, settings, view, .. }, cameras) = (*frame, shake::cameras(frame));
         let (probe, earlier) = (self.probe_faces(graph, frame, &white)?, self.shaken.take());
-        self.shaken = (cameras.len() > 1).then(|| Mean::start(graph, view.size, earlier)).transpose()?;
+        self.shaken = (cameras.len() > 1).then(|| Mean::start(graph, "shake", view.size, earlier)).transpose()?;
         let (ViewCaches { shadows, occlusion }, mut last) = (&mut self.camera, None);
         for camera in cameras {
             let view = &View::new(graph, scene, settings, camera, view.size, white.clone())?.with_frozen_culling(scene);

@@ -80,7 +80,7 @@ fn lights_keep_their_numbers_wherever_the_camera_looks() {
     for x in [-16.0, 0.0, 16.0] {
         lab.camera = Camera::new([x, 2.0, 2.0], [x, 0.0, 0.0]);
         assert!(lab.render(scene).middle().x > 0.1);
-        let places = Vec::from_iter(lab.buffer::<[Vec4; 4]>("lights")[..9].iter().map(|light| light[0].x));
+        let places = Vec::from_iter(lab.buffer::<[Vec4; 5]>("lights")[..9].iter().map(|light| light[0].x));
         assert_eq!(places, [-16.0, -12.0, -8.0, -4.0, 0.0, 4.0, 8.0, 12.0, 16.0]);
     }
 }

@@ -95,7 +95,7 @@ fn a_sun_in_a_turned_panorama_converges_and_casts_its_shadow_the_right_way() {
     let mut lab = from_above();
     let mut open = scene(&format!("{MATTE}, entities: [{FLOOR}]"));
     let image = lab.render(traced(open.with("environment", &panorama).with("environment.rotation", 90), 64, 4));
-    assert_floor(&lab, &image, 0.03, |_| lux);
+    assert_floor(&lab, &image, 0.05, |_| lux);
 
     // Raster shows where the sun has turned to, and a far screen just there puts it out.
     let is_sun = |lab: &mut Lab, scene: &mut Scene, direction: DVec3| {

@@ -160,7 +160,7 @@ impl Picture {
         let time = frame.scene.now.time.to_bits();
         Ok(Self {
             seed: frame.settings.path_seed.wrapping_mul(0x9e37_79b9) ^ (time ^ time >> 32) as u32,
-            mean: Mean::start(graph, frame.view.size, mean)?,
+            mean: Mean::start(graph, "sub_frames", frame.view.size, mean)?,
             phases_done: 0,
             sources: Sources::new(graph, frame, &subject.traced, environment.panorama(frame), sources)?,
             backdrop: environment.backdrop(graph, frame)?,

@@ -9,22 +9,24 @@ use crate::render::shaders;
 
 /// Of the sub-frames so far. It may last over many frames.
 pub struct Mean {
+    /// Of its passes.
+    name: &'static str,
     sums: Image,
 }
 
 impl Mean {
     /// Of none yet. It takes over the memory of `earlier`, if that fits.
-    pub fn start(graph: &mut Graph, size: UVec2, earlier: Option<Self>) -> Result<Self> {
+    pub fn start(graph: &mut Graph, name: &'static str, size: UVec2, earlier: Option<Self>) -> Result<Self> {
         let mut desc = ImageDesc::target(size, Format::R32G32B32A32_SFLOAT);
         desc.usage |= ImageUsageFlags::STORAGE;
         let fitting = earlier.map(|it| it.sums).filter(|sums| sums.desc() == desc);
-        let sums = fitting.map_or_else(|| graph.persistent_image("sub_frames.sums", desc), Ok)?;
-        graph.raster(RasterPass::new("sub_frames").color(&sums, Load::Clear)).map(|()| Self { sums })
+        let sums = fitting.map_or_else(|| graph.persistent_image(&format!("{name}.sums"), desc), Ok)?;
+        graph.raster(RasterPass::new(name).color(&sums, Load::Clear)).map(|()| Self { name, sums })
     }
 
     pub fn add(&self, graph: &mut Graph, hdr: &Image) -> Result<()> {
         let shader = shaders::SubFrameAdd { hdr: hdr.nearest(), sums: self.sums.clone() };
-        graph.compute("sub_frames", shader, self.sums.size().extend(1).into())
+        graph.compute(self.name, shader, self.sums.size().extend(1).into())
     }
 
     /// For a pass that adds its own, through `lib/sub_frames.glsl`.
@@ -33,7 +35,7 @@ impl Mean {
     }
 
     pub fn image(&self, graph: &mut Graph) -> Result<Image> {
-        let mean = graph.image("sub_frames.mean", ImageDesc::target(self.sums.size(), HDR_FORMAT))?;
-        graph.fullscreen("sub_frames", shaders::SubFrameMean { sums: self.sums.nearest() }, &mean).map(|()| mean)
+        let mean = graph.image(&format!("{}.mean", self.name), ImageDesc::target(self.sums.size(), HDR_FORMAT))?;
+        graph.fullscreen(self.name, shaders::SubFrameMean { sums: self.sums.nearest() }, &mean).map(|()| mean)
     }
 }
