@@ -15,6 +15,9 @@ const TO_SUN: Vec3 = vec3(-0.6, 0.5, 0.3);
 /// What stands between a surface and the rays that leave it.
 const LIFT: f32 = 1e-4;
 
+/// Staging and scratch memory are given back over this many.
+const FRAMES_TO_FREE: usize = 12;
+
 pub fn compare() {
     println!("scene          rays     build ms  GPU MiB   million a second: primary  shadow  diffuse");
     measure("city", || Scene::builtin("occlusion-culling").unwrap(), [vec3(0.0, 25.0, 60.0), Vec3::ZERO]);
@@ -32,14 +35,13 @@ fn measure(name: &str, open: impl Fn() -> Scene, [eye, target]: [Vec3; 2]) {
         scene.set_plain();
         scene.set("rays", kind).unwrap();
         scene.set_camera(eye.into(), target.into(), 40.0).unwrap();
-        // This uploads the meshes, so that the build is timed alone.
-        renderer.render(&mut scene, 0.0, [16, 9]).unwrap();
+        // This uploads the meshes, so that the build is measured alone.
+        (0..FRAMES_TO_FREE).for_each(|_| renderer.render(&mut scene, 0.0, [16, 9]).unwrap());
         let (before, started) = (renderer.stats().unwrap().gpu_memory_bytes, Instant::now());
         renderer.nearest_hits(&mut scene, 0.0, &[]).unwrap();
         renderer.wait().unwrap();
         let build = started.elapsed().as_secs_f64() * 1e3;
-        // Staging and scratch memory are given back over the next frames.
-        (0..12).for_each(|_| drop(renderer.nearest_hits(&mut scene, 0.0, &[]).unwrap()));
+        (0..FRAMES_TO_FREE).for_each(|_| drop(renderer.nearest_hits(&mut scene, 0.0, &[]).unwrap()));
         let memory = renderer.stats().unwrap().gpu_memory_bytes.saturating_sub(before) >> 20;
         (scene, renderer, build, memory)
     });

@@ -116,7 +116,8 @@ fn scene_text(boxes: &[(Vec3, Vec3)]) -> String {
             camera: (eye: {eye}, target: {target}, fov: {FOV_DEGREES}),
             materials: {{ "paint": (color: "#2f7f86"), "floor": (color: "#d9bf9a", roughness: 0.9) }},
             entities: [
-                (position: {sun}, look_at: (0, 0, 0), light: Directional(lux: 3, color: "#fff0d8", angle: {SUN_DEGREES})),
+                (position: {sun}, look_at: (0, 0, 0),
+                    light: Directional(lux: 3, color: "#fff0d8", angle: {SUN_DEGREES})),
                 (shape: Disc(radius: 500), material: "floor", casts_shadow: false),
                 {entities}
             ],

@@ -64,6 +64,12 @@ uint next_node(inout uvec2 nodes, uint octant) {
     return nodes.x + bitCount(nodes.y & ~(~0u << ((bit - 24) ^ octant)));
 }
 
+uint next_leaf(inout uvec2 leaves) {
+    uint bit = findMSB(leaves.y);
+    leaves.y &= ~(1u << bit);
+    return leaves.x + bit;
+}
+
 // Twice the areas opposite each corner, as seen along the ray. Triangles that share a corner project it to the very
 // same point, so no ray slips between them (Woop et al., "Watertight Ray/Triangle Intersection", 2013).
 vec3 corner_weights(mat3 corners, const AimedRay ray, mat2x3 across) {
@@ -81,6 +87,10 @@ float distance_to(mat3 corners, const AimedRay ray) {
     mat3 offsets = corners - mat3(ray.origin, ray.origin, ray.origin);
     vec3 depths = ray.direction * offsets / dot(ray.direction, ray.direction);
     return t > 0.0 ? clamp(t, -max_of(-depths), max_of(depths)) : -1.0;
+}
+
+uint member_slot(uint bundle, uint leaf) {
+    return bundle_slots[ray_instances[bundle].slot + (leaf_triangles[leaf] >> MEMBER_SHIFT)];
 }
 
 Intersection intersect(const Segment segment, uint flags) {
@@ -108,11 +118,11 @@ Intersection intersect(const Segment segment, uint flags) {
             }
             visit(bvh_nodes[node], ray, span, nodes, leaves);
         }
-        if (leaves.y != 0) {
-            uint bit = findMSB(leaves.y);
-            uint leaf = leaves.x + bit;
-            leaves.y &= ~(1u << bit);
-            if (instance_depth >= 0) {
+        if (leaves.y != 0 && instance_depth >= 0) {
+            // All at once, since a triangle costs far less than the node that other threads would visit meanwhile.
+            do {
+                ray_steps++;
+                uint leaf = next_leaf(leaves);
                 mat3 corners = mat3(VEC3_AT(corners_a, leaf), VEC3_AT(corners_b, leaf), VEC3_AT(corners_c, leaf));
                 vec3 weights = corner_weights(corners, ray, across);
                 if ((max_of(weights) > 0.0) != (max_of(-weights) > 0.0)) {
@@ -120,27 +130,33 @@ Intersection intersect(const Segment segment, uint flags) {
                     bool is_layer = HAS_LAYERS && (instance_flags & LAYER) != 0;
                     bool is_back = (max_of(weights) > 0.0) != ((instance_flags & INSIDE_OUT) != 0);
                     bool is_culled = is_back && (flags & CULLS_BACKS) != 0 && (instance_flags & ONE_SIDED) != 0;
+                    if ((instance_flags & HAS_GAPS) != 0) {
+                        is_culled = is_culled || member_slot(instance, leaf) == NO_SLOT;
+                    }
                     if (t > (is_layer ? segment.start : span.x) && t < span.y && !is_culled) {
                         span.y = t;
                         found = Intersection(true, is_layer, t, instance, leaf, weights.yz / dot(weights, vec3(1.0)));
                         is_done = !is_layer && (flags & STOPS_AT_OPAQUE) != 0;
+                        leaves.y = is_done ? 0 : leaves.y;
                     }
                 }
-            } else if ((ray_instances[leaf].flags & flags & (ANY_INSTANCE | SHADOW_CASTER)) != 0) {
+            } while (leaves.y != 0);
+        } else if (leaves.y != 0) {
+            instance = next_leaf(leaves);
+            instance_flags = ray_instances[instance].flags;
+            if ((instance_flags & flags & (ANY_INSTANCE | SHADOW_CASTER)) != 0) {
                 if (nodes.y > LEAF_BITS) {
                     stack[depth++] = nodes;
                 }
                 if (leaves.y != 0) {
                     stack[depth++] = leaves;
                 }
-                mat3x4 rows = mat3x4(ray_instances[leaf].rows[0], ray_instances[leaf].rows[1],
-                                     ray_instances[leaf].rows[2]);
+                mat3x4 rows = mat3x4(ray_instances[instance].rows[0], ray_instances[instance].rows[1],
+                                     ray_instances[instance].rows[2]);
                 ray = aimed((outer.origin - transpose(rows)[3]) * mat3(rows), outer.direction * mat3(rows));
                 across = mat2x3(basis_around(normalize(ray.direction)));
                 instance_depth = depth;
-                instance = leaf;
-                instance_flags = ray_instances[leaf].flags;
-                nodes = uvec2(ray_instances[leaf].root, ONLY_CHILD);
+                nodes = uvec2(ray_instances[instance].root, ONLY_CHILD);
                 leaves.y = 0;
             }
         }
@@ -158,8 +174,9 @@ Intersection intersect(const Segment segment, uint flags) {
     }
     has_given_up = has_given_up || !is_done;
     if (found.is_found) {
-        found.slot = ray_instances[found.slot].slot;
-        found.triangle = leaf_triangles[found.triangle];
+        bool is_bundled = (ray_instances[found.slot].flags & BUNDLE) != 0;
+        found.slot = is_bundled ? member_slot(found.slot, found.triangle) : ray_instances[found.slot].slot;
+        found.triangle = leaf_triangles[found.triangle] & (is_bundled ? (1u << MEMBER_SHIFT) - 1 : ~0u);
     }
     return found;
 }

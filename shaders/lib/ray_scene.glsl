@@ -15,6 +15,12 @@ const uint SHADOW_CASTER = 2;
 const uint LAYER = 4; // A ray may get through: it is cut out, blended or transmissive.
 const uint ONE_SIDED = 8;
 const uint INSIDE_OUT = 16; // Its triangles are stored mirrored.
+const uint BUNDLE = 32;     // Several in one tree. Its `slot` is where theirs start in `bundle_slots`.
+const uint HAS_GAPS = 64;   // Some of those have left it, and have NO_SLOT.
+
+// A bundle's leaves have the member's number above the triangle's.
+const uint MEMBER_SHIFT = 24;
+const uint NO_SLOT = 0xffffffff;
 
 // A ray's flags, beside one of those masks.
 const uint CULLS_BACKS = 4;      // Of one-sided materials, as a camera does.
@@ -63,6 +69,10 @@ layout(set = 3, binding = 95) readonly buffer CornersB {
 
 layout(set = 3, binding = 96) readonly buffer CornersC {
     float corners_c[];
+};
+
+layout(set = 3, binding = 97) readonly buffer BundleSlots {
+    uint bundle_slots[];
 };
 
 // It has to be read before any loop: lavapipe 26.2 crashes on a uniform block that it first meets in a divergent loop,

@@ -20,15 +20,15 @@ vec4 read_stored(const MaterialMap map, const TexturePlace at) {
     vec2 size = texture_size(map);
     float texels = max(length(at.dx * size), length(at.dy * size));
     bool is_nearest = (map.flags & (texels > 1.0 ? MINIFIES_NEAREST : MAGNIFIES_NEAREST)) != 0;
-    float mip_share = (map.flags & LACKS_MIPS) != 0 ? 0.0 : 1.0;
+    // Not by textureGrad: lavapipe 26.2 picks wrong mips where neighbouring threads have unlike gradients.
+    float level = (map.flags & LACKS_MIPS) != 0 ? 0.0 : log2(max(texels, 1.0));
     bvec2 mirrors = bvec2(map.flags & uvec2(MIRRORS_U, MIRRORS_V));
     bvec2 has_edges = bvec2(map.flags & uvec2(MIRRORS_U | CLAMPS_U, MIRRORS_V | CLAMPS_V));
     vec2 uv = mix(at.uv, 1.0 - abs(mod(at.uv, 2.0) - 1.0), mirrors);
     // The filter must not reach round to the opposite edge.
-    vec2 margin = min(0.5 * exp2(ceil(log2(max(texels * mip_share, 1.0)))) / size, 0.5);
+    vec2 margin = min(0.5 * exp2(ceil(level)) / size, 0.5);
     uv = mix(uv, clamp(uv, margin, 1.0 - margin), has_edges);
-    return is_nearest ? textureGrad(COMBINED(NEAREST_SLOT), uv, at.dx * mip_share, at.dy * mip_share)
-                      : textureGrad(COMBINED(SMOOTH_SLOT), uv, at.dx * mip_share, at.dy * mip_share);
+    return is_nearest ? textureLod(COMBINED(NEAREST_SLOT), uv, level) : textureLod(COMBINED(SMOOTH_SLOT), uv, level);
 }
 #else
 vec2 texture_size(const MaterialMap map) {

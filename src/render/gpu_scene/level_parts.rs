@@ -73,10 +73,14 @@ fn material(level: &quake3::Map, shader: &Shader) -> Material {
         let sampling = Sampling { wrap: [if *clamps { Wrap::Clamp } else { Wrap::Repeat }; 2], ..Sampling::default() };
         Some(Texture { sampling, uv_transform: stage.uv_map(0.0).0, ..Texture::new(level.images[&names[0]].clone()) })
     };
-    let first = |is_added| shader.stages.iter().filter(|stage| (stage.blend == ADDITIVE) == is_added).find_map(texture);
+    let added = shader.stages.iter().filter(|stage| stage.blend == ADDITIVE).find_map(texture);
+    // A stage that keeps all of what is behind it, as water's ripples do, is no surface.
+    let hides = |stage: &&Stage| stage.blend != ADDITIVE && (shader.is_opaque() || stage.blend.1 != Factor::One);
+    let base = shader.stages.iter().filter(hides).find_map(texture);
+    let is_faint = !shader.is_opaque() && base.is_none();
     let mut material = Material {
         metallic: 0.0,
-        emissive: if first(true).is_some() { Vec3::ONE } else { Vec3::ZERO },
+        emissive: if added.is_some() { Vec3::ONE } else { Vec3::ZERO },
         alpha_mode: match shader.stages[0].test {
             _ if !shader.is_opaque() => AlphaMode::Blend,
             _ if shader.stages.iter().any(Stage::covers) => AlphaMode::Opaque,
@@ -86,11 +90,11 @@ fn material(level: &quake3::Map, shader: &Shader) -> Material {
         double_sided: shader.shows == Shows::Both,
         ..Material::default()
     };
-    (material.maps[Map::BaseColor as usize], material.maps[Map::Emissive as usize]) = (first(false), first(true));
+    (material.maps[Map::BaseColor as usize], material.maps[Map::Emissive as usize]) = (base, added);
     let lightmap = Texture { uv_set: 1, ..Texture::new(level.atlas.image.clone()) };
     material.maps[Map::Occlusion as usize] = has_lightmap(shader).then_some(lightmap);
     // A flame only adds light, which rays count by the share of them that meet it.
-    if !shader.is_opaque() && first(false).is_none() {
+    if is_faint {
         (material.base_color, material.emissive) = (Vec4::W * FLAME_COVERAGE, material.emissive / FLAME_COVERAGE);
     }
     material

@@ -159,6 +159,26 @@ fn moving_one_instance_among_thousands_uploads_next_to_nothing() {
 }
 
 #[test]
+fn what_is_moved_out_of_a_shared_tree_leaves_it_without_a_rebuild() {
+    let mut scene =
+        scene("entities: [(shape: Grid(size: (9, 9), segments: 100)), (shape: Box(size: (1, 1, 1)), name: \"box\")]");
+    scene.with("rays", "compute").with("renderer", "path").with("path.samples", 1);
+    let mut lab = Lab::new(Camera::new([0.0, 6.0, 1.0], DVec3::ZERO).sized(8, 8));
+    let rays = [0.1, 2.0].map(|x| ray(vec3(x, 3.0, 0.1), -Vec3::Y));
+    let before = distances(&mut lab, &mut scene, 0.0, &rays);
+    assert_eq!(scene.select_at([0.0, 0.0], 1.0).as_deref(), Some("box"));
+    let across = 2.0 / 37f32.sqrt() / (lab.camera.fov_degrees as f32 / 2.0).to_radians().tan();
+    scene.drop_at([across, 0.0], 1.0).unwrap();
+    lab.render(&mut scene);
+    // The floor's tree has a megabyte.
+    assert!(lab.stats().upload_bytes < 20_000, "{} bytes", lab.stats().upload_bytes);
+    let after = distances(&mut lab, &mut scene, 0.0, &rays);
+    for (found, expected) in before.into_iter().chain(after).zip([2.5, 3.0, 3.0, 2.0]) {
+        assert_near(found.unwrap().into(), expected, 0.01);
+    }
+}
+
+#[test]
 fn what_is_spawned_mirrored_or_flattened_is_met_where_it_is() {
     let fields = r#"entities: [(shape: Box(size: (1, 1, 1)), stretch: (-1, 1, 3), position: (-2, 0, 0))],
         actions: [(on: [Time(at: 1)], do: Spawn((shape: Cone(radius: 1, height: 2), rotation: (90, 0, 0))))]"#;

@@ -12,7 +12,10 @@ const LEAN: &str = "vec3 deform(Vertex v) { return vec3(0.5 * v.height * sin(v.t
 
 /// Each thing has a colour of its own, on black.
 fn everything(camera: &str) -> Scene {
-    let leaves = if has_descriptor_indexing() { "pattern: Lattice(resolution: 64), repeat: 3" } else { "alpha: 0.7" };
+    let [leaves, checks] = match has_descriptor_indexing() {
+        true => ["pattern: Lattice(resolution: 64), repeat: 3", "pattern: Checker(color: (1, 0, 1), other: (0, 0, 0))"],
+        false => ["alpha: 0.7", "color: (1, 0, 1)"],
+    };
     let folder = Folder::new();
     folder.write("holes.glsl", HOLES);
     folder.write("lean.glsl", LEAN);
@@ -23,6 +26,7 @@ fn everything(camera: &str) -> Scene {
             "blue": (unlit: true, color: (0, 0, 1)), "veil": (unlit: true, color: (1, 1, 0), alpha: 0.5),
             "leaves": (unlit: true, {leaves}, cutoff: 0.5), "holes": (unlit: true, surface: ["holes.glsl"]),
             "lean": (unlit: true, color: (0, 1, 1), deform: ["lean.glsl"], reach: 1),
+            "checks": (unlit: true, {checks}),
         }},
         entities: [
             (model: Figure(Robot()), clip: "run", material: "red", position: (-3, 0, 1), scale: 1.5),
@@ -35,6 +39,7 @@ fn everything(camera: &str) -> Scene {
             (shape: Strip(size: (0.5, 1.2)), material: "lean", position: (2.6, 0, 1.5)),
             (shape: Box(size: (1, 1, 1)), material: "veil", position: (-0.6, 0.6, 1),
                 motion: [Spin(axis: (0, 1, 0), period: 9)]),
+            (shape: Sphere(radius: 1.5), material: "checks", position: (-4, 1.8, -3)),
             // The camera sees through its back.
             (shape: Plane(size: (30, 30)), material: "green", position: (0, 0, 4), rotation: (-90, 0, 0)),
         ])"#

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use crate::asset::Mesh;
 use crate::render::shaders::BvhNode;
+use crate::render::shaders::ray_scene_glsl::MEMBER_SHIFT;
 
 const BINS: usize = 16;
 
@@ -60,10 +61,13 @@ impl Bvh {
         Self::build((0..triangle_count(mesh)).into_par_iter().map(item).collect(), MOST_LEAF_TRIANGLES)
     }
 
-    /// Leaves out the triangles that no ray would find, and has long ones in several leaves.
-    pub fn of_rigid(mesh: &Mesh) -> Self {
-        let numbers = distinct_triangles(mesh);
-        let triangle = |&number: &u32| corners(mesh, number);
+    /// Of one mesh or a bundle. Leaves out the triangles that no ray would find, and has long ones in several leaves.
+    pub fn of_rigid(meshes: &[&Mesh]) -> Self {
+        let numbered = |(mesh, member): (&&Mesh, u32)| {
+            distinct_triangles(mesh).into_iter().map(move |triangle| member << MEMBER_SHIFT | triangle)
+        };
+        let numbers = Vec::from_iter(meshes.iter().zip(0..).flat_map(numbered));
+        let triangle = |&number: &u32| leaf_corners(meshes, number);
         let triangles =
             Vec::from_par_iter(numbers.par_iter().map(triangle).map(|[v0, v1, v2]| Triangle { v0, v1, v2 }));
         let mut boxes = Vec::from_par_iter(triangles.par_iter().map(Triangle::aabb));
@@ -130,6 +134,13 @@ impl Item {
 
 pub fn corners(mesh: &Mesh, triangle: u32) -> [Vec3A; 3] {
     mesh.indices.as_chunks::<3>().0[triangle as usize].map(|vertex| mesh.positions[vertex as usize].into())
+}
+
+pub fn leaf_corners(meshes: &[&Mesh], leaf: u32) -> [Vec3A; 3] {
+    match meshes {
+        [mesh] => corners(mesh, leaf),
+        bundle => corners(bundle[(leaf >> MEMBER_SHIFT) as usize], leaf % (1 << MEMBER_SHIFT)),
+    }
 }
 
 pub fn triangle_count(mesh: &Mesh) -> u32 {

@@ -1,5 +1,6 @@
 //! Keeps what `lib/trace.glsl` traces rays through up to date with the scene.
 
+mod bundles;
 mod bvh;
 mod cast;
 mod changes;
@@ -15,6 +16,7 @@ use crate::render::context::Frame;
 use crate::render::shaders::material_glsl::{BLENDED, CUT_OUT, DITHERED, FILM, GLASS, TRANSMISSION};
 use crate::render::shaders::{DeformedInputs, MaterialInputs, RayScene, TraceInputs};
 use crate::settings::RayKind;
+use bundles::Bundles;
 pub use bvh::{corners, triangle_count};
 pub use cast::{Ray, RayHit, nearest_hits, transmittances};
 use changes::Seen;
@@ -56,7 +58,7 @@ impl Rays {
         let (mut structures, earlier, deformed) = match kept.filter(is_fit) {
             Some((_, structures, seen, deformed)) => (structures, Some(seen), Some(deformed)),
             None if uses_ray_queries => (Structures::Drivers(Box::default()), None, None),
-            None => (Structures::Own(Box::new(Trees::new(graph)?)), None, None),
+            None => (Structures::Own(Box::new(Trees::new(graph, Bundles::of(scene, &traced.still))?)), None, None),
         };
         let seen = Seen::of(frame, traced);
         let changes = seen.since(earlier.as_ref());
@@ -75,6 +77,7 @@ impl Rays {
             bvh_nodes: unused(),
             ray_instances: unused(),
             leaf_triangles: unused(),
+            bundle_slots: unused(),
             corners_a: unused(),
             corners_b: unused(),
             corners_c: unused(),

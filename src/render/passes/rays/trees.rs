@@ -1,15 +1,17 @@
 //! `rays=compute`: our own two-level BVH.
 //!
-//! Its buffers hold, in this order: a tree for each mesh that rigid instances share; one for each reshaped instance,
-//! which compute refits; and two top levels, over what stands still and over what moves.
+//! Its buffers hold, in this order: a tree for each mesh or bundle that rigid instances share; one for each reshaped
+//! instance, which compute refits; and two top levels, over what stands still and over what moves.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 
 use bytemuck::Pod;
 use glam::{UVec2, Vec3};
 use rayon::prelude::*;
 
-use super::bvh::{Bvh, corners};
+use super::bundles::{Bundles, Entry};
+use super::bvh::{Bvh, leaf_corners};
 use super::changes::Changes;
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::context::Frame;
@@ -38,33 +40,37 @@ pub struct Trees {
     instances: Buffer,
     leaf_triangles: Buffer,
     corners: [Buffer; 3],
-    roots: HashMap<MeshId, u32>,
+    bundles: Rc<Bundles>,
+    bundle_slots: Buffer,
+    roots: HashMap<Vec<MeshId>, u32>,
     rigid_end: Counts,
     /// For each mesh, what a reshaped instance's tree starts as.
     templates: HashMap<MeshId, Bvh>,
     /// By slot.
     reshaped_roots: HashMap<u32, u32>,
     reshaped_end: Counts,
-    /// Where that of what moves starts, which is after that of what stands still.
-    moving_root: usize,
+    /// The top level of what moves comes after that of what stands still.
+    still_end: Counts,
     bottom_depth: u32,
     top_depths: [u32; 2],
 }
 
 impl Trees {
-    pub fn new(graph: &Graph) -> Result<Self> {
+    pub fn new(graph: &Graph, bundles: Bundles) -> Result<Self> {
         let corners = |name| graph.persistent_buffer::<Vec3>(name, 0);
         Ok(Self {
             nodes: graph.persistent_buffer::<BvhNode>("rays.nodes", 0)?,
             instances: graph.persistent_buffer::<RayInstance>("rays.instances", 0)?,
             leaf_triangles: graph.persistent_buffer::<u32>("rays.leaves", 0)?,
             corners: [corners("rays.corners.a")?, corners("rays.corners.b")?, corners("rays.corners.c")?],
+            bundles: Rc::new(bundles),
+            bundle_slots: graph.persistent_buffer::<u32>("rays.bundles", 0)?,
             roots: HashMap::new(),
             rigid_end: Counts::default(),
             templates: HashMap::new(),
             reshaped_roots: HashMap::new(),
             reshaped_end: Counts::default(),
-            moving_root: 0,
+            still_end: Counts::default(),
             bottom_depth: 0,
             top_depths: [0; 2],
         })
@@ -80,15 +86,19 @@ impl Trees {
         (block, inputs): (&mut RayScene, &mut TraceInputs),
     ) -> Result<()> {
         let (traced, anchor) = (&changes.now.traced, changes.now.anchor);
-        let meshes = changes.new_meshes(|mesh| self.roots.contains_key(mesh));
+        let bundles = self.bundles.clone();
+        let list_still = || bundles.entries(&traced.still);
+        let (still, moving) = (changes.still.then(list_still), Vec::from_iter(traced.moving.iter().map(Entry::alone)));
+        let rigid = still.iter().flat_map(|it| &it.0).chain(&moving).filter(|it| !it.instance.is_reshaped);
+        let mut meshes = Vec::from_iter(rigid.map(|it| it.meshes).filter(|&it| !self.roots.contains_key(it)));
+        meshes.sort_unstable();
+        meshes.dedup();
         let is_laid_anew = !meshes.is_empty() || changes.are_others_reshaped;
-        let top_of =
-            |list: &[TracedInstance], is_needed: bool| (is_needed || is_laid_anew).then(|| top_level(list, anchor));
-        let (still, moving) =
-            (top_of(&traced.still, changes.still), top_of(&traced.moving, changes.still || changes.moving));
+        let still = still.or_else(|| is_laid_anew.then(list_still));
+        let still = still.map(|(entries, slots)| (top_level(&entries, anchor), entries, slots));
         let stale = if is_laid_anew {
             // A tree has no more nodes than leaves.
-            let top_room = still.as_ref().map_or(0, |it| it.nodes.len()) + traced.moving.len() + 1;
+            let top_room = still.as_ref().map_or(0, |it| it.0.nodes.len()) + moving.len() + 1;
             self.lay_out(graph, frame, &meshes, &changes.reshaped, top_room)?;
             changes.reshaped.clone()
         } else {
@@ -96,24 +106,23 @@ impl Trees {
         };
         self.refit(graph, frame, &stale, deformed)?;
 
-        reserve::<RayInstance>(graph, &mut self.instances, traced.still.len() + traced.moving.len())?;
-        if let Some(tree) = still {
-            self.moving_root = self.reshaped_end.nodes + tree.nodes.len();
-            self.top_depths[0] =
-                self.place(graph, &tree, &traced.still, anchor, Counts { leaves: 0, ..self.reshaped_end })?;
+        if let Some((tree, entries, slots)) = &still {
+            self.still_end = Counts { nodes: self.reshaped_end.nodes + tree.nodes.len(), leaves: entries.len() };
+            reserve::<u32>(graph, &mut self.bundle_slots, slots.len())?;
+            graph.scatter(&self.bundle_slots, slots.iter().copied().enumerate())?;
+            self.top_depths[0] = self.place(graph, tree, entries, anchor, Counts { leaves: 0, ..self.reshaped_end })?;
         }
-        if let Some(tree) = moving {
-            reserve::<BvhNode>(graph, &mut self.nodes, self.moving_root + traced.moving.len() + 1)?;
-            let first = Counts { nodes: self.moving_root, leaves: traced.still.len() };
-            self.top_depths[1] = self.place(graph, &tree, &traced.moving, anchor, first)?;
+        if still.is_some() || changes.moving {
+            reserve::<BvhNode>(graph, &mut self.nodes, self.still_end.nodes + moving.len() + 1)?;
+            self.top_depths[1] = self.place(graph, &top_level(&moving, anchor), &moving, anchor, self.still_end)?;
         }
 
         block.still_root = self.reshaped_end.nodes as u32;
-        block.moving_root = if traced.moving.is_empty() { NO_ROOT } else { self.moving_root as u32 };
+        block.moving_root = if traced.moving.is_empty() { NO_ROOT } else { self.still_end.nodes as u32 };
         let depth = self.top_depths[0].max(self.top_depths[1]) + self.bottom_depth + SPARE_STACK;
         inputs.stack_depth = depth.next_multiple_of(STACK_STEP);
         (inputs.bvh_nodes, inputs.ray_instances) = (self.nodes.clone(), self.instances.clone());
-        inputs.leaf_triangles = self.leaf_triangles.clone();
+        (inputs.leaf_triangles, inputs.bundle_slots) = (self.leaf_triangles.clone(), self.bundle_slots.clone());
         [inputs.corners_a, inputs.corners_b, inputs.corners_c] = self.corners.clone();
         Ok(())
     }
@@ -123,12 +132,13 @@ impl Trees {
         &mut self,
         graph: &mut Graph,
         frame: &Frame,
-        meshes: &[MeshId],
+        meshes: &[&[MeshId]],
         reshaped: &[&TracedInstance],
         top_room: usize,
     ) -> Result<()> {
-        let sources = Vec::from_iter(meshes.iter().map(|&mesh| frame.scene.mesh(mesh)));
-        let rigid = Vec::from_par_iter(sources.par_iter().map(|mesh| Bvh::of_rigid(mesh)));
+        let sources =
+            Vec::from_iter(meshes.iter().map(|ids| Vec::from_iter(ids.iter().map(|&id| frame.scene.mesh(id)))));
+        let rigid = Vec::from_par_iter(sources.par_iter().map(|meshes| Bvh::of_rigid(meshes)));
         for instance in reshaped {
             self.templates.entry(instance.mesh).or_insert_with(|| Bvh::for_refitting(frame.scene.mesh(instance.mesh)));
         }
@@ -141,7 +151,7 @@ impl Trees {
         }
         (self.rigid_end, self.reshaped_end) = (starts[rigid.len()], starts[trees.len()]);
         let roots = || starts.iter().map(|start| start.nodes as u32);
-        self.roots.extend(meshes.iter().copied().zip(roots()));
+        self.roots.extend(meshes.iter().map(|ids| ids.to_vec()).zip(roots()));
         self.reshaped_roots = reshaped.iter().map(|it| it.slot).zip(roots().skip(rigid.len())).collect();
 
         reserve::<BvhNode>(graph, &mut self.nodes, self.reshaped_end.nodes + top_room)?;
@@ -156,7 +166,7 @@ impl Trees {
                 rigid.iter().zip(&sources).flat_map(|(tree, mesh)| tree.leaves.iter().map(move |&it| (mesh, it)));
             graph.scatter(
                 buffer,
-                (start.leaves..).zip(leaves.map(|(mesh, it)| Vec3::from(corners(mesh, it)[corner]))),
+                (start.leaves..).zip(leaves.map(|(mesh, it)| Vec3::from(leaf_corners(mesh, it)[corner]))),
             )?;
         }
         Ok(())
@@ -204,27 +214,17 @@ impl Trees {
     }
 
     /// Uploads a top level, and returns its depth.
-    fn place(
-        &mut self,
-        graph: &mut Graph,
-        tree: &Bvh,
-        list: &[TracedInstance],
-        anchor: Vec3,
-        first: Counts,
-    ) -> Result<u32> {
+    fn place(&mut self, graph: &mut Graph, tree: &Bvh, list: &[Entry], anchor: Vec3, first: Counts) -> Result<u32> {
         reserve::<BvhNode>(graph, &mut self.nodes, first.nodes + tree.nodes.len())?;
+        reserve::<RayInstance>(graph, &mut self.instances, first.leaves + list.len())?;
         graph.scatter(&self.nodes, (first.nodes..).zip(tree.nodes_at(first.nodes, first.leaves)))?;
         let row = |&leaf: &u32| {
-            let instance = &list[leaf as usize];
+            let Entry { instance, meshes } = &list[leaf as usize];
             let placement = instance.placement(anchor);
             let inverse = placement.matrix3.as_dmat3().inverse().as_mat3();
             RayInstance {
                 rows: [0, 1, 2].map(|axis| inverse.row(axis).extend(placement.translation[axis])),
-                root: if instance.is_reshaped {
-                    self.reshaped_roots[&instance.slot]
-                } else {
-                    self.roots[&instance.mesh]
-                },
+                root: if instance.is_reshaped { self.reshaped_roots[&instance.slot] } else { self.roots[*meshes] },
                 slot: instance.slot,
                 flags: instance.flags,
                 ..RayInstance::default()
@@ -234,8 +234,8 @@ impl Trees {
     }
 }
 
-fn top_level(instances: &[TracedInstance], anchor: Vec3) -> Bvh {
-    Bvh::of_boxes(instances.iter().map(|instance| {
+fn top_level(entries: &[Entry], anchor: Vec3) -> Bvh {
+    Bvh::of_boxes(entries.iter().map(|Entry { instance, .. }| {
         let bounds = instance.bounds_from(anchor);
         let slack = BOX_SLACK
             * (bounds.min.abs().max(bounds.max.abs()) + instance.placement(anchor).translation.abs().to_vec3());
