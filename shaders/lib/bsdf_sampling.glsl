@@ -20,6 +20,7 @@ const float LEAST_SOLID_IOR = 1.01;
 
 // A shading normal that turns from the viewer is bent back to this cosine.
 const float LEAST_VIEW_COSINE = 0.01;
+const float LEAST_MIRRORED_COSINE = 0.05;
 
 // What lies behind a transmissive surface.
 struct Body {
@@ -44,13 +45,23 @@ vec3 bent_towards(vec3 normal, vec3 v) {
     return cosine >= LEAST_VIEW_COSINE ? normal : safe_normalize(normal + v * (LEAST_VIEW_COSINE - cosine));
 }
 
+// A normal that would mirror the viewer into the triangle leaves a black fringe, so it is bent until the reflection
+// gets out (Keller et al., "The Iray Light Transport Simulation and Rendering System", 2017).
+vec3 reflecting_outwards(vec3 normal, vec3 geometric_normal, vec3 v) {
+    vec3 mirrored = reflect(-v, normal);
+    float lack = min(LEAST_MIRRORED_COSINE, 0.9 * dot(geometric_normal, v)) - dot(geometric_normal, mirrored);
+    return lack > 0.0 ? safe_normalize(v + safe_normalize(mirrored + geometric_normal * lack)) : normal;
+}
+
 float coat_alpha(const Surface s) {
     return square(max(s.clearcoat_roughness, LEAST_ROUGHNESS));
 }
 
 Bsdf prepare_bsdf(inout Surface s, const Body body, vec3 v) {
     s.normal = bent_towards(s.normal, v);
-    s.clearcoat_normal = bent_towards(s.clearcoat_normal, v);
+    // A dielectric's light is mostly diffuse, which needs the true normal.
+    s.normal = safe_normalize(mix(s.normal, reflecting_outwards(s.normal, s.geometric_normal, v), s.metallic));
+    s.clearcoat_normal = reflecting_outwards(bent_towards(s.clearcoat_normal, v), s.geometric_normal, v);
     Bsdf b;
     Response r = b.r = respond(s, v);
     float blur = body.is_solid ? s.roughness : s.roughness * saturate(2.0 * body.ior - 2.0);

@@ -1,11 +1,12 @@
-//! Refraction, absorption and the lens.
+//! Mirrors, refraction, absorption and the lens.
 
 use std::f64::consts::PI;
 
 use glam::{DVec3, dvec3};
+use serde_json::json;
 
 use super::traced;
-use crate::support::{Camera, Lab, Panorama, Tolerance, With, assert_near, moments, scene, scene_with, sun};
+use crate::support::{Camera, Gltf, Lab, Panorama, Tolerance, With, assert_near, moments, scene, scene_with, sun};
 
 fn schlick(cosine: f64) -> f64 {
     0.04 + 0.96 * (1.0 - cosine).powi(5)
@@ -74,6 +75,17 @@ fn balls_of_every_material_that_loses_no_light_vanish_in_a_furnace() {
         println!("{material}");
         assert_near(lab.render(traced(scene.with("environment", &white), 64, 64)).mean().x, 1.0, 0.015);
     }
+}
+
+#[test]
+fn a_mirror_whose_normal_map_leans_from_the_viewer_is_not_black() {
+    let mut file = Gltf::default();
+    let leaning = file.texture(1, json!({}), |_, _| [235, 128, 196, 255]);
+    let mirror = json!({"pbrMetallicRoughness": {"roughnessFactor": 0}, "normalTexture": {"index": leaning}});
+    file.show_square(mirror, json!({"scale": [9, 9, 9]}));
+    let (mut scene, white) = (file.open(), Panorama::new(|_| DVec3::ONE));
+    let image = Lab::new(Camera::front(2.0).sized(16, 16)).render(traced(scene.with("environment", &white), 16, 1));
+    assert_near(image.mean().x, 1.0, 0.015);
 }
 
 #[test]
