@@ -43,11 +43,12 @@ pub fn compare() {
     let (truth, true_picture) = in_direct_light(&path, &[("renderer", "path")]);
     let (unshadowed, _) = in_direct_light(&path, ROWS[0].1);
     let errors = |(light, picture): (Vec<[f32; 3]>, FlipImageRgb8), reference: FlipImageRgb8| {
-        let floor = (0..light.len()).filter(|&pixel| is_floor[pixel]);
-        let shares = Vec::from_iter(floor.map(|it| f64::from((light[it][0] - truth[it][0]).abs() / unshadowed[it][0])));
+        let floor = || (0..light.len()).filter(|&pixel| is_floor[pixel]);
+        let wrong: f64 = floor().map(|it| f64::from((light[it][0] - truth[it][0]).abs())).sum();
+        let all: f64 = floor().map(|it| f64::from(unshadowed[it][0])).sum();
         let flips = nv_flip::flip(reference, picture, DEFAULT_PIXELS_PER_DEGREE).to_vec();
         let flip = flips.iter().copied().map(f64::from).sum::<f64>() / flips.len() as f64;
-        format!("{:>9.2}{flip:>8.4}", 100.0 * shares.iter().sum::<f64>() / shares.len() as f64)
+        format!("{:>9.2}{flip:>8.4}", 100.0 * wrong / all)
     };
     println!(
         "technique          frame ms  cached ms  GPU MiB  tiles  floor %    FLIP  (pictures in {})",
