@@ -181,7 +181,7 @@ fn block_error(picture: &Image, truth: &Image) -> f64 {
 
 #[test]
 #[ignore = "needs ASHLIGHT_ROOMS"]
-fn real_rooms_are_as_mitsuba_has_them() {
+fn long_real_rooms_are_as_mitsuba_has_them() {
     let rooms = std::env::var_os("ASHLIGHT_ROOMS").expect("ASHLIGHT_ROOMS names no folder");
     for room in ["classroom", "staircase"].map(|name| Path::new(&rooms).join(name)) {
         let (mut scene, sky) = (Scene::open(room.join("matte.gltf")).unwrap(), room.join("sky.exr"));
