@@ -94,7 +94,7 @@ fn in_the_other_views() -> (Vec<Factor>, Vec<Vec<usize>>) {
 }
 
 #[test]
-fn the_long_tests_stay_within_their_rows() {
+fn the_pairwise_tests_stay_within_their_rows() {
     for ((factors, rows), most) in [in_the_final_view(), in_the_other_views()].into_iter().zip(MOST_ROWS) {
         let (rows, [a, b]) = (rows.len(), [&factors[0].0, &factors[1].0]);
         assert!(rows <= most, "{rows} rows are over {most}; leave out some choices of `{a}` or `{b}`");

@@ -55,7 +55,7 @@ fn assert_as_parry(found: &[Option<f32>], rays: &[Ray], corners: &[DVec3]) {
 }
 
 #[test]
-fn rays_find_the_nearest_of_a_seeded_soup_of_small_long_flat_and_repeated_triangles() {
+fn rays_find_the_nearest_of_a_seeded_soup_of_small_thin_flat_and_repeated_triangles() {
     let mut lab = lab();
     for seed in 0..4 {
         let mut next = numbers(seed);
