@@ -30,6 +30,7 @@ const bool CAN_HIT_LIGHT =
     HAS_ENVIRONMENT || HAS_EMITTERS || (FEATURES & (UNLIT | BAKED_LIGHT) | SURFACE_SNIPPETS) != 0;
 
 const uint ONE_SEGMENT = 0x10000;
+const uint LEFT_BAKED = 0x80000000;
 
 layout(push_constant) uniform Round {
     PathWave wave;
@@ -63,7 +64,9 @@ vec3 escaping(const Path path) {
 }
 
 vec3 emitted(const Path path, const Contact contact, const Surface s, float t) {
-    vec3 radiance = contact.emitted * contact.coverage;
+    // A lightmap has the light of other baked surfaces already.
+    bool is_counted = HAS(contact.material, BAKED_LIGHT) && (path.counts & LEFT_BAKED) != 0;
+    vec3 radiance = is_counted ? vec3(0.0) : contact.emitted * contact.coverage;
     if (HAS_EMITTERS && bounces_of(path) > 0 && max_of(radiance) > 0.0) {
         float cosine = -dot(s.geometric_normal, path.direction);
         radiance *= power_heuristic(path.density, emitter_density(contact, path.origin, cosine, t));
@@ -129,7 +132,7 @@ bool scatter(inout Path path, const Contact contact, const Surface s, const Bsdf
     path.origin = ray_origin(contact, s, bsdf.r.v, t, l);
     path.direction = l;
     path.start = 0.0;
-    path.counts++;
+    path.counts = (path.counts + 1) & ~LEFT_BAKED | (HAS(contact.material, BAKED_LIGHT) ? LEFT_BAKED : 0);
     if (contact.body.is_solid) {
         bool ends_inside = contact.body.is_viewer_inside != (dot(s.geometric_normal, l) < 0.0);
         bool has_crossed = ends_inside != contact.body.is_viewer_inside;
