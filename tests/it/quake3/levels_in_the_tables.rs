@@ -73,3 +73,18 @@ fn the_path_tracer_shows_a_level_in_its_baked_light() {
         assert!(traced.abs_diff_eq(expected, 0.02) && baked.x > 0.1, "{traced}, not {expected}");
     }
 }
+
+#[test]
+fn paths_do_not_bounce_baked_light_a_second_time() {
+    let wall = Face { lightmap: 0, ..Face::wall("a", 100.0) };
+    // It stands behind the camera, faces the wall, and hides the sun.
+    let frame = [glam::vec3(-10.0, -1e3, 1e3), glam::Vec3::Y * 2e3, glam::Vec3::NEG_Z * 2e3];
+    let level = Level { lightmaps: vec![[40; 3]], ..Level::new("", [wall.clone(), Face { frame, ..wall }]) };
+    let (lab, scene) = (&mut Lab::new(Camera::front(3.0).sized(16, 16)), &mut in_the_sun(&level, ""));
+    if has_descriptor_indexing() {
+        let traced = lab.render(scene.with("renderer", "path").with("path.samples", 4).with("path.bounces", 4)).mean();
+        // The game multiplies stored light by 4.
+        let expected = linear_from_srgb([200, 120, 40]) * linear_from_srgb([160; 3]);
+        assert!(traced.abs_diff_eq(expected, 0.005), "{traced}, not {expected}");
+    }
+}
