@@ -81,10 +81,11 @@ fn paths_do_not_bounce_baked_light_a_second_time() {
     let frame = [glam::vec3(-10.0, -1e3, 1e3), glam::Vec3::Y * 2e3, glam::Vec3::NEG_Z * 2e3];
     let level = Level { lightmaps: vec![[40; 3]], ..Level::new("", [wall.clone(), Face { frame, ..wall }]) };
     let (lab, scene) = (&mut Lab::new(Camera::front(3.0).sized(16, 16)), &mut in_the_sun(&level, ""));
+    // The game multiplies stored light by 4.
+    let (expected, drawn) = (linear_from_srgb([200, 120, 40]) * linear_from_srgb([160; 3]), lab.render(scene).mean());
+    assert!(drawn.abs_diff_eq(expected, 0.02), "{drawn}, not {expected}");
     if has_descriptor_indexing() {
         let traced = lab.render(scene.with("renderer", "path").with("path.samples", 4).with("path.bounces", 4)).mean();
-        // The game multiplies stored light by 4.
-        let expected = linear_from_srgb([200, 120, 40]) * linear_from_srgb([160; 3]);
         assert!(traced.abs_diff_eq(expected, 0.005), "{traced}, not {expected}");
     }
 }
