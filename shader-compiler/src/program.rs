@@ -13,7 +13,7 @@ use crate::reflect::{Descriptor, Interface};
 
 /// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
 /// programs: its places, the field that holds it, and its name.
-const INCLUDES: [(Range<u32>, &str, &str); 14] = [
+const INCLUDES: [(Range<u32>, &str, &str); 15] = [
     (100..110, "lights", "LightInputs"),
     (110..130, "shadows", "ShadowInputs"),
     (130..140, "ambient", "AmbientInputs"),
@@ -24,7 +24,8 @@ const INCLUDES: [(Range<u32>, &str, &str); 14] = [
     (190..200, ALWAYS_THE_SAME, "SamplerInputs"),
     (200..305, "material", "MaterialInputs"),
     (305..310, "instances", "InstanceInputs"),
-    (310..350, "deform", "DeformInputs"),
+    (310..340, "deform", "DeformInputs"),
+    (340..350, "last", "LastInputs"),
     (350..380, "geometry", "GeometryInputs"),
     (380..390, "deformed", "DeformedInputs"),
     (390..400, "trace", "TraceInputs"),

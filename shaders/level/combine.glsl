@@ -56,7 +56,7 @@ vec4 stage_color(uint code, int stage, sampler2D image, vec2 uv, const Pixel pix
     vec4 color = vec4(1.0);
     if (digit(code, IMAGE) == TEXTURE) {
         uv = IS_SKY ? modified_uv(code, stage, vec3(pixel.cloud_uv, 0.0), SKY_DISTANCE * normalize(direction)) : uv;
-        color = texture(image, uv);
+        color = MIP_BIAS_QUARTERS == 0 ? texture(image, uv) : texture(image, uv, -0.25 * float(MIP_BIAS_QUARTERS));
     } else if (digit(code, IMAGE) == LIGHTMAP && pixel.is_lit) {
         color.rgb = textureLod(image, uv, 0.0).rgb;
     } else if (digit(code, IMAGE) == SKY_BOX) {

@@ -29,6 +29,7 @@ layout(constant_id = 160) const bool IS_DEFORMED = false;
 layout(constant_id = 161) const bool IS_SKY = false;
 layout(constant_id = 162) const bool IS_HAZY = false; // The scene's own fog has been drawn already.
 layout(constant_id = 163) const bool IS_SPRITE = false;
+layout(constant_id = 164) const uint MIP_BIAS_QUARTERS = 0; // Towards finer levels.
 
 const uint WHITE = 1;
 const uint TEXTURE = 2;

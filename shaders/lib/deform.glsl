@@ -23,6 +23,12 @@ layout(set = 3, binding = 10) uniform BoundDeformer {
 
 layout(set = 3, binding = 11) uniform texture2D field;
 
+// All that changes with time is read through these. `motion_vertex.glsl` has its own, which can look back a frame.
+#ifndef TIMED
+#define TIMED(member) deformer.member
+#define FIELD(texel) texelFetch(field, texel, 0)
+#endif
+
 struct Vertex {
     vec3 position;
     vec3 outward;
@@ -35,8 +41,8 @@ vec4 fetch_field(vec2 uv) {
     vec2 place = clamp(uv, 0.0, 1.0) * vec2(last);
     ivec2 low = min(ivec2(place), last - 1);
     vec2 t = place - vec2(low);
-    return mix(mix(texelFetch(field, low, 0), texelFetch(field, low + ivec2(1, 0), 0), t.x),
-               mix(texelFetch(field, low + ivec2(0, 1), 0), texelFetch(field, low + 1, 0), t.x), t.y);
+    return mix(mix(FIELD(low), FIELD(low + ivec2(1, 0)), t.x),
+               mix(FIELD(low + ivec2(0, 1)), FIELD(low + 1), t.x), t.y);
 }
 
 // From 0 at the root to 1 at the tip; and its rate by height.
@@ -46,7 +52,7 @@ vec2 freedom(const Vertex v) {
 }
 
 Deformation wobble(const Vertex v) {
-    vec3 angles = deformer.wavenumber * v.position + deformer.phase * vec3(1.0, 2.0, -1.0);
+    vec3 angles = deformer.wavenumber * v.position + TIMED(phase) * vec3(1.0, 2.0, -1.0);
     vec3 push = v.outward * deformer.amplitude / 3.0;
     return Deformation(push * dot(sin(angles), vec3(1.0)), outerProduct(push, deformer.wavenumber * cos(angles)));
 }
@@ -56,8 +62,8 @@ Deformation sway(const Vertex v) {
     vec3 heading = safe_normalize(deformer.amplitude);
     float along = deformer.wavenumber * dot(v.position.xz, heading.xz);
     float across = deformer.wavenumber * dot(v.position.xz, vec2(-heading.z, heading.x));
-    float gust = 0.3 + 0.5 * sin(along - deformer.phase + 1.3 * sin(0.6 * across))
-                     + 0.2 * sin(7.3 * along + 5.9 * across - 3.0 * deformer.phase);
+    float gust = 0.3 + 0.5 * sin(along - TIMED(phase) + 1.3 * sin(0.6 * across))
+                     + 0.2 * sin(7.3 * along + 5.9 * across - 3.0 * TIMED(phase));
     vec2 free = freedom(v);
     vec3 push = deformer.amplitude * gust;
     return Deformation(push * free.x, mat3(vec3(0.0), push * free.y, vec3(0.0)));
@@ -94,6 +100,7 @@ Deformation waves(const Vertex v) {
     float radius = length(v.position.xz);
     for (uint i = 0; i < deformer.wave_count && radius * deformer.waves[i].inverse_reach < 1.0; i++) {
         Wave wave = deformer.waves[i];
+        wave.phase = TIMED(waves[i].phase);
         add_wave(sum, wave, v.position.xz, 1.0 - smoothstep(0.5, 1.0, radius * wave.inverse_reach));
     }
     return sum;
@@ -102,7 +109,7 @@ Deformation waves(const Vertex v) {
 #ifdef EACH_DEFORM_SNIPPET
 // It cannot leave the bounds that its reach has padded.
 vec3 snippet_offset(const Vertex v, vec3 step) {
-    vec3 offset = run_deform_snippet_0(v.position + step, v.outward, v.height + step.y, deformer.phase);
+    vec3 offset = run_deform_snippet_0(v.position + step, v.outward, v.height + step.y, TIMED(phase));
     return clamp(offset, -deformer.amplitude, deformer.amplitude);
 }
 

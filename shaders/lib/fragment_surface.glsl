@@ -35,7 +35,7 @@ void cut_out(const Surface s) {
         coverage *= saturate(2.0 * length(s.polygon_position) / view.fade_distance - 1.0);
     }
     bool is_dithered = DRAW_HAS(DITHERED) || FADES_NEAR_CAMERA;
-    bool is_dithered_away = is_dithered && coverage < fine_ordered_noise(uvec2(gl_FragCoord.xy));
+    bool is_dithered_away = is_dithered && coverage < sub_frame_noise(uvec2(gl_FragCoord.xy), view.sub_frame);
     if (is_dithered_away || is_hole(material_of(material_number), s)) {
         discard;
     }

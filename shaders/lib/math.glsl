@@ -98,6 +98,11 @@ float fine_ordered_noise(uvec2 pixel) {
     return ordered_noise(pixel) + (float((block.x ^ block.y) << 1 | block.y) - 1.5) / 64.0;
 }
 
+// The same, moved on so that sub-frames take each pixel through all levels, in long strides.
+float sub_frame_noise(uvec2 pixel, uint sub_frame) {
+    return fract(fine_ordered_noise(pixel) + hammersley(sub_frame % 64, 1).y);
+}
+
 // From -1 to 1, for six vertices to each quad.
 vec2 quad_corner(uint vertex) {
     // One bit for each vertex of the two triangles.

@@ -17,6 +17,8 @@ const uint SLOTS_PER_WORD = 10;
 layout(constant_id = 210) const uint FIRST_SLOTS = 0;
 layout(constant_id = 211) const uint MORE_SLOTS = 0;
 
+layout(constant_id = 212) const uint MIP_BIAS_QUARTERS = 0; // Towards finer levels.
+
 layout(set = 2, binding = 10) uniform sampler samplers[SAMPLER_SLOTS];
 
 #ifdef HAS_DESCRIPTOR_INDEXING

@@ -2,6 +2,7 @@
 
 #define SLOTS_WITH(map) (map < SLOTS_PER_WORD ? FIRST_SLOTS : MORE_SLOTS)
 #define SAMPLER_OF(map) samplers[(SLOTS_WITH(map) >> (SLOT_BITS * (map % SLOTS_PER_WORD))) % SAMPLER_SLOTS]
+#define MIP_BIAS (-0.25 * float(MIP_BIAS_QUARTERS))
 
 #ifdef HAS_DESCRIPTOR_INDEXING
 #define TEXTURE_PARAMETERS const MaterialMap map, sampler filtering
@@ -16,11 +17,11 @@
 #endif
 
 vec4 read_texture(TEXTURE_PARAMETERS, const TexturePlace at) {
-    return texture(COMBINED, at.uv);
+    return MIP_BIAS_QUARTERS == 0 ? texture(COMBINED, at.uv) : texture(COMBINED, at.uv, MIP_BIAS);
 }
 
 vec4 read_texture_grad(TEXTURE_PARAMETERS, const TexturePlace at) {
-    return textureGrad(COMBINED, at.uv, at.dx, at.dy);
+    return textureGrad(COMBINED, at.uv, at.dx * exp2(MIP_BIAS), at.dy * exp2(MIP_BIAS));
 }
 
 vec4 read_texture_lod(TEXTURE_PARAMETERS, vec2 uv, float level) {

@@ -18,6 +18,7 @@ layout(set = 0, binding = 0) uniform View {
     float time;        // Scene time in seconds, modulo an hour.
     float pixel_angle; // Metres across a pixel at a distance of 1; 0 in an orthographic or a light's view.
     float white;       // The radiance that exposure turns into 1.
+    uint sub_frame;    // Noise that changes with it averages out.
 } view;
 
 vec3 position_at(vec2 uv, float depth) {

@@ -1,7 +1,9 @@
 // The mean of the sub-frames so far. A pixel that has none yet shows the corner of the smallest square that has.
 #version 460
 
-#include "lib/math.glsl"
+#include "post/highlights.glsl"
+
+layout(constant_id = 0) const bool IS_COMPRESSED = false;
 
 const int WIDEST_SQUARE = 16;
 
@@ -14,5 +16,6 @@ void main() {
     for (int side = 1; side <= WIDEST_SQUARE && sum.a == 0.0; side *= 2) {
         sum = texelFetch(sums, ivec2(gl_FragCoord.xy) & -side, 0);
     }
-    mean = vec4(min(sum.rgb / max(sum.a, 1.0), BRIGHTEST), 1.0);
+    vec3 light = sum.rgb / max(sum.a, 1e-6);
+    mean = vec4(IS_COMPRESSED ? expand_highlights(light, FLOAT_SHOULDER) : min(light, BRIGHTEST), 1.0);
 }

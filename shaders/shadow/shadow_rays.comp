@@ -74,7 +74,7 @@ vec4 cast_from(ivec3 place) {
                + 8.0 * ROUNDING * max_of(abs(position) + abs(eye_from_anchor));
     position += (normal + to_viewer(position)) * lift;
 
-    float noise = fine_ordered_noise(place.xy);
+    float noise = sub_frame_noise(place.xy, view.sub_frame);
     vec3 sum = vec3(0.0);
     for (uint ray = 0; ray < max(ray_count, 1); ray++) {
         vec2 aim = ray_count == 0 ? survey_point(uint(ordered_noise(place.xy) * SURVEY_POINTS))

@@ -5,14 +5,29 @@ use std::path::Path;
 use super::output::Sequence;
 use super::reload::read_shaders;
 use super::{Job, captured, check_validation, hints, output};
+use crate::asset::checked::as_written;
 use crate::atomic::folder_of;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::render::{Pace, Pixels, Renderer, Stats};
 use crate::scene::{LAST_SECOND, Scene};
+use crate::settings::Settle;
 
 /// In frames: how near to a whole frame the start of a numbered sequence has to be to count as that frame.
 const SNAP: f64 = 0.01;
+
+/// Enough for a live picture to be as it would be in a window that has been open for long.
+const LIVE_LEAD_IN: u32 = 40;
+
+/// What a run renders.
+struct Plan {
+    frames: u32,
+    warm_up_pace: Pace,
+    /// The fewest frames of lead-in.
+    lead_in: u32,
+    /// Each frame costs what a written one does.
+    is_all_settled: bool,
+}
 
 struct Clock {
     start: f64,
@@ -45,20 +60,29 @@ pub fn run_headless(job: &Job) -> Result<Stats> {
 pub fn run_for_picture(job: &Job, once_loaded: impl Fn() -> Result<()>) -> Result<(Stats, Pixels<[u8; 3]>)> {
     let (scene, mut picture) = (job.scene.load()?, None);
     once_loaded()?;
-    // A path tracer's picture takes all of its sub-frames, so that is what is timed.
-    let frames = if scene.settings().traces_paths() { 1 } else { job.frames.unwrap_or(1) };
-    let stats = render_and(job, scene, frames, |renderer| renderer.picture().map(|it| picture = Some(it)))?;
+    // What is timed is what the picture takes, with all of its sub-frames.
+    let (settings, frames) = (scene.settings(), job.frames.unwrap_or(1));
+    let plan = Plan {
+        frames: if settings.traces_paths() { 1 } else { frames.div_ceil(settings.sub_frames()) },
+        warm_up_pace: if settings.traces_paths() { Pace::Live } else { Pace::Unseen },
+        lead_in: if settings.settle == Settle::Live && settings.is_temporal() { LIVE_LEAD_IN } else { 0 },
+        is_all_settled: true,
+    };
+    let stats = render_and(job, scene, plan, |renderer| renderer.picture().map(|it| picture = Some(it)))?;
     Ok((stats, picture.expect("there is always a first frame")))
 }
 
 pub(super) fn render(job: &Job, scene: Scene) -> Result<Stats> {
-    render_and(job, scene, job.frames.unwrap_or(1), |_| Ok(()))
+    let turn = (as_written(scene.settings().turntable) * job.fps).round() as u32;
+    let frames = job.frames.unwrap_or(if job.is_sequence() { turn.max(1) } else { 1 });
+    let plan = Plan { frames, warm_up_pace: Pace::Live, lead_in: 0, is_all_settled: job.is_sequence() };
+    render_and(job, scene, plan, |_| Ok(()))
 }
 
 fn render_and(
     job: &Job,
     mut scene: Scene,
-    frames: u32,
+    Plan { frames, warm_up_pace, lead_in, is_all_settled }: Plan,
     mut after_first: impl FnMut(&mut Renderer) -> Result<()>,
 ) -> Result<Stats> {
     let clock = Clock::new(job, job.time.unwrap_or(scene.best_time()));
@@ -71,17 +95,20 @@ fn render_and(
     let mut renderer = Renderer::new(&job.renderer)?;
     renderer.started_at(job.started);
     job.shaders.iter().try_for_each(|folder| read_shaders(&mut renderer, folder, &job.scene.files_read))?;
-    renderer.set_pace(Pace::Live);
+    renderer.set_frame_rate(job.fps)?;
+    renderer.set_pace(warm_up_pace);
+    let mut progress = Progress::new("warm-up", job.warmup);
     for _ in 0..job.warmup {
         renderer.render(&mut scene, clock.time_of(0), job.size)?;
         renderer.reset_timings()?;
+        progress.advance();
     }
-    renderer.set_pace(Pace::Settled);
-    render_lead_in(job, &mut renderer, &mut scene, &clock)?;
-    let mut progress = Progress::new("frame", frames);
+    render_lead_in(job, &mut renderer, &mut scene, &clock, lead_in)?;
+    // A last frame that is settled alone may take longer than all the others, and shows its own progress.
+    let mut progress = Progress::new("frame", frames - u32::from(!is_all_settled));
     for frame in 0..frames {
         let (time, is_last) = (clock.time_of(frame.into()), frame + 1 == frames);
-        renderer.set_pace(pace(job, &scene, is_last));
+        renderer.set_pace(if is_all_settled { Pace::Settled } else { pace(job, &scene, is_last) });
         captured(capture.take_if(|_| is_last), || renderer.render(&mut scene, time, job.size))?;
         if frame == 0 {
             // Waiting for this one alone keeps `startup_ms` exact.
@@ -105,14 +132,12 @@ fn render_and(
     check_validation(&validation_errors).map(|()| stats)
 }
 
-/// A frame is settled only if it is shown, or if a later one may adapt to it.
+/// A frame is settled only if it is shown.
 fn pace(job: &Job, scene: &Scene, is_last: bool) -> Pace {
-    if job.is_sequence() {
+    if is_last && (job.output.is_some() || !job.is_live) {
         Pace::Settled
-    } else if is_last && (job.output.is_some() || !job.is_live) {
-        Pace::Watched
     } else if !job.is_live && (scene.settings().adapts() || scene.has_timeline()) {
-        Pace::Settled
+        Pace::Unseen
     } else {
         Pace::Live
     }
@@ -136,13 +161,14 @@ fn make_folders(job: &Job) -> Result<()> {
     folders.try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| Error::in_file(folder, error)))
 }
 
-/// The frames before the first that a longer run would have rendered. There are none before time 0.
-fn render_lead_in(job: &Job, renderer: &mut Renderer, scene: &mut Scene, clock: &Clock) -> Result<()> {
+/// The frames before the first that a longer run would have rendered. Time 0 stands for any before it.
+fn render_lead_in(job: &Job, renderer: &mut Renderer, scene: &mut Scene, clock: &Clock, least: u32) -> Result<()> {
     // The slack keeps a whole number of frames from being rounded down.
-    let frames = (job.preroll.min(clock.start) * job.fps + 1e-6) as u32;
+    let frames = least.max((job.preroll.min(clock.start) * job.fps + 1e-6) as u32);
     if frames == 0 {
         return Ok(());
     }
+    renderer.set_pace(Pace::Unseen);
     let mut progress = Progress::new("lead-in", frames);
     for before in (1..=frames).rev() {
         renderer.render(scene, clock.time_of(-i64::from(before)).max(0.0), job.size)?;

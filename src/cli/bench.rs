@@ -10,6 +10,7 @@ use super::baseline::{self, Baseline, SceneChange};
 use crate::app::output::{Kind, print, to_json, write_json};
 use crate::app::{Job, run_headless};
 use crate::error::Result;
+use crate::progress::Progress;
 use crate::render::Stats;
 use crate::scene::Builtin;
 
@@ -45,9 +46,11 @@ pub fn run(options: &Options, file: Option<PathBuf>, all: bool, old: Option<&Pat
 fn run_all(mut job: Job) -> Result<Vec<Stats>> {
     let (stats_path, mut results) = (job.reports.stats.take(), Vec::new());
     stats_path.iter().filter(|path| *path != "-").try_for_each(|path| job.guard.check(path, Kind::Figures))?;
+    let mut progress = Progress::new("scene", Builtin::ALL.len() as u32);
     for scene in Builtin::ALL {
         (job.scene.builtin, job.started) = (Some(scene.name.into()), Instant::now());
         results.push(run_headless(&job)?);
+        progress.advance();
     }
     stats_path.iter().try_for_each(|path| write_json(&job.guard, path, &results)).map(|()| results)
 }

@@ -36,6 +36,10 @@ pub fn main() -> ExitCode {
 fn run(args: Args, started: Instant) -> Result<()> {
     crate::atomic::finish_writes_on_signals().map_err(Error::failure)?;
     let Args { command, file, listings, options } = args;
+    // `check` has a report of its own.
+    if !matches!(command, Some(Command::Check { .. })) {
+        crate::progress::enable();
+    }
     match command {
         Some(Command::Bench { file: own_file, all, baseline }) => {
             bench::run(&options, own_file.or(file), all, baseline.as_deref(), started)

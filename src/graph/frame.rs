@@ -12,7 +12,7 @@ use super::{Barriers, Buffer, Result, Structures, TextureTable};
 use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
 
 /// Passes beyond this many still run, but are not timed.
-const TIMED_PASSES: usize = 1024;
+const TIMED_PASSES: usize = 2048;
 
 const CHUNK_BYTES: u64 = 1 << 20;
 

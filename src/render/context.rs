@@ -1,6 +1,7 @@
 //! What passes are given.
 
 use super::gpu_scene::{GpuScene, RunKey};
+use super::history::History;
 use super::placeholders::Placeholders;
 use super::shaders::MaterialInputs;
 use super::view::View;
@@ -14,6 +15,7 @@ pub struct Frame<'a> {
     pub settings: &'a Settings,
     pub placeholders: &'a Placeholders,
     pub view: &'a View,
+    pub history: &'a History,
     pub warnings: &'a Warnings,
 }
 
@@ -31,6 +33,7 @@ impl Frame<'_> {
             fades_near_camera: settings.camera_fade > 0.0 && key.casts_shadow,
             has_levels: key.has_levels && settings.shadows_technique != ShadowTechnique::Off,
             filters_highlights: settings.aa_specular,
+            mip_bias_quarters: self.view.mip_bias_quarters,
             ..self.scene.material(key)
         }
     }

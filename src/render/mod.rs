@@ -3,7 +3,9 @@
 mod context;
 mod frame;
 mod gpu_scene;
+mod history;
 mod monitor;
+mod pace;
 mod passes;
 mod placeholders;
 mod shaders;
@@ -28,11 +30,11 @@ use crate::graph::{self, Graph, Image};
 use crate::names::unknown_name;
 use crate::scene::{LAST_SECOND, Scene};
 use context::Frame;
-use frame::{Finished, Persistent};
+use frame::{Finished, Persistent, Request};
 pub use gpu::{Capture, DeviceInfo};
 pub use monitor::Readings;
+pub use pace::Pace;
 pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
-pub use passes::path::Pace;
 use passes::rays::RayInputs;
 pub use passes::rays::{BsdfProbe, PROBE_SIDE, ProbedSurface, Ray, RayHit};
 use shaders::AmbientInputs;
@@ -70,6 +72,7 @@ pub struct Renderer {
     persistent: Persistent,
     last: Option<Finished>,
     pace: Pace,
+    frames_per_second: f64,
     timings: Timings,
     validation_errors: Arc<AtomicU32>,
 }
@@ -82,7 +85,16 @@ impl Renderer {
         Self::on(&Device::new(&instance, options.device.as_deref(), None)?, &instance, started)
     }
 
-    /// Starts a frame of `scene` at `time` seconds, and returns without waiting for the GPU unless it traces paths.
+    /// How long a frame lasts, for motion blur and motion vectors. It starts at 60.
+    pub fn set_frame_rate(&mut self, frames_per_second: f64) -> Result<()> {
+        if !(frames_per_second.is_normal() && frames_per_second > 0.0) {
+            return Err(Error::usage(format!("the frame rate `{frames_per_second}` has to be a number above 0")));
+        }
+        self.frames_per_second = frames_per_second;
+        Ok(())
+    }
+
+    /// Starts a frame of `scene` at `time` seconds. It waits for the GPU only if it adds up sub-frames or paths.
     pub fn render(&mut self, scene: &mut Scene, time: f64, size: [u32; 2]) -> Result<()> {
         self.graph.begin_frame()?;
         self.record(scene, time, size.into())?;
@@ -210,6 +222,7 @@ impl Renderer {
             persistent: Persistent::default(),
             last: None,
             pace: Pace::Settled,
+            frames_per_second: 60.0,
             timings: Timings::new(started),
             validation_errors: instance.validation_errors(),
         })
@@ -231,7 +244,8 @@ impl Renderer {
         // After an error, what was kept from earlier frames may be half updated.
         let mut persistent = std::mem::take(&mut self.persistent);
         let objects_before = self.graph.device().objects_created();
-        let frame = frame::render(&mut self.graph, &mut persistent, scene, size, self.pace)?;
+        let request = Request { time, size, pace: self.pace, frames_per_second: self.frames_per_second };
+        let frame = frame::render(&mut self.graph, &mut persistent, scene, request)?;
         self.graph.make_pipelines()?;
         self.timings.objects_created += self.graph.device().objects_created() - objects_before;
         self.persistent = persistent;

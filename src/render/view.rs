@@ -2,20 +2,30 @@
 
 use std::mem::offset_of;
 
-use glam::{Affine3A, Mat4, UVec2, Vec3, Vec4};
+use glam::{Affine3A, Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::gpu_scene::{GpuScene, shader_time};
+use super::pace::SubFrame;
 use super::shaders;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Buffer, Graph, Result};
 use crate::scene::{Camera, SUN_LUX};
 use crate::settings::{Exposure, Settings, ShadowTechnique, ViewMode};
 
+/// Sub-frames average out what sharper textures would alias, and the pixel's own area blurs them as much.
+const JITTERED_MIP_BIAS: f32 = 1.0;
+
 /// The camera's view.
 pub struct View {
     pub camera: Camera,
-    /// In samples: the image's size times `supersample`.
+    /// In samples: the image's size times `supersample`, and for a jittered sub-frame times `render.scale`.
     pub size: UVec2,
+    /// Without `render.scale`.
+    pub full_size: UVec2,
+    /// From the middle of each pixel to where it is sampled.
+    pub jitter: Vec2,
+    /// How much finer than usual the mips of textures are, in quarters of a level.
+    pub mip_bias_quarters: u32,
     pub projection: Projection,
     /// What instances are culled with. Only frozen culling makes it differ from the projection's.
     culled_by: Frustum,
@@ -27,8 +37,9 @@ pub struct View {
 }
 
 /// What unlit colours are multiplied by, so that exposure leaves them as they are.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub enum White {
+    #[default]
     Fixed,
     /// They are black, which the meter passes over.
     WhileMetering,
@@ -63,8 +74,24 @@ impl View {
         size: UVec2,
         white: White,
     ) -> Result<Self> {
-        let aspect = size.x as f32 / size.y as f32;
-        let clip_from_world = camera.clip_from_relative(aspect);
+        Self::of_sub_frame(graph, (scene, settings), camera, size, white, SubFrame::default())
+    }
+
+    pub fn of_sub_frame(
+        graph: &mut Graph,
+        (scene, settings): (&GpuScene, &Settings),
+        camera: Camera,
+        full_size: UVec2,
+        white: White,
+        sub_frame: SubFrame,
+    ) -> Result<Self> {
+        let mut clip_from_world = camera.clip_from_relative(full_size.x as f32 / full_size.y as f32);
+        let (mut size, mut mip_bias_quarters) = (full_size, 0);
+        if let Some(jitter) = sub_frame.jitter {
+            size = (full_size.as_vec2() * settings.render_scale).round().as_uvec2().max(UVec2::ONE);
+            mip_bias_quarters = (4.0 * (JITTERED_MIP_BIAS - settings.render_scale.log2())).round() as u32;
+            clip_from_world = Mat4::from_translation((-2.0 * jitter / size.as_vec2()).extend(0.0)) * clip_from_world;
+        }
         let radiance_scale = radiance_scale(scene, settings);
         let fog_falloff = if settings.fog_height > 0.0 { settings.fog_height.recip() } else { 0.0 };
         let block = [shaders::View {
@@ -83,6 +110,7 @@ impl View {
                 Lens::Perspective { fov, .. } => 2.0 * (fov / 2.0).tan() / size.y as f32,
                 Lens::Orthographic { .. } => 0.0,
             },
+            sub_frame: sub_frame.number,
             ..Default::default()
         }];
         let uniform = match &white {
@@ -93,8 +121,20 @@ impl View {
             _ => graph.stream(&block)?,
         };
         let lod_pixels = lod_pixels(scene, settings);
-        let projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, size.y);
-        Ok(Self { camera, size, culled_by: projection.frustum, projection, radiance_scale, lod_pixels, white })
+        let projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, full_size.y);
+        let jitter = sub_frame.jitter.unwrap_or_default();
+        Ok(Self {
+            camera,
+            size,
+            full_size,
+            jitter,
+            mip_bias_quarters,
+            culled_by: projection.frustum,
+            projection,
+            radiance_scale,
+            lod_pixels,
+            white,
+        })
     }
 
     pub fn uniform(&self) -> Buffer {
@@ -116,7 +156,12 @@ impl View {
     }
 
     pub fn aspect(&self) -> f32 {
-        self.size.x as f32 / self.size.y as f32
+        self.full_size.x as f32 / self.full_size.y as f32
+    }
+
+    /// Along the side of a pixel of the picture.
+    pub fn samples_per_pixel(&self, settings: &Settings) -> f32 {
+        settings.supersample as f32 * (self.size.y as f32 / self.full_size.y as f32)
     }
 }
 

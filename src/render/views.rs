@@ -1,9 +1,10 @@
-//! One view, pass by pass: the camera's, one of a shaken camera's, the meter's, or a face of the probe.
+//! One view, pass by pass: a sub-frame of the camera's, the meter's, or a face of the probe.
 
 use super::context::Frame;
 use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
 use super::passes::level::{self, VisibleSurfaces};
 use super::passes::light::{self, Environment, Lighting};
+use super::passes::motion::{self, Drawn};
 use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
 use super::passes::rays::Rays;
@@ -37,6 +38,7 @@ struct Prepared {
     lighting: Lighting,
 }
 
+/// Only the camera's view has `occlusion`, and only it gets motion vectors.
 pub fn whole(
     graph: &mut Graph,
     frame: &Frame,
@@ -45,25 +47,30 @@ pub fn whole(
     occlusion: Option<&mut Occlusion>,
     probe: Option<&Image>,
 ) -> Result<Rendered> {
+    let is_cameras = occlusion.is_some();
     if level::stands_alone(frame) {
-        return levels_alone(graph, frame);
+        return levels_alone(graph, frame, is_cameras);
     }
     let prepared = prepare(graph, frame, shared, shadows, occlusion)?;
-    light_opaque(graph, frame, shared, &prepared)?;
-    let Prepared { gbuffer, levels, lighting, .. } = &prepared;
+    let clouds = light_opaque(graph, frame, shared, &prepared)?;
+    let Prepared { gbuffer, levels, lighting, visible } = &prepared;
     levels.draw_blended(graph, frame, gbuffer)?;
     light::forward_transparent(graph, frame, gbuffer, lighting, probe)?;
+    let before_glow = if is_cameras { motion::before_glow(graph, frame, &gbuffer.hdr)? } else { None };
     shared.particles.draw(graph, frame, gbuffer, lighting)?;
     light::arcs(graph, frame, gbuffer, &mut shared.noise)?;
     light::flares(graph, frame, (&gbuffer.hdr, &gbuffer.depth), &levels.halos)?;
+    let glow = before_glow.as_ref().map(|before| [before, &gbuffer.hdr]);
+    let drawn = Drawn { depth: &gbuffer.depth, visible, clouds: clouds.as_ref(), glow };
+    let motion = if is_cameras { motion::vectors(graph, frame, drawn)? } else { None };
     let hdr = light::underwater(graph, frame, gbuffer, lighting)?;
-    Ok(prepared.into_rendered(hdr))
+    Ok(Rendered { motion, ..prepared.into_rendered(hdr) })
 }
 
 /// The light of the opaque surfaces and the background.
 pub fn opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, shadows: &mut Shadows) -> Result<Image> {
     let prepared = prepare(graph, frame, shared, shadows, None)?;
-    light_opaque(graph, frame, shared, &prepared).map(|()| prepared.gbuffer.hdr)
+    light_opaque(graph, frame, shared, &prepared).map(|_| prepared.gbuffer.hdr)
 }
 
 /// The views other than `final`.
@@ -78,9 +85,18 @@ pub fn inspect(graph: &mut Graph, frame: &Frame, shared: &Shared, caches: &mut V
             _ => geometry::diagnose(graph, frame, (&visible, &levels))?,
         };
         // No effect reads the depth of these views.
-        return Ok(Rendered { depth: hdr.clone(), hdr, visible, shadow_tiles: 0, level_triangles: levels.triangles() });
+        let (depth, level_triangles) = (hdr.clone(), levels.triangles());
+        return Ok(Rendered { hdr, depth, motion: None, visible, shadow_tiles: 0, level_triangles });
     }
     let prepared = prepare(graph, frame, shared, &mut caches.shadows, Some(&mut caches.occlusion))?;
+    if frame.settings.view == ViewMode::Motion {
+        let (Prepared { gbuffer, visible, .. }, glow) = (&prepared, None);
+        let clouds = shared.environment.draw_background(graph, frame, gbuffer)?;
+        let motion =
+            motion::vectors(graph, frame, Drawn { depth: &gbuffer.depth, visible, clouds: clouds.as_ref(), glow })?;
+        let shown = motion::show(graph, &motion.expect("the view asks for them"))?;
+        return Ok(prepared.into_rendered(shown));
+    }
     light::inspect(graph, frame, &prepared.gbuffer, &prepared.lighting)?;
     caches.shadows.show_volumes(graph, frame, &prepared.gbuffer)?;
     let hdr = prepared.gbuffer.hdr.clone();
@@ -97,12 +113,14 @@ pub fn depth_alone(graph: &mut Graph, frame: &Frame) -> Result<(Image, Visible)>
     Ok((frame.placeholders.texture.clone(), Visible::everything(frame.scene)))
 }
 
-fn levels_alone(graph: &mut Graph, frame: &Frame) -> Result<Rendered> {
+fn levels_alone(graph: &mut Graph, frame: &Frame, is_cameras: bool) -> Result<Rendered> {
     let levels = VisibleSurfaces::of(graph, frame)?;
     let visible = geometry::cull(graph, frame, "camera", &frame.view.projection)?;
     let (hdr, depth) = levels.draw_alone(graph, frame)?;
     light::flares(graph, frame, (&hdr, &depth), &levels.halos)?;
-    Ok(Rendered { hdr, depth, visible, shadow_tiles: 0, level_triangles: levels.triangles() })
+    let drawn = Drawn { depth: &depth, visible: &visible, clouds: None, glow: None };
+    let motion = if is_cameras { motion::vectors(graph, frame, drawn)? } else { None };
+    Ok(Rendered { hdr, depth, motion, visible, shadow_tiles: 0, level_triangles: levels.triangles() })
 }
 
 fn prepare(
@@ -126,18 +144,19 @@ fn prepare(
     Ok(Prepared { gbuffer, visible, levels, lighting: Lighting::new(clusters, shadows, ssao, ambient, medium) })
 }
 
-fn light_opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, prepared: &Prepared) -> Result<()> {
+/// Returns the layer of clouds.
+fn light_opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, prepared: &Prepared) -> Result<Option<Image>> {
     let Prepared { gbuffer, visible, levels, lighting } = prepared;
     light::deferred(graph, frame, gbuffer, lighting)?;
-    shared.environment.draw_background(graph, frame, gbuffer)?;
+    let clouds = shared.environment.draw_background(graph, frame, gbuffer)?;
     light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
     levels.draw_opaque(graph, frame, gbuffer)?;
-    light::fog(graph, frame, gbuffer, lighting)
+    light::fog(graph, frame, gbuffer, lighting).map(|()| clouds)
 }
 
 impl Prepared {
     fn into_rendered(self, hdr: Image) -> Rendered {
         let (shadow_tiles, level_triangles) = (self.lighting.shadow_tiles, self.levels.triangles());
-        Rendered { hdr, depth: self.gbuffer.depth, visible: self.visible, shadow_tiles, level_triangles }
+        Rendered { hdr, depth: self.gbuffer.depth, motion: None, visible: self.visible, shadow_tiles, level_triangles }
     }
 }

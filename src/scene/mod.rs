@@ -15,10 +15,12 @@ mod playing;
 mod saving;
 mod world;
 
+use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::asset::archive::is_archive;
+use crate::asset::checked::as_written;
 use crate::asset::detail::Placed;
 pub use crate::asset::quake3::holds_maps;
 use crate::asset::quake3::{self, OpenError};
@@ -173,7 +175,7 @@ impl Scene {
 
     /// `None` for an orthographic camera.
     pub(crate) fn viewpoint(&self, aspect: f32) -> Option<Viewpoint> {
-        Viewpoint::of(self.camera(aspect), self.description.map_origin)
+        Viewpoint::of(self.unturned_camera(aspect), self.description.map_origin)
     }
 
     /// The time, in seconds, at which the scene looks best.
@@ -217,11 +219,7 @@ impl Scene {
     }
 
     pub(crate) fn camera(&self, aspect: f32) -> Camera {
-        let camera = self.camera.unwrap_or_else(|| self.scripted_camera(aspect));
-        match self.world.walker_eye() {
-            Some((eye, false)) => Camera { eye, ..camera },
-            _ => camera,
-        }
+        self.unturned_camera(aspect).orbited(self.turntable_angle())
     }
 
     /// Of a lamp or the environment, at the scene's centre.
@@ -243,7 +241,7 @@ impl Scene {
     }
 
     pub(crate) fn steer(&mut self, camera: Camera) {
-        self.camera = Some(camera);
+        self.camera = Some(camera.orbited(-self.turntable_angle()));
     }
 
     /// Whether the camera is not the one that the scene would have at this time.
@@ -259,9 +257,28 @@ impl Scene {
         self.frozen_view = self.frozen_view.is_none().then(|| (self.camera(aspect), aspect));
     }
 
+    /// Before the turntable.
+    fn unturned_camera(&self, aspect: f32) -> Camera {
+        let camera = self.camera.unwrap_or_else(|| self.scripted_camera(aspect));
+        match self.world.walker_eye() {
+            Some((eye, false)) => Camera { eye, ..camera },
+            _ => camera,
+        }
+    }
+
+    /// A walker carries the camera itself.
+    fn turntable_angle(&self) -> f32 {
+        let period = as_written(self.settings.turntable);
+        let is_turning = period > 0.0 && self.world.walker_eye().is_none();
+        if is_turning { TAU * (self.world.time / period).fract() as f32 } else { 0.0 }
+    }
+
     fn scripted_camera(&self, aspect: f32) -> Camera {
         let on_path = self.description.camera.as_ref().map(|path| along_path(path, self.world.time));
-        let fitted = || Camera::fitted(self.world.frame_of_interest, aspect);
+        let fitted = || match self.settings.turntable > 0.0 {
+            true => Camera::fitted_all_round(self.world.frame_of_interest, aspect),
+            false => Camera::fitted(self.world.frame_of_interest, aspect),
+        };
         let in_map = || camera_in_map(&self.world, self.assets(), self.settings.quake3_eye, aspect);
         let chosen = (self.settings.quake3_eye != MapEye::Scene).then(in_map).flatten();
         let camera =
@@ -273,7 +290,7 @@ impl Scene {
     }
 
     fn refresh_settings(&mut self) -> Result<()> {
-        let mut settings = Settings::default();
+        let mut settings = Settings::defaults_for(self.director.assignments.iter().chain(&self.overrides));
         let relocate = |settings: &mut Settings| {
             if let EnvironmentSource::File(path) = &mut settings.environment {
                 *path = self.description.folder.join(&*path);

@@ -8,6 +8,7 @@ use super::parts::Effect;
 use super::play::{Director, Event, Glide};
 use super::world::{Hit, World, raycast};
 use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::sim::{Stride, Touch};
 
 /// Of the view through which the timeline aims, so that the image's size changes nothing.
@@ -66,7 +67,7 @@ impl Scene {
 
     /// Keeps what the user has done to the camera, settings, materials and lights of an earlier load of the same scene.
     pub(crate) fn take_over_from(&mut self, earlier: &Self, aspect: f32) {
-        self.camera = earlier.camera.map(|_| earlier.camera(aspect));
+        self.camera = earlier.camera.map(|_| earlier.unturned_camera(aspect));
         self.overrides.clone_from(&earlier.overrides);
         for edit in &earlier.user_edits {
             self.edit(edit.clone()).unwrap_or_else(|error| tracing::warn!("an edit no longer applies: {error}"));
@@ -97,8 +98,9 @@ impl Scene {
     /// Leaves the camera where the walker was.
     pub(crate) fn stop_walking(&mut self, aspect: f32) {
         if self.world.walker_eye().is_some() {
-            self.camera = Some(self.camera(aspect));
+            let camera = self.camera(aspect);
             self.world.stop_walking();
+            self.steer(camera);
         }
     }
 
@@ -141,7 +143,12 @@ impl Scene {
     }
 
     fn simulate(&mut self, time: f64) -> Result<()> {
+        let (start, mut progress) = (self.world.time, None);
         while let Some(events) = self.world.step_towards(time) {
+            if time - start >= 1.0 {
+                let progress = progress.get_or_insert_with(|| Progress::new("simulated second", (time - start) as u32));
+                progress.reach((events.time - start) as u32);
+            }
             for Touch { name, point, normal } in events.touches {
                 let is_meant = |trigger: &Trigger| matches!(trigger, Trigger::Touch(it) if *it.text == *name);
                 for action in self.actions_on(is_meant) {

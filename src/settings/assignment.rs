@@ -16,6 +16,10 @@ impl Assignment {
         Ok(Self { key: key.into(), value: value.into() })
     }
 
+    pub fn fast_quality() -> Self {
+        Self { key: "quality".into(), value: "fast".into() }
+    }
+
     pub fn key(&self) -> &str {
         &self.key
     }

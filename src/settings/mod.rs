@@ -7,11 +7,11 @@ mod value;
 pub use assignment::Assignment;
 pub use declare::Description;
 use declare::{choice, settings};
-pub use value::{EnvironmentSource, Exposure, MapEye};
+pub use value::{EnvironmentSource, Exposure, MapEye, Settle};
 
 settings! {
-    /// Smooths edges after tone mapping.
-    aa "aa": AntiAliasing = "fxaa";
+    /// `fxaa` smooths edges after tone mapping. `taa` samples each pixel at another place in each sub-frame.
+    aa "aa": AntiAliasing = "taa";
     /// Roughens highlights where the normal changes within a pixel, so that they do not sparkle.
     aa_specular "aa.specular": bool = "true";
     /// The clip that models play in a loop: a name, an index, or `none`. `auto` is the scene's choice, or the first.
@@ -108,6 +108,8 @@ settings! {
     lights_clustered "lights.clustered": bool = "true";
     /// A mesh is drawn with fewer triangles where that is wrong by less than this many pixels. 0 is never.
     lod_error "lod.error": f32 = "1", 0.0..=16.0;
+    /// The share of a frame's time for which the shutter stays open. 0 is off.
+    motion_blur_shutter "motion_blur.shutter": f32 = "0", 0.0..=1.0;
     /// Adds noise of about one 8-bit step to the finished picture, which hides banding.
     output_dither "output.dither": bool = "true";
     /// Scales all emitters so that this many particles are alive, at the same total brightness. 0 leaves them alone.
@@ -130,10 +132,16 @@ settings! {
     quake3_lit "quake3.lit": bool = "false";
     /// Skips the parts of a Quake level that its visibility sets hide from the camera.
     quake3_visibility "quake3.visibility": bool = "true";
+    /// Picks the defaults of other settings, and any that is set wins. `fast` has `aa=fxaa`.
+    quality "quality": Quality = "high";
     /// How rays are traced: through our own BVH in compute, or by the driver's ray queries. `auto` takes a GPU's.
     rays "rays": RayKind = "auto";
+    /// Draws at this share of the width and height, and rebuilds the full size from sub-frames.
+    render_scale "render.scale": f32 = "1", 0.25..=1.0 => "aa=taa";
     /// `path` is the path tracer, which always has shadows and ignores the settings of raster's techniques.
     renderer "renderer": RendererKind = "raster";
+    /// Sub-frames in a written frame, up to 4096. `auto` is 32 with a shutter, 16 with `taa`, or else 1. 0 is live.
+    settle "settle": Settle = "auto";
     /// Picks from each material's lists of `surface` and `deform` snippets, counting from 0 and round again.
     shader "shader": u32 = "0", 0..=255;
     /// Darkens the light that bleeds into `variance` shadows where they overlap, and hardens their edges. 0 is off.
@@ -180,6 +188,8 @@ settings! {
     tiles_size "tiles.size": u32 = "0", 0..=4096;
     /// The curve from light to display values.
     tonemap "tonemap": ToneCurve = "neutral";
+    /// Seconds for one turn of the camera about its subject. 0 is off.
+    turntable "turntable": f32 = "0", 0.0..=86_400.0;
     /// Shows one ingredient of the picture, without tone mapping. `error` is its FLIP against the path tracer's.
     view "view": ViewMode = "final";
     /// Darkens the corners, as a lens does where the tangent of the angle to its axis is this. 0 is off.
@@ -193,6 +203,45 @@ settings! {
 }
 
 impl Settings {
+    /// The last `quality` among them picks the defaults, wherever it stands.
+    pub fn defaults_for<'a>(assignments: impl Iterator<Item = &'a Assignment>) -> Self {
+        let mut settings = Self::default();
+        assignments.filter(|it| it.key() == "quality").for_each(|it| it.apply(&mut settings));
+        match settings.quality {
+            Quality::High => settings,
+            Quality::Fast => Self { aa: AntiAliasing::Fxaa, ..settings },
+        }
+    }
+
+    /// Whether raster's picture is made of samples at many places in each pixel.
+    pub fn jitters(&self) -> bool {
+        self.aa == AntiAliasing::Taa && self.shows_light()
+    }
+
+    pub fn has_shutter(&self) -> bool {
+        self.motion_blur_shutter > 0.0 && self.shows_light()
+    }
+
+    /// Whether a live frame needs the one before it, and a settled one needs sub-frames.
+    pub fn is_temporal(&self) -> bool {
+        self.jitters() || self.has_shutter()
+    }
+
+    /// Of a written frame. A path tracer spreads its samples over as many moments.
+    pub fn sub_frames(&self) -> u32 {
+        match self.settle {
+            Settle::SubFrames(count) if self.shows_light() => count,
+            Settle::Auto if self.has_shutter() => 32,
+            Settle::Auto if self.jitters() => 16,
+            _ => 1,
+        }
+    }
+
+    /// As opposed to one of its ingredients.
+    fn shows_light(&self) -> bool {
+        matches!(self.view, ViewMode::Final | ViewMode::Error)
+    }
+
     pub fn odd_kernel(&self) -> u32 {
         self.shadows_kernel | 1
     }
@@ -242,8 +291,10 @@ pub const PLAIN: &[(&str, &str)] = &[
     ("fog.density", "0"),
     ("glow.density", "0"),
     ("ground", "false"),
+    ("motion_blur.shutter", "0"),
     ("output.dither", "false"),
     ("path.bounces", "0"),
+    ("quality", "fast"),
     ("shadows.cache", "false"),
     ("shadows.technique", "off"),
     ("shake.degrees", "0"),
@@ -255,10 +306,11 @@ pub const PLAIN: &[(&str, &str)] = &[
     ("vignette", "0"),
 ];
 
-choice!(AntiAliasing { Off "off", Fxaa "fxaa" });
+choice!(AntiAliasing { Off "off", Fxaa "fxaa", Taa "taa" });
 choice!(BloomMode { Off "off", Physical "physical", Omni "omni" });
 choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
 choice!(HeightMode { Auto "auto", Flat "flat", Parallax "parallax", Relief "relief" });
+choice!(Quality { Fast "fast", High "high" });
 choice!(RayKind { Auto "auto", Compute "compute", Query "query" });
 choice!(RendererKind { Raster "raster", Path "path" });
 choice!(ShadowTechnique {
@@ -268,12 +320,12 @@ choice!(ToneCurve { None "none", Neutral "neutral", Agx "agx", Aces "aces", Rein
 choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
     Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw", Hits "hits",
-    Error "error"
+    Motion "motion", Error "error"
 });
 
 impl ViewMode {
     /// Numbers by a formula, as opposed to colours.
     pub fn holds_data(self) -> bool {
-        matches!(self, Self::Normal | Self::Roughness | Self::Depth | Self::Shadow | Self::Ao)
+        matches!(self, Self::Normal | Self::Roughness | Self::Depth | Self::Shadow | Self::Ao | Self::Motion)
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::names::{check_escapes, unknown_name};
 
 const EXPOSURES: RangeInclusive<f32> = 1e-9..=1e9;
+const MOST_SUB_FRAMES: u32 = 4096;
 
 pub trait Value: Sized {
     const CHOICES: Option<&'static [&'static str]> = None;
@@ -86,6 +87,32 @@ impl Value for Exposure {
         match self {
             Self::Factor(factor) => factor.to_string(),
             Self::Auto => "auto".into(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Settle {
+    Auto,
+    Live,
+    SubFrames(u32),
+}
+
+impl Value for Settle {
+    fn parse(text: &str) -> Result<Self, String> {
+        match text.parse() {
+            _ if text == "auto" => Ok(Self::Auto),
+            Ok(0) => Ok(Self::Live),
+            Ok(count) => check_range(count, 0..=MOST_SUB_FRAMES).map(|()| Self::SubFrames(count)),
+            Err(_) => Err(format!("`{text}` is neither a whole number from 0 to {MOST_SUB_FRAMES} nor `auto`")),
+        }
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Auto => "auto".into(),
+            Self::Live => "0".into(),
+            Self::SubFrames(count) => count.to_string(),
         }
     }
 }

@@ -20,21 +20,20 @@ fn composite_with(broken: f16) -> Vec<[f32; 4]> {
     let mut renderer = Renderer::new(&RendererOptions::default()).unwrap();
     renderer.render(scene, 0.0, size.into()).unwrap();
 
-    let Renderer { graph, persistent: Persistent { placeholders, scene: gpu_scene, warnings, passes }, .. } =
-        &mut renderer;
+    let Renderer { graph, persistent, .. } = &mut renderer;
     graph.begin_frame().unwrap();
-    let (placeholders, settings, scene) =
-        (placeholders.as_ref().unwrap(), scene.settings(), gpu_scene.as_ref().unwrap());
-    let view = &View::new(graph, scene, settings, scene.now.camera, size, White::Fixed).unwrap();
-    let frame = &Frame { scene, settings, placeholders, view, warnings };
     let mut texels = vec![[f16::from_f32(0.5); 4]; (SIDE * SIDE) as usize];
     texels[(SIDE * 30 + 30) as usize] = [broken; 4];
     let hdr = graph.persistent_image("broken", ImageDesc::texture(size, Format::R16G16B16A16_SFLOAT)).unwrap();
     graph.upload_image(&hdr, bytemuck::cast_slice(&texels)).unwrap();
-    let rendered = Rendered { hdr, ..passes.shown_views(graph, frame, White::Fixed).unwrap() };
-    let defocused = passes.optics.depth_of_field.blur(graph, frame, &rendered).unwrap();
-    let shown = passes.optics.post_process(graph, frame, &mut passes.shared.noise, rendered, defocused, None).unwrap();
-    let linear = shown.compositor.linear(graph).unwrap();
+    let composite = |graph: &mut Graph, frame: &Frame, Passes { shared, raster, .. }: &mut Passes| {
+        let rendered = Rendered { hdr, ..views::whole(graph, frame, shared, &mut raster.camera.shadows, None, None)? };
+        let lens = raster.optics.depth_of_field.focus(graph, frame, &rendered.depth, 0.0)?.unwrap();
+        let defocused = Some(lens.blur(graph, frame, &rendered)?);
+        let exposed = optics::Exposed { rendered, metered: None, defocused, resolved: None };
+        raster.optics.post_process(graph, frame, &mut shared.noise, exposed)?.compositor.linear(graph)
+    };
+    let linear = persistent.with_frame(graph, scene.settings(), size, composite).unwrap();
     graph.end_frame(None).unwrap();
     renderer.read_colors(&linear).unwrap().data
 }

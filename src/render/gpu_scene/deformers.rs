@@ -39,9 +39,10 @@ impl Deformers {
         Self { numbers: Vec::new(), rigid, listed: Vec::new() }
     }
 
-    pub fn update(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
+    /// `name` is that of the fields.
+    pub fn update(&mut self, graph: &mut Graph, scene: &Scene, name: &str, time: f64) -> Result<()> {
         let deformers = scene.assets().deformers.iter().enumerate();
-        let inputs = deformers.map(|(index, deformer)| self.inputs(graph, index, deformer, scene.world().time));
+        let inputs = deformers.map(|(index, deformer)| self.inputs(graph, &format!("{name}.{index}"), deformer, time));
         (self.listed, self.numbers) = inputs.collect::<Result<_>>()?;
         Ok(())
     }
@@ -58,7 +59,7 @@ impl Deformers {
     fn inputs(
         &self,
         graph: &mut Graph,
-        index: usize,
+        name: &str,
         deformer: &Deformer,
         time: f64,
     ) -> Result<(DeformInputs, shaders::Deformer)> {
@@ -68,7 +69,6 @@ impl Deformers {
             let seed = seed.map_or(0.0, |seed| seed.0 as f32);
             Vec3::new(3.7 * seed, -2.9 * seed, time as f32 * cells_per_second)
         };
-        let name = format!("deform.field.{index}");
         let (mut numbers, mut field) = (shaders::Deformer::default(), self.rigid.field.clone());
         numbers.amplitude = deformer.reach();
         numbers.kind = match *deformer {
@@ -83,7 +83,7 @@ impl Deformers {
             }
             Deformer::Flutter { length, wavelength, speed, seed, .. } => {
                 (numbers.wavenumber, numbers.span) = (wavenumber_of(wavelength), length.0);
-                let image = graph.image(&name, ImageDesc::target(UVec2::splat(FLUTTER_SIZE), FIELD_FORMAT))?;
+                let image = graph.image(name, ImageDesc::target(UVec2::splat(FLUTTER_SIZE), FIELD_FORMAT))?;
                 let (offset, last_texel) = (into_noise(seed, speed.0 / wavelength.0), (FLUTTER_SIZE - 1) as f32);
                 graph.fullscreen("deform.field", shaders::FlutterField { offset, last_texel }, &image)?;
                 field = image;
@@ -92,7 +92,7 @@ impl Deformers {
             Deformer::Terrain { size, speed, seed, resolution, .. } => {
                 numbers.span = size.0;
                 let side = resolution.map_or(TERRAIN_SIZE, |side| side.0);
-                let image = graph.image(&name, ImageDesc::target(UVec2::splat(side), FIELD_FORMAT))?;
+                let image = graph.image(name, ImageDesc::target(UVec2::splat(side), FIELD_FORMAT))?;
                 let (offset, last_texel) = (into_noise(seed, speed.0), (side - 1) as f32);
                 graph.fullscreen("deform.field", shaders::TerrainField { offset, last_texel }, &image)?;
                 field = image;

@@ -4,7 +4,9 @@ use ash::vk;
 use glam::Vec3;
 
 use super::deformers::Deformers;
+use super::extract::Moment;
 use super::key::{Phase, RunKey};
+use super::last_frame::LastFrame;
 use super::material_row::HEIGHT_FEATURES;
 use super::meshes::{self, Vertices};
 use super::tables::GpuScene;
@@ -14,8 +16,15 @@ use crate::render::shaders::material_glsl::{
     BLENDED, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, GLASS, RELIEF, TRANSMISSION, UNLIT,
 };
 use crate::render::shaders::mesh_attributes_glsl::{MORE_UVS, NORMALS, UVS};
-use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, InstanceInputs, MaterialInputs};
+use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, InstanceInputs, LastInputs, MaterialInputs};
 use crate::scene::MeshId;
+use crate::settings::{EnvironmentSource, Exposure, Settings};
+
+pub struct MovingDraw {
+    pub last: LastInputs,
+    pub state: RasterState,
+    pub geometry: Geometry,
+}
 
 impl GpuScene {
     /// Different for every scene that is loaded.
@@ -80,6 +89,23 @@ impl GpuScene {
 
     pub fn has_unlit(&self) -> bool {
         self.batches.runs.iter().any(|run| self.has_feature(&run.key, UNLIT))
+    }
+
+    /// Whether time alone changes what both raster and rays see.
+    pub fn surfaces_follow_time(&self, settings: &Settings) -> bool {
+        let has_snippet = |key: &RunKey| self.tables.materials.class(key.material).surface_snippet != 0;
+        self.batches.runs.iter().any(|run| run.key.deformer.is_some() || has_snippet(&run.key))
+            || (settings.environment == EnvironmentSource::Clouds && settings.clouds_wind > 0.0)
+            || self.now.shake_degrees > 0.0
+    }
+
+    /// The same for what only raster shows. Unlit colours follow an adapting exposure.
+    pub fn effects_follow_time(&self, settings: &Settings) -> bool {
+        let Moment { emitters, arcs, waters, .. } = &self.now;
+        !(emitters.is_empty() && arcs.is_empty() && waters.is_empty() && self.levels.is_empty())
+            || self.baking.is_some()
+            || self.batches.runs.iter().any(|run| self.has_feature(&run.key, FILM))
+            || (settings.exposure == Exposure::Auto && self.has_unlit())
     }
 
     /// Without what a view adds; see `Frame::material`.
@@ -148,6 +174,31 @@ impl GpuScene {
     pub fn geometry(&self, key: &RunKey, slots: &Buffer) -> Geometry {
         let vertices = self.vertices()[usize::from(key.posed)].streams(slots, key.attributes);
         Geometry { vertices, indices: Some(self.tables.meshes.indices.clone()) }
+    }
+
+    /// For `lib/motion_vertex.glsl`, with the state and the streams that it needs.
+    pub fn in_last_frame(&self, last: &LastFrame, key: &RunKey, mut geometry: Geometry) -> MovingDraw {
+        let [still, _] = self.vertices();
+        geometry.vertices.extend(if key.posed {
+            last.posed.clone()
+        } else {
+            [&still.positions, &still.frames].map(Clone::clone)
+        });
+        let DeformInputs { deformer: last_deformer, field: last_field, .. } = last.deformers.get(key.deformer);
+        MovingDraw {
+            last: LastInputs {
+                last_rows: last.transforms.clone(),
+                last_deformer,
+                last_field,
+                is_mover: key.moves,
+            },
+            state: RasterState { vertex_streams: meshes::moving_layout(key.attributes), ..self.state(key) },
+            geometry,
+        }
+    }
+
+    pub fn has_waves(&self, key: &RunKey) -> bool {
+        Deformers::are_waves(&self.tables.deformers.get(key.deformer))
     }
 
     /// Tests and writes depth, and culls back faces unless the material has two sides.

@@ -36,7 +36,7 @@ pub struct Class {
     pub features: u32,
     pub features_without_uvs: u32,
     pub deform_snippet: u32,
-    surface_snippet: u32,
+    pub surface_snippet: u32,
     present_maps: u32,
     solid_kind: u32,
     slots: SamplerSlots,
@@ -313,6 +313,7 @@ impl Materials {
             has_levels: false,
             fades_near_camera: false,
             filters_highlights: false,
+            mip_bias_quarters: 0,
             first_slots: 0,
             more_slots: 0,
         })

@@ -16,14 +16,13 @@ use crate::scene::{MeshId, Scene};
 
 /// Positions stand alone for the sake of shadow passes, and frames because posing writes them.
 static STREAMS: [VertexStream; 5] = [SLOTS, POSITIONS, FRAMES, per_vertex::<Paint>(&PAINT), REST_POSITIONS];
-static STREAMS_WITH_MORE_UVS: [VertexStream; 6] = [
-    SLOTS,
-    POSITIONS,
-    FRAMES,
-    per_vertex::<Paint>(PAINT.split_at(2).0),
-    REST_POSITIONS,
-    per_vertex::<MoreUvs>(&more_uv_attributes(size_of::<Vec4>() as u32)),
-];
+static STREAMS_WITH_MORE_UVS: [VertexStream; 6] = [SLOTS, POSITIONS, FRAMES, FIRST_PAINT, REST_POSITIONS, FURTHER_UVS];
+
+/// For motion vectors, the last frame's positions and normals follow.
+static MOVING_STREAMS: [VertexStream; 7] =
+    [SLOTS, POSITIONS, FRAMES, per_vertex::<Paint>(&PAINT), REST_POSITIONS, LAST_POSITIONS, LAST_NORMALS];
+static MOVING_STREAMS_WITH_MORE_UVS: [VertexStream; 8] =
+    [SLOTS, POSITIONS, FRAMES, FIRST_PAINT, REST_POSITIONS, FURTHER_UVS, LAST_POSITIONS, LAST_NORMALS];
 
 pub const SLOTS: VertexStream =
     VertexStream { stride: 4, rate: vk::VertexInputRate::INSTANCE, attributes: &[(0, Format::R32_UINT, 0)] };
@@ -31,6 +30,10 @@ const POSITIONS: VertexStream = per_vertex::<Vec3>(&[(1, Format::R32G32B32_SFLOA
 const FRAMES: VertexStream =
     per_vertex::<TangentFrame>(&[(2, Format::R16G16B16A16_SNORM, 0), (3, Format::R16G16B16A16_SNORM, 8)]);
 const REST_POSITIONS: VertexStream = per_vertex::<Vec3>(&[(6, Format::R32G32B32_SFLOAT, 0)]);
+const LAST_POSITIONS: VertexStream = per_vertex::<Vec3>(&[(13, Format::R32G32B32_SFLOAT, 0)]);
+const LAST_NORMALS: VertexStream = per_vertex::<TangentFrame>(&[(14, Format::R16G16B16A16_SNORM, 0)]);
+const FIRST_PAINT: VertexStream = per_vertex::<Paint>(PAINT.split_at(2).0);
+const FURTHER_UVS: VertexStream = per_vertex::<MoreUvs>(&more_uv_attributes(size_of::<Vec4>() as u32));
 /// Every input of a shader needs an attribute, so the UV sets that a mesh lacks point at its first two.
 const PAINT: [Attribute; 8] = {
     let [a, b, c, d, e, f] = more_uv_attributes(0);
@@ -52,6 +55,10 @@ const fn more_uv_attributes(step: u32) -> [Attribute; MORE_UV_PAIRS as usize] {
 
 pub fn layout(attributes: u32) -> &'static [VertexStream] {
     if attributes & MORE_UVS == 0 { &STREAMS } else { &STREAMS_WITH_MORE_UVS }
+}
+
+pub fn moving_layout(attributes: u32) -> &'static [VertexStream] {
+    if attributes & MORE_UVS == 0 { &MOVING_STREAMS } else { &MOVING_STREAMS_WITH_MORE_UVS }
 }
 
 const fn per_vertex<T>(attributes: &'static [Attribute]) -> VertexStream {

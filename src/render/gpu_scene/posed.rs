@@ -58,11 +58,11 @@ impl PosedMeshes {
         })
     }
 
-    /// Gives every posed drawable vertices of its own.
-    pub fn allocate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<()> {
+    /// Gives every posed drawable vertices of its own. Returns whether each has them at the same place as before.
+    pub fn allocate(&mut self, graph: &mut Graph, scene: &Scene) -> Result<bool> {
         let mut posed = scene.world().ecs.query::<(&Drawable, Option<&RestScale>)>().with::<OwnVertices>();
         let (mut count, mut meshes) = (0, Vec::new());
-        self.first_vertices.clear();
+        let earlier = std::mem::take(&mut self.first_vertices);
         let mut posed = Vec::from_iter(&mut posed);
         posed.sort_by_cached_key(|(drawable, _)| !has_more_uvs(&scene.assets().mesh(drawable.mesh).mesh));
         for (drawable, scale) in posed {
@@ -78,7 +78,16 @@ impl PosedMeshes {
         )?;
         let meshes = Vec::from_iter(meshes.into_iter().map(|(mesh, _)| mesh));
         self.vertices = Vertices { rest_positions, ..Vertices::new(graph, "posed", &meshes)? };
-        Ok(())
+        Ok(earlier == self.first_vertices)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.first_vertices.is_empty()
+    }
+
+    /// Those that posing writes.
+    pub fn streams(&self) -> [Buffer; 2] {
+        [self.vertices.positions.clone(), self.vertices.frames.clone()]
     }
 
     pub fn first_vertex(&self, slot: u32) -> u32 {

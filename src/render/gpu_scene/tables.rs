@@ -12,6 +12,7 @@ use super::deformers::Deformers;
 use super::extract::{Moment, Single};
 use super::instances::{Instances, VertexSources};
 use super::key::{Entry, Phase, RunKey};
+use super::last_frame::LastFrame;
 use super::levels::Levels;
 use super::lights::Lights;
 use super::material_row::Overrides;
@@ -30,6 +31,9 @@ use crate::settings::{Culling, Settings, ViewMode};
 
 pub struct GpuScene {
     pub now: Moment,
+    /// Only while motion vectors are wanted.
+    pub last: Option<LastFrame>,
+    pub changes: Changes,
     pub lights: Lights,
     pub levels: Levels,
     pub batches: Rc<Batches>,
@@ -43,6 +47,23 @@ pub struct GpuScene {
     pub traced: Option<Traced>,
     pub(super) tables: Tables,
     batched_for: Option<BatchedFor>,
+}
+
+/// Numbers that grow with each change of their kind.
+#[derive(Clone, Copy, Default)]
+pub struct Changes {
+    /// An instance came, went, moved or was posed.
+    pub moves: u64,
+    /// Of materials.
+    pub edits: u64,
+}
+
+/// What a frame asks of an update, besides its settings.
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// The picture's.
+    pub aspect: f32,
+    pub motion_vectors: bool,
 }
 
 /// For the first casting light that is baked.
@@ -90,29 +111,35 @@ impl GpuScene {
         earlier: Option<Self>,
         graph: &mut Graph,
         (scene, settings): (&Scene, &Settings),
-        aspect: f32,
+        Wanted { aspect, motion_vectors }: Wanted,
         placeholders: &Placeholders,
         warnings: &Warnings,
     ) -> Result<Updating> {
         let (world, mut now) = (scene.world(), Moment::of(scene, aspect));
         let mut earlier = earlier.filter(|it| it.tables.assets == scene.assets().id);
         let traced = earlier.as_mut().and_then(|it| it.traced.take());
-        let (mut tables, mut levels, batches, lights, seen, was_batched_for, mut caster_edits) = match earlier {
+        let (last, mut moves) = earlier.as_mut().map(|it| (it.last.take(), it.changes.moves)).unwrap_or_default();
+        let (mut tables, mut levels, batches, lights, then, was_batched_for, mut caster_edits) = match earlier {
             Some(it) => {
-                (it.tables, it.levels, it.batches, Some(it.lights), it.now.revisions, it.batched_for, it.caster_edits)
+                (it.tables, it.levels, it.batches, Some(it.lights), Some(it.now), it.batched_for, it.caster_edits)
             }
             None => {
                 let (tables, levels) = Tables::upload(graph, scene, placeholders)?;
                 let batches = Rc::new(Batches::upload(graph, Sorted::default(), &tables.meshes)?);
-                (tables, levels, batches, None, Revisions::default(), None, 0)
+                (tables, levels, batches, None, None, None, 0)
             }
         };
+        let seen = then.as_ref().map_or_else(Revisions::default, |then| then.revisions);
         let Tables { materials, textures, .. } = &mut tables;
         let edits =
             materials.update(graph, &scene.assets().materials, Overrides::of(settings), textures, placeholders)?;
         levels.update(world);
-        if seen.structure != world.revisions.structure {
-            tables.posed.allocate(graph, scene)?;
+        moves += u64::from(levels.have_moved || has_moved(world, seen));
+        let follow = || LastFrame::update(last.zip(then.as_ref()), graph, (scene, &now), &tables.posed, placeholders);
+        let mut last = motion_vectors.then(follow).transpose()?;
+        let keeps_places = seen.structure == world.revisions.structure || tables.posed.allocate(graph, scene)?;
+        if let Some(last) = last.as_mut().filter(|last| !(keeps_places && last.is_known)) {
+            last.posed = tables.posed.streams();
         }
         let batched_for = BatchedFor::of(world, settings, &levels);
         let levels_changed = (batched_for.has_parts && levels.have_moved)
@@ -129,7 +156,7 @@ impl GpuScene {
             VertexSources { meshes: &tables.meshes, posed: &tables.posed },
         )?;
         tables.posed.pose(graph, scene, seen)?;
-        tables.deformers.update(graph, scene)?;
+        tables.deformers.update(graph, scene, "deform.field", world.time)?;
         let lights = Lights::update(graph, lights, &now.lamps, &tables.cookies, settings, warnings)?;
         if batched_for.has_parts {
             now.extents.still_casters = now.extents.still_casters.union(levels.bounds());
@@ -139,6 +166,8 @@ impl GpuScene {
             .then(|| Traced::update(traced, scene, (&tables.meshes, &tables.materials), traced_levels, levels_changed));
         let scene = Self {
             traced,
+            last,
+            changes: Changes { moves, edits: tables.materials.revision },
             selection: world.selected().iter().filter_map(|&entity| tables.single(world, entity)).collect(),
             baking: tables.baking_inputs(world, &lights),
             transparent: Vec::new(),
@@ -152,6 +181,11 @@ impl GpuScene {
         };
         Ok(Updating { scene, sorted })
     }
+}
+
+fn has_moved(world: &World, seen: Revisions) -> bool {
+    (seen.still, seen.structure) != (world.revisions.still, world.revisions.structure)
+        || world.ecs.query::<&Moves>().iter().any(|moves| moves.changed_at > seen.latest)
 }
 
 impl Updating {

@@ -93,12 +93,6 @@ impl Traced {
     pub fn all(&self) -> impl Iterator<Item = &TracedInstance> + Clone {
         self.still.iter().chain(&*self.moving)
     }
-
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.still, &other.still)
-            && Rc::ptr_eq(&self.moving, &other.moving)
-            && self.revisions == other.revisions
-    }
 }
 
 impl TracedInstance {

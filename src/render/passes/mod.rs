@@ -3,6 +3,7 @@
 pub mod geometry;
 pub mod level;
 pub mod light;
+pub mod motion;
 pub mod noise;
 pub mod overlay;
 pub mod particle;

@@ -7,6 +7,8 @@ use crate::graph::Image;
 pub struct Rendered {
     pub hdr: Image,
     pub depth: Image,
+    /// If the scene keeps its last frame; see `lib/motion.glsl`.
+    pub motion: Option<Image>,
     pub visible: Visible,
     pub shadow_tiles: u32,
     pub level_triangles: u64,

@@ -43,7 +43,8 @@ pub use time::LAST_SECOND;
 pub use tree::{Edits, Node};
 pub use water::Water;
 
-const VERSION: u32 = 1;
+/// Version 1 differs only in that its `quality` is `fast` unless it says otherwise.
+pub const VERSION: u32 = 2;
 
 /// A scene file's text, and where it came from.
 pub struct Source {
@@ -69,8 +70,9 @@ impl Source {
         }
         // The version comes first, so that a newer file is not blamed for its new fields.
         let Header { version } = self.deserialize()?;
-        if version != VERSION {
-            return Err(AssetError::new(&self.path, format!("`version: {version}` is not known; this is {VERSION}")));
+        if !(1..=VERSION).contains(&version) {
+            let cause = format!("`version: {version}` is not known; this Ashlight reads 1 to {VERSION}");
+            return Err(AssetError::new(&self.path, cause));
         }
         let file = self.deserialize()?;
         self.check_contradictions().map(|()| file)

@@ -16,7 +16,7 @@ use crate::asset::checked::{Number, Positive, Vector, Within};
 #[derive(Default, Deserialize)]
 #[serde(rename = "Scene", default, deny_unknown_fields)]
 pub struct SceneFile {
-    version: u32,
+    pub version: u32,
     pub summary: String,
     /// The best moment.
     pub time: Seconds,

@@ -20,9 +20,10 @@ pub const GAIT: Gait = Gait {
     jump: 45.6 * METRES_PER_UNIT,
 };
 
-/// A map's colours are finished as they are. One that is alone also needs no light from a sky.
+/// A map's colours are finished as they are. One that is alone is drawn as the game draws it, with no sky's light.
 pub fn settings(is_alone: bool) -> Vec<Assignment> {
-    let settings = [("tonemap", "none")].into_iter().chain(is_alone.then_some(("environment", "none")));
+    let alone = [("environment", "none"), ("quality", "fast")].into_iter().filter(|_| is_alone);
+    let settings = [("tonemap", "none")].into_iter().chain(alone);
     settings.filter_map(|(key, value)| Assignment::new(key, value).ok()).collect()
 }
 

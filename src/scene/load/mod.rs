@@ -22,6 +22,7 @@ use super::parts::{Assets, Body, Edit, Editable, Offsets, Prefab, studio};
 use crate::asset::checked::as_written;
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
 use crate::asset::{Aabb, AssetError, Model, load_model};
+use crate::settings::Assignment;
 use builder::Builder;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use packing::pack;
@@ -107,6 +108,8 @@ impl SceneDescription {
         let mut assets = builder.finish()?;
         let has_map = !assets.maps.is_empty();
         let gait = file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?;
+        let mut implied = if has_map { maps::settings(false) } else { Vec::new() };
+        implied.extend((file.version == 1).then(Assignment::fast_quality));
         let mut description = Self {
             path: source.path.clone(),
             origin,
@@ -116,7 +119,7 @@ impl SceneDescription {
             assets,
             prefabs,
             actions,
-            settings: [if has_map { maps::settings(false) } else { Vec::new() }, file.settings.0].concat(),
+            settings: [implied, file.settings.0].concat(),
             route: match file.walk.filter(|walk| walk.follows_path) {
                 Some(_) if file.camera.is_none() => {
                     return Err(AssetError::new(&source.path, "`walk`: `follows_path` needs a `camera`"));

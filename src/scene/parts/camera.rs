@@ -17,6 +17,9 @@ const FITTED_FOV: f32 = 40.0 * PI / 180.0;
 const FITTED_DIRECTION: Vec3 = Vec3::new(0.62, 0.3, 1.0);
 const FITTED_MARGIN: f32 = 1.06;
 
+/// Angles that are tried in half a turn, after which a box is as it was.
+const FITTED_TURNS: u32 = 32;
+
 /// Looks along its -Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -61,14 +64,34 @@ impl Camera {
 
     /// From +X +Y +Z, just far enough to see all of `bounds`.
     pub fn fitted(bounds: Aabb, aspect: f32) -> Self {
+        Self::fitted_to(bounds.center(), bounds.corners().into_iter().map(|corner| corner - bounds.center()), aspect)
+    }
+
+    /// The same, for every angle of a turntable.
+    pub fn fitted_all_round(bounds: Aabb, aspect: f32) -> Self {
+        let turns = (0..FITTED_TURNS).map(|turn| Quat::from_rotation_y(PI * turn as f32 / FITTED_TURNS as f32));
+        let offsets = turns.flat_map(|turn| bounds.corners().map(|corner| turn * (corner - bounds.center())));
+        Self::fitted_to(bounds.center(), offsets, aspect)
+    }
+
+    /// About the vertical through its subject, anticlockwise from above.
+    pub fn orbited(self, radians: f32) -> Self {
+        if radians == 0.0 {
+            return self;
+        }
+        let (turn, to_subject) = (Quat::from_rotation_y(radians), self.forward() * self.distance);
+        Self { eye: self.eye + (to_subject - turn * to_subject), rotation: (turn * self.rotation).normalize(), ..self }
+    }
+
+    fn fitted_to(center: Vec3, offsets: impl Iterator<Item = Vec3>, aspect: f32) -> Self {
         let to_camera = facing(-FITTED_DIRECTION).inverse();
         let slopes = Vec2::new(aspect, 1.0) * (FITTED_FOV / 2.0).tan() / FITTED_MARGIN;
-        let needed = bounds.corners().map(|corner| {
-            let seen = to_camera * (corner - bounds.center());
+        let needed = offsets.map(|offset| {
+            let seen = to_camera * offset;
             seen.z + (seen.truncate().abs() / slopes).max_element()
         });
-        let distance = needed.into_iter().fold(0.0, f32::max);
-        Self::look_at(bounds.center() + FITTED_DIRECTION.normalize() * distance, bounds.center(), FITTED_FOV)
+        let distance = needed.fold(0.0, f32::max);
+        Self::look_at(center + FITTED_DIRECTION.normalize() * distance, center, FITTED_FOV)
     }
 
     pub fn forward(&self) -> Vec3 {

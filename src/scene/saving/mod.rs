@@ -12,7 +12,7 @@ use glam::Vec3;
 
 use super::Scene;
 use super::description::Origin;
-use super::file::{Edits, Node, Source, is_ron};
+use super::file::{Edits, Node, Source, VERSION, is_ron};
 use super::parts::{Camera, Edit, facing};
 use crate::asset::{Lens, text};
 use crate::atomic;
@@ -61,6 +61,7 @@ impl Scene {
         };
         let (root, mut edits) = (Node::parse(&text), Edits::default());
         let mut fields = Fields::from_iter(self.time_to_save().map(|time| ("time", time.to_string())));
+        fields.extend((!is_current(&root)).then(|| ("version", VERSION.to_string())));
         fields.extend(self.save_settings(&root, &destination, &mut edits)?);
         fields.extend(self.save_view(&root, &mut edits));
         fields.extend(subject.map(|subject| destination.way_to(subject)).transpose()?.map(|way| ("stand_in", way)));
@@ -87,8 +88,11 @@ impl Scene {
         let (description, mut changed) = (&self.description, Vec::<(&str, String)>::new());
         let of_scene = if self.holds_its_settings() { &self.director.assignments } else { &description.settings };
         let is_text = matches!(description.origin, Origin::Text { .. });
+        // What an old version implies has to be spelt out in the new one.
+        let implies_quality = !is_current(root) && root.field("settings").and_then(|it| it.field("quality")).is_none();
         let is_written = |assignment: &Assignment| {
-            is_text && description.settings.iter().rfind(|it| it.key() == assignment.key()) == Some(assignment)
+            let last = description.settings.iter().rfind(|it| it.key() == assignment.key());
+            is_text && last == Some(assignment) && !(implies_quality && assignment.key() == "quality")
         };
         let own = of_scene.iter().filter(|it| !is_written(it)).map(|it| (it, &*description.folder));
         for (assignment, folder) in own.chain(self.overrides.iter().map(|it| (it, Path::new("")))) {
@@ -112,7 +116,7 @@ impl Scene {
         let mut fields = Fields::new();
         let written = root.field("camera").filter(|camera| camera.source() != "None").map(Node::content);
         // A fitted camera is left out, so that it goes on fitting any window.
-        let chosen = self.camera.map(|_| self.camera(1.0));
+        let chosen = self.camera.map(|_| self.unturned_camera(1.0));
         if let Some(camera) = chosen.or_else(|| self.world.own_camera(16.0 / 9.0).filter(|_| written.is_none())) {
             let (own, defaults) = camera_fields(camera);
             match written {
@@ -153,10 +157,14 @@ fn camera_fields(camera: Camera) -> (Fields, Fields) {
     (own, defaults)
 }
 
+fn is_current(root: &Node) -> bool {
+    root.field("version").is_some_and(|version| version.source() == VERSION.to_string())
+}
+
 fn those_in(node: &Node, fields: Fields) -> impl Iterator<Item = (&'static str, String)> {
     fields.into_iter().filter(|(key, _)| node.field(key).is_some())
 }
 
 fn scene_of(entity: &str) -> String {
-    format!("Scene(\n    version: 1,\n    entities: [\n        ({entity}),\n    ],\n)\n")
+    format!("Scene(\n    version: {VERSION},\n    entities: [\n        ({entity}),\n    ],\n)\n")
 }

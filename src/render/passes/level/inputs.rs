@@ -53,6 +53,7 @@ pub fn of(graph: &mut Graph, frame: &Frame, level: &Level, batch: &Batch, place:
         is_deformed: !shader.deforms.is_empty(),
         is_sky: shader.cloud_height.is_some(),
         is_hazy: frame.settings.fog_density > 0.0 && !shader.is_opaque(),
+        mip_bias_quarters: frame.view.mip_bias_quarters,
     })
 }
 

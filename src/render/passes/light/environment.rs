@@ -112,7 +112,7 @@ impl Environment {
         match &self.maps {
             Some(_) if !frame.settings.environment_visible => Ok(Some(nothing.clone())),
             Some(maps @ Maps { source: Source::Sky { .. }, .. }) => {
-                let shader = self.background(graph, frame, maps, nothing)?;
+                let (shader, _) = self.background(graph, frame, maps, nothing)?;
                 let image = graph.image("backdrop", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
                 graph.fullscreen("background", shader, &image).map(|()| Some(image))
             }
@@ -120,27 +120,33 @@ impl Environment {
         }
     }
 
-    /// Fills the pixels that no surface covers.
-    pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<()> {
-        let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.environment_visible) else { return Ok(()) };
-        let shader = self.background(graph, frame, maps, &gbuffer.depth)?;
+    /// Fills the pixels that no surface covers. Returns the layer of clouds, whose alpha is the share of sky that shows.
+    pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<Option<Image>> {
+        let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.environment_visible) else { return Ok(None) };
+        let (shader, clouds) = self.background(graph, frame, maps, &gbuffer.depth)?;
         let mut pass = gbuffer.pass_onto("background", &gbuffer.hdr, Load::Keep);
         pass.draw_fullscreen(shader, RasterState { depth_test: Some(vk::CompareOp::EQUAL), ..RasterState::PLAIN });
-        graph.raster(pass)
+        graph.raster(pass).map(|()| clouds)
     }
 
-    fn background(&self, graph: &mut Graph, frame: &Frame, maps: &Maps, depth: &Image) -> Result<shaders::Background> {
+    fn background(
+        &self,
+        graph: &mut Graph,
+        frame: &Frame,
+        maps: &Maps,
+        depth: &Image,
+    ) -> Result<(shaders::Background, Option<Image>)> {
         let sun =
             frame.scene.lights.sun().filter(|_| matches!(maps.source, Source::Sky { .. })).copied().unwrap_or_default();
         let pixels_per_texel = if frame.settings.clouds_half_resolution { 2 } else { 1 };
         let cloud_layer = match self.clouds.as_ref().zip(maps.source.clear_sky(&maps.panorama)) {
             Some((clouds, sky)) => {
                 let weather = Weather::at(frame.settings, frame.scene.now.time);
-                Some(clouds.layer(graph, weather, sky, frame.view, depth, pixels_per_texel)?.bilinear())
+                Some(clouds.layer(graph, weather, sky, frame.view, depth, pixels_per_texel)?)
             }
             None => None,
         };
-        Ok(shaders::Background {
+        let shader = shaders::Background {
             view: frame.view.uniform(),
             panorama: maps.panorama.mip(0).sampled(around(SamplerDesc::BILINEAR)),
             intensity: maps.gain * frame.settings.environment_intensity,
@@ -148,8 +154,9 @@ impl Environment {
             to_sun: -sun.direction,
             sun_lux: sun.intensity,
             has_clouds: cloud_layer.is_some(),
-            cloud_layer: cloud_layer.unwrap_or_else(|| frame.placeholders.texture.nearest()),
+            cloud_layer: cloud_layer.as_ref().map_or_else(|| frame.placeholders.texture.nearest(), Image::bilinear),
             pixels_per_cloud_texel: pixels_per_texel as f32,
-        })
+        };
+        Ok((shader, cloud_layer))
     }
 }

@@ -115,7 +115,7 @@ fn sides(key: &RunKey, state: RasterState) -> Vec<RasterState> {
 }
 
 /// The transmissive instances in view, then the blended ones.
-fn back_to_front<'a>(frame: &Frame<'a>) -> Vec<&'a Entry> {
+pub fn back_to_front<'a>(frame: &Frame<'a>) -> Vec<&'a Entry> {
     let (Frame { view, scene, settings, .. }, mut found) = (*frame, Vec::new());
     for single in &scene.transparent {
         if settings.culling == Culling::Off || view.keeps(single.bounds, &single.transform) {

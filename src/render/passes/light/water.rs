@@ -118,6 +118,10 @@ impl Pool {
     }
 }
 
+pub fn is_submerged(frame: &Frame) -> bool {
+    Pool::all(frame).first().is_some_and(Pool::holds_camera)
+}
+
 /// The view's light, as it reaches a camera that may be in water.
 pub fn underwater(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<Image> {
     let Some(pool) = Pool::all(frame).into_iter().next().filter(Pool::holds_camera) else {

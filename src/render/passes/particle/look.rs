@@ -15,7 +15,7 @@ pub fn look(frame: &Frame, source: &ParticleSource, density: f64) -> Look {
     let color =
         |age: usize| (colors[age].0 * source.tint * emitter.intensity.0).extend(opacity[age].0 / density as f32);
     let (size, shrinks) = match emitter.size {
-        ParticleSize::Pixels(pixels) => (pixels.0 * frame.settings.supersample as f32, 0.0),
+        ParticleSize::Pixels(pixels) => (pixels.0 * frame.view.samples_per_pixel(frame.settings), 0.0),
         ParticleSize::Metres(metres) => (metres.0, 1.0),
     };
     Look {

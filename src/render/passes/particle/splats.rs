@@ -21,7 +21,7 @@ pub fn fit(frame: &Frame) -> bool {
 }
 
 pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&System, Look)]) -> Result<()> {
-    let widest = WIDEST_SPLAT * frame.settings.supersample as f32;
+    let widest = WIDEST_SPLAT * frame.view.samples_per_pixel(frame.settings);
     let brightest = |look: &Look| {
         let pixels = if look.shrinks > 0.0 { widest } else { widest.min(look.size * look.growth.max_element()) };
         let most = look.colors[0].max(look.colors[1]).max(look.colors[2]);

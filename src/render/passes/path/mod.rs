@@ -1,12 +1,10 @@
 //! `renderer=path`: the light of a view by path tracing, with raster's materials and lights.
 
-mod pace;
 mod sources;
+mod stopwatch;
 mod waves;
 
 use std::time::Instant;
-
-use glam::UVec2;
 
 use super::light::Environment;
 use super::post::{Mean, ThinLens, shake};
@@ -14,15 +12,13 @@ use super::rays::Rays;
 use crate::graph::{GpuError, Graph, Image, Result};
 use crate::progress::Progress;
 use crate::render::context::Frame;
-use crate::render::gpu_scene::{Phase, Traced};
-use crate::render::shaders::Light;
+use crate::render::gpu_scene::Phase;
+use crate::render::history::{Continuity, Kept};
+use crate::render::pace::{Pace, Slice};
 use crate::render::shaders::intersect_bvh_glsl::MOST_RAY_STEPS;
 use crate::render::shaders::wave_glsl::PHASES;
-use crate::scene::Camera;
-use crate::settings::{EnvironmentSource, Settings};
-pub use pace::Pace;
-use pace::Stopwatch;
 use sources::Sources;
+use stopwatch::Stopwatch;
 use waves::{Setup, Waves};
 
 /// A window stops here, where sums of 32-bit floats would start to lose what is added.
@@ -30,71 +26,51 @@ const MOST_SUB_FRAMES: u32 = 1 << 16;
 
 #[derive(Default)]
 pub struct PathTracer {
-    picture: Option<Picture>,
+    picture: Kept<Picture>,
     stopwatch: Stopwatch,
 }
 
 /// One that is being added up.
 struct Picture {
-    subject: Subject,
+    scene: u64,
     seed: u32,
     mean: Mean,
     phases_done: u32,
+    progress: Progress,
     sources: Sources,
     backdrop: Option<Image>,
 }
 
-/// All that a picture depends on.
-struct Subject {
-    traced: Traced,
-    rest: (u64, Vec<Camera>, UVec2, Settings, Vec<Light>),
-    /// If anything follows it that `traced` does not show.
-    time: Option<f64>,
-}
-
-impl Subject {
-    fn of(frame: &Frame, rays: &Rays) -> Self {
-        let Frame { scene, settings, view, .. } = *frame;
-        let traced = scene.traced.clone().expect("the settings ask for rays");
-        let follows_time = traced.moving.iter().any(|it| it.is_deformed)
-            || rays.inputs().material.surface_snippets != 0
-            || (settings.environment == EnvironmentSource::Clouds && settings.clouds_wind > 0.0);
-        let rest = (scene.id(), shake::cameras(frame), view.size, settings.clone(), scene.lights.rows.clone());
-        Self { traced, rest, time: follows_time.then_some(scene.now.time) }
-    }
-
-    fn is_same_as(&self, other: &Self) -> bool {
-        self.traced.is_same_as(&other.traced) && (&self.rest, self.time) == (&other.rest, other.time)
-    }
-}
-
 impl PathTracer {
-    /// Whether `trace` would add to the picture of the last frame.
-    pub fn goes_on(&self, frame: &Frame, rays: &Rays, pace: Pace) -> bool {
-        !pace.is_settled() && self.picture.as_ref().is_some_and(|it| it.subject.is_same_as(&Subject::of(frame, rays)))
+    /// Whether `trace` would add to the picture that it has.
+    pub fn goes_on(&self, frame: &Frame, slice: Slice) -> bool {
+        let is_unchanged = self.picture.continuity(frame.history) >= Continuity::Surfaces;
+        !slice.is_first() || (!slice.pace.is_settled() && is_unchanged)
     }
 
     /// Whole paths for each pixel so far.
     pub fn samples(&self) -> u32 {
-        self.picture.as_ref().map_or(0, |it| it.phases_done / PHASES)
+        self.picture.get().map_or(0, |it| it.phases_done / PHASES)
     }
 
-    /// Returns the light.
+    /// Returns the light so far.
     pub fn trace(
         &mut self,
         graph: &mut Graph,
         frame: &Frame,
         (rays, environment): (&Rays, &Environment),
         lens: Option<&ThinLens>,
-        pace: Pace,
+        slice: Slice,
     ) -> Result<Image> {
-        let (goes_on, earlier) = (self.goes_on(frame, rays, pace), self.picture.take());
-        let picture = self.picture.insert(match earlier {
+        let (pace, goes_on) = (slice.pace, self.goes_on(frame, slice));
+        let picture = match self.picture.take() {
+            Some(earlier) if !slice.is_first() => earlier.at_later_moment(graph, frame, environment)?,
             Some(earlier) if goes_on => earlier,
-            earlier => Picture::start(graph, frame, (rays, environment), earlier)?,
-        });
+            earlier => Picture::start(graph, frame, (rays, environment), pace, earlier)?,
+        };
+        let picture = self.picture.keep(frame.history, picture);
         let sub_frames = match pace {
-            Pace::Settled | Pace::Watched => frame.settings.path_samples,
+            Pace::Settled | Pace::Unseen => slice.share_of(frame.settings.path_samples).len() as u32,
             Pace::Live => 1,
             Pace::Interactive => MOST_SUB_FRAMES,
         };
@@ -104,14 +80,13 @@ impl PathTracer {
             sources: &picture.sources,
             backdrop: picture.backdrop.as_ref(),
             lens,
-            cameras: &picture.subject.rest.1,
+            cameras: &shake::cameras(frame),
             sums: picture.mean.sums(),
             seed: picture.seed,
         };
-        let waves = Waves::new(graph, frame, setup, sub_frames)?;
+        let waves = Waves::new(graph, frame, setup, sub_frames.max(1))?;
         let end = (picture.phases_done + sub_frames * PHASES).min(MOST_SUB_FRAMES * PHASES);
         let deadline = (pace == Pace::Interactive).then(|| self.stopwatch.deadline());
-        let mut progress = (pace == Pace::Watched).then(|| Progress::new("sample", sub_frames));
         // A wave is timed by itself, and has a submission to itself.
         graph.flush()?;
         while picture.phases_done < end {
@@ -129,7 +104,7 @@ impl PathTracer {
                 self.stopwatch.note(count * waves.blocks, started);
             }
             picture.phases_done += count;
-            progress.iter_mut().for_each(|it| it.reach(picture.phases_done / PHASES));
+            picture.progress.reach(picture.phases_done / PHASES);
             // Another wave would be mostly overhead.
             if deadline.is_some_and(|deadline| Instant::now() + started.elapsed() / 2 > deadline) {
                 break;
@@ -144,6 +119,7 @@ impl Picture {
         graph: &mut Graph,
         frame: &Frame,
         (rays, environment): (&Rays, &Environment),
+        pace: Pace,
         earlier: Option<Self>,
     ) -> Result<Self> {
         if graph.device().indexed_textures().is_none() && rays.inputs().material.present_maps != 0 {
@@ -154,18 +130,23 @@ impl Picture {
             )));
         }
         warn_of_the_unseen(frame);
-        let subject = Subject::of(frame, rays);
-        let (mean, sources) =
-            earlier.filter(|it| it.subject.rest.0 == frame.scene.id()).map(|it| (it.mean, it.sources)).unzip();
+        let (mean, sources) = earlier.filter(|it| it.scene == frame.scene.id()).map(|it| (it.mean, it.sources)).unzip();
         let time = frame.scene.now.time.to_bits();
         Ok(Self {
             seed: frame.settings.path_seed.wrapping_mul(0x9e37_79b9) ^ (time ^ time >> 32) as u32,
             mean: Mean::start(graph, "sub_frames", frame.view.size, mean)?,
             phases_done: 0,
-            sources: Sources::new(graph, frame, &subject.traced, environment.panorama(frame), sources)?,
+            progress: Progress::new("sample", if pace.is_settled() { frame.settings.path_samples } else { 0 }),
+            sources: Sources::new(graph, frame, environment.panorama(frame), sources)?,
             backdrop: environment.backdrop(graph, frame)?,
-            subject,
+            scene: frame.scene.id(),
         })
+    }
+
+    /// While the shutter is open.
+    fn at_later_moment(self, graph: &mut Graph, frame: &Frame, environment: &Environment) -> Result<Self> {
+        let sources = Sources::new(graph, frame, environment.panorama(frame), Some(self.sources))?;
+        Ok(Self { sources, backdrop: environment.backdrop(graph, frame)?, ..self })
     }
 }
 

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec3, Vec3A};
 use crate::asset::{Aabb, Mesh};
 use crate::graph::{Buffer, Graph, Result, Sampled};
 use crate::render::context::Frame;
-use crate::render::gpu_scene::{Traced, TracedInstance};
+use crate::render::gpu_scene::TracedInstance;
 use crate::render::passes::light::Panorama;
 use crate::render::passes::rays::{corners, triangle_count};
 use crate::render::shaders::light_tree_glsl::NO_EMITTER;
@@ -39,13 +39,8 @@ pub struct Weights {
 
 impl Sources {
     /// `earlier` is of the same scene.
-    pub fn new(
-        graph: &mut Graph,
-        frame: &Frame,
-        traced: &Traced,
-        panorama: Option<Panorama>,
-        earlier: Option<Self>,
-    ) -> Result<Self> {
+    pub fn new(graph: &mut Graph, frame: &Frame, panorama: Option<Panorama>, earlier: Option<Self>) -> Result<Self> {
+        let traced = frame.scene.traced.as_ref().expect("the settings ask for rays");
         let emitters = Vec::from_iter(traced.all().filter(|it| it.emission > 0.0));
         let mut meshes = Vec::from_iter(emitters.iter().map(|it| it.mesh));
         meshes.sort_unstable();

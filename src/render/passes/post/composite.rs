@@ -8,6 +8,8 @@ use super::exposure::Adapted;
 use super::screen::ScreenEffects;
 use crate::graph::{Graph, Image, ImageDesc, Result};
 use crate::render::context::Frame;
+use crate::render::passes::HDR_FORMAT;
+use crate::render::passes::rendered::Rendered;
 use crate::render::shaders::{self, Screen};
 use crate::settings::{AntiAliasing, BloomMode, ToneCurve};
 
@@ -16,6 +18,8 @@ const OUTPUT_FORMAT: Format = Format::R8G8B8A8_UNORM;
 
 pub struct Effects<'a> {
     pub depth: &'a Image,
+    /// Takes the light's place in the picture, but not in the radiance.
+    pub resolved: Option<Image>,
     pub defocused: Option<Defocused>,
     pub adapted: Option<Adapted>,
     pub bloom: Option<Image>,
@@ -26,6 +30,7 @@ pub struct Effects<'a> {
 pub struct Compositor {
     shader: shaders::Composite,
     size: UVec2,
+    resolved: Option<Image>,
     /// Light that is stored as sRGB, and that needs nothing done to it, is the image already.
     finished: Option<Image>,
 }
@@ -62,12 +67,12 @@ impl Compositor {
             bloom_threshold: 0.0,
             dazzle: 0.0,
         };
-        Self { shader, size: hdr.size() / supersample, finished: None }
+        Self { shader, size: hdr.size() / supersample, resolved: None, finished: None }
     }
 
     pub fn with_effects(graph: &mut Graph, frame: &Frame, hdr: &Image, effects: Effects) -> Result<Self> {
         let (Self { mut shader, size, .. }, settings) = (Self::plain(frame, hdr), frame.settings);
-        let Effects { depth, defocused, adapted, bloom, screen: ScreenEffects { numbers, noise } } = effects;
+        let Effects { depth, resolved, defocused, adapted, bloom, screen: ScreenEffects { numbers, noise } } = effects;
         (shader.curve, shader.is_dithered) = (settings.tonemap as u32, settings.output_dither);
         (shader.has_haze, shader.has_tiles) = (numbers.haze_count > 0, numbers.tile_size > 1);
         (shader.screen, shader.depths) =
@@ -75,9 +80,8 @@ impl Compositor {
         if let Some([smooth, white]) = noise {
             (shader.has_tv, shader.smooth_noise, shader.white_noise) = (true, smooth, white);
         }
-        if let Some(Defocused { lens, behind, in_front }) = defocused {
-            (shader.has_dof, shader.lens) = (true, lens);
-            (shader.behind, shader.in_front) = (behind.bilinear(), in_front.bilinear());
+        if let Some(defocused) = defocused {
+            shader = with_lens(shader, defocused);
         }
         if let Some(Adapted { eye, dazzled }) = adapted {
             (shader.is_metered, shader.eye) = (true, eye);
@@ -94,7 +98,7 @@ impl Compositor {
         let has_effects = is_metered || is_dithered || has_dof || has_haze || has_tv || has_tiles;
         let is_resolved = settings.supersample == 1 && settings.aa == AntiAliasing::Off;
         let is_untouched = settings.tonemap == ToneCurve::None && settings.bloom_mode == BloomMode::Off && !has_effects;
-        Ok(Self { shader, size, finished: hdr.raw_view().filter(|_| is_resolved && is_untouched) })
+        Ok(Self { shader, size, resolved, finished: hdr.raw_view().filter(|_| is_resolved && is_untouched) })
     }
 
     /// Tone-mapped and encoded.
@@ -103,7 +107,8 @@ impl Compositor {
             return Ok(finished.clone());
         }
         let image = graph.image("developed", ImageDesc::target(self.size, OUTPUT_FORMAT))?;
-        graph.fullscreen("develop", self.shader.clone(), &image).map(|()| image)
+        let hdr = self.resolved.as_ref().map_or_else(|| self.shader.hdr.clone(), Image::bilinear);
+        graph.fullscreen("develop", shaders::Composite { hdr, ..self.shader.clone() }, &image).map(|()| image)
     }
 
     /// What an `.exr` holds.
@@ -112,4 +117,16 @@ impl Compositor {
         let shader = shaders::Composite { stays_linear: true, ..self.shader.clone() };
         graph.fullscreen("develop.linear", shader, &linear).map(|()| linear)
     }
+}
+
+/// A sub-frame's light with depth of field alone.
+pub fn defocus(graph: &mut Graph, frame: &Frame, rendered: &Rendered, defocused: Defocused) -> Result<Image> {
+    let shader = with_lens(Compositor::plain(frame, &rendered.hdr).shader, defocused);
+    let shader = shaders::Composite { depths: rendered.depth.nearest(), supersample: 1, stays_linear: true, ..shader };
+    let image = graph.image("dof.light", ImageDesc::target(rendered.hdr.size(), HDR_FORMAT))?;
+    graph.fullscreen("dof.gather", shader, &image).map(|()| image)
+}
+
+fn with_lens(shader: shaders::Composite, Defocused { lens, behind, in_front }: Defocused) -> shaders::Composite {
+    shaders::Composite { has_dof: true, lens, behind: behind.bilinear(), in_front: in_front.bilinear(), ..shader }
 }

@@ -46,7 +46,6 @@ impl DepthOfField {
             if settings.dof_enabled {
                 frame.warnings.once("an orthographic camera has no depth of field".into());
             }
-            self.0.forget();
             return Ok(None);
         };
         let (reduction, height) = reduced(view.size.y);
@@ -71,14 +70,11 @@ impl DepthOfField {
         graph.compute("dof.focus", focus, [1, 1, 1])?;
         Ok(Some(ThinLens { buffer: lens, aperture, far_dioptres: beyond }))
     }
+}
 
-    pub fn blur(&mut self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Option<Defocused>> {
-        let Some(ThinLens { buffer: lens, .. }) =
-            self.focus(graph, frame, &rendered.depth, frame.settings.dof_seconds)?
-        else {
-            return Ok(None);
-        };
-        let (view, (reduction, height)) = (frame.view, reduced(frame.view.size.y));
+impl ThinLens {
+    pub fn blur(&self, graph: &mut Graph, frame: &Frame, rendered: &Rendered) -> Result<Defocused> {
+        let (lens, view, (reduction, height)) = (self.buffer.clone(), frame.view, reduced(frame.view.size.y));
         let desc = ImageDesc::target(view.size.map(|side| side.div_ceil(reduction)), HDR_FORMAT);
         let split =
             shaders::DofSplit { hdr: rendered.hdr.nearest(), depths: rendered.depth.nearest(), lens: lens.clone() };
@@ -89,7 +85,7 @@ impl DepthOfField {
         graph.fullscreen("dof.gather", shaders::DofReach { near: near.nearest(), side }, &reaches)?;
         let gather = shaders::DofGather { far: far.nearest(), near: near.nearest(), reaches: reaches.nearest(), side };
         let [behind, in_front] = two_layers(graph, "dof.gather", desc, gather)?;
-        Ok(Some(Defocused { lens, behind, in_front }))
+        Ok(Defocused { lens, behind, in_front })
     }
 }
 

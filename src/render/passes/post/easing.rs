@@ -2,27 +2,18 @@
 
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::context::Frame;
+use crate::render::history::{Continuity, Kept};
 
 #[derive(Default)]
-pub struct Eased {
-    /// With the world and the time of its last step.
-    state: Option<(Buffer, u64, f64)>,
-}
+pub struct Eased(Kept<Buffer>);
 
 impl Eased {
     /// The buffer with the value, and the share of its way that is still to go after this frame. That is 0, which
-    /// settles it, unless the scene has moved on from the last frame.
+    /// settles it, unless the scene has moved on from the last frame. An eye goes on adapting across a cut.
     pub fn step<T>(&mut self, graph: &Graph, frame: &Frame, name: &str, seconds: f32) -> Result<(Buffer, f32)> {
-        let (world, time) = (frame.scene.now.revisions.start, frame.scene.now.time);
-        let (buffer, elapsed) = match self.state.take() {
-            Some((buffer, then_world, then)) => (buffer, if then_world == world { time - then } else { 0.0 }),
-            None => (graph.persistent_buffer::<T>(name, 1)?, 0.0),
-        };
-        self.state = Some((buffer.clone(), world, time));
-        Ok((buffer, if elapsed > 0.0 { (-elapsed / f64::from(seconds)).exp() as f32 } else { 0.0 }))
-    }
-
-    pub fn forget(&mut self) {
-        self.state = None;
+        let elapsed = if self.0.continuity(frame.history) >= Continuity::Time { frame.history.elapsed } else { 0.0 };
+        let buffer = self.0.take().map_or_else(|| graph.persistent_buffer::<T>(name, 1), Ok)?;
+        let kept = if elapsed > 0.0 { (-elapsed / f64::from(seconds)).exp() as f32 } else { 0.0 };
+        Ok((self.0.keep(frame.history, buffer).clone(), kept))
     }
 }

@@ -42,7 +42,6 @@ impl Eye {
     pub fn meter(&mut self, graph: &mut Graph, frame: &Frame, hdr: &Image) -> Result<Option<Metered>> {
         let settings = frame.settings;
         if settings.exposure != Exposure::Auto {
-            self.0.forget();
             return Ok(None);
         }
         let (eye, kept) = self.0.step::<Adaptation>(graph, frame, "exposure", settings.exposure_seconds)?;

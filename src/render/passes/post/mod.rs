@@ -7,25 +7,29 @@ mod easing;
 mod exposure;
 mod filters;
 mod flip;
+mod motion_blur;
 mod outline;
 mod pyramid;
 mod screen;
 pub mod shake;
 mod sub_frames;
+mod taa;
 
 use ash::vk::Format;
 
 use crate::graph::{Graph, Image, Result};
 use crate::render::shaders;
 pub use bloom::bloom;
-pub use composite::{Compositor, Effects};
+pub use composite::{Compositor, Effects, defocus};
 pub use dof::{Defocused, DepthOfField, ThinLens};
 pub use exposure::{Eye, Metered};
 pub use filters::*;
 pub use flip::flip;
+pub use motion_blur::motion_blur;
 pub use outline::outline;
 pub use screen::screen;
 pub use sub_frames::Mean;
+pub use taa::Taa;
 
 pub fn present(graph: &mut Graph, image: &Image, window: &Image) -> Result<()> {
     let surface_is_srgb = encodes_srgb(window);

@@ -1,7 +1,7 @@
 //! The one mechanism that averages sub-frames, in 32-bit floats.
 
 use ash::vk::{Format, ImageUsageFlags};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
 use crate::render::passes::HDR_FORMAT;
@@ -12,6 +12,7 @@ pub struct Mean {
     /// Of its passes.
     name: &'static str,
     sums: Image,
+    compresses: bool,
 }
 
 impl Mean {
@@ -21,11 +22,18 @@ impl Mean {
         desc.usage |= ImageUsageFlags::STORAGE;
         let fitting = earlier.map(|it| it.sums).filter(|sums| sums.desc() == desc);
         let sums = fitting.map_or_else(|| graph.persistent_image(&format!("{name}.sums"), desc), Ok)?;
-        graph.raster(RasterPass::new(name).color(&sums, Load::Clear)).map(|()| Self { name, sums })
+        graph.raster(RasterPass::new(name).color(&sums, Load::Clear)).map(|()| Self { name, sums, compresses: false })
     }
 
-    pub fn add(&self, graph: &mut Graph, hdr: &Image) -> Result<()> {
-        let shader = shaders::SubFrameAdd { hdr: hdr.nearest(), sums: self.sums.clone() };
+    /// Of light as a display shows it; see `post/highlights.glsl`.
+    pub fn compressing(self) -> Self {
+        Self { compresses: true, ..self }
+    }
+
+    /// `hdr` may be smaller. Its samples then count for the pixels that they fall in.
+    pub fn add(&self, graph: &mut Graph, hdr: &Image, jitter: Vec2) -> Result<()> {
+        let (scale, compresses) = (hdr.size().as_vec2() / self.sums.size().as_vec2(), self.compresses);
+        let shader = shaders::SubFrameAdd { hdr: hdr.nearest(), sums: self.sums.clone(), compresses, jitter, scale };
         graph.compute(self.name, shader, self.sums.size().extend(1).into())
     }
 
@@ -36,6 +44,7 @@ impl Mean {
 
     pub fn image(&self, graph: &mut Graph) -> Result<Image> {
         let mean = graph.image(&format!("{}.mean", self.name), ImageDesc::target(self.sums.size(), HDR_FORMAT))?;
-        graph.fullscreen(self.name, shaders::SubFrameMean { sums: self.sums.nearest() }, &mean).map(|()| mean)
+        let shader = shaders::SubFrameMean { sums: self.sums.nearest(), is_compressed: self.compresses };
+        graph.fullscreen(self.name, shader, &mean).map(|()| mean)
     }
 }

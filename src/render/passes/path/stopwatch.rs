@@ -1,4 +1,4 @@
-//! How much a frame traces, and how that is cut into submissions. `path/wave.glsl` says what a phase is.
+//! How the paths of a frame are cut into submissions. `path/wave.glsl` says what a phase is.
 
 use std::time::{Duration, Instant};
 
@@ -12,25 +12,6 @@ const FIRST_WAVE_PATHS: f64 = 8192.0;
 
 /// A wave is at most this many times the one before, whose time may have been mostly overhead.
 const FASTEST_GROWTH: f64 = 4.0;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Pace {
-    /// Each frame starts afresh, and has all of its sub-frames.
-    #[default]
-    Settled,
-    /// The same, with a progress bar.
-    Watched,
-    /// Each frame adds one sub-frame, for as long as the view stays the same.
-    Live,
-    /// The same, but a frame adds as much or as little as keeps a window responsive.
-    Interactive,
-}
-
-impl Pace {
-    pub fn is_settled(self) -> bool {
-        matches!(self, Self::Settled | Self::Watched)
-    }
-}
 
 /// Sizes each wave by how long the last one took.
 #[derive(Default)]

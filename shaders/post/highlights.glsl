@@ -1,0 +1,21 @@
+// A reversible curve that flattens all above white. Samples are averaged under it, so that a bright one weighs no more
+// in its pixel than it would on the display (Karis, "High Quality Temporal Supersampling", 2014). Below white it changes
+// nothing, so ordinary edges keep their true coverage.
+#ifndef HIGHLIGHTS_GLSL
+#define HIGHLIGHTS_GLSL
+
+#include "lib/math.glsl"
+
+// By how much the curve rises each time that light grows e times. Half floats need more room.
+const float FLOAT_SHOULDER = 0.02;
+const float HALF_SHOULDER = 0.1;
+
+vec3 compress_highlights(vec3 light, float shoulder) {
+    return min(light, 1.0) + shoulder * log(1.0 + max(light - 1.0, 0.0) / shoulder);
+}
+
+vec3 expand_highlights(vec3 compressed, float shoulder) {
+    return min(min(compressed, 1.0) + shoulder * (exp(max(compressed - 1.0, 0.0) / shoulder) - 1.0), BRIGHTEST);
+}
+
+#endif
