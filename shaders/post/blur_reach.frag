@@ -1,4 +1,4 @@
-// Motion blur, step 2: of the streaks that cross each tile, the one that runs best through it.
+// Motion blur, step 3: of the streaks that cross each tile, the one that runs best through it.
 #version 460
 
 #include "lib/math.glsl"

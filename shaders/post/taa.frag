@@ -11,10 +11,16 @@
 
 // The most samples in a mean. Resampling blurs it, so a moving one is shorter.
 const float STILL_SAMPLES = 20.0;
-const float MOVING_SAMPLES = 8.0;
-const float THIN_FACTOR = 2.0;
+const float MOVING_SAMPLES = 6.0;
 // When the whole view comes to rest, what it had before counts as this many.
 const float SAMPLES_BEFORE_REST = 4.0;
+
+// Keys' cubic; Catmull-Rom has 0.5. The picture then gets back this share of the detail that resampling still took.
+const float SHARPNESS = 0.65;
+const float RESTORED_DETAIL = 0.3;
+
+// In samples. A nearer surface within this of a pixel's middle takes the pixel along.
+const float REACH = 1.25;
 
 // In pixels a frame, from which on a pixel counts as moving.
 const float BRISK = 0.3;
@@ -22,6 +28,10 @@ const float BRISK = 0.3;
 // Frames for which a thin thing is remembered.
 const float STILL_LIFE = 32.0;
 const float MOVING_LIFE = 12.0;
+// Its own motion may curve, so it is trusted for this many pixels.
+const float LONGEST_COAST = 8.0;
+// The more of its pixel it fills, the sooner a sample should have found it: this many frames, over that share.
+const float EXPECTED_WAIT = 2.5;
 
 // A sample is of something thin if it stands this many pixels' widths in front of both of its neighbours.
 const float THIN_HEIGHT = 3.0;
@@ -81,7 +91,8 @@ Around look_around(ivec2 texel) {
         moves[i] = texelFetch(motion, place, 0);
         low = min(low, lights[i]);
         high = max(high, lights[i]);
-        nearest = moves[i].z < nearest.z ? moves[i].xyz : nearest;
+        vec2 off = abs(vec2(place) + 0.5 + jitter - gl_FragCoord.xy * scale);
+        nearest = moves[i].z < nearest.z && max(off.x, off.y) < REACH ? moves[i].xyz : nearest;
         reactivity = max(reactivity, moves[i].w);
     }
     float own = moves[4].z;
@@ -92,22 +103,28 @@ Around look_around(ivec2 texel) {
                   flanks - own > margin);
 }
 
-// Catmull-Rom in five bilinear reads, without the corners (Jimenez, "Filmic SMAA", 2016). Alpha is bilinear.
-vec4 last_color_at(vec2 place) {
+// A cubic in five bilinear reads, without the corners (Jimenez, "Filmic SMAA", 2016). Alpha is bilinear.
+vec4 last_color_at(vec2 place, out vec3 detail) {
     vec2 corner = floor(place - 0.5) + 0.5;
     vec2 t = place - corner;
-    vec2 before = -0.5 * t * (1.0 - t) * (1.0 - t);
-    vec2 after = -0.5 * t * t * (1.0 - t);
+    vec2 before = -SHARPNESS * t * (1.0 - t) * (1.0 - t);
+    vec2 after = -SHARPNESS * t * t * (1.0 - t);
     vec2 inner = 1.0 - before - after;
-    vec2 middle = (corner + t * (0.5 + t * (2.0 - 1.5 * t)) / inner) / reprojection.size;
+    vec2 middle = (corner + (t * t * (3.0 - 2.0 * t) - before) / inner) / reprojection.size;
     vec4 outer = (corner.xyxy + vec4(-1.0, -1.0, 2.0, 2.0)) / reprojection.size.xyxy;
     vec4 weights = vec4(before * inner.yx, after * inner.yx);
     vec4 center = textureLod(last_colors, middle, 0.0);
-    vec3 sum = inner.x * inner.y * center.rgb + weights.x * textureLod(last_colors, vec2(outer.x, middle.y), 0.0).rgb
-             + weights.y * textureLod(last_colors, vec2(middle.x, outer.y), 0.0).rgb
-             + weights.z * textureLod(last_colors, vec2(outer.z, middle.y), 0.0).rgb
-             + weights.w * textureLod(last_colors, vec2(middle.x, outer.w), 0.0).rgb;
+    mat4x3 rim = mat4x3(textureLod(last_colors, vec2(outer.x, middle.y), 0.0).rgb,
+                        textureLod(last_colors, vec2(middle.x, outer.y), 0.0).rgb,
+                        textureLod(last_colors, vec2(outer.z, middle.y), 0.0).rgb,
+                        textureLod(last_colors, vec2(middle.x, outer.w), 0.0).rgb);
+    vec3 sum = inner.x * inner.y * center.rgb + rim * weights;
+    detail = center.rgb - rim * (0.5 * vec4(1.0 - t, t));
     return vec4(max(sum / (inner.x * inner.y + dot(weights, vec4(1.0))), 0.0), center.a);
+}
+
+float beyond(const Around around, vec3 color) {
+    return max_of(abs(color - clamp(color, around.low, around.high)));
 }
 
 // Lets a thin thing that should be about here join the samples. Returns it, with a life only if it is right here.
@@ -120,11 +137,14 @@ Seen remember_thin(uint arrival, inout Around around) {
     if (now.z < around.nearest.z) {
         around.nearest = vec3(moved, now.z);
     }
+    float missing = beyond(around, texelFetch(last_colors, source, 0).rgb);
+    float coverage = missing / max(beyond(around, seen.color), max(missing, DARK));
     around.low = min(around.low, seen.color);
     around.high = max(around.high, seen.color);
-    float life = seen.life - 1.0 / mix(STILL_LIFE, MOVING_LIFE, saturate(length(moved) / BRISK));
-    bool is_here = (arrival & LANDS_HERE) != 0 && now.z < around.own_distance;
     vec2 own_motion = seen.own_motion * reprojection.step_ratio;
+    float frames = mix(STILL_LIFE, MOVING_LIFE, saturate(length(moved) / BRISK));
+    float life = seen.life - max(max(1.0 / frames, coverage / EXPECTED_WAIT), length(own_motion) / LONGEST_COAST);
+    bool is_here = (arrival & LANDS_HERE) != 0 && now.z < around.own_distance;
     return Seen(now.z, is_here ? life : 0.0, seen.color, own_motion, now.xy - gl_FragCoord.xy);
 }
 
@@ -153,7 +173,9 @@ void main() {
     if (around.is_thin && nearest.weight > 0.0) {
         vec2 place = (vec2(nearest.texel) + 0.5 + jitter) / scale;
         vec2 by_camera = place - reproject(reprojection.to_last, place, around.own_distance).xy;
-        seen = Seen(around.own_distance, 1.0, around.own, own_vector - by_camera, place - gl_FragCoord.xy);
+        vec2 own_motion = own_vector - by_camera;
+        float life = 1.0 - 2.0 * length(own_motion) / LONGEST_COAST;
+        seen = Seen(around.own_distance, life, around.own, own_motion, place - gl_FragCoord.xy);
     }
 
     bool is_at_rest = still_frames > 0.0;
@@ -161,11 +183,12 @@ void main() {
     vec2 place = gl_FragCoord.xy - moved;
     float speed = saturate(length(moved) / BRISK);
     vec4 last = vec4(0.0);
+    vec3 detail = vec3(0.0);
     float distance = around.slide > 0.1 * BRISK ? around.nearest.z : around.own_distance;
     if (gain > 0.0 && place == clamp(place, vec2(0.0), reprojection.size - 0.01)) {
         last = texelFetch(last_colors, ivec2(place), 0);
         if (speed > 0.01) {
-            last = last_color_at(place);
+            last = last_color_at(place, detail);
         }
         if (gain != 1.0) {
             last.rgb = compressed(gain * expand_highlights(last.rgb, HALF_SHOULDER));
@@ -180,8 +203,8 @@ void main() {
         } else {
             vec3 clamped = clamp(last.rgb, around.low, around.high);
             // Among even colours, the clamp has put it right. Otherwise it may be wrong by as much as they differ.
-            float wrong = is_uncovered ? 1.0 : max_of(abs(clamped - last.rgb)) / (max_of(around.high) + DARK);
-            float most = mix(STILL_SAMPLES, MOVING_SAMPLES, speed) * (arrival != 0 ? THIN_FACTOR : 1.0);
+            float wrong = is_uncovered ? 1.0 : beyond(around, last.rgb) / (max_of(around.high) + DARK);
+            float most = mix(STILL_SAMPLES, MOVING_SAMPLES, speed);
             float doubt = max(around.reactivity, min(2.0 * wrong, 2.0 * contrast));
             last = vec4(clamped, min(last.a, min(most * scale.x, samples_despite(min(doubt, 1.0)))));
         }
@@ -196,7 +219,8 @@ void main() {
         sum += vec4(compressed(textureLod(hdr, uv, 0.0).rgb), 1.0) * (1.0 - trust);
     }
     vec3 mean = to_nearest_half(sum.rgb / sum.a);
-    radiance = vec4(expand_highlights(mean, HALF_SHOULDER), 1.0);
+    vec3 sharpened = clamp(mean + RESTORED_DETAIL * speed * trust * detail, around.low, around.high);
+    radiance = vec4(expand_highlights(is_at_rest ? mean : sharpened, HALF_SHOULDER), 1.0);
     // What is reactive now must not stay when it has moved on.
     colors = vec4(mean, is_at_rest ? sum.a : min(sum.a, samples_despite(around.reactivity)));
     seen.distance = seen.life > 0.0 ? seen.distance : distance;

@@ -21,12 +21,13 @@ void main() {
     if (all(greaterThan(vec4(pixel, departed.zw), vec4(departed.xy, pixel)))) {
         return;
     }
-    ivec2 landing = ivec2(floor(clamp(predict(pixel, seen).xy, vec2(-2.0), reprojection.size + 2.0)));
-    for (int i = 0; i < 9; i++) {
-        ivec2 near = landing + ivec2(i % 3, i / 3) - 1;
+    vec2 landing = clamp(predict(pixel, seen).xy, vec2(-2.0), reprojection.size + 2.0);
+    for (int i = 0; i < 4; i++) {
+        ivec2 near = ivec2(floor(landing - 0.5)) + ivec2(i % 2, i / 2);
         if (all(greaterThanEqual(near, ivec2(0))) && all(lessThan(near, size))) {
             // The largest wins, whichever thread comes first.
-            imageAtomicMax(arrivals, near, uint(pixel.y * size.x + pixel.x + 1) | (i == 4 ? LANDS_HERE : 0));
+            uint number = uint(pixel.y * size.x + pixel.x + 1);
+            imageAtomicMax(arrivals, near, near == ivec2(floor(landing)) ? number | LANDS_HERE : number);
         }
     }
 }

@@ -186,12 +186,7 @@ impl GpuScene {
         });
         let DeformInputs { deformer: last_deformer, field: last_field, .. } = last.deformers.get(key.deformer);
         MovingDraw {
-            last: LastInputs {
-                last_rows: last.transforms.clone(),
-                last_deformer,
-                last_field,
-                is_mover: key.moves,
-            },
+            last: LastInputs { last_rows: last.transforms.clone(), last_deformer, last_field, is_mover: key.moves },
             state: RasterState { vertex_streams: meshes::moving_layout(key.attributes), ..self.state(key) },
             geometry,
         }

@@ -23,17 +23,13 @@ pub fn motion_blur(graph: &mut Graph, frame: &Frame, hdr: Image, motion: &Image)
     let pixels_per_tile = hdr.size().as_vec2() / motion.size().as_vec2() * side as f32;
     let (shutter, longest) =
         (settings.motion_blur_shutter * settings.supersample as f32, REACH_IN_TILES as f32 * pixels_per_tile.y);
-    let shader = shaders::BlurTiles { motion: motion.nearest(), shutter, longest, side: side as i32 };
-    graph.fullscreen("motion_blur", shader, &fastest)?;
+    let streaks = graph.image("motion_blur.streaks", motion.desc())?;
+    let shader = shaders::BlurStreaks { motion: motion.nearest(), dilates: settings.jitters(), shutter, longest };
+    graph.fullscreen("motion_blur", shader, &streaks)?;
+    graph.fullscreen("motion_blur", shaders::BlurTiles { streaks: streaks.nearest(), side: side as i32 }, &fastest)?;
     graph.fullscreen("motion_blur", shaders::BlurReach { fastest: fastest.nearest(), pixels_per_tile }, &reaching)?;
     let blurred = graph.image("motion_blur", ImageDesc::target(hdr.size(), HDR_FORMAT))?;
-    let shader = shaders::MotionBlur {
-        hdr: hdr.bilinear(),
-        motion: motion.nearest(),
-        reaching: reaching.nearest(),
-        shutter,
-        longest,
-        pixels_per_tile,
-    };
+    let (streaks, reaching) = (streaks.nearest(), reaching.nearest());
+    let shader = shaders::MotionBlur { hdr: hdr.bilinear(), streaks, reaching, pixels_per_tile };
     graph.fullscreen("motion_blur", shader, &blurred).map(|()| blurred)
 }
