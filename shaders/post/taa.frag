@@ -24,6 +24,8 @@ const float REACH = 1.25;
 
 // In pixels a frame, from which on a pixel counts as moving.
 const float BRISK = 0.3;
+// The same for one surface over another.
+const float SLIDE = 0.1;
 
 // Frames for which a thin thing is remembered.
 const float STILL_LIFE = 32.0;
@@ -33,8 +35,8 @@ const float LONGEST_COAST = 8.0;
 // The more of its pixel it fills, the sooner a sample should have found it: this many frames, over that share.
 const float EXPECTED_WAIT = 2.5;
 
-// A sample is of something thin if it stands this many pixels' widths in front of both of its neighbours.
-const float THIN_HEIGHT = 3.0;
+// In pixels' widths. A sample that is this far in front of its neighbour is of another surface.
+const float STEP_HEIGHT = 3.0;
 // As a share of the distance. Surfaces within it are the same one.
 const float SAME_DISTANCE = 0.03;
 const float HALF_PRECISION = 0.002;
@@ -65,10 +67,10 @@ layout(location = 2) out uvec4 surfaces;
 struct Around {
     vec3 low;
     vec3 high;
-    vec3 own;
-    float own_distance;
-    vec3 nearest; // The motion and distance of the nearest.
-    float slide;  // How fast that moves over the pixel's own sample.
+    vec3 own_color;
+    vec3 own;     // The motion and distance of the pixel's own sample,
+    vec3 leader;  // of the surface that the pixel follows,
+    vec3 nearest; // and of the nearest one.
     float reactivity;
     bool is_thin;
 };
@@ -78,29 +80,34 @@ vec3 compressed(vec3 light) {
 }
 
 Around look_around(ivec2 texel) {
-    ivec2 last = textureSize(hdr, 0) - 1;
-    vec3 lights[9];
-    vec4 moves[9];
-    vec3 low = vec3(BRIGHTEST);
-    vec3 high = vec3(0.0);
-    vec3 nearest = vec3(0.0, 0.0, 2.0 * SKY_DISTANCE);
-    float reactivity = 0.0;
+    vec4 own = texelFetch(motion, texel, 0);
+    vec3 own_light = texelFetch(hdr, texel, 0).rgb;
+    float margin = STEP_HEIGHT * pixel_span * mix(1.0, own.z, reprojection.perspective) + HALF_PRECISION * abs(own.z);
+    Around around = Around(own_light, own_light, compressed(own_light), own.xyz, own.xyz, own.xyz, own.w, false);
+    float distances[9];
     for (int i = 0; i < 9; i++) {
-        ivec2 place = clamp(texel + ivec2(i % 3, i / 3) - 1, ivec2(0), last);
-        lights[i] = texelFetch(hdr, place, 0).rgb;
-        moves[i] = texelFetch(motion, place, 0);
-        low = min(low, lights[i]);
-        high = max(high, lights[i]);
+        if (i == 4) {
+            continue;
+        }
+        ivec2 place = clamp(texel + ivec2(i % 3, i / 3) - 1, ivec2(0), textureSize(hdr, 0) - 1);
+        vec3 light = texelFetch(hdr, place, 0).rgb;
+        vec4 other = texelFetch(motion, place, 0);
         vec2 off = abs(vec2(place) + 0.5 + jitter - gl_FragCoord.xy * scale);
-        nearest = moves[i].z < nearest.z && max(off.x, off.y) < REACH ? moves[i].xyz : nearest;
-        reactivity = max(reactivity, moves[i].w);
+        bool leads = other.z < min(around.leader.z, own.z - margin) && max(off.x, off.y) < REACH;
+        around.leader = leads ? other.xyz : around.leader;
+        around.low = min(around.low, light);
+        around.high = max(around.high, light);
+        around.nearest = other.z < around.nearest.z ? other.xyz : around.nearest;
+        around.reactivity = max(around.reactivity, other.w);
+        distances[i] = other.z;
     }
-    float own = moves[4].z;
-    float flanks = max(min(moves[3].z, moves[5].z), min(moves[1].z, moves[7].z));
-    float margin = THIN_HEIGHT * pixel_span * mix(1.0, own, reprojection.perspective) + HALF_PRECISION * abs(own);
-    return Around(compressed(low), compressed(min(high, BRIGHTEST)), compressed(lights[4]), own,
-                  vec3(nearest.xy * supersample, nearest.z), distance(nearest.xy, moves[4].xy), reactivity,
-                  flanks - own > margin);
+    around.low = compressed(around.low);
+    around.high = compressed(min(around.high, BRIGHTEST));
+    around.own.xy *= supersample;
+    around.leader.xy *= supersample;
+    around.nearest.xy *= supersample;
+    around.is_thin = max(min(distances[3], distances[5]), min(distances[1], distances[7])) > own.z + margin;
+    return around;
 }
 
 // A cubic in five bilinear reads, without the corners (Jimenez, "Filmic SMAA", 2016). Alpha is bilinear.
@@ -123,6 +130,10 @@ vec4 last_color_at(vec2 place, out vec3 detail) {
     return vec4(max(sum / (inner.x * inner.y + dot(weights, vec4(1.0))), 0.0), center.a);
 }
 
+bool slides(vec3 surface, vec3 over) {
+    return distance(surface.xy, over.xy) > SLIDE;
+}
+
 float beyond(const Around around, vec3 color) {
     return max_of(abs(color - clamp(color, around.low, around.high)));
 }
@@ -134,9 +145,8 @@ Seen remember_thin(uint arrival, inout Around around) {
     Seen seen = last_seen(source);
     vec3 now = predict(source, seen);
     vec2 moved = now.xy - (vec2(source) + 0.5 + seen.offset);
-    if (now.z < around.nearest.z) {
-        around.nearest = vec3(moved, now.z);
-    }
+    around.leader = now.z < around.leader.z ? vec3(moved, now.z) : around.leader;
+    around.nearest = now.z < around.nearest.z ? vec3(moved, now.z) : around.nearest;
     float missing = beyond(around, texelFetch(last_colors, source, 0).rgb);
     float coverage = missing / max(beyond(around, seen.color), max(missing, DARK));
     around.low = min(around.low, seen.color);
@@ -144,7 +154,7 @@ Seen remember_thin(uint arrival, inout Around around) {
     vec2 own_motion = seen.own_motion * reprojection.step_ratio;
     float frames = mix(STILL_LIFE, MOVING_LIFE, saturate(length(moved) / BRISK));
     float life = seen.life - max(max(1.0 / frames, coverage / EXPECTED_WAIT), length(own_motion) / LONGEST_COAST);
-    bool is_here = (arrival & LANDS_HERE) != 0 && now.z < around.own_distance;
+    bool is_here = (arrival & LANDS_HERE) != 0 && now.z < around.own.z;
     return Seen(now.z, is_here ? life : 0.0, seen.color, own_motion, now.xy - gl_FragCoord.xy);
 }
 
@@ -158,62 +168,68 @@ vec3 to_nearest_half(vec3 value) {
     return uintBitsToFloat((floatBitsToUint(value) + 0x1000u) & ~0x1fffu);
 }
 
-void main() {
-    NearestSample nearest = nearest_sample(gl_FragCoord.xy, jitter, scale, textureSize(hdr, 0));
-    Around around = look_around(nearest.texel);
-    vec3 spread = around.high - around.low;
-    float contrast = max_of(spread) / (max_of(around.high) + DARK);
-    vec2 own_vector = texelFetch(motion, nearest.texel, 0).xy * supersample;
-
-    Seen seen = Seen(around.own_distance, 0.0, vec3(0.0), vec2(0.0), vec2(0.0));
+// What the pixel holds of something thin: found by its own sample, or remembered.
+Seen thin_here(const NearestSample nearest, inout Around around) {
+    Seen seen = Seen(0.0, 0.0, vec3(0.0), vec2(0.0), vec2(0.0));
     uint arrival = texelFetch(arrivals, ivec2(gl_FragCoord.xy), 0).r;
     if (arrival != 0) {
         seen = remember_thin(arrival, around);
     }
-    if (around.is_thin && nearest.weight > 0.0) {
-        vec2 place = (vec2(nearest.texel) + 0.5 + jitter) / scale;
-        vec2 by_camera = place - reproject(reprojection.to_last, place, around.own_distance).xy;
-        vec2 own_motion = own_vector - by_camera;
+    vec2 place = (vec2(nearest.texel) + 0.5 + jitter) / scale;
+    if (around.is_thin && ivec2(place) == ivec2(gl_FragCoord.xy)) {
+        vec2 own_motion = around.own.xy - (place - reproject(reprojection.to_last, place, around.own.z).xy);
         float life = 1.0 - 2.0 * length(own_motion) / LONGEST_COAST;
-        seen = Seen(around.own_distance, life, around.own, own_motion, place - gl_FragCoord.xy);
+        seen = Seen(around.own.z, life, around.own_color, own_motion, place - gl_FragCoord.xy);
     }
+    return seen;
+}
 
+// Cuts a mean down to what the samples around can vouch for.
+vec4 rectify(vec4 last, const Around around, float speed, bool is_uncovered) {
+    float brightness = max_of(around.high) + DARK;
+    // Among even colours, the clamp puts it right. Otherwise it may stay wrong by as much as they differ.
+    float wrong = min(is_uncovered ? brightness : beyond(around, last.rgb), max_of(around.high - around.low));
+    float doubt = max(around.reactivity, saturate(2.0 * wrong / brightness));
+    float most = min(mix(STILL_SAMPLES, MOVING_SAMPLES, speed) * scale.x, samples_despite(doubt));
+    return vec4(clamp(last.rgb, around.low, around.high), min(last.a, most));
+}
+
+void main() {
+    NearestSample nearest = nearest_sample(gl_FragCoord.xy, jitter, scale, textureSize(hdr, 0));
+    Around around = look_around(nearest.texel);
+    Seen seen = thin_here(nearest, around);
     bool is_at_rest = still_frames > 0.0;
-    vec2 moved = is_at_rest ? vec2(0.0) : around.nearest.xy;
+    vec2 moved = is_at_rest ? vec2(0.0) : around.leader.xy;
     vec2 place = gl_FragCoord.xy - moved;
     float speed = saturate(length(moved) / BRISK);
+    // A pixel notes the nearest thing that is in its mean, or that it has been dragged along by.
+    float noted = slides(around.leader, around.own) ? around.leader.z : around.own.z;
+
     vec4 last = vec4(0.0);
     vec3 detail = vec3(0.0);
-    float distance = around.slide > 0.1 * BRISK ? around.nearest.z : around.own_distance;
     if (gain > 0.0 && place == clamp(place, vec2(0.0), reprojection.size - 0.01)) {
-        last = texelFetch(last_colors, ivec2(place), 0);
         if (speed > 0.01) {
             last = last_color_at(place, detail);
+        } else {
+            last = texelFetch(last_colors, ivec2(place), 0);
         }
         if (gain != 1.0) {
             last.rgb = compressed(gain * expand_highlights(last.rgb, HALF_SHOULDER));
         }
-        float expected = reproject(reprojection.to_last, gl_FragCoord.xy, around.nearest.z).z;
+        // Only what moves with the pixel belongs in its mean.
+        float least = slides(around.nearest, around.leader) ? around.leader.z : around.nearest.z;
+        float expected = reproject(reprojection.to_last, gl_FragCoord.xy, least).z;
         float last_distance = last_seen(ivec2(place)).distance;
         bool is_uncovered = last_distance < min(expected, SKY_DISTANCE) - SAME_DISTANCE * abs(expected);
-        // A pixel remembers the nearest thing that is in its mean.
-        distance = is_uncovered ? distance : min(distance, max(last_distance, around.nearest.z));
-        if (is_at_rest) {
-            last.a = min(last.a, SAMPLES_BEFORE_REST + still_frames);
-        } else {
-            vec3 clamped = clamp(last.rgb, around.low, around.high);
-            // Among even colours, the clamp has put it right. Otherwise it may be wrong by as much as they differ.
-            float wrong = is_uncovered ? 1.0 : beyond(around, last.rgb) / (max_of(around.high) + DARK);
-            float most = mix(STILL_SAMPLES, MOVING_SAMPLES, speed);
-            float doubt = max(around.reactivity, min(2.0 * wrong, 2.0 * contrast));
-            last = vec4(clamped, min(last.a, min(most * scale.x, samples_despite(min(doubt, 1.0)))));
-        }
+        noted = is_uncovered ? noted : min(noted, max(last_distance, least));
+        last = is_at_rest ? vec4(last.rgb, min(last.a, SAMPLES_BEFORE_REST + still_frames))
+                          : rectify(last, around, speed, is_uncovered);
     }
 
     // Without a history, the samples around give the colour at the pixel's middle, which does not jitter.
     float trust = saturate(last.a);
-    vec4 sum = vec4(last.rgb, 1.0) * last.a;
-    sum += vec4(around.own, 1.0) * nearest.weight * trust * float(is_finished == 0);
+    float weight = is_finished == 0 ? nearest.weight * trust : 0.0;
+    vec4 sum = vec4(last.rgb, 1.0) * last.a + vec4(around.own_color, 1.0) * weight;
     if (trust < 1.0) {
         vec2 uv = (gl_FragCoord.xy * scale - jitter) / vec2(textureSize(hdr, 0));
         sum += vec4(compressed(textureLod(hdr, uv, 0.0).rgb), 1.0) * (1.0 - trust);
@@ -223,6 +239,6 @@ void main() {
     radiance = vec4(expand_highlights(is_at_rest ? mean : sharpened, HALF_SHOULDER), 1.0);
     // What is reactive now must not stay when it has moved on.
     colors = vec4(mean, is_at_rest ? sum.a : min(sum.a, samples_despite(around.reactivity)));
-    seen.distance = seen.life > 0.0 ? seen.distance : distance;
+    seen.distance = seen.life > 0.0 ? seen.distance : noted;
     surfaces = pack_seen(seen);
 }

@@ -12,7 +12,8 @@ use crate::render::gpu_scene::{LastFrame, MovingDraw, Phase, RunKey};
 use crate::render::shaders::{self, MotionViews};
 
 /// For what shows other things, or changes its looks, in ways that its vectors do not tell.
-const WATER_AND_GLASS: f32 = 0.3;
+const WATER: f32 = 0.5;
+const GLASS: f32 = 0.3;
 const QUAKE_LEVELS: f32 = 0.2;
 
 /// Cumulus is seen about this many metres above its base.
@@ -65,7 +66,7 @@ pub fn vectors(graph: &mut Graph, frame: &Frame, drawn: Drawn) -> Result<Option<
         cloud_drift: Vec3::new(wind.x as f32, 0.0, wind.y as f32) * elapsed as f32
             / (settings.clouds_height + CLOUD_DEPTH),
         least_reactivity: match () {
-            _ if is_submerged(frame) => WATER_AND_GLASS,
+            _ if is_submerged(frame) => WATER,
             _ if !scene.levels.is_empty() => QUAKE_LEVELS,
             _ => 0.0,
         },
@@ -81,7 +82,11 @@ pub fn vectors(graph: &mut Graph, frame: &Frame, drawn: Drawn) -> Result<Option<
             instances: scene.instances(),
             deform: scene.deform(key),
             last,
-            reactivity: if key.phase == Phase::Transmissive || scene.has_waves(key) { WATER_AND_GLASS } else { 0.0 },
+            reactivity: match key.phase {
+                _ if scene.has_waves(key) => WATER,
+                Phase::Transmissive => GLASS,
+                _ => 0.0,
+            },
         };
         // A relief's polygon lies in front of its depth.
         let compare = if scene.is_relief(key) { CompareOp::GREATER_OR_EQUAL } else { CompareOp::EQUAL };
