@@ -20,7 +20,7 @@ pub fn of_every_scene(mut group: Group) {
         let mut player = LazyCell::new(|| {
             let mut scene = Scene::builtin(name).unwrap();
             // As `ashlight bench` has it.
-            scene.set("path.samples", "1").unwrap();
+            scene.set("settle", "0").unwrap();
             Player::new(scene, [1280, 720])
         });
         group.bench_function(name, |bencher| {

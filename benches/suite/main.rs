@@ -1,6 +1,6 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
 //! `growth-table`, `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`,
-//! `material-table`, `ray-table`, `map-table` or `archive-table`.
+//! `time-table`, `material-table`, `ray-table`, `map-table` or `archive-table`.
 
 mod archives;
 mod effects;
@@ -16,6 +16,7 @@ mod shadows;
 mod simulation;
 mod surfaces;
 mod terrain;
+mod time;
 
 use std::time::Duration;
 
@@ -36,7 +37,7 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 11] = [
+    let tables: [(&str, fn()); 12] = [
         ("growth-table", growth::compare),
         ("material-table", materials::compare),
         ("shadow-table", shadows::compare),
@@ -46,6 +47,7 @@ fn main() {
         ("simulation-table", simulation::compare),
         ("particle-table", particles::compare_counts),
         ("effect-table", effects::compare),
+        ("time-table", time::compare),
         ("map-table", maps::time_opening),
         ("archive-table", archives::compare),
     ];

@@ -1,6 +1,6 @@
 // A reversible curve that flattens all above white. Samples are averaged under it, so that a bright one weighs no more
-// in its pixel than it would on the display (Karis, "High Quality Temporal Supersampling", 2014). Below white it changes
-// nothing, so ordinary edges keep their true coverage.
+// in its pixel than it would on the display (Karis, "High Quality Temporal Supersampling", 2014). Below white it
+// changes nothing, so ordinary edges keep their true coverage.
 #ifndef HIGHLIGHTS_GLSL
 #define HIGHLIGHTS_GLSL
 

@@ -1,7 +1,7 @@
-// Temporal anti-aliasing and upscaling (Yang, Liu and Salvi, "A Survey of Temporal Antialiasing Techniques", 2020). Each
-// pixel keeps a running mean of its samples, follows the nearest surface around it back, and clamps the mean to the
-// colours around it. That alone would erase a wire in each frame whose samples miss it, so `taa_thin.comp` brings wires
-// forwards, and they count among those colours.
+// Temporal anti-aliasing and upscaling (Yang, Liu and Salvi, "A Survey of Temporal Antialiasing Techniques", 2020).
+// Each pixel keeps a running mean of its samples, follows the nearest surface around it back, and clamps the mean to
+// the colours around it. That alone would erase a wire in each frame whose samples miss it, so `taa_thin.comp` brings
+// wires forwards, and they count among those colours.
 #version 460
 
 #include "post/finite.glsl"

@@ -118,13 +118,13 @@ pub struct Options {
     /// Scene time of the first frame [default: the scene's best moment]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
     pub time: Option<f64>,
-    /// Frames to render before exiting [default without a window: 1]
+    /// Frames to render before exiting [default without a window: 1, or in a sequence one turn of a turntable]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
     /// Frames per second of scene time
     #[arg(long, global = true, value_name = "F", default_value = "60", value_parser = rate, allow_hyphen_values = true)]
     pub fps: f64,
-    /// Without a window, first render this much lead-in unseen, for exposure and focus to adapt through
+    /// Without a window, first render this much lead-in unseen, for exposure, focus and live frames
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
     pub preroll: Option<f64>,
     /// Renders of the first frame that are left out of the statistics

@@ -74,7 +74,7 @@ impl History {
         let then = self.seen.take().filter(|then| then.world == now.world);
         self.elapsed = then.as_ref().map_or(0.0, |then| now.time - then.time);
         self.continuity = then.map_or(Continuity::None, |then| now.since(&then, scene, frame_seconds));
-        let count = |frames: u32, least| if self.continuity >= least { frames.saturating_add(1) } else { 0 };
+        let count = |frames: u32, least| if self.continuity >= least { frames.wrapping_add(1) } else { 0 };
         (self.age, self.still_age) =
             (count(self.age, Continuity::Motion), count(self.still_age, Continuity::Everything));
         (self.frame, self.seen) = (self.frame + 1, Some(now));

@@ -47,6 +47,8 @@ pub use window::WindowRenderer;
 /// Samples along an image's side, supersampling included.
 const LARGEST_SIDE: u32 = 16_384;
 
+const FRAMES_PER_SECOND: f64 = 60.0;
+
 /// How to set a renderer up.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -169,6 +171,7 @@ impl Renderer {
     pub fn reset(&mut self) -> Result<()> {
         self.reset_timings()?;
         (self.persistent, self.last) = Default::default();
+        self.frames_per_second = FRAMES_PER_SECOND;
         self.graph.forget_transients();
         Ok(())
     }
@@ -222,7 +225,7 @@ impl Renderer {
             persistent: Persistent::default(),
             last: None,
             pace: Pace::Settled,
-            frames_per_second: 60.0,
+            frames_per_second: FRAMES_PER_SECOND,
             timings: Timings::new(started),
             validation_errors: instance.validation_errors(),
         })

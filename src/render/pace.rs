@@ -95,8 +95,8 @@ impl SubFrame {
     }
 }
 
-/// The first two dimensions of Sobol's sequence. Any 2^k points from a multiple of 2^k on have one each in every grid of
-/// 2^k cells, from rows to columns, which a nearly level wire needs.
+/// The first two dimensions of Sobol's sequence. Any 2^k points from a multiple of 2^k on have one each in every grid
+/// of 2^k cells, from rows to columns, which a nearly level wire needs.
 fn sobol(index: u32) -> Vec2 {
     let directions = std::iter::successors(Some(1u32 << 31), |direction| Some(direction ^ direction >> 1));
     let second = (0..u32::BITS).zip(directions).filter(|(bit, _)| index >> bit & 1 == 1).fold(0, |sum, it| sum ^ it.1);

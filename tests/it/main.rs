@@ -33,6 +33,7 @@ mod snippets;
 mod ssao;
 mod support;
 mod surfaces;
+mod time;
 mod transparency;
 mod user_files;
 mod views;

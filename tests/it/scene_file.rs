@@ -32,7 +32,7 @@ fn the_manuals_examples_load() {
         let examples: Vec<_> = text.split("```").filter_map(|block| block.strip_prefix("ron")).collect();
         assert!(examples.len() >= 3, "{page} has {} examples", examples.len());
         for fields in examples {
-            folder.write("example.ron", &format!("Scene(version: 1, {fields})"));
+            folder.write("example.ron", &format!("Scene(version: 2, {fields})"));
             Scene::open(folder.path("example.ron")).unwrap_or_else(|error| panic!("{page}: {error} in{fields}"));
         }
     }

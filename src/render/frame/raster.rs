@@ -48,6 +48,9 @@ impl Raster {
     ) -> Result<Option<Shown>> {
         shared.lightmaps.bake(graph, frame)?;
         let cameras = shake::cameras(frame);
+        if frame.scene.last.is_none() || !frame.settings.jitters() {
+            self.taa = Taa::default();
+        }
         if slice.is_first() {
             (self.metered, self.lens) = (self.meter_beforehand(graph, frame, shared)?, None);
             self.white = self.metered.as_ref().map_or(White::Fixed, Metered::white);

@@ -17,7 +17,7 @@ fn scenes_are_listed_with_summaries_as_text_and_as_json() {
 fn settings_with_fixed_names_take_their_fixed_values() {
     let folder = Folder::new();
     let fixed = [
-        ("aa", "off fxaa"),
+        ("aa", "off fxaa taa"),
         ("animation", "none 0"),
         ("culling", "off frustum"),
         ("environment", "none sky studio.hdr studio.exr"),

@@ -11,7 +11,7 @@ use covering::covering_array;
 type Factor = (String, Vec<String>);
 
 /// Settings that are no list of choices, but that switch passes or shader code.
-const SWITCHES: [(&str, &[&str]); 13] = [
+const SWITCHES: [(&str, &[&str]); 16] = [
     ("bad_tv.strength", &["0", "0.3"]),
     ("bloom.threshold", &["0", "0.3"]),
     ("camera.fade", &["0", "4"]),
@@ -20,6 +20,9 @@ const SWITCHES: [(&str, &[&str]); 13] = [
     ("fog.density", &["0", "0.05"]),
     ("glow.density", &["0", "0.02"]),
     ("lod.error", &["0", "1"]),
+    ("motion_blur.shutter", &["0", "0.5"]),
+    ("render.scale", &["1", "0.6"]),
+    ("settle", &["2", "0"]),
     ("shadows.cascades", &["1", "3"]),
     ("shake.degrees", &["0", "1"]),
     ("supersample", &["1", "2"]),
@@ -60,6 +63,10 @@ fn assert_all_combine(factors: &[Factor], rows: &[Vec<usize>]) {
             flags += &format!(" --set {key}={value}");
         }
         println!("{flags}");
+        // The second of two live frames has a history. Going back to the first spoils that.
+        if flags.contains("settle=0") {
+            lab.render_own_view(&mut scene, 0.98);
+        }
         lab.render_own_view(&mut scene, 1.0);
         (flags, lab.picture())
     };

@@ -10,7 +10,8 @@ use tempfile::NamedTempFile;
 use super::formulas::{Deformer, Moment, Sea, Vertex};
 use super::{FLOOR, sheet};
 use crate::support::{
-    Camera, Gltf, Image, Lab, Lamp, Mask, SHADOW_TECHNIQUES, Solids, Tolerance, With, pixels, ron, scene_with,
+    Camera, FRAME, Gltf, Image, Lab, Lamp, Mask, SHADOW_TECHNIQUES, Solids, Tolerance, With, grid_triangles, moment,
+    pixels, ron, scene_with,
 };
 
 const WOBBLE: Deformer = Deformer::Wobble { amplitude: 1.2, wavelength: 7.0, period: 5.0 };
@@ -85,6 +86,24 @@ fn assert_drawn_where_the_formula_says(deformer: Deformer, body: &str) {
         lab.render_at(&mut scene, time);
         let triangles = moved_sheet(&deformer.at(time, lab));
         assert_depth_shows(lab, &triangles);
+    }
+}
+
+#[test]
+fn motion_vectors_follow_every_deformer() {
+    let (lab, skinned) = (&mut Lab::new(Camera::new([0.5, 5.0, 3.0], MIDDLE).sized(320, 180)), model(true));
+    let skinned = format!("model: File({:?})", skinned.path());
+    let cases = [WOBBLE, SWAY, FLUTTER, TERRAIN, WAVES].map(|it| (it, shape())).into_iter().chain([(WOBBLE, skinned)]);
+    for (deformer, body) in cases {
+        let scene = &mut set_up(&body, &deformer.field(), "");
+        let moments = [TIME - FRAME, TIME].map(|time| {
+            lab.render_at(scene, time);
+            let moment = deformer.at(time, lab);
+            let triangles = grid_triangles(CELLS, |at| moment.moved(vertex(at.as_dvec2() / CELLS.as_dvec2())));
+            moment::Moment { camera: lab.camera, triangles }
+        });
+        let longest = lab.assert_moves(scene, TIME, moments.each_ref());
+        assert!(longest > 0.15, "{} moves only {longest} pixels", deformer.field());
     }
 }
 

@@ -11,8 +11,9 @@ use tempfile::TempDir;
 pub const ASHLIGHT: &str = env!("CARGO_BIN_EXE_ashlight");
 
 /// Settings that shrink the work which does not shrink with the picture.
-pub const LIGHT_WORK: [(&str, &str); 5] = [
+pub const LIGHT_WORK: [(&str, &str); 6] = [
     ("path.samples", "2"),
+    ("settle", "2"),
     ("shadows.size", "128"),
     ("probe.size", "8"),
     ("particles.count", "2000"),

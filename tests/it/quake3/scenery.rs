@@ -65,6 +65,14 @@ fn in_scene(direction: DVec3) -> DVec3 {
 }
 
 #[test]
+fn the_path_tracer_has_a_levels_sky_behind_it() {
+    let (lab, scene) = (&mut lab(), &mut under_sky("skyParms - 700 -; { map ramp }").open());
+    let drawn = lab.render(scene);
+    let traced = lab.render(scene.with("renderer", "path").with("path.samples", 8));
+    assert!(drawn.mean().x > 0.05 && traced.mean().abs_diff_eq(drawn.mean(), 0.01), "{}", traced.mean());
+}
+
+#[test]
 fn a_sky_box_has_each_picture_on_its_side_and_upright() {
     // The direction of each side's middle, and those in which its picture runs right and down.
     let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);

@@ -7,7 +7,8 @@ use glam::{DVec3, IVec2, UVec2, Vec3, dvec3};
 
 use super::{FLOOR, GRAVITY, STEP, assert_at, poses, tiny_lab};
 use crate::support::{
-    Camera, Lab, Lamp, MATTE, Mask, SHADOW_TECHNIQUES, Solids, With, assert_near, pixels, scene, sun,
+    Camera, FRAME, Lab, Lamp, MATTE, Mask, SHADOW_TECHNIQUES, Solids, With, assert_near, grid_triangles, moment,
+    pixels, scene, sun,
 };
 
 /// The nodes of a square cloth that is its scene's first drawable, in the world.
@@ -172,4 +173,16 @@ fn it_casts_from_where_it_has_fallen_under_every_technique() {
             mask.assert_shown_by(&lab.render_at(scene, 60.0));
         }
     }
+}
+
+#[test]
+fn motion_vectors_follow_a_cloth() {
+    // From this side the curtain hides the ball.
+    let (lab, scene) = (&mut Lab::new(Camera::new([0.0, 1.0, 3.5], [0.0, 1.0, 0.0]).sized(96, 96)), &mut curtain());
+    let moments = [0.6 - FRAME, 0.6].map(|time| {
+        let sheet = Sheet::at(lab, scene, time, 24);
+        moment::Moment { camera: lab.camera, triangles: grid_triangles(UVec2::splat(23), |at| sheet.node(at)) }
+    });
+    let longest = lab.assert_moves(scene, 0.6, moments.each_ref());
+    assert!(longest > 0.3, "it moves only {longest} pixels");
 }

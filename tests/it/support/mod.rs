@@ -17,19 +17,22 @@ use std::sync::LazyLock;
 
 use ashlight::{Pixels, Scene, Stats};
 use bytemuck::Pod;
-use glam::DVec3;
+use glam::{DVec3, UVec2};
 
 use crate::process::Folder;
 pub use map::Map;
 pub use panorama::Panorama;
 use pool::PooledRenderer;
 pub use reference::{
-    COLORFUL, Camera, Gltf, Hit, Image, Lamp, Mask, Sea, Solids, Tolerance, arm, brdf, linear_from_srgb, moments,
-    pixels, random_boxes, ron, sheet, srgb_from_linear, sun,
+    COLORFUL, Camera, Gltf, Hit, Image, Lamp, Mask, Sea, Solids, Tolerance, arm, brdf, linear_from_srgb, moment,
+    moments, pixels, random_boxes, ron, sheet, srgb_from_linear, sun,
 };
 
 /// A scene file's field with the material "matte", whose radiance is its illuminance over π.
 pub const MATTE: &str = r#"materials: {"matte": (specular: 0)}"#;
+
+/// A library's frame, in seconds.
+pub const FRAME: f64 = 1.0 / 60.0;
 
 pub const SHADOW_TECHNIQUES: [&str; 6] = ["hard", "pcf", "variance", "virtual", "volume", "rays"];
 
@@ -77,6 +80,16 @@ impl Lab {
         assert_eq!(self.stats().validation_errors, 0);
         assert!(radiance.pixels().all(|(_, color)| color.is_finite()), "the radiance holds a NaN or an infinity");
         radiance
+    }
+
+    /// `view=motion` at `time` has the vectors from `then` to `now`. Returns the longest, in pixels.
+    #[track_caller]
+    pub fn assert_moves(&mut self, scene: &mut Scene, time: f64, [then, now]: [&moment::Moment; 2]) -> f64 {
+        let mut longest: f64 = 0.0;
+        self.render_at(scene.with("view", "motion"), time).assert_matches(moment::TENTH_OF_A_PIXEL, |pixel| {
+            now.motion_since(then, pixel).inspect(|it| longest = longest.max(it.length())).map(moment::shown_motion)
+        });
+        longest
     }
 
     /// The last frame as it is shown: sRGB, from 0 to 255.
@@ -160,6 +173,12 @@ impl With for Scene {
 pub fn has_descriptor_indexing() -> bool {
     static REPORT: LazyLock<serde_json::Value> = LazyLock::new(|| Folder::new().json("check culling --json"));
     REPORT["device"]["abilities"]["descriptor indexing"].as_bool().unwrap()
+}
+
+/// The two triangles of each cell of a grid. `vertex` is given a node's column and row.
+pub fn grid_triangles(cells: UVec2, vertex: impl Fn(UVec2) -> DVec3) -> Vec<[DVec3; 3]> {
+    let halves = [[(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 1), (1, 0)]];
+    Vec::from_iter(pixels(cells).flat_map(|at| halves.map(|half| half.map(|step| vertex(at + UVec2::from(step))))))
 }
 
 /// By central differences.

@@ -9,6 +9,7 @@ pub mod gltf;
 pub mod image;
 pub mod lamp;
 mod mask;
+pub mod moment;
 mod sea;
 mod solids;
 

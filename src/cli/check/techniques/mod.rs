@@ -7,6 +7,7 @@ mod post;
 mod rays;
 mod shadows;
 mod surfaces;
+mod time;
 mod visibility;
 
 use super::lab::Lab;
@@ -42,6 +43,9 @@ pub const TECHNIQUES: &[(&str, Technique)] = &[
     ("rays.query", |lab| rays::among_boxes(lab, "query")),
     ("path.lobes", bsdf::sampling),
     ("path.bounces", rays::closed_sphere),
+    ("motion.vectors", time::motion_vectors),
+    ("motion.blur", time::motion_blur),
+    ("taa", time::taa),
     ("tonemap", post::tone_curves),
     ("bloom", post::bloom),
 ];

@@ -4,7 +4,7 @@
 mod inputs;
 mod visible;
 
-use ash::vk::{BlendFactor, ColorComponentFlags};
+use ash::vk::{BlendFactor, ColorComponentFlags, Format};
 
 use super::geometry::{GBuffer, depth_target};
 use crate::asset::quake3::shader::{Factor, Shader, Stage, sort};
@@ -50,6 +50,14 @@ impl VisibleSurfaces {
         let mut pass = RasterPass::new("map").color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, Load::Keep);
         let draws = self.opaque().filter(|draw| draw.is_sky() || !is_in_gbuffer(frame));
         draws.for_each(|draw| draw.add_to(&mut pass, frame, Target::Linear));
+        graph.raster_unless_empty(pass)
+    }
+
+    /// For rays, which go through them.
+    pub fn draw_skies(&self, graph: &mut Graph, frame: &Frame, backdrop: &Image) -> Result<()> {
+        let depth = graph.image("backdrop.depth", ImageDesc::target(backdrop.size(), Format::D32_SFLOAT))?;
+        let mut pass = RasterPass::new("map").color(backdrop, Load::Keep).depth(&depth, Load::Clear);
+        self.draws.iter().filter(|draw| draw.is_sky()).for_each(|draw| draw.add_to(&mut pass, frame, Target::Linear));
         graph.raster_unless_empty(pass)
     }
 

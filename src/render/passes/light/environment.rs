@@ -6,7 +6,7 @@ use glam::{UVec2, Vec3};
 use super::clouds::{Clouds, Weather};
 use super::environment_maps::{Maps, REFLECTION_LEVELS, Source, around};
 use super::water::{Caustics, Pool};
-use crate::graph::{Graph, Image, ImageDesc, Load, RasterState, Result, Sampled, SamplerDesc};
+use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Sampled, SamplerDesc};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::GpuScene;
 use crate::render::passes::HDR_FORMAT;
@@ -105,22 +105,26 @@ impl Environment {
         Some(Panorama { image, intensity, turn: maps.source.turn(), revision: self.revision })
     }
 
-    /// The background of the whole view, if that is not just the panorama.
-    pub fn backdrop(&self, graph: &mut Graph, frame: &Frame) -> Result<Option<Image>> {
-        // It is black, and as a depth it is the far plane.
-        let nothing = &frame.placeholders.texture;
-        match &self.maps {
-            Some(_) if !frame.settings.environment_visible => Ok(Some(nothing.clone())),
-            Some(maps @ Maps { source: Source::Sky { .. }, .. }) => {
-                let (shader, _) = self.background(graph, frame, maps, nothing)?;
-                let image = graph.image("backdrop", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
-                graph.fullscreen("background", shader, &image).map(|()| Some(image))
-            }
-            _ => Ok(None),
+    /// The background of the whole view, if that is not just the panorama or if it is to be `drawn_over`.
+    pub fn backdrop(&self, graph: &mut Graph, frame: &Frame, drawn_over: bool) -> Result<Option<Image>> {
+        let shown = self.maps.as_ref().filter(|_| frame.settings.environment_visible);
+        let is_panorama = shown.map_or(self.maps.is_none(), |maps| !matches!(maps.source, Source::Sky { .. }));
+        if is_panorama && !drawn_over {
+            return Ok(None);
         }
+        let image = graph.image("backdrop", ImageDesc::target(frame.view.size, HDR_FORMAT))?;
+        let mut pass = RasterPass::new("background").color(&image, Load::Clear);
+        if let Some(maps) = shown {
+            // As a depth, the placeholder is the far plane.
+            pass.draw_fullscreen(
+                self.background(graph, frame, maps, &frame.placeholders.texture)?.0,
+                RasterState::PLAIN,
+            );
+        }
+        graph.raster(pass).map(|()| Some(image))
     }
 
-    /// Fills the pixels that no surface covers. Returns the layer of clouds, whose alpha is the share of sky that shows.
+    /// Fills the pixels that no surface covers. Returns the layer of clouds, with the share of clear sky in alpha.
     pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<Option<Image>> {
         let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.environment_visible) else { return Ok(None) };
         let (shader, clouds) = self.background(graph, frame, maps, &gbuffer.depth)?;

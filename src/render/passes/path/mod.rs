@@ -6,6 +6,7 @@ mod waves;
 
 use std::time::Instant;
 
+use super::level::VisibleSurfaces;
 use super::light::Environment;
 use super::post::{Mean, ThinLens, shake};
 use super::rays::Rays;
@@ -138,7 +139,7 @@ impl Picture {
             phases_done: 0,
             progress: Progress::new("sample", if pace.is_settled() { frame.settings.path_samples } else { 0 }),
             sources: Sources::new(graph, frame, environment.panorama(frame), sources)?,
-            backdrop: environment.backdrop(graph, frame)?,
+            backdrop: backdrop(graph, frame, environment)?,
             scene: frame.scene.id(),
         })
     }
@@ -146,8 +147,18 @@ impl Picture {
     /// While the shutter is open.
     fn at_later_moment(self, graph: &mut Graph, frame: &Frame, environment: &Environment) -> Result<Self> {
         let sources = Sources::new(graph, frame, environment.panorama(frame), Some(self.sources))?;
-        Ok(Self { sources, backdrop: environment.backdrop(graph, frame)?, ..self })
+        Ok(Self { sources, backdrop: backdrop(graph, frame, environment)?, ..self })
     }
+}
+
+/// What the camera's rays see where they hit nothing, if that is not just the panorama.
+fn backdrop(graph: &mut Graph, frame: &Frame, environment: &Environment) -> Result<Option<Image>> {
+    let has_levels = !frame.scene.levels.is_empty();
+    let backdrop = environment.backdrop(graph, frame, has_levels)?;
+    if let Some(image) = backdrop.as_ref().filter(|_| has_levels) {
+        VisibleSurfaces::of(graph, frame)?.draw_skies(graph, frame, image)?;
+    }
+    Ok(backdrop)
 }
 
 fn warn_of_the_unseen(frame: &Frame) {
@@ -161,7 +172,7 @@ fn warn_of_the_unseen(frame: &Frame) {
         ("fog", settings.fog_density > 0.0),
         ("glow", settings.glow_density > 0.0),
         ("boxes of water", !scene.now.waters.is_empty()),
-        ("a Quake level's sky and moving stages", !scene.levels.is_empty()),
+        ("a Quake level's moving stages", !scene.levels.is_empty()),
     ];
     let names = Vec::from_iter(unseen.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| name));
     if !names.is_empty() {

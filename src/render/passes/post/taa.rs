@@ -22,6 +22,8 @@ const FRAMES_UNTIL_STILL: u32 = 3;
 pub struct Taa {
     colors: KeptImage,
     surfaces: KeptImage,
+    /// Frames in a row that have had a history.
+    age: u32,
     /// Of scene time, in the last frame.
     last_step: f64,
 }
@@ -36,10 +38,7 @@ impl Taa {
     /// Returns the light at full size; or `hdr`, if it is off.
     pub fn resolve(&mut self, graph: &mut Graph, frame: &Frame, hdr: &Image, motion: &Image) -> Result<Image> {
         let Frame { scene, settings, view, history, .. } = *frame;
-        let Some(last) = scene.last.as_ref().filter(|_| settings.jitters()) else {
-            *self = Self::default();
-            return Ok(hdr.clone());
-        };
+        let Some(last) = scene.last.as_ref().filter(|_| settings.jitters()) else { return Ok(hdr.clone()) };
         let (size, scale) = (view.full_size, view.radiance_scale);
         // Whole numbers cannot be shown or dumped as colours, so these are no sources of copies.
         let whole = |format, more| ImageDesc {
@@ -53,7 +52,8 @@ impl Taa {
         let gain = colors.gain.filter(|_| last.is_known);
 
         let last_step = std::mem::replace(&mut self.last_step, history.elapsed);
-        let still_frames = (history.still_age + 1).saturating_sub(FRAMES_UNTIL_STILL);
+        self.age = if gain.is_some() { self.age.wrapping_add(1) } else { 0 };
+        let still_frames = (history.still_age.min(self.age) + 1).saturating_sub(FRAMES_UNTIL_STILL);
         let block = graph.stream(&[Reprojection {
             to_last: reprojection(&view.camera, &last.camera, view.aspect()),
             from_last: reprojection(&last.camera, &view.camera, view.aspect()),
