@@ -53,6 +53,9 @@ impl Progress {
             return;
         }
         let left = (now - *started).mul_f64(f64::from(count - done) / f64::from(done - *first));
+        if bar.is_none() && left < QUIET_TIME {
+            return;
+        }
         let line = format!("{unit} {done} of {count}, {} left", indicatif::HumanDuration(left));
         let style = || ProgressStyle::with_template("{bar:40} {msg}").expect("a valid template");
         let bar = bar.get_or_insert_with(|| ProgressBar::new(count.into()).with_style(style()));

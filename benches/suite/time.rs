@@ -17,9 +17,10 @@ const ROWS: [Row; 6] = [
 ];
 
 pub fn compare() {
-    for name in ["temporal", "motion-blur", "deferred"] {
+    for name in ["temporal", "deferred", "lights"] {
         let player = |settings: &[(&str, &str)]| {
-            let mut scene = Scene::builtin(name).unwrap();
+            let path = format!("{}/benches/scenes/{name}.ron", env!("CARGO_MANIFEST_DIR"));
+            let mut scene = Scene::builtin(name).or_else(|_| Scene::open(path)).unwrap();
             let base = [("aa", "fxaa"), ("motion_blur.shutter", "0")];
             base.iter().chain(settings).for_each(|(key, value)| scene.set(key, value).unwrap());
             Player::new(scene, SIZE)

@@ -59,6 +59,9 @@ vec3 escaping(const Path path) {
     if (bounces_of(path) == 0 && HAS_BACKDROP) {
         return backdrop_towards(path.direction);
     }
+    if (!HAS_ENVIRONMENT) {
+        return vec3(0.0);
+    }
     vec2 uv = panorama_uv(path.direction, sources.turn);
     return environment_at(uv) * (bounces_of(path) == 0 ? 1.0 : power_heuristic(path.density, environment_density(uv)));
 }
@@ -154,7 +157,7 @@ bool advance(inout Path path, PathName name) {
     float t = trace_nearest(segment, ANY_INSTANCE | (bounces == 0 ? CULLS_BACKS : 0), contact, s);
     bool is_past_far_plane = bounces == 0 && t >= 0.0 && depth_of(contact.position) < 0.0;
     if (t < 0.0 || is_past_far_plane) {
-        add_light(path, HAS_ENVIRONMENT && !has_given_up ? escaping(path) : vec3(0.0), bounces);
+        add_light(path, has_given_up ? vec3(0.0) : escaping(path), bounces);
         return false;
     }
     uint medium = contact.body.is_viewer_inside ? contact.material.number : path.medium;

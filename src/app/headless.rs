@@ -164,7 +164,7 @@ fn make_folders(job: &Job) -> Result<()> {
 /// The frames before the first that a longer run would have rendered. Time 0 stands for any before it.
 fn render_lead_in(job: &Job, renderer: &mut Renderer, scene: &mut Scene, clock: &Clock, least: u32) -> Result<()> {
     // The slack keeps a whole number of frames from being rounded down.
-    let frames = least.max((job.preroll.min(clock.start) * job.fps + 1e-6) as u32);
+    let frames = least.max((job.preroll.min(clock.time_of(0)) * job.fps + 1e-6) as u32);
     if frames == 0 {
         return Ok(());
     }

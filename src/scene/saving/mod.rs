@@ -94,7 +94,9 @@ impl Scene {
             let last = description.settings.iter().rfind(|it| it.key() == assignment.key());
             is_text && last == Some(assignment) && !(implies_quality && assignment.key() == "quality")
         };
-        let own = of_scene.iter().filter(|it| !is_written(it)).map(|it| (it, &*description.folder));
+        let is_last =
+            |assignment: &Assignment| of_scene.iter().rfind(|it| it.key() == assignment.key()) == Some(assignment);
+        let own = of_scene.iter().filter(|it| is_last(it) && !is_written(it)).map(|it| (it, &*description.folder));
         for (assignment, folder) in own.chain(self.overrides.iter().map(|it| (it, Path::new("")))) {
             let (key, value) = (assignment.key(), assignment.value());
             let is_number = value.parse::<f64>().is_ok_and(|it| it.abs() < 1e15 && it.to_string() == value);

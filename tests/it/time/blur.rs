@@ -40,7 +40,7 @@ fn settled_traced_and_live_blur_are_near_the_mean_of_sharp_frames() {
     let traced = [("renderer", "path"), ("path.samples", "32")];
     for (settings, most) in [(&[][..], 0.12), (&traced, 0.25), (&live, 0.35)] {
         let scene = &mut things();
-        settings.iter().for_each(|(key, value)| drop(scene.with(key, value)));
+        settings.iter().for_each(|(key, value)| scene.set(key, value).unwrap());
         scene.with("aa", "taa").with("motion_blur.shutter", SHUTTER);
         play(lab, scene, if settings == live { 0 } else { NUMBER }..NUMBER);
         let ratio = error(&lab.render_at(scene, start), &mean) / error(&sharp, &mean);

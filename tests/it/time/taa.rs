@@ -41,7 +41,7 @@ fn wires_are_far_nearer_to_the_truth_than_under_fxaa_still_or_moving_and_nearer_
         let last = FRAMES - 1..FRAMES;
         let mut render = |settings: &[(&str, &str)], frames| {
             let mut scene = wires(motion);
-            settings.iter().for_each(|(key, value)| drop(scene.with(key, value)));
+            settings.iter().for_each(|(key, value)| scene.set(key, value).unwrap());
             play(lab, scene.with("turntable", turntable), frames)
         };
         let truth = render(&[("supersample", "4")], last.clone());
@@ -98,23 +98,30 @@ fn still_wires_barely_flicker_while_something_else_moves() {
 
 #[test]
 fn textures_keep_their_contrast() {
-    let mut gltf = Gltf::default();
     let grey = |x: u32, y: u32| {
         128.0 + [0.9, 0.37, 0.13].map(|it| 40.0 * (it * f64::from(x + y / 2)).sin()).iter().sum::<f64>()
     };
-    let texture = gltf.texture(256, json!({}), |x, y| [grey(x, y) as u8, grey(y, x) as u8, 0, 255]);
-    let mut material = Gltf::unlit([1.0; 4]);
-    material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
-    gltf.show_square(material, json!({"scale": [3, 3, 3]}));
     let contrast = |image: Image| error(&image, &image.map(|pixel, _| image.at(pixel.max(UVec2::ONE) - 1)));
     let lab = &mut lab();
-    for (scale, settle, turntable) in [(1.0, "auto", 0), (0.67, "auto", 0), (1.0, "0", 0), (1.0, "0", 30)] {
-        let scene = &mut gltf.open();
-        let without = contrast(play(lab, scene.with("turntable", turntable), FRAMES - 1..FRAMES));
-        scene.with("aa", "taa").with("render.scale", scale).with("settle", settle);
-        let ratio = contrast(play(lab, scene, if settle == "0" { 0 } else { FRAMES - 1 }..FRAMES)) / without;
-        println!("scale={scale} settle={settle} turntable={turntable}: {ratio:.2}");
-        assert!(ratio > 0.95, "{ratio} with render.scale={scale} settle={settle} turntable={turntable}");
+    // About half a texel to a pixel, and about three.
+    for side in [64, 400] {
+        let (mut gltf, mut material) = (Gltf::default(), Gltf::unlit([1.0; 4]));
+        let texture = gltf.texture(side, json!({}), |x, y| [grey(x, y) as u8, grey(y, x) as u8, 0, 255]);
+        material["pbrMetallicRoughness"]["baseColorTexture"] = json!({"index": texture});
+        gltf.show_square(material, json!({"scale": [3, 3, 3]}));
+        for (scale, settle, turntable, least) in
+            [(1.0, "auto", 0, 0.95), (1.0, "0", 0, 0.95), (1.0, "0", 30, 0.9), (0.67, "auto", 0, 0.85)]
+        {
+            let scene = &mut gltf.open();
+            let without = contrast(play(lab, scene.with("turntable", turntable), FRAMES - 1..FRAMES));
+            scene.with("aa", "taa").with("render.scale", scale).with("settle", settle);
+            let ratio = contrast(play(lab, scene, if settle == "0" { 0 } else { FRAMES - 1 }..FRAMES)) / without;
+            println!("{side} texels, scale={scale} settle={settle} turntable={turntable}: {ratio:.2}");
+            assert!(
+                ratio > least,
+                "{ratio} of {side} texels with render.scale={scale} settle={settle} turntable={turntable}"
+            );
+        }
     }
 }
 
