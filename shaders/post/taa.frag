@@ -49,6 +49,10 @@ layout(set = 0, binding = 3) uniform sampler2D hdr;
 layout(set = 0, binding = 4) uniform sampler2D motion;
 layout(set = 0, binding = 5) uniform sampler2D last_colors; // Compressed, and in alpha the number of samples.
 
+layout(set = 0, binding = 6) readonly buffer LastDisplay {
+    float exposure;
+} last_display;
+
 layout(push_constant) uniform Samples {
     vec2 jitter;
     vec2 scale;
@@ -213,8 +217,9 @@ void main() {
         } else {
             last = texelFetch(last_colors, ivec2(place), 0);
         }
-        if (gain != 1.0) {
-            last.rgb = compressed(gain * expand_highlights(last.rgb, HALF_SHOULDER));
+        float whole_gain = gain * in_stops(display.exposure) / in_stops(last_display.exposure);
+        if (whole_gain != 1.0) {
+            last.rgb = compressed(whole_gain * expand_highlights(last.rgb, HALF_SHOULDER));
         }
         // Only what moves with the pixel belongs in its mean.
         float least = slides(around.nearest, around.leader) ? around.leader.z : around.nearest.z;

@@ -95,8 +95,9 @@ pub fn render(
     let mut strongest_lux = None;
     let Shown { rendered, compositor, image } = loop {
         // The shutter opens at the frame's time, since a simulation cannot step back.
-        if let Some(place) = slice.place_in_shutter() {
-            source.seek(time + place * f64::from(settings.motion_blur_shutter) / frames_per_second)?;
+        if !slice.is_first() {
+            source
+                .seek(time + slice.place_in_shutter() * f64::from(settings.motion_blur_shutter) / frames_per_second)?;
         }
         let scene = persistent.update(graph, source, settings, wanted)?;
         // All sub-frames have to store their light at one scale.

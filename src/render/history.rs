@@ -52,7 +52,8 @@ struct Seen {
     camera: Camera,
     shake_degrees: f32,
     frozen_view: Option<(Camera, f32)>,
-    lights: Vec<Light>,
+    /// With the number of those that cast shadows, which come first.
+    lights: (Vec<Light>, usize),
     size: UVec2,
     settings: Settings,
 }
@@ -67,7 +68,7 @@ impl History {
             camera: scene.now.camera,
             shake_degrees: scene.now.shake_degrees,
             frozen_view: scene.now.frozen_view,
-            lights: scene.lights.rows.clone(),
+            lights: (scene.lights.rows.clone(), scene.lights.casting.len()),
             size,
             settings: settings.clone(),
         };

@@ -65,9 +65,9 @@ impl Slice {
         self.index + 1 == self.count || self.pace == Pace::Unseen
     }
 
-    /// From 0, when the shutter opens, to 1. `None` for the frame's own time.
-    pub fn place_in_shutter(self) -> Option<f64> {
-        (self.count > 1).then(|| (f64::from(self.index) + 0.5) / f64::from(self.count))
+    /// From 0, when the shutter opens, to 1.
+    pub fn place_in_shutter(self) -> f64 {
+        f64::from(self.index) / f64::from(self.count)
     }
 
     /// Those of a frame's sub-frames that see this moment.

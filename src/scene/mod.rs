@@ -290,7 +290,7 @@ impl Scene {
     }
 
     fn refresh_settings(&mut self) -> Result<()> {
-        let mut settings = Settings::defaults_for(self.director.assignments.iter().chain(&self.overrides));
+        let mut settings = Assignment::defaults_under(self.director.assignments.iter().chain(&self.overrides));
         let relocate = |settings: &mut Settings| {
             if let EnvironmentSource::File(path) = &mut settings.environment {
                 *path = self.description.folder.join(&*path);

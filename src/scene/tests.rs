@@ -74,8 +74,8 @@ fn an_error_gives_the_file_line_column_and_cause() {
 
 #[test]
 fn a_newer_version_is_refused_for_its_version_not_for_its_fields() {
-    let message = refusal("Scene(fog: Thick(depth: 3), version: 2)");
-    assert!(message.contains("`version: 2`") && !message.contains("fog"), "{message}");
+    let message = refusal("Scene(fog: Thick(depth: 3), version: 3)");
+    assert!(message.contains("`version: 3`") && !message.contains("fog"), "{message}");
     assert!(refusal("Scene(entities: [])").contains("version"));
 }
 

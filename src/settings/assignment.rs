@@ -20,6 +20,13 @@ impl Assignment {
         Self { key: "quality".into(), value: "fast".into() }
     }
 
+    /// What they are to be applied to. The last `quality` among them picks that, wherever it stands.
+    pub fn defaults_under<'a>(all: impl Iterator<Item = &'a Self>) -> Settings {
+        let mut settings = Settings::default();
+        all.filter(|it| it.key == "quality").for_each(|it| it.apply(&mut settings));
+        Settings::of_quality(settings.quality)
+    }
+
     pub fn key(&self) -> &str {
         &self.key
     }

@@ -203,13 +203,11 @@ settings! {
 }
 
 impl Settings {
-    /// The last `quality` among them picks the defaults, wherever it stands.
-    pub fn defaults_for<'a>(assignments: impl Iterator<Item = &'a Assignment>) -> Self {
-        let mut settings = Self::default();
-        assignments.filter(|it| it.key() == "quality").for_each(|it| it.apply(&mut settings));
-        match settings.quality {
-            Quality::High => settings,
-            Quality::Fast => Self { aa: AntiAliasing::Fxaa, ..settings },
+    /// The defaults of that quality.
+    fn of_quality(quality: Quality) -> Self {
+        match quality {
+            Quality::High => Self::default(),
+            Quality::Fast => Self { quality, aa: AntiAliasing::Fxaa, ..Self::default() },
         }
     }
 

@@ -23,6 +23,7 @@ fn new_renderer() -> Renderer {
 
 /// Frames are numbered from the scene's best moment.
 fn play(renderer: &mut Renderer, scene: &mut Scene, frames: std::ops::Range<u32>) -> Stats {
+    renderer.set_frame_rate(FPS).unwrap();
     for frame in frames {
         renderer.render(scene, scene.best_time() + f64::from(frame) / FPS, SIZE).unwrap();
     }

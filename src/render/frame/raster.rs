@@ -1,7 +1,7 @@
 //! A rasterized frame: one sub-frame with the history of those before it, or the mean of many.
 
 use super::optics::{Exposed, Optics, Shown, metering_view};
-use crate::graph::{Graph, Image, Result};
+use crate::graph::{Buffer, Graph, Image, Result};
 use crate::progress::Progress;
 use crate::render::context::Frame;
 use crate::render::pace::{Pace, Slice, SubFrame};
@@ -34,6 +34,7 @@ struct Settling {
     light: Mean,
     /// As with `supersample`, one bright sample must not take over a pixel of the picture. A shutter adds up light.
     resolved: Option<Mean>,
+    exposure: Buffer,
     progress: Progress,
 }
 
@@ -47,35 +48,23 @@ impl Raster {
         slice: Slice,
     ) -> Result<Option<Shown>> {
         shared.lightmaps.bake(graph, frame)?;
-        let cameras = shake::cameras(frame);
         if frame.scene.last.is_none() || !frame.settings.jitters() {
             self.taa = Taa::default();
         }
         if slice.is_first() {
             (self.metered, self.lens) = (self.meter_beforehand(graph, frame, shared)?, None);
             self.white = self.metered.as_ref().map_or(White::Fixed, Metered::white);
-            self.settling = Settling::start(graph, frame, slice, cameras.len() as u32, self.settling.take())?;
+            self.settling = Settling::start(graph, frame, slice, self.settling.take())?;
         }
         let probe = self.probe_faces(graph, frame, shared, &self.white.clone())?;
         let (rendered, resolved) = match self.settling.take() {
             None => (self.live(graph, frame, shared, probe.as_ref())?, None),
             Some(mut settling) => {
-                let mut last = None;
-                for number in slice.share_of(settling.count) {
-                    let sub_frame = SubFrame::new(frame.settings, number, settling.count);
-                    let view = &self.view(graph, frame, cameras[number as usize % cameras.len()], sub_frame)?;
-                    let rendered = self.sub_frame(graph, &Frame { view, ..*frame }, shared, probe.as_ref())?;
-                    // Exposure adapts to one sub-frame, so that frames of a lead-in need no more.
-                    if number == 0 && self.metered.is_none() && frame.settings.is_temporal() {
-                        self.metered = self.optics.eye.meter(graph, frame, &rendered.hdr)?;
-                    }
-                    settling.add(graph, view, &rendered.hdr, slice)?;
-                    last = Some(rendered);
-                }
+                let last = self.settle(graph, frame, shared, probe.as_ref(), &mut settling, slice)?;
                 let settling = self.settling.insert(settling);
                 let Some(last) = last.filter(|_| slice.is_last()) else { return Ok(None) };
-                let resolved = settling.resolved.as_ref().map(|mean| mean.image(graph)).transpose()?;
-                (Rendered { hdr: settling.light.image(graph)?, ..last }, resolved)
+                let resolved = settling.resolved.as_ref().map(|mean| mean.image(graph, frame)).transpose()?;
+                (Rendered { hdr: settling.light.image(graph, frame)?, ..last }, resolved)
             }
         };
         let mut defocused = None;
@@ -85,6 +74,41 @@ impl Raster {
         }
         let exposed = Exposed { rendered, metered: self.metered.clone(), defocused, resolved };
         self.optics.post_process(graph, frame, &mut shared.noise, exposed).map(Some)
+    }
+
+    /// Adds the slice's sub-frames, and returns the last of them.
+    fn settle(
+        &mut self,
+        graph: &mut Graph,
+        frame: &Frame,
+        shared: &mut Shared,
+        probe: Option<&Image>,
+        settling: &mut Settling,
+        slice: Slice,
+    ) -> Result<Option<Rendered>> {
+        let (cameras, mut last) = (shake::cameras(frame), None);
+        for number in slice.share_of(settling.count) {
+            let sub_frame = SubFrame::new(frame.settings, number, settling.count);
+            let view = &self.view(graph, frame, cameras[number as usize % cameras.len()], sub_frame)?;
+            let frame = &Frame { view, ..*frame };
+            let hdr = &last.insert(self.sub_frame(graph, frame, shared, probe)?).hdr;
+            // Exposure adapts to one sub-frame, so that frames of a lead-in need no more.
+            if number == 0 && frame.settings.is_temporal() {
+                if self.metered.is_none() {
+                    self.metered = self.optics.eye.meter(graph, frame, hdr)?;
+                }
+                self.optics.eye.write_exposure(graph, frame, "settle", &settling.exposure)?;
+            }
+            std::iter::once(&settling.light)
+                .chain(&settling.resolved)
+                .try_for_each(|mean| mean.add(graph, frame, hdr))?;
+            // Many in one submission would outlast a GPU's watchdog.
+            if slice.pace.is_settled() {
+                graph.flush()?;
+            }
+            settling.progress.advance();
+        }
+        Ok(last)
     }
 
     /// One sub-frame. If nothing temporal is on, that is all of a settled frame too.
@@ -99,7 +123,7 @@ impl Raster {
         let frame = &Frame { view, ..*frame };
         let rendered = self.sub_frame(graph, frame, shared, probe)?;
         let Some(motion) = &rendered.motion else { return Ok(rendered) };
-        let hdr = self.taa.resolve(graph, frame, &rendered.hdr, motion)?;
+        let hdr = self.taa.resolve(graph, frame, &rendered.hdr, motion, &self.optics.eye)?;
         Ok(Rendered { hdr: post::motion_blur(graph, frame, hdr, motion)?, ..rendered })
     }
 
@@ -161,34 +185,20 @@ impl Raster {
 
 impl Settling {
     /// `None` if one sub-frame is all. A shaken view has no history, so it is a mean when it is live too.
-    fn start(
-        graph: &mut Graph,
-        frame: &Frame,
-        slice: Slice,
-        views: u32,
-        earlier: Option<Self>,
-    ) -> Result<Option<Self>> {
+    fn start(graph: &mut Graph, frame: &Frame, slice: Slice, earlier: Option<Self>) -> Result<Option<Self>> {
         let (settings, size, is_settled) = (frame.settings, frame.view.size, slice.pace.is_settled());
+        let views = shake::cameras(frame).len() as u32;
         let count = if is_settled { settings.sub_frames().next_multiple_of(views) } else { views };
         if count == 1 && !(is_settled && settings.jitters()) {
             return Ok(None);
         }
         let (light, resolved) = earlier.map(|it| (it.light, it.resolved)).unzip();
         let is_resolved = settings.jitters() && !settings.has_shutter() && views == 1;
-        let compressed = || Mean::start(graph, "resolve", size, resolved.flatten()).map(Mean::compressing);
-        let resolved = is_resolved.then(compressed).transpose()?;
+        let exposure = graph.buffer::<f32>("settle.exposure", 1)?;
+        let resolved = is_resolved.then(|| Mean::start(graph, "resolve", size, resolved.flatten())).transpose()?;
+        let resolved = resolved.map(|mean| mean.compressing(exposure.clone()));
         let light = Mean::start(graph, if views > 1 { "shake" } else { "settle" }, size, light)?;
         let shown = if slice.pace == Pace::Settled { count } else { 0 };
-        Ok(Some(Self { count, light, resolved, progress: Progress::new("sub-frame", shown) }))
-    }
-
-    fn add(&mut self, graph: &mut Graph, view: &View, hdr: &Image, slice: Slice) -> Result<()> {
-        std::iter::once(&self.light).chain(&self.resolved).try_for_each(|mean| mean.add(graph, hdr, view.jitter))?;
-        // Many in one submission would outlast a GPU's watchdog.
-        if slice.pace.is_settled() {
-            graph.flush()?;
-        }
-        self.progress.advance();
-        Ok(())
+        Ok(Some(Self { count, light, resolved, exposure, progress: Progress::new("sub-frame", shown) }))
     }
 }

@@ -99,11 +99,12 @@ impl GpuScene {
             || self.now.shake_degrees > 0.0
     }
 
-    /// The same for what only raster shows. Unlit colours follow an adapting exposure.
+    /// The same for what only raster shows. Focus eases, and unlit colours follow an adapting exposure.
     pub fn effects_follow_time(&self, settings: &Settings) -> bool {
         let Moment { emitters, arcs, waters, .. } = &self.now;
         !(emitters.is_empty() && arcs.is_empty() && waters.is_empty() && self.levels.is_empty())
             || self.baking.is_some()
+            || settings.finds_focus()
             || self.batches.runs.iter().any(|run| self.has_feature(&run.key, FILM))
             || (settings.exposure == Exposure::Auto && self.has_unlit())
     }

@@ -15,6 +15,9 @@ use crate::scene::{
 /// Time starts again after this, to keep its precision.
 const SECONDS_PER_HOUR: f64 = 3600.0;
 
+/// Less cannot be seen, and a jolt never quite dies away.
+const LEAST_SHAKE_DEGREES: f32 = 0.02;
+
 /// The world at one moment.
 pub struct Moment {
     pub time: f64,
@@ -67,7 +70,7 @@ impl Moment {
             extents: world.extents,
             camera: camera.narrowed(center, reach),
             frozen_view: scene.frozen_view(),
-            shake_degrees: scene.shake_degrees(),
+            shake_degrees: Some(scene.shake_degrees()).filter(|&it| it >= LEAST_SHAKE_DEGREES).unwrap_or(0.0),
             strongest_lux: scene.strongest_lux(),
             environment: scene.environment().cloned(),
             lamps: scene.map_lamps(place),

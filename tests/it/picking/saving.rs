@@ -31,8 +31,9 @@ fn assert_reopens_the_same(lab: &mut Lab, scene: &mut Scene, time: f64, folder: 
 
 const WORKSHOP: &str = r##"// My workshop. Mind the "quotes", (brackets) and commas: here.
 Scene(
-    version: 1,
+    version: 2,
     settings: {
+        "quality": "fast",
         "exposure": 1.5, // Brighter.
         "shadows.size": 256
     },

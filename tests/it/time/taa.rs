@@ -13,6 +13,10 @@ fn lab() -> Lab {
     Lab::new(Camera::front(3.0).sized(96, 54))
 }
 
+fn shown_light(picture: &Image) -> Image {
+    picture.map(|_, color| linear_from_srgb(color.as_u8vec3().into()))
+}
+
 /// Dark spokes and bars, under half a pixel wide, before a pale wall. Something moves out of sight.
 fn wires(motion: &str) -> Scene {
     scene(&format!(
@@ -88,6 +92,41 @@ fn a_still_picture_comes_to_rest_and_starts_again_when_it_is_spoilt() {
 }
 
 #[test]
+fn a_picture_at_rest_follows_an_edit_of_a_lights_shadows() {
+    let scene = &mut scene(
+        r#"entities: [(shape: Plane(size: (9, 9)), rotation: (90, 0, 0)), (shape: Box(size: (1, 1, 1))),
+            (name: "key", position: (3, 2, 2), look_at: (0, 0, 0), light: Directional(lux: 2))]"#,
+    );
+    let lab = &mut lab();
+    let unshadowed = play(lab, scene.with("aa", "taa"), 0..1);
+    let shadowed =
+        play(lab, scene.with("settle", 0).with("shadows.technique", "hard").with("shadows.size", 128), 0..40);
+    scene.set_light("key", "shadows", "false").unwrap();
+    assert!(error(&play(lab, scene, 40..43), &unshadowed) < 0.2 * error(&shadowed, &unshadowed));
+}
+
+#[test]
+fn edges_have_their_coverage_under_an_automatic_exposure_far_from_the_guess() {
+    // The guess goes by the lights, and there are none, so light is stored far brighter than it is shown.
+    let scene = &mut scene(
+        r#"materials: {"it": (color: (0, 0, 0), specular: 0, emissive: (1, 1, 1), emissive_strength: 50)},
+        entities: [(shape: Plane(size: (0.3, 9)), material: "it", rotation: (90, 0, 8),
+            copies: Grid(count: (8, 1, 1), step: (0.6, 0, 0)))]"#,
+    );
+    let lab = &mut lab();
+    let coverage = |image: Image| {
+        let light = shown_light(&image);
+        light.mean().x / light.pixels().map(|(_, color)| color.x).fold(0.0, f64::max)
+    };
+    let truth =
+        coverage(play(lab, scene.with("exposure", "auto").with("exposure.seconds", 0).with("supersample", 4), 0..1));
+    for (settle, frames) in [("auto", 1), ("0", 36)] {
+        scene.with("supersample", 1).with("aa", "taa").with("settle", settle);
+        assert_near(coverage(play(lab, scene, 0..frames)), truth, 0.01);
+    }
+}
+
+#[test]
 fn still_wires_barely_flicker_while_something_else_moves() {
     let (lab, scene) = (&mut lab(), &mut wires(""));
     let before = play(lab, scene.with("aa", "taa").with("settle", 0), 0..40);
@@ -142,7 +181,7 @@ fn a_settled_speck_has_all_of_its_light_in_the_radiance_and_only_its_area_in_the
     let lab = &mut lab();
     let light = lab.render(speck(lab, 1.5, "").with("settle", 64));
     assert_near(light.sum().x, 50.0 * 1.5 * 1.5, 4.0);
-    let shown = lab.picture().map(|_, color| linear_from_srgb(color.as_u8vec3().into()));
+    let shown = shown_light(&lab.picture());
     assert_near(shown.sum().x, 1.5 * 1.5, 0.4);
 }
 
@@ -153,7 +192,7 @@ fn a_live_speck_that_moves_neither_smears_nor_pulses() {
     play(lab, scene.with("settle", 0), 0..10);
     let shown = Vec::from_iter((10..30).map(|frame| {
         let picture = play(lab, scene, frame..frame + 1);
-        let light = picture.map(|_, color| linear_from_srgb(color.as_u8vec3().into()));
+        let light = shown_light(&picture);
         let (center, variance) = moments(&light);
         let sway = (std::f64::consts::TAU * f64::from(frame) * FRAME / 6.0).sin();
         assert!(

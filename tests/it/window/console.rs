@@ -107,7 +107,7 @@ fn the_log_shows_errors_in_their_colour() {
 #[test]
 fn saving_keeps_every_byte_of_the_scenes_own_file_and_spares_other_files() {
     let mut desktop = Desktop::open("lively.ron --size 160x90");
-    let (path, legacy) = (desktop.folder.path("old.ron"), b"// Gr\xfc\xdfe\r\nScene(version: 1)");
+    let (path, legacy) = (desktop.folder.path("old.ron"), b"// Gr\xfc\xdfe\r\nScene(version: 2)");
     std::fs::write(&path, legacy).unwrap();
     desktop.folder.write("mine.ron", "mine");
     desktop.type_text("`load old.ron\nsave mine.ron\nset aa off\nsave old.ron\n");

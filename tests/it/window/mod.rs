@@ -135,7 +135,7 @@ fn a_dropped_model_opens() {
     desktop.folder.write("wedge.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     drop_file(&mut desktop, "wedge.obj");
     desktop.wait_for_title(": wedge");
-    desktop.wait_until_it_shows("wedge.obj --size 160x90");
+    desktop.wait_until_it_shows("wedge.obj --size 160x90 --set settle=0 --frames 40");
     desktop.quit();
 }
 
@@ -146,7 +146,7 @@ fn a_dropped_archive_opens() {
     desktop.folder.run("pack wedge.obj --output packed.ashpack");
     drop_file(&mut desktop, "packed.ashpack");
     desktop.wait_for_title(": packed");
-    desktop.wait_until_it_shows("wedge.obj --size 160x90");
+    desktop.wait_until_it_shows("wedge.obj --size 160x90 --set settle=0 --frames 40");
     desktop.quit();
 }
 

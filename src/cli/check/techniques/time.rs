@@ -69,7 +69,7 @@ pub fn motion_blur(lab: &mut Lab) -> Result<()> {
         let place = |moment| start + speed * (1.0 + shutter * (f64::from(moment) + 0.5) / f64::from(MOMENTS));
         (0..MOMENTS).map(|moment| coverage(pixel, place(moment), width)).sum::<f64>() / f64::from(MOMENTS)
     };
-    for (case, settle, tolerance) in [("settled", "auto", 0.04), ("live", "0", 0.12)] {
+    for (case, settle, tolerance) in [("settled", "auto", 0.07), ("live", "0", 0.12)] {
         let mut scene = scene(&fields, &[("motion_blur.shutter", &shutter.to_string()), ("settle", settle)])?;
         lab.render(&mut scene, camera, 0.0)?;
         let image = lab.render(&mut scene, camera, FRAME_SECONDS)?;

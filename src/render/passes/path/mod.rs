@@ -111,7 +111,7 @@ impl PathTracer {
                 break;
             }
         }
-        picture.mean.image(graph)
+        picture.mean.image(graph, frame)
     }
 }
 

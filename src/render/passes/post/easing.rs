@@ -8,6 +8,10 @@ use crate::render::history::{Continuity, Kept};
 pub struct Eased(Kept<Buffer>);
 
 impl Eased {
+    pub fn latest(&self) -> Option<&Buffer> {
+        self.0.get()
+    }
+
     /// The buffer with the value, and the share of its way that is still to go after this frame. That is 0, which
     /// settles it, unless the scene has moved on from the last frame. An eye goes on adapting across a cut.
     pub fn step<T>(&mut self, graph: &Graph, frame: &Frame, name: &str, seconds: f32) -> Result<(Buffer, f32)> {

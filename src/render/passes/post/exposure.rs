@@ -38,6 +38,15 @@ pub struct Adapted {
 }
 
 impl Eye {
+    /// Writes the latest exposure into a buffer of one float; 1 unless that is metered, and has been.
+    pub fn write_exposure(&self, graph: &mut Graph, frame: &Frame, name: &str, to: &Buffer) -> Result<()> {
+        let word = std::mem::offset_of!(Adaptation, exposure) / 4;
+        match self.0.latest().filter(|_| frame.settings.exposure == Exposure::Auto) {
+            Some(eye) => graph.copy(name, &eye.slice::<f32>(word..word + 1), to),
+            None => graph.fill(name, to, 1f32.to_bits()),
+        }
+    }
+
     /// `None` for a fixed exposure, which is in the stored values already.
     pub fn meter(&mut self, graph: &mut Graph, frame: &Frame, hdr: &Image) -> Result<Option<Metered>> {
         let settings = frame.settings;

@@ -17,13 +17,10 @@ const GOLDEN_ANGLE: f32 = 2.399_963;
 /// Turns per second of the whole pattern, which makes the image tremble.
 const TREMOR: f64 = 7.0;
 
-/// Less cannot be seen.
-const LEAST_DEGREES: f32 = 0.02;
-
 /// With no shake, just the view's own.
 pub fn cameras(frame: &Frame) -> Vec<Camera> {
     let (degrees, camera) = (frame.scene.now.shake_degrees, frame.view.camera);
-    if degrees < LEAST_DEGREES {
+    if degrees == 0.0 {
         return vec![camera];
     }
     let tremor = TAU * (frame.scene.now.time * TREMOR).fract() as f32;

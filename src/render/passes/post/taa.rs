@@ -3,8 +3,9 @@
 use ash::vk::{Format, ImageUsageFlags as Usage};
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::exposure::Eye;
 use crate::asset::{Aabb, Lens};
-use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
+use crate::graph::{Buffer, GpuError, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::history::{KeptImage, Turn};
 use crate::render::pace::SubFrame;
@@ -22,6 +23,8 @@ const FRAMES_UNTIL_STILL: u32 = 3;
 pub struct Taa {
     colors: KeptImage,
     surfaces: KeptImage,
+    /// That of the last frame's colours, and room for this frame's.
+    exposures: Option<[Buffer; 2]>,
     /// Frames in a row that have had a history.
     age: u32,
     /// Of scene time, in the last frame.
@@ -36,7 +39,14 @@ impl Taa {
     }
 
     /// Returns the light at full size; or `hdr`, if it is off.
-    pub fn resolve(&mut self, graph: &mut Graph, frame: &Frame, hdr: &Image, motion: &Image) -> Result<Image> {
+    pub fn resolve(
+        &mut self,
+        graph: &mut Graph,
+        frame: &Frame,
+        hdr: &Image,
+        motion: &Image,
+        eye: &Eye,
+    ) -> Result<Image> {
         let Frame { scene, settings, view, history, .. } = *frame;
         let Some(last) = scene.last.as_ref().filter(|_| settings.jitters()) else { return Ok(hdr.clone()) };
         let (size, scale) = (view.full_size, view.radiance_scale);
@@ -71,7 +81,16 @@ impl Taa {
             let shader = shaders::TaaThin { reprojection, last_surfaces, arrivals: arrivals.clone() };
             graph.compute("taa.thin", shader, size.extend(1).into())?;
         }
+        let new = |name| graph.persistent_buffer::<f32>(name, 1);
+        let [last_display, display] = self
+            .exposures
+            .take()
+            .map_or_else(|| Ok([new("taa.exposure.even")?, new("taa.exposure.odd")?]), Ok::<_, GpuError>)?;
+        self.exposures = Some([display.clone(), last_display.clone()]);
+        eye.write_exposure(graph, frame, "taa", &display)?;
         let shader = shaders::Taa {
+            display,
+            last_display,
             reprojection: block,
             last_surfaces: last_surfaces.nearest(),
             arrivals: arrivals.nearest(),
