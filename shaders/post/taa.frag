@@ -19,6 +19,9 @@ const float SAMPLES_BEFORE_REST = 4.0;
 const float SHARPNESS = 0.65;
 const float RESTORED_DETAIL = 0.3;
 
+// How far from their mean the colours around a pixel reach. Their mere extremes would leave a moving shadow jagged.
+const float DEVIATIONS = 1.3;
+
 // In samples. A nearer surface within this of a pixel's middle takes the pixel along.
 const float REACH = 1.25;
 
@@ -89,12 +92,16 @@ Around look_around(ivec2 texel) {
     float margin = STEP_HEIGHT * pixel_span * mix(1.0, own.z, reprojection.perspective) + HALF_PRECISION * abs(own.z);
     Around around = Around(own_light, own_light, compressed(own_light), own.xyz, own.xyz, own.xyz, own.w, false);
     float distances[9];
+    vec3 sum = min(own_light, BRIGHTEST);
+    vec3 squares = sum * sum;
     for (int i = 0; i < 9; i++) {
         if (i == 4) {
             continue;
         }
         ivec2 place = clamp(texel + ivec2(i % 3, i / 3) - 1, ivec2(0), textureSize(hdr, 0) - 1);
-        vec3 light = texelFetch(hdr, place, 0).rgb;
+        vec3 light = min(texelFetch(hdr, place, 0).rgb, BRIGHTEST);
+        sum += light;
+        squares += light * light;
         vec4 other = texelFetch(motion, place, 0);
         vec2 off = abs(vec2(place) + 0.5 + jitter - gl_FragCoord.xy * scale);
         bool leads = other.z < min(around.leader.z, own.z - margin) && max(off.x, off.y) < REACH;
@@ -105,8 +112,10 @@ Around look_around(ivec2 texel) {
         around.reactivity = max(around.reactivity, other.w);
         distances[i] = other.z;
     }
-    around.low = compressed(around.low);
-    around.high = compressed(min(around.high, BRIGHTEST));
+    vec3 mean = sum / 9.0;
+    vec3 reach = DEVIATIONS * sqrt(max(squares / 9.0 - mean * mean, 0.0));
+    around.low = min(compressed(max(around.low, mean - reach)), around.own_color);
+    around.high = max(compressed(min(around.high, mean + reach)), around.own_color);
     around.own.xy *= supersample;
     around.leader.xy *= supersample;
     around.nearest.xy *= supersample;
