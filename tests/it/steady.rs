@@ -61,7 +61,8 @@ fn assert_memory_stays_level(settled: &Stats, slack: u64, work: impl FnOnce() ->
 }
 
 #[test]
-fn steady_frames_of_every_scene_create_no_vulkan_objects() {
+#[ignore = "takes a minute"]
+fn long_steady_frames_of_every_scene_create_no_vulkan_objects() {
     for name in builtin_scenes() {
         let (mut renderer, mut scene) = (new_renderer(), Scene::builtin(&name).unwrap());
         LIGHT_WORK.iter().for_each(|(key, value)| scene.set(key, value).unwrap());

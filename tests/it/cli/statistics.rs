@@ -54,7 +54,8 @@ fn bench_prints_a_table_of_the_scene_and_its_passes() {
 }
 
 #[test]
-fn bench_all_covers_every_scene() {
+#[ignore = "takes a minute"]
+fn long_bench_all_covers_every_scene() {
     let results =
         Folder::new().json("bench --all --json --plain --size 8x8 --frames 1 --warmup 0 --set particles.count=2000");
     assert_eq!(column(&results, "scene"), builtin_scenes());

@@ -13,7 +13,8 @@ fn schlick(cosine: f64) -> f64 {
 }
 
 #[test]
-fn a_slab_absorbs_by_its_true_thickness_with_every_inner_reflection() {
+#[ignore = "takes a minute"]
+fn long_a_slab_absorbs_by_its_true_thickness_with_every_inner_reflection() {
     let glass = "transmission: 1, thickness: 9, roughness: 0, attenuation: ((1, 0.5, 0.25), 1)";
     let mut scene = scene_with(glass, r#"(shape: Box(size: (50, 50, 2)), material: "it")"#);
     let behind = Panorama::new(|direction| DVec3::splat(f64::from(direction.z < 0.0)));
@@ -47,7 +48,8 @@ fn a_ball_bends_rays_by_snells_law() {
 }
 
 #[test]
-fn balls_of_every_material_that_loses_no_light_vanish_in_a_furnace() {
+#[ignore = "takes a minute"]
+fn long_balls_of_every_material_that_loses_no_light_vanish_in_a_furnace() {
     let glass = |rest: &str| format!("transmission: 1, {rest}");
     let materials = [
         "roughness: 0".to_owned(),

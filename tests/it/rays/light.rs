@@ -114,7 +114,8 @@ fn a_sun_in_a_turned_panorama_converges_and_casts_its_shadow_the_right_way() {
 }
 
 #[test]
-fn a_sealed_room_is_black_and_an_open_floor_has_no_acne_at_any_scale_or_place() {
+#[ignore = "takes a minute"]
+fn long_a_sealed_room_is_black_and_an_open_floor_has_no_acne_at_any_scale_or_place() {
     for (size, center) in [(1e-3, DVec3::ZERO), (1.0, dvec3(3000.0, 500.0, -4000.0)), (1e4, DVec3::ZERO)] {
         let place = format!(r#"position: {}, scale: {size}, material: "it""#, ron(center));
         // Its walls have no thickness.

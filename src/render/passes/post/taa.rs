@@ -71,7 +71,6 @@ impl Taa {
             size: size.as_vec2(),
             perspective: f32::from(matches!(view.camera.lens, Lens::Perspective { .. })),
             step_ratio: if last_step > 0.0 { (history.elapsed / last_step) as f32 } else { 1.0 },
-            ..Default::default()
         }])?;
 
         let arrivals = graph.image("taa.arrivals", whole(Format::R32_UINT, Usage::STORAGE))?;
