@@ -1,7 +1,10 @@
 //! Sequences with sub-frames, as the program writes them.
 
+use std::f32::consts::FRAC_PI_2;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+
+use glam::Quat;
 
 use crate::process::{ASHLIGHT, Folder};
 use crate::support::Gltf;
@@ -28,7 +31,7 @@ fn a_turntable_films_one_whole_turn_and_keeps_a_long_model_in_view() {
     let mut material = Gltf::unlit([1.0; 4]);
     material["doubleSided"] = true.into();
     // From the fitted camera's first place it is seen nearly end on.
-    gltf.show_square(material, serde_json::json!({"scale": [9, 1, 1], "rotation": [0, 0.707_107, 0, 0.707_107]}));
+    gltf.show_square(material, serde_json::json!({"scale": [9, 1, 1], "rotation": Quat::from_rotation_y(FRAC_PI_2)}));
     folder.write("long.gltf", &gltf.text());
     folder.run("long.gltf --plain --size 40x40 --set turntable=2 --fps 4 --output film/%d.png");
     assert_eq!(std::fs::read_dir(folder.path("film")).unwrap().count(), 8);
