@@ -3,28 +3,46 @@
 use crate::process::{Folder, LIGHT_WORK};
 
 /// Ten frames from frame 20, whole and in two ranges. The second starts at a time that was rounded for typing.
-fn assert_ranges_join(scene: &str, preroll: bool) {
+fn assert_ranges_join(args: &str, preroll: bool) {
     let (folder, settings) = (Folder::new(), LIGHT_WORK.map(|(key, value)| format!("--set {key}={value}")).join(" "));
     for (name, first, frames) in [("whole", 20, 10), ("part", 26, 4), ("part", 20, 6)] {
         let time = f64::from(first) / 30.0;
         let lead_in = if preroll { format!("--preroll {}", time.ceil()) } else { String::new() };
         let range = format!("--fps 30 --time {time:.4} --frames {frames} {lead_in}");
-        folder.run(&format!("--scene {scene} --size 48x27 {settings} {range} --output {name}%02d.exr"));
+        folder.run(&format!("--size 48x27 {settings} {args} {range} --output {name}%02d.exr"));
     }
     let read = |name: &str, frame: u32| std::fs::read(folder.path(&format!("{name}{frame}.exr"))).unwrap();
-    assert!(read("whole", 20) != read("whole", 29), "{scene} stands still");
-    assert!((20..30).all(|frame| read("whole", frame) == read("part", frame)), "{scene}");
+    assert!(read("whole", 20) != read("whole", 29), "nothing moves with {args}");
+    assert!((20..30).all(|frame| read("whole", frame) == read("part", frame)), "{args}");
 }
 
 #[test]
 fn ranges_of_frames_equal_one_run() {
-    assert_ranges_join("box-physics", false);
+    assert_ranges_join("--scene box-physics", false);
+}
+
+#[test]
+fn ranges_of_settled_frames_and_of_motion_vectors_equal_one_run() {
+    let blurred = "lively.ron --set aa=taa --set render.scale=0.67 --set motion_blur.shutter=1 --set settle=3 \
+                   --set turntable=3 --set exposure=auto --set dof.enabled=true";
+    assert_ranges_join(blurred, true);
+    assert_ranges_join("lively.ron --set view=motion", false);
+}
+
+#[test]
+fn a_lead_in_reaches_time_0_from_a_start_that_was_rounded_down() {
+    let folder = Folder::new();
+    let args = "lively.ron --size 48x27 --set exposure=auto --fps 30 --preroll 1";
+    folder.run(&format!("{args} --time 0 --frames 5 --output whole%d.exr"));
+    folder.run(&format!("{args} --time 0.1333 --output part%d.exr"));
+    let [whole, part] = ["whole4.exr", "part4.exr"].map(|name| std::fs::read(folder.path(name)).unwrap());
+    assert!(whole == part);
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn long_every_technique_of_the_showcase_joins_after_a_lead_in() {
-    assert_ranges_join("showcase", true);
+    assert_ranges_join("--scene showcase", true);
 }
 
 #[cfg(unix)]

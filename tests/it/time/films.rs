@@ -1,4 +1,4 @@
-//! Sequences with sub-frames, as the program writes them.
+//! Turntables and progress, as the program has them.
 
 use std::f32::consts::FRAC_PI_2;
 use std::io::{BufRead, BufReader};
@@ -8,22 +8,6 @@ use glam::Quat;
 
 use crate::process::{ASHLIGHT, Folder};
 use crate::support::Gltf;
-
-#[test]
-fn ranges_of_settled_frames_equal_one_run() {
-    let folder = Folder::new();
-    let blurred = "--set aa=taa --set render.scale=0.67 --set motion_blur.shutter=1 --set settle=3 --set turntable=3 \
-                   --set exposure=auto --set dof.enabled=true --preroll 1";
-    for settings in [blurred, "--set view=motion"] {
-        for (name, first, frames) in [("whole", 2, 4), ("part", 4, 2), ("part", 2, 2)] {
-            let range = format!("--fps 30 --time {:.4} --frames {frames}", f64::from(first) / 30.0);
-            folder.run(&format!("lively.ron --size 48x27 {settings} {range} --output {name}%d.exr"));
-        }
-        let read = |name: &str, frame: u32| std::fs::read(folder.path(&format!("{name}{frame}.exr"))).unwrap();
-        assert!(read("whole", 2) != read("whole", 5), "nothing moves with {settings}");
-        assert!((2..6).all(|frame| read("whole", frame) == read("part", frame)), "{settings}");
-    }
-}
 
 #[test]
 fn a_turntable_films_one_whole_turn_and_keeps_a_long_model_in_view() {
