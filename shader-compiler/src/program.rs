@@ -13,14 +13,16 @@ use crate::reflect::{Descriptor, Interface};
 
 /// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
 /// programs: its places, the field that holds it, and its name.
-const INCLUDES: [(Range<u32>, &str, &str); 15] = [
+const INCLUDES: [(Range<u32>, &str, &str); 17] = [
     (100..110, "lights", "LightInputs"),
     (110..130, "shadows", "ShadowInputs"),
     (130..140, "ambient", "AmbientInputs"),
     (140..150, "medium", "MediumInputs"),
-    (150..170, "level", "LevelInputs"),
+    (150..165, "level", "LevelInputs"),
+    (165..170, "layers", "LayerInputs"),
     (170..180, "gbuffer", "GbufferInputs"),
-    (180..190, "screen", "ScreenInputs"),
+    (180..186, "screen", "ScreenInputs"),
+    (186..190, "clusters", "ClusterInputs"),
     (190..200, ALWAYS_THE_SAME, "SamplerInputs"),
     (200..305, "material", "MaterialInputs"),
     (305..310, "instances", "InstanceInputs"),

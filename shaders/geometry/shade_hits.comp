@@ -3,8 +3,7 @@
 
 #include "lib/hit_from_triangle.glsl"
 
-#include "lib/bsdf.glsl"
-#include "lib/lights.glsl"
+#include "lib/direct_light.glsl"
 #include "lib/surface.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
@@ -19,8 +18,7 @@ vec3 direct_radiance(const Hit hit, const Surface s) {
     vec3 sum = s.emissive;
     for (uint light = 0; light < counts.all && !HAS(hit.material, UNLIT); light++) {
         vec3 l;
-        vec3 arrived = arriving_from_any(light, s.position, l);
-        sum += arrived * evaluate_bsdf(s, r, l);
+        sum += unshadowed(s, r, light, light < shadowed_end(), l);
     }
     return sum;
 }

@@ -26,6 +26,7 @@ struct Pool {
 layout(set = 1, binding = 30) uniform texture2D brdf_table;
 layout(set = 1, binding = 31) uniform textureCube reflections; // Level n has a roughness of (n / last) squared.
 layout(set = 1, binding = 32) uniform textureCube irradiance;  // Divided by pi.
+layout(set = 1, binding = 33) uniform texture2D ltc_table;
 layout(set = 1, binding = 34) uniform Ambient {
     float intensity;
     float last_level;

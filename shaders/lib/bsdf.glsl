@@ -9,6 +9,9 @@
 
 const float BRDF_TABLE_SIZE = 32.0;
 
+// A thin wall this rough spreads light by half a degree. No path would find the sun through so narrow a lobe.
+const float ROUGHEST_PANE = 0.1;
+
 // What does not change from one light to the next.
 struct Response {
     vec3 v;
@@ -57,6 +60,16 @@ float entering_share(const Surface s, const Response r) {
     return 1.0 - (max_of(s.dielectric_f0) * r.table.x + s.dielectric_f90 * r.table.y);
 }
 
+// The share of the light from behind that gets through.
+vec3 passing_share(const Surface s, const Response r) {
+    return r.diffuse * entering_share(s, r) * s.transmission * r.under_sheen * r.under_coat;
+}
+
+// Roughness scatters nothing when the index matches the air's.
+float roughness_through(const Surface s, float ior) {
+    return s.roughness * saturate(2.0 * ior - 2.0);
+}
+
 vec3 specular_albedo(const Response r) {
     return (r.f0 * r.table.x + r.f90 * r.table.y) * r.compensation;
 }
@@ -90,14 +103,28 @@ vec3 microfacet(const Surface s, const Response r, vec3 l, bool is_punctual) {
     return result;
 }
 
-// The BRDF times the cosine, for a punctual light from `l`. `bsdf_sampling.glsl` has the rest that rays need.
+// The mirror image of a reflection's lobe, as in KHR_materials_transmission.
+vec3 from_behind(const Surface s, const Response r, vec3 l) {
+    vec3 mirrored = reflect(l, s.normal);
+    float lobe = ggx_lobe(s.normal, mirrored, r.v, safe_normalize(mirrored + r.v), square(s.transmission_roughness));
+    vec3 table = look_up(r.n_dot_v, s.transmission_roughness);
+    return passing_share(s, r) * lobe * saturate(dot(s.normal, mirrored)) / (table.x + table.y);
+}
+
+float past_bumps(const Surface s, vec3 l) {
+#ifdef HORIZON_GLSL
+    return (FEATURES & HORIZONS) != 0 ? above_horizon(s, l) : 1.0;
+#else
+    return 1.0;
+#endif
+}
+
+// The BSDF times the cosine, for a punctual light from `l`. `bsdf_sampling.glsl` has the rest that rays need.
 vec3 evaluate_bsdf(const Surface s, const Response r, vec3 l) {
     vec3 result = s.is_particle ? s.base_color / (4.0 * PI)
                                 : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l, true);
-#ifdef HORIZON_GLSL
-    result *= (FEATURES & HORIZONS) != 0 ? above_horizon(s, l) : 1.0;
-#endif
-    return result;
+    result *= past_bumps(s, l);
+    return s.transmission_roughness > ROUGHEST_PANE ? result + from_behind(s, r, l) : result;
 }
 
 #endif

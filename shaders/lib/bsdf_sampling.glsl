@@ -12,9 +12,6 @@ const uint THIN = 2;     // A rough one, whose lobe is the mirror image of a ref
 const uint ENTERING = 3;
 const uint LEAVING = 4;
 
-// A thin wall this rough spreads light by half a degree. No path would find the sun through so narrow a lobe.
-const float ROUGHEST_PANE = 0.1;
-
 // With an index of 1, a pair of directions has no half vector.
 const float LEAST_SOLID_IOR = 1.01;
 
@@ -64,7 +61,7 @@ Bsdf prepare_bsdf(inout Surface s, const Body body, vec3 v) {
     s.clearcoat_normal = reflecting_outwards(bent_towards(s.clearcoat_normal, v), s.geometric_normal, v);
     Bsdf b;
     Response r = b.r = respond(s, v);
-    float blur = body.is_solid ? s.roughness : s.roughness * saturate(2.0 * body.ior - 2.0);
+    float blur = body.is_solid ? s.roughness : roughness_through(s, body.ior);
     b.passage = s.transmission == 0.0    ? BLOCKED
               : body.is_solid            ? (body.is_viewer_inside ? LEAVING : ENTERING)
               : blur <= ROUGHEST_PANE    ? STRAIGHT

@@ -28,15 +28,30 @@ Surface fragment_surface(const Hit hit) {
     return s;
 }
 
-// Call it last: derivatives are undefined once a neighbour has been discarded.
-void cut_out(const Surface s) {
+bool is_opaque_part(const Surface s) {
+    return DRAW_HAS(OPAQUE_PART) && s.alpha >= OPAQUE_ALPHA;
+}
+
+bool is_cut_away(const Surface s) {
     float coverage = DRAW_HAS(DITHERED) ? s.alpha : 1.0;
     if (FADES_NEAR_CAMERA && view.fade_distance > 0.0) {
         coverage *= saturate(2.0 * length(s.polygon_position) / view.fade_distance - 1.0);
     }
     bool is_dithered = DRAW_HAS(DITHERED) || FADES_NEAR_CAMERA;
     bool is_dithered_away = is_dithered && coverage < sub_frame_noise(uvec2(gl_FragCoord.xy), view.sub_frame);
-    if (is_dithered_away || is_hole(material_of(material_number), s)) {
+    return is_dithered_away || is_hole(material_of(material_number), s);
+}
+
+// Call these last: derivatives are undefined once a neighbour has been discarded.
+void cut_out(const Surface s) {
+    if (is_cut_away(s) || (DRAW_HAS(OPAQUE_PART) && !is_opaque_part(s))) {
+        discard;
+    }
+}
+
+// What `cut_out` keeps of a blended surface, this leaves out.
+void keep_transparent_part(const Surface s, bool is_blended) {
+    if (is_cut_away(s) || is_opaque_part(s) || (is_blended && s.alpha <= 0.0)) {
         discard;
     }
 }

@@ -12,8 +12,7 @@ layout(set = 1, binding = 74) uniform sampler2D polygon_depths;
 
 layout(constant_id = 170) const bool HAS_RELIEF = false;
 
-Surface stored_surface(vec2 uv, out uint shading_model) {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+Surface stored_surface(ivec2 pixel, vec2 uv, out uint shading_model) {
     vec3 position = position_at(uv, texelFetch(depths, pixel, 0).r);
     Surface s = plain_surface(position, decode_normal(texelFetch(normals, pixel, 0).rg));
     if (HAS_RELIEF) {

@@ -8,6 +8,17 @@
 layout(constant_id = 101) const bool HAS_SPOTS = false;
 layout(constant_id = 102) const bool HAS_SHADOWED_LOCALS = false; // Shadowed lights that are not directional.
 layout(constant_id = 103) const bool HAS_COOKIES = false;
+layout(constant_id = 106) const bool HAS_AREAS = false;
+layout(constant_id = 107) const bool HAS_FURTHER_CASTERS = false; // Than those that lead.
+
+// A mask of the screen has a channel for each.
+const uint MAX_LEADING_LIGHTS = 4;
+
+// Shapes.
+const uint PUNCTUAL = 0;
+const uint RECTANGLE = 1;
+const uint DISC = 2;
+const uint SPHERE = 3;
 
 // Counts of lights, up to `MANY`. A loop over none or one then compiles away.
 const uint MANY = 2;
@@ -21,13 +32,16 @@ struct Light {
     float spot_scale; // With the offset, takes the cosine of the cone to 0..1; they are 0 and 1 for other lights.
     vec3 direction;
     float spot_offset;
-    vec3 cookie_right; // Divided by the tangent of the cone.
+    vec3 right;        // A spot light's is divided by the tangent of its cone. An area light's is half its width long.
     int cookie;        // A layer of `cookies`, or -1.
-    float size;        // Its radius, or the tangent of half a directional light's angle. Only shadow rays see it.
+    float size;        // Its radius, or the tangent of half a directional light's angle.
+    int caster;        // Its number among those that cast shadows, or -1.
+    uint shape;
+    float half_height;
 };
 
-// First the shadowed lights, which are directional, cast shadows or project a cookie; those that cast lead.
-// Then the other lights that every pixel looks at, and then the clustered ones.
+// First the shadowed lights: a few that cast and lead, and the others that are directional or project a cookie. Then
+// the other lights that every pixel looks at, and then the clustered ones. Any of them may cast.
 layout(set = 1, binding = 0) readonly buffer Lights {
     Light lights[];
 };
@@ -36,6 +50,8 @@ layout(set = 1, binding = 1) uniform LightCounts {
     uint shadowed;
     uint unclustered;
     uint all;
+    uint leading;
+    uint casting;
 } counts;
 
 layout(set = 1, binding = 2) uniform texture2DArray cookies;
@@ -52,17 +68,26 @@ vec3 light_position(uint light) {
     return lights[light].position - view.origin;
 }
 
-// How much of a point or spot light's intensity arrives, by KHR_lights_punctual, and from where.
+bool is_area(uint light) {
+    return HAS_AREAS && lights[light].shape != PUNCTUAL;
+}
+
+// By KHR_lights_punctual.
+float within_range(uint light, float distance_squared) {
+    return saturate(1.0 - square(distance_squared * lights[light].inverse_range_squared));
+}
+
+// How much of a lamp's intensity arrives, and from where. For an area light that is only an estimate.
 float falloff(uint light, vec3 position, out vec3 to_light) {
     vec3 offset = light_position(light) - position;
     float distance_squared = max(dot(offset, offset), 1e-12);
     to_light = offset * inversesqrt(distance_squared);
-    float amount = saturate(1.0 - square(distance_squared * lights[light].inverse_range_squared)) / distance_squared;
-    if (HAS_SPOTS) {
-        float cosine = -dot(lights[light].direction, to_light);
-        amount *= square(saturate(cosine * lights[light].spot_scale + lights[light].spot_offset));
+    float cone = 1.0;
+    if (HAS_SPOTS || HAS_AREAS) {
+        cone = saturate(lights[light].spot_offset - dot(lights[light].direction, to_light) * lights[light].spot_scale);
     }
-    return amount;
+    float amount = within_range(light, distance_squared) * cone;
+    return is_area(light) ? amount / (distance_squared + square(lights[light].size)) : amount * cone / distance_squared;
 }
 
 bool is_directional(uint light) {
@@ -77,7 +102,7 @@ vec3 arriving(uint light, vec3 position, out vec3 to_light) {
     }
     vec3 amount = lights[light].intensity * falloff(light, position, to_light);
     if (HAS_COOKIES && lights[light].cookie >= 0) {
-        vec3 right = lights[light].cookie_right;
+        vec3 right = lights[light].right;
         vec3 down = cross(lights[light].direction, right);
         // The cone has put out the light behind it, where this would give a mirror image.
         float depth = min(dot(lights[light].direction, to_light), -1e-6);
@@ -92,16 +117,6 @@ vec3 arriving(uint light, vec3 position, out vec3 to_light) {
 vec3 arriving_from_any(uint light, vec3 position, out vec3 to_light) {
     return light < shadowed_end() ? arriving(light, position, to_light)
                                   : lights[light].intensity * falloff(light, position, to_light);
-}
-
-// The direction to a point on the disc that a light shows to `position`. `aim` lies in the unit disc, and `end` becomes
-// the distance, unless the light is directional.
-vec3 towards_light(uint light, vec3 position, vec2 aim, inout float end) {
-    bool is_distant = lights[light].inverse_range_squared < 0.0;
-    vec3 offset = is_distant ? -lights[light].direction : light_position(light) - position;
-    offset += mat2x3(basis_around(safe_normalize(offset))) * aim * lights[light].size;
-    end = is_distant ? end : length(offset);
-    return safe_normalize(offset);
 }
 
 #endif

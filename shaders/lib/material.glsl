@@ -24,6 +24,13 @@ const uint SOLID = 0x4000;
 const uint BLENDED = 0x8000;
 const uint DOUBLE_SIDED = 0x10000;
 const uint BAKED_LIGHT = 0x20000; // A part of a Quake level, whose occlusion map is its lightmap, in sRGB.
+// These three are for `transparency=exact`.
+const uint OPAQUE_PART = 0x40000; // It is blended, and counts as opaque where its alpha is 1.
+const uint THICK = 0x80000;       // It transmits through a volume.
+const uint FROSTED = 0x100000;    // It blurs what it transmits.
+
+// The least alpha that 8 bits round to 1.
+const float OPAQUE_ALPHA = 0.998;
 
 const uint MAX_SOLID_COLORS = 6;
 

@@ -61,6 +61,11 @@ vec2 on_circle(float turns) {
     return vec2(cos(TAU * turns), sin(TAU * turns));
 }
 
+// A sunflower on the unit disc. `outwards` moves its points within their rings.
+vec2 on_disc(uint point, uint count, float outwards, float turn) {
+    return sqrt((float(point) + outwards) / float(count)) * on_circle(0.381966 * float(point) + turn);
+}
+
 // The inverse transpose, up to a positive factor. It carries normals.
 mat3 normal_matrix(mat3 m) {
     m /= max(max_of(abs(m[0]) + abs(m[1]) + abs(m[2])), 1e-30);

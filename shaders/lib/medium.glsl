@@ -1,4 +1,5 @@
-// What the air does to light on its way to the eye: fog, and the glow around point lights. Light scatters once.
+// What the air does to light on its way to the eye: fog, and the glow of unshadowed point lights.
+// Light scatters once.
 #ifndef MEDIUM_GLSL
 #define MEDIUM_GLSL
 
@@ -8,8 +9,10 @@
 
 layout(constant_id = 140) const bool HAS_FOG = false;
 layout(constant_id = 141) const bool HAS_GLOW = false;
+layout(constant_id = 142) const bool HAS_BEAMS = false;
 
 const uint MAX_GLOWING_LIGHTS = 32;
+const uint MAX_BEAMS = 128;
 
 // Fog takes the colour of the environment at this roughness level, so far things melt into the sky behind them.
 const float FOG_BLUR_LEVEL = 2.0;
@@ -26,7 +29,11 @@ layout(set = 1, binding = 40) uniform Medium {
     float albedo;
     float glow_radius;
     uint glow_count;
+    float glow_density;
+    uint beam_count;
+    uint beam_steps;
     Glow glows[MAX_GLOWING_LIGHTS];
+    uvec4 beams[MAX_BEAMS / 4]; // The numbers of the lamps of `lib/beams.glsl`, the brightest at the camera first.
 } air;
 
 // The integral of 1/r^2 along a ray, from 0 to T. The light is nearest at t0, where it is h away.

@@ -26,6 +26,7 @@ const uint NO_SLOT = 0xffffffff;
 const uint CULLS_BACKS = 4;      // Of one-sided materials, as a camera does.
 const uint STOPS_AT_OPAQUE = 8;  // Any opaque triangle will do, not only the nearest.
 const uint CROSSES_SOLIDS = 16;  // `transmittance()` goes straight through what would bend or scatter it.
+const uint TINTS = 32;           // Blended surfaces give it their hue, and solids absorb, as in shadow maps.
 
 const uint NO_ROOT = 0xffffffff;
 const float FARTHEST = 1e30;

@@ -3,7 +3,8 @@
 #ifndef SHADE_GLSL
 #define SHADE_GLSL
 
-#include "lib/bsdf.glsl"
+#include "lib/clusters.glsl"
+#include "lib/direct_light.glsl"
 #include "lib/screen_light.glsl"
 #include "lib/water.glsl"
 
@@ -21,33 +22,32 @@ vec3 through_water(const Surface s, const Response r, const Wetness water, vec3 
     return light_in_water(water.pool, s.position, l, reach, footprint);
 }
 
-vec3 local_light(const Surface s, const Response r, const Wetness water, uint light) {
+vec3 light_from(uint light, bool is_shadowed, const Surface s, const Response r, const Wetness water, vec3 shared_shadow) {
     vec3 l;
-    float amount = falloff(light, s.position, l);
-    vec3 result = lights[light].intensity * amount * evaluate_bsdf(s, r, l);
-    float reach = distance(light_position(light), s.position);
-    return water.is_wet ? result * through_water(s, r, water, l, reach) : result;
+    vec3 amount = unshadowed(s, r, light, is_shadowed, l);
+    bool may_cast = is_shadowed || HAS_FURTHER_CASTERS;
+    if ((may_cast || HAS_WATER) && max_of(amount) > 0.0) {
+        if (water.is_wet) {
+            bool is_sun = is_shadowed && is_directional(light);
+            amount *= through_water(s, r, water, l, is_sun ? SUN_DISTANCE : distance(light_position(light), s.position));
+        }
+        amount *= may_cast ? visibility(light, is_shadowed, s, l, shared_shadow) : vec3(1.0);
+    }
+    return amount;
 }
 
 vec3 direct_light(const Surface s, const Response r, const Wetness water) {
+    vec3 shared_shadow = shared_visibility();
     vec3 sum = vec3(0.0);
     for (uint light = 0; light < shadowed_end(); light++) {
-        vec3 l;
-        vec3 amount = arriving(light, s.position, l) * evaluate_bsdf(s, r, l);
-        if (max_of(amount) > 0.0) {
-            if (water.is_wet) {
-                float reach = is_directional(light) ? SUN_DISTANCE : distance(light_position(light), s.position);
-                amount *= through_water(s, r, water, l, reach);
-            }
-            sum += amount * visibility(light, s.polygon_position, s.geometric_normal, l, s.has_levels);
-        }
+        sum += light_from(light, true, s, r, water, shared_shadow);
     }
     for (uint light = shadowed_end(); light < unclustered_end(); light++) {
-        sum += local_light(s, r, water, light);
+        sum += light_from(light, false, s, r, water, shared_shadow);
     }
-    uvec2 cluster = cluster_at(s.position);
+    uvec2 cluster = cluster_at(gl_FragCoord.xy, s.position);
     for (uint entry = 0; HAS_CLUSTERS && entry < cluster.y; entry++) {
-        sum += local_light(s, r, water, light_in(cluster, entry));
+        sum += light_from(light_in(cluster, entry), false, s, r, water, shared_shadow);
     }
     return sum;
 }
@@ -58,15 +58,12 @@ vec3 reflection(vec3 n, vec3 v, float roughness) {
     return reflections_at(direction, sqrt(roughness) * ambient.last_level);
 }
 
-// The environment, and what a transmissive surface lets through.
-vec3 indirect_light(const Surface s, const Response r, const Wetness water) {
-    float entering = entering_share(s, r);
-    vec3 transmitted = r.diffuse * entering * s.transmission * s.transmitted * r.under_sheen * r.under_coat;
+vec3 ambient_light(const Surface s, const Response r, const Wetness water) {
     if (!HAS_ENVIRONMENT) {
-        return transmitted;
+        return vec3(0.0);
     }
     vec3 around = irradiance_at(s.normal);
-    vec3 result = r.diffuse * entering * (1.0 - s.transmission) * around
+    vec3 result = r.diffuse * entering_share(s, r) * (1.0 - s.transmission) * around
                 + specular_albedo(r) * reflection(s.normal, r.v, s.roughness);
     result = result * r.under_sheen + s.sheen_color * r.table.z * around;
     if (s.clearcoat > 0.0) {
@@ -75,7 +72,7 @@ vec3 indirect_light(const Surface s, const Response r, const Wetness water) {
     if (water.is_wet) {
         result *= exp(-water.pool.absorption * (water.pool.top.y - s.position.y));
     }
-    return result * s.occlusion * screen_occlusion() * ambient.intensity + transmitted;
+    return result * s.occlusion * screen_occlusion() * ambient.intensity;
 }
 
 // The water's own surface is not in it, and so may not be wet.
@@ -83,15 +80,15 @@ vec3 shade(const Surface s, bool may_be_wet) {
     Response r = respond(s, to_viewer(s.position));
     Wetness water;
     water.is_wet = HAS_WATER && may_be_wet && find_pool(s.position, 0.0, water.pool);
-    vec3 radiance = direct_light(s, r, water) + indirect_light(s, r, water);
+    vec3 radiance = direct_light(s, r, water) + ambient_light(s, r, water);
     if (HAS_WATER && may_be_wet) {
-        // What shows through has crossed the water already.
+        // What shows through has crossed the water already, and brings its glow.
         radiance = mix(seen_from_outside(radiance, s.position), radiance, s.transmission);
     }
     return radiance;
 }
 
-// Without emission, which passes add themselves.
+// Without emission and what shows through, which passes add themselves.
 vec3 shade(const Surface s) {
     return shade(s, true);
 }

@@ -2,6 +2,8 @@
 #ifndef SURFACE_PROPERTIES_GLSL
 #define SURFACE_PROPERTIES_GLSL
 
+#include "lib/math.glsl"
+
 struct Surface {
     vec3 position;
     vec3 polygon_position; // The same, unless a relief lies under it. Shadows are looked up here.
@@ -23,8 +25,8 @@ struct Surface {
     vec3 sheen_color;
     float sheen_roughness;
     float transmission;
-    vec3 transmitted; // The radiance that arrives from behind.
-    float shininess;  // Above 0 for Phong's model, whose specular colour is `dielectric_f0`.
+    float transmission_roughness; // Of the lobe in which raster shows lights that are behind it, or 0.
+    float shininess;              // Above 0 for Phong's model, whose specular colour is `dielectric_f0`.
     // For horizon maps: the normal without bumps, the place in the height map, and the gradients of its u and v times
     // the map's depth.
     vec3 smooth_normal;
@@ -36,7 +38,7 @@ struct Surface {
 // White and matte. The compiler drops the code for each layer that is left at these values.
 Surface plain_surface(vec3 position, vec3 normal) {
     return Surface(position, position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0), false,
-                   vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(0.0),
+                   vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, 0.0,
                    0.0, normal, vec2(0.0), mat2x3(0.0), false);
 }
 
@@ -48,6 +50,11 @@ Surface particle_surface(vec3 position, vec3 albedo) {
     s.dielectric_f90 = 0.0;
     s.is_particle = true;
     return s;
+}
+
+// The hue that a blended surface gives to the light in its shadow. It leaves the strongest channel to alpha alone.
+vec3 stain(const Surface s) {
+    return 1.0 - s.alpha * (max_of(s.base_color) - s.base_color);
 }
 
 #endif

@@ -125,6 +125,11 @@ vec3 transmittance(Segment segment, uint flags) {
         Surface s;
         Contact contact = contact_at(found.slot, found.triangle, found.barycentrics, segment.direction, s);
         share *= passing(contact, prepare_bsdf(s, contact.body, -segment.direction), (flags & CROSSES_SOLIDS) != 0);
+        if ((flags & TINTS) != 0 && contact.coverage > 0.0) {
+            float way_inside = contact.body.is_viewer_inside ? found.t - segment.start : 0.0;
+            share *= exp(-FACTOR(contact.material, absorption) * way_inside);
+            share *= HAS(contact.material, BLENDED) && s.transmission == 0.0 ? stain(s) : vec3(1.0);
+        }
         segment.start = found.t;
     }
     return vec3(0.0);

@@ -3,6 +3,7 @@
 #version 460
 #pragma vertex_shader(light/arc.vert)
 
+#include "lib/layers.glsl"
 #include "light/arc.glsl"
 
 // The share of the noise volume that half the quad spans, along and across.
@@ -30,5 +31,6 @@ void main() {
     float glow = max(0.0, 1.0 - pow(max(mean, 1e-6), FALLOFF));
     // The quad's own outline must not show.
     vec2 inset = 1.0 - smoothstep(vec2(0.9, 0.6), vec2(1.0), abs(corner));
-    radiance = vec4(storable(glow * glow * color * inset.x * inset.y * fog_transmittance(position)), 0.0);
+    vec3 through = fog_transmittance(position) * layers_before(ivec2(gl_FragCoord.xy), gl_FragCoord.z).through;
+    radiance = vec4(storable(glow * glow * color * inset.x * inset.y * through), 0.0);
 }

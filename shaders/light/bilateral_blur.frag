@@ -12,7 +12,7 @@ layout(push_constant) uniform Direction {
 };
 
 layout(location = 0) in vec2 uv;
-layout(location = 0) out float blurred;
+layout(location = 0) out vec4 blurred;
 
 void main() {
     float taps[5];
@@ -23,12 +23,12 @@ void main() {
     float before = taps[2] - taps[1];
     float after = taps[3] - taps[2];
     float slope = abs(before) < abs(after) ? before : after;
-    vec2 sum = vec2(0.0);
+    vec4 sum = vec4(0.0);
     for (int i = 0; i < 5; i++) {
         bool is_alike = (taps[i] > 0.0) == (taps[2] > 0.0);
         if (is_alike && abs(taps[i] - taps[2] - slope * float(i - 2)) <= TOLERANCE * taps[2]) {
-            sum += vec2(textureLod(source, uv + stride * float(i - 2), 0.0).r, 1.0) * (i == 0 || i == 4 ? 0.5 : 1.0);
+            sum += vec4(textureLod(source, uv + stride * float(i - 2), 0.0).rgb, 1.0) * (i == 0 || i == 4 ? 0.5 : 1.0);
         }
     }
-    blurred = sum.x / sum.y;
+    blurred = sum / sum.a;
 }

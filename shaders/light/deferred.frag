@@ -9,6 +9,6 @@ layout(location = 0) out vec4 radiance;
 
 void main() {
     uint model;
-    Surface s = stored_surface(uv, model);
+    Surface s = stored_surface(ivec2(gl_FragCoord.xy), uv, model);
     radiance = vec4(model == SHADING_NONE ? vec3(0.0) : storable(shade(s)), 0.0);
 }

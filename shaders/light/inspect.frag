@@ -24,8 +24,11 @@ vec3 lit_fraction(const Surface s) {
     }
     vec3 l;
     arriving(0, s.position, l);
-    return dot(s.geometric_normal, l) > 0.0 ? visibility(0, s.polygon_position, s.geometric_normal, l, s.has_levels)
-                                            : vec3(0.0);
+    return dot(s.geometric_normal, l) > 0.0 ? visibility(0, true, s, l, vec3(1.0)) : vec3(0.0);
+}
+
+int cascade_of(const Surface s) {
+    return has_maps() ? map_at(0, 0, is_directional(0), s.position).cascade : -1;
 }
 
 vec3 ingredient(const Surface s) {
@@ -43,9 +46,9 @@ vec3 ingredient(const Surface s) {
     case VIEW_MODE_AO:
         return vec3(s.occlusion * screen_occlusion());
     case VIEW_MODE_LIGHTS:
-        return heat(float(unclustered_end() + cluster_at(s.position).y) / HOTTEST_LIGHT_COUNT);
+        return heat(float(unclustered_end() + cluster_at(gl_FragCoord.xy, s.position).y) / HOTTEST_LIGHT_COUNT);
     case VIEW_MODE_CASCADES:
-        return CASCADE_COLORS[find_map(0, s.position) + 1] * (0.35 + 0.65 * lit_fraction(s));
+        return CASCADE_COLORS[cascade_of(s) + 1] * (0.35 + 0.65 * lit_fraction(s));
     default:
         return (0.03 + 0.3 * lit_fraction(s)) * (0.7 + 0.3 * s.geometric_normal.y);
     }
@@ -53,5 +56,5 @@ vec3 ingredient(const Surface s) {
 
 void main() {
     uint model;
-    color = vec4(ingredient(stored_surface(uv, model)), 1.0);
+    color = vec4(ingredient(stored_surface(ivec2(gl_FragCoord.xy), uv, model)), 1.0);
 }

@@ -31,7 +31,7 @@ void main() {
     float hidden = 0.0;
     for (uint i = 0; i < STEPS; i++) {
         vec3 point = start + ray * distance_at(ray, 1.0 - marched * (float(i) + noise) / float(STEPS));
-        hidden += 1.0 - mapped_visibility(0, point, vec3(0.0), -lights[0].direction, false);
+        hidden += 1.0 - visibility_in_air(0, 0, true, point);
     }
     sunlit = 1.0 - hidden / float(STEPS) * marched / max(1.0 - fog_transmittance(end), 1e-9);
 }

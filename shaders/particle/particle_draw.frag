@@ -2,7 +2,8 @@
 #version 460
 #pragma vertex_shader(particle/particle.vert)
 
-#include "lib/medium.glsl"
+#include "lib/beams.glsl"
+#include "lib/layers.glsl"
 #include "lib/shade.glsl"
 #include "particle/form.glsl"
 #include "particle/look.glsl"
@@ -71,9 +72,11 @@ void main() {
     }
     vec3 light = IS_LIT ? shade(particle_surface(position, color.rgb)) : color.rgb;
     if (IS_SORTED) {
-        vec4 air = medium(position, 1.0);
+        vec4 air = air_before(position);
         light = light * air.a + air.rgb;
         alpha = min(alpha, 1.0);
     }
-    radiance = vec4(storable(light * alpha), IS_SORTED ? alpha : 0.0);
+    Layer before = layers_before(ivec2(gl_FragCoord.xy), gl_FragCoord.z);
+    float hidden = IS_SORTED ? alpha : 0.0;
+    radiance = vec4(storable(light * alpha) * before.through + before.light * hidden, hidden);
 }

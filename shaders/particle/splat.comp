@@ -2,6 +2,7 @@
 // "Rendering Point Clouds with Compute Shaders and Vertex Order Optimization", 2021).
 #version 460
 
+#include "lib/layers.glsl"
 #include "particle/look.glsl"
 
 layout(local_size_x = 64) in;
@@ -41,6 +42,7 @@ void splat(uint slot) {
     float weight = color.a * square(min(pixels_across(sprite.life, clip.w), widest));
     weight *= HAS_FOG ? fog_transmittance(sprite.position) : 1.0;
     vec3 light = CHANNELS == 1 ? vec3(max_of(color.rgb)) : color.rgb;
+    light *= layers_before(pixel, clip.z / clip.w).through;
     // Rounding at random loses no light, however faint.
     uint seed = slot;
     uvec3 steps = uvec3(light * weight * steps_per_radiance + random(seed));

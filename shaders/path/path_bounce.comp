@@ -106,9 +106,22 @@ vec3 resample(uint kind, uint candidates, vec3 position, const Surface s, const 
     return hue * sum / float(candidates);
 }
 
+// The other half of the weights that `resample` gives to points on area lights.
+vec3 find_area_light(vec3 position, const Surface s, const Bsdf bsdf, inout PathName name, out LightSample found) {
+    float choice = sobol_pair(name.sub_frame, name.seed).x;
+    vec3 l = sample_bsdf(s, bsdf, choice, sobol_pair(name.sub_frame, name.seed));
+    found = area_light_along(position, l, name.seed + name.sub_frame);
+    float density = max_of(found.arriving) > 0.0 ? bsdf_density(s, bsdf, l) : 0.0;
+    float weight = density > 0.0 ? power_heuristic(density, found.density) / density : 0.0;
+    return weight > 0.0 ? found.arriving * bsdf_value(s, bsdf, l, false) * weight : vec3(0.0);
+}
+
 vec3 direct_light(const Contact contact, const Surface s, const Bsdf bsdf, float t, uint bounces, inout PathName name) {
     vec3 sum = vec3(0.0);
-    uint last_kind = has_source(FROM_NEARBY) ? FROM_NEARBY : has_source(FROM_SUNS) ? FROM_SUNS : FROM_ENVIRONMENT;
+    uint last_kind = has_source(FROM_AREAS)  ? FROM_AREAS
+                   : has_source(FROM_NEARBY) ? FROM_NEARBY
+                   : has_source(FROM_SUNS)   ? FROM_SUNS
+                                             : FROM_ENVIRONMENT;
     [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= last_kind; kind++) {
         if (!has_source(kind)) {
             continue;
@@ -116,11 +129,11 @@ vec3 direct_light(const Contact contact, const Surface s, const Bsdf bsdf, float
         bool has_many = kind == FROM_NEARBY && nearby_count >= MANY_SOURCES;
         uint candidates = !has_many ? 1 : bounces == 0 ? FIRST_CANDIDATES : LATER_CANDIDATES;
         LightSample it;
-        vec3 light = resample(kind, candidates, contact.position, s, bsdf, name, it);
+        vec3 light = HAS_AREAS && kind == FROM_AREAS ? find_area_light(contact.position, s, bsdf, name, it)
+                                                     : resample(kind, candidates, contact.position, s, bsdf, name, it);
         if (max_of(light) > 0.0) {
-            // What casts no shadow, such as the bulb around a lamp, still blocks the light that paths can hit.
             Segment segment = shadow_segment(it, ray_origin(contact, s, bsdf.r.v, t, it.direction));
-            sum += light * transmittance(segment, it.density == 0.0 ? SHADOW_CASTER : ANY_INSTANCE);
+            sum += light * transmittance(segment, it.blockers);
         }
     }
     return sum;
@@ -155,6 +168,12 @@ bool advance(inout Path path, PathName name) {
     Surface s;
     Segment segment = Segment(path.origin, path.direction, path.start, FARTHEST);
     float t = trace_nearest(segment, ANY_INSTANCE | (bounces == 0 ? CULLS_BACKS : 0), contact, s);
+    segment.end = t < 0.0 ? FARTHEST : t;
+    vec3 of_area_light;
+    if (HAS_AREAS && bounces == 0 && sees_area_light(segment, of_area_light)) {
+        add_light(path, of_area_light, bounces);
+        return false;
+    }
     bool is_past_far_plane = bounces == 0 && t >= 0.0 && depth_of(contact.position) < 0.0;
     if (t < 0.0 || is_past_far_plane) {
         add_light(path, has_given_up ? vec3(0.0) : escaping(path), bounces);

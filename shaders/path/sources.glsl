@@ -6,6 +6,7 @@
 #include "lib/trace.glsl"
 
 #include "lib/directions.glsl"
+#include "lib/light_shape.glsl"
 #include "path/light_tree.glsl"
 
 layout(constant_id = 0) const bool HAS_SUNS = false;
@@ -16,6 +17,7 @@ layout(constant_id = 3) const bool HAS_BACKDROP = false;
 const uint FROM_ENVIRONMENT = 0;
 const uint FROM_SUNS = 1;
 const uint FROM_NEARBY = 2;
+const uint FROM_AREAS = 3; // Through the BSDF. They are in no BVH, so a path cannot hit them.
 
 layout(set = 0, binding = 6) uniform PathSources {
     uvec2 cells; // Of the panorama's grid. Its rows come first in `running_sums`, and then the list of rows.
@@ -24,10 +26,14 @@ layout(set = 0, binding = 6) uniform PathSources {
     uint nearby_count; // Their tree comes first.
     uint first_sun_node;
     uint sun_count;
+    uint first_area_node; // A plain list of the area lights comes last. Those that the camera sees lead it.
+    uint area_count;
+    uint visible_area_count;
 } sources;
 
 // Read before any loop, as `eye_from_anchor` is.
 uint nearby_count = sources.nearby_count;
+uvec3 area_list = uvec3(sources.first_area_node, sources.area_count, sources.visible_area_count);
 
 layout(set = 0, binding = 7) uniform sampler2D panorama;
 // What the camera sees where it is not the panorama: the sun's disc, sharp clouds, or black.
@@ -39,9 +45,10 @@ struct LightSample {
     float density; // Per steradian; 0 for a punctual light, which no path can hit.
     vec3 aim;      // Of the shadow ray.
     float end;
+    uint blockers; // What casts no shadow, such as the bulb around a lamp, still blocks the light that paths can hit.
 };
 
-const LightSample NO_LIGHT = LightSample(vec3(0.0, 1.0, 0.0), vec3(0.0), 0.0, vec3(0.0), 0.0);
+const LightSample NO_LIGHT = LightSample(vec3(0.0, 1.0, 0.0), vec3(0.0), 0.0, vec3(0.0), 0.0, ANY_INSTANCE);
 
 vec3 environment_at(vec2 uv) {
     return textureLod(panorama, uv, 0.0).rgb * sources.intensity;
@@ -71,7 +78,7 @@ LightSample sample_environment(vec2 pair) {
     float density = environment_density(uv);
     vec3 direction = panorama_direction(uv - vec2(sources.turn, 0.0));
     vec3 arriving = density > 0.0 ? environment_at(uv) / density : vec3(0.0);
-    return LightSample(direction, arriving, density, direction, FARTHEST);
+    return LightSample(direction, arriving, density, direction, FARTHEST, ANY_INSTANCE);
 }
 
 vec3 backdrop_towards(vec3 direction) {
@@ -114,15 +121,62 @@ LightSample sample_emitter(uint node, float chance, vec3 position, float choice,
     // It stops short of the emitter by what rounding may cost at either end.
     float margin = contact.clearance + 4.0 * ROUNDING * (away + max_of(abs(position)));
     vec3 arriving = density > 0.0 ? contact.emitted * contact.coverage / density : vec3(0.0);
-    return LightSample(direction, arriving, density, point + s.geometric_normal * margin, -1.0);
+    return LightSample(direction, arriving, density, point + s.geometric_normal * margin, -1.0, ANY_INSTANCE);
 }
 
-LightSample sample_punctual(uint light, float chance, vec3 position, vec2 pair) {
+// Of the points on one light, whatever its chance. Both ways of finding them weigh by that.
+float face_density(const Face face, float away) {
+    return triangle_density(area_of(face), height_over(face) / away, away);
+}
+
+LightSample sample_light(uint light, float chance, vec3 position, vec2 pair) {
     LightSample it = NO_LIGHT;
     it.arriving = arriving_from_any(light, position, it.direction) / chance;
     it.end = FARTHEST;
     it.aim = towards_light(light, position, sqrt(pair.x) * on_circle(pair.y), it.end);
+    it.blockers = SHADOW_CASTER;
+    if (is_area(light)) {
+        Face face = face_of(light, position);
+        if (height_over(face) <= 0.0) {
+            return NO_LIGHT;
+        }
+        it.direction = it.aim;
+        it.density = face_density(face, it.end);
+        it.arriving = radiance_at(light, position) / (it.density * chance);
+    }
     return it;
+}
+
+// One of the area lights along a direction, which does not hide the others. It arrives over its chance alone.
+LightSample area_light_along(vec3 position, vec3 direction, uint seed) {
+    LightSample it = NO_LIGHT;
+    float found = 0.0;
+    for (uint index = 0; index < area_list.y; index++) {
+        uint light = light_nodes[area_list.x + index].source;
+        Face face = face_of(light, position);
+        float t = distance_along(face, direction);
+        if (t > 0.0 && random(seed) * ++found < 1.0) {
+            vec3 radiance = radiance_at(light, position);
+            it = LightSample(direction, radiance, face_density(face, t), direction, t * (1.0 - FLUSH), SHADOW_CASTER);
+        }
+    }
+    it.arriving *= found;
+    return it;
+}
+
+// The nearest that the camera sees on a segment, if any.
+bool sees_area_light(Segment segment, out vec3 radiance) {
+    bool is_seen = false;
+    for (uint index = 0; index < area_list.z; index++) {
+        uint light = light_nodes[area_list.x + index].source;
+        float t = distance_along(face_of(light, segment.origin), segment.direction) * (1.0 - FLUSH);
+        if (t > segment.start && t < segment.end) {
+            segment.end = t;
+            radiance = radiance_of(light);
+            is_seen = true;
+        }
+    }
+    return is_seen;
 }
 
 // `choices` pick a light and one of its triangles, and `pair` a point.
@@ -139,11 +193,14 @@ LightSample sample_source(uint kind, vec3 position, vec2 choices, vec2 pair) {
     if (HAS_EMITTERS && light_nodes[node].triangle_count > 0) {
         return sample_emitter(node, chance, position, choices.y, pair);
     }
-    return HAS_SUNS || HAS_LAMPS ? sample_punctual(light_nodes[node].source, chance, position, pair) : NO_LIGHT;
+    return HAS_SUNS || HAS_LAMPS ? sample_light(light_nodes[node].source, chance, position, pair) : NO_LIGHT;
 }
 
 bool has_source(uint kind) {
-    return kind == FROM_ENVIRONMENT ? HAS_ENVIRONMENT : kind == FROM_SUNS ? HAS_SUNS : HAS_LAMPS || HAS_EMITTERS;
+    return kind == FROM_ENVIRONMENT ? HAS_ENVIRONMENT
+         : kind == FROM_SUNS        ? HAS_SUNS
+         : kind == FROM_NEARBY      ? HAS_LAMPS || HAS_EMITTERS
+                                    : HAS_AREAS;
 }
 
 // An emitter's `aim` is a point, and a light's is a direction.

@@ -12,10 +12,10 @@ layout(location = 0) out vec2 tally;
 void main() {
     vec3 geometric_normal = normal_across(mat2x3(dFdx(position), dFdy(position)));
     tally = vec2(0.0);
-    for (uint light = 0; light < MAX_CASTING_LIGHTS; light++) {
+    for (uint light = 0; light < MAX_LEADING_LIGHTS; light++) {
         vec3 l;
         arriving(light, position, l);
-        vec3 lit_side = faceforward(geometric_normal, -l, geometric_normal);
-        tally += vec2(1.0 - mapped_visibility(light, position, lit_side, l, false), 1.0);
+        Receiver lit_side = Receiver(position, faceforward(geometric_normal, -l, geometric_normal), false, 0.0);
+        tally += vec2(1.0 - mapped_visibility(light, light, is_directional(light), lit_side, l), 1.0);
     }
 }

@@ -1,11 +1,11 @@
-// Shadow rays from each pixel of the G-buffer, with a layer for each light. A light that has a size takes two rounds.
-// In the first, neighbours aim one ray each at different points of it. Where they disagree, the second sends many.
+// Shadow rays from each pixel of the G-buffer, with a layer for each leading light. One that has a size takes two
+// rounds. In the first, neighbours aim one ray each at different points of it. Where they disagree, the second
+// sends many.
 #version 460
 
-#include "lib/trace.glsl"
+#include "shadow/pixel_rays.glsl"
 
 #include "lib/gbuffer.glsl"
-#include "lib/lights.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -15,9 +15,6 @@ const int SURVEY_RADIUS = 2;
 const uint SURVEY_POINTS = 16;
 const uint RIM_POINTS = 10;
 const float INNER_RING = 0.55;
-
-// A pixel's position is off its triangle by a small part of a pixel, since vertices snap to a grid.
-const float LIFT_PIXELS = 0.05;
 
 layout(set = 0, binding = 1) uniform texture2D depths;
 layout(set = 0, binding = 2) uniform texture2D materials;
@@ -52,38 +49,28 @@ vec2 survey_point(uint point) {
     return inner == 0 ? vec2(0.0) : INNER_RING * on_circle(turn);
 }
 
-// A sunflower on the unit disc. `outwards` moves its points within their rings.
-vec2 on_disc(uint point, uint count, float outwards, float turn) {
-    return sqrt((float(point) + outwards) / float(count)) * on_circle(0.381966 * float(point) + turn);
-}
-
 vec4 cast_from(ivec3 place) {
-    vec2 pixel_size = 1.0 / vec2(imageSize(lit).xy);
-    vec2 uv = (vec2(place.xy) + 0.5) * pixel_size;
+    vec2 size = vec2(imageSize(lit).xy);
+    vec2 uv = (vec2(place.xy) + 0.5) / size;
     float depth = texelFetch(depths, place.xy, 0).r;
     if (depth == 0.0) {
         return vec4(0.0);
     }
-    vec3 position = position_at(uv, depth);
     vec3 normal = decode_normal(texelFetch(materials, place.xy, 0).gb);
     vec3 l;
-    if (max_of(arriving(place.z, position, l)) <= 0.0 || dot(normal, l) <= 0.0) {
+    if (max_of(arriving(place.z, position_at(uv, depth), l)) <= 0.0 || (dot(normal, l) <= 0.0 && !is_area(place.z))) {
         return vec4(0.0);
     }
-    float lift = LIFT_PIXELS * distance(position, position_at(uv + vec2(0.0, pixel_size.y), depth))
-               + 8.0 * ROUNDING * max_of(abs(position) + abs(eye_from_anchor));
-    position += (normal + to_viewer(position)) * lift;
-
+    vec3 start = ray_start(uv, depth, normal, size.y);
     float noise = sub_frame_noise(place.xy, view.sub_frame);
-    vec3 sum = vec3(0.0);
+    vec4 sum = vec4(0.0);
     for (uint ray = 0; ray < max(ray_count, 1); ray++) {
         vec2 aim = ray_count == 0 ? survey_point(uint(ordered_noise(place.xy) * SURVEY_POINTS))
                                   : on_disc(ray, ray_count, fract(8.0 * noise + 0.31), noise);
-        Segment segment = Segment(position, vec3(0.0), 0.0, FARTHEST);
-        segment.direction = towards_light(place.z, position, aim, segment.end);
-        sum += transmittance(segment, SHADOW_CASTER | CROSSES_SOLIDS);
+        vec4 found = shadow_ray(place.z, start, normal, aim);
+        sum += vec4(found.rgb, 1.0) * found.a;
     }
-    return vec4(sqrt(sum / float(max(ray_count, 1))), 1.0);
+    return vec4(sqrt(sum.rgb / max(sum.a, 1e-30)), 1.0);
 }
 
 void main() {

@@ -19,6 +19,7 @@ mod model;
 mod presence;
 pub mod quake3;
 pub mod style;
+mod suns;
 pub mod text;
 mod unwrap;
 
@@ -35,4 +36,5 @@ pub use material::{
 pub use mesh::{Aabb, Mesh, MorphTarget, Topology, UV_SETS, uv_sets};
 pub use model::{Lens, Light, LightKind, Model, Node, Primitive, Skin, Transform};
 pub use presence::Presence;
+pub use suns::{Sun, find_suns, without_suns};
 pub use unwrap::{pack, unwrap};

@@ -8,7 +8,6 @@ use std::ffi::CString;
 use std::rc::Rc;
 
 use ash::vk;
-use glam::UVec2;
 
 use super::{Buffer, Build, Device, Image, Pipeline, QueryPool, Result};
 
@@ -155,18 +154,29 @@ impl Commands {
         });
     }
 
-    /// Also sets the viewport and scissor to the render area.
-    pub fn begin_rendering(&self, size: UVec2, colors: Vec<Attachment>, [depth, stencil]: [Option<Attachment>; 2]) {
-        let area = vk::Extent2D { width: size.x, height: size.y }.into();
-        let viewport =
-            vk::Viewport { width: size.x as f32, height: size.y as f32, max_depth: 1.0, ..Default::default() };
+    pub fn begin_rendering(
+        &self,
+        area: vk::Rect2D,
+        colors: Vec<Attachment>,
+        [depth, stencil]: [Option<Attachment>; 2],
+    ) {
         record!(self.rendering.cmd_begin_rendering(&{
             let info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&colors);
             let info = depth.as_ref().map_or(info, |depth| info.depth_attachment(depth));
             stencil.as_ref().map_or(info, |stencil| info.stencil_attachment(stencil))
         }));
-        record!(self.raw.cmd_set_viewport(0, &[viewport]));
-        record!(self.raw.cmd_set_scissor(0, &[area]));
+    }
+
+    pub fn set_viewport(&self, vk::Rect2D { offset, extent }: vk::Rect2D, scissor: vk::Rect2D) {
+        let [x, y, width, height] = [offset.x as f32, offset.y as f32, extent.width as f32, extent.height as f32];
+        record!(self.raw.cmd_set_viewport(0, &[vk::Viewport { x, y, width, height, min_depth: 0.0, max_depth: 1.0 }]));
+        record!(self.raw.cmd_set_scissor(0, &[scissor]));
+    }
+
+    /// To 0. Of the colour attachments, it takes the first.
+    pub fn clear(&self, aspect_mask: vk::ImageAspectFlags, rects: impl Iterator<Item = vk::Rect2D>) {
+        let rects = Vec::from_iter(rects.map(|rect| vk::ClearRect { rect, base_array_layer: 0, layer_count: 1 }));
+        record!(self.raw.cmd_clear_attachments(&[vk::ClearAttachment { aspect_mask, ..Default::default() }], &rects));
     }
 
     pub fn end_rendering(&self) {

@@ -72,10 +72,6 @@ impl ImageDesc {
         Self { layers: 6, view_type: vk::ImageViewType::CUBE, ..self }
     }
 
-    pub fn cube_array(self, cubes: u32) -> Self {
-        Self { layers: 6 * cubes, view_type: vk::ImageViewType::CUBE_ARRAY, ..self }
-    }
-
     pub fn aspects(&self) -> vk::ImageAspectFlags {
         match self.format {
             vk::Format::D16_UNORM | vk::Format::D32_SFLOAT => vk::ImageAspectFlags::DEPTH,
@@ -95,7 +91,7 @@ impl ImageDesc {
 
     fn flags(&self) -> vk::ImageCreateFlags {
         match self.view_type {
-            vk::ImageViewType::CUBE | vk::ImageViewType::CUBE_ARRAY => vk::ImageCreateFlags::CUBE_COMPATIBLE,
+            vk::ImageViewType::CUBE => vk::ImageCreateFlags::CUBE_COMPATIBLE,
             _ if self.has_raw_view => vk::ImageCreateFlags::MUTABLE_FORMAT,
             _ => vk::ImageCreateFlags::empty(),
         }

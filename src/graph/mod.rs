@@ -32,7 +32,7 @@ use barriers::Barriers;
 pub use frame::Awaited;
 pub use frame::FinishedFrame;
 use frame::Frame;
-pub use raster::{Call, Geometry, Load, RasterPass};
+pub use raster::{Call, Geometry, Load, RasterPass, Rect};
 pub use resource::{Buffer, Image, Sampled};
 pub use structures::{Shapes, Structures};
 pub use table::TextureTable;

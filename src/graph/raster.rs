@@ -3,6 +3,7 @@
 use ash::vk::{
     self, AccessFlags2 as Flags, ImageAspectFlags as Aspect, ImageLayout as Layout, PipelineStageFlags2 as Stages,
 };
+use glam::UVec2;
 
 use super::arguments::Bound;
 use super::{Access, Arguments, Barriers, Buffer, Graph, Image, RasterState, Result, Shader};
@@ -20,6 +21,24 @@ pub enum Load {
     ReadOnly,
 }
 
+/// A part of a target, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+impl Rect {
+    pub fn whole(size: UVec2) -> Self {
+        Self { corner: UVec2::ZERO, size }
+    }
+
+    fn raw(self) -> vk::Rect2D {
+        let (offset, size) = (vk::Offset2D { x: self.corner.x as i32, y: self.corner.y as i32 }, self.size);
+        vk::Rect2D { offset, extent: vk::Extent2D { width: size.x, height: size.y } }
+    }
+}
+
 /// The buffers that feed a draw's vertex streams, in order.
 #[derive(Clone, Default)]
 pub struct Geometry {
@@ -27,6 +46,7 @@ pub struct Geometry {
     pub indices: Option<Buffer>,
 }
 
+#[derive(Clone)]
 pub enum Call {
     Vertices(u32),
     Indexed(vk::DrawIndexedIndirectCommand),
@@ -37,6 +57,7 @@ pub enum Call {
 struct Draw {
     geometry: Geometry,
     call: Call,
+    viewport: Option<Rect>,
 }
 
 pub struct RasterPass {
@@ -46,6 +67,9 @@ pub struct RasterPass {
     stencil: Load,
     draws: Vec<(Arguments, RasterState, Draw)>,
     query_results: Option<Buffer>,
+    area: Option<Rect>,
+    cleared: Vec<Rect>,
+    viewport: Option<Rect>,
 }
 
 impl RasterPass {
@@ -57,6 +81,9 @@ impl RasterPass {
             stencil: Load::ReadOnly,
             draws: Vec::new(),
             query_results: None,
+            area: None,
+            cleared: Vec::new(),
+            viewport: None,
         }
     }
 
@@ -83,8 +110,24 @@ impl RasterPass {
         self
     }
 
+    /// Nothing outside `area` is loaded, cleared or drawn.
+    pub fn within(mut self, area: Rect) -> Self {
+        self.area = Some(area);
+        self
+    }
+
+    /// Clears that part of a pass's only attachment, before any of its draws.
+    pub fn clear(&mut self, rect: Rect) {
+        self.cleared.push(rect);
+    }
+
+    /// The draws from here on have that part for their target, as in an atlas.
+    pub fn set_viewport(&mut self, viewport: Rect) {
+        self.viewport = Some(viewport);
+    }
+
     pub fn draw(&mut self, shader: impl Shader, state: RasterState, geometry: Geometry, call: Call) {
-        self.draws.push((Arguments::of(shader), state, Draw { geometry, call }));
+        self.draws.push((Arguments::of(shader), state, Draw { geometry, call, viewport: self.viewport }));
     }
 
     /// One triangle over the whole target, at the far plane.
@@ -149,9 +192,17 @@ impl Graph {
         self.record(&pass.name, barriers, |commands| {
             let pool = queries.as_ref().map(|(pool, _)| &**pool);
             pool.inspect(|pool| commands.reset_queries(pool));
-            commands.begin_rendering(size, colors, [depth, stencil]);
-            let mut previous = None;
+            let (whole, aspect) = (Rect::whole(size), if depth.is_some() { Aspect::DEPTH } else { Aspect::COLOR });
+            let area = pass.area.unwrap_or(whole);
+            commands.begin_rendering(area.raw(), colors, [depth, stencil]);
+            if !pass.cleared.is_empty() {
+                commands.clear(aspect, pass.cleared.into_iter().map(Rect::raw));
+            }
+            let (mut previous, mut viewport) = (None, None);
             for (index, (bound, draw)) in (0..).zip(&draws) {
+                if viewport.replace(draw.viewport) != Some(draw.viewport) {
+                    commands.set_viewport(draw.viewport.unwrap_or(whole).raw(), draw.viewport.unwrap_or(area).raw());
+                }
                 bound.bind(commands, previous.replace(bound));
                 pool.inspect(|pool| commands.begin_precise_query(pool, index));
                 draw.record(commands);

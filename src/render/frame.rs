@@ -104,6 +104,7 @@ pub fn render(
         scene.now.strongest_lux = *strongest_lux.get_or_insert(scene.now.strongest_lux);
         if let Some(scene) = persistent.scene.as_ref().filter(|_| slice.is_first()) {
             persistent.history.advance(scene, settings, size, frames_per_second.recip());
+            persistent.history.is_live = !slice.pace.is_settled();
         }
         match persistent.with_frame(graph, settings, size, |graph, frame, passes| passes.show(graph, frame, slice))? {
             Some(shown) => break shown,
@@ -151,9 +152,9 @@ impl Persistent {
         settings: &Settings,
         wanted: Wanted,
     ) -> Result<&mut GpuScene> {
-        let Self { placeholders, scene, warnings, passes: Passes { shared, .. }, .. } = self;
+        let Self { placeholders, scene, passes: Passes { shared, .. }, .. } = self;
         let placeholders = Placeholders::get(placeholders, graph)?;
-        let updating = GpuScene::update(scene.take(), graph, (source, settings), wanted, placeholders, warnings)?;
+        let updating = GpuScene::update(scene.take(), graph, (source, settings), wanted, placeholders)?;
         match settings.shows_paths() {
             true => shared.particles = Default::default(),
             false => shared.particles.simulate(graph, &updating.scene, settings)?,

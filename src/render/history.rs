@@ -35,6 +35,8 @@ pub enum Continuity {
 #[derive(Default)]
 pub struct History {
     pub continuity: Continuity,
+    /// Otherwise the frame is settled, and must not depend on the last by a single bit.
+    pub is_live: bool,
     /// Of scene time, since the last frame.
     pub elapsed: f64,
     /// Frames since images were last spoilt, and since anything changed.
@@ -52,8 +54,7 @@ struct Seen {
     camera: Camera,
     shake_degrees: f32,
     frozen_view: Option<(Camera, f32)>,
-    /// With the number of those that cast shadows, which come first.
-    lights: (Vec<Light>, usize),
+    lights: Vec<Light>,
     size: UVec2,
     settings: Settings,
 }
@@ -68,7 +69,7 @@ impl History {
             camera: scene.now.camera,
             shake_degrees: scene.now.shake_degrees,
             frozen_view: scene.now.frozen_view,
-            lights: (scene.lights.rows.clone(), scene.lights.casting.len()),
+            lights: scene.lights.rows.clone(),
             size,
             settings: settings.clone(),
         };

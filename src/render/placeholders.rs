@@ -14,9 +14,8 @@ pub struct Placeholders {
     pub cube: Image,
     pub array: Image,
     pub volume: Image,
-    pub cube_array: Image,
-    pub flat_maps: Image,
-    pub cube_maps: Image,
+    pub depth_array: Image,
+    pub integer_array: Image,
 }
 
 impl Placeholders {
@@ -38,9 +37,8 @@ impl Placeholders {
             cube: zeroed("placeholder.cube", texel(Format::R8G8B8A8_UNORM).cube())?,
             array: zeroed("placeholder.array", texel(Format::R8G8B8A8_UNORM).array(1))?,
             volume: zeroed("placeholder.volume", texel(Format::R8G8B8A8_UNORM).volume(1))?,
-            cube_array: zeroed("placeholder.cube_array", texel(Format::R8G8B8A8_UNORM).cube_array(1))?,
-            flat_maps: zeroed("placeholder.flat_maps", texel(Format::D32_SFLOAT).array(1))?,
-            cube_maps: zeroed("placeholder.cube_maps", texel(Format::D32_SFLOAT).cube_array(1))?,
+            depth_array: zeroed("placeholder.depth_array", texel(Format::D32_SFLOAT).array(1))?,
+            integer_array: zeroed("placeholder.integer_array", texel(Format::R32_UINT).array(1))?,
         })
     }
 }

@@ -34,6 +34,8 @@ pub struct View {
     /// How far levels of detail may stray: in pixels here, and in texels in shadow maps.
     pub lod_pixels: f32,
     pub white: White,
+    /// It is one of six that share their shadow maps.
+    pub is_cube_face: bool,
 }
 
 /// What unlit colours are multiplied by, so that exposure leaves them as they are.
@@ -134,6 +136,7 @@ impl View {
             radiance_scale,
             lod_pixels,
             white,
+            is_cube_face: false,
         })
     }
 

@@ -11,7 +11,7 @@ use super::passes::rays::Rays;
 use super::passes::rendered::Rendered;
 use super::passes::shadow::{Lightmaps, Shadows};
 use crate::graph::{Graph, Image, Result};
-use crate::settings::{BloomMode, ViewMode};
+use crate::settings::{BloomMode, Transparency, ViewMode};
 
 /// What a frame has worked out for all of its views.
 #[derive(Default)]
@@ -55,11 +55,18 @@ pub fn whole(
     let clouds = light_opaque(graph, frame, shared, &prepared)?;
     let Prepared { gbuffer, levels, lighting, visible } = &prepared;
     levels.draw_blended(graph, frame, gbuffer)?;
-    light::forward_transparent(graph, frame, gbuffer, lighting, probe)?;
+    let is_exact = frame.settings.transparency == Transparency::Exact;
+    let layers = match is_exact {
+        true => light::transparent_layers(graph, frame, (gbuffer, visible), lighting, probe)?,
+        false => light::forward_sorted(graph, frame, gbuffer, lighting, probe).map(|()| light::no_layers(frame))?,
+    };
     let before_glow = if is_cameras { motion::before_glow(graph, frame, &gbuffer.hdr)? } else { None };
-    shared.particles.draw(graph, frame, gbuffer, lighting)?;
-    light::arcs(graph, frame, gbuffer, &mut shared.noise)?;
+    shared.particles.draw(graph, frame, gbuffer, lighting, &layers)?;
+    light::arcs(graph, frame, gbuffer, &layers, &mut shared.noise)?;
     light::flares(graph, frame, (&gbuffer.hdr, &gbuffer.depth), &levels.halos)?;
+    if is_exact {
+        light::glass_depth(graph, frame, gbuffer, visible)?;
+    }
     let glow = before_glow.as_ref().map(|before| [before, &gbuffer.hdr]);
     let drawn = Drawn { depth: &gbuffer.depth, visible, clouds: clouds.as_ref(), glow };
     let motion = if is_cameras { motion::vectors(graph, frame, drawn)? } else { None };
@@ -67,10 +74,14 @@ pub fn whole(
     Ok(Rendered { motion, ..prepared.into_rendered(hdr) })
 }
 
-/// The light of the opaque surfaces and the background.
-pub fn opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, shadows: &mut Shadows) -> Result<Image> {
+/// What glass and films see. With exact transparency, that has the other transparent surfaces in it.
+pub fn probe_face(graph: &mut Graph, frame: &Frame, shared: &Shared, shadows: &mut Shadows) -> Result<Image> {
     let prepared = prepare(graph, frame, shared, shadows, None)?;
-    light_opaque(graph, frame, shared, &prepared).map(|_| prepared.gbuffer.hdr)
+    light_opaque(graph, frame, shared, &prepared)?;
+    if frame.settings.transparency == Transparency::Exact {
+        light::forward_sorted(graph, frame, &prepared.gbuffer, &prepared.lighting, None)?;
+    }
+    Ok(prepared.gbuffer.hdr)
 }
 
 /// The views other than `final`.
@@ -139,7 +150,7 @@ fn prepare(
     geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
     let clusters = light::clusters(graph, frame)?;
     let (ambient, medium) = (shared.environment.ambient(graph, frame)?, light::medium(graph, frame)?);
-    let shadows = shadows.render(graph, frame, &shared.lightmaps, (&shared.rays, &ambient), &gbuffer)?;
+    let shadows = shadows.render(graph, frame, (&shared.lightmaps, &shared.rays), (&ambient, &clusters), &gbuffer)?;
     let ssao = light::ssao(graph, frame, &gbuffer)?;
     Ok(Prepared { gbuffer, visible, levels, lighting: Lighting::new(clusters, shadows, ssao, ambient, medium) })
 }
@@ -151,6 +162,7 @@ fn light_opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, prepared: &Pr
     let clouds = shared.environment.draw_background(graph, frame, gbuffer)?;
     light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
     levels.draw_opaque(graph, frame, gbuffer)?;
+    light::light_faces(graph, frame, gbuffer)?;
     light::fog(graph, frame, gbuffer, lighting).map(|()| clouds)
 }
 

@@ -36,9 +36,9 @@ pub use legend::Control;
 pub use load::{Builtin, DEFAULT_SCENE, pack};
 use parts::along_path;
 pub use parts::{
-    Assets, Camera, ClothMesh, DeformerId, Drawable, Edit, Editable, ElectricArc, GROUND_ALBEDO, Lamp, Lightmapped,
-    MapId, MaterialId, MeshId, Moves, ParticleSource, Posed, RestScale, SUN_LUX, TO_SUN, Viewpoint, WorldTransform,
-    facing,
+    AreaShape, Assets, Camera, ClothMesh, DeformerId, Drawable, Edit, Editable, ElectricArc, GROUND_ALBEDO, Lamp,
+    Lightmapped, MapId, MaterialId, MeshId, Moves, ParticleSource, Posed, RestScale, SUN_LUX, TO_SUN, Viewpoint,
+    WorldTransform, facing,
 };
 use play::Director;
 pub use world::{Extents, Revisions, World};

@@ -14,6 +14,8 @@ settings! {
     aa "aa": AntiAliasing = "taa";
     /// Roughens highlights where the normal changes within a pixel, so that they do not sparkle.
     aa_specular "aa.specular": bool = "true";
+    /// The lamps that light fog and glow: `all`, or those `casting` shadows. Other point lights glow either way.
+    air_lamps "air.lamps": AirLamps = "all";
     /// The clip that models play in a loop: a name, an index, or `none`. `auto` is the scene's choice, or the first.
     animation "animation": String = "auto";
     /// Seconds over which a change of clip cross-fades.
@@ -86,9 +88,9 @@ settings! {
     fog_density "fog.density": f32 = "0", 0.0..=1e4;
     /// The climb, in metres, over which fog thins to 1/e. 0 is the same at all heights, which hides the sky.
     fog_height "fog.height": f32 = "0", 0.0..=1e7 => "fog.density>0";
-    /// Steps along each pixel's ray with which the sun's shadows cut shafts into fog. 0 is off.
-    fog_shaft_steps "fog.shaft_steps": u32 = "8", 0..=128 => "fog.density>0";
-    /// Makes the air glow around point lights: its scattering coefficient per metre. 0 is off.
+    /// Steps along each pixel's ray with which shadows cut shafts into fog and glow. 0 is off, and so is `air.lamps`.
+    fog_shaft_steps "fog.shaft_steps": u32 = "8", 0..=128;
+    /// Makes the air glow around lamps: its scattering coefficient per metre. 0 is off.
     glow_density "glow.density": f32 = "0", 0.0..=1e4;
     /// The radius of a glowing light in metres, inside which the glow grows no brighter.
     glow_radius "glow.radius": f32 = "0.05", 1e-6..=1e4 => "glow.density>0";
@@ -132,7 +134,7 @@ settings! {
     quake3_lit "quake3.lit": bool = "false";
     /// Skips the parts of a Quake level that its visibility sets hide from the camera.
     quake3_visibility "quake3.visibility": bool = "true";
-    /// Picks the defaults of other settings, and any that is set wins. `fast` has `aa=fxaa`.
+    /// Picks the defaults of other settings, and any that is set wins. `fast` has `aa=fxaa` and `transparency=sorted`.
     quality "quality": Quality = "high";
     /// How rays are traced: through our own BVH in compute, or by the driver's ray queries. `auto` takes a GPU's.
     rays "rays": RayKind = "auto";
@@ -154,14 +156,18 @@ settings! {
     shadows_distance "shadows.distance": f32 = "0", 0.0..=1e7 => "shadows.technique=hard|pcf|variance|virtual";
     /// Texels across the filter of `pcf` and `variance`, made odd. `pcf` takes 5 taps at 3, and the square above that.
     shadows_kernel "shadows.kernel": u32 = "3", 3..=31 => "shadows.technique=pcf|variance|virtual";
+    /// With more than four casting lights, the shadow rays that a pixel shares out among them.
+    shadows_light_rays "shadows.light_rays": u32 = "16", 2..=256 => "shadows.technique=rays";
+    /// The budget of the shadow atlas, in pages of `shadows.size`. Past it, maps get coarser. `variance` takes half.
+    shadows_pages "shadows.pages": u32 = "16", 1..=128;
     /// Shadow rays for each pixel in a penumbra. Other pixels take one.
     shadows_penumbra_rays "shadows.penumbra_rays": u32 = "24", 1..=256 => "shadows.technique=rays";
-    /// Texels along a shadow map's side. A point light's cube has half as many.
+    /// Texels along the side of the finest shadow map. A point light's cube has half as many.
     shadows_size "shadows.size": u32 = "2048", 64..=32_768 => "shadows.technique=hard|pcf|variance|virtual";
     /// How shadows are made. `virtual` is for directional lights; the others then use `pcf`.
     shadows_technique "shadows.technique": ShadowTechnique = "pcf";
-    /// Texels along a side of the cube through which translucent casters tint a point light.
-    shadows_tint_size "shadows.tint_size": u32 = "256", 16..=4096 => "shadows.technique=hard|pcf|variance|virtual";
+    /// Texels along a side of the cube through which translucent casters tint a point light. Other maps have twice as many.
+    shadows_tint_size "shadows.tint_size": u32 = "512", 16..=4096 => "shadows.technique=hard|pcf|variance|virtual";
     /// Splits a tile of a `virtual` map only while that changes the picture. Otherwise all tiles in view are drawn.
     shadows_virtual_adaptive "shadows.virtual.adaptive": bool = "true" => "shadows.technique=virtual";
     /// An adaptive tile is split if it changed more pixels than this.
@@ -188,6 +194,12 @@ settings! {
     tiles_size "tiles.size": u32 = "0", 0..=4096;
     /// The curve from light to display values.
     tonemap "tonemap": ToneCurve = "neutral";
+    /// `sorted` draws transparent instances in the order of their centres. `exact` orders the layers of each pixel.
+    transparency "transparency": Transparency = "exact";
+    /// How many of a pixel's nearest layers are kept in order. Those behind them are mixed.
+    transparency_layers "transparency.layers": u32 = "8", 1..=30 => "transparency=exact";
+    /// The most memory for those layers, in MiB. A picture too large for it gets fewer, and at least one.
+    transparency_mib "transparency.mib": u32 = "1024", 1..=65_536 => "transparency=exact";
     /// Seconds for one turn of the camera about its subject. 0 is off.
     turntable "turntable": f32 = "0", 0.0..=86_400.0;
     /// Shows one ingredient of the picture, without tone mapping. `error` is its FLIP against the path tracer's.
@@ -207,7 +219,14 @@ impl Settings {
     fn of_quality(quality: Quality) -> Self {
         match quality {
             Quality::High => Self::default(),
-            Quality::Fast => Self { quality, aa: AntiAliasing::Fxaa, ..Self::default() },
+            Quality::Fast => Self {
+                quality,
+                aa: AntiAliasing::Fxaa,
+                air_lamps: AirLamps::Casting,
+                shadows_tint_size: 256,
+                transparency: Transparency::Sorted,
+                ..Self::default()
+            },
         }
     }
 
@@ -272,6 +291,16 @@ impl Settings {
         self.dof_enabled && self.dof_focus == 0.0
     }
 
+    /// The path tracer has shadows from all lights, and needs none of raster's.
+    pub fn has_raster_shadows(&self) -> bool {
+        self.shadows_technique != ShadowTechnique::Off && !self.shows_paths()
+    }
+
+    /// Whether lamps light the air, through their cones and shadows.
+    pub fn has_beams(&self) -> bool {
+        (self.fog_density > 0.0 || self.glow_density > 0.0) && self.fog_shaft_steps > 0
+    }
+
     pub fn has_shafts(&self) -> bool {
         self.fog_density > 0.0 && self.fog_shaft_steps > 0
     }
@@ -301,9 +330,11 @@ pub const PLAIN: &[(&str, &str)] = &[
     ("supersample", "1"),
     ("tiles.size", "0"),
     ("tonemap", "none"),
+    ("transparency", "exact"),
     ("vignette", "0"),
 ];
 
+choice!(AirLamps { Casting "casting", All "all" });
 choice!(AntiAliasing { Off "off", Fxaa "fxaa", Taa "taa" });
 choice!(BloomMode { Off "off", Physical "physical", Omni "omni" });
 choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
@@ -315,6 +346,7 @@ choice!(ShadowTechnique {
     Off "off", Hard "hard", Pcf "pcf", Variance "variance", Virtual "virtual", Volume "volume", Rays "rays"
 });
 choice!(ToneCurve { None "none", Neutral "neutral", Agx "agx", Aces "aces", Reinhard "reinhard" });
+choice!(Transparency { Sorted "sorted", Exact "exact" });
 choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
     Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw", Hits "hits",

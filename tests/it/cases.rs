@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::process::{ASHLIGHT, Folder, succeed};
 
-/// They need transparency and animation that the renderer does not have.
-const UNSUPPORTED: [&str; 3] = ["blend_", "backlit_", "animation_pointer_"];
+/// They need a kind of animation that the renderer does not have.
+const UNSUPPORTED: &str = "animation_pointer_";
 
 #[derive(Deserialize)]
 struct Case {
@@ -21,7 +21,7 @@ struct Case {
 fn each_looks_like_its_twin() {
     let root = PathBuf::from(std::env::var_os("ASHLIGHT_CASES").expect("ASHLIGHT_CASES names no folder"));
     let mut cases: Vec<Case> = serde_json::from_slice(&std::fs::read(root.join("cases.json")).unwrap()).unwrap();
-    cases.retain(|case| !UNSUPPORTED.iter().any(|start| case.file.starts_with(start)));
+    cases.retain(|case| !case.file.starts_with(UNSUPPORTED));
     assert!(!cases.is_empty());
     let folder = Folder::new();
     let unlike = cases.iter().filter_map(|Case { file, twin, arguments }| {

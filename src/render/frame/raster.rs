@@ -174,9 +174,11 @@ impl Raster {
     ) -> Result<Option<Image>> {
         let Some(probe) = Probe::of(graph, frame)? else { return Ok(None) };
         for (face, camera) in (0..).zip(probe.cameras) {
-            let view = &View::new(graph, frame.scene, &probe.settings, camera, probe.cube.size(), white.clone())?;
-            let frame = &Frame { view, settings: &probe.settings, ..*frame };
-            let light = graph.scoped("probe", |graph| views::opaque(graph, frame, shared, &mut self.probe.shadows))?;
+            let mut view = View::new(graph, frame.scene, &probe.settings, camera, probe.cube.size(), white.clone())?;
+            view.is_cube_face = true;
+            let frame = &Frame { view: &view, settings: &probe.settings, ..*frame };
+            let light =
+                graph.scoped("probe", |graph| views::probe_face(graph, frame, shared, &mut self.probe.shadows))?;
             probe.store(graph, face, &light)?;
         }
         Ok(Some(probe.cube))

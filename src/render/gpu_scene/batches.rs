@@ -56,6 +56,14 @@ pub fn sort(mut entries: Vec<Entry>) -> Sorted {
     Sorted { transparent: entries, ..sorted }
 }
 
+/// What the CPU needs to draw some of a batch's instances.
+struct Batch {
+    run: usize,
+    /// The first of its draws.
+    first_draw: usize,
+    errors: Vec4,
+}
+
 pub struct Batches {
     /// Every slot, batch after batch.
     pub order: Buffer,
@@ -77,18 +85,29 @@ pub struct Batches {
     pub group_bounds: Vec<Aabb>,
     /// These are also drawn one by one, since their order matters.
     pub transparent: Vec<Entry>,
+    /// The CPU's copy of `draws`.
+    pub commands: Vec<DrawCommand>,
+    batches: Vec<Batch>,
+    batch_of_slot: Vec<u32>,
 }
 
 impl Batches {
+    /// The run of an instance, and the coarsest of its `commands` that strays by less than `error` in its own units.
+    pub fn run_and_command(&self, slot: u32, error: f32) -> (usize, usize) {
+        let batch = &self.batches[self.batch_of_slot[slot as usize] as usize];
+        let coarser = batch.errors.to_array().into_iter().skip(1).filter(|own| *own < error.min(f32::MAX));
+        (batch.run, batch.first_draw + coarser.count())
+    }
+
     pub(super) fn upload(graph: &mut Graph, sorted: Sorted, meshes: &Meshes) -> Result<Self> {
         let Sorted { order, draws: listed, groups, mut runs, transparent } = sorted;
         let mask_words = order.len() / 32 + 1;
-        let (mut draws, mut spans, mut errors, mut batch_of) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for run in &mut runs {
+        let (mut draws, mut spans, mut batches, mut batch_of) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (number, run) in runs.iter_mut().enumerate() {
             run.draws.start = draws.len();
             for &(mesh, full) in &listed[run.batches.clone()] {
                 let span = UVec2::new(0, full.instance_count) + full.first_instance;
-                let mut own_errors = Vec4::MAX.with_x(0.0);
+                let mut batch = Batch { run: number, first_draw: draws.len(), errors: Vec4::MAX.with_x(0.0) };
                 draws.push(full);
                 spans.push(span);
                 let coarser = meshes.range(mesh).coarser.into_iter().flatten().filter(|_| run.key.has_levels);
@@ -96,13 +115,16 @@ impl Batches {
                     let (first_index, index_count) = (range.first_index, range.index_count);
                     draws.push(DrawCommand { first_index, index_count, instance_count: 0, ..full });
                     spans.push(span + (32 * mask_words * level) as u32);
-                    own_errors[level] = range.error;
+                    batch.errors[level] = range.error;
                 }
-                batch_of.extend(std::iter::repeat_n(errors.len() as u32, full.instance_count as usize));
-                errors.push(own_errors);
+                batch_of.extend(std::iter::repeat_n(batches.len() as u32, full.instance_count as usize));
+                batches.push(batch);
             }
             run.draws.end = draws.len();
         }
+        let errors = Vec::from_iter(batches.iter().map(|batch| batch.errors));
+        let mut batch_of_slot = vec![0; order.iter().max().map_or(0, |&last| last as usize + 1)];
+        order.iter().zip(&batch_of).for_each(|(&slot, &batch)| batch_of_slot[slot as usize] = batch);
         Ok(Self {
             order: graph.buffer_with("batches.order", &order)?,
             instance_count: order.len(),
@@ -117,6 +139,9 @@ impl Batches {
             groups: graph.buffer_with("batches.groups", &groups.of_member)?,
             group_bounds: groups.bounds,
             transparent,
+            commands: draws,
+            batches,
+            batch_of_slot,
         })
     }
 }

@@ -13,7 +13,7 @@ use super::tables::GpuScene;
 use crate::asset::Mesh;
 use crate::graph::{Buffer, Geometry, GpuError, RasterState, Result};
 use crate::render::shaders::material_glsl::{
-    BLENDED, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, GLASS, RELIEF, TRANSMISSION, UNLIT,
+    BLENDED, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS, OPAQUE_PART, RELIEF, THICK, TRANSMISSION, UNLIT,
 };
 use crate::render::shaders::mesh_attributes_glsl::{MORE_UVS, NORMALS, UVS};
 use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, InstanceInputs, LastInputs, MaterialInputs};
@@ -145,7 +145,32 @@ impl GpuScene {
     }
 
     pub fn has_holes(&self, key: &RunKey) -> bool {
-        self.has_feature(key, CUT_OUT | DITHERED)
+        self.has_feature(key, CUT_OUT | DITHERED | OPAQUE_PART)
+    }
+
+    /// It is blended, and counts as opaque where its alpha is 1.
+    pub fn has_opaque_part(&self, key: &RunKey) -> bool {
+        key.phase == Phase::Blended && self.has_feature(key, OPAQUE_PART)
+    }
+
+    /// What shows through it may be shifted or blurred.
+    pub fn refracts(&self, key: &RunKey) -> bool {
+        self.has_feature(key, THICK | FROSTED) || self.may_be_water(key)
+    }
+
+    pub fn may_be_water(&self, key: &RunKey) -> bool {
+        self.transmits(key) && self.has_waves(key)
+    }
+
+    /// Its near side stands for the whole way through it.
+    pub fn is_volume(&self, key: &RunKey) -> bool {
+        self.has_feature(key, THICK) && !key.open && !self.has_waves(key)
+    }
+
+    /// Whether time alone may change its shadow.
+    pub fn shadow_follows_time(&self, key: &RunKey) -> bool {
+        let has_snippet = self.tables.materials.class(key.material).surface_snippet != 0;
+        key.deformer.is_some() || (has_snippet && (key.phase.is_transparent() || self.has_holes(key)))
     }
 
     pub fn has_relief(&self, key: &RunKey) -> bool {
@@ -154,7 +179,7 @@ impl GpuScene {
 
     /// It writes the depth of its relief.
     pub fn is_relief(&self, key: &RunKey) -> bool {
-        key.phase.is_opaque() && self.has_relief(key)
+        (key.phase.is_opaque() || self.has_opaque_part(key)) && self.has_relief(key)
     }
 
     /// It shows the scene through the probe.

@@ -59,7 +59,7 @@ impl Moment {
         let (world, camera) = (scene.world(), scene.camera(aspect));
         let (held, (center, reach)) = (Affine3A::from_rotation_translation(camera.rotation, camera.eye), world.reach());
         let place = |entity, lamp: Lamp, transform: &WorldTransform| Placed {
-            entity,
+            entity: Some(entity),
             lamp,
             transform: if lamp.on_camera { held * transform.0 } else { transform.0 },
         };

@@ -2,16 +2,19 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::asset::LightKind;
 use crate::graph::{Graph, Image, Result};
-use crate::render::shaders::{Light, LightCounts, LightInputs, lights_glsl, shadows_glsl};
-use crate::render::warnings::Warnings;
-use crate::scene::Lamp;
+use crate::render::shaders::lights_glsl::{DISC, RECTANGLE, SPHERE};
+use crate::render::shaders::{Light, LightCounts, LightInputs, lights_glsl};
+use crate::scene::{AreaShape, Lamp};
 use crate::settings::{Settings, ShadowTechnique};
 
-pub const MAX_CASTING_LIGHTS: usize = shadows_glsl::MAX_CASTING_LIGHTS as usize;
+pub const MAX_LEADING_LIGHTS: usize = lights_glsl::MAX_LEADING_LIGHTS as usize;
+
+/// In metres. A smaller area light's radiance could overflow.
+const SMALLEST_AREA_RADIUS: f32 = 1e-4;
 
 /// For so few, looking at all of them is cheaper than clustering.
 const FEW_LIGHTS: usize = 2;
@@ -22,7 +25,8 @@ const WIDEST_COOKIE_RADIANS: f32 = 1.5;
 /// A lamp, where it is in the world.
 #[derive(Clone, Copy)]
 pub struct Placed {
-    pub(super) entity: hecs::Entity,
+    /// `None` for a sun of the panorama.
+    pub(super) entity: Option<hecs::Entity>,
     pub lamp: Lamp,
     pub transform: Affine3A,
 }
@@ -35,10 +39,17 @@ pub struct Reach {
 }
 
 pub struct Lights {
-    /// Those that cast shadows, which are the first in the table.
+    /// Those that cast shadows, by their `Light::caster`.
     pub casting: Vec<Placed>,
+    /// So many of those are the first in the table too. Only they can have a mask of the screen to themselves.
+    pub leading: usize,
     /// Of the clustered ones, which are the last.
     pub clustered: Vec<Reach>,
+    /// The numbers of the area lights, and how many of the first of them the camera sees.
+    pub areas: Vec<u32>,
+    pub visible_areas: usize,
+    /// By their numbers, like `rows`.
+    pub placed: Vec<Placed>,
     pub inputs: LightInputs,
     pub rows: Vec<Light>,
 }
@@ -47,27 +58,26 @@ pub struct Lights {
 #[derive(Default)]
 struct Ordered<'a> {
     shadowed: Vec<&'a Placed>,
-    casting: usize,
+    leading: usize,
     unclustered: Vec<&'a Placed>,
     clustered: Vec<&'a Placed>,
 }
 
 impl Lights {
     /// Uploads the rows that differ from those of `earlier`.
-    pub(super) fn update(
+    pub(super) fn update<'a>(
         graph: &mut Graph,
         earlier: Option<Self>,
-        lamps: &[Placed],
+        lamps: impl Iterator<Item = &'a Placed>,
         cookies: &Image,
         settings: &Settings,
-        warnings: &Warnings,
     ) -> Result<Self> {
-        Self::upload(graph, "lights", Ordered::of(lamps, settings, warnings), cookies, earlier)
+        Self::upload(graph, "lights", Ordered::of(lamps, settings), cookies, earlier)
     }
 
-    /// Another table, with just these in it, all casting.
+    /// Another table, with just these few in it, all casting.
     pub fn with_only(&self, graph: &mut Graph, name: &str, casting: &[Placed]) -> Result<Self> {
-        let ordered = Ordered { casting: casting.len(), shadowed: casting.iter().collect(), ..Ordered::default() };
+        let ordered = Ordered { leading: casting.len(), shadowed: casting.iter().collect(), ..Ordered::default() };
         Self::upload(graph, name, ordered, &self.inputs.cookies, None)
     }
 
@@ -82,9 +92,17 @@ impl Lights {
     }
 
     fn upload(graph: &mut Graph, name: &str, ordered: Ordered, cookies: &Image, earlier: Option<Self>) -> Result<Self> {
-        let Ordered { shadowed, casting, unclustered, clustered } = ordered;
-        let all = || shadowed.iter().chain(&unclustered).chain(&clustered).copied();
-        let rows = Vec::from_iter(all().map(Placed::describe));
+        let Ordered { shadowed, leading, unclustered, clustered } = ordered;
+        let placed = Vec::from_iter(shadowed.iter().chain(&unclustered).chain(&clustered).map(|&&placed| placed));
+        let (mut rows, mut casting) = (Vec::from_iter(placed.iter().map(Placed::describe)), Vec::new());
+        // If any casts, one leads.
+        for (row, placed) in rows.iter_mut().zip(&placed).filter(|(_, it)| it.lamp.casts_shadow && leading > 0) {
+            row.caster = casting.len() as i32;
+            casting.push(*placed);
+        }
+        let areas = (0..).zip(&placed).filter_map(|(number, it)| Some((number, it.lamp.area?.is_visible)));
+        let (visible, hidden): (Vec<_>, Vec<_>) = areas.partition(|(_, is_visible)| *is_visible);
+        let areas = Vec::from_iter(visible.iter().chain(&hidden).map(|(number, _)| *number));
         let (lights, old) = match earlier.filter(|it| it.inputs.lights.capacity::<Light>() >= rows.len()) {
             Some(earlier) => (earlier.inputs.lights, earlier.rows),
             None => (graph.persistent_buffer::<Light>(name, rows.len().next_power_of_two())?, Vec::new()),
@@ -95,6 +113,8 @@ impl Lights {
             shadowed: shadowed.len() as u32,
             unclustered: unclustered.len() as u32,
             all: rows.len() as u32,
+            leading: leading as u32,
+            casting: casting.len() as u32,
         };
         let inputs = LightInputs {
             lights,
@@ -102,39 +122,44 @@ impl Lights {
             cookies: cookies.clone(),
             shadowed: counts.shadowed.min(lights_glsl::MANY),
             unclustered: counts.unclustered.min(lights_glsl::MANY),
-            has_spots: all().any(Placed::is_spot),
+            has_spots: placed.iter().any(Placed::is_spot),
+            has_areas: !areas.is_empty(),
+            has_further_casters: casting.len() > leading,
             has_shadowed_locals: !shadowed.iter().all(|placed| placed.is_directional()),
             has_cookies: shadowed.iter().any(|placed| placed.lamp.cookie.is_some()),
         };
         let clustered = clustered.into_iter().filter_map(Placed::reach).collect();
-        Ok(Self { casting: shadowed[..casting].iter().map(|&&placed| placed).collect(), clustered, inputs, rows })
+        Ok(Self { casting, leading, clustered, areas, visible_areas: visible.len(), placed, inputs, rows })
     }
 }
 
 impl<'a> Ordered<'a> {
-    fn of(lamps: &'a [Placed], settings: &Settings, warnings: &Warnings) -> Self {
-        // The path tracer has shadows from all lights, and needs no list of those that cast.
-        let has_shadows = settings.shadows_technique != ShadowTechnique::Off && !settings.shows_paths();
-        let casts = |placed: &Placed| placed.lamp.casts_shadow && has_shadows;
-        let is_special = |placed: &Placed| placed.lamp.cookie.is_some() || placed.is_directional();
-        let (mut shadowed, mut plain): (Vec<&Placed>, Vec<_>) =
-            lamps.iter().partition(|it| casts(it) || is_special(it));
-        shadowed.sort_by_key(|placed| (!casts(placed), !placed.is_directional()));
-        let asking = shadowed.iter().filter(|placed| casts(placed)).count();
-        if asking > MAX_CASTING_LIGHTS {
-            warnings.once(format!(
-                "{asking} lights ask for shadows; the limit is {MAX_CASTING_LIGHTS}, so the rest cast none"
-            ));
+    fn of(lamps: impl Iterator<Item = &'a Placed>, settings: &Settings) -> Self {
+        let casts = |placed: &Placed| placed.lamp.casts_shadow && settings.has_raster_shadows();
+        let (mut shadowed, others): (Vec<&Placed>, Vec<_>) = lamps.partition(|it| casts(it));
+        let mut leading = shadowed.len();
+        if leading > MAX_LEADING_LIGHTS {
+            // Every pixel looks at those that lead, so a lamp does so only for what it gains by it.
+            let has_volumes = settings.shadows_technique == ShadowTechnique::Volume;
+            let gains = |placed: &Placed| placed.is_directional() || placed.lamp.baking.is_some();
+            let brightness =
+                |placed: &Placed| if gains(placed) { f32::MAX } else { placed.lamp.light.intensity.max_element() };
+            shadowed.sort_by(|a, b| brightness(b).total_cmp(&brightness(a)));
+            leading = shadowed.iter().filter(|it| gains(it) || has_volumes).count().clamp(1, MAX_LEADING_LIGHTS);
         }
-        let casting = asking.min(MAX_CASTING_LIGHTS);
-        plain.extend(shadowed.extract_if(casting..asking, |placed| !is_special(placed)));
+        shadowed.sort_by_key(|placed| !placed.is_directional());
+        let rest = shadowed.split_off(leading).into_iter().chain(others);
+        let (mut special, plain): (Vec<&Placed>, Vec<_>) =
+            rest.partition(|it| it.lamp.cookie.is_some() || it.is_directional());
+        special.sort_by_key(|placed| !placed.is_directional());
+        shadowed.append(&mut special);
         let is_clustered = settings.lights_clustered && plain.len() > FEW_LIGHTS;
         let (mut ranged, mut unclustered): (Vec<_>, Vec<_>) =
             plain.into_iter().partition(|it| it.lamp.light.range.is_some());
         if !is_clustered {
             unclustered.append(&mut ranged);
         }
-        Self { shadowed, casting, unclustered, clustered: ranged }
+        Self { shadowed, leading, unclustered, clustered: ranged }
     }
 }
 
@@ -161,6 +186,16 @@ impl Placed {
         Vec3::from(-self.transform.z_axis).normalize_or(Vec3::NEG_Z)
     }
 
+    /// Rays find its light in the environment.
+    pub fn is_of_panorama(&self) -> bool {
+        self.entity.is_none()
+    }
+
+    /// A rectangle or a disc, which has a dark side.
+    pub fn is_flat(&self) -> bool {
+        self.lamp.area.is_some_and(|area| area.shape != AreaShape::Sphere)
+    }
+
     fn is_spot(&self) -> bool {
         matches!(self.lamp.light.kind, LightKind::Spot { .. })
     }
@@ -174,8 +209,22 @@ impl Placed {
             spot_offset: 1.0,
             cookie: self.lamp.cookie.map_or(-1, |layer| layer as i32),
             size: self.lamp.size,
+            caster: -1,
             ..Light::default()
         };
+        let right = Vec3::from(self.transform.x_axis).normalize_or(Vec3::X);
+        if let Some(area) = self.lamp.area {
+            light.size = light.size.max(SMALLEST_AREA_RADIUS);
+            let (shape, half_size) = match area.shape {
+                AreaShape::Rectangle { diagonal } => (RECTANGLE, diagonal * light.size),
+                AreaShape::Disc => (DISC, Vec2::splat(light.size)),
+                AreaShape::Sphere => (SPHERE, Vec2::splat(light.size)),
+            };
+            // A parent's stretch may have sheared its axes.
+            let right = right.reject_from(light.direction).normalize_or(light.direction.any_orthonormal_vector());
+            (light.shape, light.right, light.half_height) = (shape, right * half_size.x, half_size.y);
+            (light.spot_scale, light.spot_offset) = if self.is_flat() { (1.0, 0.0) } else { (0.0, 1.0) };
+        }
         match self.lamp.light.kind {
             LightKind::Directional => {
                 (light.inverse_range_squared, light.size) = (-1.0, (self.lamp.size.min(90.0) / 2.0).to_radians().tan())
@@ -183,8 +232,7 @@ impl Placed {
             LightKind::Spot { inner, outer } => {
                 light.spot_scale = (inner.cos() - outer.cos()).max(0.001).recip();
                 light.spot_offset = -outer.cos() * light.spot_scale;
-                let right = Vec3::from(self.transform.x_axis).normalize_or(Vec3::X);
-                light.cookie_right = right / outer.clamp(1e-3, WIDEST_COOKIE_RADIANS).tan();
+                light.right = right / outer.clamp(1e-3, WIDEST_COOKIE_RADIANS).tan();
             }
             LightKind::Point => {}
         }
@@ -192,7 +240,7 @@ impl Placed {
     }
 
     /// The smallest sphere around its ball or cone, and a little more against rounding. `None` without a range.
-    fn reach(&self) -> Option<Reach> {
+    pub fn reach(&self) -> Option<Reach> {
         let (range, position) = (self.lamp.light.range?, self.position());
         let (along, radius) = match self.lamp.light.kind {
             LightKind::Spot { outer, .. } if outer > FRAC_PI_4 => (outer.cos(), outer.sin()),

@@ -10,11 +10,11 @@ use super::samplers::sampling_flags;
 use crate::asset::style::{HeightMapping, MAX_SOLID_COLORS, Reflectance, Solid};
 use crate::asset::{AlphaMode, Map, Material, Texture};
 use crate::render::shaders::material_glsl::{
-    self, BLENDED, CLEARCOAT, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, GLASS, HORIZONS, PACKED_OCCLUSION, PARALLAX,
-    PHONG, RELIEF, SHEEN, SOLID, TRANSMISSION, TRIPLANAR, UNLIT,
+    self, BLENDED, CLEARCOAT, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS, HORIZONS, OPAQUE_ALPHA,
+    OPAQUE_PART, PACKED_OCCLUSION, PARALLAX, PHONG, RELIEF, SHEEN, SOLID, THICK, TRANSMISSION, TRIPLANAR, UNLIT,
 };
 use crate::render::shaders::{MaterialMap, MaterialParameters, MaterialRow, SolidFactors};
-use crate::settings::{HeightMode, Settings};
+use crate::settings::{HeightMode, Settings, Transparency};
 
 /// The features that move UVs or follow them over a height map. A light sees none of them.
 pub const HEIGHT_FEATURES: u32 = PARALLAX | RELIEF | HORIZONS;
@@ -27,11 +27,16 @@ pub struct Overrides {
     height_mode: HeightMode,
     height_shadows: bool,
     shader: u32,
+    transparency: Transparency,
 }
 
 impl Overrides {
-    pub fn of(&Settings { height_mode, height_shadows, shader, .. }: &Settings) -> Self {
-        Self { height_mode, height_shadows, shader }
+    pub fn of(&Settings { height_mode, height_shadows, shader, transparency, .. }: &Settings) -> Self {
+        Self { height_mode, height_shadows, shader, transparency }
+    }
+
+    pub fn may_change(material: &Material) -> bool {
+        material.is_styled() || phase(material).is_transparent()
     }
 
     /// The one snippet that is in use, or none.
@@ -109,14 +114,21 @@ fn features(material: &Material, overrides: Overrides) -> u32 {
         HeightMode::Relief => HeightMapping::Relief,
     });
     let discards = style.snippets.surface.iter().any(|snippet| snippet.discards);
+    let (is_exact, has_snippet) = (overrides.transparency == Transparency::Exact, !style.snippets.surface.is_empty());
+    let transmits = material.transmission > 0.0 && !material.unlit;
+    let is_clear = transmits || matches!(style.reflectance, Reflectance::Glass(_) | Reflectance::Film(_));
+    let may_cover = material.base_color.w >= OPAQUE_ALPHA || has_snippet;
     flags([
+        (OPAQUE_PART, is_exact && material.alpha_mode == AlphaMode::Blend && may_cover && !is_clear),
+        (THICK, is_exact && transmits && material.thickness > 0.0),
+        (FROSTED, is_exact && transmits && (material.roughness > 0.0 || has_snippet)),
         (CUT_OUT, matches!(material.alpha_mode, AlphaMode::Mask(_)) || discards),
         (DITHERED, material.alpha_mode == AlphaMode::Dither),
         (UNLIT, material.unlit),
         (PACKED_OCCLUSION, occlusion_is_packed(material)),
         (CLEARCOAT, material.clearcoat > 0.0),
         (SHEEN, material.sheen_color != Vec3::ZERO),
-        (TRANSMISSION, material.transmission > 0.0 && !material.unlit),
+        (TRANSMISSION, transmits),
         (PHONG, matches!(style.reflectance, Reflectance::Phong(_))),
         (GLASS, matches!(style.reflectance, Reflectance::Glass(_))),
         (FILM, matches!(style.reflectance, Reflectance::Film(_))),

@@ -13,7 +13,9 @@ use crate::asset::{AlphaMode, Map, Material};
 use crate::glsl::Snippet;
 use crate::graph::{Buffer, Graph, Image, Result, TextureTable};
 use crate::render::placeholders::Placeholders;
-use crate::render::shaders::material_glsl::{BAKED_LIGHT, CUT_OUT, DITHERED, HORIZONS, IS_ENCODED, SOLID};
+use crate::render::shaders::material_glsl::{
+    BAKED_LIGHT, CUT_OUT, DITHERED, FROSTED, HORIZONS, IS_ENCODED, OPAQUE_PART, SOLID, THICK,
+};
 use crate::render::shaders::{MaterialInputs, MaterialRow};
 use crate::scene::MaterialId;
 
@@ -119,7 +121,7 @@ impl Materials {
             (self.overrides.is_none(), self.overrides.replace(overrides) != Some(overrides));
         let is_stale = |(index, material): &(usize, &Arc<Material>)| {
             self.stored.get(*index).is_none_or(|stored| !Arc::ptr_eq(&stored.source, material))
-                || (is_overridden && material.is_styled())
+                || (is_overridden && Overrides::may_change(material))
         };
         let stale = own.iter().chain(&self.of_levels).enumerate().filter(is_stale);
         let stale = Vec::from_iter(stale.map(|(index, material)| (index, material.clone())));
@@ -138,8 +140,9 @@ impl Materials {
                 continue;
             };
             changes.batches |= old.class != stored.class;
-            changes.shadows |=
-                old.class.phase != stored.class.phase || stored.class.features & (CUT_OUT | DITHERED) != 0;
+            changes.shadows |= old.class != stored.class
+                || stored.class.phase.is_transparent()
+                || stored.class.features & (CUT_OUT | DITHERED) != 0;
             stored.leader = old.leader;
             *old = stored;
         }
@@ -304,7 +307,8 @@ impl Materials {
             samplers: SamplerSlots::for_rays().samplers,
             textures: tables.with([0; _])?,
             surface_snippets: tables.graph.snippets_number(&self.snippets),
-            features: union(|class| class.features | class.features_without_uvs) & !HORIZONS,
+            features: union(|class| class.features | class.features_without_uvs)
+                & !(HORIZONS | OPAQUE_PART | THICK | FROSTED),
             present_maps: union(|class| class.present_maps),
             is_merged: true,
             solid_kind: 0,

@@ -2,6 +2,7 @@
 //! of the rest. Nothing else in `render` reads the world's entities.
 
 mod batches;
+mod casters;
 mod cookies;
 mod deformers;
 mod draws;
@@ -19,17 +20,19 @@ mod meshes;
 mod posed;
 mod rows;
 mod samplers;
+mod suns;
 mod tables;
 mod textures;
 mod traced;
 
 pub use batches::{Batches, LEVELS, Run};
+pub use casters::Caster;
 pub use draws::MovingDraw;
 pub use extract::{Single, shader_time};
 pub use key::{Entry, Phase, RunKey};
 pub use last_frame::LastFrame;
 pub use levels::Level;
-pub use lights::{MAX_CASTING_LIGHTS, Placed};
+pub use lights::{MAX_LEADING_LIGHTS, Placed};
 pub use meshes::SLOTS;
 pub use rows::{flags, rows};
 pub use tables::{BakingInputs, Changes, GpuScene, Wanted};

@@ -7,6 +7,7 @@ use glam::Affine3A;
 use hecs::{Entity, Satisfies};
 
 use super::batches::{self, Batches, Sorted};
+use super::casters::CasterTrees;
 use super::cookies;
 use super::deformers::Deformers;
 use super::extract::{Moment, Single};
@@ -19,13 +20,13 @@ use super::material_row::Overrides;
 use super::materials::Materials;
 use super::meshes::Meshes;
 use super::posed::{OwnVertices, PosedMeshes};
+use super::suns::PanoramaSuns;
 use super::textures::Textures;
 use super::traced::Traced;
 use crate::asset::Aabb;
 use crate::graph::{Graph, Image, Result};
 use crate::render::placeholders::Placeholders;
 use crate::render::shaders::DrawCommand;
-use crate::render::warnings::Warnings;
 use crate::scene::{Drawable, Lightmapped, Moves, Revisions, Scene, World, WorldTransform};
 use crate::settings::{Culling, Settings, ViewMode};
 
@@ -35,6 +36,9 @@ pub struct GpuScene {
     pub last: Option<LastFrame>,
     pub changes: Changes,
     pub lights: Lights,
+    pub panorama_suns: Option<PanoramaSuns>,
+    /// Only while a lamp casts shadows.
+    pub casters: Option<CasterTrees>,
     pub levels: Levels,
     pub batches: Rc<Batches>,
     /// Their order matters.
@@ -113,11 +117,11 @@ impl GpuScene {
         (scene, settings): (&Scene, &Settings),
         Wanted { aspect, motion_vectors }: Wanted,
         placeholders: &Placeholders,
-        warnings: &Warnings,
     ) -> Result<Updating> {
         let (world, mut now) = (scene.world(), Moment::of(scene, aspect));
         let mut earlier = earlier.filter(|it| it.tables.assets == scene.assets().id);
-        let traced = earlier.as_mut().and_then(|it| it.traced.take());
+        let kept = earlier.as_mut().map(|it| (it.traced.take(), it.panorama_suns.take(), it.casters.take()));
+        let (traced, panorama_suns, casters) = kept.unwrap_or_default();
         let (last, mut moves) = earlier.as_mut().map(|it| (it.last.take(), it.changes.moves)).unwrap_or_default();
         let (mut tables, mut levels, batches, lights, then, was_batched_for, mut caster_edits) = match earlier {
             Some(it) => {
@@ -157,15 +161,21 @@ impl GpuScene {
         )?;
         tables.posed.pose(graph, scene, seen)?;
         tables.deformers.update(graph, scene, "deform.field", world.time)?;
-        let lights = Lights::update(graph, lights, &now.lamps, &tables.cookies, settings, warnings)?;
+        let panorama_suns = PanoramaSuns::update(panorama_suns, now.environment.as_ref(), settings);
+        let suns = Vec::from_iter(panorama_suns.iter().flat_map(|it| it.lamps(settings)));
+        let lights = Lights::update(graph, lights, now.lamps.iter().chain(&suns), &tables.cookies, settings)?;
         if batched_for.has_parts {
             now.extents.still_casters = now.extents.still_casters.union(levels.bounds());
         }
         let traced_levels = batched_for.has_parts.then_some(&levels);
         let traced = (settings.traces_rays())
             .then(|| Traced::update(traced, scene, (&tables.meshes, &tables.materials), traced_levels, levels_changed));
+        let has_casting_lamps = !lights.casting.iter().all(|light| light.is_directional());
+        let casters = has_casting_lamps.then(|| CasterTrees::update(casters, world, traced_levels, caster_edits));
         let scene = Self {
             traced,
+            panorama_suns,
+            casters,
             last,
             changes: Changes { moves, edits: tables.materials.revision },
             selection: world.selected().iter().filter_map(|&entity| tables.single(world, entity)).collect(),
@@ -259,8 +269,8 @@ impl Tables {
     }
 
     fn baking_inputs(&self, world: &World, lights: &Lights) -> Option<BakingInputs> {
-        let mut casting = lights.casting.iter().enumerate();
-        let (light, entity, baking) = casting.find_map(|(number, it)| Some((number, it.entity, it.lamp.baking?)))?;
+        let mut casting = lights.casting[..lights.leading].iter().enumerate();
+        let (light, entity, baking) = casting.find_map(|(number, it)| Some((number, it.entity?, it.lamp.baking?)))?;
         let time = |key| baking.seconds() * f64::from(key) / f64::from(baking.key_count());
         let mut receivers = world.ecs.query::<(Entity, &Lightmapped)>().without::<&Moves>();
         let receiver = |(entity, texels): (_, &Lightmapped)| Some((self.single(world, entity)?.entry, texels.0));

@@ -1,5 +1,6 @@
 //! The passes. `shaders/` has the same folders.
 
+mod blur;
 pub mod geometry;
 pub mod level;
 pub mod light;

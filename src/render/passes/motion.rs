@@ -10,6 +10,7 @@ use crate::graph::{Blend, Buffer, Graph, Image, ImageDesc, Load, RasterPass, Ras
 use crate::render::context::Frame;
 use crate::render::gpu_scene::{LastFrame, MovingDraw, Phase, RunKey};
 use crate::render::shaders::{self, MotionViews};
+use crate::settings::ViewMode;
 
 /// For what shows other things, or changes its looks, in ways that its vectors do not tell.
 const WATER: f32 = 0.5;
@@ -107,7 +108,7 @@ fn add_blended(
     depth: &Image,
 ) -> Result<()> {
     let (scene, mut entries) = (frame.scene, back_to_front(frame));
-    entries.retain(|entry| entry.key.phase == Phase::Blended && !frame.is_in_gbuffer(&entry.key));
+    entries.retain(|entry| entry.key.phase == Phase::Blended && frame.settings.view == ViewMode::Final);
     if entries.is_empty() {
         return Ok(());
     }

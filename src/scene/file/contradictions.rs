@@ -34,7 +34,7 @@ fn visit(root: &Node, node: &Node, generations: usize) -> Finding {
     {
         let cause = format!("`look_at: {}` is the entity's own `position`, so it gives no direction", point.source());
         match node.field("light").map(|light| light.content().head) {
-            Some("Directional" | "Spot") => return refuse(point, cause),
+            Some("Directional" | "Spot" | "Rectangle" | "Disc") => return refuse(point, cause),
             _ if numbers(point).is_empty() => {}
             _ => tracing::warn!("{cause}"),
         }
@@ -53,7 +53,7 @@ fn warn_of_likely_slips(node: &Node) {
     if node.head == "Time" && number("until").zip(number("at")).is_some_and(|(until, at)| until < at) {
         tracing::warn!("line {}: `{}` ends before it starts", node.line(), node.source());
     }
-    let is_light = ["Directional", "Point", "Spot"].contains(&node.head);
+    let is_light = ["Directional", "Point", "Spot", "Rectangle", "Disc", "Sphere"].contains(&node.head);
     if let Some(color) = node.field(if is_light { "color" } else { "emissive" })
         && let Ok((red, green, blue)) = ron::from_str::<(u8, u8, u8)>(color.source())
         && red.max(green).max(blue) >= 100

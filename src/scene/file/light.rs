@@ -39,6 +39,32 @@ pub enum Light {
         #[serde(default)]
         on_camera: bool,
     },
+    Rectangle {
+        color: Option<Radiance>,
+        /// Straight ahead.
+        candela: NotNegative,
+        range: Option<Positive>,
+        /// Along X and Y.
+        size: (Positive, Positive),
+        shadows: Option<bool>,
+        visible: Option<bool>,
+    },
+    Disc {
+        color: Option<Radiance>,
+        candela: NotNegative,
+        range: Option<Positive>,
+        radius: Positive,
+        shadows: Option<bool>,
+        visible: Option<bool>,
+    },
+    Sphere {
+        color: Option<Radiance>,
+        candela: NotNegative,
+        range: Option<Positive>,
+        radius: Positive,
+        shadows: Option<bool>,
+        visible: Option<bool>,
+    },
 }
 
 /// A texture that fills the square around a spot light's cone.

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
+
 use crate::asset::checked::{NotNegative, Positive, Radiance};
 use crate::asset::generate::cookie;
 use crate::asset::{AssetError, Content, Light, LightKind};
 use crate::scene::file::{self, Baking, Cookie, Source};
-use crate::scene::parts::{Assets, Lamp};
+use crate::scene::parts::{Area, AreaShape, Assets, Lamp};
 
 /// The least `maxImageArrayLayers`.
 const MAX_COOKIES: usize = 256;
@@ -22,6 +24,10 @@ pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result
     // A baked light has a size already.
     let size = |own: Option<f32>, baked: Option<Baking>, per_radius: f32| {
         own.or(baked.map(|baking| baking.radius.0 * per_radius)).unwrap_or(0.0)
+    };
+    let area = |shape, size, [shadows, visible]: [Option<bool>; 2], point: Lamp| {
+        let area = Some(Area { shape, is_visible: visible.unwrap_or(true) });
+        Lamp { area, size, casts_shadow: shadows.unwrap_or(true), ..point }
     };
     Ok(match *desc {
         file::Light::Directional { color, lux, angle, shadows, baked } => Lamp {
@@ -41,6 +47,17 @@ pub fn build(desc: &file::Light, source: &Source, assets: &mut Assets) -> Result
             let cookie = projects.as_ref().map(|cookie| add_cookie(cookie, source, assets)).transpose()?;
             let (casts_shadow, baking) = (shadows.unwrap_or(baked.is_some()), baked.filter(|_| !on_camera));
             Lamp { casts_shadow, size, baking, cookie, on_camera, ..lamp(kind, color, candela, range) }
+        }
+        file::Light::Rectangle { color, candela, range, size: (width, height), shadows, visible } => {
+            let (diagonal, length) = Vec2::new(width.0, height.0).normalize_and_length();
+            let point = lamp(LightKind::Point, color, candela, range);
+            area(AreaShape::Rectangle { diagonal }, length / 2.0, [shadows, visible], point)
+        }
+        file::Light::Disc { color, candela, range, radius, shadows, visible } => {
+            area(AreaShape::Disc, radius.0, [shadows, visible], lamp(LightKind::Point, color, candela, range))
+        }
+        file::Light::Sphere { color, candela, range, radius, shadows, visible } => {
+            area(AreaShape::Sphere, radius.0, [shadows, visible], lamp(LightKind::Point, color, candela, range))
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use super::assets::{DeformerId, MaterialId, MeshId};
 use super::placement::Placement;
@@ -93,12 +93,32 @@ pub struct Lamp {
     pub casts_shadow: bool,
     /// Its radius in metres, or the degrees across a directional light. It softens the shadows of rays.
     pub size: f32,
+    /// Makes an area light of a point light. Its intensity is then what it sends straight ahead.
+    pub area: Option<Area>,
     /// Among the assets' cookies.
     pub cookie: Option<u32>,
     /// Its transform is in the camera's space.
     pub on_camera: bool,
     pub flare: Option<Flare>,
     pub baking: Option<Baking>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Area {
+    pub shape: AreaShape,
+    /// To the camera.
+    pub is_visible: bool,
+}
+
+/// It just fits the lamp's radius. The flat ones shine along -Z only.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AreaShape {
+    /// The diagonal has a length of 1.
+    Rectangle {
+        diagonal: Vec2,
+    },
+    Disc,
+    Sphere,
 }
 
 /// What edits call a lamp.
@@ -130,8 +150,17 @@ pub struct ParticleSource {
 pub struct Aspect(pub f32);
 
 impl Lamp {
-    pub(in crate::scene) fn new(light: Light) -> Self {
-        Self { light, casts_shadow: false, size: 0.0, cookie: None, on_camera: false, flare: None, baking: None }
+    pub fn new(light: Light) -> Self {
+        Self {
+            light,
+            casts_shadow: false,
+            size: 0.0,
+            area: None,
+            cookie: None,
+            on_camera: false,
+            flare: None,
+            baking: None,
+        }
     }
 
     pub(in crate::scene) fn tinted(mut self, tint: Vec3) -> Self {

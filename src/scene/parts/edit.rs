@@ -15,7 +15,7 @@ const LIGHT_PARAMETERS: [(&str, &str); 6] = [
     ("intensity", "That channel, in lux for a directional light and otherwise in candela"),
     ("range", "The metres at which it ends"),
     ("shadows", "Whether it casts them"),
-    ("radius", "The metres from the middle of a point or spot light to its rim"),
+    ("radius", "The metres from the middle of a lamp to its rim, or to a rectangle's corners"),
     ("angle", "The degrees across a directional light"),
 ];
 

@@ -22,8 +22,8 @@ pub use animation::Rig;
 pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId, unique_number};
 pub use camera::{Camera, Viewpoint, along_path, facing};
 pub use components::{
-    Aspect, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, LampName, Lightmapped, Moves, Owner,
-    ParticleSource, Posed, RestScale, WorldTransform,
+    Area, AreaShape, Aspect, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, LampName, Lightmapped, Moves,
+    Owner, ParticleSource, Posed, RestScale, WorldTransform,
 };
 pub use cover::Ground;
 pub use edit::{Edit, Editable, LampEdits, lamp_values, material_values};

@@ -16,9 +16,6 @@ use crate::names::unknown_name;
 use crate::scene::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use crate::sim::{Rigid, Weave};
 
-/// How many of a model's own lights cast shadows.
-const CASTING_LIGHTS: usize = 4;
-
 /// A model's extent is found from this many moments of its clip.
 const SAMPLED_POSES: u32 = 12;
 
@@ -158,15 +155,14 @@ impl Body {
         }
     }
 
-    /// Switches the model's own lights on. Those that are brightest at its centre cast shadows.
+    /// Switches the model's own lights on, with shadows. The brightest at its centre comes first.
     pub fn light_up(&mut self, assets: &Assets) {
-        let lamp = |(index, node): (usize, &Node)| Some((index, Lamp::new(node.light?)));
+        let lamp = |(index, node): (usize, &Node)| Some((index, Lamp { casts_shadow: true, ..Lamp::new(node.light?) }));
         self.lamps = self.model.nodes.iter().enumerate().filter_map(lamp).collect();
         if !self.lamps.is_empty() {
             let extent = self.extent(assets);
             let lux = |(node, lamp): &(usize, Lamp)| lamp.lux_at(extent, &self.rest[*node]);
             self.lamps.sort_by(|a, b| lux(b).total_cmp(&lux(a)));
-            self.lamps.iter_mut().take(CASTING_LIGHTS).for_each(|(_, lamp)| lamp.casts_shadow = true);
         }
     }
 

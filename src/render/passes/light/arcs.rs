@@ -7,7 +7,7 @@ use crate::graph::{Blend, Call, Geometry, Graph, Load, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::noise::NoiseVolumes;
-use crate::render::shaders;
+use crate::render::shaders::{self, LayerInputs};
 use crate::scene::ElectricArc;
 
 /// Through the noise volume, per second at a speed of 1: the arc climbs, and changes.
@@ -16,7 +16,13 @@ const PACE: DVec3 = DVec3::new(0.0, -0.11, 0.37);
 /// Between the places in the noise of one seed and the next.
 const SEED_STEP: DVec3 = DVec3::new(0.7549, 0.5698, 0.4302);
 
-pub fn arcs(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, noise: &mut NoiseVolumes) -> Result<()> {
+pub fn arcs(
+    graph: &mut Graph,
+    frame: &Frame,
+    gbuffer: &GBuffer,
+    layers: &LayerInputs,
+    noise: &mut NoiseVolumes,
+) -> Result<()> {
     let (now, mut pass) = (&frame.scene.now, gbuffer.pass_onto("arcs", &gbuffer.hdr, Load::Keep));
     let state =
         RasterState { depth_test: Some(CompareOp::GREATER_OR_EQUAL), blend: Some(Blend::ADD), ..RasterState::PLAIN };
@@ -25,6 +31,7 @@ pub fn arcs(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, noise: &mut Noi
         let shader = shaders::Arc {
             view: frame.view.uniform(),
             noise,
+            layers: layers.clone(),
             middle: Vec3::from(transform.translation) - frame.view.camera.eye,
             half_width: 0.5 * arc.width.0 * transform.y_axis.length(),
             to_end: Vec3::from(transform.x_axis) * 0.5 * arc.length.0,

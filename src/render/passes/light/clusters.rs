@@ -4,7 +4,7 @@ use glam::{UVec2, Vec3, Vec4};
 
 use crate::graph::{Graph, Result};
 use crate::render::context::Frame;
-use crate::render::shaders::{self, ClusterGrid, ClusterLayout, ScreenInputs};
+use crate::render::shaders::{self, ClusterGrid, ClusterInputs, ClusterLayout};
 use crate::render::view::View;
 
 /// Along the image's longer side.
@@ -14,27 +14,17 @@ const SLICES: u32 = 32;
 /// The lists have room for this many lights per cluster, on average.
 const LIST_ROOM: usize = 48;
 
-/// With nothing else on the screen. Buffers have room for all lights, so that they stay the same as some come into view.
-pub fn clusters(graph: &mut Graph, frame: &Frame) -> Result<ScreenInputs> {
-    let (unused, no_image) = (|| frame.placeholders.buffer.clone(), || frame.placeholders.texture.clone());
-    let none = ScreenInputs {
-        clustering: unused(),
-        clusters: unused(),
-        cluster_lists: unused(),
-        mask: no_image(),
-        baked: no_image(),
-        ssao: no_image(),
-        has_clusters: false,
-        traced: frame.placeholders.array.clone(),
-        is_traced: false,
-        has_ssao: false,
-        masked_lights: 0,
-        baked_lights: 0,
-        maps_add_to_mask: false,
-    };
+/// Buffers have room for all lights, so that they stay the same as some come into view.
+pub fn clusters(graph: &mut Graph, frame: &Frame) -> Result<ClusterInputs> {
     let ((numbers_in_view, spheres), most) = (in_view(frame), frame.scene.lights.clustered.len());
     if spheres.is_empty() {
-        return Ok(none);
+        let unused = || frame.placeholders.buffer.clone();
+        return Ok(ClusterInputs {
+            clustering: unused(),
+            clusters: unused(),
+            cluster_lists: unused(),
+            has_clusters: false,
+        });
     }
     let grid = ClusterGrid { clustered_count: most as u32, ..grid_around(&spheres, frame.view) };
     let (cells, slabs) = (grid.size.element_product() as usize, grid.size.element_sum());
@@ -62,7 +52,7 @@ pub fn clusters(graph: &mut Graph, frame: &Frame) -> Result<ScreenInputs> {
         numbers,
     };
     graph.compute("clusters", list, grid.size.into())?;
-    Ok(ScreenInputs { clustering: layout, clusters: ranges, cluster_lists: lists, has_clusters: true, ..none })
+    Ok(ClusterInputs { clustering: layout, clusters: ranges, cluster_lists: lists, has_clusters: true })
 }
 
 /// The numbers of the clustered lights that reach the view, and spheres around their reach. X is right, Y down, Z ahead.

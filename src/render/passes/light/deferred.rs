@@ -15,6 +15,7 @@ pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &
         lights: frame.scene.lights.inputs.clone(),
         shadows: lighting.on_opaque.shadows.clone(),
         screen: lighting.on_opaque.screen.clone(),
+        clusters: lighting.clusters.clone(),
         ambient: lighting.ambient.clone(),
     };
     let (load, blend) = if gbuffer.has_emission { (Load::Keep, Some(Blend::ADD)) } else { (Load::Clear, None) };
@@ -33,6 +34,7 @@ pub fn inspect(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &L
         lights: frame.scene.lights.inputs.clone(),
         shadows: lighting.on_opaque.shadows.clone(),
         screen: lighting.on_opaque.screen.clone(),
+        clusters: lighting.clusters.clone(),
         ambient: lighting.ambient.clone(),
         mode: frame.settings.view as u32,
         half_grey_depth: frame.view.camera.distance,

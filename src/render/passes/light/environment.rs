@@ -3,6 +3,7 @@
 use ash::vk;
 use glam::{UVec2, Vec3};
 
+use super::area_lights::ltc_table;
 use super::clouds::{Clouds, Weather};
 use super::environment_maps::{Maps, REFLECTION_LEVELS, Source, around};
 use super::water::{Caustics, Pool};
@@ -19,6 +20,7 @@ use crate::settings::{EnvironmentSource, Settings};
 #[derive(Default)]
 pub struct Environment {
     brdf_table: Option<Image>,
+    ltc_table: Option<Image>,
     maps: Option<Maps>,
     clouds: Option<Clouds>,
     caustics: Caustics,
@@ -55,11 +57,18 @@ impl Environment {
             graph.fullscreen("brdf_table", shaders::BrdfTable { last_texel: BRDF_TABLE_SIZE - 1.0 }, &table)?;
             self.brdf_table = Some(table);
         }
+        if self.ltc_table.is_none() && !scene.lights.areas.is_empty() {
+            self.ltc_table = Some(ltc_table(graph)?);
+        }
         self.caustics.update(graph, scene)?;
         let has_clouds = settings.environment == EnvironmentSource::Clouds;
         self.clouds = has_clouds.then(|| self.clouds.take().map_or_else(|| Clouds::new(graph), Ok)).transpose()?;
         let source = match &scene.now.environment {
-            Some(image) => Source::File { image: image.clone(), turn: settings.environment_rotation / 360.0 },
+            Some(image) => Source::File {
+                image: image.clone(),
+                turn: settings.environment_rotation / 360.0,
+                suns: scene.panorama_suns.as_ref().map_or_else(Vec::new, |it| it.suns.clone()),
+            },
             None if has_clouds || settings.environment == EnvironmentSource::Sky => {
                 let on_ground = |sun: &shaders::Light| sun.intensity * (-sun.direction.y).max(0.0);
                 let direct_light =
@@ -91,6 +100,7 @@ impl Environment {
             caustic_volume: self.caustics.volume().unwrap_or_else(|| frame.placeholders.volume.clone()),
             has_environment: maps.is_some(),
             brdf_table: self.brdf_table.clone().expect("`update` comes first"),
+            ltc_table: self.ltc_table.as_ref().unwrap_or(&frame.placeholders.texture).clone(),
             reflections: maps.map_or_else(unused, |maps| maps.reflections.clone()),
             irradiance: maps.map_or_else(unused, |maps| maps.irradiance.clone()),
             ambient: graph.stream(&[block])?,

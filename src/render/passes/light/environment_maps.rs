@@ -27,15 +27,25 @@ const MOST_DIMMING: f32 = 256.0;
 
 #[derive(Clone)]
 pub enum Source {
-    Sky { to_sun: Vec3, direct_light: Vec3 },
-    File { image: Arc<asset::Environment>, turn: f32 },
+    Sky {
+        to_sun: Vec3,
+        direct_light: Vec3,
+    },
+    /// The suns have become lights, so the cubes go without them.
+    File {
+        image: Arc<asset::Environment>,
+        turn: f32,
+        suns: Vec<asset::Sun>,
+    },
 }
 
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Sky { to_sun: a, direct_light: x }, Self::Sky { to_sun: b, direct_light: y }) => (a, x) == (b, y),
-            (Self::File { image: a, turn: x }, Self::File { image: b, turn: y }) => Arc::ptr_eq(a, b) && x == y,
+            (Self::File { image: a, turn: x, suns: own }, Self::File { image: b, turn: y, suns }) => {
+                Arc::ptr_eq(a, b) && (x, own.len()) == (y, suns.len())
+            }
             _ => false,
         }
     }
@@ -96,7 +106,7 @@ impl Maps {
                 graph.fullscreen("sky", sky, &panorama.mip(0))?;
                 (1.0, 1)
             }
-            Source::File { ref image, .. } => (upload_panorama(graph, image, &panorama)?, 3),
+            Source::File { ref image, ref suns, .. } => (upload_panorama(graph, image, suns, &panorama)?, 3),
         };
         graph.fill_mips("environment", &panorama)?;
         let mut cloudy_panorama = None;
@@ -116,6 +126,13 @@ impl Maps {
             turn: source.turn(),
         };
         graph.compute("environment", resample, [CUBE_SIZE, CUBE_SIZE, 6])?;
+        if let Source::File { image, suns, .. } = &source
+            && !suns.is_empty()
+        {
+            // The background and rays see them where they were.
+            upload_panorama(graph, image, &[], &panorama)?;
+            graph.fill_mips("environment", &panorama)?;
+        }
         graph.fill_mips("environment", &sharp)?;
         graph.blit("environment", &sharp, &reflections)?;
         for level in 1..REFLECTION_LEVELS {
@@ -137,13 +154,19 @@ impl Maps {
 }
 
 /// Returns the gain that restores the image's own values.
-fn upload_panorama(graph: &mut Graph, image: &asset::Environment, target: &Image) -> Result<f32> {
+fn upload_panorama(
+    graph: &mut Graph,
+    image: &asset::Environment,
+    cut_out: &[asset::Sun],
+    target: &Image,
+) -> Result<f32> {
     let peak = image.pixels.as_flattened().iter().copied().fold(0.0, f32::max);
     let gain = (peak / BRIGHTEST).clamp(1.0, MOST_DIMMING);
-    let scene = |&[red, green, blue]: &[f32; 3]| {
+    let stored = |&[red, green, blue]: &[f32; 3]| {
         [red, green, blue, gain].map(|value| f16::from_f32((value / gain).min(BRIGHTEST)))
     };
-    let texels: Vec<_> = image.pixels.par_iter().map(scene).collect();
+    let mut texels: Vec<_> = image.pixels.par_iter().map(stored).collect();
+    asset::without_suns(image, cut_out).for_each(|(index, left)| texels[index] = stored(&left.into()));
     graph.upload_image(target, bytemuck::cast_slice(&texels)).map(|()| gain)
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use ash::vk;
 
-use super::Lighting;
+use super::lighting::Lighting;
 use super::mips::copy_with_mips;
 use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
@@ -14,7 +14,7 @@ use crate::render::passes::geometry::{GBuffer, Visible};
 use crate::render::shaders;
 use crate::settings::Culling;
 
-/// Opaque materials with layers. They are in the depth buffer already, so each pixel is shaded once.
+/// Opaque materials with layers, and the opaque parts of blended ones. They are in the depth buffer already, so each pixel is shaded once.
 pub fn forward_layered(
     graph: &mut Graph,
     frame: &Frame,
@@ -22,8 +22,9 @@ pub fn forward_layered(
     lighting: &Lighting,
     visible: &Visible,
 ) -> Result<()> {
+    let is_layered = |key: &RunKey| key.phase == Phase::Layered || frame.scene.has_opaque_part(key);
     let mut pass = gbuffer.pass_onto("forward.layered", &gbuffer.hdr, Load::Keep);
-    for (key, geometry, call) in visible.runs(frame.scene, |key| key.phase == Phase::Layered) {
+    for (key, geometry, call) in visible.runs(frame.scene, is_layered) {
         // A relief's polygon lies in front of its depth, so its shader makes the test.
         let compare = if frame.scene.is_relief(key) { vk::CompareOp::GREATER_OR_EQUAL } else { vk::CompareOp::EQUAL };
         let state = RasterState { depth_test: Some(compare), depth_write: false, ..frame.scene.state(key) };
@@ -33,69 +34,77 @@ pub fn forward_layered(
             normals: gbuffer.normal.clone(),
             materials: gbuffer.material.clone(),
             takes_decals: frame.scene.has(Phase::Decal),
-            ..shader(frame, lighting, key)
+            is_opaque: true,
+            is_blended: false,
+            shadows: lighting.on_opaque.shadows.clone(),
+            screen: lighting.on_opaque.screen.clone(),
+            ..shader(frame, lighting, key, None, None)
         };
         pass.draw(shader, state, geometry, call);
     }
     graph.raster_unless_empty(pass)
 }
 
-/// Transmissive and blended materials, one instance at a time.
-pub fn forward_transparent(
+/// Transmissive and blended materials, one instance at a time. A face of the probe goes without those that look into it.
+pub fn forward_sorted(
     graph: &mut Graph,
     frame: &Frame,
     gbuffer: &GBuffer,
     lighting: &Lighting,
     probe: Option<&Image>,
 ) -> Result<()> {
-    let (scene, entries) = (frame.scene, back_to_front(frame));
+    let (scene, mut entries) = (frame.scene, back_to_front(frame));
+    entries.retain(|entry| !(frame.view.is_cube_face && scene.is_mirror(&entry.key)));
     if entries.is_empty() {
         return Ok(());
     }
-    let mut backdrop = frame.placeholders.texture.clone();
-    if entries.iter().any(|entry| scene.transmits(&entry.key)) {
-        let copy = graph.image("backdrop", ImageDesc::target(frame.view.size, HDR_FORMAT).with_all_mips())?;
-        copy_with_mips(graph, "forward.backdrop", &gbuffer.hdr, &copy)?;
-        backdrop = copy;
-    }
+    let transmits = entries.iter().any(|entry| scene.transmits(&entry.key));
+    let backdrop = transmits.then(|| backdrop(graph, gbuffer)).transpose()?;
     let slots = graph.stream(&entries.iter().map(|entry| entry.slot).collect::<Vec<_>>())?;
     let mut pass =
         RasterPass::new("forward.see_through").color(&gbuffer.hdr, Load::Keep).depth(&gbuffer.depth, Load::Keep);
     for (index, entry @ Entry { key, .. }) in (0..).zip(entries) {
         for state in sides(key, scene.state(key)) {
-            let shader = shaders::Forward {
-                backdrop: backdrop.clone(),
-                has_probe: probe.is_some(),
-                probe: probe.unwrap_or(&frame.placeholders.cube).clone(),
-                ..shader(frame, lighting, key)
-            };
+            let shader = shader(frame, lighting, key, backdrop.as_ref(), probe);
             pass.draw(shader, state, scene.geometry(key, &slots), entry.call(index));
         }
     }
     graph.raster(pass)
 }
 
-fn shader(frame: &Frame, lighting: &Lighting, key: &RunKey) -> shaders::Forward {
-    let is_opaque = key.phase.is_opaque();
-    let shading = if is_opaque { &lighting.on_opaque } else { &lighting.anywhere };
+/// The opaque scene, with mips.
+pub(super) fn backdrop(graph: &mut Graph, gbuffer: &GBuffer) -> Result<Image> {
+    let copy = graph.image("backdrop", ImageDesc::target(gbuffer.hdr.size(), HDR_FORMAT).with_all_mips())?;
+    copy_with_mips(graph, "forward.backdrop", &gbuffer.hdr, &copy).map(|()| copy)
+}
+
+/// For a transparent surface.
+pub(super) fn shader(
+    frame: &Frame,
+    lighting: &Lighting,
+    key: &RunKey,
+    backdrop: Option<&Image>,
+    probe: Option<&Image>,
+) -> shaders::Forward {
     let unused = || frame.placeholders.texture.clone();
     shaders::Forward {
         view: frame.view.uniform(),
         instances: frame.scene.instances(),
-        backdrop: unused(),
+        backdrop: backdrop.map_or_else(unused, Image::clone),
         depths: unused(),
         albedos: unused(),
         normals: unused(),
         materials: unused(),
         takes_decals: false,
-        probe: frame.placeholders.cube.clone(),
-        has_probe: false,
+        probe: probe.unwrap_or(&frame.placeholders.cube).clone(),
+        has_probe: probe.is_some(),
         deform: frame.scene.deform(key),
         is_blended: key.phase == Phase::Blended,
-        adds_medium: !is_opaque,
+        is_opaque: false,
         lights: frame.scene.lights.inputs.clone(),
-        shadows: shading.shadows.clone(),
-        screen: shading.screen.clone(),
+        shadows: lighting.anywhere.shadows.clone(),
+        screen: lighting.anywhere.screen.clone(),
+        clusters: lighting.clusters.clone(),
         ambient: lighting.ambient.clone(),
         medium: lighting.medium.clone(),
         material: frame.material(key),

@@ -1,7 +1,7 @@
 //! Lights surfaces, deferred and forward, through the one `shade()` in `lib/shade.glsl`; and lights the air.
 
 mod arcs;
-mod blur;
+mod area_lights;
 mod clouds;
 mod clusters;
 mod deferred;
@@ -10,6 +10,7 @@ mod environment_maps;
 mod flares;
 mod fog;
 mod forward;
+mod layers;
 mod lighting;
 mod mips;
 pub mod probe;
@@ -17,12 +18,14 @@ mod ssao;
 mod water;
 
 pub use arcs::arcs;
+pub use area_lights::light_faces;
 pub use clusters::clusters;
 pub use deferred::{deferred, inspect};
 pub use environment::{Environment, Panorama};
 pub use flares::{Halo, flares};
 pub use fog::{fog, medium};
-pub use forward::{back_to_front, forward_layered, forward_transparent};
+pub use forward::{back_to_front, forward_layered, forward_sorted};
+pub use layers::{glass_depth, no_layers, transparent_layers};
 pub use lighting::Lighting;
 pub use ssao::ssao;
 pub use water::{is_submerged, underwater};

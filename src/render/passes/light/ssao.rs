@@ -2,9 +2,9 @@
 
 use ash::vk::Format;
 
-use super::blur::bilateral_blur;
 use crate::graph::{Graph, Image, ImageDesc, Load, Result};
 use crate::render::context::Frame;
+use crate::render::passes::blur::bilateral_blur;
 use crate::render::passes::geometry::{GBuffer, WHERE_DRAWN};
 use crate::render::shaders;
 

@@ -10,12 +10,19 @@ use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::light::Lighting;
 use crate::render::shaders;
-use crate::render::shaders::form_glsl;
+use crate::render::shaders::{LayerInputs, form_glsl};
 use crate::scene::ParticleSource;
 use crate::scene::emitter::{ParticleBlend, ParticleForm};
 
 impl Particles {
-    pub fn draw(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
+    pub fn draw(
+        &self,
+        graph: &mut Graph,
+        frame: &Frame,
+        gbuffer: &GBuffer,
+        lighting: &Lighting,
+        layers: &LayerInputs,
+    ) -> Result<()> {
         let (Frame { view, placeholders, .. }, now) = (frame, &frame.scene.now);
         let depth = |source: &ParticleSource| match source.emitter.rain {
             Some(_) => 0.0,
@@ -65,13 +72,15 @@ impl Particles {
                     lights: frame.scene.lights.inputs.clone(),
                     shadows: lighting.anywhere.shadows.clone(),
                     screen: lighting.anywhere.screen.clone(),
+                    clusters: lighting.clusters.clone(),
+                    layers: layers.clone(),
                     ambient: lighting.ambient.clone(),
                     medium: lighting.medium.clone(),
                 };
                 pass.draw(shader, state, Geometry::default(), Call::Indirect(chunk.draw()));
             }
         }
-        splats::draw(graph, frame, gbuffer, &splatted)?;
+        splats::draw(graph, frame, gbuffer, layers, &splatted)?;
         graph.raster_unless_empty(pass)
     }
 }

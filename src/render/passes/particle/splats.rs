@@ -7,7 +7,7 @@ use crate::graph::{Blend, Graph, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::shaders::particle_glsl::PARTICLES_PER_THREAD;
-use crate::render::shaders::{self, Look, Particle};
+use crate::render::shaders::{self, LayerInputs, Look, Particle};
 use crate::scene::emitter::WIDEST_SPLAT;
 
 /// Their sums fit the smallest storage buffer that Vulkan allows. A larger view draws points.
@@ -20,7 +20,13 @@ pub fn fit(frame: &Frame) -> bool {
     frame.view.size.element_product() <= MOST_SAMPLES
 }
 
-pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&System, Look)]) -> Result<()> {
+pub fn draw(
+    graph: &mut Graph,
+    frame: &Frame,
+    gbuffer: &GBuffer,
+    layers: &LayerInputs,
+    emitters: &[(&System, Look)],
+) -> Result<()> {
     let widest = WIDEST_SPLAT * frame.view.samples_per_pixel(frame.settings);
     let brightest = |look: &Look| {
         let pixels = if look.shrinks > 0.0 { widest } else { widest.min(look.size * look.growth.max_element()) };
@@ -36,7 +42,7 @@ pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&S
     let steps_per_radiance = (u64::from(u32::MAX) / slots - 1).min(MOST_STEPS) as f32 / peak;
 
     let (view, size) = (frame.view, frame.view.size);
-    let hue = common_hue(emitters);
+    let hue = common_hue(emitters).filter(|_| !layers.has_transparent_layers);
     let channels = if hue.is_some() { 1 } else { 3 };
     let sums = graph.buffer::<u32>("particles.sums", (channels * size.element_product()) as usize)?;
     let can_be_hidden = !frame.scene.batches.runs.is_empty() || !frame.scene.levels.is_empty();
@@ -50,6 +56,7 @@ pub fn draw(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, emitters: &[(&S
                 particles: chunk.particles.clone(),
                 depths: gbuffer.depth.nearest(),
                 sums: sums.clone(),
+                layers: layers.clone(),
                 is_rain: false,
                 channels,
                 can_be_hidden,

@@ -52,7 +52,9 @@ impl Sources {
                 None => Weights::new(graph, frame, panorama.as_ref(), meshes)?,
             };
 
-        let lights = (0..).zip(&frame.scene.lights.rows).filter(|(_, light)| light.intensity.max_element() > 0.0);
+        let table = &frame.scene.lights;
+        let is_own = |number: u32| !table.placed[number as usize].is_of_panorama();
+        let lights = (0..).zip(&table.rows).filter(|&(number, light)| light.intensity != Vec3::ZERO && is_own(number));
         let (mut suns, mut nearby): (Vec<_>, Vec<_>) = lights.map(light_leaf).partition(|leaf| leaf.radius < 0.0);
         // The table's order follows settings that must not change the noise.
         let place = |leaf: &LightNode| [leaf.center.x, leaf.center.y, leaf.center.z, leaf.power].map(f32::to_bits);
@@ -63,6 +65,8 @@ impl Sources {
         add_tree(&mut nearby, &mut nodes);
         let first_sun_node = nodes.len() as u32;
         add_tree(&mut suns, &mut nodes);
+        let first_area_node = nodes.len() as u32;
+        nodes.extend(table.areas.iter().map(|&source| LightNode { source, ..LightNode::default() }));
         let slots = traced.all().map(|it| it.slot as usize + 1).max().filter(|_| !emitters.is_empty());
         let mut leaves = vec![NO_EMITTER; slots.unwrap_or(0)];
         for (place, leaf) in (0..).zip(&nearby).filter(|(_, leaf)| leaf.triangle_count > 0) {
@@ -76,6 +80,9 @@ impl Sources {
                 nearby_count: nearby.len() as u32,
                 first_sun_node,
                 sun_count: suns.len() as u32,
+                first_area_node,
+                area_count: table.areas.len() as u32,
+                visible_area_count: table.visible_areas as u32,
                 ..PathSources::default()
             },
             panorama: panorama.map_or_else(|| frame.placeholders.texture.nearest(), |it| it.mip_within(u32::MAX).0),

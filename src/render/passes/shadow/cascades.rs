@@ -45,7 +45,7 @@ impl Prism {
         Self { center: self.center + offset.extend(0.0), half_width: self.half_width / count as f32, ..*self }
     }
 
-    pub fn view(&self, size: u32) -> MapView {
+    pub fn view(&self) -> MapView {
         let (rotation, origin) = (self.rotation.as_dquat(), (self.rotation.as_dquat() * self.center).as_vec3());
         let scale = Vec3::new(self.half_width, -self.half_width, 2.0 * self.half_depth).as_dvec3().recip();
         // Rounding has left the origin a little off the centre.
@@ -54,8 +54,6 @@ impl Prism {
         MapView {
             origin,
             clip_from_relative: (DMat4::from_translation(0.5 * DVec3::Z) * DMat4::from_scale(scale) * shift).as_mat4(),
-            up: self.rotation * Vec3::Y,
-            texel: 2.0 * self.half_width / size as f32,
             is_perspective: false,
         }
     }
@@ -77,9 +75,9 @@ impl Prism {
 }
 
 /// From the finest to the widest. It stops early at a map that holds every caster.
-pub fn fit(frame: &Frame, casters: Aabb, direction: Vec3) -> Vec<Prism> {
+pub fn fit(frame: &Frame, casters: Aabb, direction: Vec3, size: u32) -> Vec<Prism> {
     let Frame { settings, view, .. } = frame;
-    let whole = Prism::whole(frame, casters, direction, settings.shadows_size);
+    let whole = Prism::whole(frame, casters, direction, size);
     if settings.shadows_cascades == 1 {
         return vec![whole];
     }
@@ -88,7 +86,7 @@ pub fn fit(frame: &Frame, casters: Aabb, direction: Vec3) -> Vec<Prism> {
     for end in ends {
         let (depth, radius) = sphere_around_slice(&view.camera, view.aspect(), start, end);
         let center = whole.rotation.inverse() * (view.camera.eye + view.camera.forward() * depth);
-        let cascade = whole.moved_to(frame, center, radius, settings.shadows_size);
+        let cascade = whole.moved_to(frame, center, radius, size);
         // Half again as sharp is not worth another map.
         if 1.5 * cascade.half_width >= whole.half_width {
             cascades.push(whole);

@@ -5,12 +5,13 @@ use ash::vk::{self, Format};
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
 
 use super::casters::Casters;
-use super::maps::{Maps, Request};
+use super::maps::Maps;
+use super::plan::Request;
 use crate::asset::{LightKind, pack};
 use crate::graph::{Blend, Buffer, GpuError, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::progress::Progress;
 use crate::render::context::Frame;
-use crate::render::gpu_scene::{BakingInputs, Entry, MAX_CASTING_LIGHTS, Placed};
+use crate::render::gpu_scene::{BakingInputs, Entry, MAX_LEADING_LIGHTS, Placed};
 use crate::render::passes::geometry::GBuffer;
 use crate::render::shaders;
 use crate::scene::{Baking, facing};
@@ -110,18 +111,19 @@ impl Baked {
             shadows_technique: ShadowTechnique::Pcf,
             shadows_size: MAP_SIZE,
             shadows_cascades: 1,
+            shadows_pages: 2 * MAX_LEADING_LIGHTS as u32,
             shadows_kernel: 3,
             ..frame.settings.clone()
         };
         let (frame, mut maps) = (&Frame { settings: &settings, ..*frame }, Maps::default());
-        let samples = settings.lightmap_samples.next_multiple_of(MAX_CASTING_LIGHTS as u32);
+        let samples = settings.lightmap_samples.next_multiple_of(MAX_LEADING_LIGHTS as u32);
         let mut progress = Progress::new("lightmap key", baking.key_count());
         for (key, &transform) in (0..).zip(&inputs.keys) {
             let at_key = frame.scene.lights.casting[inputs.light].moved_to(transform);
             let points: Vec<_> =
                 (0..samples).map(|index| point_on(frame, &at_key, baking.radius.0, index, samples)).collect();
             let tallies = graph.image("lightmap.tallies", ImageDesc::target(desc.size, Format::R16G16_SFLOAT))?;
-            for (round, points) in points.chunks(MAX_CASTING_LIGHTS).enumerate() {
+            for (round, points) in points.chunks(MAX_LEADING_LIGHTS).enumerate() {
                 baked.tally(
                     graph,
                     frame,

@@ -1,35 +1,29 @@
-//! Depth maps: cascades for directional lights, one map for a spot light, and a cube for a point light.
+//! Shadow maps in one atlas: cascades for a directional light, one map for a spot light, and a cube for other lamps.
 
-use std::ops::Range;
+use ash::vk;
+use glam::Vec3;
 
-use ash::vk::{self, Format};
-use glam::UVec2;
-
-use super::casters::Casters;
-use super::views::{self, MapView};
-use super::{cascades, tints, variance};
-use crate::graph::{Graph, Image, ImageDesc, Result, SamplerDesc};
+use super::cache::Cache;
+use super::pages::{MOMENT_FORMAT, PageDesc};
+use super::plan::{Plan, Request};
+use super::views::Face;
+use crate::graph::{Buffer, Graph, Result, SamplerDesc};
 use crate::render::context::Frame;
-use crate::render::gpu_scene::Placed;
-use crate::render::shaders::shadows_glsl::{HARD, PCF, VARIANCE};
-use crate::render::shaders::{Caster, ShadowInputs, ShadowViews};
-use crate::scene::Revisions;
+use crate::render::shaders::shadow_maps_glsl::{CUBE_FACES, HARD, PCF, VARIANCE};
+use crate::render::shaders::{CasterMaps, ShadowAtlas, ShadowInputs};
 use crate::settings::ShadowTechnique;
 
-pub struct Request {
-    pub light: Placed,
-    pub casters: Casters,
-    pub needs_maps: bool,
-}
+/// In texels.
+const SMALLEST_TINT: u32 = 4;
 
 #[derive(Default)]
 pub struct Maps {
-    flat: Option<Layers>,
-    cubes: Option<Layers>,
+    cache: Option<Cache>,
+    table: Option<(Buffer, Vec<CasterMaps>)>,
 }
 
 impl Maps {
-    /// Draws the maps that are out of date.
+    /// The table gets a row for each request.
     pub fn render(
         &mut self,
         graph: &mut Graph,
@@ -37,158 +31,112 @@ impl Maps {
         name: &str,
         requests: &[Request],
     ) -> Result<ShadowInputs> {
-        let Frame { settings, placeholders, .. } = frame;
-        let (size, cube_size) = (settings.shadows_size, settings.shadows_size / 2);
-        let mut views = ShadowViews {
-            caster_error: frame.view.lod_pixels,
-            receiver_error: frame.view.projection.tolerance,
-            casters: [Caster { cube: -1, tint: -1, ..Caster::default() }; _],
-            texel_uv: 1.0 / size as f32,
-            cube_texel: 2.0 / cube_size as f32,
-            bleed: settings.shadows_bleed_control,
-            ..ShadowViews::default()
-        };
-        let (mut flat, mut faces, mut tinted) = (Vec::new(), Vec::new(), Vec::new());
-        for (Request { light, casters, needs_maps }, caster) in requests.iter().zip(&mut views.casters) {
-            let bounds = casters.bounds(frame);
-            (caster.first_map, caster.far) = (flat.len() as u32, views::reach(light, Casters::ALL.bounds(frame)));
-            if tints::applies_to(frame, light) {
-                caster.tint = tinted.len() as i32;
-                tinted.push(MapView::of_cube(light, caster.far));
-            }
-            if !needs_maps || bounds.is_empty() {
-                continue;
-            }
-            if light.is_directional() {
-                flat.extend(
-                    cascades::fit(frame, bounds, light.direction()).iter().map(|prism| (prism.view(size), *casters)),
-                );
-            } else if let Some(view) = MapView::of_spot(frame, light, caster.far) {
-                flat.push((view, *casters));
-            } else {
-                caster.cube = faces.len() as i32 / 6;
-                faces.extend(MapView::of_cube(light, caster.far).map(|view| (view, *casters)));
-            }
-            caster.map_count = flat.len() as u32 - caster.first_map;
+        let (Frame { settings, placeholders, view, .. }, earlier) = (*frame, std::mem::take(self));
+        if !requests.iter().any(|request| request.needs_maps) {
+            return Ok(no_maps(frame));
         }
-        views.maps.iter_mut().zip(&flat).for_each(|(map, (view, _))| *map = view.lookup(frame.view.camera.eye));
-
         let filter = match settings.shadows_technique {
             ShadowTechnique::Hard => HARD,
             ShadowTechnique::Variance => VARIANCE,
             _ => PCF,
         };
-        let square = |side| ImageDesc::target(UVec2::splat(side), Format::D32_SFLOAT);
-        Layers::update(&mut self.flat, graph, frame, name, square(size).array(flat.len() as u32), &flat)?;
-        Layers::update(
-            &mut self.cubes,
-            graph,
-            frame,
-            &format!("{name}.cube"),
-            square(cube_size).cube_array(faces.len() as u32 / 6),
-            &faces,
-        )?;
+        let plan = Plan::of(frame, requests);
+        let deepest = plan.maps.iter().map(|map| map.level).max().unwrap_or(0);
+        let tint_side = (2 * settings.shadows_tint_size).max(SMALLEST_TINT << deepest);
+        let desc = PageDesc {
+            side: plan.page_side,
+            kernel: (filter == VARIANCE).then(|| settings.odd_kernel()),
+            tint_side: requests.iter().any(|request| request.casters.has_tints()).then_some(tint_side),
+        };
+        let cache = self.cache.insert(Cache::update(earlier.cache, graph, frame, (name, desc), (&plan, requests))?);
+
+        let rows = rows(frame, requests, &plan, cache);
+        let (table, old) = match earlier.table.filter(|(table, _)| table.capacity::<CasterMaps>() >= rows.len()) {
+            Some(kept) => kept,
+            None => (
+                graph.persistent_buffer::<CasterMaps>(&format!("{name}.casters"), rows.len().next_power_of_two())?,
+                Vec::new(),
+            ),
+        };
+        graph
+            .scatter(&table, rows.iter().copied().enumerate().filter(|(number, row)| old.get(*number) != Some(row)))?;
+        let (table, rows) = self.table.insert((table, rows));
+
+        let block = ShadowAtlas {
+            page_side: desc.side,
+            tint_side,
+            bleed: settings.shadows_bleed_control,
+            caster_error: view.lod_pixels,
+            receiver_error: view.projection.tolerance,
+        };
+        let wanted = || requests.iter().zip(rows.iter()).filter(|(request, _)| request.needs_maps);
+        let suns = || wanted().filter(|(request, _)| request.light.is_directional());
+        let has_lamp_with = |count| wanted().any(|(it, row)| !it.light.is_directional() && row.map_count == count);
         let taps = if filter == HARD { SamplerDesc::NEAREST } else { SamplerDesc::BILINEAR };
-        let comparing = SamplerDesc { compare: Some(vk::CompareOp::GREATER_OR_EQUAL), ..taps };
-        let depths = |layers: &Option<Layers>| Some(layers.as_ref()?.depths.clone());
-        let moments = |layers: &Option<Layers>| layers.as_ref()?.moments.clone();
-        let or = |image: Option<Image>, unused: &Image| image.unwrap_or_else(|| unused.clone());
         Ok(ShadowInputs {
-            flat_maps: or(depths(&self.flat), &placeholders.flat_maps),
-            cube_maps: or(depths(&self.cubes), &placeholders.cube_maps),
-            flat_moments: or(moments(&self.flat), &placeholders.array),
-            cube_moments: or(moments(&self.cubes), &placeholders.cube_array),
-            tints: or(tints::render(graph, frame, &tinted)?, &placeholders.cube_array),
-            comparing,
-            blending_moments: if filter == VARIANCE { variance::sampler(graph, frame) } else { SamplerDesc::NEAREST },
-            shadow_views: graph.stream(&[views])?,
+            atlas: graph.stream(&[block])?,
+            casters: table.clone(),
+            depth_pages: cache.pages.depths.clone(),
+            comparing: SamplerDesc { compare: Some(vk::CompareOp::GREATER_OR_EQUAL), ..taps },
+            moment_pages: cache.pages.moments.as_ref().unwrap_or(&placeholders.array).clone(),
+            blending_moments: if filter == VARIANCE { moment_sampler(graph, frame) } else { SamplerDesc::NEAREST },
+            tint_pages: cache.pages.tints.as_ref().unwrap_or(&placeholders.array).clone(),
             filter,
             kernel: settings.odd_kernel(),
-            has_flat_maps: !flat.is_empty(),
-            has_cascades: views.casters.iter().any(|caster| caster.map_count > 1),
-            has_cube_maps: !faces.is_empty(),
-            has_tints: !tinted.is_empty(),
+            has_sun_maps: suns().next().is_some(),
+            has_spot_maps: has_lamp_with(1),
+            has_cube_maps: has_lamp_with(CUBE_FACES),
+            has_cascades: suns().any(|(_, row)| row.map_count > 1),
+            has_tints: desc.tint_side.is_some(),
+            may_tint_itself: desc.tint_side.is_some(),
         })
     }
 }
 
-/// What a layer was drawn from.
-#[derive(Clone, Copy)]
-struct Content {
-    view: MapView,
-    casters: Casters,
-    revisions: Revisions,
-    edits: u64,
-    has_moving_casters: bool,
-    lod_pixels: f32,
-}
-
-impl Content {
-    fn is_same_as(&self, other: &Self) -> bool {
-        let nothing_moved =
-            self.revisions.casters == other.revisions.casters || !(self.has_moving_casters || other.has_moving_casters);
-        (self.view, self.casters, self.revisions.structure) == (other.view, other.casters, other.revisions.structure)
-            && (self.lod_pixels, self.edits) == (other.lod_pixels, other.edits)
-            && nothing_moved
+pub fn no_maps(frame: &Frame) -> ShadowInputs {
+    let placeholders = frame.placeholders;
+    ShadowInputs {
+        atlas: placeholders.buffer.clone(),
+        casters: placeholders.buffer.clone(),
+        depth_pages: placeholders.depth_array.clone(),
+        comparing: SamplerDesc { compare: Some(vk::CompareOp::GREATER_OR_EQUAL), ..SamplerDesc::NEAREST },
+        moment_pages: placeholders.array.clone(),
+        blending_moments: SamplerDesc::NEAREST,
+        tint_pages: placeholders.array.clone(),
+        filter: HARD,
+        kernel: 1,
+        has_sun_maps: false,
+        has_spot_maps: false,
+        has_cube_maps: false,
+        has_cascades: false,
+        has_tints: false,
+        may_tint_itself: false,
     }
 }
 
-/// An array of flat maps, or of cubes.
-struct Layers {
-    depths: Image,
-    moments: Option<Image>,
-    contents: Vec<Option<Content>>,
-    /// That the moments are blurred by.
-    kernel: Option<u32>,
-}
-
-impl Layers {
-    fn update(
-        kept: &mut Option<Self>,
-        graph: &mut Graph,
-        frame: &Frame,
-        name: &str,
-        desc: ImageDesc,
-        views: &[(MapView, Casters)],
-    ) -> Result<()> {
-        let (settings, now) = (frame.settings, &frame.scene.now);
-        let kernel = (settings.shadows_technique == ShadowTechnique::Variance).then(|| settings.odd_kernel());
-        // Spare layers stay, so that a moving camera does not keep replacing the array.
-        let fits =
-            |old: &Self| old.depths.size() == desc.size && old.contents.len() >= views.len() && old.kernel == kernel;
-        let layers = match kept.take().filter(fits) {
-            _ if views.is_empty() => return Ok(()),
-            Some(layers) => kept.insert(layers),
-            None => kept.insert(Self {
-                depths: graph.persistent_image(&format!("{name}.maps"), desc)?,
-                moments: kernel
-                    .map(|_| graph.persistent_image(&format!("{name}.moments"), variance::like(desc)))
-                    .transpose()?,
-                contents: vec![None; views.len()],
-                kernel,
-            }),
-        };
-        let per_map = if desc.view_type == vk::ImageViewType::CUBE_ARRAY { 6 } else { 1 };
-        for first in (0..views.len() as u32).step_by(per_map) {
-            let (map, mut is_stale): (Range<u32>, _) = (first..first + per_map as u32, false);
-            let pass = format!("{name}.{}", first / per_map as u32);
-            for layer in map.clone() {
-                let (view, casters) = views[layer as usize];
-                let has_moving_casters = view.touches(now.extents.moving_casters);
-                let (revisions, edits, lod_pixels) = (now.revisions, frame.scene.caster_edits, frame.view.lod_pixels);
-                let content = Content { view, casters, revisions, edits, has_moving_casters, lod_pixels };
-                if !layers.contents[layer as usize]
-                    .replace(content)
-                    .is_some_and(|old| settings.shadows_cache && old.is_same_as(&content))
-                {
-                    casters.draw_depth(graph, frame, &pass, &view, &layers.depths.layer(layer))?;
-                    is_stale = true;
-                }
-            }
-            if let Some(moments) = layers.moments.as_ref().filter(|_| is_stale) {
-                variance::blur(graph, frame, &layers.depths, moments, map, views[first as usize].0.is_perspective)?;
-            }
+fn rows(frame: &Frame, requests: &[Request], plan: &Plan, cache: &Cache) -> Vec<CasterMaps> {
+    let empty = |Request { light, .. }: &Request| {
+        let map_count = if light.is_directional() { 0 } else { Face::all_of(light).len() as u32 };
+        CasterMaps { right: Vec3::X, uv_scale: 1.0, depth_scale: 1.0, map_count, ..CasterMaps::default() }
+    };
+    let mut rows = Vec::from_iter(requests.iter().map(empty));
+    for (map, held) in plan.maps.iter().zip(&cache.held) {
+        let (row, view, clip) = (&mut rows[map.request], &map.view, map.view.clip_from_relative);
+        (row.tiles[map.index], row.right) = (held.word(), clip.row(0).truncate().normalize());
+        if view.is_perspective {
+            (row.uv_scale, row.depth_scale) = (view.uvs_per_metre(), clip.w_axis.z);
+        } else {
+            row.cascades[map.index] = view.map_from_world(frame.view.camera.eye).w_axis.with_w(view.uvs_per_metre());
+            (row.map_count, row.depth_scale) = (map.index as u32 + 1, clip.row(2).truncate().length());
         }
-        Ok(())
     }
+    rows
+}
+
+fn moment_sampler(graph: &Graph, frame: &Frame) -> SamplerDesc {
+    if graph.device().can_filter(MOMENT_FORMAT) {
+        return SamplerDesc::BILINEAR;
+    }
+    frame.warnings.once("this device cannot filter 32-bit floats, so variance shadows show their texels".into());
+    SamplerDesc::NEAREST
 }

@@ -1,13 +1,16 @@
 //! Shadows, by whichever technique the settings name. All end in what `visibility()` in `lib/shadows.glsl` reads.
 
+mod atlas;
+mod cache;
 mod cascades;
 mod casters;
+mod lamp_lists;
 mod lightmaps;
 mod maps;
 mod mask;
+mod pages;
+mod plan;
 mod rays;
-mod tints;
-mod variance;
 mod views;
 mod virtual_maps;
 mod volumes;
@@ -16,37 +19,35 @@ use ash::vk::Format;
 
 use super::geometry::GBuffer;
 use super::rays::Rays;
-use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
+use crate::graph::{Graph, ImageDesc, Load, RasterPass, Result};
 use crate::render::context::Frame;
-use crate::render::gpu_scene::{Placed, Run};
-use crate::render::shaders::{AmbientInputs, ShadowInputs};
+use crate::render::gpu_scene::Placed;
+use crate::render::shaders::{AmbientInputs, ClusterInputs, ScreenInputs, ShadowInputs};
 use crate::settings::{ShadowTechnique, ViewMode};
 use casters::Casters;
 pub use lightmaps::Lightmaps;
-use maps::{Maps, Request};
+use maps::{Maps, no_maps};
 use mask::MaskChannel;
+use plan::Request;
 use volumes::Volumes;
 
 pub struct ShadowLookup {
-    /// For the surfaces in the G-buffer.
-    pub on_opaque: ShadowInputs,
+    /// For the surfaces in the G-buffer, which are all that masks describe.
+    pub on_opaque: Shading,
     /// From maps alone: for transparent surfaces, particles and fog.
-    pub anywhere: ShadowInputs,
-    /// Each has one bit for each light that it serves, and how much of those is hidden at each pixel.
-    pub masked: Option<(u32, Image)>,
-    pub traced: Option<(u32, Image)>,
-    pub baked: Option<(u32, Image)>,
-    /// The maps of `on_opaque` hold casters that the mask lacks.
-    pub maps_add_to_mask: bool,
+    pub anywhere: Shading,
     /// Drawn for virtual maps.
     pub tiles: u32,
+}
+
+pub struct Shading {
+    pub shadows: ShadowInputs,
+    pub screen: ScreenInputs,
 }
 
 #[derive(Default)]
 pub struct Shadows {
     maps: Maps,
-    /// Of the casters that volumes leave out.
-    cut_out_maps: Maps,
     volumes: Volumes,
 }
 
@@ -55,75 +56,64 @@ impl Shadows {
         &mut self,
         graph: &mut Graph,
         frame: &Frame,
-        lightmaps: &Lightmaps,
-        (structures, ambient): (&Rays, &AmbientInputs),
+        (lightmaps, structures): (&Lightmaps, &Rays),
+        (ambient, clusters): (&AmbientInputs, &ClusterInputs),
         gbuffer: &GBuffer,
     ) -> Result<ShadowLookup> {
-        let (gbuffer, lights) = (&gbuffer.without_relief(), &frame.scene.lights);
-        let is_traced = frame.settings.shadows_technique == ShadowTechnique::Rays && !lights.casting.is_empty();
-        let baked = lightmaps.blend(graph, frame, gbuffer)?;
-        let casters_of = |index| {
-            if baked.as_ref().is_some_and(|(light, _)| *light == index) { Casters::MOVING } else { Casters::ALL }
-        };
-        let is_masked = |light: &Placed| match frame.settings.shadows_technique {
+        let (polygons, lights, mut screen) = (&gbuffer.without_relief(), &frame.scene.lights, blank_screen(frame));
+        if let Some((light, hidden)) = lightmaps.blend(graph, frame, polygons)? {
+            (screen.baked_lights, screen.baked) = (1 << light, hidden);
+        }
+        let tiles = self.draw_masks(graph, frame, polygons, &mut screen)?;
+        screen.is_traced = frame.settings.shadows_technique == ShadowTechnique::Rays && lights.leading > 0;
+        if screen.is_traced {
+            screen.masked_lights = (1 << lights.leading) - 1;
+            screen.traced = rays::render(graph, frame, polygons, structures.inputs(), ambient.clone())?;
+        }
+        if screen.is_traced && lights.casting.len() > lights.leading {
+            screen.sampled =
+                rays::sample(graph, frame, gbuffer, structures.inputs(), (ambient.clone(), clusters.clone()))?;
+        }
+        let maps = self.maps.render(graph, frame, "shadow", &requests(frame, &screen))?;
+        // The other views have transparent surfaces in the G-buffer.
+        let may_tint_itself = maps.may_tint_itself && frame.settings.view != ViewMode::Final;
+        let shadows = if screen.is_traced { no_maps(frame) } else { ShadowInputs { may_tint_itself, ..maps.clone() } };
+        let anywhere = Shading { shadows: maps, screen: blank_screen(frame) };
+        Ok(ShadowLookup { on_opaque: Shading { shadows, screen }, anywhere, tiles })
+    }
+
+    /// For the leading lights that virtual maps or volumes serve. Returns how many tiles it drew.
+    fn draw_masks(
+        &mut self,
+        graph: &mut Graph,
+        frame: &Frame,
+        gbuffer: &GBuffer,
+        screen: &mut ScreenInputs,
+    ) -> Result<u32> {
+        let (technique, scene, mut tiles) = (frame.settings.shadows_technique, frame.scene, 0);
+        let is_masked = |light: &Placed| match technique {
             ShadowTechnique::Virtual => light.is_directional(),
-            ShadowTechnique::Volume => volumes::fit_the_limit(frame),
+            // A volume has no penumbra.
+            ShadowTechnique::Volume => light.lamp.area.is_none() && volumes::fit_the_limit(frame),
             _ => false,
         };
-
-        let (mut mask, mut masked_lights, mut tiles) = (None, 0, 0);
-        for (index, light) in lights.casting.iter().enumerate().filter(|(_, light)| is_masked(light)) {
-            let mask = match &mask {
-                Some(mask) => mask,
-                None => {
-                    let cleared = mask.insert(
-                        graph.image("shadow.mask", ImageDesc::target(frame.view.size, Format::R8G8B8A8_UNORM))?,
-                    );
-                    graph.raster(RasterPass::new("shadow.mask").color(cleared, Load::Clear)).map(|()| &*cleared)?
-                }
-            };
-            let target = MaskChannel { gbuffer, mask, channel: index as u32 };
-            if frame.settings.shadows_technique == ShadowTechnique::Virtual {
-                tiles += virtual_maps::render(graph, frame, light, casters_of(index), &target)?;
+        for (index, light) in leading(frame).iter().enumerate().filter(|(_, light)| is_masked(light)) {
+            if screen.masked_lights == 0 {
+                screen.mask = graph.image("shadow.mask", ImageDesc::target(frame.view.size, Format::R8G8B8A8_UNORM))?;
+                graph.raster(RasterPass::new("shadow.mask").color(&screen.mask, Load::Clear))?;
+            }
+            let (target, casters) =
+                (MaskChannel { gbuffer, mask: &screen.mask, channel: index as u32 }, unbaked(screen, index));
+            if technique == ShadowTechnique::Virtual {
+                tiles += virtual_maps::render(graph, frame, light, casters, &target)?;
             } else {
-                self.volumes.render(graph, frame, light, casters_of(index), &target)?;
+                self.volumes.render(graph, frame, light, casters, &target)?;
             }
-            masked_lights |= 1 << index;
+            screen.masked_lights |= 1 << index;
         }
-
-        let traced = is_traced.then(|| rays::render(graph, frame, gbuffer, structures.inputs(), ambient.clone()));
-        let traced = traced.transpose()?.map(|image| ((1 << lights.casting.len()) - 1, image));
-
-        let has_lit_particles = frame.scene.now.emitters.iter().any(|it| it.emitter.lit);
-        let has_transparent = has_lit_particles || !frame.scene.transparent.is_empty();
-        let request = |(index, light): (usize, &Placed)| {
-            let has_shafts = index == 0 && frame.settings.has_shafts();
-            Request {
-                light: *light,
-                casters: casters_of(index),
-                needs_maps: (masked_lights >> index & 1 == 0 && !is_traced) || has_transparent || has_shafts,
-            }
-        };
-        let anywhere = self.maps.render(
-            graph,
-            frame,
-            "shadow",
-            &lights.casting.iter().enumerate().map(request).collect::<Vec<_>>(),
-        )?;
-        let is_cut_out = |run: &Run| Casters::ALL.holed(true).include(frame.scene, &run.key);
-        let has_volumes = masked_lights != 0 && frame.settings.shadows_technique == ShadowTechnique::Volume;
-        let maps_add_to_mask = has_volumes && frame.scene.batches.runs.iter().any(is_cut_out);
-        let on_opaque = if maps_add_to_mask {
-            let request = |(index, &light)| Request { light, casters: casters_of(index).holed(true), needs_maps: true };
-            let requests = Vec::from_iter(lights.casting.iter().enumerate().map(request));
-            self.cut_out_maps.render(graph, frame, "shadow.cut_outs", &requests)?
-        } else {
-            self.cut_out_maps = Maps::default();
-            anywhere.clone()
-        };
-        let (masked, baked) =
-            (mask.map(|mask| (masked_lights, mask)), baked.map(|(light, hidden)| (1 << light, hidden)));
-        Ok(ShadowLookup { on_opaque, anywhere, masked, traced, baked, maps_add_to_mask, tiles })
+        let has_cut_outs = || scene.batches.runs.iter().any(|run| Casters::ALL.holed(true).blocks(scene, &run.key));
+        screen.maps_add_to_mask = screen.masked_lights != 0 && technique == ShadowTechnique::Volume && has_cut_outs();
+        Ok(tiles)
     }
 
     /// The `volumes` view, which works under any technique.
@@ -132,11 +122,57 @@ impl Shadows {
             return Ok(());
         }
         let casters = |light: &Placed| if light.lamp.baking.is_some() { Casters::MOVING } else { Casters::ALL };
-        frame
-            .scene
-            .lights
-            .casting
-            .iter()
-            .try_for_each(|light| self.volumes.show(graph, frame, light, casters(light), gbuffer))
+        leading(frame).iter().try_for_each(|light| self.volumes.show(graph, frame, light, casters(light), gbuffer))
+    }
+}
+
+fn leading<'a>(frame: &Frame<'a>) -> &'a [Placed] {
+    &frame.scene.lights.casting[..frame.scene.lights.leading]
+}
+
+/// One for each casting light, and then those for the cut-outs that volumes leave out.
+fn requests(frame: &Frame, screen: &ScreenInputs) -> Vec<Request> {
+    let Frame { scene, settings, .. } = *frame;
+    let has_transparent = !scene.transparent.is_empty() || scene.now.emitters.iter().any(|it| it.emitter.lit);
+    let has_tints = scene.batches.runs.iter().any(|run| Casters::ALL.tinting(true).tints(&run.key));
+    let request = |(index, &light): (usize, &Placed)| {
+        let is_on_screen = screen.is_traced || has_bit(screen.masked_lights, index);
+        let lights_air =
+            if light.is_directional() { index == 0 && settings.has_shafts() } else { settings.has_beams() };
+        let casters = unbaked(screen, index).tinting(has_tints);
+        Request { light, casters, needs_maps: !is_on_screen || has_transparent || lights_air }
+    };
+    let of_cut_outs = |(index, &light): (usize, &Placed)| Request {
+        light,
+        casters: unbaked(screen, index).holed(true),
+        needs_maps: has_bit(screen.masked_lights, index),
+    };
+    let with_cut_outs = if screen.maps_add_to_mask { leading(frame) } else { &[] };
+    let own = scene.lights.casting.iter().enumerate().map(request);
+    own.chain(with_cut_outs.iter().enumerate().map(of_cut_outs)).collect()
+}
+
+/// The casters whose shadows that light does not have in lightmaps.
+fn unbaked(screen: &ScreenInputs, light: usize) -> Casters {
+    if has_bit(screen.baked_lights, light) { Casters::MOVING } else { Casters::ALL }
+}
+
+fn has_bit(lights: u32, light: usize) -> bool {
+    lights.unbounded_shr(light as u32) & 1 == 1
+}
+
+fn blank_screen(frame: &Frame) -> ScreenInputs {
+    let (image, array) = (|| frame.placeholders.texture.clone(), || frame.placeholders.array.clone());
+    ScreenInputs {
+        mask: image(),
+        baked: image(),
+        ssao: image(),
+        traced: array(),
+        sampled: array(),
+        has_ssao: false,
+        masked_lights: 0,
+        baked_lights: 0,
+        maps_add_to_mask: false,
+        is_traced: false,
     }
 }

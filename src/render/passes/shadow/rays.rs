@@ -1,18 +1,21 @@
 //! Shadow rays from the G-buffer, whose penumbras follow from the lights' sizes.
 
-use ash::vk::Format;
+use ash::vk::{Format, ImageUsageFlags};
 use glam::UVec2;
 
 use crate::graph::{Graph, Image, ImageDesc, Result};
 use crate::render::context::Frame;
+use crate::render::passes::HDR_FORMAT;
+use crate::render::passes::blur::bilateral_blur;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::rays::RayInputs;
-use crate::render::shaders::{self, AmbientInputs};
+use crate::render::shaders::sampled_shadows_comp::{SAMPLED_LAYERS, SAMPLES_LIT, SAMPLES_TAKEN};
+use crate::render::shaders::{self, AmbientInputs, ClusterInputs};
 
 /// If every pixel were in a penumbra. The slowest GPU traces these in well under the time after which it is reset.
 const RAYS_PER_SUBMISSION: u32 = 1 << 25;
 
-/// Returns a layer for each light that casts, as `shadow/shadow_rays.comp` describes it.
+/// Returns a layer for each leading light, as `shadow/shadow_rays.comp` describes it.
 pub fn render(
     graph: &mut Graph,
     frame: &Frame,
@@ -20,7 +23,7 @@ pub fn render(
     rays: RayInputs,
     ambient: AmbientInputs,
 ) -> Result<Image> {
-    let (Frame { scene, view, settings, .. }, lights) = (*frame, frame.scene.lights.casting.len() as u32);
+    let (Frame { scene, view, settings, .. }, lights) = (*frame, frame.scene.lights.leading as u32);
     let desc = ImageDesc::storage(view.size, Format::R8G8B8A8_UNORM).array(lights);
     let first = shaders::ShadowRays {
         view: view.uniform(),
@@ -40,7 +43,7 @@ pub fn render(
         ray_count: 0,
     };
     let mut rounds = vec![("shadow.rays", first.clone())];
-    if scene.lights.casting.iter().any(|light| light.lamp.size > 0.0) {
+    if scene.lights.casting[..scene.lights.leading].iter().any(|light| light.lamp.size > 0.0) {
         let (survey, lit) = (first.lit.clone(), graph.image("shadow.penumbras", desc)?);
         rounds.push((
             "shadow.penumbras",
@@ -69,4 +72,46 @@ pub fn render(
         }
     }
     Ok(rounds[rounds.len() - 1].1.lit.clone())
+}
+
+/// For all other casting lights together, as `shadow/sampled_shadows.comp` describes it.
+pub fn sample(
+    graph: &mut Graph,
+    frame: &Frame,
+    gbuffer: &GBuffer,
+    rays: RayInputs,
+    (ambient, clusters): (AmbientInputs, ClusterInputs),
+) -> Result<Image> {
+    let Frame { scene, view, settings, .. } = *frame;
+    let desc = ImageDesc::target(view.size, HDR_FORMAT).array(SAMPLED_LAYERS);
+    let sampled = graph.image("shadow.sampled", ImageDesc { usage: desc.usage | ImageUsageFlags::STORAGE, ..desc })?;
+    let shader = shaders::SampledShadows {
+        view: view.uniform(),
+        sampled: sampled.clone(),
+        gbuffer: gbuffer.inputs(),
+        lights: scene.lights.inputs.clone(),
+        ambient,
+        clusters,
+        material: rays.material,
+        instances: scene.instances(),
+        geometry: scene.geometry_inputs(),
+        deformed: rays.deformed,
+        trace: rays.trace,
+        first_row: 0,
+        row_end: 0,
+        ray_count: settings.shadows_light_rays,
+    };
+    let band = (RAYS_PER_SUBMISSION / (view.size.x * shader.ray_count)).max(1);
+    for first_row in (0..view.size.y).step_by(band as usize) {
+        if first_row > 0 {
+            graph.flush()?;
+        }
+        let row_end = (first_row + band).min(view.size.y);
+        let shader = shaders::SampledShadows { first_row, row_end, ..shader.clone() };
+        graph.compute("shadow.sampled", shader, [view.size.x, row_end - first_row, 1])?;
+    }
+    for layer in [SAMPLES_LIT, SAMPLES_TAKEN] {
+        bilateral_blur(graph, "shadow.sampled.blur", &sampled.layer(layer), &gbuffer.depth)?;
+    }
+    Ok(sampled)
 }

@@ -7,7 +7,7 @@ use glam::{UVec2, uvec2};
 use super::cascades::Prism;
 use super::casters::Casters;
 use super::mask::MaskChannel;
-use crate::graph::{Buffer, Graph, ImageDesc, Load, RasterState, Result};
+use crate::graph::{Buffer, Graph, ImageDesc, Load, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::Placed;
 use crate::render::passes::geometry::WHERE_DRAWN;
@@ -62,17 +62,18 @@ fn apply_level(
     let earlier_mask = graph.image("virtual.earlier_mask", mask.desc())?;
     graph.blit("virtual.apply", mask, &earlier_mask)?;
     for (index, tile) in tiles.iter().enumerate() {
-        let view = tile.view(size);
-        casters.draw_depth(graph, frame, "virtual.tile", &view, &map)?;
+        let (view, mut pass) = (tile.view(), RasterPass::new("virtual.tile").depth(&map, Load::Clear));
+        casters.cull(graph, frame, "virtual.tile", view, size)?.draw_depth(&mut pass, frame.scene);
+        graph.raster(pass)?;
         let shader = shaders::VirtualTile {
             view: frame.view.uniform(),
             depths: gbuffer.depth.nearest(),
             materials: gbuffer.material.nearest(),
             tile: map.nearest(),
             earlier_mask: earlier_mask.nearest(),
-            map_from_world: view.lookup(frame.view.camera.eye).map_from_world,
+            map_from_world: view.map_from_world(frame.view.camera.eye),
             to_light: -light.direction(),
-            texel: view.texel,
+            texel: (view.uvs_per_metre() * size as f32).recip(),
             channel: *channel,
             caster_error: frame.view.lod_pixels,
             receiver_error: frame.view.projection.tolerance,

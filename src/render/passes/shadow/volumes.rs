@@ -248,6 +248,6 @@ impl Faces {
 
 fn batches<'a>(frame: &Frame<'a>, casters: Casters) -> impl Iterator<Item = (&'a RunKey, MeshId, DrawCommand)> {
     let (scene, batches) = (frame.scene, &frame.scene.batches);
-    let runs = batches.runs.iter().filter(move |run| casters.holed(false).include(scene, &run.key));
+    let runs = batches.runs.iter().filter(move |run| casters.holed(false).blocks(scene, &run.key));
     runs.flat_map(|run| batches.listed[run.batches.clone()].iter().map(|&(mesh, draw)| (&run.key, mesh, draw)))
 }

@@ -1,33 +1,34 @@
 // One direction of the box blur that turns a depth map into a variance map. The first also squares the depths.
 // Empty texels stay out of the moments, and a third channel holds the share that is not empty. Otherwise a floor that
 // casts no shadow would count as infinitely far, and lose half of every penumbra.
-#ifndef MOMENTS_GLSL
-#define MOMENTS_GLSL
+#version 460
+#extension GL_EXT_samplerless_texture_functions : require
 
 #include "lib/shadow_depth.glsl"
 
 layout(constant_id = 0) const uint KERNEL = 3;
 layout(constant_id = 1) const bool IS_FIRST = true;
 
-layout(push_constant) uniform Layer {
-    uint layer;
+// The same page as the target.
+layout(set = 0, binding = 0) uniform texture2D source;
+
+layout(push_constant) uniform Tile {
+    ivec2 first_texel;
+    ivec2 last_texel;
     uint is_perspective;
 };
 
 layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 blurred;
 
-vec3 read_source(vec2 point);
-
-void blur(float texel) {
-    vec2 stride = IS_FIRST ? vec2(texel, 0.0) : vec2(0.0, texel);
+void main() {
+    ivec2 stride = IS_FIRST ? ivec2(1, 0) : ivec2(0, 1);
     vec3 sum = vec3(0.0);
-    for (uint tap = 0; tap < KERNEL; tap++) {
-        vec3 stored = read_source(uv + stride * (float(tap) - float(KERNEL / 2)));
+    for (int tap = 0; tap < KERNEL; tap++) {
+        ivec2 texel = ivec2(gl_FragCoord.xy) + stride * (tap - int(KERNEL / 2));
+        vec3 stored = texelFetch(source, clamp(texel, first_texel, last_texel), 0).rgb;
         float depth = is_perspective != 0 ? linear_from_perspective(stored.r) : stored.r;
         sum += IS_FIRST ? vec3(depth, depth * depth, depth > 0.0) : stored;
     }
     blurred = vec4(sum / float(KERNEL), 0.0);
 }
-
-#endif

@@ -1,0 +1,115 @@
+//! Finds the casters in lamps' maps on the CPU, at a cost that follows what is near each lamp. Culling on the GPU would
+//! test every instance and leave a draw for every batch, for each of thousands of maps.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::casters::{Casters, DrawList};
+use super::views::MapView;
+use crate::graph::{Call, Graph, Result};
+use crate::render::context::Frame;
+use crate::render::gpu_scene::{Caster, GpuScene};
+use crate::render::shaders::DrawCommand;
+use crate::render::view::Projection;
+
+/// A round of maps ends at this many instances, which bounds its memory.
+const INSTANCES_PER_ROUND: usize = 1 << 22;
+
+/// The slowest GPU draws these in well under the time after which it is reset.
+const TRIANGLES_PER_SUBMISSION: u64 = 1 << 26;
+
+/// The least `maxDrawIndirectCount` of a device with multi-draw.
+const MAX_COMMANDS_PER_DRAW: usize = 65_535;
+
+/// Gathers the maps of a round, whose draws share two buffers.
+pub struct LampLists {
+    /// For each run, the first that can be drawn with it, since depth needs nothing of a solid's material.
+    shared_runs: Vec<usize>,
+    slots: Vec<u32>,
+    commands: Vec<DrawCommand>,
+    maps: Vec<Gathered>,
+    unsent_triangles: u64,
+}
+
+struct Gathered {
+    casters: Casters,
+    view: MapView,
+    projection: Projection,
+    /// Runs, each with its commands.
+    draws: Vec<(usize, Range<usize>)>,
+}
+
+/// How many moving casters a map holds, and when the last of them changed. One that comes, goes or moves changes this.
+pub fn movers_in(scene: &GpuScene, view: &MapView) -> [u64; 2] {
+    let movers = scene.casters.iter().flat_map(|trees| trees.moving.matching(view.touching()));
+    movers.fold([0, 0], |[count, latest], mover| [count + 1, latest.max(mover.changed_at)])
+}
+
+impl LampLists {
+    pub fn new(scene: &GpuScene) -> Self {
+        let mut firsts = HashMap::new();
+        let shared_runs = scene.batches.runs.iter().enumerate().map(|(number, run)| {
+            let key = &run.key;
+            let is_plain = Casters::ALL.holed(false).blocks(scene, key) && key.deformer.is_none();
+            let kind = (key.attributes, key.posed, key.moves, key.thinned);
+            if is_plain { *firsts.entry(kind).or_insert(number) } else { number }
+        });
+        let shared_runs = shared_runs.collect();
+        Self { shared_runs, slots: Vec::new(), commands: Vec::new(), maps: Vec::new(), unsent_triangles: 0 }
+    }
+
+    /// For a map of `side` texels.
+    pub fn add(&mut self, graph: &mut Graph, frame: &Frame, casters: Casters, view: MapView, side: u32) -> Result<()> {
+        let (scene, projection) = (frame.scene, view.projection(graph, frame, side)?);
+        let ahead = view.clip_from_relative.row(3).truncate();
+        let draw_of = |&Caster { slot, bounds, stretch, .. }: &Caster| {
+            let nearest = ahead.dot(bounds.center() - view.origin) - ahead.abs().dot(bounds.half_size());
+            let (run, command) = scene.batches.run_and_command(slot, projection.tolerance * nearest / stretch);
+            casters.includes(scene, &scene.batches.runs[run].key).then(|| (self.shared_runs[run], command, slot))
+        };
+        let trees = scene.casters.iter().flat_map(|trees| [&trees.still, &trees.moving]);
+        let mut found = Vec::from_iter(trees.flat_map(|tree| tree.matching(view.touching())).filter_map(draw_of));
+        found.sort_unstable();
+
+        let mut draws = Vec::<(usize, Range<usize>)>::new();
+        for same in found.chunk_by(|a, b| a.1 == b.1) {
+            let ((run, command, _), place) = (same[0], self.commands.len());
+            match draws.last_mut() {
+                Some((last, commands)) if *last == run && commands.len() < MAX_COMMANDS_PER_DRAW => commands.end += 1,
+                _ => draws.push((run, place..place + 1)),
+            }
+            let (first_instance, instance_count) = (self.slots.len() as u32, same.len() as u32);
+            let command = DrawCommand { first_instance, instance_count, ..scene.batches.commands[command] };
+            self.unsent_triangles += u64::from(command.index_count / 3) * u64::from(instance_count);
+            self.commands.push(command);
+            self.slots.extend(same.iter().map(|(.., slot)| slot));
+        }
+        self.maps.push(Gathered { casters, view, projection, draws });
+        Ok(())
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.slots.len() >= INSTANCES_PER_ROUND || self.unsent_triangles >= TRIANGLES_PER_SUBMISSION
+    }
+
+    /// Ends the round. Its lists hold until the next one ends.
+    pub fn upload(&mut self, graph: &mut Graph, scene: &GpuScene) -> Result<Vec<DrawList>> {
+        if self.is_full() {
+            graph.flush()?;
+            self.unsent_triangles = 0;
+        }
+        let slots = graph.transient_with("shadow.lamps.visible", &std::mem::take(&mut self.slots))?;
+        let commands = graph.transient_with("shadow.lamps.draws", &std::mem::take(&mut self.commands))?;
+        let draw = |(run, range): (usize, Range<usize>)| {
+            let key = scene.batches.runs[run].key;
+            (key, scene.geometry(&key, &slots), Call::Indirect(commands.slice::<DrawCommand>(range)))
+        };
+        let list = |Gathered { casters, view, projection, draws }| DrawList {
+            casters,
+            view,
+            projection,
+            draws: draws.into_iter().map(draw).collect(),
+        };
+        Ok(self.maps.drain(..).map(list).collect())
+    }
+}
