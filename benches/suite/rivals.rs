@@ -12,11 +12,15 @@ pub const SIZE: [u32; 2] = [1280, 720];
 /// Rivals take turns, so that a busy spell of the machine slows them alike.
 pub const ROUNDS: usize = 7;
 
-/// Of a scene file with these fields.
-pub fn player(fields: &str, size: [u32; 2]) -> Player {
+/// A scene file with these fields.
+pub fn open(fields: &str) -> Scene {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rival.ron");
     std::fs::write(&path, format!("Scene(version: 1, {fields})")).unwrap();
-    let mut player = Player::new(Scene::open(&path).unwrap(), size);
+    Scene::open(&path).unwrap()
+}
+
+pub fn player(fields: &str, size: [u32; 2]) -> Player {
+    let mut player = Player::new(open(fields), size);
     player.renderer.reset_timings().unwrap();
     player
 }

@@ -12,10 +12,16 @@ layout(constant_id = 141) const bool HAS_GLOW = false;
 layout(constant_id = 142) const bool HAS_BEAMS = false;
 
 const uint MAX_GLOWING_LIGHTS = 32;
+const uint MAX_FOG_SUNS = 4;
 const uint MAX_BEAMS = 128;
 
 // Fog takes the colour of the environment at this roughness level, so far things melt into the sky behind them.
 const float FOG_BLUR_LEVEL = 2.0;
+
+struct FogSun {
+    vec3 direction; // Towards it.
+    vec3 lux;
+};
 
 struct Glow {
     vec3 position;
@@ -23,9 +29,9 @@ struct Glow {
 };
 
 layout(set = 1, binding = 40) uniform Medium {
-    vec3 to_sun;
+    FogSun suns[MAX_FOG_SUNS];
+    uint sun_count;
     float anisotropy;
-    vec3 sun_lux;
     float albedo;
     float glow_radius;
     uint glow_count;
@@ -43,12 +49,16 @@ float glow_integral(float t0, float h, float T) {
 }
 
 // The light added between `position` and the eye, and in alpha the share of its own light that arrives.
-// `sunlit` is how much of the fog on that way is out of shadow.
+// `sunlit` is how much of the fog on that way is out of the first sun's shadow.
 vec4 medium(vec3 position, float sunlit) {
     vec3 ray = -to_viewer(position);
     vec4 result = vec4(0.0, 0.0, 0.0, 1.0);
     if (HAS_FOG) {
-        vec3 scattered = air.sun_lux * sunlit * henyey_greenstein(dot(ray, air.to_sun), air.anisotropy);
+        vec3 scattered = vec3(0.0);
+        for (uint i = 0; i < air.sun_count; i++) {
+            float phase = henyey_greenstein(dot(ray, air.suns[i].direction), air.anisotropy);
+            scattered += air.suns[i].lux * phase * (i == 0 ? sunlit : 1.0);
+        }
         if (HAS_ENVIRONMENT) {
             vec3 skyward = vec3(ray.x, max(ray.y, 0.1), ray.z);
             scattered += reflections_at(skyward, FOG_BLUR_LEVEL) * ambient.intensity;

@@ -13,7 +13,7 @@ layout(constant_id = 180) const bool HAS_SSAO = false;
 layout(constant_id = 181) const uint MASKED_LIGHTS = 0;
 layout(constant_id = 182) const uint BAKED_LIGHTS = 0;
 
-// The masked lights have a second row of maps, after all others, with the casters that the mask lacks.
+// The masks lack some casters. Masked and baked lights have a second row of maps for those, after all others.
 layout(constant_id = 183) const bool MAPS_ADD_TO_MASK = false;
 
 // The leading lights are in `traced` and the others in `sampled`, with their tints.
@@ -57,7 +57,8 @@ vec3 visibility(uint light, bool is_shadowed, const Surface s, vec3 l, vec3 shar
         return root * root;
     }
     float lit = is_masked ? 1.0 - texelFetch(mask, pixel, 0)[light] : 1.0;
-    if ((BAKED_LIGHTS & bit) != 0) {
+    bool is_baked = (BAKED_LIGHTS & bit) != 0;
+    if (is_baked) {
         lit *= 1.0 - texelFetch(baked, pixel, 0).r;
     }
     bool is_lit_from_behind = s.transmission_roughness > 0.0 && dot(s.geometric_normal, l) < 0.0;
@@ -65,7 +66,7 @@ vec3 visibility(uint light, bool is_shadowed, const Surface s, vec3 l, vec3 shar
                            s.has_levels, sub_frame_noise(pixel, view.sub_frame));
     bool is_sun = is_shadowed && is_directional(light);
     if (has_maps() && (MAPS_ADD_TO_MASK || !is_masked)) {
-        lit *= mapped_visibility(light, is_masked ? counts.casting + caster : caster, is_sun, at, l);
+        lit *= mapped_visibility(light, is_masked || is_baked ? counts.casting + caster : caster, is_sun, at, l);
     }
     return HAS_TINTS && lit > 0.0 ? lit * tint(light, caster, is_sun, at, l) : vec3(lit);
 }

@@ -23,7 +23,7 @@ TileArea area_of(uint tile, uint page_side) {
 
 // In the texels of its page, and its page. No filter reaches the next tile from there.
 vec3 place_in(const TileArea area, vec2 uv, vec2 texels_off) {
-    return vec3(area.corner + clamp(uv * area.side + texels_off, 0.5, area.side - 0.5), area.page);
+    return vec3(area.corner + clamp(uv * area.side + texels_off, 0.51, area.side - 0.51), area.page);
 }
 
 #endif

@@ -9,9 +9,7 @@
 layout(early_fragment_tests) in;
 
 layout(constant_id = 1) const bool HAS_BENDS = false;
-
-// In pixels. Less counts as none.
-const float LEAST_SHIFT = 0.05;
+layout(constant_id = 2) const bool REFRACTS = false;
 
 layout(set = 0, binding = 3) uniform utexture2DArray depths;
 layout(set = 0, binding = 4, r32ui) uniform uimage2DArray claims;
@@ -42,10 +40,8 @@ int claim_slot(ivec2 pixel) {
 
 // A surface that is blended too bends by the share of the light that it transmits.
 vec3 bend_of(const Passage passage, float alpha, vec3 through) {
-    vec2 size = vec2(textureSize(depths, 0).xy);
-    vec2 shift = passage.uv - uv_of(position_and_scale.xyz);
-    bool is_shifted = length(shift * size) > LEAST_SHIFT;
-    return vec3(is_shifted ? shift : vec2(0.0), passage.blur) * max_of(alpha * passage.share) / max(max_of(through), 1e-6);
+    float share = max_of(alpha * passage.share) / max(max_of(through), 1e-6);
+    return vec3(passage.uv - uv_of(position_and_scale.xyz), passage.blur) * share;
 }
 
 void main() {
@@ -67,7 +63,7 @@ void main() {
     if (slot >= 0) {
         imageStore(colors, ivec3(pixel, slot), uvec4(pack_layer(layer), 0, 0));
         if (HAS_BENDS) {
-            uint bend = DRAW_HAS(TRANSMISSION) ? pack_bend(bend_of(passage, alpha, through)) : 0;
+            uint bend = REFRACTS ? pack_bend(bend_of(passage, alpha, through)) : 0;
             imageStore(bends, ivec3(pixel, slot), uvec4(bend));
         }
         discard;

@@ -13,6 +13,7 @@ layout(constant_id = 1) const bool IS_FIRST = true;
 layout(set = 0, binding = 0) uniform texture2D source;
 
 layout(push_constant) uniform Tile {
+    ivec2 stride; // Lavapipe gets a choice between integer vectors wrong if a specialization constant makes it.
     ivec2 first_texel;
     ivec2 last_texel;
     uint is_perspective;
@@ -22,7 +23,6 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 blurred;
 
 void main() {
-    ivec2 stride = IS_FIRST ? ivec2(1, 0) : ivec2(0, 1);
     vec3 sum = vec3(0.0);
     for (int tap = 0; tap < KERNEL; tap++) {
         ivec2 texel = ivec2(gl_FragCoord.xy) + stride * (tap - int(KERNEL / 2));

@@ -1,6 +1,6 @@
 //! What a shader is given for the inputs of a feature that is off. Vulkan wants every binding filled.
 
-use ash::vk::Format;
+use ash::vk::{Format, ImageUsageFlags as Usage};
 use glam::UVec2;
 
 use crate::graph::{Buffer, Graph, Image, ImageDesc, Result};
@@ -31,6 +31,8 @@ impl Placeholders {
             graph.upload_image(&image, &vec![0; 4 * desc.layers as usize]).map(|()| image)
         };
         let texel = |format| ImageDesc::texture(UVec2::ONE, format);
+        // Integers cannot be read back as colours.
+        let integers = ImageDesc { usage: Usage::SAMPLED | Usage::TRANSFER_DST, ..texel(Format::R32_UINT) };
         Ok(Self {
             buffer,
             texture: zeroed("placeholder.texture", texel(Format::R8G8B8A8_UNORM))?,
@@ -38,7 +40,7 @@ impl Placeholders {
             array: zeroed("placeholder.array", texel(Format::R8G8B8A8_UNORM).array(1))?,
             volume: zeroed("placeholder.volume", texel(Format::R8G8B8A8_UNORM).volume(1))?,
             depth_array: zeroed("placeholder.depth_array", texel(Format::D32_SFLOAT).array(1))?,
-            integer_array: zeroed("placeholder.integer_array", texel(Format::R32_UINT).array(1))?,
+            integer_array: zeroed("placeholder.integer_array", integers.array(1))?,
         })
     }
 }

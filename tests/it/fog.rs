@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use ashlight::Scene;
 use glam::{DVec3, UVec2, dvec3};
 
-use crate::support::{Camera, Lab, Lamp, Solids, Tolerance, With, ron, scene, sun};
+use crate::support::{Camera, Lab, Lamp, Solids, Tolerance, With, pixels, ron, scene, sun};
 
 const DENSITY: f64 = 0.15;
 const TO_SUN: DVec3 = dvec3(0.36, 0.8, -0.48);
@@ -85,5 +85,43 @@ fn a_glow_is_the_inverse_square_summed_up_to_the_surface() {
             let sum = integral(distance, 1000, |along| ((along - nearest_at).powi(2) + miss * miss).recip());
             Some(color * 20.0 * 0.2 / (4.0 * PI) * sum)
         });
+    }
+}
+
+#[test]
+fn glow_and_fog_scatter_a_lamp_only_where_it_reaches() {
+    let (position, camera) = (dvec3(0.3, 2.6, -0.5), camera().sized(160, 90));
+    let shade = Solids::default().cuboid([1.0, 2.0, -0.5], [1.4, 0.05, 3.0], 0.0);
+    let lab = &mut Lab::new(camera);
+    for (lamp, technique, glow, fog) in
+        [(Lamp::Point(position), "pcf", 0.1, 0.0), (Lamp::Spot(position), "rays", 0.0, DENSITY)]
+    {
+        // A clear pane in the fog changes nothing.
+        let pane = r#"(position: (0, 0.5, 0), shape: Plane(size: (3, 90)), material: "pane", casts_shadow: false)"#;
+        let mut scene = scene(&format!(
+            r#"materials: {{"black": (unlit: true, color: (0, 0, 0)), "pane": (unlit: true, color: (0, 0, 0), alpha: 0.01)}},
+            entities: [(shape: Plane(size: (90, 90)), material: "black"), {pane}, {}, {}]"#,
+            lamp.entity(""),
+            shade.entities(r#"material: "black""#)
+        ));
+        scene.with("glow.density", glow).with("fog.density", fog).with("fog.anisotropy", 0).with("fog.albedo", 1);
+        let image = lab.render(scene.with("shadows.technique", technique).with("shadows.size", 512));
+        let (mut error, mut shadowed, mut open) = (0.0, 0.0, 0.0);
+        for pixel in pixels(camera.size).filter(|pixel| pixel % 4 == UVec2::splat(2)) {
+            let Some(point) = shade.floor_at(&camera, pixel) else { continue };
+            let (ray, distance) = (point - camera.eye).normalize_and_length();
+            let [with_shade, without] = [&shade, &Solids::default()].map(|casters| {
+                integral(distance, 200, |along| {
+                    let point = camera.eye + ray * along;
+                    let is_lit = lamp.reaches(casters, point, (position - point).normalize()) == Some(true);
+                    f64::from(is_lit) * 40.0 / point.distance_squared(position) * (glow + fog) / (4.0 * PI)
+                        * (-fog * along).exp()
+                })
+            });
+            (error, shadowed, open) =
+                (error + (image.at(pixel).x - with_shade).abs(), shadowed + with_shade, open + without);
+        }
+        println!("{lamp:?}: an error of {}, where the shade takes {}", error / shadowed, 1.0 - shadowed / open);
+        assert!(error < 0.06 * shadowed && shadowed < 0.85 * open);
     }
 }

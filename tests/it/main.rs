@@ -2,6 +2,7 @@
 
 mod animation;
 mod archives;
+mod area_lights;
 mod cases;
 mod clouds;
 mod clusters;
@@ -18,6 +19,7 @@ mod fog;
 mod gltf_geometry;
 mod gltf_textures;
 mod gpu_scene;
+mod layers;
 mod lighting;
 mod occlusion;
 mod particles;

@@ -141,14 +141,18 @@ impl<'a> Ordered<'a> {
         if leading > MAX_LEADING_LIGHTS {
             // Every pixel looks at those that lead, so a lamp does so only for what it gains by it.
             let has_volumes = settings.shadows_technique == ShadowTechnique::Volume;
-            let gains = |placed: &Placed| placed.is_directional() || placed.lamp.baking.is_some();
-            let brightness =
-                |placed: &Placed| if gains(placed) { f32::MAX } else { placed.lamp.light.intensity.max_element() };
-            shadowed.sort_by(|a, b| brightness(b).total_cmp(&brightness(a)));
-            leading = shadowed.iter().filter(|it| gains(it) || has_volumes).count().clamp(1, MAX_LEADING_LIGHTS);
+            let baked = shadowed.iter().find(|it| it.lamp.baking.is_some()).map(|it| it.entity);
+            let rank = |placed: &Placed| match () {
+                _ if Some(placed.entity) == baked => f32::INFINITY,
+                _ if placed.is_directional() => f32::MAX,
+                _ => placed.lamp.light.intensity.max_element(),
+            };
+            shadowed.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+            leading =
+                shadowed.iter().filter(|it| rank(it) >= f32::MAX || has_volumes).count().clamp(1, MAX_LEADING_LIGHTS);
         }
-        shadowed.sort_by_key(|placed| !placed.is_directional());
         let rest = shadowed.split_off(leading).into_iter().chain(others);
+        shadowed.sort_by_key(|placed| !placed.is_directional());
         let (mut special, plain): (Vec<&Placed>, Vec<_>) =
             rest.partition(|it| it.lamp.cookie.is_some() || it.is_directional());
         special.sort_by_key(|placed| !placed.is_directional());

@@ -40,7 +40,7 @@ fn every_technique_matches_its_answer() {
 fn the_report_names_the_device_and_the_checks_that_were_chosen() {
     let folder = Folder::new();
     let report = folder.json("check fog lights --scene phong --device 0 --json --output bug/files");
-    let names = ["lights.point", "lights.spot", "lights.clustered", "fog", "scenes.phong", "shutdown"];
+    let names = ["lights.point", "lights.spot", "lights.clustered", "lights.area", "fog", "scenes.phong", "shutdown"];
     assert_eq!(column(&report["checks"], "name"), names);
     assert_eq!([&report["version"], &report["validation"], &report["passed"]], [&json!(1), &json!(true), &json!(true)]);
     let device = &report["device"];

@@ -49,7 +49,7 @@ fn the_floor_takes_the_strips_colour_where_its_shadow_is_now() {
     let material = format!("color: {}, alpha: {alpha}, double_sided: true", ron(color));
     let mut scene = scene_with(&material, &format!("{}, {FLOOR}, {}", entity(), lamp.entity("")));
     scene.with("view", "shadow").with("shadows.technique", "pcf").with("shadows.cache", true);
-    scene.with("shadows.size", 128).with("shadows.tint_size", 512);
+    scene.with("shadows.size", 128).with("shadows.tint_size", 512).with("transparency", "sorted");
     let masks = TIMES.map(|time| {
         let image = lab.render_at(&mut scene, time);
         let mask = Mask::on_floor(&triangles(&FLUTTER.at(time, lab)), &lab.camera, lamp, 3);

@@ -7,7 +7,7 @@ use crate::support::{Camera, Lab, Tolerance, With, scene};
 const SWAY: &str = "motion: [Sway(offset: (0.4, 0, 0), period: 8)]";
 
 /// Two lights of a kind, each over a box of its own. The first light and its box get extra fields.
-/// Returns how many maps a second frame draws.
+/// Returns how many of the lights have maps drawn in a second frame.
 #[track_caller]
 fn redrawn(labs: &mut [Lab; 2], technique: &str, light: &str, [light_fields, box_fields]: [&str; 2]) -> usize {
     let corner = |x: f64, light_fields: &str, box_fields: &str| {
@@ -27,10 +27,9 @@ fn redrawn(labs: &mut [Lab; 2], technique: &str, light: &str, [light_fields, box
         lab.render_at(&mut scene, 2.0)
     });
     cached.assert_same(&uncached, Tolerance::EXACT);
-    let maps = ["shadow.0", "shadow.1", "shadow.cube.0", "shadow.cube.1"];
-    let [with_cache, without] = labs.each_mut().map(|lab| maps.iter().filter(|map| lab.has_run(map)).count());
-    assert_eq!(without, 2);
-    with_cache
+    let [with_cache, without] = labs.each_mut().map(|lab| (lab.has_run("shadow.lamps"), lab.stats().draw_calls));
+    assert!(without.0);
+    usize::from(with_cache.0) + usize::from(with_cache.1 == without.1)
 }
 
 #[test]

@@ -16,15 +16,18 @@ fn a_map_larger_than_the_device_allows_is_refused() {
 }
 
 #[test]
-fn a_fifth_casting_light_gets_one_warning() {
+fn lights_in_view_past_the_limit_get_one_warning() {
     let folder = Folder::new();
-    for (count, expected) in [(4, 0), (5, 1)] {
-        let lights = vec![LAMPS[1].entity(""); count].join(", ");
-        folder.write("lit.ron", &format!("Scene(version: 1, entities: [{lights}, {}])", yard().entities("")));
-        let args = "lit.ron --validate --size 32x18 --set environment=none --set shadows.size=64 --output lit.png";
+    for (rows, expected) in [(64, 0), (65, 1)] {
+        let lights = format!(
+            "(position: (0, 3, 0), rotation: (-90, 0, 0), copies: Grid(count: (64, 1, {rows}), step: (0.05, 0, 0.05)),
+            light: Spot(candela: 0.01, cone: (1, 2), range: 4, shadows: true))"
+        );
+        folder.write("lit.ron", &format!("Scene(version: 1, entities: [{lights}, (shape: Plane(size: (9, 9)))])"));
+        let args = "lit.ron --camera 0,9,9,0,0,0 --size 16x9 --set environment=none --set shadows.size=64 -o lit.png";
         let output = folder.command(ASHLIGHT, args).output().unwrap();
         let log = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success(), "{log}");
-        assert_eq!(log.matches("lights ask for shadows; the limit is 4").count(), expected, "{log}");
+        assert_eq!(log.matches("over 4096 lights in view ask for shadows").count(), expected, "{log}");
     }
 }

@@ -6,8 +6,11 @@ mod cubes;
 mod filters;
 mod lightmaps;
 mod limits;
+mod many;
+mod panorama;
 mod sun;
 mod techniques;
+mod tints;
 mod virtual_maps;
 mod volumes;
 

@@ -24,7 +24,7 @@ pub use map::Map;
 pub use panorama::Panorama;
 use pool::PooledRenderer;
 pub use reference::{
-    COLORFUL, Camera, Gltf, Hit, Image, Lamp, Mask, Sea, Solids, Tolerance, arm, brdf, linear_from_srgb, moment,
+    COLORFUL, Camera, Gltf, Hit, Image, Lamp, Mask, Sea, Solids, Tolerance, area, arm, brdf, linear_from_srgb, moment,
     moments, pixels, random_boxes, ron, sheet, srgb_from_linear, sun,
 };
 

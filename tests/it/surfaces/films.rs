@@ -54,7 +54,8 @@ fn a_film_reflects_the_environment_in_the_colours_of_interference() {
         lab.camera = Camera::new([0.3, height, 1.0], DVec3::ZERO);
         let mut scene = scene_with(&film(thickness), TILE);
         scene.with("environment", &panorama).with("environment.visible", false).with("probe.size", 0);
-        lab.render(&mut scene).assert_matches(Tolerance::ALBEDO, |pixel| {
+        // A layer's channels share one exponent.
+        lab.render(&mut scene).assert_matches(Tolerance { absolute: 0.001, ..Tolerance::ALBEDO }, |pixel| {
             lab.camera.on_plane(pixel, DVec3::Y).filter(|point| point.abs().max_element() < 0.95)?;
             Some(over(DVec3::ZERO, thickness, lab.camera.ray(pixel)))
         });

@@ -87,15 +87,18 @@ fn a_rainbow_bends_blue_more_than_red() {
 }
 
 #[test]
-fn a_pane_tints_a_lamp_with_its_colour_and_leaves_the_sun_alone() {
+fn a_pane_tints_every_kind_of_light_with_its_colour() {
     // The camera is under the pane, and sees only floor that the pane covers.
     let lab = &mut Lab::new(Camera::new([0.1, 1.8, 0.5], DVec3::ZERO));
     let pane = r#"(shape: Plane(size: (6, 6)), position: (0, 2, 0), material: "it")"#;
     let floor = "(shape: Plane(size: (40, 40)), casts_shadow: false)";
-    for (lamp, light) in Lamp::each_kind(dvec3(0.4, 4.0, 0.3)).into_iter().zip([DVec3::ONE, TINT, TINT]) {
+    for lamp in Lamp::each_kind(dvec3(0.4, 4.0, 0.3)) {
         let entities = format!("{pane}, {floor}, {}", lamp.entity(""));
         let mut scene = scene_with(&format!("glass: (), color: {}", ron(TINT)), &entities);
         scene.with("view", "shadow").with("shadows.size", 128).with("shadows.technique", "pcf");
-        lab.render(&mut scene).assert_matches(Tolerance::ALBEDO, |_| Some(light));
+        // It counts as one face of a solid, and reflects 4%.
+        for (transparency, light) in [("sorted", TINT), ("exact", 0.96 * TINT.powf(0.5))] {
+            lab.render(scene.with("transparency", transparency)).assert_matches(Tolerance::ALBEDO, |_| Some(light));
+        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The test suite compiles this folder too, so it imports nothing from the rest of the crate.
 
+pub mod area;
 pub mod arm;
 pub mod brdf;
 mod camera;

@@ -6,6 +6,7 @@ use glam::{DVec3, dvec3};
 use image::{Rgb, Rgb32FImage};
 
 use crate::cli::check::lab::{Lab, scene, scratch_folder};
+use crate::cli::check::reference::area::{AreaLight, Shape};
 use crate::cli::check::reference::brdf::Material;
 use crate::cli::check::reference::{Camera, Solids, Tolerance, ron, sun};
 use crate::error::{Error, Result};
@@ -139,6 +140,22 @@ pub fn fog(lab: &mut Lab) -> Result<()> {
                 Some(DVec3::splat(alpha * (-DENSITY * mean * distance).exp()))
             });
         }
+    }
+    Ok(())
+}
+
+/// Some reach under the floor, which gets only the light of what is above it. One is so small that rounding would show.
+pub fn area_lights(lab: &mut Lab) -> Result<()> {
+    let camera = Camera::new([0.0, 4.0, 3.0], DVec3::ZERO).sized(64, 36);
+    let shapes = [Shape::Rectangle(2.0, 0.5), Shape::Rectangle(0.002, 0.001), Shape::Disc(0.7), Shape::Sphere(0.5)];
+    for (shape, height) in shapes.into_iter().flat_map(|shape| [(shape, 1.5), (shape, 0.1)]) {
+        let light =
+            AreaLight { shape, position: dvec3(0.4, height, -1.0), target: dvec3(-0.5, 0.0, 1.0), candela: 5.0 };
+        let image = lab.render(&mut floor("specular: 0", &light.entity("visible: false"))?, camera, 0.0)?;
+        lab.expect_image(format!("{shape:?} at {height} m"), &image, Tolerance::relative(0.02), |pixel| {
+            let point = camera.on_plane(pixel, DVec3::Y).filter(|point| point.distance(light.position) > 1.1)?;
+            (pixel.element_sum() % 3 == 0).then(|| DVec3::splat(light.on_floor(point, 48, |_| true)))
+        });
     }
     Ok(())
 }

@@ -1,14 +1,16 @@
 //! Shadows and ambient occlusion, against rays.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 use std::sync::LazyLock;
 
 use glam::{DVec2, DVec3, UVec2, dvec3};
 use rayon::prelude::*;
+use serde_json::json;
 
-use crate::cli::check::lab::{Lab, scene};
-use crate::cli::check::reference::{Camera, Hit, Lamp, Mask, Solids, Tolerance, pixels, random_boxes};
-use crate::error::Result;
+use crate::cli::check::lab::{Lab, scene, scratch_folder};
+use crate::cli::check::reference::gltf::append;
+use crate::cli::check::reference::{Camera, Gltf, Hit, Lamp, Mask, Solids, Tolerance, pixels, random_boxes};
+use crate::error::{Error, Result};
 
 /// Of ambient occlusion, in metres.
 const RADIUS: f64 = 0.8;
@@ -84,5 +86,44 @@ pub fn ambient_occlusion(lab: &mut Lab) -> Result<()> {
         Some(DVec3::splat(expected))
     });
     lab.expect_near("the mean error", errors.iter().sum::<f64>() / errors.len() as f64, 0.0, 0.03);
+    Ok(())
+}
+
+/// The mean error of a floor under 60 lamps of a glTF file, as a share of its light.
+pub fn many_lamps(lab: &mut Lab) -> Result<()> {
+    let (boxes, camera, mut gltf) = (random_boxes(3), camera().sized(160, 90), Gltf::default());
+    let lamps = Vec::from_iter((0..60).map(f64::from).map(|number| {
+        let place = DVec2::from_angle(2.4 * number) * 0.6 * (number + 0.5).sqrt();
+        (dvec3(place.x, 2.1 + (0.37 * number).fract(), place.y), 0.2 + (0.618 * number).fract())
+    }));
+    for (position, candela) in &lamps {
+        let lights = &mut gltf.json["extensions"]["KHR_lights_punctual"]["lights"];
+        let light = append(lights, json!({"type": "point", "intensity": candela}));
+        gltf.add("nodes", json!({"translation": position, "extensions": {"KHR_lights_punctual": {"light": light}}}));
+    }
+    let folder = scratch_folder()?;
+    let path = folder.path().join("lamps.gltf");
+    std::fs::write(&path, gltf.text()).map_err(|error| Error::in_file(&path, error))?;
+    let fields = format!(
+        r#"materials: {{"matte": (specular: 0)}},
+        entities: [(model: File({path:?})), (shape: Plane(size: (30, 30)), material: "matte"), {}]"#,
+        boxes.entities("")
+    );
+    let radiance = |point: DVec3| -> f64 {
+        let from_lamp = |&(position, candela): &(DVec3, f64)| {
+            let (l, distance) = (position - point).normalize_and_length();
+            f64::from(boxes.is_clear(point + DVec3::Y * 1e-4, l, distance)) * candela * l.y / (PI * distance * distance)
+        };
+        lamps.iter().map(from_lamp).sum()
+    };
+    let floor = pixels(camera.size).filter(|pixel| pixel.element_sum() % 3 == 0).par_bridge();
+    let floor: Vec<_> = floor.filter_map(|pixel| Some((pixel, radiance(boxes.floor_at(&camera, pixel)?)))).collect();
+    for (technique, tolerance) in [("hard", 0.04), ("pcf", 0.04), ("variance", 0.04), ("volume", 0.04), ("rays", 0.025)]
+    {
+        let mut scene = scene(&fields, &[("shadows.technique", technique), ("shadows.size", "512")])?;
+        let image = lab.render(&mut scene, camera, 0.0)?;
+        let error: f64 = floor.iter().map(|&(pixel, expected)| (image.at(pixel).x - expected).abs()).sum();
+        lab.expect_near(technique, error / floor.iter().map(|(_, expected)| expected).sum::<f64>(), 0.0, tolerance);
+    }
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Texture filtering, blending and merged draws, on unlit glTF materials.
 
-use glam::{DVec3, UVec2, dvec3};
+use std::cmp::Ordering;
+
+use glam::{DQuat, DVec3, UVec2, dvec3};
 use serde_json::json;
 
 use crate::cli::check::lab::{Lab, model};
@@ -32,22 +34,31 @@ pub fn texture_filtering(lab: &mut Lab) -> Result<()> {
     Ok(())
 }
 
-/// Panes are blended from back to front, in whatever order the file has them.
+/// Panes that cross in one line are blended from back to front at each pixel, in whatever order the file has them.
 pub fn transparency(lab: &mut Lab) -> Result<()> {
-    let (wall, panes) = (dvec3(0.8, 0.6, 0.4), [(-1.0, DVec3::X), (0.0, DVec3::Y), (1.0, DVec3::Z)]);
-    let expected = panes.iter().fold(wall, |behind, (_, color)| behind.lerp(*color, 0.5));
-    let across_the_view = |z: f64| json!({"translation": [0, 0, z], "scale": [9, 9, 9]});
+    let (wall, camera) = (dvec3(0.8, 0.6, 0.4), Camera::new([0.2, 0.0, 3.0], DVec3::ZERO));
+    let panes = [(-0.3, DVec3::X, 0.5), (0.0, DVec3::Y, 0.3), (0.25, DVec3::Z, 0.7)];
+    let expected = |pixel: UVec2| {
+        let distance = |turn: f64| {
+            camera.on_plane(pixel, DQuat::from_rotation_y(turn) * DVec3::Z).map(|it| it.distance(camera.eye))
+        };
+        let mut met = panes;
+        met.sort_by(|a, b| distance(b.0).partial_cmp(&distance(a.0)).unwrap_or(Ordering::Equal));
+        (pixel.x.abs_diff(camera.size.x / 2) > 1).then(|| met.iter().fold(wall, |behind, it| behind.lerp(it.1, it.2)))
+    };
     for order in [[0, 1, 2], [2, 1, 0], [1, 2, 0]] {
         let mut gltf = Gltf::default();
-        gltf.show_square(Gltf::unlit(wall.extend(1.0).into()), across_the_view(-2.0));
-        // The first is behind the wall, which hides it.
-        for (z, color) in [(-3.0, DVec3::ONE)].into_iter().chain(order.map(|index| panes[index])) {
-            let mut material = Gltf::unlit(color.extend(0.5).into());
-            material["alphaMode"] = "BLEND".into();
-            gltf.show_square(material, across_the_view(z));
-        }
-        let image = lab.render(&mut model(&gltf)?, Camera::front(3.0), 0.0)?;
-        lab.expect_image(format!("order {order:?}"), &image, lab.rounding(Tolerance::HALF_FLOAT), |_| Some(expected));
+        let mut show = |color: DVec3, alpha: f64, z: f64, turn: f64| {
+            let (mut material, rotation) = (Gltf::unlit(color.extend(alpha).into()), DQuat::from_rotation_y(turn));
+            material["alphaMode"] = if alpha < 1.0 { "BLEND" } else { "OPAQUE" }.into();
+            gltf.show_square(material, json!({"translation": [0, 0, z], "rotation": rotation, "scale": [9, 9, 9]}));
+        };
+        show(wall, 1.0, -2.0, 0.0);
+        // The wall hides this one.
+        show(DVec3::ONE, 0.5, -3.0, 0.0);
+        order.map(|index| panes[index]).into_iter().for_each(|(turn, color, alpha)| show(color, alpha, 0.0, turn));
+        let image = lab.render(&mut model(&gltf)?, camera, 0.0)?;
+        lab.expect_image(format!("order {order:?}"), &image, lab.rounding(Tolerance::relative(0.005)), expected);
     }
     Ok(())
 }

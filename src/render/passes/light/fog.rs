@@ -19,10 +19,8 @@ use crate::settings::{AirLamps, Settings};
 const SHAFT_REACH: f32 = 1.5;
 
 pub fn medium(graph: &mut Graph, frame: &Frame) -> Result<MediumInputs> {
-    let (settings, sun) = (frame.settings, frame.scene.lights.sun().copied().unwrap_or_default());
+    let (settings, lights) = (frame.settings, &frame.scene.lights.placed);
     let mut air = Medium {
-        to_sun: -sun.direction,
-        sun_lux: sun.intensity,
         anisotropy: settings.fog_anisotropy,
         albedo: settings.fog_albedo,
         glow_radius: settings.glow_radius,
@@ -30,7 +28,14 @@ pub fn medium(graph: &mut Graph, frame: &Frame) -> Result<MediumInputs> {
         beam_steps: settings.fog_shaft_steps,
         ..Medium::default()
     };
-    let lamps = || (0..).zip(&frame.scene.lights.placed).filter(|(_, light)| !light.is_directional());
+    // The scene's first, and those that have been cut out of the environment's light.
+    let own = lights.iter().find(|light| light.is_directional() && !light.is_of_panorama());
+    let suns = lights.iter().filter(|&light| light.is_of_panorama() || own.is_some_and(|own| std::ptr::eq(own, light)));
+    for (place, sun) in air.suns.iter_mut().zip(suns) {
+        (place.direction, place.lux) = (-sun.direction(), sun.lamp.light.intensity);
+        air.sun_count += 1;
+    }
+    let lamps = || (0..).zip(lights).filter(|(_, light)| !light.is_directional());
     let glows = lamps().filter(|(_, light)| glows_evenly(settings, light) && !has_beam(settings, light));
     let glows = brightest(frame, glows, air.glows.len(), "point lights would glow");
     air.glow_count = glows.len() as u32;

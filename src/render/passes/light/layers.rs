@@ -77,6 +77,7 @@ pub fn transparent_layers(
             colors: layers.layer_colors.clone(),
             bends: bends.clone(),
             has_bends,
+            refracts: scene.refracts(key),
             view: own.view,
             backdrop: own.backdrop,
             probe: own.probe,

@@ -8,6 +8,7 @@ use crate::render::context::Frame;
 use crate::render::gpu_scene::Phase;
 use crate::render::passes::geometry;
 use crate::render::shaders::RainCell;
+use crate::render::shaders::material_glsl::OPAQUE_PART;
 use crate::render::shaders::rain_glsl::SPLASH_SECONDS;
 use crate::render::view::Projection;
 use crate::scene::emitter::Rain;
@@ -54,7 +55,9 @@ pub fn shelter(graph: &mut Graph, frame: &Frame, seed: u32, cell: &RainCell) -> 
     let mut pass = RasterPass::new("rain.shelter").depth(&map, Load::Clear);
     for (key, geometry, call) in visible.runs(scene, |key| key.is_triangles() && key.phase != Phase::Decal) {
         let state = RasterState { cull_mode: CullModeFlags::NONE, depth_clamp: true, ..scene.state(key) };
-        geometry::draw_depth(&mut pass, scene, &projection, key, scene.caster_material(key), state, (geometry, call));
+        let mut material = scene.caster_material(key);
+        material.features &= !OPAQUE_PART;
+        geometry::draw_depth(&mut pass, scene, &projection, key, material, state, (geometry, call));
     }
     graph.raster(pass).map(|()| map)
 }

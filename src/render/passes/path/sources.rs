@@ -83,7 +83,6 @@ impl Sources {
                 first_area_node,
                 area_count: table.areas.len() as u32,
                 visible_area_count: table.visible_areas as u32,
-                ..PathSources::default()
             },
             panorama: panorama.map_or_else(|| frame.placeholders.texture.nearest(), |it| it.mip_within(u32::MAX).0),
             light_nodes: graph.transient_with("lights", &nodes)?,

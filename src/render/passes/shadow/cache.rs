@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::atlas::{self, Tile};
 use super::casters::{Casters, DrawList};
-use super::lamp_lists::{LampLists, movers_in};
+use super::lamp_lists::{LampLists, digest_of, movers_in};
 use super::pages::{PageDesc, Pages};
 use super::plan::{Map, Plan, Request};
 use crate::graph::{Graph, Result};
@@ -26,7 +26,7 @@ pub struct Held {
     tile: Tile,
     key: Key,
     /// Changes when a caster in it moves.
-    movers: [u64; 2],
+    movers: u64,
     /// At which it was drawn, if time alone changes it.
     time: Option<f64>,
     flags: u32,
@@ -157,11 +157,13 @@ fn place(frame: &Frame, earlier: Option<&Cache>, keys: &[Key]) -> Vec<Tile> {
 }
 
 /// A cascade holds so much that one box around all moving casters will do.
-fn movers(frame: &Frame, map: &Map) -> [u64; 2] {
+fn movers(frame: &Frame, map: &Map) -> u64 {
     let now = &frame.scene.now;
     match map.view.is_perspective {
         true => movers_in(frame.scene, &map.view),
-        false if map.view.touching()(now.extents.moving_casters) => [now.revisions.structure, now.revisions.casters],
-        false => [now.revisions.structure, 0],
+        false if map.view.touching()(now.extents.moving_casters) => {
+            digest_of((now.revisions.structure, now.revisions.casters))
+        }
+        false => now.revisions.structure,
     }
 }

@@ -47,7 +47,7 @@ impl Casters {
 
     pub fn bounds(self, frame: &Frame) -> Aabb {
         let extents = frame.scene.now.extents;
-        match self.moving.filter(|_| !self.tints) {
+        match self.moving {
             None => extents.still_casters.union(extents.moving_casters),
             Some(false) => extents.still_casters,
             Some(true) => extents.moving_casters,

@@ -2,6 +2,7 @@
 //! test every instance and leave a draw for every batch, for each of thousands of maps.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 
 use super::casters::{Casters, DrawList};
@@ -39,10 +40,14 @@ struct Gathered {
     draws: Vec<(usize, Range<usize>)>,
 }
 
-/// How many moving casters a map holds, and when the last of them changed. One that comes, goes or moves changes this.
-pub fn movers_in(scene: &GpuScene, view: &MapView) -> [u64; 2] {
+/// A digest of the moving casters that a map holds. One that comes, goes or moves changes it.
+pub fn movers_in(scene: &GpuScene, view: &MapView) -> u64 {
     let movers = scene.casters.iter().flat_map(|trees| trees.moving.matching(view.touching()));
-    movers.fold([0, 0], |[count, latest], mover| [count + 1, latest.max(mover.changed_at)])
+    movers.fold(0, |digest, mover| digest ^ digest_of((mover.slot, mover.changed_at)))
+}
+
+pub fn digest_of(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 impl LampLists {

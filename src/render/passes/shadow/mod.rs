@@ -130,26 +130,24 @@ fn leading<'a>(frame: &Frame<'a>) -> &'a [Placed] {
     &frame.scene.lights.casting[..frame.scene.lights.leading]
 }
 
-/// One for each casting light, and then those for the cut-outs that volumes leave out.
+/// One for each casting light, with all casters. Then, for the leading ones, what masks and lightmaps lack.
 fn requests(frame: &Frame, screen: &ScreenInputs) -> Vec<Request> {
     let Frame { scene, settings, .. } = *frame;
     let has_transparent = !scene.transparent.is_empty() || scene.now.emitters.iter().any(|it| it.emitter.lit);
     let has_tints = scene.batches.runs.iter().any(|run| Casters::ALL.tinting(true).tints(&run.key));
-    let request = |(index, &light): (usize, &Placed)| {
-        let is_on_screen = screen.is_traced || has_bit(screen.masked_lights, index);
+    let whole = |(index, &light): (usize, &Placed)| {
+        let is_on_screen = screen.is_traced || has_bit(screen.masked_lights | screen.baked_lights, index);
         let lights_air =
             if light.is_directional() { index == 0 && settings.has_shafts() } else { settings.has_beams() };
-        let casters = unbaked(screen, index).tinting(has_tints);
-        Request { light, casters, needs_maps: !is_on_screen || has_transparent || lights_air }
+        let needs_maps = !is_on_screen || has_transparent || lights_air;
+        Request { light, casters: Casters::ALL.tinting(has_tints), needs_maps }
     };
-    let of_cut_outs = |(index, &light): (usize, &Placed)| Request {
-        light,
-        casters: unbaked(screen, index).holed(true),
-        needs_maps: has_bit(screen.masked_lights, index),
+    let lacking = |(index, &light): (usize, &Placed)| match has_bit(screen.masked_lights, index) {
+        true => Request { light, casters: unbaked(screen, index).holed(true), needs_maps: screen.maps_add_to_mask },
+        false => Request { light, casters: Casters::MOVING, needs_maps: has_bit(screen.baked_lights, index) },
     };
-    let with_cut_outs = if screen.maps_add_to_mask { leading(frame) } else { &[] };
-    let own = scene.lights.casting.iter().enumerate().map(request);
-    own.chain(with_cut_outs.iter().enumerate().map(of_cut_outs)).collect()
+    let wholes = scene.lights.casting.iter().enumerate().map(whole);
+    wholes.chain(leading(frame).iter().enumerate().map(lacking)).collect()
 }
 
 /// The casters whose shadows that light does not have in lightmaps.

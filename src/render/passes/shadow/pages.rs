@@ -1,7 +1,7 @@
 //! The images of the atlas, and the passes that draw into their tiles. Depths, moments and tints have one layout.
 
 use ash::vk::{BlendFactor, BlendOp, Format};
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 
 use super::atlas::Tile;
 use super::casters::DrawList;
@@ -118,6 +118,7 @@ fn blur_moments(
                 source: source.clone(),
                 kernel,
                 is_first,
+                stride: if is_first { IVec2::X } else { IVec2::Y },
                 first_texel: rect.corner.as_ivec2(),
                 last_texel: (rect.corner + rect.size - 1).as_ivec2(),
                 is_perspective: list.view.is_perspective.into(),

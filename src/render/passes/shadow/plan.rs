@@ -13,6 +13,9 @@ use crate::settings::ShadowTechnique;
 
 const MAX_LIGHTS_IN_VIEW: usize = 4096;
 
+/// Half of the least `maxImageArrayLayers`.
+const MOST_PAGES: f64 = 128.0;
+
 /// A lamp whose reach is as high as the picture asks for maps of this share of `shadows.size`.
 const SIZE_AT_FULL_HEIGHT: f32 = 0.25;
 
@@ -66,18 +69,26 @@ impl Plan {
         let pages = settings.shadows_pages.div_ceil(if has_moments { 2 } else { 1 });
         let smallest = LEAST_KERNELS * (settings.odd_kernel() + 1);
         let most = (settings.shadows_size / smallest).max(2).ilog2().min(DEEPEST_LEVEL);
-        let area = |bias: f32| -> f64 {
-            wishes.iter().map(|it| it.map_count as f64 * 0.25f64.powi(it.halved(bias, most) as i32)).sum()
+        // The bias is added to the halvings that suns and lamps ask for.
+        let halved = |wish: &Wish, [suns, lamps]: [f32; 2]| {
+            let bias = if wish.faces.is_empty() { suns } else { lamps };
+            ((wish.halvings + bias) as u32).clamp(wish.least_halvings, most)
         };
-        // If even the smallest maps do not fit, the pages grow.
-        let doublings = (area(f32::INFINITY) / f64::from(pages)).log(4.0).ceil().max(0.0) as u32;
-        let room = f64::from(pages) * 4f64.powi(doublings as i32);
-        let mut biases = (0..100).map(|step| step as f32 / 4.0);
-        let bias = biases.find(|&bias| area(bias) <= room).unwrap_or(f32::INFINITY);
+        let area = |biases| wishes.iter().map(|it| it.map_count as f64 * 0.25f64.powi(halved(it, biases) as i32)).sum();
+        let least_area: f64 = area([f32::INFINITY; 2]);
+        let least_bias = |biases: &dyn Fn(f32) -> [f32; 2]| {
+            let mut steps = (0..100).map(|step| step as f32 / 4.0);
+            steps.find(|&bias| area(biases(bias)) <= least_area.max(pages.into())).unwrap_or(f32::INFINITY)
+        };
+        let of_suns = least_bias(&|bias| [bias; 2]);
+        // Halving the suns' maps may have made room for the lamps again.
+        let biases = [of_suns, least_bias(&|bias| [of_suns, bias])];
+        // The smallest maps may be past the budget, and even need larger pages.
+        let doublings = (least_area / MOST_PAGES).log(4.0).ceil().max(0.0) as u32;
 
         let (page_side, mut maps) = (settings.shadows_size << doublings, Vec::new());
         for wish in &wishes {
-            let level = (wish.halved(bias, most) + doublings).min(DEEPEST_LEVEL);
+            let level = (halved(wish, biases) + doublings).min(DEEPEST_LEVEL);
             let views = wish.views(frame, &requests[wish.request], page_side >> level);
             maps.extend(views.into_iter().map(|(index, view)| Map { request: wish.request, index, level, view }));
         }
@@ -133,10 +144,6 @@ impl Wish {
         let least_halvings = u32::from(all.len() > 1);
         let faces = Vec::from_iter(all.into_iter().enumerate().filter(is_needed));
         Self { request, map_count: faces.len(), faces, least_halvings, halvings: -share.log2() }
-    }
-
-    fn halved(&self, bias: f32, most: u32) -> u32 {
-        ((self.halvings + bias) as u32).clamp(self.least_halvings, most)
     }
 
     fn views(&self, frame: &Frame, Request { light, casters, .. }: &Request, side: u32) -> Vec<(usize, MapView)> {
