@@ -1,5 +1,5 @@
-//! Fits a linearly transformed cosine to each GGX lobe, and writes `assets/ltc.bin`, which `shaders/lib/direct_light.glsl`
-//! reads. The method follows Heitz et al., 2016. The error is the share of the lobe that lies elsewhere, since that
+//! Fits a linearly transformed cosine to each GGX lobe, and writes `assets/ltc.bin` for `lib/direct_light.glsl`.
+//! The method follows Heitz et al., 2016. The error is the share of the lobe that lies elsewhere, since that
 //! bounds the error under any light.
 
 use std::f64::consts::{PI, TAU};

@@ -1,5 +1,6 @@
 // The light that fog and glow scatter from lamps, through their cones, cookies and shadows. Steps are evenly spaced as
-// the lamp sees them (Kulla and Fajardo, "Importance Sampling Techniques for Path Tracing in Participating Media", 2012).
+// the lamp sees them (Kulla and Fajardo, "Importance Sampling Techniques for Path Tracing in Participating Media",
+// 2012).
 #ifndef BEAMS_GLSL
 #define BEAMS_GLSL
 

@@ -30,8 +30,10 @@ uvec2 cluster_at(vec2 pixel, vec3 position) {
     return clusters[cluster_index(clustering.grid, uvec3(tile, slice))];
 }
 
-uint light_in(uvec2 cluster, uint entry) {
-    return cluster.x == EVERY_LIGHT ? unclustered_end() + entry : cluster_lists[cluster.x + entry];
+// Among all that a pixel of the cluster looks at: those that every pixel does, and then its list.
+uint light_at(uvec2 cluster, uint place) {
+    bool is_listed = HAS_CLUSTERS && place >= unclustered_end() && cluster.x != EVERY_LIGHT;
+    return is_listed ? cluster_lists[cluster.x + place - unclustered_end()] : place;
 }
 
 #endif

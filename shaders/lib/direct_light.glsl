@@ -95,7 +95,8 @@ vec3 from_area_light(const Surface s, const Response r, uint light) {
 
 // `is_shadowed` says that the light is before `shadowed_end()`. `l` points to its middle.
 vec3 unshadowed(const Surface s, const Response r, uint light, bool is_shadowed, out vec3 l) {
-    vec3 amount = is_shadowed ? arriving(light, s.position, l) : lights[light].intensity * falloff(light, s.position, l);
+    vec3 amount = is_shadowed ? arriving(light, s.position, l)
+                              : lights[light].intensity * falloff(light, s.position, l);
     if (is_area(light) && !s.is_particle) {
         return max_of(amount) > 0.0 ? from_area_light(s, r, light) * past_bumps(s, l) : vec3(0.0);
     }

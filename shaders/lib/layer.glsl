@@ -40,7 +40,8 @@ Layer unpack_layer(uvec2 words) {
 }
 
 // A bend is how far the view through a layer is shifted in UVs, and its blur. The shift is stored as square roots in 13
-// bits each. Only a surface that cannot bend has 0: if the flat parts of one counted as behind it, it would show itself.
+// bits each. Only a surface that cannot bend has 0: if the flat parts of one counted as behind it, it
+// would show itself.
 uint pack_bend(vec3 bend) {
     uvec2 shift = uvec2(ivec2(round(sign(bend.xy) * sqrt(min(abs(bend.xy), 1.0)) * 4095.0))) & 0x1fff;
     return shift.x | shift.y << 13 | uint(saturate(bend.z) * 62.0 + 1.5) << 26;
@@ -51,8 +52,8 @@ vec3 unpack_bend(uint word) {
     return vec3(roots * abs(roots), float((word >> 26) - 1) / 62.0);
 }
 
-// The tail counts as an even cloud, so its light and its optical depth add up in any order. That is exact for one layer,
-// for layers that are alike, and for what they let through.
+// The tail counts as an even cloud, so its light and its optical depth add up in any order. That is exact for one
+// layer, for layers that are alike, and for what they let through.
 vec3 optical_depth(vec3 through) {
     return -log(clamp(through, 1e-4, 1.0));
 }

@@ -18,7 +18,12 @@ uint claims_at(ivec2 pixel) {
 }
 
 int layer_count(uint claims) {
-    return findLSB(~(claims & FILLED_SLOTS));
+    return findMSB(claims & FILLED_SLOTS) + 1;
+}
+
+// One may not be, if rounding has made the two passes disagree about the edge of a hole.
+bool is_filled(uint claims, int slot) {
+    return (claims >> slot & 1) != 0;
 }
 
 float depth_in(ivec2 pixel, int slot) {
@@ -34,13 +39,14 @@ int slot_of(ivec2 pixel, uint claims, int rank) {
     int count = (claims & HAS_TIES) != 0 ? layer_count(claims) : 0;
     for (int slot = 0; slot < count; slot++) {
         float depth = depth_in(pixel, slot);
-        if (depth == depth_in(pixel, rank)) {
+        if (depth == depth_in(pixel, rank) && is_filled(claims, slot)) {
             uvec2 own = words_in(pixel, slot);
             int before = 0;
             for (int other = 0; other < count; other++) {
                 uvec2 words = words_in(pixel, other);
                 bool wins_tie = words.y != own.y ? words.y < own.y : words.x != own.x ? words.x < own.x : other < slot;
-                before += int(depth_in(pixel, other) > depth || (depth_in(pixel, other) == depth && wins_tie));
+                bool ties = depth_in(pixel, other) == depth && is_filled(claims, other);
+                before += int(depth_in(pixel, other) > depth || (ties && wins_tie));
             }
             if (before == rank) {
                 return slot;
@@ -65,7 +71,9 @@ Layer layers_before(ivec2 pixel, float depth) {
     Layer sum = NO_LAYER;
     uint claims = claims_at(pixel);
     for (int rank = 0; rank < layer_count(claims) && depth_in(pixel, rank) > depth; rank++) {
-        sum = over(sum, unpack_layer(words_in(pixel, slot_of(pixel, claims, rank))));
+        if (is_filled(claims, rank)) {
+            sum = over(sum, unpack_layer(words_in(pixel, slot_of(pixel, claims, rank))));
+        }
     }
     bool is_past_tail = (claims & HAS_TAIL) != 0 && depth_in(pixel, textureSize(layer_depths, 0).z - 1) > depth;
     return over(sum, tail_at(pixel, is_past_tail ? claims : 0));

@@ -39,7 +39,9 @@ vec3 shared_visibility() {
         layers[layer] = texelFetch(sampled, ivec3(gl_FragCoord.xy, layer), 0).rgb;
     }
     // A channel that no sample had follows the others.
-    return layers[0] + layers[1] * (layers[2] + 0.01 * max_of(layers[2])) / (layers[3] + 0.01 * max_of(layers[3]) + 1e-9);
+    vec3 lit = layers[2] + 0.01 * max_of(layers[2]);
+    vec3 taken = layers[3] + 0.01 * max_of(layers[3]);
+    return layers[0] + layers[1] * lit / max(taken, 1e-9);
 }
 
 // How much of a light reaches a surface, under any technique. `is_shadowed` says that the light is before

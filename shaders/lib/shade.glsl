@@ -22,14 +22,16 @@ vec3 through_water(const Surface s, const Response r, const Wetness water, vec3 
     return light_in_water(water.pool, s.position, l, reach, footprint);
 }
 
-vec3 light_from(uint light, bool is_shadowed, const Surface s, const Response r, const Wetness water, vec3 shared_shadow) {
+vec3 light_from(uint light, bool is_shadowed, const Surface s, const Response r, const Wetness water,
+                vec3 shared_shadow) {
     vec3 l;
     vec3 amount = unshadowed(s, r, light, is_shadowed, l);
     bool may_cast = is_shadowed || HAS_FURTHER_CASTERS;
     if ((may_cast || HAS_WATER) && max_of(amount) > 0.0) {
         if (water.is_wet) {
             bool is_sun = is_shadowed && is_directional(light);
-            amount *= through_water(s, r, water, l, is_sun ? SUN_DISTANCE : distance(light_position(light), s.position));
+            float reach = is_sun ? SUN_DISTANCE : distance(light_position(light), s.position);
+            amount *= through_water(s, r, water, l, reach);
         }
         amount *= may_cast ? visibility(light, is_shadowed, s, l, shared_shadow) : vec3(1.0);
     }
@@ -42,12 +44,9 @@ vec3 direct_light(const Surface s, const Response r, const Wetness water) {
     for (uint light = 0; light < shadowed_end(); light++) {
         sum += light_from(light, true, s, r, water, shared_shadow);
     }
-    for (uint light = shadowed_end(); light < unclustered_end(); light++) {
-        sum += light_from(light, false, s, r, water, shared_shadow);
-    }
     uvec2 cluster = cluster_at(gl_FragCoord.xy, s.position);
-    for (uint entry = 0; HAS_CLUSTERS && entry < cluster.y; entry++) {
-        sum += light_from(light_in(cluster, entry), false, s, r, water, shared_shadow);
+    for (uint place = shadowed_end(); place < unclustered_end() + cluster.y; place++) {
+        sum += light_from(light_at(cluster, place), false, s, r, water, shared_shadow);
     }
     return sum;
 }

@@ -36,14 +36,14 @@ void main() {
     Hit hit = fragment_hit();
     Surface s = fragment_surface(hit);
     Passage passage = passage_through(hit, s);
-    vec4 color = mirrored_light(hit.material, s);
+    Mirrored mirror = mirrored(hit.material, s);
     if (IS_OPAQUE) {
         cut_out(s);
         agree_with_gbuffer(s);
     } else {
         keep_transparent_part(s, IS_BLENDED);
     }
-    color.rgb += own_light(hit, s, passage);
+    vec4 color = vec4(own_light(hit, s, mirror, passage), mirror.coverage);
     if (DRAW_HAS(TRANSMISSION)) {
         color.rgb += passage.share * seen_in(backdrop, passage.uv, passage.blur) / view.radiance_scale;
     }

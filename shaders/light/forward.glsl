@@ -22,20 +22,30 @@ Passage passage_through(const Hit hit, const Surface s) {
                    exp(-FACTOR(m, absorption) * thickness));
 }
 
-// Colour times coverage, and coverage. It takes derivatives, so it comes before any discard.
-vec4 mirrored_light(const Material m, const Surface s) {
-    return HAS(m, GLASS) ? vec4(glass(m, s), 1.0) : HAS(m, FILM) ? film(m, s) : vec4(0.0, 0.0, 0.0, 1.0);
+// It takes derivatives, so it comes before any discard.
+Mirrored mirrored(const Material m, const Surface s) {
+    if (HAS(m, GLASS)) {
+        return glass(m, s);
+    }
+    return HAS(m, FILM) ? film(m, s) : Mirrored(vec3(0.0), 1.0, vec3(1.0));
 }
 
-// All of its other light.
-vec3 own_light(const Hit hit, const Surface s, inout Passage passage) {
+// All but what shows through. A driver compiles a copy of `shade()` for each call, even a dead one, so there is one.
+vec3 own_light(const Hit hit, Surface s, const Mirrored mirror, inout Passage passage) {
     Material m = hit.material;
-    if (HAS(m, UNLIT | GLASS | FILM)) {
+    if (HAS(m, UNLIT)) {
         passage.share = vec3(0.0);
-        return s.emissive;
+        return mirror.light + s.emissive;
+    }
+    if (HAS(m, GLASS | FILM)) {
+        s.base_color = vec3(0.0);
+        s.metallic = 0.0;
+        s.occlusion = 0.0;
     }
     bool is_waving_glass = HAS(m, TRANSMISSION) && hit.has_waves;
-    return s.emissive + shade_with_water(s, is_waving_glass, max(PARAMETER(m, ior), 1.0), backdrop, passage);
+    float ior = max(PARAMETER(m, ior), 1.0);
+    vec3 light = shade_with_water(s, !HAS(m, GLASS | FILM), is_waving_glass, ior, backdrop, passage);
+    return mirror.light + s.emissive + mirror.highlights * light;
 }
 
 #endif

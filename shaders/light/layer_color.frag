@@ -49,14 +49,14 @@ void main() {
     Surface s = fragment_surface(hit);
     Passage passage = passage_through(hit, s);
     s.transmission_roughness = DRAW_HAS(FROSTED) ? passage.blur : 0.0;
-    vec4 color = mirrored_light(hit.material, s);
+    Mirrored mirror = mirrored(hit.material, s);
     keep_transparent_part(s, IS_BLENDED);
-    color.rgb += own_light(hit, s, passage);
+    vec3 light = own_light(hit, s, mirror, passage);
     float alpha = IS_BLENDED ? s.alpha : 1.0;
-    vec3 through = clamp(1.0 - alpha * (color.a - passage.share), 0.0, 1.0);
+    vec3 through = clamp(1.0 - alpha * (mirror.coverage - passage.share), 0.0, 1.0);
     // What shows through has crossed the air already.
     vec4 air = air_before(s.position);
-    Layer layer = Layer(storable(color.rgb * alpha * air.a + air.rgb * (1.0 - through)), through);
+    Layer layer = Layer(storable(light * alpha * air.a + air.rgb * (1.0 - through)), through);
 
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     int slot = claim_slot(pixel);

@@ -29,6 +29,9 @@ void main() {
     vec3 bend = vec3(0.0);
     bool is_bent = false;
     for (int rank = 0; rank < layer_count(claims); rank++) {
+        if (!is_filled(claims, rank)) {
+            continue;
+        }
         int slot = slot_of(pixel, claims, rank);
         if (!is_bent) {
             sum = over(sum, unpack_layer(words_in(pixel, slot)));

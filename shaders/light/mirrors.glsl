@@ -2,8 +2,8 @@
 #ifndef MIRRORS_GLSL
 #define MIRRORS_GLSL
 
+#include "lib/bsdf.glsl"
 #include "lib/fragment_surface.glsl"
-#include "lib/shade.glsl"
 
 layout(constant_id = 3) const bool HAS_PROBE = false;
 
@@ -29,21 +29,18 @@ vec3 surroundings(vec3 direction) {
     return HAS_ENVIRONMENT ? reflections_at(direction, 0.0) * ambient.intensity : vec3(0.0);
 }
 
-// Lights are in no cube map.
-vec3 highlights(Surface s) {
-    s.base_color = vec3(0.0);
-    s.metallic = 0.0;
-    Wetness water;
-    water.is_wet = false;
-    return direct_light(s, respond(s, to_viewer(s.position)), water);
-}
+struct Mirrored {
+    vec3 light;
+    float coverage;
+    vec3 highlights; // What those of the lights, which are in no cube map, are multiplied by.
+};
 
 float fresnel(const Surface s, float ior, vec3 v) {
     return mix(square((ior - 1.0) / (ior + 1.0)), 1.0, schlick_weight(dot(s.normal, v)));
 }
 
 // Only the near side bends light. Each band of the spectrum bends by its own amount.
-vec3 glass(const Material m, const Surface s) {
+Mirrored glass(const Material m, const Surface s) {
     float ior = PARAMETER(m, ior);
     vec3 v = to_viewer(s.position);
     vec3 through = vec3(0.0);
@@ -52,12 +49,12 @@ vec3 glass(const Material m, const Surface s) {
         float band_ior = 1.0 + (ior - 1.0) * (1.0 - DISPERSION * FACTOR(m, rainbow) * redness);
         through += SPECTRUM[band] * surroundings(refract(-v, s.normal, 1.0 / band_ior));
     }
-    return mix(through * s.base_color, surroundings(reflect(-v, s.normal)), fresnel(s, ior, v)) + highlights(s);
+    vec3 light = mix(through * s.base_color, surroundings(reflect(-v, s.normal)), fresnel(s, ior, v));
+    return Mirrored(light, 1.0, vec3(1.0));
 }
 
 // Airy's sum of all the reflections inside a film, which drains towards its underside and swirls.
-// Returns the light that it adds, and in alpha the share that it holds back.
-vec4 film(const Material m, const Surface s) {
+Mirrored film(const Material m, const Surface s) {
     float ior = PARAMETER(m, ior);
     vec3 v = to_viewer(s.position);
     vec3 outward = gl_FrontFacing ? s.normal : -s.normal;
@@ -73,8 +70,8 @@ vec4 film(const Material m, const Surface s) {
         float fringe = 4.0 * once * square(sin(TAU * ior * thickness * cosine_inside / wavelength));
         reflectance += SPECTRUM[band] * fringe / (square(1.0 - once) + fringe);
     }
-    vec3 light = reflectance * (surroundings(reflect(-v, s.normal)) + highlights(s) / max(once, 1e-3));
-    return vec4(light * s.base_color, luminance(reflectance));
+    vec3 color = reflectance * s.base_color;
+    return Mirrored(color * surroundings(reflect(-v, s.normal)), luminance(reflectance), color / max(once, 1e-3));
 }
 
 #endif

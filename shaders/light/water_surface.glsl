@@ -55,7 +55,8 @@ vec3 water_from_below(const Surface s, const Pool pool, float ior, texture2D bac
 }
 
 // shade(), for a surface that may be the top of the water. It takes its own share of the passage.
-vec3 shade_with_water(const Surface s, bool is_waving_glass, float ior, texture2D backdrop, inout Passage passage) {
+vec3 shade_with_water(const Surface s, bool may_be_wet, bool is_waving_glass, float ior, texture2D backdrop,
+                      inout Passage passage) {
     Pool pool;
     bool is_top = HAS_WATER && is_waving_glass && find_pool(s.position, HIGHEST_CREST, pool)
                && s.position.y > pool.top.y - HIGHEST_CREST;
@@ -66,7 +67,7 @@ vec3 shade_with_water(const Surface s, bool is_waving_glass, float ior, texture2
         passage = refracted_from_above(s, pool, ior);
     }
     passage.share *= passing_share(s, respond(s, to_viewer(s.position)));
-    return shade(s, !is_top);
+    return shade(s, may_be_wet && !is_top);
 }
 
 #endif

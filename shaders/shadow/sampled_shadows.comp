@@ -40,8 +40,7 @@ struct Candidate {
 };
 
 Candidate candidate(const Pixel p, uint index) {
-    uint light = counts.leading + index;
-    light = light < unclustered_end() ? light : light_in(p.cluster, light - unclustered_end());
+    uint light = light_at(p.cluster, counts.leading + index);
     vec3 l;
     vec3 amount = lights[light].caster >= 0 ? unshadowed(p.s, p.r, light, light < shadowed_end(), l) : vec3(0.0);
     return Candidate(light, amount, amount.r + amount.g + amount.b, lights[light].size == 0.0);

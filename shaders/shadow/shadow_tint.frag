@@ -46,12 +46,15 @@ vec3 through_sorted(const Surface s) {
                            : s.base_color * s.transmission * (1.0 - s.metallic);
 }
 
-// As a shadow ray finds it head on. Each face of a solid does half of the tinting.
+// As a shadow ray finds it. Each face of a solid does half of the tinting.
 vec3 through_exact(const Hit hit, const Surface s) {
     float thickness = PARAMETER(hit.material, thickness) * READ_MAP(hit, MAP_THICKNESS).g * hit.thickness_scale;
     vec3 color = DRAW_HAS(THICK | GLASS) ? sqrt(s.base_color * exp(-FACTOR(hit.material, absorption) * thickness))
                                          : s.base_color;
-    float share = (DRAW_HAS(GLASS | FILM) ? 1.0 : s.transmission * (1.0 - s.metallic)) * (1.0 - max_of(s.dielectric_f0));
+    float share = DRAW_HAS(GLASS | FILM) ? 1.0 : s.transmission * (1.0 - s.metallic);
+    vec3 ray = is_perspective != 0 ? s.position : transpose(view.clip_from_world)[2].xyz;
+    float grazing = schlick_weight(abs(dot(s.normal, safe_normalize(ray))));
+    share *= 1.0 - mix(max_of(s.dielectric_f0), s.dielectric_f90, grazing);
     return mix(stain(s), color * share, IS_BLENDED ? s.alpha : 1.0);
 }
 

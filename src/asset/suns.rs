@@ -12,7 +12,7 @@ use super::Environment;
 const MOST_SUNS: usize = 3;
 
 /// Of all the panorama's light. A weaker source would cost maps for a shadow that hardly shows.
-const LEAST_SHARE: f64 = 0.03;
+const LEAST_SHARE: f64 = 0.015;
 
 /// In radians: a sun lies within the first of its middle, and what is behind it is judged out to the second.
 const RADIUS: f64 = 0.1;

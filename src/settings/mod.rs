@@ -166,7 +166,7 @@ settings! {
     shadows_size "shadows.size": u32 = "2048", 64..=32_768 => "shadows.technique=hard|pcf|variance|virtual";
     /// How shadows are made. `virtual` is for directional lights; the others then use `pcf`.
     shadows_technique "shadows.technique": ShadowTechnique = "pcf";
-    /// Texels along a side of the cube through which translucent casters tint a point light. Other maps have twice as many.
+    /// Texels along a side of the cube through which translucent casters tint a point light. Flat maps have double.
     shadows_tint_size "shadows.tint_size": u32 = "512", 16..=4096 => "shadows.technique=hard|pcf|variance|virtual";
     /// Splits a tile of a `virtual` map only while that changes the picture. Otherwise all tiles in view are drawn.
     shadows_virtual_adaptive "shadows.virtual.adaptive": bool = "true" => "shadows.technique=virtual";

@@ -1,4 +1,4 @@
-//! Rectangles, discs and spheres, against sums over small patches of them. `ashlight check lights.area` has matte floors.
+//! Rectangles, discs and spheres, against sums over small patches of them. `check lights.area` has matte floors.
 
 use std::f64::consts::PI;
 

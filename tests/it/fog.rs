@@ -96,10 +96,11 @@ fn glow_and_fog_scatter_a_lamp_only_where_it_reaches() {
     for (lamp, technique, glow, fog) in
         [(Lamp::Point(position), "pcf", 0.1, 0.0), (Lamp::Spot(position), "rays", 0.0, DENSITY)]
     {
-        // A clear pane in the fog changes nothing.
-        let pane = r#"(position: (0, 0.5, 0), shape: Plane(size: (3, 90)), material: "pane", casts_shadow: false)"#;
+        // A black veil just over the floor has the same air before it.
+        let pane = r#"(position: (0, 0.01, 0), shape: Plane(size: (3, 90)), material: "pane", casts_shadow: false)"#;
         let mut scene = scene(&format!(
-            r#"materials: {{"black": (unlit: true, color: (0, 0, 0)), "pane": (unlit: true, color: (0, 0, 0), alpha: 0.01)}},
+            r#"materials: {{"black": (unlit: true, color: (0, 0, 0)),
+                "pane": (unlit: true, color: (0, 0, 0), alpha: 0.9)}},
             entities: [(shape: Plane(size: (90, 90)), material: "black"), {pane}, {}, {}]"#,
             lamp.entity(""),
             shade.entities(r#"material: "black""#)

@@ -76,7 +76,7 @@ fn particles_and_films_take_their_turn_between_two_veils() {
         emitter("draw: Splats"),
         "(arc: (length: 2, width: 1))".into(),
     ] {
-        // It is drawn before an opaque wall of the colour that the far veil gives, and the near veil is laid over that here.
+        // An opaque wall stands in for the far veil, and the near veil is laid over that here.
         let inner = lab.render(&mut before_wall(&[(0.0, -1.0, format!("unlit: true, color: {}", ron(far)))], &between));
         assert!(inner.pixels().any(|(_, color)| color.y > far.y + 0.1), "{between} does not show");
         let whole = lab.render(&mut before_wall(&panes, &between));

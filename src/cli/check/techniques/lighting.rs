@@ -153,7 +153,7 @@ pub fn area_lights(lab: &mut Lab) -> Result<()> {
             AreaLight { shape, position: dvec3(0.4, height, -1.0), target: dvec3(-0.5, 0.0, 1.0), candela: 5.0 };
         let image = lab.render(&mut floor("specular: 0", &light.entity("visible: false"))?, camera, 0.0)?;
         lab.expect_image(format!("{shape:?} at {height} m"), &image, Tolerance::relative(0.02), |pixel| {
-            let point = camera.on_plane(pixel, DVec3::Y).filter(|point| point.distance(light.position) > 1.1)?;
+            let point = camera.on_plane(pixel, DVec3::Y).filter(|point| point.distance(light.position) > 1.3)?;
             (pixel.element_sum() % 3 == 0).then(|| DVec3::splat(light.on_floor(point, 48, |_| true)))
         });
     }

@@ -14,7 +14,8 @@ use crate::render::passes::geometry::{GBuffer, Visible};
 use crate::render::shaders;
 use crate::settings::Culling;
 
-/// Opaque materials with layers, and the opaque parts of blended ones. They are in the depth buffer already, so each pixel is shaded once.
+/// Opaque materials with layers, and the opaque parts of blended ones.
+/// They are in the depth buffer already, so each pixel is shaded once.
 pub fn forward_layered(
     graph: &mut Graph,
     frame: &Frame,
@@ -45,7 +46,8 @@ pub fn forward_layered(
     graph.raster_unless_empty(pass)
 }
 
-/// Transmissive and blended materials, one instance at a time. A face of the probe goes without those that look into it.
+/// Transmissive and blended materials, one instance at a time.
+/// A face of the probe goes without those that look into it.
 pub fn forward_sorted(
     graph: &mut Graph,
     frame: &Frame,

@@ -1,5 +1,5 @@
-//! `transparency=exact`. One pass finds each pixel's nearest transparent depths, a second shades each surface into the slot
-//! that has its depth, and a third lays the slots over the opaque scene. `lib/layer.glsl` has the formats.
+//! `transparency=exact`. One pass finds each pixel's nearest transparent depths, a second shades each surface into the
+//! slot that has its depth, and a third lays the slots over the opaque scene. `lib/layer.glsl` has the formats.
 
 use ash::vk::{CullModeFlags, Format, ImageUsageFlags as Usage};
 use glam::{Affine3A, UVec2, Vec2, Vec4Swizzles};
@@ -146,15 +146,19 @@ fn find_depths(
     let (scene, mut pass) =
         (frame.scene, RasterPass::new("layers.depths").depth(&gbuffer.depth, Load::ReadOnly).within(area));
     for (key, geometry, call) in visible.runs(scene, |key| key.phase.is_transparent()) {
-        let shader = shaders::LayerDepth {
-            view: frame.view.uniform(),
-            depths: layers.layer_depths.clone(),
-            is_blended: key.phase == Phase::Blended,
-            material: frame.material(key),
-            instances: scene.instances(),
-            deform: scene.deform(key),
-        };
-        pass.draw(shader, state(frame, key), geometry, call);
+        let (view, depths, instances, deform) =
+            (frame.view.uniform(), layers.layer_depths.clone(), scene.instances(), scene.deform(key));
+        let (material, state, is_blended) = (frame.material(key), state(frame, key), key.phase == Phase::Blended);
+        if is_blended || scene.has_holes(key) || material.fades_near_camera {
+            pass.draw(
+                shaders::LayerCutOut { view, depths, is_blended, material, instances, deform },
+                state,
+                geometry,
+                call,
+            );
+        } else {
+            pass.draw(shaders::LayerWhole { view, depths, instances, deform }, state, geometry, call);
+        }
     }
     graph.raster(pass)
 }

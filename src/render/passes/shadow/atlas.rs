@@ -1,5 +1,5 @@
-//! Gives maps their tiles in the pages of the atlas. Each page is a quadtree, whose cells are counted along a Z curve, so
-//! that a tile is an aligned span of numbers.
+//! Gives maps their tiles in the pages of the atlas. Each page is a quadtree, whose cells are counted along a Z curve,
+//! so that a tile is an aligned span of numbers.
 
 use std::collections::BTreeMap;
 
