@@ -9,11 +9,13 @@ use crate::frames::Player;
 use crate::rivals::{SIZE, frame_ms, open};
 
 /// Of the pictures that are compared.
-const SMALL: [u32; 2] = [640, 360];
+const SMALL: [u32; 2] = [480, 270];
 
 /// Direct light alone, over the area of each pixel.
 const DIRECT: [(&str, &str); 4] =
     [("environment", "none"), ("path.bounces", "0"), ("path.samples", "128"), ("aa", "taa")];
+
+const OTHER_SEED: [(&str, &str); 2] = [("renderer", "path"), ("path.seed", "1")];
 
 pub fn compare_lights() {
     println!(
@@ -21,15 +23,14 @@ pub fn compare_lights() {
     );
     for side in [1, 8, 32] {
         let truth = picture(&yard(side, "", ""), &[("renderer", "path")]);
-        for technique in ["off", "pcf", "rays"] {
+        let errors_under = |settings: &[(&str, &str)]| errors(&picture(&yard(side, "", ""), settings), &truth);
+        println!("{:>5}  {:<78}{}", side * side, "the truth, with another seed", errors_under(&OTHER_SEED));
+        println!("{:>5}  {:<78}{}", side * side, "off", errors_under(&[("shadows.technique", "off")]));
+        for technique in ["pcf", "rays"] {
             let player = |technique, lamps: &str, box_fields: &str| {
                 play(&yard(side, lamps, box_fields), &[("shadows.technique", technique)])
             };
-            let errors = errors(&picture(&yard(side, "", ""), &[("shadows.technique", technique)]), &truth);
-            if technique == "off" {
-                println!("{:>5}  {technique:<9}{:>76}{errors}", side * side, "");
-                continue;
-            }
+            let errors = errors_under(&[("shadows.technique", technique)]);
             let sway = "motion: [Sway(offset: (0.2, 0, 0.1), period: 3)]";
             let (mut still, mut moving) = (player(technique, "", ""), player(technique, sway, ""));
             let [off, kept, one, all] =
@@ -49,6 +50,11 @@ pub fn compare_layers() {
     for count in [0, 1, 4, 16] {
         let (fields, modes) = (fan(count), ["sorted", "exact"]);
         let truth = picture(&fields, &[("renderer", "path")]);
+        println!(
+            "{count:>6}  {:<31}{}",
+            "the truth, with another seed",
+            errors(&picture(&fields, &OTHER_SEED), &truth)
+        );
         let [mut sorted, mut exact] = modes.map(|mode| play(&fields, &[("transparency", mode)]));
         let times = frame_ms([&mut sorted, &mut exact]);
         for ((mode, time), player) in modes.into_iter().zip(times).zip([&mut sorted, &mut exact]) {
