@@ -11,6 +11,8 @@ const MOST_STAGED_BYTES: u64 = 64 << 20;
 /// Large uploads go in pieces of this size.
 const PIECE_BYTES: usize = 16 << 20;
 
+const LEAST_LIST_BYTES: usize = 16 << 10;
+
 impl Graph {
     /// A persistent buffer that holds `data`.
     pub fn buffer_with<T: Pod>(&mut self, name: &str, data: &[T]) -> Result<Buffer> {
@@ -21,7 +23,8 @@ impl Graph {
 
     /// A buffer for this frame only that starts with `data`. Its size changes seldom, and so says nothing.
     pub fn transient_with<T: Pod>(&mut self, name: &str, data: &[T]) -> Result<Buffer> {
-        let buffer = self.buffer::<T>(name, data.len())?.whole();
+        // A short list would otherwise outgrow its buffer whenever it gains a few elements.
+        let buffer = self.buffer::<T>(name, data.len().max(LEAST_LIST_BYTES / size_of::<T>()))?.whole();
         self.upload(&buffer, data.iter().copied())?;
         Ok(buffer)
     }

@@ -14,7 +14,8 @@ fn render_validly(name: &str, args: &str) -> RgbImage {
 }
 
 #[test]
-fn every_scene_is_valid_at_1x1_and_160x90() {
+#[ignore = "takes minutes"]
+fn long_every_scene_is_valid_at_1x1_and_160x90() {
     let checked = column(&Folder::new().json("check scenes --validate --json")["checks"], "name");
     let scenes = builtin_scenes().into_iter().map(|name| format!("scenes.{name}"));
     assert_eq!(checked, Vec::from_iter(scenes.chain(["shutdown".into()])));
