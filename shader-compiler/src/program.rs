@@ -13,11 +13,12 @@ use crate::reflect::{Descriptor, Interface};
 
 /// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
 /// programs: its places, the field that holds it, and its name.
-const INCLUDES: [(Range<u32>, &str, &str); 17] = [
+const INCLUDES: [(Range<u32>, &str, &str); 18] = [
     (100..110, "lights", "LightInputs"),
     (110..130, "shadows", "ShadowInputs"),
     (130..140, "ambient", "AmbientInputs"),
-    (140..150, "medium", "MediumInputs"),
+    (140..144, "medium", "MediumInputs"),
+    (144..150, "indirect", "IndirectInputs"),
     (150..165, "level", "LevelInputs"),
     (165..170, "layers", "LayerInputs"),
     (170..180, "gbuffer", "GbufferInputs"),

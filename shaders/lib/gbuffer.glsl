@@ -1,11 +1,12 @@
 // How the G-buffer holds a surface.
-//   albedo:   base colour, occlusion
-//   normal:   octahedral (Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors", 2014)
+//   albedo:   base colour; occlusion, or for a surface that is shaded forward what `encode_lobe` gives
+//   normal:   octahedral
 //   material: roughness; the triangle's own normal; metalness from 1 to 127, or 0 if unshaded, under `has_levels`
 // Decals blend red, green and blue of all three, so alpha holds what they must leave alone.
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
 
+#include "lib/octahedral.glsl"
 #include "lib/surface_properties.glsl"
 #include "lib/view.glsl"
 
@@ -13,25 +14,19 @@
 const uint SHADING_NONE = 0;
 const uint SHADING_METAL_ROUGHNESS = 1;
 
-vec2 fold_lower_half(vec2 point) {
-    return (1.0 - abs(point.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(point, vec2(0.0)));
-}
-
-vec2 encode_normal(vec3 normal) {
-    vec2 point = normal.xz / max(abs(normal.x) + abs(normal.y) + abs(normal.z), 1e-6);
-    return 0.5 * (normal.y >= 0.0 ? point : fold_lower_half(point)) + 0.5;
-}
-
-vec3 decode_normal(vec2 stored) {
-    vec2 point = 2.0 * stored - 1.0;
-    float y = 1.0 - abs(point.x) - abs(point.y);
-    point = y >= 0.0 ? point : fold_lower_half(point);
-    return normalize(vec3(point.x, y, point.y));
-}
-
 vec4 encode_material(const Surface s, uint shading_model) {
     float code = (shading_model == SHADING_NONE ? 0.0 : 1.0 + round(126.0 * s.metallic)) + 128.0 * float(s.has_levels);
     return vec4(s.roughness, encode_normal(s.geometric_normal), code / 255.0);
+}
+
+// What a surface that is shaded forward tells the passes that find reflections: its metalness, or one of these.
+const float COAT_LOBE = 254.0;
+const float NO_LOBE = 255.0;
+const float METAL_LOBE = 253.0;
+
+float encode_lobe(const Surface s) {
+    bool is_matte = s.metallic == 0.0 && s.dielectric_f90 == 0.0;
+    return (s.clearcoat > 0.0 ? COAT_LOBE : is_matte ? NO_LOBE : round(METAL_LOBE * s.metallic)) / 255.0;
 }
 
 bool has_levels(vec4 material) {

@@ -2,13 +2,15 @@
 #ifndef GBUFFER_READ_GLSL
 #define GBUFFER_READ_GLSL
 
+#extension GL_EXT_samplerless_texture_functions : require
+
 #include "lib/gbuffer.glsl"
 
-layout(set = 1, binding = 70) uniform sampler2D depths;
-layout(set = 1, binding = 71) uniform sampler2D albedos;
-layout(set = 1, binding = 72) uniform sampler2D normals;
-layout(set = 1, binding = 73) uniform sampler2D materials;
-layout(set = 1, binding = 74) uniform sampler2D polygon_depths;
+layout(set = 1, binding = 70) uniform texture2D depths;
+layout(set = 1, binding = 71) uniform texture2D albedos;
+layout(set = 1, binding = 72) uniform texture2D normals;
+layout(set = 1, binding = 73) uniform texture2D materials;
+layout(set = 1, binding = 74) uniform texture2D polygon_depths;
 
 layout(constant_id = 170) const bool HAS_RELIEF = false;
 
@@ -28,6 +30,19 @@ Surface stored_surface(ivec2 pixel, vec2 uv, out uint shading_model) {
     s.has_levels = has_levels(material);
     s.geometric_normal = decode_normal(material.gb);
     shading_model = (code & 127) == 0 ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
+    return s;
+}
+
+// The same with its sharpest specular lobe, also if it is shaded forward. A coat counts as a dielectric.
+Surface reflecting_surface(ivec2 pixel, vec2 uv, out bool has_lobe) {
+    uint model;
+    Surface s = stored_surface(pixel, uv, model);
+    float code = round(255.0 * s.occlusion);
+    has_lobe = model != SHADING_NONE || code != NO_LOBE;
+    if (model == SHADING_NONE) {
+        s.metallic = code > METAL_LOBE ? 0.0 : code / METAL_LOBE;
+        s.occlusion = 1.0;
+    }
     return s;
 }
 

@@ -21,8 +21,10 @@ float max_of(vec3 v) {
 }
 
 // Rec. 709.
+const vec3 LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
+
 float luminance(vec3 color) {
-    return dot(color, vec3(0.2126, 0.7152, 0.0722));
+    return dot(color, LUMINANCE);
 }
 
 vec3 srgb_from_linear(vec3 color) {

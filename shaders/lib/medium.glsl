@@ -5,6 +5,7 @@
 
 #include "lib/ambient.glsl"
 #include "lib/phase.glsl"
+#include "lib/probes.glsl"
 #include "lib/view.glsl"
 
 layout(constant_id = 140) const bool HAS_FOG = false;
@@ -48,6 +49,15 @@ float glow_integral(float t0, float h, float T) {
     return atan(h * T, h * h - t0 * (T - t0)) / h;
 }
 
+// From all sides, halfway to the surface or to where the fog hides it.
+vec4 around_fog(vec3 position, vec3 ray) {
+    float whole = dot(position, ray);
+    float seen = min(whole, 1.0 / max(view.fog_density, 1e-20));
+    mat3x4 light = light_from_probes((position - whole * ray) * (1.0 - view.perspective) + 0.5 * seen * ray, vec3(0.0),
+                                     mat3(ray, -ray, ray));
+    return 0.5 * (light[0] + light[1]);
+}
+
 // The light added between `position` and the eye, and in alpha the share of its own light that arrives.
 // `sunlit` is how much of the fog on that way is out of the first sun's shadow.
 vec4 medium(vec3 position, float sunlit) {
@@ -59,10 +69,9 @@ vec4 medium(vec3 position, float sunlit) {
             float phase = henyey_greenstein(dot(ray, air.suns[i].direction), air.anisotropy);
             scattered += air.suns[i].lux * phase * (i == 0 ? sunlit : 1.0);
         }
-        if (HAS_ENVIRONMENT) {
-            vec3 skyward = vec3(ray.x, max(ray.y, 0.1), ray.z);
-            scattered += reflections_at(skyward, FOG_BLUR_LEVEL) * ambient.intensity;
-        }
+        vec3 skyward = vec3(ray.x, max(ray.y, 0.1), ray.z);
+        vec3 sky = HAS_ENVIRONMENT ? reflections_at(skyward, FOG_BLUR_LEVEL) * ambient.intensity : vec3(0.0);
+        scattered += HAS_PROBES ? with_sky(around_fog(position, ray), sky) : sky;
         result.a = fog_transmittance(position);
         result.rgb = scattered * air.albedo * (1.0 - result.a);
     }

@@ -5,6 +5,7 @@
 
 #include "lib/clusters.glsl"
 #include "lib/direct_light.glsl"
+#include "lib/indirect.glsl"
 #include "lib/screen_light.glsl"
 #include "lib/water.glsl"
 
@@ -51,27 +52,25 @@ vec3 direct_light(const Surface s, const Response r, const Wetness water) {
     return sum;
 }
 
-vec3 reflection(vec3 n, vec3 v, float roughness) {
-    // A rough lobe leans from the mirror direction towards the normal.
-    vec3 direction = mix(reflect(-v, n), n, square(roughness * roughness));
-    return reflections_at(direction, sqrt(roughness) * ambient.last_level);
-}
-
-vec3 ambient_light(const Surface s, const Response r, const Wetness water) {
-    if (!HAS_ENVIRONMENT) {
+// Without `has_sky` it is the bounced light alone.
+vec3 ambient_light(const Surface s, const Response r, const Wetness water, bool has_sky) {
+    if (!HAS_ENVIRONMENT && !HAS_PROBES && GATHER_STRIDE == 0) {
         return vec3(0.0);
     }
-    vec3 around = irradiance_at(s.normal);
+    Surroundings found = surroundings_of(s, r.v);
+    float sky = float(has_sky);
+    vec3 around = with_sky(found.diffuse, sky * diffuse_sky(s.normal)) * found.gain;
     vec3 result = r.diffuse * entering_share(s, r) * (1.0 - s.transmission) * around
-                + specular_albedo(r) * reflection(s.normal, r.v, s.roughness);
+                + specular_albedo(r) * with_sky(found.specular, sky * specular_sky(s.normal, r.v, s.roughness));
     result = result * r.under_sheen + s.sheen_color * r.table.z * around;
     if (s.clearcoat > 0.0) {
-        result = mix(reflection(s.clearcoat_normal, r.v, s.clearcoat_roughness), result, r.under_coat);
+        vec3 in_coat = with_sky(found.coat, sky * specular_sky(s.clearcoat_normal, r.v, s.clearcoat_roughness));
+        result = mix(in_coat, result, r.under_coat);
     }
     if (water.is_wet) {
         result *= exp(-water.pool.absorption * (water.pool.top.y - s.position.y));
     }
-    return result * s.occlusion * screen_occlusion() * ambient.intensity;
+    return result * occlusion_left(s.occlusion) * screen_occlusion();
 }
 
 // The water's own surface is not in it, and so may not be wet.
@@ -79,7 +78,7 @@ vec3 shade(const Surface s, bool may_be_wet) {
     Response r = respond(s, to_viewer(s.position));
     Wetness water;
     water.is_wet = HAS_WATER && may_be_wet && find_pool(s.position, 0.0, water.pool);
-    vec3 radiance = direct_light(s, r, water) + ambient_light(s, r, water);
+    vec3 radiance = direct_light(s, r, water) + ambient_light(s, r, water, true);
     if (HAS_WATER && may_be_wet) {
         // What shows through has crossed the water already, and brings its glow.
         radiance = mix(seen_from_outside(radiance, s.position), radiance, s.transmission);

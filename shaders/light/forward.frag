@@ -28,7 +28,8 @@ void agree_with_gbuffer(inout Surface s) {
     if (TAKES_DECALS) {
         s.base_color = texelFetch(albedos, pixel, 0).rgb;
         s.normal = decode_normal(texelFetch(normals, pixel, 0).rg);
-        s.roughness = texelFetch(materials, pixel, 0).r;
+        bool holds_coat = round(255.0 * texelFetch(albedos, pixel, 0).a) == COAT_LOBE;
+        s.roughness = holds_coat && s.clearcoat > 0.0 ? s.roughness : texelFetch(materials, pixel, 0).r;
     }
 }
 

@@ -31,6 +31,12 @@ int cascade_of(const Surface s) {
     return has_maps() ? map_at(0, 0, is_directional(0), s.position).cascade : -1;
 }
 
+vec3 bounced_light(const Surface s) {
+    Wetness dry;
+    dry.is_wet = false;
+    return storable(ambient_light(s, respond(s, to_viewer(s.position)), dry, false));
+}
+
 vec3 ingredient(const Surface s) {
     switch (MODE) {
     case VIEW_MODE_ALBEDO:
@@ -55,6 +61,14 @@ vec3 ingredient(const Surface s) {
 }
 
 void main() {
+    if (MODE == VIEW_MODE_INDIRECT) {
+        bool has_lobe;
+        Surface s = reflecting_surface(ivec2(gl_FragCoord.xy), uv, has_lobe);
+        s.dielectric_f0 *= float(has_lobe);
+        s.dielectric_f90 *= float(has_lobe);
+        color = vec4(bounced_light(s), 1.0);
+        return;
+    }
     uint model;
     color = vec4(ingredient(stored_surface(ivec2(gl_FragCoord.xy), uv, model)), 1.0);
 }

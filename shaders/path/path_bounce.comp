@@ -18,8 +18,7 @@ const float SURE_THROUGHPUT = 0.25;
 // A layer that could reflect keeps at least this share of the paths for that.
 const float LEAST_SCATTERED = 0.1;
 
-// Among so many lamps and emitters, a surface tries several for its one shadow ray: most at the first.
-const uint MANY_SOURCES = 8;
+// Among many sources: most at the first surface.
 const uint FIRST_CANDIDATES = 8;
 const uint LATER_CANDIDATES = 2;
 
@@ -39,10 +38,6 @@ layout(push_constant) uniform Round {
     uint most_bounces;
     float brightest_bounce; // After exposure; 0 is no limit.
 };
-
-float power_heuristic(float own, float other) {
-    return other > 0.0 ? 1.0 / (1.0 + square(other / max(own, 1e-30))) : 1.0;
-}
 
 uint bounces_of(const Path path) {
     return path.counts % ONE_SEGMENT;

@@ -50,6 +50,13 @@ struct LightSample {
 
 const LightSample NO_LIGHT = LightSample(vec3(0.0, 1.0, 0.0), vec3(0.0), 0.0, vec3(0.0), 0.0, ANY_INSTANCE);
 
+// Among so many lamps and emitters, a surface tries several for its one shadow ray.
+const uint MANY_SOURCES = 8;
+
+float power_heuristic(float own, float other) {
+    return other > 0.0 ? 1.0 / (1.0 + square(other / max(own, 1e-30))) : 1.0;
+}
+
 vec3 environment_at(vec2 uv) {
     return textureLod(panorama, uv, 0.0).rgb * sources.intensity;
 }
@@ -180,10 +187,7 @@ bool sees_area_light(Segment segment, out vec3 radiance) {
 }
 
 // `choices` pick a light and one of its triangles, and `pair` a point.
-LightSample sample_source(uint kind, vec3 position, vec2 choices, vec2 pair) {
-    if (HAS_ENVIRONMENT && kind == FROM_ENVIRONMENT) {
-        return sample_environment(pair);
-    }
+LightSample sample_tree(uint kind, vec3 position, vec2 choices, vec2 pair) {
     float chance;
     uvec2 tree = kind == FROM_SUNS ? uvec2(sources.first_sun_node, sources.sun_count) : uvec2(0, nearby_count);
     uint node = walk_light_tree(tree.x, tree.y, position, NO_EMITTER, choices.x, chance);
@@ -194,6 +198,13 @@ LightSample sample_source(uint kind, vec3 position, vec2 choices, vec2 pair) {
         return sample_emitter(node, chance, position, choices.y, pair);
     }
     return HAS_SUNS || HAS_LAMPS ? sample_light(light_nodes[node].source, chance, position, pair) : NO_LIGHT;
+}
+
+LightSample sample_source(uint kind, vec3 position, vec2 choices, vec2 pair) {
+    if (HAS_ENVIRONMENT && kind == FROM_ENVIRONMENT) {
+        return sample_environment(pair);
+    }
+    return sample_tree(kind, position, choices, pair);
 }
 
 bool has_source(uint kind) {

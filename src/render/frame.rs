@@ -84,7 +84,8 @@ pub fn render(
     let settings = source.settings();
     let settings = &if settings.shows_paths() { settings.for_paths() } else { settings.clone() };
     let mut slice = Slice::first(settings, request.pace.under(settings));
-    let is_carried = !slice.pace.is_settled() && settings.is_temporal() && !settings.shows_paths();
+    let has_history = settings.is_temporal() || settings.gathers_rays();
+    let is_carried = !slice.pace.is_settled() && has_history && !settings.shows_paths();
     let wanted = Wanted {
         aspect: size.x as f32 / size.y as f32,
         motion_vectors: is_carried || settings.view == ViewMode::Motion,
@@ -218,7 +219,7 @@ impl Passes {
             ViewMode::Final => self.raster.render(graph, frame, &mut self.shared, slice),
             ViewMode::Error => self.error(graph, frame, slice),
             _ => {
-                self.shared.lightmaps.bake(graph, frame)?;
+                self.shared.prepare(graph, frame, slice, &mut self.raster.camera)?;
                 let rendered = views::inspect(graph, frame, &self.shared, &mut self.raster.camera)?;
                 Shown::new(graph, frame, Compositor::plain(frame, &rendered.hdr), rendered).map(Some)
             }

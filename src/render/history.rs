@@ -17,6 +17,9 @@ const LONGEST_STEP_SECONDS: f64 = 0.25;
 /// A camera that turns further in a frame has been cut to another.
 const WIDEST_TURN: f32 = FRAC_PI_4;
 
+/// Frames in which bounced light follows a change, and until a picture can come to rest.
+const LAG_OF_BOUNCES: u32 = 40;
+
 /// How much of the last frame still holds.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub enum Continuity {
@@ -42,6 +45,8 @@ pub struct History {
     /// Frames since images were last spoilt, and since anything changed.
     pub age: u32,
     pub still_age: u32,
+    /// Frames for which bounced light is still following a light or a surface that has changed.
+    pub bounce_lag: u32,
     frame: u64,
     seen: Option<Seen>,
 }
@@ -75,7 +80,15 @@ impl History {
         };
         let then = self.seen.take().filter(|then| then.world == now.world);
         self.elapsed = then.as_ref().map_or(0.0, |then| now.time - then.time);
-        self.continuity = then.map_or(Continuity::None, |then| now.since(&then, scene, frame_seconds));
+        self.continuity = then.as_ref().map_or(Continuity::None, |then| now.since(then, scene, frame_seconds));
+        self.bounce_lag = match then {
+            _ if self.continuity < Continuity::Motion || !(settings.has_probes() || settings.gathers_rays()) => 0,
+            Some(then) if now.is_lit_unlike(&then, scene) => LAG_OF_BOUNCES,
+            _ => self.bounce_lag.saturating_sub(1),
+        };
+        if self.bounce_lag > 0 {
+            self.continuity = Continuity::Motion;
+        }
         let count = |frames: u32, least| if self.continuity >= least { frames.wrapping_add(1) } else { 0 };
         (self.age, self.still_age) =
             (count(self.age, Continuity::Motion), count(self.still_age, Continuity::Everything));
@@ -84,18 +97,21 @@ impl History {
 }
 
 impl Seen {
+    fn is_lit_unlike(&self, then: &Self, scene: &GpuScene) -> bool {
+        (self.changes.moves, &self.lights) != (then.changes.moves, &then.lights)
+            || (self.time != then.time && scene.surfaces_follow_time(&self.settings))
+    }
+
     fn since(&self, then: &Self, scene: &GpuScene, frame_seconds: f64) -> Continuity {
         let is_seek = self.time - then.time > LONGEST_STEP_SECONDS.max(1.5 * frame_seconds);
         let is_reset =
             (self.size, self.changes.edits, &self.settings) != (then.size, then.changes.edits, &then.settings);
-        let placement = |it: &Self| (it.changes.moves, it.camera, it.shake_degrees, it.frozen_view);
-        let has_moved = placement(self) != placement(then) || self.lights != then.lights;
-        let is_later = self.time != then.time;
+        let placement = |it: &Self| (it.camera, it.shake_degrees, it.frozen_view);
         if is_seek || is_reset || is_cut(&then.camera, &self.camera, scene) {
             Continuity::Time
-        } else if has_moved || (is_later && scene.surfaces_follow_time(&self.settings)) {
+        } else if placement(self) != placement(then) || self.is_lit_unlike(then, scene) {
             Continuity::Motion
-        } else if is_later && scene.effects_follow_time(&self.settings) {
+        } else if self.time != then.time && scene.effects_follow_time(&self.settings) {
             Continuity::Surfaces
         } else {
             Continuity::Everything
@@ -154,6 +170,13 @@ pub struct Turn {
 }
 
 impl KeptImage {
+    /// For a frame that leaves it as it is.
+    pub fn hold(&mut self, history: &History) {
+        if let Some(images) = self.0.take() {
+            self.0.keep(history, images);
+        }
+    }
+
     pub fn turn(&mut self, graph: &Graph, history: &History, name: &str, desc: ImageDesc, scale: f32) -> Result<Turn> {
         let holds = self.0.continuity(history) >= Continuity::Motion;
         let new = |parity| graph.persistent_image(&format!("{name}.{parity}"), desc);

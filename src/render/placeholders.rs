@@ -15,6 +15,7 @@ pub struct Placeholders {
     pub array: Image,
     pub volume: Image,
     pub depth_array: Image,
+    pub integers: Image,
     pub integer_array: Image,
 }
 
@@ -40,6 +41,7 @@ impl Placeholders {
             array: zeroed("placeholder.array", texel(Format::R8G8B8A8_UNORM).array(1))?,
             volume: zeroed("placeholder.volume", texel(Format::R8G8B8A8_UNORM).volume(1))?,
             depth_array: zeroed("placeholder.depth_array", texel(Format::D32_SFLOAT).array(1))?,
+            integers: zeroed("placeholder.integers", integers)?,
             integer_array: zeroed("placeholder.integer_array", integers.array(1))?,
         })
     }

@@ -24,6 +24,7 @@ pub struct View {
     pub full_size: UVec2,
     /// From the middle of each pixel to where it is sampled.
     pub jitter: Vec2,
+    pub sub_frame: u32,
     /// How much finer than usual the mips of textures are, in quarters of a level.
     pub mip_bias_quarters: u32,
     pub projection: Projection,
@@ -130,6 +131,7 @@ impl View {
             size,
             full_size,
             jitter,
+            sub_frame: sub_frame.number,
             mip_bias_quarters,
             culled_by: projection.frustum,
             projection,
@@ -199,7 +201,7 @@ fn lod_pixels(scene: &GpuScene, settings: &Settings) -> f32 {
 /// A fixed exposure is applied before light is stored. An automatic one is guessed from the strongest source.
 fn radiance_scale(scene: &GpuScene, settings: &Settings) -> f32 {
     match settings.exposure {
-        _ if settings.view != ViewMode::Final => 1.0,
+        _ if !matches!(settings.view, ViewMode::Final | ViewMode::Indirect) => 1.0,
         Exposure::Factor(factor) => factor,
         Exposure::Auto => {
             // Emission only has to fit, so it counts for much less.

@@ -1,7 +1,9 @@
 //! One view, pass by pass: a sub-frame of the camera's, the meter's, or a face of the probe.
 
 use super::context::Frame;
+use super::pace::Slice;
 use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
+use super::passes::indirect::{self, Gather, Probes, Tracer};
 use super::passes::level::{self, VisibleSurfaces};
 use super::passes::light::{self, Environment, Lighting};
 use super::passes::motion::{self, Drawn};
@@ -21,13 +23,35 @@ pub struct Shared {
     pub particles: Particles,
     pub noise: NoiseVolumes,
     pub rays: Rays,
+    tracer: Option<Tracer>,
+    probes: Probes,
+}
+
+impl Shared {
+    /// Before raster's views of a moment.
+    pub fn prepare(&mut self, graph: &mut Graph, frame: &Frame, slice: Slice, caches: &mut ViewCaches) -> Result<()> {
+        self.lightmaps.bake(graph, frame)?;
+        caches.camera.gather.begin_moment(frame);
+        self.tracer = Tracer::new(graph, frame, &self.rays, &self.environment, self.tracer.take())?;
+        if slice.is_first() {
+            self.probes.update(graph, frame, self.tracer.as_ref(), &self.environment)?;
+        }
+        Ok(())
+    }
 }
 
 /// What a view keeps from one frame to the next, to save work.
 #[derive(Default)]
 pub struct ViewCaches {
-    pub occlusion: Occlusion,
     pub shadows: Shadows,
+    pub camera: CameraCaches,
+}
+
+/// The other views cull by their frustums, and have their bounced light from the probes alone.
+#[derive(Default)]
+pub struct CameraCaches {
+    occlusion: Occlusion,
+    gather: Gather,
 }
 
 /// A view's surfaces, and all that lighting them needs.
@@ -38,20 +62,20 @@ struct Prepared {
     lighting: Lighting,
 }
 
-/// Only the camera's view has `occlusion`, and only it gets motion vectors.
+/// Only the camera's view has `camera`, and only it gets motion vectors.
 pub fn whole(
     graph: &mut Graph,
     frame: &Frame,
     shared: &mut Shared,
     shadows: &mut Shadows,
-    occlusion: Option<&mut Occlusion>,
+    camera: Option<&mut CameraCaches>,
     probe: Option<&Image>,
 ) -> Result<Rendered> {
-    let is_cameras = occlusion.is_some();
+    let is_cameras = camera.is_some();
     if level::stands_alone(frame) {
         return levels_alone(graph, frame, is_cameras);
     }
-    let prepared = prepare(graph, frame, shared, shadows, occlusion)?;
+    let prepared = prepare(graph, frame, shared, shadows, camera)?;
     let clouds = light_opaque(graph, frame, shared, &prepared)?;
     let Prepared { gbuffer, levels, lighting, visible } = &prepared;
     levels.draw_blended(graph, frame, gbuffer)?;
@@ -99,7 +123,7 @@ pub fn inspect(graph: &mut Graph, frame: &Frame, shared: &Shared, caches: &mut V
         let (depth, level_triangles) = (hdr.clone(), levels.triangles());
         return Ok(Rendered { hdr, depth, motion: None, visible, shadow_tiles: 0, level_triangles });
     }
-    let prepared = prepare(graph, frame, shared, &mut caches.shadows, Some(&mut caches.occlusion))?;
+    let prepared = prepare(graph, frame, shared, &mut caches.shadows, Some(&mut caches.camera))?;
     if frame.settings.view == ViewMode::Motion {
         let (Prepared { gbuffer, visible, .. }, glow) = (&prepared, None);
         let clouds = shared.environment.draw_background(graph, frame, gbuffer)?;
@@ -139,20 +163,29 @@ fn prepare(
     frame: &Frame,
     shared: &Shared,
     shadows: &mut Shadows,
-    occlusion: Option<&mut Occlusion>,
+    mut camera: Option<&mut CameraCaches>,
 ) -> Result<Prepared> {
     let levels = VisibleSurfaces::of(graph, frame)?;
-    let (mut gbuffer, visible) = match occlusion {
-        Some(occlusion) => occlusion.draw_gbuffer(graph, frame, &levels)?,
+    let (mut gbuffer, visible) = match &mut camera {
+        Some(camera) => camera.occlusion.draw_gbuffer(graph, frame, &levels)?,
         None => geometry::gbuffer_in_frustum(graph, frame, &levels)?,
     };
     geometry::decals(graph, frame, &gbuffer, &visible)?;
     geometry::polygon_depth(graph, frame, &mut gbuffer, &visible)?;
     let clusters = light::clusters(graph, frame)?;
-    let (ambient, medium) = (shared.environment.ambient(graph, frame)?, light::medium(graph, frame)?);
+    let ambient = shared.environment.ambient_with(graph, frame, shared.probes.for_shading())?;
+    let medium = light::medium(graph, frame)?;
     let shadows = shadows.render(graph, frame, (&shared.lightmaps, &shared.rays), (&ambient, &clusters), &gbuffer)?;
-    let ssao = light::ssao(graph, frame, &gbuffer)?;
-    Ok(Prepared { gbuffer, visible, levels, lighting: Lighting::new(clusters, shadows, ssao, ambient, medium) })
+    let ssao = light::ssao(graph, frame, &gbuffer, shared.probes.spacing())?;
+    let indirect = match camera.zip(shared.tracer.as_ref()) {
+        Some((camera, tracer)) => {
+            let for_paths = shared.environment.ambient_with(graph, frame, shared.probes.for_paths())?;
+            camera.gather.render(graph, frame, (&gbuffer, &visible), tracer, [&for_paths, &ambient])?
+        }
+        None => indirect::none(frame),
+    };
+    let lighting = Lighting::new(clusters, shadows, ssao, (ambient, indirect), medium);
+    Ok(Prepared { gbuffer, visible, levels, lighting })
 }
 
 /// Returns the layer of clouds.
@@ -163,6 +196,7 @@ fn light_opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, prepared: &Pr
     light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
     levels.draw_opaque(graph, frame, gbuffer)?;
     light::light_faces(graph, frame, gbuffer)?;
+    light::screen_reflections(graph, frame, gbuffer, lighting)?;
     light::fog(graph, frame, gbuffer, lighting).map(|()| clouds)
 }
 

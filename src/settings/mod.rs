@@ -90,6 +90,12 @@ settings! {
     fog_height "fog.height": f32 = "0", 0.0..=1e7 => "fog.density>0";
     /// Steps along each pixel's ray with which shadows cut shafts into fog and glow. 0 is off, and so is `air.lamps`.
     fog_shaft_steps "fog.shaft_steps": u32 = "8", 0..=128;
+    /// Bounced light: from a grid of `probes`, or by `rays` from the surfaces in view, which end in those probes.
+    gi "gi": GlobalIllumination = "rays";
+    /// The most probes in the grid. A picture gets at most one for each 32 pixels.
+    gi_probes "gi.probes": u32 = "1024", 27..=8192 => "gi=probes|rays";
+    /// Paths for each 2 by 2 pixels of a written frame, for bounced light and again for rough reflections.
+    gi_samples "gi.samples": u32 = "4", 1..=256;
     /// Makes the air glow around lamps: its scattering coefficient per metre. 0 is off.
     glow_density "glow.density": f32 = "0", 0.0..=1e4;
     /// The radius of a glowing light in metres, inside which the glow grows no brighter.
@@ -134,10 +140,12 @@ settings! {
     quake3_lit "quake3.lit": bool = "false";
     /// Skips the parts of a Quake level that its visibility sets hide from the camera.
     quake3_visibility "quake3.visibility": bool = "true";
-    /// Picks the defaults of other settings, and any that is set wins. `fast` has `aa=fxaa` and `transparency=sorted`.
+    /// Picks the defaults of other settings, and any that is set wins. `fast` traces no rays, and has `aa=fxaa`.
     quality "quality": Quality = "high";
     /// How rays are traced: through our own BVH in compute, or by the driver's ray queries. `auto` takes a GPU's.
     rays "rays": RayKind = "auto";
+    /// What shiny surfaces show: the `environment`, also what is on the `screen`, or by `rays` all that is there.
+    reflections "reflections": Reflections = "rays";
     /// Draws at this share of the width and height, and rebuilds the full size from sub-frames.
     render_scale "render.scale": f32 = "1", 0.25..=1.0 => "aa=taa";
     /// `path` is the path tracer, which always has shadows and ignores the settings of raster's techniques.
@@ -178,7 +186,7 @@ settings! {
     shake_degrees "shake.degrees": f32 = "0", 0.0..=45.0;
     /// Lights the sky by the first directional light. Otherwise it is always midday.
     sky_follows_sun "sky.follows_sun": bool = "true" => "environment=sky|clouds";
-    /// Darkens the environment's light in creases.
+    /// Darkens the light from all around in creases. `gi=rays` does that itself, and leaves this out.
     ssao_enabled "ssao.enabled": bool = "false";
     /// How far a surface looks for what covers it, in metres. 0 suits the camera's distance from its subject.
     ssao_radius "ssao.radius": f32 = "0", 0.0..=1e6 => "ssao.enabled=true";
@@ -223,6 +231,8 @@ impl Settings {
                 quality,
                 aa: AntiAliasing::Fxaa,
                 air_lamps: AirLamps::Casting,
+                gi: GlobalIllumination::Off,
+                reflections: Reflections::Environment,
                 shadows_tint_size: 256,
                 transparency: Transparency::Sorted,
                 ..Self::default()
@@ -273,7 +283,21 @@ impl Settings {
     }
 
     pub fn traces_rays(&self) -> bool {
-        self.traces_paths() || self.shadows_technique == ShadowTechnique::Rays
+        self.traces_paths() || self.shadows_technique == ShadowTechnique::Rays || self.has_probes() || self.gathers_rays()
+    }
+
+    /// Whether raster works out light that has met another surface.
+    pub fn shows_indirect(&self) -> bool {
+        (self.shows_light() || self.view == ViewMode::Indirect) && !self.shows_paths()
+    }
+
+    pub fn has_probes(&self) -> bool {
+        self.gi != GlobalIllumination::Off && self.shows_indirect()
+    }
+
+    /// Whether rays leave the surfaces in view, for bounced light or for reflections.
+    pub fn gathers_rays(&self) -> bool {
+        (self.gi == GlobalIllumination::Rays || self.reflections == Reflections::Rays) && self.shows_indirect()
     }
 
     /// Without what only raster needs: a path tracer smooths its own edges, and its samples are floats.
@@ -316,12 +340,14 @@ pub const PLAIN: &[(&str, &str)] = &[
     ("environment", "none"),
     ("exposure", "1"),
     ("fog.density", "0"),
+    ("gi", "off"),
     ("glow.density", "0"),
     ("ground", "false"),
     ("motion_blur.shutter", "0"),
     ("output.dither", "false"),
     ("path.bounces", "0"),
     ("quality", "fast"),
+    ("reflections", "environment"),
     ("shadows.cache", "false"),
     ("shadows.technique", "off"),
     ("shake.degrees", "0"),
@@ -338,9 +364,11 @@ choice!(AirLamps { Casting "casting", All "all" });
 choice!(AntiAliasing { Off "off", Fxaa "fxaa", Taa "taa" });
 choice!(BloomMode { Off "off", Physical "physical", Omni "omni" });
 choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
+choice!(GlobalIllumination { Off "off", Probes "probes", Rays "rays" });
 choice!(HeightMode { Auto "auto", Flat "flat", Parallax "parallax", Relief "relief" });
 choice!(Quality { Fast "fast", High "high" });
 choice!(RayKind { Auto "auto", Compute "compute", Query "query" });
+choice!(Reflections { Environment "environment", Screen "screen", Rays "rays" });
 choice!(RendererKind { Raster "raster", Path "path" });
 choice!(ShadowTechnique {
     Off "off", Hard "hard", Pcf "pcf", Variance "variance", Virtual "virtual", Volume "volume", Rays "rays"
@@ -350,7 +378,7 @@ choice!(Transparency { Sorted "sorted", Exact "exact" });
 choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
     Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw", Hits "hits",
-    Motion "motion", Error "error"
+    Motion "motion", Indirect "indirect", Error "error"
 });
 
 impl ViewMode {

@@ -47,7 +47,7 @@ impl Raster {
         shared: &mut Shared,
         slice: Slice,
     ) -> Result<Option<Shown>> {
-        shared.lightmaps.bake(graph, frame)?;
+        shared.prepare(graph, frame, slice, &mut self.camera)?;
         if frame.scene.last.is_none() || !frame.settings.jitters() {
             self.taa = Taa::default();
         }
@@ -140,8 +140,8 @@ impl Raster {
         shared: &mut Shared,
         probe: Option<&Image>,
     ) -> Result<Rendered> {
-        let ViewCaches { shadows, occlusion } = &mut self.camera;
-        let rendered = views::whole(graph, frame, shared, shadows, Some(occlusion), probe)?;
+        let ViewCaches { shadows, camera } = &mut self.camera;
+        let rendered = views::whole(graph, frame, shared, shadows, Some(camera), probe)?;
         // Light that has been averaged over places or times has no depth to be blurred by.
         if !frame.settings.is_temporal() {
             return Ok(rendered);

@@ -83,6 +83,10 @@ impl GpuScene {
         self.tables.materials.strongest_emission
     }
 
+    pub fn smoothest_metal(&self) -> f32 {
+        self.tables.materials.smoothest_metal
+    }
+
     pub fn has(&self, phase: Phase) -> bool {
         self.batches.runs.iter().any(|run| run.key.phase == phase)
     }
@@ -156,6 +160,10 @@ impl GpuScene {
     /// What shows through it may be shifted or blurred.
     pub fn refracts(&self, key: &RunKey) -> bool {
         self.has_feature(key, THICK | FROSTED) || self.may_be_water(key)
+    }
+
+    pub fn is_solid_glass(&self, key: &RunKey) -> bool {
+        self.has_feature(key, THICK) && !self.has_waves(key)
     }
 
     pub fn may_be_water(&self, key: &RunKey) -> bool {

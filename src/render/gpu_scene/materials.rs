@@ -61,6 +61,18 @@ struct Stored {
     leader: MaterialId,
 }
 
+impl Stored {
+    fn smoothest_metal(&self) -> f32 {
+        let has_map = [Map::MetallicRoughness, Map::Gloss].iter().any(|&map| self.class.present_maps >> map as u32 & 1 == 1);
+        match self.source.metallic < 0.5 {
+            _ if self.class.surface_snippet != 0 => 0.0,
+            true => 1.0,
+            false if has_map => 0.0,
+            false => self.source.roughness,
+        }
+    }
+}
+
 /// What has to follow from an update.
 #[derive(Default)]
 pub struct Changes {
@@ -70,6 +82,8 @@ pub struct Changes {
 
 pub struct Materials {
     pub strongest_emission: f32,
+    /// The least roughness that a metal may have.
+    pub smoothest_metal: f32,
     /// Counts the updates that have changed a material.
     pub revision: u64,
     table: Buffer,
@@ -96,6 +110,7 @@ impl Materials {
         let (stored, inputs, any, overrides) = Default::default();
         Ok(Self {
             strongest_emission: 0.0,
+            smoothest_metal: 1.0,
             revision: 0,
             table,
             stored,
@@ -149,6 +164,7 @@ impl Materials {
         graph.scatter(&self.table, rows)?;
         textures.free_cut_outs(&self.stored.iter().map(|stored| stored.images[Map::BaseColor as usize]).collect());
         self.strongest_emission = own.iter().map(|material| material.emissive.max_element()).fold(0.0, f32::max);
+        self.smoothest_metal = self.stored.iter().map(Stored::smoothest_metal).fold(1.0, f32::min);
         self.bind(graph, textures, placeholders).map(|()| changes)
     }
 

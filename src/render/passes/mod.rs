@@ -2,6 +2,7 @@
 
 mod blur;
 pub mod geometry;
+pub mod indirect;
 pub mod level;
 pub mod light;
 pub mod motion;

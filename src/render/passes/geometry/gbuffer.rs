@@ -10,7 +10,7 @@ use crate::render::gpu_scene::Phase;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::level::{self, VisibleSurfaces};
 use crate::render::shaders;
-use crate::settings::{ShadowTechnique, ViewMode};
+use crate::settings::{Reflections, Settings, ShadowTechnique, ViewMode};
 
 fn light_target(graph: &mut Graph, frame: &Frame) -> Result<Image> {
     let size = frame.view.size;
@@ -67,6 +67,7 @@ pub(super) fn draw_surfaces(
     }
 
     let stores_geometric_normal = needs_geometric_normals(frame);
+    let stores_lobe = finds_surroundings(frame.settings);
     for (key, geometry, call) in visible.runs(scene, |key| frame.is_in_gbuffer(key)) {
         let (view, instances, material, state) =
             (view.uniform(), scene.instances(), frame.material(key), scene.state(key));
@@ -79,6 +80,7 @@ pub(super) fn draw_surfaces(
                 deform,
                 is_shaded_forward,
                 stores_geometric_normal,
+                stores_lobe,
             };
             pass.draw(shader, state, geometry, call);
         } else if gbuffer.has_emission {
@@ -89,15 +91,21 @@ pub(super) fn draw_surfaces(
                 deform,
                 is_shaded_forward,
                 stores_geometric_normal,
+                stores_lobe,
             };
             pass.draw(shader, state, geometry, call);
         } else {
             let shader =
-                shaders::Gbuffer { view, instances, material, deform, is_shaded_forward, stores_geometric_normal };
+                shaders::Gbuffer { view, instances, material, deform, is_shaded_forward, stores_geometric_normal, stores_lobe };
             pass.draw(shader, state, geometry, call);
         }
     }
     graph.raster(pass)
+}
+
+fn finds_surroundings(settings: &Settings) -> bool {
+    let reflects = settings.reflections != Reflections::Environment || settings.view == ViewMode::Indirect;
+    settings.has_probes() || (reflects && settings.shows_indirect())
 }
 
 /// Whether any pass will read the triangles' own normals.
@@ -105,6 +113,7 @@ fn needs_geometric_normals(frame: &Frame) -> bool {
     let settings = frame.settings;
     settings.shadows_technique != ShadowTechnique::Off
         || settings.ssao_enabled
+        || finds_surroundings(settings)
         || settings.view != ViewMode::Final
         || frame.scene.has(Phase::Decal)
         || !frame.scene.now.waters.is_empty()

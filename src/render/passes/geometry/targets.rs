@@ -27,11 +27,11 @@ impl GBuffer {
     /// For `lib/gbuffer_read.glsl`.
     pub fn inputs(&self) -> shaders::GbufferInputs {
         shaders::GbufferInputs {
-            depths: self.depth.nearest(),
-            albedos: self.albedo.nearest(),
-            normals: self.normal.nearest(),
-            materials: self.material.nearest(),
-            polygon_depths: self.without_relief().depth.nearest(),
+            depths: self.depth.clone(),
+            albedos: self.albedo.clone(),
+            normals: self.normal.clone(),
+            materials: self.material.clone(),
+            polygon_depths: self.without_relief().depth.clone(),
             has_relief: self.polygon_depth.is_some(),
         }
     }

@@ -13,7 +13,7 @@ use crate::render::gpu_scene::GpuScene;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::shaders::bsdf_glsl::BRDF_TABLE_SIZE;
-use crate::render::shaders::{self, AmbientInputs};
+use crate::render::shaders::{self, AmbientInputs, ProbeGrid};
 use crate::scene::TO_SUN;
 use crate::settings::{EnvironmentSource, Settings};
 
@@ -36,6 +36,13 @@ pub struct Panorama {
     pub turn: f32,
     /// Another one means other texels.
     pub revision: u64,
+}
+
+/// What `lib/probes.glsl` reads.
+pub struct ProbeField<'a> {
+    pub grid: ProbeGrid,
+    pub light: &'a Image,
+    pub distances: Image,
 }
 
 impl Panorama {
@@ -90,12 +97,20 @@ impl Environment {
     }
 
     pub fn ambient(&self, graph: &mut Graph, frame: &Frame) -> Result<AmbientInputs> {
+        self.ambient_with(graph, frame, None)
+    }
+
+    pub fn ambient_with(&self, graph: &mut Graph, frame: &Frame, probes: Option<ProbeField>) -> Result<AmbientInputs> {
         let (maps, unused) = (self.maps.as_ref(), || frame.placeholders.cube.clone());
         let intensity = maps.map_or(0.0, |maps| maps.gain) * frame.settings.environment_intensity;
         let mut block =
             shaders::Ambient { intensity, last_level: (REFLECTION_LEVELS - 1) as f32, ..Default::default() };
         Pool::describe_all(&mut block, frame);
+        block.probe_grid = probes.as_ref().map_or(block.probe_grid, |it| it.grid);
         Ok(AmbientInputs {
+            has_probes: probes.is_some(),
+            probe_light: probes.as_ref().map_or(&frame.placeholders.texture, |it| it.light).clone(),
+            probe_distances: probes.as_ref().map_or(&frame.placeholders.texture, |it| &it.distances).clone(),
             has_water: block.pool_count > 0,
             caustic_volume: self.caustics.volume().unwrap_or_else(|| frame.placeholders.volume.clone()),
             has_environment: maps.is_some(),

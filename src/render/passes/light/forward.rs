@@ -39,6 +39,7 @@ pub fn forward_layered(
             is_blended: false,
             shadows: lighting.on_opaque.shadows.clone(),
             screen: lighting.on_opaque.screen.clone(),
+            indirect: lighting.indirect_on_opaque.clone(),
             ..shader(frame, lighting, key, None, None)
         };
         pass.draw(shader, state, geometry, call);
@@ -108,6 +109,7 @@ pub(super) fn shader(
         screen: lighting.anywhere.screen.clone(),
         clusters: lighting.clusters.clone(),
         ambient: lighting.ambient.clone(),
+        indirect: lighting.indirect_anywhere.clone(),
         medium: lighting.medium.clone(),
         material: frame.material(key),
     }

@@ -86,6 +86,7 @@ pub fn transparent_layers(
             lights: own.lights,
             shadows: own.shadows,
             ambient: own.ambient,
+            indirect: own.indirect,
             medium: own.medium,
             screen: own.screen,
             clusters: own.clusters,
@@ -200,17 +201,22 @@ impl InView {
     fn of(frame: &Frame) -> Option<Self> {
         let Frame { scene, view, .. } = *frame;
         let seen = Vec::from_iter(scene.transparent.iter().filter(|it| view.sees(it.bounds, &it.transform)));
-        let [low, high] =
-            seen.iter().map(|single| on_screen(frame, single)).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-        // Lines and points reach a pixel further than their boxes.
-        let pixels = |clip: Vec2, margin: f32| ((0.5 * clip + 0.5) * view.size.as_vec2() + margin).as_uvec2();
-        let (corner, end) = (pixels(low, -1.0).min(view.size - 1), pixels(high, 2.0).clamp(UVec2::ONE, view.size));
         Some(Self {
-            area: Rect { corner, size: end.saturating_sub(corner).max(UVec2::ONE) },
+            area: area_around(frame, seen.iter().copied())?,
             has_water: !scene.now.waters.is_empty() && seen.iter().any(|single| scene.may_be_water(&single.entry.key)),
             refracts: seen.iter().any(|single| scene.refracts(&single.entry.key)),
         })
     }
+}
+
+/// The pixels that those instances may cover.
+pub fn area_around<'a>(frame: &Frame, singles: impl Iterator<Item = &'a Single>) -> Option<Rect> {
+    let size = frame.view.size;
+    let [low, high] = singles.map(|single| on_screen(frame, single)).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+    // Lines and points reach a pixel further than their boxes.
+    let pixels = |clip: Vec2, margin: f32| ((0.5 * clip + 0.5) * size.as_vec2() + margin).as_uvec2();
+    let (corner, end) = (pixels(low, -1.0).min(size - 1), pixels(high, 2.0).clamp(UVec2::ONE, size));
+    Some(Rect { corner, size: end.saturating_sub(corner).max(UVec2::ONE) })
 }
 
 /// The corners of a rectangle around it, from -1 to 1.

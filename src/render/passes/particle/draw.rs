@@ -73,6 +73,7 @@ impl Particles {
                     shadows: lighting.anywhere.shadows.clone(),
                     screen: lighting.anywhere.screen.clone(),
                     clusters: lighting.clusters.clone(),
+                    indirect: lighting.indirect_anywhere.clone(),
                     layers: layers.clone(),
                     ambient: lighting.ambient.clone(),
                     medium: lighting.medium.clone(),

@@ -18,7 +18,7 @@ use crate::render::history::{Continuity, Kept};
 use crate::render::pace::{Pace, Slice};
 use crate::render::shaders::intersect_bvh_glsl::MOST_RAY_STEPS;
 use crate::render::shaders::wave_glsl::PHASES;
-use sources::Sources;
+pub use sources::Sources;
 use stopwatch::Stopwatch;
 use waves::{Setup, Waves};
 

@@ -38,7 +38,7 @@ pub struct Weights {
 }
 
 impl Sources {
-    /// `earlier` is of the same scene.
+    /// `earlier` is of the same scene. Without a `panorama`, the suns that raster takes out of it count as lights.
     pub fn new(graph: &mut Graph, frame: &Frame, panorama: Option<Panorama>, earlier: Option<Self>) -> Result<Self> {
         let traced = frame.scene.traced.as_ref().expect("the settings ask for rays");
         let emitters = Vec::from_iter(traced.all().filter(|it| it.emission > 0.0));
@@ -53,7 +53,7 @@ impl Sources {
             };
 
         let table = &frame.scene.lights;
-        let is_own = |number: u32| !table.placed[number as usize].is_of_panorama();
+        let is_own = |number: u32| panorama.is_none() || !table.placed[number as usize].is_of_panorama();
         let lights = (0..).zip(&table.rows).filter(|&(number, light)| light.intensity != Vec3::ZERO && is_own(number));
         let (mut suns, mut nearby): (Vec<_>, Vec<_>) = lights.map(light_leaf).partition(|leaf| leaf.radius < 0.0);
         // The table's order follows settings that must not change the noise.

@@ -1,0 +1,92 @@
+// One round of an a-trous filter. It mixes texels of one surface whose means differ by no more than their noise
+// explains (Schied et al., "Spatiotemporal Variance-Guided Filtering", 2017). Both texels' noise counts alike, so a bright
+// one gives what it loses, and no light is lost.
+#version 460
+#extension GL_EXT_samplerless_texture_functions : require
+
+#include "indirect/samples.glsl"
+#include "lib/octahedral.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(constant_id = 0) const bool IS_GLOSSY = false;
+
+// In variances of the difference, for luminance, for the open share of the sky and for nearness.
+const vec3 TOLERANCES = vec3(8.0, 8.0, 8.0);
+
+// So few paths say little about their variance.
+const float TRUSTED_PATHS = 24.0;
+
+layout(set = 0, binding = 1) uniform utexture2D guides;
+layout(set = 0, binding = 2) uniform texture2DArray samples;
+layout(set = 0, binding = 3) uniform texture2D materials;
+layout(set = 0, binding = 4, rgba16f) writeonly uniform image2DArray filtered;
+
+layout(push_constant) uniform Round {
+    int stride;
+    int step;
+};
+
+const int FIRST = int(IS_GLOSSY) * int(GLOSSY_SAMPLES);
+
+// The three things that are compared, and the variance of each.
+mat2x3 statistics(vec4 light, vec4 spread) {
+    vec3 means = vec3(luminance_of(light), open_share(light, spread), spread.y);
+    float paths = max(spread.w, 1.0);
+    vec3 variances = max(vec3(square(spread.z), means.yz) - means * means, 0.0);
+    vec3 doubt = vec3(square(means.x), 1.0, 1.0) * square(TRUSTED_PATHS / (TRUSTED_PATHS + paths));
+    return mat2x3(means, (variances + doubt) / paths);
+}
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 size = textureSize(guides, 0);
+    if (any(greaterThanEqual(texel, size))) {
+        return;
+    }
+    Guide own = unpack_guide(texelFetch(guides, texel, 0));
+    vec4 light = texelFetch(samples, ivec3(texel, FIRST), 0);
+    vec4 spread = texelFetch(samples, ivec3(texel, FIRST + 1), 0);
+    vec4 lean = IS_GLOSSY ? vec4(0.0) : texelFetch(samples, ivec3(texel, LEAN_SAMPLES), 0);
+    float span = float(step) * pixel_size(own.position, float(size.y));
+    // A reflection is blurred no more than its lobe blurs what is a third as far away as the viewer.
+    float alpha = square(own.roughness);
+    float width = IS_GLOSSY ? saturate(alpha * float(size.y) / float(step) + (step == 1 ? 0.1 : -0.5)) : 1.0;
+    if (own.normal != vec3(0.0) && (!IS_GLOSSY || own.roughness >= 0.0) && width > 0.0) {
+        vec3 facet = decode_normal(texelFetch(materials, pixel_of_texel(texel, stride, textureSize(materials, 0)), 0).gb);
+        mat2x3 centre = statistics(light, spread);
+        float turn_rate = IS_GLOSSY ? min(2.0 / square(max(alpha, 1e-3)), 100.0) : 12.0;
+        float total = 1.0;
+        spread.zw = vec2(square(spread.z), 1.0 / max(spread.w, 1.0));
+        for (int tap = 0; tap < 8; tap++) {
+            int place = tap + int(tap >= 4);
+            ivec2 offset = ivec2(place % 3 - 1, place / 3 - 1);
+            ivec2 wanted = texel + offset * step;
+            ivec2 at = clamp(wanted, ivec2(0), size - 1);
+            Guide other = unpack_guide(texelFetch(guides, at, 0));
+            vec4 its_light = texelFetch(samples, ivec3(at, FIRST), 0);
+            vec4 its_spread = texelFetch(samples, ivec3(at, FIRST + 1), 0);
+            mat2x3 its = statistics(its_light, its_spread);
+            vec3 change = its[0] - centre[0];
+            vec3 turn = other.normal - own.normal;
+            float misfit = dot(change * change / (its[1] + centre[1] + 1e-30), 1.0 / TOLERANCES)
+                         + square(2.0 * off_plane(other.position - own.position, facet, span))
+                         + 0.5 * turn_rate * dot(turn, turn)
+                         + (IS_GLOSSY ? square(8.0 * (other.roughness - own.roughness)) : 0.0);
+            bool counts = at == wanted && its_spread.w > 0.0;
+            float weight = counts ? width * (offset.x * offset.y == 0 ? 0.7 : 0.5) * exp(-min(misfit, 50.0)) : 0.0;
+            light += weight * its_light;
+            spread += weight * vec4(its_spread.xy, square(its_spread.z), weight / max(its_spread.w, 1.0));
+            lean += IS_GLOSSY ? vec4(0.0) : weight * texelFetch(samples, ivec3(at, LEAN_SAMPLES), 0);
+            total += weight;
+        }
+        light /= total;
+        lean /= total;
+        spread = vec4(spread.xy / total, sqrt(spread.z / total), min(square(total) / spread.w, BRIGHTEST));
+    }
+    imageStore(filtered, ivec3(texel, FIRST), light);
+    imageStore(filtered, ivec3(texel, FIRST + 1), spread);
+    if (!IS_GLOSSY) {
+        imageStore(filtered, ivec3(texel, LEAN_SAMPLES), lean);
+    }
+}

@@ -1,0 +1,57 @@
+// Turns filtered samples, or the probes' light, into what `lib/indirect.glsl` reads.
+#version 460
+
+#include "indirect/samples.glsl"
+#include "lib/probes.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+layout(constant_id = 0) const bool HAS_DIFFUSE_RAYS = false;
+layout(constant_id = 1) const bool HAS_GLOSSY_RAYS = false;
+
+// In radians, for the lean of the probes' light.
+const float TILT = 0.3;
+
+layout(set = 0, binding = 1) uniform utexture2D guides;
+layout(set = 0, binding = 2) uniform texture2DArray diffuse_samples;
+layout(set = 0, binding = 3) uniform texture2D materials;
+layout(set = 0, binding = 4, rgba16f) writeonly uniform image2DArray gathered;
+layout(set = 0, binding = 5) uniform texture2DArray glossy_samples;
+
+layout(push_constant) uniform Finish {
+    int stride;
+};
+
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(texel, textureSize(guides, 0)))) {
+        return;
+    }
+    Guide own = unpack_guide(texelFetch(guides, texel, 0));
+    bool is_drawn = own.normal != vec3(0.0);
+    vec4 diffuse = OPEN_SKY;
+    vec3 lean = vec3(0.0);
+    if (is_drawn && HAS_DIFFUSE_RAYS) {
+        vec4 light = texelFetch(diffuse_samples, ivec3(texel, DIFFUSE_SAMPLES), 0);
+        diffuse = vec4(light.rgb, open_share(light, texelFetch(diffuse_samples, ivec3(texel, DIFFUSE_SAMPLES + 1), 0)));
+        lean = texelFetch(diffuse_samples, ivec3(texel, LEAN_SAMPLES), 0).xyz / max(luminance_of(light), 1e-9);
+    } else if (is_drawn && HAS_PROBES) {
+        vec3 facet = decode_normal(texelFetch(materials, pixel_of_texel(texel, stride, textureSize(materials, 0)), 0).gb);
+        mat3 axes = basis_around(normalize(own.normal));
+        mat3 tilted = mat3(axes[0] * sin(TILT) + axes[2] * cos(TILT), axes[1] * sin(TILT) + axes[2] * cos(TILT), axes[2]);
+        mat3x4 light = light_from_probes(own.position, facet, tilted);
+        float sky = luminance(diffuse_sky(axes[2]));
+        vec3 totals = vec4(LUMINANCE, sky) * light;
+        diffuse = vec4(clamp(light[2].rgb * view.radiance_scale, -BRIGHTEST, BRIGHTEST), light[2].a);
+        lean = mat2x3(axes) * (totals.xy - totals.z) / (TILT * max(totals.z, 1e-20));
+    }
+    imageStore(gathered, ivec3(texel, DIFFUSE_LAYER), diffuse);
+    // Under an open sky, the environment's own map has the lean.
+    imageStore(gathered, ivec3(texel, LEAN_LAYER), vec4(clamp(lean, -4.0, 4.0) * (1.0 - diffuse.a), 0.0));
+    vec4 glossy = diffuse;
+    if (HAS_GLOSSY_RAYS && own.roughness >= 0.0) {
+        vec4 light = texelFetch(glossy_samples, ivec3(texel, GLOSSY_SAMPLES), 0);
+        glossy = vec4(light.rgb, open_share(light, texelFetch(glossy_samples, ivec3(texel, GLOSSY_SAMPLES + 1), 0)));
+    }
+    imageStore(gathered, ivec3(texel, GLOSSY_LAYER), glossy);
+}

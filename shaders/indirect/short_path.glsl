@@ -1,0 +1,273 @@
+// The light along a ray, for probes, bounces, reflections and refraction alike. A path goes on through mirrors and
+// glass. At any other surface it samples the lights, and ends in a probe that a ray proves to be in sight. It takes a
+// further bounce where there is none, and in a corner, which probes are too coarse for.
+#ifndef SHORT_PATH_GLSL
+#define SHORT_PATH_GLSL
+
+#include "path/sources.glsl"
+
+#include "lib/guide.glsl"
+#include "lib/probes.glsl"
+#include "lib/sobol.glsl"
+
+const uint NO_PROBE = 0xffff;
+const uint MOST_SEGMENTS = 16;
+const uint MOST_ROUGH_SURFACES = 3;
+const uint CANDIDATES = 4;
+
+// A smoother metal is followed as a mirror.
+const float ROUGHEST_MIRROR = 0.2;
+
+// Highlights that a blurred lobe finds are widened to this, or they would be fireflies.
+const float SMOOTHEST_HIGHLIGHT = 0.35;
+
+// Per steradian. A point of an emitter that is less likely than this is so near that it would be a firefly too.
+const float LEAST_EMITTER_DENSITY = 0.02;
+
+// In spacings of the probes: a shorter segment is in a corner.
+const float CORNER = 0.5;
+
+// Of `reflections`. It is sharp enough for a window's share of the horizon.
+const float SKY_LEVEL = 2.0;
+
+// Where a path starts.
+const uint ON_SURFACE = 0; // It samples the surface's lobe, and emitters. Raster has the other lights.
+const uint IN_PROBE = 1;   // Along its direction. It samples emitters too.
+const uint AT_CAMERA = 2;  // It brings only what comes through the first solid glass.
+
+struct PathStart {
+    uint kind;
+    vec3 direction; // On a surface, the one that the viewer looks in.
+    float end;      // Of a ray from the camera.
+    bool is_sharp;  // Nothing will blur its light, so solids bend it, and it ends as soon as it can.
+    uint own_probe;
+    uint index;     // In Sobol's sequence.
+    uint seed;
+};
+
+struct Found {
+    vec3 direction;  // Of the first segment.
+    float reach;     // Its length.
+    vec3 weight;     // With which it was sampled.
+    vec3 sky;        // Straight from the environment.
+    vec3 light;      // All else along it, but for the probe's.
+    vec3 emitted;    // From the emitter that the start has sampled.
+    vec3 to_emitter;
+    uint probe;
+    vec3 probe_weight;
+    vec3 probe_normal;
+};
+
+vec3 sky_towards(vec3 direction) {
+    return HAS_ENVIRONMENT ? reflections_at(direction, SKY_LEVEL) * ambient.intensity : vec3(0.0);
+}
+
+// One of the eight around a point, by their weights.
+uint pick_probe(vec3 place, vec3 facet, bool knows_distances, float choice) {
+    uint picked = NO_PROBE;
+    float total = 0.0;
+    [[dont_unroll]] for (uint corner = 0; corner < 8; corner++) {
+        uint probe;
+        float weight = probe_weight(place, facet, corner, knows_distances, probe);
+        total += weight;
+        float share = weight / max(total, 1e-30);
+        picked = choice < share ? probe : picked;
+        choice = min(choice < share ? choice / share : (choice - share) / max(1.0 - share, 1e-9), BELOW_ONE);
+    }
+    return picked;
+}
+
+// What one light of that kind would bring without its shadow, over its chance.
+vec3 pick_light(uint kind, bool is_start, const PathStart start, const Surface s, const Bsdf bsdf, uint seed,
+                out LightSample chosen) {
+    uint candidates = kind == FROM_NEARBY && nearby_count >= MANY_SOURCES ? CANDIDATES : 1;
+    chosen = NO_LIGHT;
+    vec3 hue = vec3(0.0);
+    float sum = 0.0;
+    [[dont_unroll]] for (uint candidate = 0; candidate < candidates; candidate++) {
+        uint index = start.index * candidates + candidate;
+        uint own_seed = seed;
+        vec2 choices = sobol_pair(index, own_seed);
+        LightSample it = sample_tree(kind, s.position, choices, sobol_pair(index, own_seed));
+        bool is_emitter = HAS_EMITTERS && it.end < 0.0;
+        bool is_in_air = is_start && start.kind == IN_PROBE;
+        vec3 light = it.arriving * (is_in_air ? vec3(1.0) : bsdf_value(s, bsdf, it.direction, it.density == 0.0));
+        if (is_emitter) {
+            light *= is_start && !is_in_air ? power_heuristic(it.density, bsdf_density(s, bsdf, it.direction))
+                                            : saturate(it.density / LEAST_EMITTER_DENSITY);
+        }
+        float weight = is_start && !is_emitter ? 0.0 : max_of(light);
+        own_seed += index;
+        sum += weight;
+        if (weight > 0.0 && random(own_seed) * sum <= weight) {
+            chosen = it;
+            hue = light / weight;
+        }
+    }
+    return hue * sum / float(candidates);
+}
+
+// Of even light from all around.
+vec3 albedo_of(const Surface s, const Response r) {
+    vec3 base = r.diffuse * entering_share(s, r) * (1.0 - s.transmission) + specular_albedo(r);
+    return mix(vec3(1.0), base * r.under_sheen + s.sheen_color * r.table.z, r.under_coat);
+}
+
+// Always through, unless all is reflected, so that one path is free of noise. Returns the share that goes on.
+vec3 refract_at(const Surface s, const Bsdf bsdf, vec2 pair, out vec3 l) {
+    vec3 h = sample_half_vector(pair, s.normal, bsdf.r.v, bsdf.passage_alpha);
+    float reflected = passage_reflectance(s, bsdf, dot(bsdf.r.v, h));
+    l = safe_normalize(reflected < 1.0 ? refract(-bsdf.r.v, h, 1.0 / bsdf.eta) : reflect(-bsdf.r.v, h));
+    return reflected < 1.0 ? bsdf.transmitted * (1.0 - reflected) : vec3(1.0);
+}
+
+// `s` is where it starts. A driver compiles a copy of a ray's code for each call, so each kind of ray has one.
+Found follow(const PathStart start, Surface s) {
+    Found found = Found(start.direction, FARTHEST, vec3(1.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0),
+                        NO_PROBE, vec3(0.0), vec3(0.0, 1.0, 0.0));
+    Contact contact;
+    contact.position = s.position;
+    contact.clearance = 0.0;
+    contact.coverage = 1.0;
+    contact.body = Body(1.5, false, false);
+    Segment segment = Segment(s.position, start.direction, 0.0, start.kind == AT_CAMERA ? start.end : FARTHEST);
+    vec3 throughput = vec3(1.0);
+    vec3 far_sky = vec3(-1.0); // What a surface beyond the grid gets if its ray escapes.
+    float t = 0.0;
+    float density = 0.0;
+    float emission = 0.0; // How much of it the next hit counts. The last surface has sampled the rest.
+    uint surfaces = 0;    // That have scattered it, after the start.
+    uint rough_surfaces = 0;
+    uint medium = NO_SLOT;
+    [[dont_unroll]] for (uint number = 0; number < MOST_SEGMENTS && !has_given_up; number++) {
+        uint seed = hash(start.seed + number);
+        bool is_start = number == 0;
+        bool is_mirror = !is_start && (s.transmission > 0.5 || (s.metallic > 0.5 && s.roughness < ROUGHEST_MIRROR));
+        if (!is_start && !is_mirror) {
+            s.roughness = max(s.roughness, start.is_sharp ? 0.5 * ROUGHEST_MIRROR : SMOOTHEST_HIGHLIGHT);
+            s.clearcoat_roughness = max(s.clearcoat_roughness, SMOOTHEST_HIGHLIGHT);
+        }
+        Bsdf bsdf = prepare_bsdf(s, contact.body, -segment.direction);
+        vec2 choices = sobol_pair(start.index, seed);
+        bool is_before_glass = start.kind == AT_CAMERA && surfaces == 0;
+        bool is_bent = start.is_sharp && bsdf.passage >= ENTERING && (is_mirror || is_before_glass);
+        bool goes_straight = false;
+        if (HAS_LAYERS && !is_start && !is_bent) {
+            vec3 through = passing(contact, bsdf, true);
+            float chance = is_before_glass || (is_mirror && contact.coverage == 1.0) ? 1.0 : max_of(through);
+            goes_straight = max_of(through) > 0.0 && choices.y < chance;
+            float met = contact.coverage / max(1.0 - chance, 1e-20);
+            throughput *= is_before_glass ? vec3(1.0) : goes_straight ? through / chance : vec3(met);
+        }
+        if (is_before_glass && !is_start && !goes_straight && (!is_bent || s.roughness > ROUGHEST_REFRACTION)) {
+            break;
+        }
+
+        if (goes_straight) {
+            segment.start = t;
+        } else {
+            found.reach = surfaces == 0 && !is_start ? t : found.reach;
+            surfaces += uint(!is_start);
+            bool is_rough = !is_start && !is_mirror && !is_bent;
+            rough_surfaces += uint(is_rough);
+            vec3 place = place_in_grid(s.position);
+            bool is_in_grid = HAS_PROBES && depth_in_grid(place) > -0.5;
+            bool is_last = rough_surfaces == MOST_ROUGH_SURFACES;
+            bool is_in_corner = t < CORNER * probe_grid.spacing && rough_surfaces == 1 && start.kind == ON_SURFACE
+                             && !start.is_sharp;
+
+            // The environment's turn goes to a probe.
+            [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= FROM_NEARBY; kind++) {
+                LightSample it = NO_LIGHT;
+                vec3 light = vec3(0.0);
+                uint probe = NO_PROBE;
+                if (kind == FROM_ENVIRONMENT) {
+                    if (is_rough && is_in_grid && !is_in_corner) {
+                        probe = pick_probe(place, s.geometric_normal, start.kind != IN_PROBE, choices.x);
+                        it.aim = probe_position(probe);
+                        it.direction = s.geometric_normal;
+                        it.end = -1.0;
+                    }
+                } else if (has_source(kind)
+                           && (is_rough || (is_start && HAS_EMITTERS && kind == FROM_NEARBY && start.kind != AT_CAMERA))) {
+                    light = pick_light(kind, is_start, start, s, bsdf, seed + kind, it);
+                    it.blockers |= CROSSES_SOLIDS | TINTS;
+                }
+                if (probe != NO_PROBE || max_of(light) > 0.0) {
+                    vec3 origin = ray_origin(contact, s, bsdf.r.v, t, it.direction);
+                    vec3 through = transmittance(shadow_segment(it, origin), it.blockers);
+                    found.probe = probe != NO_PROBE && max_of(through) > 0.99 ? probe : found.probe;
+                    found.light += is_start ? vec3(0.0) : throughput * light * through;
+                    found.emitted += is_start ? light * through : vec3(0.0);
+                    found.to_emitter = is_start ? it.direction : found.to_emitter;
+                }
+            }
+            if (is_rough) {
+                // A probe's own ray has proved that it is in sight.
+                bool is_near_own = surfaces == 1 && t < PROBE_REACH * probe_grid.spacing;
+                found.probe = found.probe == NO_PROBE && (is_near_own || is_last) ? start.own_probe : found.probe;
+                found.probe_weight = throughput * albedo_of(s, bsdf.r);
+                found.probe_normal = s.normal;
+                found.light += HAS_PROBES ? vec3(0.0) : found.probe_weight * diffuse_sky(s.normal);
+                if (!HAS_PROBES || found.probe != NO_PROBE || is_last) {
+                    break;
+                }
+            }
+
+            vec2 pair = sobol_pair(start.index, seed);
+            vec3 l = segment.direction;
+            if (HAS_LAYERS && is_bent) {
+                throughput *= refract_at(s, bsdf, pair, l);
+                bool is_inside = contact.body.is_viewer_inside != (dot(s.geometric_normal, l) < 0.0);
+                medium = is_inside ? contact.material.number : NO_SLOT;
+            } else if (!is_start || start.kind == ON_SURFACE) {
+                l = sample_bsdf(s, bsdf, choices.x, pair);
+                density = bsdf_density(s, bsdf, l);
+                throughput *= density > 0.0 ? bsdf_value(s, bsdf, l, false) / density : vec3(0.0);
+            }
+            if (is_start) {
+                found.direction = l;
+                found.weight = throughput;
+            }
+            far_sky = is_rough && !is_in_grid ? diffuse_sky(s.normal) : vec3(-1.0);
+            emission = float(!is_rough && (!is_start || start.kind == ON_SURFACE));
+            segment = Segment(ray_origin(contact, s, bsdf.r.v, t, l), l, 0.0, is_start ? segment.end : FARTHEST);
+            if (max_of(throughput) <= 0.0) {
+                break;
+            }
+        }
+
+        bool is_from_camera = start.kind == AT_CAMERA && surfaces == 0;
+        t = trace_nearest(segment, ANY_INSTANCE | (is_from_camera ? CULLS_BACKS : 0), contact, s);
+        if (t < 0.0) {
+            bool sees_panorama = HAS_ENVIRONMENT && start.is_sharp && rough_surfaces == 0 && surfaces > 0;
+            vec3 sky = sees_panorama   ? environment_at(panorama_uv(segment.direction, sources.turn))
+                     : far_sky.r >= 0.0 ? far_sky
+                                        : sky_towards(segment.direction);
+            sky *= has_given_up ? vec3(0.0) : throughput;
+            found.sky = surfaces == 0 ? sky : vec3(0.0);
+            found.light += surfaces == 0 ? vec3(0.0) : sky;
+            break;
+        }
+        s.position = contact.position;
+        if (HAS_LAYERS && (FEATURES & (TRANSMISSION | GLASS)) != 0 && !is_from_camera) {
+            uint around = contact.body.is_viewer_inside ? contact.material.number : medium;
+            throughput *= around == NO_SLOT ? vec3(1.0) : exp(-material_rows[around].absorption * (t - segment.start));
+        }
+        if (max_of(contact.emitted) > 0.0 && !is_from_camera) {
+            float cosine = -dot(s.geometric_normal, segment.direction);
+            float sampled = emitter_density(contact, segment.origin, cosine, t);
+            // No surface samples what is unlit or baked.
+            float share = sampled == 0.0 ? 1.0 : emission * (surfaces == 0 ? power_heuristic(density, sampled) : 1.0);
+            found.light += throughput * contact.emitted * contact.coverage * share;
+        }
+        if (HAS(contact.material, UNLIT) && contact.coverage == 1.0) {
+            found.reach = surfaces == 0 && !is_from_camera ? t : found.reach;
+            break;
+        }
+        s.base_color = HAS(contact.material, UNLIT) ? vec3(0.0) : s.base_color;
+    }
+    return found;
+}
+
+#endif
