@@ -17,6 +17,9 @@ const vec3 TOLERANCES = vec3(8.0, 8.0, 8.0);
 // So few paths say little about their variance.
 const float TRUSTED_PATHS = 24.0;
 
+// Nearness has little noise, so it is set aside after this round. It gives back the contact shadows that later ones blur.
+const int DETAIL_STEP = 2;
+
 layout(set = 0, binding = 1) uniform utexture2D guides;
 layout(set = 0, binding = 2) uniform texture2DArray samples;
 layout(set = 0, binding = 3) uniform texture2D materials;
@@ -48,6 +51,7 @@ void main() {
     vec4 light = texelFetch(samples, ivec3(texel, FIRST), 0);
     vec4 spread = texelFetch(samples, ivec3(texel, FIRST + 1), 0);
     vec4 lean = IS_GLOSSY ? vec4(0.0) : texelFetch(samples, ivec3(texel, LEAN_SAMPLES), 0);
+    float detail = lean.w;
     float span = float(step) * pixel_size(own.position, float(size.y));
     // A reflection is blurred no more than its lobe blurs what is a third as far away as the viewer.
     float alpha = square(own.roughness);
@@ -56,6 +60,8 @@ void main() {
         vec3 facet = decode_normal(texelFetch(materials, pixel_of_texel(texel, stride, textureSize(materials, 0)), 0).gb);
         mat2x3 centre = statistics(light, spread);
         float turn_rate = IS_GLOSSY ? min(2.0 / square(max(alpha, 1e-3)), 100.0) : 12.0;
+        // A sliver that has found none of its own kind makes do with others.
+        float strictness = step > DETAIL_STEP ? spread.w / (spread.w + TRUSTED_PATHS) : 1.0;
         float total = 1.0;
         spread.zw = vec2(square(spread.z), 1.0 / max(spread.w, 1.0));
         for (int tap = 0; tap < 8; tap++) {
@@ -70,8 +76,8 @@ void main() {
             vec3 change = its[0] - centre[0];
             vec3 turn = other.normal - own.normal;
             float misfit = dot(change * change / (its[1] + centre[1] + 1e-30), 1.0 / TOLERANCES)
-                         + square(2.0 * off_plane(other.position - own.position, facet, span))
-                         + 0.5 * turn_rate * dot(turn, turn)
+                         + strictness * square(2.0 * off_plane(other.position - own.position, facet, span))
+                         + strictness * 0.5 * turn_rate * dot(turn, turn)
                          + (IS_GLOSSY ? square(8.0 * (other.roughness - own.roughness)) : 0.0);
             bool counts = at == wanted && its_spread.w > 0.0;
             float weight = counts ? width * (offset.x * offset.y == 0 ? 0.7 : 0.5) * exp(-min(misfit, 50.0)) : 0.0;
@@ -81,12 +87,14 @@ void main() {
             total += weight;
         }
         light /= total;
-        lean /= total;
-        spread = vec4(spread.xy / total, sqrt(spread.z / total), min(square(total) / spread.w, BRIGHTEST));
+        lean = vec4(lean.xyz / total, detail);
+        // After the first round the taps overlap, so they hold fewer paths than they add up to.
+        float paths = square(total) / spread.w * (step == 1 ? 1.0 : pow(total, -0.45));
+        spread = vec4(spread.xy / total, sqrt(spread.z / total), min(paths, BRIGHTEST));
     }
     imageStore(filtered, ivec3(texel, FIRST), light);
     imageStore(filtered, ivec3(texel, FIRST + 1), spread);
     if (!IS_GLOSSY) {
-        imageStore(filtered, ivec3(texel, LEAN_SAMPLES), lean);
+        imageStore(filtered, ivec3(texel, LEAN_SAMPLES), vec4(lean.xyz, step == DETAIL_STEP ? spread.y : lean.w));
     }
 }

@@ -60,8 +60,10 @@ vec3 light_along(const Found found) {
 void store_probe_ray(uint probe, uint ray, const Found found) {
     bool has_probe = found.probe != NO_PROBE;
     uint normal = packUnorm4x8(vec4(0.0, 0.0, encode_normal(found.probe_normal)));
+    // A probe that got more back than it gave would grow brighter in every round.
+    vec3 weight = has_probe ? min(found.probe_weight, 1.0) : vec3(0.0);
     probe_rays[probe * PROBE_RAYS + ray] =
-        ProbeRay(vec4(found.light + found.sky, luminance(found.sky)), has_probe ? found.probe_weight : vec3(0.0),
+        ProbeRay(vec4(found.light + found.sky, luminance(found.sky)), weight,
                  (has_probe ? found.probe : 0) | normal, found.emitted, packUnorm2x16(encode_normal(found.to_emitter)));
     float reach = min(found.reach / probe_grid.spacing, PROBE_REACH);
     uvec2 texel = probe_tile(probe) * PROBE_RAY_SIDE + uvec2(ray % PROBE_RAY_SIDE, ray / PROBE_RAY_SIDE);
@@ -148,6 +150,12 @@ void main() {
     }
 
     Found found = follow(start, s);
+    // One broken triangle would spread over the picture.
+    found.light = without_nan(found.light);
+    found.emitted = without_nan(found.emitted);
+    found.sky = without_nan(found.sky);
+    found.weight = without_nan(found.weight);
+    found.probe_weight = without_nan(found.probe_weight);
     if (job == PROBE_JOB) {
         store_probe_ray(texel.y, ray, found);
     } else if (job == GLASS_JOB) {

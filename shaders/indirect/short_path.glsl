@@ -154,8 +154,10 @@ Found follow(const PathStart start, Surface s) {
         bool goes_straight = false;
         if (HAS_LAYERS && !is_start && !is_bent) {
             vec3 through = passing(contact, bsdf, true);
-            float chance = is_before_glass || (is_mirror && contact.coverage == 1.0) ? 1.0 : max_of(through);
-            goes_straight = max_of(through) > 0.0 && choices.y < chance;
+            // A pane's own reflection is left out, which spares its noise.
+            bool is_sure = max_of(through) > 0.0 && (is_before_glass || (is_mirror && contact.coverage == 1.0));
+            float chance = is_sure ? 1.0 : max_of(through);
+            goes_straight = choices.y < chance;
             float met = contact.coverage / max(1.0 - chance, 1e-20);
             throughput *= is_before_glass ? vec3(1.0) : goes_straight ? through / chance : vec3(met);
         }
@@ -171,7 +173,7 @@ Found follow(const PathStart start, Surface s) {
             bool is_rough = !is_start && !is_mirror && !is_bent;
             rough_surfaces += uint(is_rough);
             vec3 place = place_in_grid(s.position);
-            bool is_in_grid = HAS_PROBES && depth_in_grid(place) > -0.5;
+            bool is_in_grid = HAS_PROBES && depth_in_grid(place) > -1.0;
             bool is_last = rough_surfaces == MOST_ROUGH_SURFACES;
             bool is_in_corner = t < CORNER * probe_grid.spacing && rough_surfaces == 1 && start.kind == ON_SURFACE
                              && !start.is_sharp;

@@ -43,7 +43,8 @@ mat3x4 upsampled(const Surface s) {
         vec2 shares = 1.02 - abs(place - at);
         float misfit = min(off_plane(guide.position - s.position, s.geometric_normal, span), 1e3);
         float likeness = square(square(square(saturate(dot(guide.normal, s.normal)))));
-        float weight = shares.x * shares.y * (likeness + 1e-4) / square(0.1 + square(misfit));
+        float fit = guide.normal == vec3(0.0) ? 1e-20 : (likeness + 1e-4) / square(0.1 + square(misfit));
+        float weight = shares.x * shares.y * fit;
         sum[0] += weight * texelFetch(gathered, ivec3(texel, DIFFUSE_LAYER), 0);
         sum[1] += weight * texelFetch(gathered, ivec3(texel, LEAN_LAYER), 0);
         sum[2] += HAS_GLOSSY_RAYS ? weight * texelFetch(gathered, ivec3(texel, GLOSSY_LAYER), 0) : vec4(0.0);

@@ -20,6 +20,11 @@ float max_of(vec3 v) {
     return max(v.x, max(v.y, v.z));
 }
 
+// By its bits, since a driver may compile `isnan` away.
+vec3 without_nan(vec3 v) {
+    return mix(v, vec3(0.0), greaterThan(floatBitsToUint(v) & 0x7fffffff, uvec3(0x7f800000)));
+}
+
 // Rec. 709.
 const vec3 LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 

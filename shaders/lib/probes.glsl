@@ -21,7 +21,7 @@ const uint PROBE_RAYS = 256;
 
 // In spacings: what no corner of a cell is farther than, how far a point is lifted off its surface, and the height over
 // a surface from which a probe counts in full.
-const float PROBE_REACH = 2.0;
+const float PROBE_REACH = 2.5;
 const float PROBE_LIFT = 0.15;
 const float PROBE_CLEARANCE = 0.1;
 
@@ -94,7 +94,7 @@ mat3x4 light_from_probes(vec3 position, vec3 facet, mat3 directions) {
                                  light_of_probe(probe, points[2]));
         total += weight;
     }
-    float inside = smoothstep(-1.5, 0.0, depth_in_grid(place));
+    float inside = smoothstep(-2.0, -1.0, depth_in_grid(place));
     for (uint index = 0; index < 3; index++) {
         vec3 sky = diffuse_sky(directions[index]);
         float open = saturate(light[index].a / total / max(luminance(sky), 1e-20));

@@ -43,8 +43,9 @@ float fog_transmittance(vec3 position) {
     return exp(-view.fog_density * mean_density * travelled);
 }
 
+// A triangle without area can interpolate to NaN.
 vec3 storable(vec3 radiance) {
-    return min(radiance * view.radiance_scale, BRIGHTEST);
+    return min(without_nan(radiance) * view.radiance_scale, BRIGHTEST);
 }
 
 #endif

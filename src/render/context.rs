@@ -34,7 +34,8 @@ impl Frame<'_> {
             features: if settings.view == ViewMode::Final { own.features } else { own.features & !OPAQUE_PART },
             height_steps: if self.scene.has_relief(key) { settings.height_steps } else { 1 },
             fades_near_camera: settings.camera_fade > 0.0 && key.casts_shadow,
-            has_levels: key.has_levels && settings.shadows_technique != ShadowTechnique::Off,
+            has_levels: key.has_levels
+                && (settings.shadows_technique != ShadowTechnique::Off || settings.gathers_rays()),
             filters_highlights: settings.aa_specular,
             mip_bias_quarters: self.view.mip_bias_quarters,
             ..own

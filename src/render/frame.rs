@@ -1,5 +1,6 @@
 //! One frame, step by step. `frame/` has each renderer's part, and `views.rs` what a view draws.
 
+mod affordable;
 mod optics;
 mod paths;
 mod raster;
@@ -81,8 +82,7 @@ pub fn render(
     request: Request,
 ) -> error::Result<Finished> {
     let Request { time, size, frames_per_second, .. } = request;
-    let settings = source.settings();
-    let settings = &if settings.shows_paths() { settings.for_paths() } else { settings.clone() };
+    let settings = &affordable::settings(graph.device(), source, request, &persistent.warnings);
     let mut slice = Slice::first(settings, request.pace.under(settings));
     let has_history = settings.is_temporal() || settings.gathers_rays();
     let is_carried = !slice.pace.is_settled() && has_history && !settings.shows_paths();

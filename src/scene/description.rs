@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::file;
-use super::parts::{Action, Assets, Body, Edit, Editable, Effect, Lamp, LampEdits, Offsets, Prefab, studio};
+use super::parts::{Action, Assets, Body, Camera, Edit, Editable, Effect, Lamp, LampEdits, Offsets, Prefab, studio};
 use crate::asset::{Aabb, AssetError, Environment, load_environment};
 use crate::names::unknown_name;
 use crate::settings::{Assignment, EnvironmentSource, Settings};
@@ -40,6 +40,8 @@ pub struct SceneDescription {
     pub actions: Vec<Action>,
     pub settings: Vec<Assignment>,
     pub camera: Option<file::Camera>,
+    /// For a bare model that is a room, and has no camera.
+    pub room_camera: Option<Camera>,
     pub best_time: f64,
     pub gravity: f32,
     /// If the camera can walk.

@@ -230,6 +230,19 @@ impl Scene {
         lux.into_iter().fold(ambient * SUN_LUX, f32::max)
     }
 
+    /// As opposed to left at what `quality` picks.
+    pub(crate) fn is_set(&self, key: &str) -> bool {
+        self.director.assignments.iter().chain(&self.overrides).any(|it| it.key() == key)
+    }
+
+    /// The triangles or the vertices that rays need a place for, whichever are more. A deformed instance has its own.
+    pub(crate) fn size_for_rays(&self) -> usize {
+        let size = |it: &parts::MeshAsset| it.mesh.positions.len().max(it.mesh.indices.len() / 3);
+        let (assets, mut drawables) = (self.assets(), self.world.ecs.query::<&Drawable>());
+        let deformed = drawables.iter().take_while(|_| !assets.deformers.is_empty()).filter(|it| it.deformed.is_some());
+        assets.meshes.iter().chain(deformed.map(|it| assets.mesh(it.mesh))).map(size).sum()
+    }
+
     /// Whether more than positions can differ from one time to another.
     pub(crate) fn has_timeline(&self) -> bool {
         !self.description.actions.is_empty()

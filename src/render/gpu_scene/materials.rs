@@ -63,7 +63,8 @@ struct Stored {
 
 impl Stored {
     fn smoothest_metal(&self) -> f32 {
-        let has_map = [Map::MetallicRoughness, Map::Gloss].iter().any(|&map| self.class.present_maps >> map as u32 & 1 == 1);
+        let has_map =
+            [Map::MetallicRoughness, Map::Gloss].iter().any(|&map| self.class.present_maps >> map as u32 & 1 == 1);
         match self.source.metallic < 0.5 {
             _ if self.class.surface_snippet != 0 => 0.0,
             true => 1.0,

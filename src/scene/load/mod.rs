@@ -18,7 +18,7 @@ use glam::Vec3;
 
 use super::description::{Origin, SceneDescription};
 use super::file::{self, Source};
-use super::parts::{Assets, Body, Edit, Editable, Offsets, Prefab, studio};
+use super::parts::{Assets, Body, Edit, Editable, Offsets, Prefab, Room, studio};
 use crate::asset::checked::as_written;
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
 use crate::asset::{Aabb, AssetError, Model, load_model};
@@ -45,12 +45,17 @@ impl SceneDescription {
         } else if !extent.half_size().length_squared().is_finite() {
             return Err(AssetError::new(path, "its transforms put it beyond the range of 32-bit floats"));
         }
+        let (room, own_eye) =
+            (Room::candidate(&body, &assets, extent), body.camera_node.map(|it| body.rest[it].translation));
+        let room_camera = room.as_ref().filter(|_| own_eye.is_none()).and_then(Room::camera);
+        let is_room = room_camera.is_some() || room.zip(own_eye).is_some_and(|(room, eye)| room.encloses(eye.into()));
         Ok(Self {
+            room_camera,
             path: path.into(),
             origin: Origin::Model,
             folder: PathBuf::new(),
             packed_environments: HashMap::new(),
-            settings: studio::settings_for(&body, extent, has_floor),
+            settings: studio::settings_for(&body, extent, has_floor, is_room),
             prefabs: vec![Prefab { body: Some(body), ..Prefab::default() }],
             actions: Vec::new(),
             camera: None,
@@ -83,6 +88,7 @@ impl SceneDescription {
             actions: Vec::new(),
             camera: None,
             best_time: 0.0,
+            room_camera: None,
             gravity: maps::GRAVITY,
             gait: Some(maps::GAIT),
             route: None,
@@ -127,6 +133,7 @@ impl SceneDescription {
                 walk => walk.and(file.camera.clone()),
             },
             camera: file.camera,
+            room_camera: None,
             best_time: as_written(file.time.0),
             gravity: file.gravity.map_or(if has_map { maps::GRAVITY } else { GRAVITY }, |gravity| gravity.0),
             gait: gait.or(has_map.then_some(maps::GAIT)),

@@ -12,6 +12,7 @@ mod footprint;
 mod placement;
 mod posing;
 mod prefab;
+mod room;
 pub mod studio;
 mod subject;
 mod workload;
@@ -19,7 +20,7 @@ mod workload;
 pub use actions::{Action, Effect};
 pub use address::{Address, Offsets};
 pub use animation::Rig;
-pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshId, unique_number};
+pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshAsset, MeshId, unique_number};
 pub use camera::{Camera, Viewpoint, along_path, facing};
 pub use components::{
     Area, AreaShape, Aspect, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, LampName, Lightmapped, Moves,
@@ -31,6 +32,7 @@ pub use footprint::{Footprint, over_limit};
 pub use placement::{Placement, hash, random};
 pub use posing::Deformation;
 pub use prefab::{Body, Moved, Part, Prefab, blame, clip_among, find_clip};
+pub use room::Room;
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
 pub use subject::Standing;
 pub use workload::Load;

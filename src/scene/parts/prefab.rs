@@ -212,6 +212,10 @@ impl Body {
         (is_negligible && part.skin.is_none()) || is_invisible(&assets.materials[part.material.0 as usize])
     }
 
+    pub fn triangle_count(&self, assets: &Assets) -> usize {
+        self.parts.iter().map(|part| self.offsets(part).len() * (assets.mesh(part.mesh).mesh.indices.len() / 3)).sum()
+    }
+
     /// Points and the triangles between them, in the entity's space, at the start of its clip.
     pub fn triangles(&self, assets: &Assets) -> (Vec<Vec3>, Vec<[u32; 3]>) {
         let mut rig = Rig::new(self.model.clone(), self.clip, 0.0);
@@ -223,7 +227,9 @@ impl Body {
             for offset in self.offsets(part).iter().filter(|_| mesh.topology == Topology::Triangles) {
                 let transform = self.fit * if part.skin.is_some() { *offset } else { rig.nodes[part.node] * *offset };
                 let first = points.len() as u32;
-                triangles.extend(mesh.indices.as_chunks::<3>().0.iter().map(|it| it.map(|index| first + index)));
+                let is_mirrored = transform.matrix3.determinant() < 0.0;
+                let wound = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+                triangles.extend(mesh.indices.as_chunks().0.iter().map(|it| wound(it).map(|index| first + index)));
                 points.extend(deformation.positions(mesh).map(|point| transform.transform_point3(point)));
             }
         }

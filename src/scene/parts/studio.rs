@@ -29,11 +29,12 @@ pub const GROUND_ALBEDO: Vec3 = Vec3::new(0.52, 0.46, 0.38);
 pub const GROUND_RADIUS: f32 = 400.0;
 const GROUND_GAP: f32 = 0.001;
 
-pub fn settings_for(body: &Body, extent: Aabb, has_floor: bool) -> Vec<Assignment> {
-    let mut settings = vec![("ground", (!has_floor).to_string()), ("sun", "true".to_owned())];
+pub fn settings_for(body: &Body, extent: Aabb, has_floor: bool, is_room: bool) -> Vec<Assignment> {
+    let mut settings = vec![("ground", (!has_floor && !is_room).to_string()), ("sun", "true".to_owned())];
+    settings.extend((is_room || !body.lamps.is_empty()).then(|| ("exposure", "auto".to_owned())));
     if let Some((node, brightest)) = body.lamps.first() {
         let intensity = (brightest.lux_at(extent, &body.rest[*node]) / SUN_LUX).clamp(1e-6, 1e9);
-        settings.extend([("exposure", "auto".to_owned()), ("environment.intensity", intensity.to_string())]);
+        settings.push(("environment.intensity", intensity.to_string()));
         // A model's own key light may well be level, which is no reason for a sunset.
         settings.push(("sky.follows_sun", "false".to_owned()));
     }

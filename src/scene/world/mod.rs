@@ -43,6 +43,7 @@ pub struct World {
     actors: Vec<Actor>,
     still_extents: Extents,
     has_deformed_casters: bool,
+    room_camera: Option<Camera>,
     /// The time of the last update. Actions move `time` on without one.
     updated_for: f64,
 }
@@ -64,6 +65,7 @@ impl World {
             actors: Vec::new(),
             still_extents: Extents::EMPTY,
             has_deformed_casters: false,
+            room_camera: description.room_camera,
             updated_for: 0.0,
         }
     }
@@ -239,12 +241,17 @@ impl World {
 
     /// The camera that came with a model, for an image of this aspect.
     pub(super) fn own_camera(&self, aspect: f32) -> Option<Camera> {
-        self.ecs.query::<(&Lens, &Aspect, &WorldTransform)>().iter().next().map(|(&lens, wanted, transform)| {
-            let (_, rotation, eye) = transform.0.to_scale_rotation_translation();
-            let rotation = if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY };
-            Camera { eye, rotation, lens, distance: eye.distance(self.frame_of_interest.center()).max(1e-6) }
-                .widened(wanted.0, aspect)
-        })
+        self.ecs
+            .query::<(&Lens, &Aspect, &WorldTransform)>()
+            .iter()
+            .next()
+            .map(|(&lens, wanted, transform)| {
+                let (_, rotation, eye) = transform.0.to_scale_rotation_translation();
+                let rotation = if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY };
+                Camera { eye, rotation, lens, distance: eye.distance(self.frame_of_interest.center()).max(1e-6) }
+                    .widened(wanted.0, aspect)
+            })
+            .or(self.room_camera)
     }
 
     /// A model without that clip plays its own.

@@ -95,8 +95,15 @@ pub(super) fn draw_surfaces(
             };
             pass.draw(shader, state, geometry, call);
         } else {
-            let shader =
-                shaders::Gbuffer { view, instances, material, deform, is_shaded_forward, stores_geometric_normal, stores_lobe };
+            let shader = shaders::Gbuffer {
+                view,
+                instances,
+                material,
+                deform,
+                is_shaded_forward,
+                stores_geometric_normal,
+                stores_lobe,
+            };
             pass.draw(shader, state, geometry, call);
         }
     }

@@ -18,15 +18,18 @@ use crate::render::shaders::{self, AmbientInputs, IndirectInputs};
 use crate::scene::Camera;
 use crate::settings::{GlobalIllumination, Reflections};
 
-/// Pixels along the side of a block: where one gather serves a whole settled frame, and where it serves a sub-frame.
-const FINE_STRIDE: u32 = 2;
-const COARSE_STRIDE: u32 = 3;
+/// Rows of blocks, roughly: where one gather serves a whole settled frame, and where it serves a sub-frame.
+const FINE_ROWS: u32 = 360;
+const COARSE_ROWS: u32 = 240;
 
-/// A picture that is this many times as high has blocks as many times as large.
-const ROWS_PER_STRIDE: u32 = 1080;
+/// A larger picture has blocks no larger than this, in pixels a side, and more rows.
+const WIDEST_STRIDE: u32 = 4;
 
-const DIFFUSE_ROUNDS: u32 = 5;
-const GLOSSY_ROUNDS: u32 = 4;
+/// A settled picture with fewer rows of blocks takes more paths for each, up to this many times, or it would be blotchy.
+const MOST_MAKE_UP: u32 = 4;
+
+const DIFFUSE_ROUNDS: u32 = 6;
+const GLOSSY_ROUNDS: u32 = 5;
 
 /// What a live texel keeps: while the light changes, and otherwise.
 const PATHS_IN_FLUX: f32 = 7.0;
@@ -97,13 +100,13 @@ impl Gather {
     ) -> Result<IndirectInputs> {
         let Frame { scene, settings, view, history, .. } = *frame;
         let is_repeated = settings.has_shutter() || scene.now.shake_degrees > 0.0;
-        let stride = if history.is_live || is_repeated { COARSE_STRIDE } else { FINE_STRIDE };
+        let rows = if history.is_live || is_repeated { COARSE_ROWS } else { FINE_ROWS };
         let setup = Setup {
             frame,
             gbuffer,
             tracer,
             for_paths,
-            stride: stride * view.size.y.div_ceil(ROWS_PER_STRIDE),
+            stride: ((view.full_size.y + rows * 3 / 4) / rows).clamp(1, WIDEST_STRIDE),
             has_diffuse_rays: settings.gi == GlobalIllumination::Rays,
             has_glossy_rays: settings.reflections == Reflections::Rays,
         };
@@ -112,7 +115,7 @@ impl Gather {
             let paths = match () {
                 _ if history.is_live => 1,
                 _ if is_repeated => settings.gi_samples.div_ceil(4),
-                _ => settings.gi_samples,
+                _ => settings.gi_samples * (FINE_ROWS.pow(2) / setup.size().y.pow(2)).clamp(1, MOST_MAKE_UP),
             };
             setup.sample(graph, &samples, paths)?;
             let filtered = setup.denoise(graph, &guides, &samples)?;
@@ -202,7 +205,8 @@ impl Setup<'_> {
     }
 
     fn sample(&self, graph: &mut Graph, samples: &Image, paths: u32) -> Result<()> {
-        let lobes = [(DIFFUSE_JOB, "gi.rays", self.has_diffuse_rays), (GLOSSY_JOB, "reflections.rays", self.has_glossy_rays)];
+        let lobes =
+            [(DIFFUSE_JOB, "gi.rays", self.has_diffuse_rays), (GLOSSY_JOB, "reflections.rays", self.has_glossy_rays)];
         for path in 0..paths {
             if path > 0 {
                 graph.flush()?;
@@ -221,8 +225,10 @@ impl Setup<'_> {
         if !self.frame.settings.gathers_rays() {
             return Ok(results);
         }
-        let halves = [graph.image("gi.filtered.even", samples.desc())?, graph.image("gi.filtered.odd", samples.desc())?];
-        let rounds = [DIFFUSE_ROUNDS * u32::from(self.has_diffuse_rays), GLOSSY_ROUNDS * u32::from(self.has_glossy_rays)];
+        let halves =
+            [graph.image("gi.filtered.even", samples.desc())?, graph.image("gi.filtered.odd", samples.desc())?];
+        let rounds =
+            [DIFFUSE_ROUNDS * u32::from(self.has_diffuse_rays), GLOSSY_ROUNDS * u32::from(self.has_glossy_rays)];
         for ((result, rounds), is_glossy) in results.iter_mut().zip(rounds).zip([false, true]) {
             for (round, filtered) in (0..rounds).zip(halves.iter().cycle()) {
                 let shader = shaders::Denoise {

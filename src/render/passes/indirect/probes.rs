@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::grid::{Grid, wanted};
+use super::grid::Grid;
 use super::tracer::{Job, Tracer};
 use crate::graph::{Buffer, Graph, Image, ImageDesc, Rect, Result};
 use crate::render::context::Frame;
@@ -52,7 +52,7 @@ impl Probes {
         let Some(tracer) = tracer.filter(|_| settings.has_probes()) else { return Ok(()) };
         let pixels = (view.size / settings.supersample).element_product();
         let most = (pixels / PIXELS_PER_PROBE).clamp(FEWEST_PROBES, settings.gi_probes);
-        let grid = Grid::around(wanted(scene.now.extents.all, &view.camera), most);
+        let grid = Grid::of(scene.now.extents.all, &view.camera, most);
         let goes_on = goes_on && earlier.as_ref().is_some_and(|it| it.grid.serves_as(&grid));
         let field = match earlier.filter(|it| it.rays.capacity::<ProbeRay>() == (most * PROBE_RAYS) as usize) {
             Some(earlier) if goes_on => earlier,

@@ -38,6 +38,15 @@ impl Lighting {
             has_mirror_rays: false,
             ..indirect
         };
-        Self { on_opaque, anywhere, clusters, ambient, indirect_on_opaque, indirect_anywhere, medium, shadow_tiles: tiles }
+        Self {
+            on_opaque,
+            anywhere,
+            clusters,
+            ambient,
+            indirect_on_opaque,
+            indirect_anywhere,
+            medium,
+            shadow_tiles: tiles,
+        }
     }
 }
