@@ -12,7 +12,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 layout(constant_id = 0) const bool IS_GLOSSY = false;
 
 // In variances of the difference, for luminance, for the open share of the sky and for nearness.
-const vec3 TOLERANCES = vec3(8.0, 8.0, 8.0);
+const vec3 TOLERANCES = vec3(16.0, 24.0, 12.0);
 
 // So few paths say little about their variance.
 const float TRUSTED_PATHS = 24.0;
@@ -89,7 +89,7 @@ void main() {
         light /= total;
         lean = vec4(lean.xyz / total, detail);
         // After the first round the taps overlap, so they hold fewer paths than they add up to.
-        float paths = square(total) / spread.w * (step == 1 ? 1.0 : pow(total, -0.45));
+        float paths = square(total) / spread.w * (step == 1 ? 1.0 : pow(total, -0.5));
         spread = vec4(spread.xy / total, sqrt(spread.z / total), min(paths, BRIGHTEST));
     }
     imageStore(filtered, ivec3(texel, FIRST), light);

@@ -34,5 +34,5 @@ pub use posing::Deformation;
 pub use prefab::{Body, Moved, Part, Prefab, blame, clip_among, find_clip};
 pub use room::Room;
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
-pub use subject::Standing;
+pub use subject::{Standing, is_flat};
 pub use workload::Load;

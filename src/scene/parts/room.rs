@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Quat, Vec2, Vec3, vec3};
-use parry3d::query::{Ray, RayCast};
+use parry3d::query::{Ray, RayCast, RayIntersection};
 use parry3d::shape::TriMesh;
 
 use super::assets::Assets;
@@ -43,11 +43,18 @@ struct Outlook {
     bounds: Aabb,
 }
 
+struct View {
+    /// The geometric mean of the distances in it, so that anything close ahead counts against it.
+    depth: f32,
+    /// Also grows with the share of small triangles, which are the furniture.
+    worth: f32,
+}
+
 impl Room {
     /// `None` if the model cannot be one, which is quick to tell.
     pub fn candidate(body: &Body, assets: &Assets, bounds: Aabb) -> Option<Self> {
-        let size = bounds.max - bounds.min;
-        if bounds.is_empty() || size.min_element() < SMALLEST_SIDE || body.triangle_count(assets) > MOST_TRIANGLES {
+        let is_small = bounds.is_empty() || 2.0 * bounds.half_size().min_element() < SMALLEST_SIDE;
+        if is_small || body.triangle_count(assets) > MOST_TRIANGLES {
             return None;
         }
         let (points, mut triangles) = body.triangles(assets);
@@ -55,9 +62,14 @@ impl Room {
             let [a, b, c] = triangle.map(|index| points[index as usize]);
             0.5 * (b - a).cross(c - a)
         };
-        let is_high = |triangle: &&[u32; 3]| points[triangle[0] as usize].y > bounds.min.y + 0.8 * SMALLEST_SIDE;
+        let level = bounds.min.y + 0.8 * SMALLEST_SIDE;
+        let is_high = |triangle: &&[u32; 3]| points[triangle[0] as usize].y > level;
+        // The land around a building does not count.
+        let high = Aabb::around(points.iter().copied().filter(|point| point.y > level));
+        let bounds = Aabb { min: high.min.with_y(bounds.min.y), ..high };
+        let size = bounds.max - bounds.min;
         let ceilings: f32 = triangles.iter().filter(is_high).map(|it| (-area(it).y).max(0.0)).sum();
-        if ceilings < LEAST_CEILING * size.x * size.z {
+        if high.is_empty() || ceilings < LEAST_CEILING * size.x * size.z {
             return None;
         }
         if triangles.len() > KEPT_TRIANGLES {
@@ -71,7 +83,7 @@ impl Room {
         self.outlook(point).is_enclosed
     }
 
-    /// At eye level, with as long a view as there is. `None` if the model is no room.
+    /// At eye level, with a long view that has much in it. `None` if the model is no room.
     pub fn camera(&self) -> Option<Camera> {
         let inside = |bounds: Aabb, shares: Vec3| bounds.min + shares * (bounds.max - bounds.min);
         let lattice = |count: u32| {
@@ -94,15 +106,15 @@ impl Room {
             lattice(9).map(|at| inside(room, vec3(at.x, 0.0, at.y)).with_y(level)).filter(|&it| self.encloses(it));
         let views =
             eyes.flat_map(|eye| (0..16).map(move |turn| (eye, Quat::from_rotation_y(TAU * turn as f32 / 16.0))));
-        let (depth, eye, turn) =
-            views.map(|(eye, turn)| (self.depth_of_view(eye, turn), eye, turn)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let rated = views.map(|(eye, turn)| (self.view_from(eye, turn, height), eye, turn));
+        let (View { depth, .. }, eye, turn) = rated.max_by(|a, b| a.0.worth.total_cmp(&b.0.worth))?;
         Some(Camera::look_at(eye, eye + turn * vec3(0.0, -0.08, -1.0) * depth.max(0.1 * height), FOV))
     }
 
-    /// The distance and the normal, if the ray meets the front of a triangle.
-    fn wall(&self, origin: Vec3, direction: Vec3) -> Option<(f32, Vec3)> {
-        let hit = self.walls.cast_local_ray_and_get_normal(&Ray::new(origin, direction), f32::MAX, false)?;
-        (!self.walls.is_backface(hit.feature)).then_some((hit.time_of_impact, hit.normal))
+    /// `None` unless the ray meets the front of a triangle.
+    fn wall(&self, origin: Vec3, direction: Vec3) -> Option<RayIntersection> {
+        let hit = self.walls.cast_local_ray_and_get_normal(&Ray::new(origin, direction), f32::MAX, false);
+        hit.filter(|hit| !self.walls.is_backface(hit.feature))
     }
 
     fn outlook(&self, point: Vec3) -> Outlook {
@@ -112,7 +124,9 @@ impl Room {
             let level = Vec2::from_angle(2.399_963 * it as f32) * (1.0 - y * y).sqrt();
             vec3(level.x, y, level.y)
         });
-        let hits = Vec::from_iter(directions.filter_map(|it| self.wall(point, it).map(|(t, normal)| (it * t, normal))));
+        let hits = Vec::from_iter(
+            directions.filter_map(|it| self.wall(point, it).map(|hit| (it * hit.time_of_impact, hit.normal))),
+        );
         let square = hits.iter().filter(|(_, normal)| normal.y.abs() < 0.1 || normal.y.abs() > 0.98).count();
         let has_lids = [Vec3::Y, Vec3::NEG_Y].iter().all(|&it| self.wall(point, it).is_some());
         Outlook {
@@ -125,11 +139,18 @@ impl Room {
         }
     }
 
-    /// The geometric mean of the distances in view, so that anything close ahead counts against it, as does the void.
-    fn depth_of_view(&self, eye: Vec3, turn: Quat) -> f32 {
-        let void = 0.1 * self.bounds.half_size().y;
-        let directions = (0..27).map(|it| turn * vec3((it % 9 - 4) as f32 * 0.22, (it / 9 - 1) as f32 * 0.3, -1.0));
-        let logarithms = directions.map(|it| self.wall(eye, it.normalize()).map_or(void, |(t, _)| t).ln());
-        (logarithms.sum::<f32>() / 27.0).exp()
+    /// `height` is the room's.
+    fn view_from(&self, eye: Vec3, turn: Quat, height: f32) -> View {
+        const RAYS: i32 = 45;
+        let directions = (0..RAYS).map(|it| turn * vec3((it % 9 - 4) as f32 * 0.22, (it / 9 - 2) as f32 * 0.2, -1.0));
+        let (mut logarithms, mut furniture) = (0.0, 0.0);
+        for hit in directions.map(|it| self.wall(eye, it.normalize())) {
+            logarithms += hit.map_or(0.3 * height, |it| it.time_of_impact).ln();
+            let is_small =
+                |it: RayIntersection| self.walls.triangle(it.feature.unwrap_face()).area() < 0.01 * height * height;
+            furniture += f32::from(hit.is_some_and(is_small));
+        }
+        let depth = (logarithms / RAYS as f32).exp();
+        View { depth, worth: depth * (0.1 + furniture / RAYS as f32).sqrt() }
     }
 }

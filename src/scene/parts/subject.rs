@@ -37,7 +37,7 @@ fn half_width(bounds: Aabb) -> f32 {
     bounds.half_size().xz().min_element()
 }
 
-fn is_flat(bounds: Aabb) -> bool {
+pub fn is_flat(bounds: Aabb) -> bool {
     bounds.half_size().y < FLOOR_THICKNESS * half_width(bounds)
 }
 

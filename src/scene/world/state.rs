@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
 use crate::asset::{Aabb, Presence};
-use crate::scene::parts::{Address, Drawable, Footprint, Load, Offsets, Owner, Placement, Rig};
+use crate::scene::parts::{Address, Drawable, Footprint, Load, Offsets, Owner, Placement, Rig, is_flat};
 use crate::sim::Simulation;
 
 /// An animated model, where it stands.
@@ -26,12 +26,15 @@ pub struct Actor {
 #[derive(Clone, Copy)]
 pub struct Extents {
     pub all: Aabb,
+    /// Without floors, which may reach far beyond the rest.
+    pub upright: Aabb,
     pub still_casters: Aabb,
     pub moving_casters: Aabb,
 }
 
 impl Extents {
-    pub(super) const EMPTY: Self = Self { all: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
+    pub(super) const EMPTY: Self =
+        Self { all: Aabb::EMPTY, upright: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
 
     pub(super) fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
         if drawable.is_aside || Presence::of(drawable.bounds, transform).is_negligible_beside(Presence::default()) {
@@ -39,6 +42,7 @@ impl Extents {
         }
         let bounds = drawable.bounds.transformed(transform);
         self.all = self.all.union(bounds);
+        self.upright = if is_flat(bounds) { self.upright } else { self.upright.union(bounds) };
         if drawable.casts_shadow {
             let casters =
                 if moves || drawable.deformed.is_some() { &mut self.moving_casters } else { &mut self.still_casters };

@@ -13,6 +13,7 @@ use crate::render::shaders::indirect_rays_comp::PROBE_JOB;
 use crate::render::shaders::probe_bounce_comp::THREADS;
 use crate::render::shaders::probes_glsl::{PROBE_LIGHT_SIDE, PROBE_RAY_SIDE, PROBE_RAYS, PROBES_PER_ROW};
 use crate::render::shaders::{self, GbufferInputs, ProbeGrid, ProbeRay};
+use crate::scene::Extents;
 
 const PIXELS_PER_PROBE: u32 = 32;
 const FEWEST_PROBES: u32 = 27;
@@ -52,7 +53,8 @@ impl Probes {
         let Some(tracer) = tracer.filter(|_| settings.has_probes()) else { return Ok(()) };
         let pixels = (view.size / settings.supersample).element_product();
         let most = (pixels / PIXELS_PER_PROBE).clamp(FEWEST_PROBES, settings.gi_probes);
-        let grid = Grid::of(scene.now.extents.all, &view.camera, most);
+        let Extents { all, upright, .. } = scene.now.extents;
+        let grid = Grid::of(if upright.is_empty() { all } else { upright }, &view.camera, most);
         let goes_on = goes_on && earlier.as_ref().is_some_and(|it| it.grid.serves_as(&grid));
         let field = match earlier.filter(|it| it.rays.capacity::<ProbeRay>() == (most * PROBE_RAYS) as usize) {
             Some(earlier) if goes_on => earlier,
