@@ -19,6 +19,7 @@ mod fog;
 mod gltf_geometry;
 mod gltf_textures;
 mod gpu_scene;
+mod indirect;
 mod layers;
 mod lighting;
 mod occlusion;

@@ -14,6 +14,7 @@ const PATHS: &str = "2";
 pub fn check(lab: &mut Lab, name: &str) -> Result<()> {
     let mut scene = Scene::builtin(name)?;
     scene.set("path.samples", PATHS)?;
+    scene.set("gi.samples", "1")?;
     let best_time = scene.best_time();
     // Every image that is a share of the picture still needs a texel.
     lab.renderer.render(&mut scene, best_time, [1, 1])?;

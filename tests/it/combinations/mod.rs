@@ -41,7 +41,13 @@ fn factors() -> Vec<Factor> {
     let listed = Folder::new().json("--list-settings --json");
     let with_choices = listed.as_array().unwrap().iter().filter_map(|setting| {
         let mut values: Vec<String> = serde_json::from_value(setting["values"].clone()).ok()?;
-        values.sort_by_key(|value| setting["default"] != *value);
+        // A row that traces rays takes long to compile, so only those that have to do.
+        let first = match setting["key"].as_str()? {
+            "gi" => "off",
+            "reflections" => "environment",
+            _ => setting["default"].as_str()?,
+        };
+        values.sort_by_key(|value| value != first);
         Some((setting["key"].as_str()?.to_owned(), values))
     });
     let switches = SWITCHES.map(|(key, values)| (key.to_owned(), values.iter().map(|&it| it.to_owned()).collect()));

@@ -11,7 +11,8 @@ use tempfile::TempDir;
 pub const ASHLIGHT: &str = env!("CARGO_BIN_EXE_ashlight");
 
 /// Settings that shrink the work which does not shrink with the picture.
-pub const LIGHT_WORK: [(&str, &str); 6] = [
+pub const LIGHT_WORK: [(&str, &str); 7] = [
+    ("gi.samples", "1"),
     ("path.samples", "2"),
     ("settle", "2"),
     ("shadows.size", "128"),

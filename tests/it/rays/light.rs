@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, UVec2, dvec3};
 
 use super::{KINDS, traced};
 use crate::support::{
-    Camera, Image, Lab, MATTE, Panorama, Tolerance, With, assert_near, pixels, ron, scene, scene_with, sun,
+    Camera, Image, Lab, MATTE, Panorama, Tolerance, With, assert_near, block_error, pixels, ron, scene, scene_with, sun,
 };
 
 const FLOOR: &str = r#"(shape: Plane(size: (100, 100)), material: "matte")"#;
@@ -165,19 +165,6 @@ fn the_clamp_limits_bounced_light_alone() {
     let mut lab = from_above();
     assert_near(lab.render(traced(&mut scene, 16, 256)).mean().x, 8.0, 0.08);
     assert_near(lab.render(scene.with("path.clamp", 1e-4)).mean().x, 6.0, 0.06);
-}
-
-/// The measure that docs/path-tracing.md gives, with 9 rows of blocks.
-fn block_error(picture: &Image, truth: &Image) -> f64 {
-    let blocks = |image: &Image| {
-        let side = image.size.y / 9;
-        Image::of(UVec2::new(16, 9), |block| {
-            pixels(UVec2::splat(side)).map(|it| image.at(block * side + it)).sum::<DVec3>() / f64::from(side * side)
-        })
-    };
-    let (ours, theirs) = (blocks(picture), blocks(truth));
-    let floor = 0.1 * theirs.mean().element_sum() / 3.0;
-    ours.map(|block, it| (it - theirs.at(block)).abs() / (theirs.at(block) + floor)).mean().element_sum() / 3.0
 }
 
 #[test]

@@ -41,3 +41,16 @@ impl Image {
         assert!(difference.worst <= 1.0, "under {tolerance:?}, {}", difference.summary);
     }
 }
+
+/// The measure that docs/path-tracing.md gives, with 9 rows of blocks.
+pub fn block_error(picture: &Image, truth: &Image) -> f64 {
+    let blocks = |image: &Image| {
+        let side = image.size.y / 9;
+        Image::of(image.size / side, |block| {
+            pixels(UVec2::splat(side)).map(|it| image.at(block * side + it)).sum::<DVec3>() / f64::from(side * side)
+        })
+    };
+    let (ours, theirs) = (blocks(picture), blocks(truth));
+    let floor = 0.1 * theirs.mean().element_sum() / 3.0;
+    ours.map(|block, it| (it - theirs.at(block)).abs() / (theirs.at(block) + floor)).mean().element_sum() / 3.0
+}

@@ -20,6 +20,7 @@ use bytemuck::Pod;
 use glam::{DVec3, UVec2};
 
 use crate::process::Folder;
+pub use image::block_error;
 pub use map::Map;
 pub use panorama::Panorama;
 use pool::PooledRenderer;

@@ -2,6 +2,7 @@
 
 mod bsdf;
 mod geometry;
+mod indirect;
 mod lighting;
 mod post;
 mod rays;
@@ -45,6 +46,10 @@ pub const TECHNIQUES: &[(&str, Technique)] = &[
     ("rays.query", |lab| rays::among_boxes(lab, "query")),
     ("path.lobes", bsdf::sampling),
     ("path.bounces", rays::closed_sphere),
+    ("gi.probes", |lab| indirect::closed_sphere(lab, "probes")),
+    ("gi.rays", |lab| indirect::closed_sphere(lab, "rays")),
+    ("reflections.screen", |lab| indirect::mirror_floor(lab, "screen")),
+    ("reflections.rays", |lab| indirect::mirror_floor(lab, "rays")),
     ("motion.vectors", time::motion_vectors),
     ("motion.blur", time::motion_blur),
     ("taa", time::taa),

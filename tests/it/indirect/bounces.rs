@@ -1,0 +1,83 @@
+//! Bounced light, against the path tracer, Mitsuba and closed forms.
+
+use std::path::Path;
+
+use ashlight::Scene;
+use glam::{DVec3, dvec3};
+
+use super::{KINDS, LAMP, inside, room_with, truth};
+use crate::support::{Camera, Image, Lab, Tolerance, With, assert_near, block_error, scene, sun};
+
+const BLOCK: &str = r#"(shape: Box(size: (0.8, 1.2, 0.8)), material: "wall", position: (-0.4, -0.9, -0.6))"#;
+
+#[test]
+fn a_lamp_in_a_room_lights_it_as_the_path_tracer_has_it_and_the_view_shows_the_bounce_alone() {
+    let (lab, scene) = (&mut inside(), &mut room_with("", &format!("{LAMP}, {BLOCK}"), ""));
+    let (truth, direct) = (truth(lab, scene), lab.render(scene.with("gi", "off")));
+    assert!(block_error(&direct, &truth) > 0.4);
+    for (gi, tolerance) in KINDS.into_iter().zip([0.15, 0.06]) {
+        let whole = lab.render(scene.with("gi", gi).with("view", "final"));
+        assert_near(block_error(&whole, &truth), 0.0, tolerance);
+        let bounce = lab.render(scene.with("view", "indirect"));
+        bounce.assert_matches(Tolerance { relative: 0.03, absolute: 0.002 }, |at| Some(whole.at(at) - direct.at(at)));
+    }
+}
+
+#[test]
+fn sun_and_sky_stay_out_of_a_sealed_room_on_open_land() {
+    let land = r#"(shape: Box(size: (9, 2, 9)), material: "wall", position: (0, -2.49, 0))"#;
+    let scene = &mut room_with("", &format!("{}, {land}, {BLOCK}", sun(dvec3(1.0, 2.0, 0.5), 3.0)), "");
+    let lab = &mut inside();
+    scene.with("environment", "sky").with("shadows.size", 2048).with("reflections", "rays");
+    assert_near(lab.render(scene).mean().max_element(), 0.0, 0.002);
+    assert!(lab.render(scene.with("gi", "off")).mean().max_element() > 0.1);
+}
+
+/// Where the radiance is the same from all sides, whatever loses no light has that radiance too.
+#[test]
+fn blended_and_skinned_surfaces_particles_and_fog_get_the_bounce_too() {
+    let materials = r#"materials: {
+        "wall": (color: (0.5, 0.5, 0.5), specular: 0, emissive: (1, 1, 1), double_sided: true),
+        "veil": (specular: 0, alpha: 0.9), "white": (specular: 0),
+    }"#;
+    let things = r#"(shape: Sphere(radius: 3), material: "wall"),
+        (shape: Sphere(radius: 0.3), material: "veil", position: (-0.9, 0, 0)),
+        (model: Figure(Robot()), material: "white", position: (0, -0.5, 0), scale: 0.8),
+        (position: (0.9, 0, 0), emitter: (
+            bursts: (count: 3), warm: false, speed: (0, 0), gravity: (0, 0, 0), size: Metres(0.5), blend: Alpha, lit: true,
+        ))"#;
+    let scene = &mut scene(&format!("{materials}, entities: [{things}]"));
+    let lab = &mut Lab::new(Camera::front(2.0).sized(96, 54));
+    for fog in [0.0, 0.4] {
+        let image = lab.render_at(scene.with("gi", "probes").with("fog.density", fog).with("fog.albedo", 1), 0.1);
+        let wrong = image.differences(&image.map(|_, _| DVec3::splat(2.0)), Tolerance::absolute(0.25));
+        assert!(wrong < 30, "{wrong} pixels at a density of {fog}");
+    }
+    let unlit = lab.render_at(scene.with("gi", "off").with("fog.density", 0), 0.1);
+    for x in [-0.9, 0.0, 0.9] {
+        assert!(unlit.between(lab.camera.project(dvec3(x, 0.0, 0.0))).x < 0.7, "nothing is at {x}");
+    }
+}
+
+#[test]
+fn ssao_leaves_alone_the_corners_that_rays_have_darkened() {
+    let (lab, scene) = (&mut inside(), &mut room_with("", &format!("{LAMP}, {BLOCK}"), ""));
+    let without = lab.render(scene);
+    lab.render(scene.with("ssao.enabled", true)).assert_same(&without, Tolerance::absolute(0.0));
+}
+
+#[test]
+#[ignore = "needs ASHLIGHT_ROOMS, and takes a minute"]
+fn long_real_rooms_are_near_mitsubas_by_default() {
+    let rooms = std::env::var_os("ASHLIGHT_ROOMS").expect("ASHLIGHT_ROOMS names no folder");
+    for room in ["classroom", "staircase"].map(|name| Path::new(&rooms).join(name)) {
+        let (mut scene, sky) = (Scene::open(room.join("matte.gltf")).unwrap(), room.join("sky.exr"));
+        scene.with("environment", if sky.exists() { sky.to_str().unwrap() } else { "none" });
+        scene.with("environment.intensity", 1).with("exposure", 1).with("sun", false);
+        let ours = Lab::new(Camera::front(1.0).sized(320, 180)).render_own_view(&mut scene, 0.0);
+        let truth = image::open(room.join("matte.exr")).unwrap().into_rgb32f();
+        let truth = Image::read(truth.width(), truth.height(), truth.as_chunks::<3>().0);
+        assert_near(block_error(&ours, &truth), 0.0, 0.1);
+        assert_near(ours.mean().element_sum() / truth.mean().element_sum(), 1.0, 0.07);
+    }
+}
