@@ -1,11 +1,13 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
 //! `growth-table`, `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`,
-//! `time-table`, `material-table`, `ray-table`, `light-table`, `layer-table`, `map-table` or `archive-table`.
+//! `time-table`, `material-table`, `ray-table`, `light-table`, `layer-table`, `gi-table`, `map-table` or
+//! `archive-table`.
 
 mod archives;
 mod effects;
 mod frames;
 mod growth;
+mod indirect;
 mod lights;
 mod loading;
 mod maps;
@@ -38,12 +40,13 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 14] = [
+    let tables: [(&str, fn()); 15] = [
         ("growth-table", growth::compare),
         ("material-table", materials::compare),
         ("shadow-table", shadows::compare),
         ("light-table", lights::compare_lights),
         ("layer-table", lights::compare_layers),
+        ("gi-table", indirect::compare),
         ("ray-table", rays::compare),
         ("scene-table", surfaces::compare_scenes),
         ("scale-table", surfaces::compare_scales),

@@ -1,6 +1,6 @@
 // One round of an a-trous filter. It mixes texels of one surface whose means differ by no more than their noise
-// explains (Schied et al., "Spatiotemporal Variance-Guided Filtering", 2017). Both texels' noise counts alike, so a bright
-// one gives what it loses, and no light is lost.
+// explains (Schied et al., "Spatiotemporal Variance-Guided Filtering", 2017). Both texels' noise counts alike, so a
+// bright one gives what it loses, and no light is lost.
 #version 460
 #extension GL_EXT_samplerless_texture_functions : require
 
@@ -17,7 +17,8 @@ const vec3 TOLERANCES = vec3(16.0, 24.0, 12.0);
 // So few paths say little about their variance.
 const float TRUSTED_PATHS = 24.0;
 
-// Nearness has little noise, so it is set aside after this round. It gives back the contact shadows that later ones blur.
+// Nearness has little noise, so it is set aside after this round. It gives back the contact shadows that later ones
+// blur.
 const int DETAIL_STEP = 2;
 
 layout(set = 0, binding = 1) uniform utexture2D guides;
@@ -57,7 +58,8 @@ void main() {
     float alpha = square(own.roughness);
     float width = IS_GLOSSY ? saturate(alpha * float(size.y) / float(step) + (step == 1 ? 0.1 : -0.5)) : 1.0;
     if (own.normal != vec3(0.0) && (!IS_GLOSSY || own.roughness >= 0.0) && width > 0.0) {
-        vec3 facet = decode_normal(texelFetch(materials, pixel_of_texel(texel, stride, textureSize(materials, 0)), 0).gb);
+        ivec2 pixel = pixel_of_texel(texel, stride, textureSize(materials, 0));
+        vec3 facet = decode_normal(texelFetch(materials, pixel, 0).gb);
         mat2x3 centre = statistics(light, spread);
         float turn_rate = IS_GLOSSY ? min(2.0 / square(max(alpha, 1e-3)), 100.0) : 12.0;
         // A sliver that has found none of its own kind makes do with others.

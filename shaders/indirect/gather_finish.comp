@@ -55,9 +55,10 @@ void main() {
         diffuse *= (1.0 - NEAR_DARKNESS * detail.w) / (1.0 - NEAR_DARKNESS * spread.y);
         lean = detail.xyz / max(luminance_of(light), 1e-9);
     } else if (is_drawn && HAS_PROBES) {
-        vec3 facet = decode_normal(texelFetch(materials, pixel_of_texel(texel, stride, textureSize(materials, 0)), 0).gb);
+        ivec2 pixel = pixel_of_texel(texel, stride, textureSize(materials, 0));
+        vec3 facet = decode_normal(texelFetch(materials, pixel, 0).gb);
         mat3 axes = basis_around(normalize(own.normal));
-        mat3 tilted = mat3(axes[0] * sin(TILT) + axes[2] * cos(TILT), axes[1] * sin(TILT) + axes[2] * cos(TILT), axes[2]);
+        mat3 tilted = axes * mat3(sin(TILT), 0.0, cos(TILT), 0.0, sin(TILT), cos(TILT), 0.0, 0.0, 1.0);
         mat3x4 light = light_from_probes(own.position, facet, tilted);
         float sky = luminance(diffuse_sky(axes[2]));
         vec3 totals = vec4(LUMINANCE, sky) * light;

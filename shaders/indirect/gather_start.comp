@@ -85,6 +85,6 @@ void main() {
         carry_over(own, s.geometric_normal, pixel, layers);
     }
     for (uint layer = 0; HAS_SAMPLES && layer < SAMPLE_LAYERS; layer++) {
-        imageStore(samples, ivec3(texel, layer), clamp(layers[layer], -BRIGHTEST, BRIGHTEST));
+        imageStore(samples, ivec3(texel, layer), rounded(layers[layer]));
     }
 }

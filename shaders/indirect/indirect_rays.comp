@@ -16,9 +16,6 @@ const uint GLOSSY_JOB = 2;
 const uint MIRROR_JOB = 3;
 const uint GLASS_JOB = 4;
 
-// A level of detail strays from what rays see by up to a pixel.
-const float LEVEL_LIFT_PIXELS = 1.5;
-
 // A hit is near within this share of the picture's height.
 const float NEARNESS = 0.08;
 
@@ -39,6 +36,8 @@ layout(push_constant) uniform Job {
     uint stride; // For probes, that of the rays that are traced.
     uint number; // Of the sample; for probes, of the first ray.
     float roughest;
+    float level_lift; // In pixels: a level of detail strays from what rays see.
+    uint earlier;     // The paths that the light of mirrors or glass holds already.
 };
 
 // Neighbours get points of the sequence that complement each other, so a blur removes most of their noise (Ahmed and
@@ -86,17 +85,22 @@ void add_sample(ivec2 texel, const Found found, vec4 light, float open, vec3 nor
     int first = int(job == DIFFUSE_JOB ? DIFFUSE_SAMPLES : GLOSSY_SAMPLES);
     vec4 spread = imageLoad(target, ivec3(texel, first + 1));
     float share = 1.0 / (spread.w + 1.0);
-    imageStore(target, ivec3(texel, first), mix(imageLoad(target, ivec3(texel, first)), light, share));
+    imageStore(target, ivec3(texel, first), rounded(mix(imageLoad(target, ivec3(texel, first)), light, share)));
     spread.xy = mix(spread.xy, vec2(open, saturate(1.0 - found.reach / near)), share);
-    spread.z = min(sqrt(mix(square(spread.z), square(luminance_of(light)), share)), BRIGHTEST);
-    imageStore(target, ivec3(texel, first + 1), spread + vec4(0.0, 0.0, 0.0, 1.0));
+    spread.z = sqrt(mix(square(spread.z), square(luminance_of(light)), share));
+    imageStore(target, ivec3(texel, first + 1), rounded(spread + vec4(0.0, 0.0, 0.0, 1.0)));
     if (job == DIFFUSE_JOB) {
         float emitted = luminance(storable(found.emitted));
         vec3 lean = lean_towards(found.direction, normal) * (luminance_of(light) - emitted)
                   + lean_towards(found.to_emitter, normal) * emitted;
         vec4 mean = mix(imageLoad(target, ivec3(texel, LEAN_SAMPLES)), vec4(lean, 0.0), share);
-        imageStore(target, ivec3(texel, LEAN_SAMPLES), clamp(mean, -BRIGHTEST, BRIGHTEST));
+        imageStore(target, ivec3(texel, LEAN_SAMPLES), rounded(mean));
     }
+}
+
+void add_sharp(uvec2 pixel, vec4 light) {
+    vec4 mean = earlier == 0 ? light : mix(imageLoad(target, ivec3(pixel, 0)), light, 1.0 / float(earlier + 1));
+    imageStore(target, ivec3(pixel, 0), mean);
 }
 
 void main() {
@@ -135,7 +139,7 @@ void main() {
             return;
         } else {
             float height = pixel_size(stored.position, 1.0);
-            float lift = stored.has_levels ? LEVEL_LIFT_PIXELS * height / float(size.y) : 0.0;
+            float lift = stored.has_levels ? level_lift * height / float(size.y) : 0.0;
             vec3 facet = stored.geometric_normal;
             // A white surface with that lobe alone gives the mean of the light over it.
             s = plain_surface(ray_start(uv, depth, facet, float(size.y)) + facet * lift, stored.normal);
@@ -160,13 +164,13 @@ void main() {
         store_probe_ray(texel.y, ray, found);
     } else if (job == GLASS_JOB) {
         float away = found.reach < FARTHEST ? log2(length(s.position + start.direction * found.reach)) : BRIGHTEST;
-        imageStore(target, ivec3(texel, 0), vec4(storable(light_along(found)), away));
+        add_sharp(texel, vec4(storable(light_along(found)), away));
     } else {
         vec3 sky = job == DIFFUSE_JOB ? diffuse_sky(s.normal) : specular_sky(s.normal, -start.direction, s.roughness);
         vec4 light = split(found, sky);
         float open = luminance(storable(found.weight * sky_towards(found.direction)));
         if (job == MIRROR_JOB) {
-            imageStore(target, ivec3(texel, 0), vec4(light.rgb, open > 0.0 ? saturate(light.a / open) : 0.0));
+            add_sharp(texel, vec4(light.rgb, open > 0.0 ? saturate(light.a / open) : 0.0));
         } else {
             add_sample(ivec2(texel), found, light, open, s.normal, near);
         }

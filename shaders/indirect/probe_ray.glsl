@@ -15,7 +15,8 @@ struct ProbeRay {
 
 // The cube of its length is the inverse of the solid angle that it stands for, up to a factor.
 vec3 probe_ray(uint probe, uint ray) {
-    return on_octahedron((vec2(ray % PROBE_RAY_SIDE, ray / PROBE_RAY_SIDE) + probe_shift(probe)) / float(PROBE_RAY_SIDE));
+    vec2 texel = vec2(ray % PROBE_RAY_SIDE, ray / PROBE_RAY_SIDE);
+    return on_octahedron((texel + probe_shift(probe)) / float(PROBE_RAY_SIDE));
 }
 
 #endif

@@ -12,6 +12,11 @@ const uint LEAN_SAMPLES = 2;
 const uint GLOSSY_SAMPLES = 3;
 const uint SAMPLE_LAYERS = 5;
 
+// To the nearest half float. A device may round towards zero when it stores, which would darken a running mean.
+vec4 rounded(vec4 value) {
+    return uintBitsToFloat(floatBitsToUint(clamp(value, -BRIGHTEST, BRIGHTEST)) + 0x1000 & ~0x1fffu);
+}
+
 float luminance_of(vec4 light) {
     return luminance(light.rgb) + light.a;
 }

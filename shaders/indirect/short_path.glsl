@@ -18,6 +18,9 @@ const uint CANDIDATES = 4;
 // A smoother metal is followed as a mirror.
 const float ROUGHEST_MIRROR = 0.2;
 
+// The share of a mirror's lobe that is sampled. Its long tail would sparkle, since nothing blurs it.
+const float SHARP_LOBE_CORE = 0.95;
+
 // Highlights that a blurred lobe finds are widened to this, or they would be fireflies.
 const float SMOOTHEST_HIGHLIGHT = 0.35;
 
@@ -177,6 +180,7 @@ Found follow(const PathStart start, Surface s) {
             bool is_last = rough_surfaces == MOST_ROUGH_SURFACES;
             bool is_in_corner = t < CORNER * probe_grid.spacing && rough_surfaces == 1 && start.kind == ON_SURFACE
                              && !start.is_sharp;
+            bool samples_emitters = HAS_EMITTERS && is_start && start.kind != AT_CAMERA;
 
             // The environment's turn goes to a probe.
             [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= FROM_NEARBY; kind++) {
@@ -190,8 +194,7 @@ Found follow(const PathStart start, Surface s) {
                         it.direction = s.geometric_normal;
                         it.end = -1.0;
                     }
-                } else if (has_source(kind)
-                           && (is_rough || (is_start && HAS_EMITTERS && kind == FROM_NEARBY && start.kind != AT_CAMERA))) {
+                } else if (has_source(kind) && (is_rough || (samples_emitters && kind == FROM_NEARBY))) {
                     light = pick_light(kind, is_start, start, s, bsdf, seed + kind, it);
                     it.blockers |= CROSSES_SOLIDS | TINTS;
                 }
@@ -217,6 +220,7 @@ Found follow(const PathStart start, Surface s) {
             }
 
             vec2 pair = sobol_pair(start.index, seed);
+            pair.x *= start.is_sharp && !is_rough ? SHARP_LOBE_CORE : 1.0;
             vec3 l = segment.direction;
             if (HAS_LAYERS && is_bent) {
                 throughput *= refract_at(s, bsdf, pair, l);
@@ -241,8 +245,15 @@ Found follow(const PathStart start, Surface s) {
 
         bool is_from_camera = start.kind == AT_CAMERA && surfaces == 0;
         t = trace_nearest(segment, ANY_INSTANCE | (is_from_camera ? CULLS_BACKS : 0), contact, s);
+        vec3 of_area_light;
+        Segment travelled = Segment(segment.origin, segment.direction, segment.start, t < 0.0 ? FARTHEST : t);
+        bool is_image = start.is_sharp && rough_surfaces == 0 && surfaces > 0;
+        if (HAS_AREAS && is_image && sees_area_light(travelled, of_area_light)) {
+            found.light += throughput * of_area_light;
+            break;
+        }
         if (t < 0.0) {
-            bool sees_panorama = HAS_ENVIRONMENT && start.is_sharp && rough_surfaces == 0 && surfaces > 0;
+            bool sees_panorama = HAS_ENVIRONMENT && is_image;
             vec3 sky = sees_panorama   ? environment_at(panorama_uv(segment.direction, sources.turn))
                      : far_sky.r >= 0.0 ? far_sky
                                         : sky_towards(segment.direction);

@@ -1,5 +1,5 @@
-// Indirect light is gathered at one pixel of each square block. A guide holds that pixel's surface, by which filters tell
-// what belongs together.
+// Indirect light is gathered at one pixel of each square block. A guide holds that pixel's surface, by which filters
+// tell what belongs together.
 #ifndef GUIDE_GLSL
 #define GUIDE_GLSL
 

@@ -1,6 +1,6 @@
-// The light at any point, from a grid of probes that know how far they can see (Majercik et al., "Dynamic Diffuse Global
-// Illumination with Ray-Traced Irradiance Fields", 2019). Each has an octahedral tile in two atlases.
-//   probe_light:     irradiance over pi, and in alpha the luminance of the part that comes straight from the environment
+// The light at any point, from a grid of probes that know how far they can see (Majercik et al., "Dynamic Diffuse
+// Global Illumination with Ray-Traced Irradiance Fields", 2019). Each has an octahedral tile in two atlases.
+//   probe_light:     irradiance over pi, and in alpha the luminance of what comes straight from the environment
 //   probe_distances: for each of its rays, how far that went in spacings, and the square of that
 #ifndef PROBES_GLSL
 #define PROBES_GLSL
@@ -63,7 +63,8 @@ vec4 light_of_probe(uint probe, vec2 octahedral) {
 float probe_visibility(uint probe, vec3 offset) {
     vec2 within = encode_normal(offset) * float(PROBE_RAY_SIDE) + 0.5 - probe_shift(probe);
     vec2 texel = vec2(probe_tile(probe) * PROBE_RAY_SIDE) + clamp(within, 0.5, float(PROBE_RAY_SIDE) - 0.5);
-    vec2 moments = textureLod(sampler2D(probe_distances, bilinear), texel / vec2(textureSize(probe_distances, 0)), 0.0).rg;
+    vec2 uv = texel / vec2(textureSize(probe_distances, 0));
+    vec2 moments = textureLod(sampler2D(probe_distances, bilinear), uv, 0.0).rg;
     float variance = max(moments.y - square(moments.x), 1e-3);
     float bound = variance / (variance + square(max(length(offset) - moments.x, 0.0)));
     return bound * bound * bound;
@@ -77,7 +78,7 @@ float probe_weight(vec3 place, vec3 facet, uint corner, bool knows_distances, ou
     vec3 cell = clamp(floor(lifted), vec3(0.0), vec3(counts - 2)) + sides;
     vec3 shares = 1.001 - min(abs(clamp(lifted, vec3(0.0), vec3(counts - 1)) - cell), 1.0);
     probe = uint(cell.x) + counts.x * (uint(cell.y) + counts.y * uint(cell.z));
-    float in_front = facet == vec3(0.0) ? 1.0 : saturate(dot(cell - place, facet) / PROBE_CLEARANCE);
+    float in_front = facet == vec3(0.0) ? 1.0 : clamp(dot(cell - place, facet) / PROBE_CLEARANCE, 1e-4, 1.0);
     return shares.x * shares.y * shares.z * in_front * (knows_distances ? probe_visibility(probe, lifted - cell) : 1.0);
 }
 
@@ -86,7 +87,7 @@ mat3x4 light_from_probes(vec3 position, vec3 facet, mat3 directions) {
     vec3 place = place_in_grid(position);
     mat3x2 points = mat3x2(encode_normal(directions[0]), encode_normal(directions[1]), encode_normal(directions[2]));
     mat3x4 light = mat3x4(0.0);
-    float total = 1e-12;
+    float total = 1e-30;
     [[dont_unroll]] for (uint corner = 0; corner < 8; corner++) {
         uint probe;
         float weight = probe_weight(place, facet, corner, true, probe);

@@ -46,7 +46,7 @@ vec3 own_light(const Hit hit, Surface s, const Mirrored mirror, inout Passage pa
     float ior = max(PARAMETER(m, ior), 1.0);
     vec3 light = shade_with_water(s, !HAS(m, GLASS | FILM), is_waving_glass, ior, backdrop, passage);
     vec3 refracted;
-    if (HAS(m, TRANSMISSION) && !HAS(m, GLASS | FILM) && !hit.has_waves && is_refracted(s.position, refracted)) {
+    if (DRAW_HAS(THICK) && !HAS(m, GLASS | FILM) && !hit.has_waves && is_refracted(s.position, refracted)) {
         float traced = 1.0 - smoothstep(0.5 * ROUGHEST_REFRACTION, ROUGHEST_REFRACTION, s.roughness);
         light += refracted * traced;
         passage.share *= 1.0 - traced;

@@ -82,7 +82,7 @@ pub fn render(
     request: Request,
 ) -> error::Result<Finished> {
     let Request { time, size, frames_per_second, .. } = request;
-    let settings = &affordable::settings(graph.device(), source, request, &persistent.warnings);
+    let settings = &affordable::settings(graph.device(), source, request.pace, size, &persistent.warnings);
     let mut slice = Slice::first(settings, request.pace.under(settings));
     let has_history = settings.is_temporal() || settings.gathers_rays();
     let is_carried = !slice.pace.is_settled() && has_history && !settings.shows_paths();

@@ -194,9 +194,9 @@ fn light_opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, prepared: &Pr
     light::deferred(graph, frame, gbuffer, lighting)?;
     let clouds = shared.environment.draw_background(graph, frame, gbuffer)?;
     light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
+    light::screen_reflections(graph, frame, gbuffer, lighting)?;
     levels.draw_opaque(graph, frame, gbuffer)?;
     light::light_faces(graph, frame, gbuffer)?;
-    light::screen_reflections(graph, frame, gbuffer, lighting)?;
     light::fog(graph, frame, gbuffer, lighting).map(|()| clouds)
 }
 

@@ -94,7 +94,7 @@ settings! {
     gi "gi": GlobalIllumination = "rays";
     /// The most probes in the grid. A picture gets at most one for each 32 pixels.
     gi_probes "gi.probes": u32 = "1024", 27..=8192 => "gi=probes|rays";
-    /// Paths for each block of a written frame, 2 by 2 pixels at 1280×720: for bounced light, and again for reflections.
+    /// Paths for each block of a written frame, 2 by 2 pixels at 1280×720: for bounces, and again for reflections.
     gi_samples "gi.samples": u32 = "4", 1..=256;
     /// Makes the air glow around lamps: its scattering coefficient per metre. 0 is off.
     glow_density "glow.density": f32 = "0", 0.0..=1e4;

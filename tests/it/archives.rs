@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ashlight::Scene;
 
 use crate::process::Folder;
-use crate::support::{Camera, Image, Lab, Tolerance, With};
+use crate::support::{Camera, Image, Lab, Tolerance, With, without_rays};
 
 const SOURCES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/archive-v1");
 
@@ -37,7 +37,7 @@ fn packed(name: &str) -> Folder {
 
 fn frames(lab: &mut Lab, path: &Path) -> [Image; 3] {
     let mut scene = Scene::open(path).unwrap();
-    TIMES.map(|time| lab.render_own_view(scene.with("shadows.size", 128), time))
+    TIMES.map(|time| lab.render_own_view(without_rays(&mut scene).with("shadows.size", 128), time))
 }
 
 /// Returns the frames.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use ashlight::Scene;
 
 use crate::process::{ASHLIGHT, Folder, succeed};
-use crate::support::{Camera, Lab, Tolerance, With};
+use crate::support::{Camera, Lab, Tolerance, With, without_rays};
 
 /// It requires an extension that does not exist.
 const REFUSED: &str = "Compatibility_05.gltf";
@@ -33,8 +33,9 @@ fn every_model_renders_the_same_from_an_archive() {
     for path in models() {
         println!("{}", path.display());
         succeed(folder.command(ASHLIGHT, "pack --output it.ashpack").arg(&path));
-        let [source, archive] = [path, folder.path("it.ashpack")]
-            .map(|path| lab.render_own_view(Scene::open(path).unwrap().with("shadows.size", 256), 0.4));
+        let [source, archive] = [path, folder.path("it.ashpack")].map(|path| {
+            lab.render_own_view(without_rays(&mut Scene::open(path).unwrap()).with("shadows.size", 256), 0.4)
+        });
         archive.assert_same(&source, Tolerance::EXACT);
     }
 }
@@ -42,6 +43,16 @@ fn every_model_renders_the_same_from_an_archive() {
 #[test]
 #[ignore = "needs ASHLIGHT_CORPUS"]
 fn every_model_draws_something() {
+    assert_all_draw(without_rays);
+}
+
+#[test]
+#[ignore = "needs ASHLIGHT_CORPUS, and takes minutes"]
+fn long_all_models_draw_something_with_rays() {
+    assert_all_draw(|scene| scene.with("gi.samples", 1));
+}
+
+fn assert_all_draw(set_up: fn(&mut Scene) -> &mut Scene) {
     let mut models = models();
     let lab = &mut Lab::new(Camera::front(1.0));
     models.retain(|path| {
@@ -49,7 +60,7 @@ fn every_model_draws_something() {
         // Lit and shadowed as users get it, but alone on black, so that what is drawn is the model.
         let mut scene = Scene::open(path).unwrap();
         scene.with("ground", false).with("environment.visible", false).with("shadows.size", 256);
-        lab.render_own_view(&mut scene, 0.4).lit().count() < 20
+        lab.render_own_view(set_up(&mut scene), 0.4).lit().count() < 20
     });
     assert!(models.is_empty(), "these draw next to nothing: {models:#?}");
 }

@@ -46,16 +46,24 @@ impl SceneDescription {
             return Err(AssetError::new(path, "its transforms put it beyond the range of 32-bit floats"));
         }
         let (room, own_eye) =
-            (Room::candidate(&body, &assets, extent), body.camera_node.map(|it| body.rest[it].translation));
+            (Room::candidate(&body, &assets, extent), body.camera_node.map(|it| body.rest[it].translation.into()));
         let room_camera = room.as_ref().filter(|_| own_eye.is_none()).and_then(Room::camera);
-        let is_room = room_camera.is_some() || room.zip(own_eye).is_some_and(|(room, eye)| room.encloses(eye.into()));
+        let indoors = room.zip(own_eye.or(room_camera.map(|it| it.eye))).filter(|(room, eye)| room.encloses(*eye));
+        let mut settings = studio::settings_for(&body, extent, has_floor, indoors.is_some());
+        if indoors.is_some_and(|(room, eye)| !studio::may_be_lit(&body, &assets) && !room.has_opening(eye)) {
+            tracing::warn!(
+                "{}: the room has no light and no window, so `gi` is off and the sky shines in",
+                path.display()
+            );
+            settings.extend(studio::ambient_light_indoors());
+        }
         Ok(Self {
             room_camera,
             path: path.into(),
             origin: Origin::Model,
             folder: PathBuf::new(),
             packed_environments: HashMap::new(),
-            settings: studio::settings_for(&body, extent, has_floor, is_room),
+            settings,
             prefabs: vec![Prefab { body: Some(body), ..Prefab::default() }],
             actions: Vec::new(),
             camera: None,

@@ -29,6 +29,7 @@ const LEAST_VOLUME: f32 = 0.15;
 const LEAST_SQUARENESS: f32 = 0.4;
 
 const DIRECTIONS: u32 = 96;
+const DIRECTIONS_FOR_GAPS: u32 = 8192;
 const FOV: f32 = PI / 3.0;
 
 pub struct Room {
@@ -83,6 +84,11 @@ impl Room {
         self.outlook(point).is_enclosed
     }
 
+    /// Whether the sky can be seen from there, if only through a gap.
+    pub fn has_opening(&self, point: Vec3) -> bool {
+        all_round(DIRECTIONS_FOR_GAPS).any(|it| !self.walls.intersects_local_ray(&Ray::new(point, it), f32::MAX))
+    }
+
     /// At eye level, with a long view that has much in it. `None` if the model is no room.
     pub fn camera(&self) -> Option<Camera> {
         let inside = |bounds: Aabb, shares: Vec3| bounds.min + shares * (bounds.max - bounds.min);
@@ -118,12 +124,7 @@ impl Room {
     }
 
     fn outlook(&self, point: Vec3) -> Outlook {
-        // A Fibonacci spiral.
-        let directions = (0..DIRECTIONS).map(|it| {
-            let y = 1.0 - (2 * it + 1) as f32 / DIRECTIONS as f32;
-            let level = Vec2::from_angle(2.399_963 * it as f32) * (1.0 - y * y).sqrt();
-            vec3(level.x, y, level.y)
-        });
+        let directions = all_round(DIRECTIONS);
         let hits = Vec::from_iter(
             directions.filter_map(|it| self.wall(point, it).map(|hit| (it * hit.time_of_impact, hit.normal))),
         );
@@ -153,4 +154,13 @@ impl Room {
         let depth = (logarithms / RAYS as f32).exp();
         View { depth, worth: depth * (0.1 + furniture / RAYS as f32).sqrt() }
     }
+}
+
+/// A Fibonacci spiral.
+fn all_round(count: u32) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |it| {
+        let y = 1.0 - (2 * it + 1) as f32 / count as f32;
+        let level = Vec2::from_angle(2.399_963 * it as f32) * (1.0 - y * y).sqrt();
+        vec3(level.x, y, level.y)
+    })
 }

@@ -10,7 +10,7 @@ use super::components::{Lamp, LampName, WorldTransform};
 use super::prefab::Body;
 use crate::asset::checked::{Count, Positive};
 use crate::asset::generate::Shape;
-use crate::asset::{Aabb, Light, LightKind, Material, Model};
+use crate::asset::{Aabb, AlphaMode, Light, LightKind, Material, Model};
 use crate::settings::Assignment;
 
 /// The sun that the sky's brightness is made for.
@@ -39,6 +39,20 @@ pub fn settings_for(body: &Body, extent: Aabb, has_floor: bool, is_room: bool) -
         settings.push(("sky.follows_sun", "false".to_owned()));
     }
     settings.iter().filter_map(|(key, value)| Assignment::new(key, value).ok()).collect()
+}
+
+/// Whether it has a lamp, or something that glows or lets light in.
+pub fn may_be_lit(body: &Body, assets: &Assets) -> bool {
+    let brings_light = |it: &Material| {
+        it.emissive.max_element() > 0.0 || it.unlit || it.transmission > 0.0 || it.alpha_mode != AlphaMode::Opaque
+    };
+    !body.lamps.is_empty() || body.parts.iter().any(|part| brings_light(&assets.materials[part.material.0 as usize]))
+}
+
+/// For a room whose true picture is black.
+pub fn ambient_light_indoors() -> impl Iterator<Item = Assignment> {
+    let settings = [("gi", "off"), ("reflections", "screen"), ("ssao.enabled", "true")];
+    settings.into_iter().filter_map(|(key, value)| Assignment::new(key, value).ok())
 }
 
 pub fn sun() -> (WorldTransform, Lamp, LampName) {

@@ -29,5 +29,5 @@ fn every_scene_has_its_picture_command_keys_and_links() {
     for link in between(&page, "](", ')') {
         assert!(docs.join(link.split('#').next().unwrap()).exists(), "{link}");
     }
-    assert!(bytes < 6_000_000, "the pictures take {bytes} bytes");
+    assert!(bytes < 100_000 * builtin_scenes().len() as u64, "the pictures take {bytes} bytes");
 }

@@ -38,24 +38,27 @@ fn sun_and_sky_stay_out_of_a_sealed_room_on_open_land() {
 fn blended_and_skinned_surfaces_particles_and_fog_get_the_bounce_too() {
     let materials = r#"materials: {
         "wall": (color: (0.5, 0.5, 0.5), specular: 0, emissive: (1, 1, 1), double_sided: true),
-        "veil": (specular: 0, alpha: 0.9), "white": (specular: 0),
+        "veil": (specular: 0, alpha: 0.9),
     }"#;
     let things = r#"(shape: Sphere(radius: 3), material: "wall"),
         (shape: Sphere(radius: 0.3), material: "veil", position: (-0.9, 0, 0)),
-        (model: Figure(Robot()), material: "white", position: (0, -0.5, 0), scale: 0.8),
+        (model: Figure(Robot()), position: (0, -0.5, 0), scale: 0.8),
         (position: (0.9, 0, 0), emitter: (
-            bursts: (count: 3), warm: false, speed: (0, 0), gravity: (0, 0, 0), size: Metres(0.5), blend: Alpha, lit: true,
+            bursts: (count: 3), warm: false, speed: (0, 0), gravity: (0, 0, 0), size: Metres(0.5),
+            blend: Alpha, lit: true,
         ))"#;
     let scene = &mut scene(&format!("{materials}, entities: [{things}]"));
     let lab = &mut Lab::new(Camera::front(2.0).sized(96, 54));
+    let unlit = lab.render_at(scene, 0.1);
+    let albedo = lab.render_at(scene.with("view", "albedo"), 0.1);
+    let [veil, belly, smoke] =
+        [(-0.9, 0.0), (0.0, -0.1), (0.9, 0.0)].map(|(x, y)| lab.camera.project(dvec3(x, y, 0.0)));
+    [veil, belly, smoke].into_iter().for_each(|it| assert_near(unlit.between(it).x, 0.0, 0.7));
+    let lit = lab.render_at(scene.with("view", "final").with("gi", "probes"), 0.1);
+    assert_near(lit.between(belly).x / albedo.between(belly).x, 2.0, 0.25);
     for fog in [0.0, 0.4] {
-        let image = lab.render_at(scene.with("gi", "probes").with("fog.density", fog).with("fog.albedo", 1), 0.1);
-        let wrong = image.differences(&image.map(|_, _| DVec3::splat(2.0)), Tolerance::absolute(0.25));
-        assert!(wrong < 30, "{wrong} pixels at a density of {fog}");
-    }
-    let unlit = lab.render_at(scene.with("gi", "off").with("fog.density", 0), 0.1);
-    for x in [-0.9, 0.0, 0.9] {
-        assert!(unlit.between(lab.camera.project(dvec3(x, 0.0, 0.0))).x < 0.7, "nothing is at {x}");
+        let image = lab.render_at(scene.with("fog.density", fog).with("fog.albedo", 1), 0.1);
+        image.assert_matches(Tolerance::absolute(0.25), |at| (at.x.abs_diff(48) > 10).then_some(DVec3::splat(2.0)));
     }
 }
 

@@ -7,8 +7,8 @@ use serde_json::json;
 use crate::process::Folder;
 use crate::support::{Camera, Gltf, Lab, With, assert_near};
 
-/// A box of squares around the origin, with a ceiling that glows faintly if they face inwards.
-fn shell(half_size: DVec3, faces_inwards: bool) -> Scene {
+/// A box of squares around the origin, whose ceiling has that radiance.
+fn shell(half_size: DVec3, faces_inwards: bool, glow: f64) -> Scene {
     let mut gltf = Gltf::default();
     for outwards in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let turn = DQuat::from_rotation_arc(DVec3::Z, if faces_inwards { -outwards } else { outwards });
@@ -17,7 +17,7 @@ fn shell(half_size: DVec3, faces_inwards: bool) -> Scene {
             "scale": (turn.inverse() * half_size).abs().to_array(),
         });
         let (glow, matte) =
-            (0.01 * outwards.y.max(0.0), json!({"metallicFactor": 0, "baseColorFactor": [0.6, 0.6, 0.6, 1]}));
+            (glow * outwards.y.max(0.0), json!({"metallicFactor": 0, "baseColorFactor": [0.6, 0.6, 0.6, 1]}));
         gltf.show_square(json!({"pbrMetallicRoughness": matte, "emissiveFactor": [glow, glow, glow]}), node);
     }
     Scene::open(gltf.save().path()).unwrap()
@@ -25,7 +25,7 @@ fn shell(half_size: DVec3, faces_inwards: bool) -> Scene {
 
 #[test]
 fn a_room_opens_from_inside_with_its_exposure_metered_and_stays_so_once_saved() {
-    let (lab, scene) = (&mut Lab::new(Camera::front(1.0).sized(48, 27)), &mut shell(dvec3(2.0, 1.4, 3.0), true));
+    let (lab, scene) = (&mut Lab::new(Camera::front(1.0).sized(48, 27)), &mut shell(dvec3(2.0, 1.4, 3.0), true, 0.01));
     lab.render_own_view(scene.with("settle", 1), 0.0);
     assert!(lab.image("gbuffer.depth").pixels().all(|(_, depth)| depth.x > 0.0), "the sky shows");
     assert_near(lab.picture().mean().y, 125.0, 35.0);
@@ -40,7 +40,14 @@ fn a_room_opens_from_inside_with_its_exposure_metered_and_stays_so_once_saved() 
 fn a_large_crate_and_a_dolls_room_are_objects() {
     let lab = &mut Lab::new(Camera::front(1.0).sized(48, 27));
     for (half_size, faces_inwards) in [(dvec3(2.0, 1.4, 3.0), false), (dvec3(0.2, 0.14, 0.3), true)] {
-        lab.render_own_view(shell(half_size, faces_inwards).with("quality", "fast"), 0.0);
+        lab.render_own_view(shell(half_size, faces_inwards, 0.0).with("quality", "fast"), 0.0);
         assert!(lab.image("gbuffer.depth").pixels().any(|(_, depth)| depth.x == 0.0), "no sky shows");
     }
+}
+
+#[test]
+fn a_sealed_room_without_a_light_is_not_black() {
+    let lab = &mut Lab::new(Camera::front(1.0).sized(48, 27));
+    lab.render_own_view(shell(dvec3(2.0, 1.4, 3.0), true, 0.0).with("settle", 1), 0.0);
+    assert_near(lab.picture().mean().y, 125.0, 35.0);
 }

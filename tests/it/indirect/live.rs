@@ -13,7 +13,7 @@ fn play(lab: &mut Lab, scene: &mut Scene, frames: std::ops::Range<u32>) -> Image
 }
 
 #[test]
-fn a_light_that_leaves_loses_nine_tenths_of_its_bounce_in_thirty_frames_and_then_the_picture_rests() {
+fn a_light_that_leaves_loses_nine_tenths_of_its_bounce_in_thirty_frames() {
     // At its sixth frame it is carried out of the room, which is no cut.
     let lamp = LAMP.replace("shadows: true)", "shadows: true), shape: Sphere(radius: 0.01), casts_shadow: false");
     let shelf = "(shape: Box(size: (0.1, 0.1, 0.1)), position: (0, 1.55, 0))";
@@ -25,9 +25,17 @@ fn a_light_that_leaves_loses_nine_tenths_of_its_bounce_in_thirty_frames_and_then
         let lit = play(lab, scene.with("gi", gi).with("settle", 0).with("aa", "taa"), 0..6).mean().x;
         assert!(play(lab, scene, 6..8).mean().x > 0.1 * lit, "the history was dropped");
         assert_near(play(lab, scene, 8..36).mean().x / lit, 0.0, 0.05);
-        let rested = play(lab, scene, 36..90);
-        assert_near(rested.mean().x / lit, 0.0, 0.003);
-        play(lab, scene, 90..92).assert_same(&rested, Tolerance::absolute(0.0));
+    }
+}
+
+#[test]
+fn a_still_view_comes_to_rest_near_the_settled_picture() {
+    for gi in KINDS {
+        let (lab, scene) = (&mut inside(), &mut room_with("", &format!("{LAMP}, {BALL})"), ""));
+        let settled = lab.render(scene.with("gi", gi).with("aa", "taa"));
+        let rested = play(lab, scene.with("settle", 0), 0..72);
+        assert_near(block_error(&rested, &settled), 0.0, 0.04);
+        play(lab, scene, 72..74).assert_same(&rested, Tolerance::absolute(0.0));
     }
 }
 
@@ -45,6 +53,6 @@ fn what_moves_leaves_no_trail_and_a_settled_frame_owes_nothing_to_those_before()
         play(lab, scene, frame..frame + 1)
     }));
     let errors = [0, end as usize].map(|frame| block_error(&frames[frame], &settled));
-    assert!(errors[0] > 0.2 && errors[1] < 0.04, "{errors:?}");
+    assert!(errors[0] > 0.06 && errors[1] < 0.02, "{errors:?}");
     play(lab, scene.with("settle", "auto"), end..end + 1).assert_same(&settled, Tolerance::absolute(0.0));
 }

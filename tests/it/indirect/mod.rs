@@ -20,7 +20,8 @@ fn room_with(material: &str, entities: &str, more: &str) -> Scene {
     };
     let mut room = scene(&format!(
         r#"materials: {{
-            "wall": (color: (0.7, 0.7, 0.7), specular: 0), "red": (color: (0.7, 0.1, 0.1), specular: 0), "it": ({material}),
+            "wall": (color: (0.7, 0.7, 0.7), specular: 0), "red": (color: (0.7, 0.1, 0.1), specular: 0),
+            "it": ({material}),
         }},
         entities: [
             {}, {}, (shape: Box(size: (0.03, 3, 3)), material: "wall", position: (1.5, 0, 0)),

@@ -15,7 +15,7 @@ fn errors(material: &str, entity: &str, camera: Camera) -> [f64; 2] {
 fn a_metal_floor_shows_the_lit_room_at_every_roughness() {
     let floor = r#"(shape: Plane(size: (2.9, 2.9)), material: "it", position: (0, -1.4, 0))"#;
     for roughness in [0.05, 0.25, 0.5] {
-        let camera = Camera::new([0.0, -0.8, 1.2], [0.0, -1.4, 0.0]).sized(64, 36);
+        let camera = Camera::new([0.0, -0.8, 1.2], [0.0, -1.4, 0.0]).sized(128, 72);
         let [without, with] = errors(&format!("metallic: 1, roughness: {roughness}"), floor, camera);
         assert!(with < 0.12 && with < 0.7 * without, "{with} against {without} at {roughness}");
     }
@@ -24,7 +24,7 @@ fn a_metal_floor_shows_the_lit_room_at_every_roughness() {
 #[test]
 fn a_ball_of_glass_turns_the_room_round() {
     let ball = r#"(shape: Sphere(radius: 0.4), material: "it", position: (0, 0, 0.2), casts_shadow: false)"#;
-    let camera = Camera::new([0.0, 0.0, 1.4], [0.0; 3]).sized(36, 36);
+    let camera = Camera::new([0.0, 0.0, 1.4], [0.0; 3]).sized(72, 72);
     let [without, with] = errors("transmission: 1, thickness: 0.8, roughness: 0", ball, camera);
     assert!(with < 0.12 && with < 0.6 * without, "{with} against {without}");
 }

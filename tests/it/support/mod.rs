@@ -193,3 +193,8 @@ pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
     println!("found {found}, expected {expected}");
     assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected} ± {tolerance}");
 }
+
+/// For real models whose light is not the subject: a driver takes seconds to compile rays for each set of materials.
+pub fn without_rays(scene: &mut Scene) -> &mut Scene {
+    scene.with("gi", "off").with("reflections", "environment")
+}

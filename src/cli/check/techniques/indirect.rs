@@ -1,6 +1,6 @@
 //! Bounced light against a closed form, and reflections against parry's rays.
 
-use glam::{DVec3, UVec2, dvec3};
+use glam::{DVec3, IVec2, UVec2, dvec3};
 
 use crate::cli::check::lab::{Lab, scene};
 use crate::cli::check::reference::{Camera, Solids, Tolerance};
@@ -38,8 +38,11 @@ pub fn mirror_floor(lab: &mut Lab, reflections: &str) -> Result<()> {
         // The depth buffer cannot tell what is behind a box.
         (point.z > 0.5).then(|| dvec3(is_red.into(), (mirrors(&hanging) && reflections == "rays").into(), 0.0))
     };
+    // A march's steps can pass over an edge.
+    let margin = if reflections == "rays" { 2 } else { 4 };
     lab.expect_image("in the floor", &image, Tolerance::absolute(0.1), |pixel| {
-        let around = [(-2, -2), (2, -2), (-2, 2), (2, 2)].map(|step| pixel.saturating_add_signed(step.into()));
+        let around =
+            [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|it| pixel.saturating_add_signed(margin * IVec2::from(it)));
         seen(pixel).filter(|&own| around.iter().all(|&other| seen(other) == Some(own)))
     });
     Ok(())

@@ -9,7 +9,7 @@ use crate::render::context::Frame;
 use crate::render::history::KeptImage;
 use crate::render::passes::geometry::{GBuffer, Visible};
 use crate::render::passes::motion::{self, Drawn};
-use crate::render::passes::{HDR_FORMAT, light};
+use crate::render::passes::{HDR_FORMAT, light, rays};
 use crate::render::shaders::guide_glsl::ROUGHEST_GLOSS;
 use crate::render::shaders::indirect_rays_comp::{DIFFUSE_JOB, GLASS_JOB, GLOSSY_JOB, MIRROR_JOB};
 use crate::render::shaders::samples_glsl::SAMPLE_LAYERS;
@@ -25,7 +25,8 @@ const COARSE_ROWS: u32 = 240;
 /// A larger picture has blocks no larger than this, in pixels a side, and more rows.
 const WIDEST_STRIDE: u32 = 4;
 
-/// A settled picture with fewer rows of blocks takes more paths for each, up to this many times, or it would be blotchy.
+/// A settled picture with fewer rows of blocks takes more paths for each, up to this many times, or it would be
+/// blotchy.
 const MOST_MAKE_UP: u32 = 4;
 
 const DIFFUSE_ROUNDS: u32 = 6;
@@ -197,6 +198,7 @@ impl Setup<'_> {
             stride: if kind < MIRROR_JOB { self.stride } else { 1 },
             number: self.number(),
             roughest: if kind < MIRROR_JOB { self.roughest_gloss() } else { ROUGHEST_MIRROR },
+            earlier: 0,
             target,
             probe_rays: &self.frame.placeholders.buffer,
             gbuffer: self.gbuffer.inputs(),
@@ -273,21 +275,41 @@ impl Setup<'_> {
         Ok(IndirectInputs { guides, gathered, gather_stride: stride, has_diffuse_rays, has_glossy_rays, ..none(frame) })
     }
 
+    /// Without `taa` nothing averages their paths, so a written frame takes several, and a live one always the same.
+    fn trace_sharp(&self, graph: &mut Graph, name: &str, job: Job) -> Result<()> {
+        let Frame { settings, history, .. } = self.frame;
+        if settings.jitters() {
+            return self.tracer.trace(graph, self.frame, name, job);
+        }
+        let paths = if history.is_live || settings.has_shutter() { 1 } else { 2 * settings.gi_samples };
+        (0..paths).try_for_each(|earlier| {
+            let number = self.frame.view.sub_frame * paths + earlier;
+            if earlier > 0 {
+                graph.flush()?;
+            }
+            self.tracer.trace(graph, self.frame, name, Job { number, earlier, ..job.clone() })
+        })
+    }
+
     /// Mirrors and solid glass take a path for each pixel of each sub-frame.
     fn add_sharp(&self, graph: &mut Graph, mut inputs: IndirectInputs) -> Result<IndirectInputs> {
         let Frame { scene, view, .. } = *self.frame;
         let desc = ImageDesc::storage(view.size, HDR_FORMAT).array(1);
         if scene.smoothest_metal() < ROUGHEST_MIRROR {
             let mirrors = graph.image("reflections.mirrors", desc)?;
-            self.tracer.trace(graph, self.frame, "reflections.mirrors", self.job(MIRROR_JOB, &mirrors))?;
+            self.trace_sharp(graph, "reflections.mirrors", self.job(MIRROR_JOB, &mirrors))?;
             (inputs.has_mirror_rays, inputs.mirror_light) = (true, mirrors.layer(0));
+        }
+        // What rays cannot see would vanish behind the glass.
+        if !rays::unseen(self.frame).is_empty() {
+            return Ok(inputs);
         }
         // The scene decides, so that the camera changes no pipeline.
         inputs.has_glass_rays = scene.batches.runs.iter().any(|run| scene.is_solid_glass(&run.key));
         let solids = scene.transparent.iter().filter(|it| scene.is_solid_glass(&it.entry.key));
         if let Some(area) = light::area_around(self.frame, solids.filter(|it| view.sees(it.bounds, &it.transform))) {
             let glass = graph.image("reflections.glass", desc)?;
-            self.tracer.trace(graph, self.frame, "reflections.glass", Job { area, ..self.job(GLASS_JOB, &glass) })?;
+            self.trace_sharp(graph, "reflections.glass", Job { area, ..self.job(GLASS_JOB, &glass) })?;
             inputs.glass_light = glass.layer(0);
         }
         Ok(inputs)

@@ -5,11 +5,13 @@ use glam::{UVec3, Vec3};
 use crate::asset::Aabb;
 use crate::scene::Camera;
 
-/// A large scene has probes within this many of the camera's distances from its subject, or these metres if that is more.
+/// A large scene has probes within this many of the camera's distances from its subject, or these metres if that is
+/// more.
 const REACH_IN_DISTANCES: f32 = 3.0;
 const LEAST_REACH: f32 = 16.0;
 
-/// Spacings are powers of this, and the grid's middle lies at whole quarters of one, so what moves a little leaves it alone.
+/// Spacings are powers of this, and the grid's middle lies at whole quarters of one, so what moves a little leaves it
+/// alone.
 const SPACING_STEP: f32 = 1.044_273_8;
 
 /// Of a spacing. Walls and floors often lie at round numbers, and a probe in their plane would see both sides.
@@ -20,6 +22,7 @@ pub struct Grid {
     pub first: Vec3,
     pub spacing: f32,
     pub counts: UVec3,
+    is_inside: bool,
 }
 
 impl Grid {
@@ -31,12 +34,13 @@ impl Grid {
         let reach = Vec3::splat((REACH_IN_DISTANCES * distance).max(LEAST_REACH));
         let size = (scene.max - scene.min).min(2.0 * reach);
         let center = (eye - reach).min(scene.max - size).max(scene.min) + 0.5 * size;
-        let margin = if scene.min.cmplt(eye).all() && scene.max.cmpgt(eye).all() { 0.0 } else { 2.0 };
+        let is_inside = scene.min.cmplt(eye).all() && scene.max.cmpgt(eye).all();
+        let margin = if is_inside { 0.0 } else { 2.0 };
         let with_spacing = |power: i32| {
             let spacing = SPACING_STEP.powi(power);
             let counts = ((size / spacing).round() + margin).max(Vec3::splat(2.0));
             let middle = (4.0 * center / spacing).round() / 4.0 + OFFSET;
-            Self { first: (middle - 0.5 * (counts - 1.0)) * spacing, spacing, counts: counts.as_uvec3() }
+            Self { first: (middle - 0.5 * (counts - 1.0)) * spacing, spacing, counts: counts.as_uvec3(), is_inside }
         };
         let finest = (size.max_element() / most as f32).max(1e-5 * center.abs().max_element()).max(1e-12);
         let fits = |grid: &Self| grid.counts.as_vec3().element_product() <= most as f32;
@@ -52,7 +56,8 @@ impl Grid {
     pub fn serves_as(&self, other: &Self) -> bool {
         let last = |it: &Self| it.first + (it.counts - 1).as_vec3() * it.spacing;
         let slack = self.spacing.max(0.15 * (last(other) - other.first).max_element());
-        self.spacing < 1.5 * other.spacing
+        self.is_inside == other.is_inside
+            && self.spacing < 1.5 * other.spacing
             && (self.first - slack).cmple(other.first).all()
             && (last(self) + slack).cmpge(last(other)).all()
     }
@@ -66,7 +71,9 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        })]
 
         #[test]
         fn a_grid_serves_its_box_within_its_budget_and_stays_in_a_room(

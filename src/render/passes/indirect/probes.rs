@@ -1,10 +1,11 @@
 //! The grid of probes: traces their rays, and then passes light among them.
 
+use ash::vk::ImageUsageFlags;
 use glam::UVec2;
 
 use super::grid::Grid;
 use super::tracer::{Job, Tracer};
-use crate::graph::{Buffer, Graph, Image, ImageDesc, Rect, Result};
+use crate::graph::{Buffer, Graph, Image, ImageDesc, Load, RasterPass, Rect, Result};
 use crate::render::context::Frame;
 use crate::render::history::{Continuity, Kept};
 use crate::render::passes::HDR_FORMAT;
@@ -66,15 +67,19 @@ impl Probes {
             return Ok(());
         }
         let (stride, rounds) = if goes_on { (LIVE_STRIDE, LIVE_ROUNDS) } else { (1, ROUNDS) };
+        // Filtering touches the tiles that the grid leaves over.
+        for atlas in [&field.distances.layer(0), &field.light[0], &field.light[1]].into_iter().filter(|_| !goes_on) {
+            graph.raster(RasterPass::new("gi.probes.clear").color(atlas, Load::Clear))?;
+        }
         field.trace(graph, frame, (tracer, environment), stride)?;
-        for round in 0..rounds {
-            field.bounce(graph, frame, environment, goes_on || round > 0, false)?;
+        for _ in 0..rounds {
+            field.bounce(graph, frame, environment, false)?;
             field.light.swap(0, 1);
             field.scale = view.radiance_scale;
         }
         field.has_emitters = tracer.has_emitters();
         if field.has_emitters {
-            field.bounce(graph, frame, environment, true, true)?;
+            field.bounce(graph, frame, environment, true)?;
         }
         Ok(())
     }
@@ -96,20 +101,23 @@ impl Probes {
 impl Field {
     fn new(graph: &mut Graph, grid: Grid, most: u32) -> Result<Self> {
         let tiles = UVec2::new(PROBES_PER_ROW, most.div_ceil(PROBES_PER_ROW));
-        let light = |name| graph.persistent_image(name, ImageDesc::storage(tiles * PROBE_LIGHT_SIDE, HDR_FORMAT));
-        let desc = ImageDesc::storage(tiles * PROBE_RAY_SIDE, HDR_FORMAT).array(1);
+        let atlas = |side: u32| {
+            let desc = ImageDesc::target(tiles * side, HDR_FORMAT);
+            ImageDesc { usage: desc.usage | ImageUsageFlags::STORAGE, ..desc }
+        };
+        let light = |name| graph.persistent_image(name, atlas(PROBE_LIGHT_SIDE));
         Ok(Self {
             grid,
             scale: 1.0,
             rays: graph.persistent_buffer::<ProbeRay>("gi.probes.rays", (most * PROBE_RAYS) as usize)?,
-            distances: graph.persistent_image("gi.probes.distances", desc)?,
+            distances: graph.persistent_image("gi.probes.distances", atlas(PROBE_RAY_SIDE).array(1))?,
             light: [light("gi.probes.even")?, light("gi.probes.odd")?],
             has_emitters: false,
         })
     }
 
     fn with<'a>(&self, light: &'a Image) -> ProbeField<'a> {
-        let Grid { first, spacing, counts } = self.grid;
+        let Grid { first, spacing, counts, .. } = self.grid;
         let grid = ProbeGrid { first, spacing, counts, scale: self.scale };
         ProbeField { grid, light, distances: self.distances.layer(0) }
     }
@@ -124,6 +132,7 @@ impl Field {
             stride,
             number: frame.history.age,
             roughest: 0.0,
+            earlier: 0,
             target: &self.distances,
             probe_rays: &self.rays,
             gbuffer: GbufferInputs {
@@ -140,20 +149,12 @@ impl Field {
     }
 
     /// From the first image of `light` into the second.
-    fn bounce(
-        &self,
-        graph: &mut Graph,
-        frame: &Frame,
-        environment: &Environment,
-        has_last: bool,
-        adds_emitters: bool,
-    ) -> Result<()> {
-        let last = if has_last { &self.light[0] } else { &frame.placeholders.texture };
+    fn bounce(&self, graph: &mut Graph, frame: &Frame, environment: &Environment, adds_emitters: bool) -> Result<()> {
         let shader = shaders::ProbeBounce {
             view: frame.view.uniform(),
             probe_rays: self.rays.clone(),
             next: self.light[1].clone(),
-            ambient: environment.ambient_with(graph, frame, Some(self.with(last)))?,
+            ambient: environment.ambient_with(graph, frame, Some(self.with(&self.light[0])))?,
             adds_emitters,
             next_scale: frame.view.radiance_scale,
         };

@@ -20,12 +20,14 @@ pub struct Tracer {
 }
 
 /// See the shader's push constants.
+#[derive(Clone)]
 pub struct Job<'a> {
     pub kind: u32,
     pub area: Rect,
     pub stride: u32,
     pub number: u32,
     pub roughest: f32,
+    pub earlier: u32,
     pub target: &'a Image,
     pub probe_rays: &'a Buffer,
     pub gbuffer: GbufferInputs,
@@ -89,6 +91,8 @@ impl Tracer {
             stride: job.stride,
             number: job.number,
             roughest: job.roughest,
+            level_lift: 1.5 * view.lod_pixels,
+            earlier: job.earlier,
         };
         let band = (PATHS_PER_SUBMISSION / size.x).max(1);
         for first_row in (0..size.y).step_by(band as usize) {

@@ -29,7 +29,7 @@ pub fn deferred(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &
     graph.raster(pass)
 }
 
-/// After all opaque surfaces are lit.
+/// Once the G-buffer is lit, and before anything else writes depth.
 pub fn screen_reflections(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<()> {
     if frame.settings.reflections != Reflections::Screen {
         return Ok(());

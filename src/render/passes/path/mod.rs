@@ -9,11 +9,10 @@ use std::time::Instant;
 use super::level::VisibleSurfaces;
 use super::light::Environment;
 use super::post::{Mean, ThinLens, shake};
-use super::rays::Rays;
+use super::rays::{Rays, unseen};
 use crate::graph::{GpuError, Graph, Image, Result};
 use crate::progress::Progress;
 use crate::render::context::Frame;
-use crate::render::gpu_scene::Phase;
 use crate::render::history::{Continuity, Kept};
 use crate::render::pace::{Pace, Slice};
 use crate::render::shaders::intersect_bvh_glsl::MOST_RAY_STEPS;
@@ -162,19 +161,7 @@ fn backdrop(graph: &mut Graph, frame: &Frame, environment: &Environment) -> Resu
 }
 
 fn warn_of_the_unseen(frame: &Frame) {
-    let Frame { scene, settings, .. } = frame;
-    let unseen = [
-        ("particles", !scene.now.emitters.is_empty()),
-        ("arcs", !scene.now.arcs.is_empty()),
-        ("flares", scene.now.lamps.iter().any(|it| it.lamp.flare.is_some())),
-        ("decals", scene.has(Phase::Decal)),
-        ("lines and points", scene.batches.runs.iter().any(|run| !run.key.is_triangles())),
-        ("fog", settings.fog_density > 0.0),
-        ("glow", settings.glow_density > 0.0),
-        ("boxes of water", !scene.now.waters.is_empty()),
-        ("a Quake level's moving stages", !scene.levels.is_empty()),
-    ];
-    let names = Vec::from_iter(unseen.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| name));
+    let names = unseen(frame);
     if !names.is_empty() {
         frame.warnings.once(format!("the path tracer leaves out what rays cannot see: {}", names.join(", ")));
     }

@@ -13,6 +13,7 @@ use glam::UVec2;
 
 use crate::graph::{Graph, Result};
 use crate::render::context::Frame;
+use crate::render::gpu_scene::Phase;
 use crate::render::shaders::material_glsl::{BLENDED, CUT_OUT, DITHERED, FILM, GLASS, TRANSMISSION};
 use crate::render::shaders::{DeformedInputs, MaterialInputs, RayScene, TraceInputs};
 use crate::settings::RayKind;
@@ -101,6 +102,23 @@ impl Rays {
     pub fn inputs(&self) -> RayInputs {
         self.inputs.clone().expect("the settings ask for rays")
     }
+}
+
+/// What the frame has that rays cannot see.
+pub fn unseen(frame: &Frame) -> Vec<&'static str> {
+    let Frame { scene, settings, .. } = frame;
+    let unseen = [
+        ("particles", !scene.now.emitters.is_empty()),
+        ("arcs", !scene.now.arcs.is_empty()),
+        ("flares", scene.now.lamps.iter().any(|it| it.lamp.flare.is_some())),
+        ("decals", scene.has(Phase::Decal)),
+        ("lines and points", scene.batches.runs.iter().any(|run| !run.key.is_triangles())),
+        ("fog", settings.fog_density > 0.0),
+        ("glow", settings.glow_density > 0.0),
+        ("boxes of water", !scene.now.waters.is_empty()),
+        ("a Quake level's moving stages", !scene.levels.is_empty()),
+    ];
+    Vec::from_iter(unseen.into_iter().filter(|(_, is_there)| *is_there).map(|(name, _)| name))
 }
 
 /// A software driver's queries are a slower walk than ours.
