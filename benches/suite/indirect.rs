@@ -40,6 +40,8 @@ pub fn compare() {
         println!("{samples} paths a pixel take {seconds:.1} s, and have a FLIP of {:.3}", flip(&picture));
     }
 
+    println!("A still of `quality=fast` takes {:.2} s", still(&mut room(&[("quality", "fast")]), SIZE).1);
+
     println!("gi      reflections  live ms  of off  of fast  GPU MiB  still s  small s   FLIP  light   leak");
     let live = |settings: &[(&str, &str)]| Player::new(room(&[&[("settle", "0")], settings].concat()), SIZE);
     let (mut off, mut fast) = (live(&[("gi", GI[0]), ("reflections", REFLECTIONS[0])]), live(&[("quality", "fast")]));

@@ -14,6 +14,9 @@ layout(constant_id = 0) const bool IS_GLOSSY = false;
 // In variances of the difference, for luminance, for the open share of the sky and for nearness.
 const vec3 TOLERANCES = vec3(16.0, 24.0, 12.0);
 
+// How much of the light's relative variance is added to that of nearness.
+const float NOISE_TO_NEARNESS = 0.5;
+
 // So few paths say little about their variance.
 const float TRUSTED_PATHS = 24.0;
 
@@ -65,7 +68,8 @@ void main() {
         // A sliver that has found none of its own kind makes do with others.
         float strictness = step > DETAIL_STEP ? spread.w / (spread.w + TRUSTED_PATHS) : 1.0;
         float total = 1.0;
-        spread.zw = vec2(square(spread.z), 1.0 / max(spread.w, 1.0));
+        float own_paths = max(spread.w, 1.0);
+        spread.zw = vec2(square(spread.z), 1.0 / own_paths);
         for (int tap = 0; tap < 8; tap++) {
             int place = tap + int(tap >= 4);
             ivec2 offset = ivec2(place % 3 - 1, place / 3 - 1);
@@ -77,12 +81,17 @@ void main() {
             mat2x3 its = statistics(its_light, its_spread);
             vec3 change = its[0] - centre[0];
             vec3 turn = other.normal - own.normal;
-            float misfit = dot(change * change / (its[1] + centre[1] + 1e-30), 1.0 / TOLERANCES)
+            vec3 variances = its[1] + centre[1] + 1e-30;
+            // Noisy light would show as specks along a corner, where nearness leaves few texels alike.
+            variances.z += variances.x / (square(its[0].x) + square(centre[0].x) + 1e-30) * NOISE_TO_NEARNESS;
+            float misfit = dot(change * change / variances, 1.0 / TOLERANCES)
                          + strictness * square(2.0 * off_plane(other.position - own.position, facet, span))
                          + strictness * 0.5 * turn_rate * dot(turn, turn)
                          + (IS_GLOSSY ? square(8.0 * (other.roughness - own.roughness)) : 0.0);
             bool counts = at == wanted && its_spread.w > 0.0;
             float weight = counts ? width * (offset.x * offset.y == 0 ? 0.7 : 0.5) * exp(-min(misfit, 50.0)) : 0.0;
+            // A lone texel with few paths would be copied to each that is a step away.
+            weight *= step > DETAIL_STEP ? min(2.0 * its_spread.w / own_paths, 1.0) : 1.0;
             light += weight * its_light;
             spread += weight * vec4(its_spread.xy, square(its_spread.z), weight / max(its_spread.w, 1.0));
             lean += IS_GLOSSY ? vec4(0.0) : weight * texelFetch(samples, ivec3(at, LEAN_SAMPLES), 0);

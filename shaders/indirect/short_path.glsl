@@ -1,6 +1,6 @@
 // The light along a ray, for probes, bounces, reflections and refraction alike. A path goes on through mirrors and
 // glass. At any other surface it samples the lights, and ends in a probe that a ray proves to be in sight. It takes a
-// further bounce where there is none, and in a corner, which probes are too coarse for.
+// further bounce where there is none, and in corners and crevices, which probes are too coarse for.
 #ifndef SHORT_PATH_GLSL
 #define SHORT_PATH_GLSL
 
@@ -29,6 +29,9 @@ const float LEAST_EMITTER_DENSITY = 0.02;
 
 // In spacings of the probes: a shorter segment is in a corner.
 const float CORNER = 0.5;
+
+// In spacings too: what is this near to a hit, such as a blind's next slat, lights it in the place of a probe.
+const float CREVICE = 0.5;
 
 // Of `reflections`. It is sharp enough for a window's share of the horizon.
 const float SKY_LEVEL = 2.0;
@@ -214,7 +217,7 @@ Found follow(const PathStart start, Surface s) {
                 found.probe_weight = throughput * albedo_of(s, bsdf.r);
                 found.probe_normal = s.normal;
                 found.light += HAS_PROBES ? vec3(0.0) : found.probe_weight * diffuse_sky(s.normal);
-                if (!HAS_PROBES || found.probe != NO_PROBE || is_last) {
+                if (!HAS_PROBES || is_last || (found.probe != NO_PROBE && start.is_sharp)) {
                     break;
                 }
             }
@@ -238,6 +241,7 @@ Found follow(const PathStart start, Surface s) {
             far_sky = is_rough && !is_in_grid ? diffuse_sky(s.normal) : vec3(-1.0);
             emission = float(!is_rough && (!is_start || start.kind == ON_SURFACE));
             segment = Segment(ray_origin(contact, s, bsdf.r.v, t, l), l, 0.0, is_start ? segment.end : FARTHEST);
+            segment.end = found.probe != NO_PROBE ? CREVICE * probe_grid.spacing : segment.end;
             if (max_of(throughput) <= 0.0) {
                 break;
             }
@@ -245,6 +249,13 @@ Found follow(const PathStart start, Surface s) {
 
         bool is_from_camera = start.kind == AT_CAMERA && surfaces == 0;
         t = trace_nearest(segment, ANY_INSTANCE | (is_from_camera ? CULLS_BACKS : 0), contact, s);
+        if (found.probe != NO_PROBE) {
+            if (t < 0.0) {
+                break;
+            }
+            found.probe = NO_PROBE;
+            segment.end = FARTHEST;
+        }
         vec3 of_area_light;
         Segment travelled = Segment(segment.origin, segment.direction, segment.start, t < 0.0 ? FARTHEST : t);
         bool is_image = start.is_sharp && rough_surfaces == 0 && surfaces > 0;

@@ -33,6 +33,24 @@ fn sun_and_sky_stay_out_of_a_sealed_room_on_open_land() {
     assert!(lab.render(scene.with("gi", "off")).mean().max_element() > 0.1);
 }
 
+/// The slats stop all direct light, and only their own bounces bring it in.
+#[test]
+fn light_comes_through_a_blind_by_bouncing_from_slat_to_slat() {
+    let blind = r#"(position: (0, 0, -1.5), copies: Grid(count: (1, 61, 1), step: (0, 0.05, 0)), children: [
+        (shape: Box(size: (3, 0.002, 0.055)), material: "wall", rotation: (-35, 0, 0)),
+    ])"#;
+    let walls = r#"(shape: Box(size: (3, 0.1, 3)), material: "wall", copies: Grid(count: (1, 2, 1), step: (0, 3, 0))),
+        (shape: Box(size: (0.1, 3, 3)), material: "wall", copies: Grid(count: (2, 1, 1), step: (3, 0, 0))),
+        (shape: Box(size: (3, 3, 0.1)), material: "wall", position: (0, 0, 1.5))"#;
+    let light = sun(dvec3(0.0, 0.6, -1.0), 10.0);
+    let scene = &mut scene(&format!(
+        r#"materials: {{"wall": (color: (0.7, 0.7, 0.7), specular: 0)}}, entities: [{blind}, {walls}, {light}]"#
+    ));
+    let lab = &mut Lab::new(Camera::new([0.0, 0.0, -1.0], [0.0, 0.0, 1.0]).sized(96, 54));
+    let truth = truth(lab, scene.with("shadows.technique", "rays"));
+    assert_near(lab.render(scene.with("gi", "rays")).mean().x / truth.mean().x, 1.0, 0.15);
+}
+
 /// Where the radiance is the same from all sides, whatever loses no light has that radiance too.
 #[test]
 fn blended_and_skinned_surfaces_particles_and_fog_get_the_bounce_too() {

@@ -20,7 +20,7 @@ use crate::settings::{GlobalIllumination, Reflections};
 
 /// Rows of blocks, roughly: where one gather serves a whole settled frame, and where it serves a sub-frame.
 const FINE_ROWS: u32 = 360;
-const COARSE_ROWS: u32 = 240;
+const COARSE_ROWS: u32 = 180;
 
 /// A larger picture has blocks no larger than this, in pixels a side, and more rows.
 const WIDEST_STRIDE: u32 = 4;
