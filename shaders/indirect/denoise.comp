@@ -15,7 +15,7 @@ layout(constant_id = 0) const bool IS_GLOSSY = false;
 const vec3 TOLERANCES = vec3(16.0, 24.0, 12.0);
 
 // How much of the light's relative variance is added to that of nearness.
-const float NOISE_TO_NEARNESS = 0.5;
+const float NOISE_TO_NEARNESS = 0.1;
 
 // So few paths say little about their variance.
 const float TRUSTED_PATHS = 24.0;

@@ -18,8 +18,10 @@ const uint CANDIDATES = 4;
 // A smoother metal is followed as a mirror.
 const float ROUGHEST_MIRROR = 0.2;
 
-// The share of a mirror's lobe that is sampled. Its long tail would sparkle, since nothing blurs it.
+// The share of a mirror's lobe that is sampled. Its long tail would sparkle, since nothing blurs it. The smoothest
+// lobe stands for a perfect mirror.
 const float SHARP_LOBE_CORE = 0.95;
+const float ROUGHEST_POLISH = LEAST_ROUGHNESS + 1.0 / 255.0;
 
 // Highlights that a blurred lobe finds are widened to this, or they would be fireflies.
 const float SMOOTHEST_HIGHLIGHT = 0.35;
@@ -31,7 +33,7 @@ const float LEAST_EMITTER_DENSITY = 0.02;
 const float CORNER = 0.5;
 
 // In spacings too: what is this near to a hit, such as a blind's next slat, lights it in the place of a probe.
-const float CREVICE = 0.5;
+const float CREVICE = 0.4;
 
 // Of `reflections`. It is sharp enough for a window's share of the horizon.
 const float SKY_LEVEL = 2.0;
@@ -145,6 +147,7 @@ Found follow(const PathStart start, Surface s) {
     uint surfaces = 0;    // That have scattered it, after the start.
     uint rough_surfaces = 0;
     uint medium = NO_SLOT;
+    uint spare_probe = start.own_probe; // The last that was in sight of the path.
     [[dont_unroll]] for (uint number = 0; number < MOST_SEGMENTS && !has_given_up; number++) {
         uint seed = hash(start.seed + number);
         bool is_start = number == 0;
@@ -213,7 +216,7 @@ Found follow(const PathStart start, Surface s) {
             if (is_rough) {
                 // A probe's own ray has proved that it is in sight.
                 bool is_near_own = surfaces == 1 && t < PROBE_REACH * probe_grid.spacing;
-                found.probe = found.probe == NO_PROBE && (is_near_own || is_last) ? start.own_probe : found.probe;
+                found.probe = found.probe == NO_PROBE && (is_near_own || is_last) ? spare_probe : found.probe;
                 found.probe_weight = throughput * albedo_of(s, bsdf.r);
                 found.probe_normal = s.normal;
                 found.light += HAS_PROBES ? vec3(0.0) : found.probe_weight * diffuse_sky(s.normal);
@@ -223,7 +226,7 @@ Found follow(const PathStart start, Surface s) {
             }
 
             vec2 pair = sobol_pair(start.index, seed);
-            pair.x *= start.is_sharp && !is_rough ? SHARP_LOBE_CORE : 1.0;
+            pair.x *= start.is_sharp && !is_rough ? SHARP_LOBE_CORE * step(ROUGHEST_POLISH, s.roughness) : 1.0;
             vec3 l = segment.direction;
             if (HAS_LAYERS && is_bent) {
                 throughput *= refract_at(s, bsdf, pair, l);
@@ -253,6 +256,7 @@ Found follow(const PathStart start, Surface s) {
             if (t < 0.0) {
                 break;
             }
+            spare_probe = found.probe;
             found.probe = NO_PROBE;
             segment.end = FARTHEST;
         }
