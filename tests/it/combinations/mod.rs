@@ -84,7 +84,9 @@ fn assert_all_combine(factors: &[Factor], rows: &[Vec<usize>]) {
         let again = render(row, changes).1;
         let changed = picture.pixels().filter(|&(at, color)| (color - again.at(at)).abs().max_element() > 2.0).count();
         assert_eq!(changed, 0, "pixels differ the second time with{flags}");
-        assert!(picture.lit().count() > 20 || flags.contains("view=volumes"), "next to nothing shows with{flags}");
+        let has_no_ambient_light = ["view=indirect", "gi=off", "environment=none"].iter().all(|it| flags.contains(it));
+        let may_be_black = has_no_ambient_light || flags.contains("view=volumes");
+        assert!(picture.lit().count() > 20 || may_be_black, "next to nothing shows with{flags}");
     }
 }
 
