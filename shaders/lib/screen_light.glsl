@@ -19,6 +19,9 @@ layout(constant_id = 183) const bool MAPS_ADD_TO_MASK = false;
 // The leading lights are in `traced` and the others in `sampled`, with their tints.
 layout(constant_id = 184) const bool IS_TRACED = false;
 
+// Or `traced` holds what the maps of the leading lights let past by mistake. See `shadow/contact_rays.comp`.
+layout(constant_id = 185) const bool HAS_CONTACTS = false;
+
 layout(set = 1, binding = 80) uniform texture2D mask; // A channel for each light; 1 is shadow, as in `baked`.
 layout(set = 1, binding = 81) uniform texture2D baked;
 layout(set = 1, binding = 82) uniform texture2D ssao;
@@ -59,6 +62,9 @@ vec3 visibility(uint light, bool is_shadowed, const Surface s, vec3 l, vec3 shar
         return root * root;
     }
     float lit = is_masked ? 1.0 - texelFetch(mask, pixel, 0)[light] : 1.0;
+    if (HAS_CONTACTS && bit != 0) {
+        lit *= texelFetch(traced, ivec3(pixel, light), 0).r;
+    }
     bool is_baked = (BAKED_LIGHTS & bit) != 0;
     if (is_baked) {
         lit *= 1.0 - texelFetch(baked, pixel, 0).r;

@@ -160,6 +160,11 @@ impl View {
         Projection { uniform: self.uniform(), frustum: self.culled_by, ..self.projection }
     }
 
+    /// In pixels: how far a ray has to start above a coarse level of detail, to clear the finest.
+    pub fn level_lift(&self) -> f32 {
+        1.5 * self.lod_pixels
+    }
+
     pub fn aspect(&self) -> f32 {
         self.full_size.x as f32 / self.full_size.y as f32
     }

@@ -102,3 +102,20 @@ fn long_real_rooms_are_near_mitsubas_by_default() {
         assert_near(ours.mean().element_sum() / truth.mean().element_sum(), 1.0, 0.07);
     }
 }
+
+/// The fins hang under a roof that is far thinner than a texel of the map, and face the sun.
+#[test]
+fn the_sun_stays_off_what_hangs_just_under_a_thin_roof() {
+    let scene = &mut scene(&format!(
+        r#"materials: {{"wall": (color: (0.7, 0.7, 0.7), specular: 0)}}, entities: [
+            (shape: Box(size: (8, 0.002, 8)), material: "wall", position: (0, 1, 0)),
+            (shape: Box(size: (2, 0.06, 0.01)), material: "wall", position: (0, 0.969, 0),
+             copies: Grid(count: (1, 1, 5), step: (0, 0, 0.2))), {}
+        ]"#,
+        sun(dvec3(0.2, 1.0, 0.6), 10.0)
+    ));
+    let lab = &mut Lab::new(Camera::new([0.0, 0.7, 1.0], [0.0, 1.0, 0.0]).sized(96, 54));
+    scene.with("shadows.technique", "pcf").with("shadows.size", 128).with("shadows.cascades", 1);
+    assert!(lab.render(scene).mean().x > 0.01, "maps alone let it through");
+    assert_near(lab.render(scene.with("gi", "rays")).mean().x, 0.0, 0.001);
+}

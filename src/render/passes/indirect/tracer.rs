@@ -91,7 +91,7 @@ impl Tracer {
             stride: job.stride,
             number: job.number,
             roughest: job.roughest,
-            level_lift: 1.5 * view.lod_pixels,
+            level_lift: view.level_lift(),
             earlier: job.earlier,
         };
         let band = (PATHS_PER_SUBMISSION / size.x).max(1);

@@ -23,7 +23,7 @@ use crate::graph::{Graph, ImageDesc, Load, RasterPass, Result};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::Placed;
 use crate::render::shaders::{AmbientInputs, ClusterInputs, ScreenInputs, ShadowInputs};
-use crate::settings::{ShadowTechnique, ViewMode};
+use crate::settings::{GlobalIllumination, ShadowTechnique, ViewMode};
 use casters::Casters;
 pub use lightmaps::Lightmaps;
 use maps::{Maps, no_maps};
@@ -75,6 +75,11 @@ impl Shadows {
                 rays::sample(graph, frame, gbuffer, structures.inputs(), (ambient.clone(), clusters.clone()))?;
         }
         let maps = self.maps.render(graph, frame, "shadow", &requests(frame, &screen))?;
+        screen.has_contacts = needs_contacts(frame) && screen.baked_lights == 0;
+        if screen.has_contacts {
+            let inputs = (ambient.clone(), maps.clone());
+            screen.traced = rays::contacts(graph, frame, polygons, structures.inputs(), inputs)?;
+        }
         // The other views have transparent surfaces in the G-buffer.
         let may_tint_itself = maps.may_tint_itself && frame.settings.view != ViewMode::Final;
         let shadows = if screen.is_traced { no_maps(frame) } else { ShadowInputs { may_tint_itself, ..maps.clone() } };
@@ -130,6 +135,14 @@ fn leading<'a>(frame: &Frame<'a>) -> &'a [Placed] {
     &frame.scene.lights.casting[..frame.scene.lights.leading]
 }
 
+/// Bounced light keeps a room dark, where the least leak of sun would show. It also has paid for the structures of rays.
+fn needs_contacts(frame: &Frame) -> bool {
+    let Frame { settings, view, .. } = frame;
+    let is_mapped = matches!(settings.shadows_technique, ShadowTechnique::Hard | ShadowTechnique::Pcf);
+    let is_traced = settings.gi == GlobalIllumination::Rays && settings.gathers_rays() && !view.is_cube_face;
+    is_mapped && is_traced && leading(frame).iter().any(|light| light.lamp.area.is_none())
+}
+
 /// One for each casting light, with all casters. Then, for the leading ones, what masks and lightmaps lack.
 fn requests(frame: &Frame, screen: &ScreenInputs) -> Vec<Request> {
     let Frame { scene, settings, .. } = *frame;
@@ -172,5 +185,6 @@ fn blank_screen(frame: &Frame) -> ScreenInputs {
         baked_lights: 0,
         maps_add_to_mask: false,
         is_traced: false,
+        has_contacts: false,
     }
 }

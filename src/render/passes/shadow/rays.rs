@@ -10,7 +10,7 @@ use crate::render::passes::blur::bilateral_blur;
 use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::rays::RayInputs;
 use crate::render::shaders::sampled_shadows_comp::{SAMPLED_LAYERS, SAMPLES_LIT, SAMPLES_TAKEN};
-use crate::render::shaders::{self, AmbientInputs, ClusterInputs};
+use crate::render::shaders::{self, AmbientInputs, ClusterInputs, ShadowInputs};
 
 /// If every pixel were in a penumbra. The slowest GPU traces these in well under the time after which it is reset.
 const RAYS_PER_SUBMISSION: u32 = 1 << 25;
@@ -72,6 +72,34 @@ pub fn render(
         }
     }
     Ok(rounds[rounds.len() - 1].1.lit.clone())
+}
+
+/// Returns a layer for each leading light, as `shadow/contact_rays.comp` describes it.
+pub fn contacts(
+    graph: &mut Graph,
+    frame: &Frame,
+    gbuffer: &GBuffer,
+    rays: RayInputs,
+    (ambient, shadows): (AmbientInputs, ShadowInputs),
+) -> Result<Image> {
+    let (Frame { scene, view, .. }, lights) = (*frame, frame.scene.lights.leading as u32);
+    let lit = graph.image("shadow.contacts", ImageDesc::storage(view.size, Format::R8G8B8A8_UNORM).array(lights))?;
+    let shader = shaders::ContactRays {
+        view: view.uniform(),
+        depths: gbuffer.depth.clone(),
+        materials: gbuffer.material.clone(),
+        lit: lit.clone(),
+        lights: scene.lights.inputs.clone(),
+        ambient,
+        shadows,
+        material: rays.material,
+        instances: scene.instances(),
+        geometry: scene.geometry_inputs(),
+        deformed: rays.deformed,
+        trace: rays.trace,
+        level_lift: view.level_lift(),
+    };
+    graph.compute("shadow.contacts", shader, view.size.extend(lights).into()).map(|()| lit)
 }
 
 /// For all other casting lights together, as `shadow/sampled_shadows.comp` describes it.
