@@ -25,3 +25,14 @@ pub fn unknown_name<'a>(kind: &str, wrong: &str, known: impl IntoIterator<Item =
         _ => offer("the nearest are", &known[..3]),
     }
 }
+
+/// The same for the names in a user's file, which are listed in their order.
+pub fn unknown_among_all<'a>(kind: &str, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 64;
+    match Vec::from_iter(known) {
+        known if (1..=MOST_LISTED).contains(&known.len()) => {
+            format!("unknown {kind} `{wrong}`; choose from `{}`", known.join("`, `"))
+        }
+        known => unknown_name(kind, wrong, known),
+    }
+}

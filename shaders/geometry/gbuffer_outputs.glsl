@@ -19,6 +19,7 @@ void store(Surface s) {
     albedo = vec4(s.base_color, s.occlusion);
     if (STORES_LOBE && model == SHADING_NONE) {
         albedo.a = DRAW_HAS(UNLIT) ? NO_LOBE / 255.0 : encode_lobe(s);
+        s.roughness = sqrt(mix(square(s.roughness), 1.0, 0.5 * square(s.anisotropy)));
         s.roughness = s.clearcoat > 0.0 ? s.clearcoat_roughness : s.roughness;
     }
     normal = encode_normal(s.normal);

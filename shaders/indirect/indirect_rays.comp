@@ -98,9 +98,18 @@ void add_sample(ivec2 texel, const Found found, vec4 light, float open, vec3 nor
     }
 }
 
-void add_sharp(uvec2 pixel, vec4 light) {
-    vec4 mean = earlier == 0 ? light : mix(imageLoad(target, ivec3(pixel, 0)), light, 1.0 / float(earlier + 1));
-    imageStore(target, ivec3(pixel, 0), mean);
+void add_sharp(ivec3 place, vec4 light) {
+    imageStore(target, place, earlier == 0 ? light : mix(imageLoad(target, place), light, 1.0 / float(earlier + 1)));
+}
+
+// One broken triangle would spread over the picture.
+Found mended(Found found) {
+    found.light = without_nan(found.light);
+    found.emitted = without_nan(found.emitted);
+    found.sky = without_nan(found.sky);
+    found.weight = without_nan(found.weight);
+    found.probe_weight = without_nan(found.probe_weight);
+    return found;
 }
 
 void main() {
@@ -109,7 +118,8 @@ void main() {
         return;
     }
     bool is_sharp = job >= MIRROR_JOB;
-    PathStart start = PathStart(ON_SURFACE, vec3(0.0), FARTHEST, is_sharp, NO_PROBE, morton_index(texel), hash(number));
+    PathStart start =
+        PathStart(ON_SURFACE, vec3(0.0), FARTHEST, is_sharp, NO_PROBE, morton_index(texel), hash(number), 0);
     if (is_sharp) {
         start.index = start.index << 4 | number & 15;
         start.seed = hash(number >> 4);
@@ -119,7 +129,8 @@ void main() {
     Surface s;
     float near = 0.0;
     if (job == PROBE_JOB) {
-        start = PathStart(IN_PROBE, normalize(probe_ray(texel.y, ray)), FARTHEST, false, texel.y, ray, hash(texel.y));
+        vec3 direction = normalize(probe_ray(texel.y, ray));
+        start = PathStart(IN_PROBE, direction, FARTHEST, false, texel.y, ray, hash(texel.y), 0);
         s = plain_surface(probe_position(texel.y), start.direction);
     } else {
         ivec2 pixel = pixel_of_texel(ivec2(texel), int(stride), size);
@@ -153,24 +164,35 @@ void main() {
         start.direction = -to_viewer(s.position);
     }
 
-    Found found = follow(start, s);
-    // One broken triangle would spread over the picture.
-    found.light = without_nan(found.light);
-    found.emitted = without_nan(found.emitted);
-    found.sky = without_nan(found.sky);
-    found.weight = without_nan(found.weight);
-    found.probe_weight = without_nan(found.probe_weight);
+    Found found;
+    vec3 through_glass;
+    vec3 background;
+    [[dont_unroll]] for (int round = 0; round < ((FEATURES & DISPERSION) != 0 ? 3 : 1); round++) {
+        start.color = round == 2 ? -1 : round;
+        found = mended(follow(start, s));
+        if (job == GLASS_JOB) {
+            bvec3 is_own = bvec3(round != 1, round == 0, round != 2);
+            through_glass = mix(through_glass, light_along(found), is_own);
+            background = mix(background, without_nan(found.background), is_own);
+        }
+        if (job != GLASS_JOB || !found.is_dispersed) {
+            break;
+        }
+    }
     if (job == PROBE_JOB) {
         store_probe_ray(texel.y, ray, found);
     } else if (job == GLASS_JOB) {
         float away = found.reach < FARTHEST ? log2(length(s.position + start.direction * found.reach)) : BRIGHTEST;
-        add_sharp(texel, vec4(storable(light_along(found)), away));
+        add_sharp(ivec3(texel, 0), vec4(storable(through_glass), away));
+        if (HAS_MATTE) {
+            add_sharp(ivec3(texel, 1), vec4(storable(through_glass) + BRIGHT_BACKGROUND * background, away));
+        }
     } else {
         vec3 sky = job == DIFFUSE_JOB ? diffuse_sky(s.normal) : specular_sky(s.normal, -start.direction, s.roughness);
         vec4 light = split(found, sky);
         float open = luminance(storable(found.weight * sky_towards(found.direction)));
         if (job == MIRROR_JOB) {
-            add_sharp(texel, vec4(light.rgb, open > 0.0 ? saturate(light.a / open) : 0.0));
+            add_sharp(ivec3(texel, 0), vec4(light.rgb, open > 0.0 ? saturate(light.a / open) : 0.0));
         } else {
             add_sample(ivec2(texel), found, light, open, s.normal, near);
         }

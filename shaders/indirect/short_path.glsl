@@ -10,6 +10,8 @@
 #include "lib/probes.glsl"
 #include "lib/sobol.glsl"
 
+layout(constant_id = 4) const bool HAS_MATTE = false;
+
 const uint NO_PROBE = 0xffff;
 const uint MOST_SEGMENTS = 16;
 const uint MOST_ROUGH_SURFACES = 3;
@@ -51,6 +53,7 @@ struct PathStart {
     uint own_probe;
     uint index;     // In Sobol's sequence.
     uint seed;
+    int color;      // Whose index solids have: -1 for red, 0 for green and 1 for blue.
 };
 
 struct Found {
@@ -64,6 +67,8 @@ struct Found {
     uint probe;
     vec3 probe_weight;
     vec3 probe_normal;
+    vec3 background; // The share of it that shows, under `HAS_MATTE`.
+    bool is_dispersed; // Another colour would have gone another way.
 };
 
 vec3 sky_towards(vec3 direction) {
@@ -117,13 +122,13 @@ vec3 pick_light(uint kind, bool is_start, const PathStart start, const Surface s
 
 // Of even light from all around.
 vec3 albedo_of(const Surface s, const Response r) {
-    vec3 base = r.diffuse * entering_share(s, r) * (1.0 - s.transmission) + specular_albedo(r);
+    vec3 base = r.matte * entering_share(s, r) + specular_albedo(r);
     return mix(vec3(1.0), base * r.under_sheen + s.sheen_color * r.table.z, r.under_coat);
 }
 
 // Always through, unless all is reflected, so that one path is free of noise. Returns the share that goes on.
 vec3 refract_at(const Surface s, const Bsdf bsdf, vec2 pair, out vec3 l) {
-    vec3 h = sample_half_vector(pair, s.normal, bsdf.r.v, bsdf.passage_alpha);
+    vec3 h = sample_half_vector(pair, basis_around(s.normal), bsdf.r.v, vec2(bsdf.passage_alpha));
     float reflected = passage_reflectance(s, bsdf, dot(bsdf.r.v, h));
     l = safe_normalize(reflected < 1.0 ? refract(-bsdf.r.v, h, 1.0 / bsdf.eta) : reflect(-bsdf.r.v, h));
     return reflected < 1.0 ? bsdf.transmitted * (1.0 - reflected) : vec3(1.0);
@@ -132,12 +137,12 @@ vec3 refract_at(const Surface s, const Bsdf bsdf, vec2 pair, out vec3 l) {
 // `s` is where it starts. A driver compiles a copy of a ray's code for each call, so each kind of ray has one.
 Found follow(const PathStart start, Surface s) {
     Found found = Found(start.direction, FARTHEST, vec3(1.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0),
-                        NO_PROBE, vec3(0.0), vec3(0.0, 1.0, 0.0));
+                        NO_PROBE, vec3(0.0), vec3(0.0, 1.0, 0.0), vec3(0.0), false);
     Contact contact;
     contact.position = s.position;
     contact.clearance = 0.0;
     contact.coverage = 1.0;
-    contact.body = Body(1.5, false, false);
+    contact.body = Body(1.5, false, false, 0.0);
     Segment segment = Segment(s.position, start.direction, 0.0, start.kind == AT_CAMERA ? start.end : FARTHEST);
     vec3 throughput = vec3(1.0);
     vec3 far_sky = vec3(-1.0); // What a surface beyond the grid gets if its ray escapes.
@@ -147,6 +152,7 @@ Found follow(const PathStart start, Surface s) {
     uint surfaces = 0;    // That have scattered it, after the start.
     uint rough_surfaces = 0;
     uint medium = NO_SLOT;
+    bool sees_background = HAS_MATTE && start.kind == AT_CAMERA; // Until it is reflected.
     uint spare_probe = start.own_probe; // The last that was in sight of the path.
     [[dont_unroll]] for (uint number = 0; number < MOST_SEGMENTS && !has_given_up; number++) {
         uint seed = hash(start.seed + number);
@@ -156,6 +162,8 @@ Found follow(const PathStart start, Surface s) {
             s.roughness = max(s.roughness, start.is_sharp ? 0.5 * ROUGHEST_MIRROR : SMOOTHEST_HIGHLIGHT);
             s.clearcoat_roughness = max(s.clearcoat_roughness, SMOOTHEST_HIGHLIGHT);
         }
+        contact.body.ior += contact.body.ior_spread * float(start.color);
+        found.is_dispersed = found.is_dispersed || contact.body.ior_spread > 0.0;
         Bsdf bsdf = prepare_bsdf(s, contact.body, -segment.direction);
         vec2 choices = sobol_pair(start.index, seed);
         bool is_before_glass = start.kind == AT_CAMERA && surfaces == 0;
@@ -194,7 +202,8 @@ Found follow(const PathStart start, Surface s) {
                 vec3 light = vec3(0.0);
                 uint probe = NO_PROBE;
                 if (kind == FROM_ENVIRONMENT) {
-                    if (is_rough && is_in_grid && !is_in_corner) {
+                    // A probe has only the light on one side.
+                    if (is_rough && is_in_grid && !is_in_corner && (s.diffuse_transmission == 0.0 || is_last)) {
                         probe = pick_probe(place, s.geometric_normal, start.kind != IN_PROBE, choices.x);
                         it.aim = probe_position(probe);
                         it.direction = s.geometric_normal;
@@ -241,6 +250,7 @@ Found follow(const PathStart start, Surface s) {
                 found.direction = l;
                 found.weight = throughput;
             }
+            sees_background = sees_background && (is_start || (is_bent && dot(s.geometric_normal, l) < 0.0));
             far_sky = is_rough && !is_in_grid ? diffuse_sky(s.normal) : vec3(-1.0);
             emission = float(!is_rough && (!is_start || start.kind == ON_SURFACE));
             segment = Segment(ray_origin(contact, s, bsdf.r.v, t, l), l, 0.0, is_start ? segment.end : FARTHEST);
@@ -265,6 +275,10 @@ Found follow(const PathStart start, Surface s) {
         bool is_image = start.is_sharp && rough_surfaces == 0 && surfaces > 0;
         if (HAS_AREAS && is_image && sees_area_light(travelled, of_area_light)) {
             found.light += throughput * of_area_light;
+            break;
+        }
+        if (sees_background && surfaces > 0 && (t < 0.0 || HAS(contact.material, CATCHER))) {
+            found.background = throughput;
             break;
         }
         if (t < 0.0) {

@@ -32,7 +32,7 @@ struct ProbeGrid {
     float scale; // Their light is stored times this.
 };
 
-layout(set = 1, binding = 30) uniform texture2D brdf_table;
+layout(set = 1, binding = 30) uniform texture2DArray brdf_table;
 layout(set = 1, binding = 31) uniform textureCube reflections; // Level n has a roughness of (n / last) squared.
 layout(set = 1, binding = 32) uniform textureCube irradiance;  // Divided by pi.
 layout(set = 1, binding = 33) uniform texture2D ltc_table;

@@ -20,6 +20,17 @@ float ggx_visibility(float n_dot_l, float n_dot_v, float alpha) {
     return 0.5 / (towards_light + towards_viewer);
 }
 
+// The same two, with other alphas along X and Y. The normal is +Z.
+float stretched_ggx_distribution(vec3 h, vec2 alphas) {
+    vec3 stretched = vec3(h.xy / alphas, h.z);
+    return 1.0 / (PI * alphas.x * alphas.y * square(dot(stretched, stretched)));
+}
+
+float stretched_ggx_visibility(vec3 l, vec3 v, vec2 alphas) {
+    vec3 stretch = vec3(alphas, 1.0);
+    return 0.5 / (v.z * length(l * stretch) + l.z * length(v * stretch));
+}
+
 // How far reflectance has gone from f0 to f90.
 float schlick_weight(float v_dot_h) {
     float x = saturate(1.0 - v_dot_h);
@@ -39,8 +50,8 @@ vec3 sample_ggx(vec2 random_pair, float alpha) {
 }
 
 // A half vector about +Z, among those that `v` sees (Dupuy and Benyoub, 2023).
-vec3 sample_visible(vec2 pair, vec3 v, float alpha) {
-    vec3 stretch = vec3(alpha, alpha, 1.0);
+vec3 sample_visible(vec2 pair, vec3 v, vec2 alphas) {
+    vec3 stretch = vec3(alphas, 1.0);
     vec3 seen_from = normalize(v * stretch);
     float z = mix(1.0, -seen_from.z, pair.x);
     vec3 on_cap = vec3(sqrt(saturate(1.0 - z * z)) * on_circle(pair.y), z);

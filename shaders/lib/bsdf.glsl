@@ -9,6 +9,9 @@
 
 const float BRDF_TABLE_SIZE = 32.0;
 
+// With anisotropy the table has a layer for each of so many azimuths at each of so many strengths.
+const uint GRAIN_STEPS = 8;
+
 // A thin wall this rough spreads light by half a degree. No path would find the sun through so narrow a lobe.
 const float ROUGHEST_PANE = 0.1;
 
@@ -17,7 +20,10 @@ struct Response {
     vec3 v;
     float n_dot_v;
     float alpha;
-    vec3 diffuse;
+    float grain_alpha; // Along the grain.
+    vec3 diffuse;      // What enters, to be scattered or transmitted.
+    vec3 matte;        // The albedos of the two diffuse lobes.
+    vec3 translucent;
     vec3 f0;
     float f90;
     vec3 table;        // The weights of f0 and f90 in the specular albedo, and the sheen's albedo.
@@ -26,13 +32,38 @@ struct Response {
     float under_coat;
 };
 
-vec3 look_up(float n_dot_v, float roughness) {
+vec3 look_up(float n_dot_v, float roughness, float layer) {
     vec2 texel = vec2(sqrt(n_dot_v), roughness) * (BRDF_TABLE_SIZE - 1.0) + 0.5;
-    return textureLod(sampler2D(brdf_table, bilinear), texel / BRDF_TABLE_SIZE, 0.0).rgb;
+    return textureLod(sampler2DArray(brdf_table, bilinear), vec3(texel / BRDF_TABLE_SIZE, layer), 0.0).rgb;
+}
+
+vec3 look_up(float n_dot_v, float roughness) {
+    return look_up(n_dot_v, roughness, 0.0);
 }
 
 float facing(vec3 normal, vec3 direction) {
     return clamp(dot(normal, direction), 1e-4, 1.0);
+}
+
+// X lies along the grain, and Z along the normal.
+mat3 grain_axes(const Surface s) {
+    vec3 across = cross(s.normal, s.grain);
+    across = dot(across, across) > 1e-12 ? normalize(across) : basis_around(s.normal)[1];
+    return mat3(cross(across, s.normal), across, s.normal);
+}
+
+vec3 stretched_table(const Surface s, const Response r) {
+    vec2 across = r.v * mat2x3(grain_axes(s));
+    float azimuth = sqrt(abs(across.x) / max(length(across), 1e-9));
+    vec2 place = vec2(azimuth, s.anisotropy) * float(GRAIN_STEPS - 1);
+    vec2 first = min(floor(place), float(GRAIN_STEPS - 2));
+    vec3 sum = vec3(0.0);
+    for (int corner = 0; corner < 4; corner++) {
+        vec2 at = first + vec2(corner & 1, corner >> 1);
+        vec2 shares = 1.0 - abs(place - at);
+        sum += shares.x * shares.y * look_up(r.n_dot_v, s.roughness, at.x + at.y * float(GRAIN_STEPS));
+    }
+    return sum;
 }
 
 // `v` points to the viewer.
@@ -42,9 +73,15 @@ Response respond(const Surface s, vec3 v) {
     r.n_dot_v = facing(s.normal, r.v);
     r.alpha = square(max(s.roughness, LEAST_ROUGHNESS));
     r.diffuse = s.base_color * (1.0 - s.metallic);
-    r.f0 = mix(s.dielectric_f0, s.base_color, s.metallic);
+    r.grain_alpha = mix(r.alpha, 1.0, square(s.anisotropy));
+    r.matte = r.diffuse * (1.0 - s.transmission) * (1.0 - s.diffuse_transmission);
+    r.translucent = s.diffuse_transmission_color * ((1.0 - s.metallic) * (1.0 - s.transmission) * s.diffuse_transmission);
+    r.f0 = mix(s.dielectric_f0, s.base_color + s.film_shift, s.metallic);
     r.f90 = mix(s.dielectric_f90, 1.0, s.metallic);
     r.table = look_up(r.n_dot_v, s.roughness);
+    if (s.anisotropy > 0.0) {
+        r.table = stretched_table(s, r);
+    }
     r.compensation = 1.0 + r.f0 * (1.0 / (r.table.x + r.table.y) - 1.0);
     r.under_sheen = 1.0;
     if (max_of(s.sheen_color) > 0.0) {
@@ -78,6 +115,21 @@ float ggx_lobe(vec3 n, vec3 l, vec3 v, vec3 h, float alpha) {
     return ggx_distribution(dot(n, h), alpha) * ggx_visibility(saturate(dot(n, l)), facing(n, v), alpha);
 }
 
+float specular_lobe(const Surface s, const Response r, vec3 l, vec3 h) {
+    if (s.anisotropy == 0.0) {
+        return ggx_lobe(s.normal, l, r.v, h, r.alpha);
+    }
+    mat2x3 axes = mat2x3(grain_axes(s));
+    vec2 alphas = vec2(r.grain_alpha, r.alpha);
+    return stretched_ggx_distribution(vec3(h * axes, dot(h, s.normal)), alphas)
+         * stretched_ggx_visibility(vec3(l * axes, saturate(dot(l, s.normal))), vec3(r.v * axes, r.n_dot_v), alphas);
+}
+
+// The share of the light from behind that comes out diffusely.
+vec3 translucent_share(const Surface s, const Response r) {
+    return r.translucent * entering_share(s, r) * r.under_sheen * r.under_coat;
+}
+
 // Phong's model (1975), scaled to keep energy (Lafortune and Willems, 1994).
 vec3 phong(const Surface s, vec3 l, vec3 v) {
     float lobe = pow(max(dot(reflect(-l, s.normal), v), 1e-12), s.shininess) * (s.shininess + 2.0) / TAU;
@@ -89,8 +141,8 @@ vec3 microfacet(const Surface s, const Response r, vec3 l, bool is_punctual) {
     float n_dot_l = saturate(dot(s.normal, l));
     float grazing = schlick_weight(dot(r.v, h));
     float entering = is_punctual ? 1.0 - mix(max_of(s.dielectric_f0), s.dielectric_f90, grazing) : entering_share(s, r);
-    vec3 specular = mix(r.f0, vec3(r.f90), grazing) * r.compensation * ggx_lobe(s.normal, l, r.v, h, r.alpha);
-    vec3 result = r.diffuse * (entering * (1.0 - s.transmission) / PI) + specular;
+    vec3 specular = mix(r.f0, vec3(r.f90), grazing) * r.compensation * specular_lobe(s, r, l, h);
+    vec3 result = r.matte * (entering / PI) + specular;
     if (max_of(s.sheen_color) > 0.0) {
         float lobe = sheen_lobe(dot(s.normal, h), n_dot_l, r.n_dot_v, s.sheen_roughness);
         result = result * r.under_sheen + s.sheen_color * lobe;
@@ -124,6 +176,9 @@ vec3 evaluate_bsdf(const Surface s, const Response r, vec3 l) {
     vec3 result = s.is_particle ? s.base_color / (4.0 * PI)
                                 : s.shininess > 0.0 ? phong(s, l, r.v) : microfacet(s, r, l, true);
     result *= past_bumps(s, l);
+    if (s.diffuse_transmission > 0.0) {
+        result += translucent_share(s, r) * saturate(-dot(s.normal, l)) / PI;
+    }
     return s.transmission_roughness > ROUGHEST_PANE ? result + from_behind(s, r, l) : result;
 }
 

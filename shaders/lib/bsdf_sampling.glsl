@@ -24,6 +24,7 @@ struct Body {
     float ior;
     bool is_solid;
     bool is_viewer_inside;
+    float ior_spread; // From red to green, and from green to blue.
 };
 
 struct Bsdf {
@@ -32,8 +33,9 @@ struct Bsdf {
     vec3 transmitted; // The share of the light from behind that gets through.
     float eta;        // The far side's index over the near side's.
     float passage_alpha;
-    // How often each lobe is sampled: diffuse, sheen, specular and clearcoat; and the passage. They add up to 1, or 0.
+    // How often each lobe is sampled: diffuse, sheen, specular and clearcoat; then the two behind. They add up to 1, or 0.
     vec4 chances;
+    float translucent_chance;
     float passage_chance;
 };
 
@@ -76,12 +78,14 @@ Bsdf prepare_bsdf(inout Surface s, const Body body, vec3 v) {
     vec3 tint = body.is_solid ? sqrt(s.base_color) : s.base_color;
     b.transmitted = b.passage == LEAVING ? tint : tint * (1.0 - s.metallic) * s.transmission * entering;
 
-    b.chances = vec4(max_of(r.diffuse) * (1.0 - s.transmission) * entering, (1.0 - r.under_sheen) * r.under_coat,
+    b.chances = vec4(max_of(r.matte) * entering, (1.0 - r.under_sheen) * r.under_coat,
                      max_of(specular_albedo(r)) * under_layers, 1.0 - r.under_coat);
     // A faint lobe can mirror a bright light, so it gets more than its share.
     b.chances = b.passage == LEAVING ? vec4(0.0) : sqrt(max(b.chances, 0.0));
     b.passage_chance = b.passage == LEAVING ? 1.0 : b.passage > STRAIGHT ? sqrt(max(max_of(b.transmitted), 0.0)) : 0.0;
-    float sum = max(dot(b.chances, vec4(1.0)) + b.passage_chance, 1e-20);
+    b.translucent_chance = b.passage == LEAVING ? 0.0 : sqrt(max(max_of(r.translucent) * entering, 0.0));
+    float sum = max(dot(b.chances, vec4(1.0)) + b.translucent_chance + b.passage_chance, 1e-20);
+    b.translucent_chance /= sum;
     b.chances /= sum;
     b.passage_chance /= sum;
     return b;
@@ -94,9 +98,18 @@ float visible_density(vec3 n, vec3 v, vec3 h, float alpha) {
     return dot(n, h) > 0.0 ? ggx_distribution(dot(n, h), alpha) / (2.0 * masking) : 0.0;
 }
 
-vec3 sample_half_vector(vec2 pair, vec3 n, vec3 v, float alpha) {
-    mat3 basis = basis_around(n);
-    return basis * sample_visible(pair, v * basis, alpha);
+float specular_density(const Surface s, const Response r, vec3 h) {
+    if (s.anisotropy == 0.0) {
+        return visible_density(s.normal, r.v, h, r.alpha);
+    }
+    mat3 axes = grain_axes(s);
+    vec2 alphas = vec2(r.grain_alpha, r.alpha);
+    float masking = r.n_dot_v + length(vec3(r.v * mat2x3(axes) * alphas, r.n_dot_v));
+    return dot(s.normal, h) > 0.0 ? stretched_ggx_distribution(h * axes, alphas) / (2.0 * masking) : 0.0;
+}
+
+vec3 sample_half_vector(vec2 pair, mat3 axes, vec3 v, vec2 alphas) {
+    return axes * sample_visible(pair, v * axes, alphas);
 }
 
 // The share that a passage's microfacet reflects. From outside, the specular lobe has taken that already.
@@ -147,6 +160,9 @@ vec3 bsdf_value(const Surface s, const Bsdf b, vec3 l, bool is_punctual) {
     vec3 reflected = is_behind || b.passage == LEAVING ? vec3(0.0) : microfacet(s, b.r, l, is_punctual);
     // Radiance is denser in the denser medium. What a shading normal sends to the triangle's other side is kept.
     vec3 share = is_behind ? b.transmitted / square(b.eta) : b.passage == LEAVING ? vec3(1.0) : b.transmitted;
+    if (s.diffuse_transmission > 0.0 && is_behind && b.passage != LEAVING) {
+        reflected = translucent_share(s, b.r) * saturate(-dot(s.normal, l)) / PI;
+    }
     return reflected + share * passage_density(s, b, l);
 }
 
@@ -155,25 +171,29 @@ float bsdf_density(const Surface s, const Bsdf b, vec3 l) {
     vec3 h = safe_normalize(l + b.r.v);
     float n_dot_l = dot(s.normal, l);
     vec4 densities = vec4(max(n_dot_l, 0.0) / PI, n_dot_l > 0.0 ? 1.0 / TAU : 0.0,
-                          visible_density(s.normal, b.r.v, h, b.r.alpha),
+                          specular_density(s, b.r, h),
                           s.clearcoat > 0.0 ? visible_density(s.clearcoat_normal, b.r.v, h, coat_alpha(s)) : 0.0);
-    return dot(b.chances, densities) + b.passage_chance * passage_density(s, b, l);
+    return dot(b.chances, densities) + b.translucent_chance * max(-n_dot_l, 0.0) / PI
+         + b.passage_chance * passage_density(s, b, l);
 }
 
 // `choice` picks a lobe, and `pair` a direction in it.
 vec3 sample_bsdf(const Surface s, const Bsdf b, float choice, vec2 pair) {
-    float past_sheen = b.chances.x + b.chances.y;
+    float past_diffuse = b.translucent_chance + b.chances.x;
+    float past_sheen = past_diffuse + b.chances.y;
     float past_specular = past_sheen + b.chances.z;
     float past_coat = past_specular + b.chances.w;
     if (choice < past_sheen) {
         // Sheen is brightest at the horizon, so it is sampled evenly.
-        float cosine = choice < b.chances.x ? sqrt(1.0 - pair.x) : 1.0 - pair.x;
+        float cosine = choice < past_diffuse ? sqrt(1.0 - pair.x) : 1.0 - pair.x;
+        cosine = choice < b.translucent_chance ? -cosine : cosine;
         return basis_around(s.normal) * vec3(sqrt(saturate(1.0 - square(cosine))) * on_circle(pair.y), cosine);
     }
     bool is_passage = choice >= past_coat && b.passage_chance > 0.0;
     bool is_coat = choice >= past_specular && !is_passage && s.clearcoat > 0.0;
-    vec3 h = sample_half_vector(pair, is_coat ? s.clearcoat_normal : s.normal, b.r.v,
-                                is_passage ? b.passage_alpha : is_coat ? coat_alpha(s) : b.r.alpha);
+    mat3 axes = s.anisotropy > 0.0 && !is_coat ? grain_axes(s) : basis_around(is_coat ? s.clearcoat_normal : s.normal);
+    vec2 alphas = is_passage ? vec2(b.passage_alpha) : is_coat ? vec2(coat_alpha(s)) : vec2(b.r.grain_alpha, b.r.alpha);
+    vec3 h = sample_half_vector(pair, axes, b.r.v, alphas);
     return safe_normalize(is_passage ? sample_passage(s, b, h, min((choice - past_coat) / b.passage_chance, 0.9999999))
                                      : reflect(-b.r.v, h));
 }

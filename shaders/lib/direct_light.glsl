@@ -70,15 +70,26 @@ mat3 cosine_from_ggx(vec3 n, vec3 v, float roughness) {
     return transpose(mat3(along / fit.x, across / fit.y, axis * alpha + along * fit.z));
 }
 
+// A stretched lobe is a round one, drawn out the way that a reflection goes as its normal tilts along the grain.
+mat3 cosine_from_specular(const Surface s, const Response r) {
+    mat3 to_lobe = cosine_from_ggx(s.normal, r.v, s.roughness);
+    if (s.anisotropy == 0.0) {
+        return to_lobe;
+    }
+    vec3 grain = grain_axes(s)[0];
+    vec3 along = safe_normalize(r.n_dot_v * grain + dot(r.v, grain) * s.normal);
+    return to_lobe * (mat3(1.0) + (r.alpha / r.grain_alpha - 1.0) * outerProduct(along, along));
+}
+
 vec3 from_area_light(const Surface s, const Response r, uint light) {
     Face face = face_of(light, s.position);
     if (height_over(face) <= 0.0) {
         return vec3(0.0);
     }
     float matte = form_factor(transpose(basis_around(s.normal)), face);
-    vec3 result = r.diffuse * entering_share(s, r) * (1.0 - s.transmission) * matte;
+    vec3 result = r.matte * entering_share(s, r) * matte;
     if (matte > 0.0) {
-        result += specular_albedo(r) * form_factor(cosine_from_ggx(s.normal, r.v, s.roughness), face);
+        result += specular_albedo(r) * form_factor(cosine_from_specular(s, r), face);
     }
     result = result * r.under_sheen + s.sheen_color * r.table.z * matte;
     if (s.clearcoat > 0.0) {
@@ -89,6 +100,9 @@ vec3 from_area_light(const Surface s, const Response r, uint light) {
         mat3 mirror = mat3(1.0) - 2.0 * outerProduct(s.normal, s.normal);
         float lobe = form_factor(cosine_from_ggx(s.normal, r.v, s.transmission_roughness) * mirror, face);
         result += passing_share(s, r) * lobe;
+    }
+    if (s.diffuse_transmission > 0.0) {
+        result += translucent_share(s, r) * form_factor(transpose(basis_around(-s.normal)), face);
     }
     return result * radiance_at(light, s.position);
 }

@@ -29,6 +29,10 @@ float encode_lobe(const Surface s) {
     return (s.clearcoat > 0.0 ? COAT_LOBE : is_matte ? NO_LOBE : round(METAL_LOBE * s.metallic)) / 255.0;
 }
 
+bool is_left_unshaded(vec4 material) {
+    return (uint(255.0 * material.a + 0.5) & 127) == 0;
+}
+
 bool has_levels(vec4 material) {
     return material.a > 0.5;
 }

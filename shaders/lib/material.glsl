@@ -29,6 +29,12 @@ const uint OPAQUE_PART = 0x40000; // It is blended, and counts as opaque where i
 const uint THICK = 0x80000;       // It transmits through a volume.
 const uint FROSTED = 0x100000;    // It blurs what it transmits.
 
+const uint ANISOTROPY = 0x200000;
+const uint IRIDESCENCE = 0x400000;
+const uint DISPERSION = 0x800000;
+const uint TRANSLUCENT = 0x1000000; // It has diffuse transmission.
+const uint CATCHER = 0x2000000;     // The camera sees only the shadows on it.
+
 // The least alpha that 8 bits round to 1.
 const float OPAQUE_ALPHA = 0.998;
 

@@ -52,6 +52,35 @@ vec3 direct_light(const Surface s, const Response r, const Wetness water) {
     return sum;
 }
 
+#ifdef MATERIAL_GLSL
+const uint GRAIN_TAPS = 12;
+
+// The environment over a stretched lobe: round ones in a row, which sub-frames shift.
+vec3 sky_along_grain(const Surface s, const Response r) {
+    mat3 axes = grain_axes(s);
+    vec3 v = vec3(r.v * mat2x3(axes), r.n_dot_v);
+    float stretch = sqrt(max(square(r.grain_alpha) - square(r.alpha), 1e-8));
+    float blur = max(s.roughness, sqrt(stretch / float(GRAIN_TAPS)));
+    vec4 sum = vec4(0.0);
+    for (uint tap = 0; tap < GRAIN_TAPS; tap++) {
+        // The slopes of GGX along one axis have this inverse distribution.
+        float share = 2.0 * (float(tap) + fract(0.5 + 0.618034 * float(view.sub_frame))) / float(GRAIN_TAPS) - 1.0;
+        vec3 h = normalize(vec3(stretch * share, 0.0, sqrt(max(1.0 - share * share, 1e-6))));
+        vec3 l = reflect(-v, h);
+        float weight = l.z > 0.0 ? l.z * dot(v, h) / h.z * stretched_ggx_visibility(l, v, vec2(stretch, 0.0)) : 0.0;
+        sum += vec4(specular_sky(axes * h, r.v, blur), 1.0) * max(weight, 1e-6);
+    }
+    return sum.rgb / sum.a;
+}
+
+// Rays leave only the side in view.
+vec3 light_behind(const Surface s, float sky) {
+    vec4 light = HAS_PROBES ? light_from_probes(s.position, -s.geometric_normal, mat3(-s.normal, -s.normal, -s.normal))[0]
+                            : OPEN_SKY;
+    return with_sky(light, sky * diffuse_sky(-s.normal));
+}
+#endif
+
 // Without `has_sky` it is the bounced light alone.
 vec3 ambient_light(const Surface s, const Response r, const Wetness water, bool has_sky) {
     if (!HAS_ENVIRONMENT && !HAS_PROBES && GATHER_STRIDE == 0) {
@@ -60,8 +89,13 @@ vec3 ambient_light(const Surface s, const Response r, const Wetness water, bool 
     Surroundings found = surroundings_of(s, r.v);
     float sky = float(has_sky);
     vec3 around = with_sky(found.diffuse, sky * diffuse_sky(s.normal)) * found.gain;
-    vec3 result = r.diffuse * entering_share(s, r) * (1.0 - s.transmission) * around
-                + specular_albedo(r) * with_sky(found.specular, sky * specular_sky(s.normal, r.v, s.roughness));
+    vec3 mirrored = specular_sky(s.normal, r.v, s.roughness);
+    vec3 result = r.matte * entering_share(s, r) * around;
+#ifdef MATERIAL_GLSL
+    mirrored = s.anisotropy > 0.0 ? sky_along_grain(s, r) : mirrored;
+    result += s.diffuse_transmission > 0.0 ? r.translucent * entering_share(s, r) * light_behind(s, sky) : vec3(0.0);
+#endif
+    result += specular_albedo(r) * with_sky(found.specular, sky * mirrored);
     result = result * r.under_sheen + s.sheen_color * r.table.z * around;
     if (s.clearcoat > 0.0) {
         vec3 in_coat = with_sky(found.coat, sky * specular_sky(s.clearcoat_normal, r.v, s.clearcoat_roughness));

@@ -5,6 +5,7 @@
 
 #include "lib/brdf.glsl"
 #include "lib/height.glsl"
+#include "lib/iridescence.glsl"
 #include "lib/map_reader.glsl"
 #include "lib/sea.glsl"
 #include "lib/solid.glsl"
@@ -87,6 +88,45 @@ void add_phong(inout Surface s, const Material m, float gloss) {
     s.metallic = 0.0;
 }
 
+// Without tangents the grain follows U, and without UVs it is level.
+void add_anisotropy(inout Surface s, const Hit hit, mat2x3 screen_basis) {
+    Material m = hit.material;
+    vec3 texel = HAS_MAP(m, MAP_ANISOTROPY) ? READ_MAP(hit, MAP_ANISOTROPY).rgb : vec3(1.0, 0.5, 1.0);
+    vec2 turn = on_circle(PARAMETER(m, anisotropy_rotation) / TAU);
+    vec2 local = mat2(turn, -turn.y, turn.x) * (2.0 * texel.xy - 1.0);
+    vec3 front = hit.is_front ? s.normal : -s.normal;
+    vec4 tangent = hit.tangent;
+    if (!has_attribute(hit.attributes, TANGENTS)) {
+        vec3 along_v = uv_gradients(screen_basis, hit.uvs[0].dx.xy, hit.uvs[0].dy.xy)[1];
+        along_v = has_attribute(hit.attributes, UVS) ? along_v : vec3(0.0, -1.0, 0.0);
+        tangent = vec4(safe_normalize(cross(front, along_v)), 1.0);
+    }
+    s.grain = mat2x3(tangent.xyz, cross(front, tangent.xyz) * tangent.w) * local;
+    s.anisotropy = PARAMETER(m, anisotropy) * texel.b;
+}
+
+void add_iridescence(inout Surface s, const Hit hit) {
+    Material m = hit.material;
+    float strength = PARAMETER(m, iridescence) * READ_MAP(hit, MAP_IRIDESCENCE).r;
+    float nanometres = mix(PARAMETER(m, iridescence_min_thickness), PARAMETER(m, iridescence_thickness),
+                           READ_MAP(hit, MAP_IRIDESCENCE_THICKNESS).g);
+    float ior = PARAMETER(m, iridescence_ior);
+    float cosine = saturate(dot(s.normal, hit.to_viewer));
+    s.film_shift = strength * (f0_under_film(ior, nanometres, s.base_color, cosine) - s.base_color);
+    s.dielectric_f0 = mix(s.dielectric_f0, f0_under_film(ior, nanometres, s.dielectric_f0, cosine), strength);
+    s.dielectric_f90 = mix(s.dielectric_f90, 1.0, strength);
+}
+
+// In metres.
+float thickness_at(const Hit hit) {
+    return PARAMETER(hit.material, thickness) * READ_MAP(hit, MAP_THICKNESS).g * hit.thickness_scale;
+}
+
+// What blue light's index has over green's, and green's over red's.
+float ior_spread(const Material m) {
+    return HAS(m, DISPERSION) ? (PARAMETER(m, ior) - 1.0) * PARAMETER(m, dispersion) / 40.0 : 0.0;
+}
+
 void add_layers(inout Surface s, const Hit hit) {
     Material m = hit.material;
     float f0 = square((PARAMETER(m, ior) - 1.0) / (PARAMETER(m, ior) + 1.0));
@@ -110,6 +150,14 @@ void add_layers(inout Surface s, const Hit hit) {
     }
     if (HAS(m, TRANSMISSION)) {
         s.transmission = PARAMETER(m, transmission) * READ_MAP(hit, MAP_TRANSMISSION).r;
+    }
+    if (HAS(m, IRIDESCENCE)) {
+        add_iridescence(s, hit);
+    }
+    if (HAS(m, TRANSLUCENT)) {
+        s.diffuse_transmission = PARAMETER(m, diffuse_transmission) * READ_MAP(hit, MAP_DIFFUSE_TRANSMISSION).a;
+        vec3 color = PARAMETER(m, diffuse_transmission_color) * READ_MAP(hit, MAP_DIFFUSE_TRANSMISSION_COLOR).rgb;
+        s.diffuse_transmission_color = color * exp(-FACTOR(m, absorption) * thickness_at(hit));
     }
 }
 
@@ -181,6 +229,9 @@ Surface surface(Hit hit) {
         s.emissive += s.base_color * view.white;
     }
     add_layers(s, hit);
+    if (HAS(m, ANISOTROPY)) {
+        add_anisotropy(s, hit, screen_basis);
+    }
     if (HAS(m, PHONG)) {
         add_phong(s, m, !HAS_MAP(m, MAP_GLOSS) && HAS_MAP(m, MAP_METALLIC_ROUGHNESS) ? 1.0 - channels.g : gloss);
     }

@@ -24,6 +24,11 @@ struct Surface {
     vec3 clearcoat_normal;
     vec3 sheen_color;
     float sheen_roughness;
+    float anisotropy;
+    vec3 grain;      // The direction in which it is rougher.
+    vec3 film_shift; // What iridescence adds to a metal's reflectance.
+    float diffuse_transmission;
+    vec3 diffuse_transmission_color;
     float transmission;
     float transmission_roughness; // Of the lobe in which raster shows lights that are behind it, or 0.
     float shininess;              // Above 0 for Phong's model, whose specular colour is `dielectric_f0`.
@@ -38,8 +43,8 @@ struct Surface {
 // White and matte. The compiler drops the code for each layer that is left at these values.
 Surface plain_surface(vec3 position, vec3 normal) {
     return Surface(position, position, normal, normal, vec3(1.0), 1.0, 0.0, 1.0, 1.0, vec3(0.0), false,
-                   vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, 0.0,
-                   0.0, normal, vec2(0.0), mat2x3(0.0), false);
+                   vec3(0.04), 1.0, 0.0, 0.0, normal, vec3(0.0), 0.0, 0.0, vec3(1.0, 0.0, 0.0), vec3(0.0), 0.0,
+                   vec3(1.0), 0.0, 0.0, 0.0, normal, vec2(0.0), mat2x3(0.0), false);
 }
 
 Surface particle_surface(vec3 position, vec3 albedo) {

@@ -16,6 +16,7 @@ const uint SLOT_BITS = 3;
 const uint SLOTS_PER_WORD = 10;
 layout(constant_id = 210) const uint FIRST_SLOTS = 0;
 layout(constant_id = 211) const uint MORE_SLOTS = 0;
+layout(constant_id = 213) const uint LAST_SLOTS = 0;
 
 layout(constant_id = 212) const uint MIP_BIAS_QUARTERS = 0; // Towards finer levels.
 

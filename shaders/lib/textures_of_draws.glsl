@@ -1,6 +1,6 @@
 // The part of `textures.glsl` for a draw, whose materials all have the same samplers.
 
-#define SLOTS_WITH(map) (map < SLOTS_PER_WORD ? FIRST_SLOTS : MORE_SLOTS)
+#define SLOTS_WITH(map) (map < SLOTS_PER_WORD ? FIRST_SLOTS : map < 2 * SLOTS_PER_WORD ? MORE_SLOTS : LAST_SLOTS)
 #define SAMPLER_OF(map) samplers[(SLOTS_WITH(map) >> (SLOT_BITS * (map % SLOTS_PER_WORD))) % SAMPLER_SLOTS]
 #define MIP_BIAS (-0.25 * float(MIP_BIAS_QUARTERS))
 

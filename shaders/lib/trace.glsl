@@ -61,7 +61,8 @@ Body make_physical(const Hit hit, inout Surface s) {
         s.roughness = HAS(m, FILM) ? 0.0 : s.roughness;
     }
     bool is_solid = HAS(m, GLASS) || (HAS(m, TRANSMISSION) && !HAS(m, FILM) && PARAMETER(m, thickness) > 0.0);
-    return Body(HAS(m, TRANSMISSION | GLASS | FILM) ? PARAMETER(m, ior) : 1.5, is_solid, is_solid && !hit.is_front);
+    float ior = HAS(m, TRANSMISSION | GLASS | FILM) ? PARAMETER(m, ior) : 1.5;
+    return Body(ior, is_solid, is_solid && !hit.is_front, ior_spread(m));
 }
 
 // What a ray along `direction` finds at that point.

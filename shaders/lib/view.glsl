@@ -5,6 +5,9 @@
 
 #include "lib/math.glsl"
 
+// As it is stored. A matte is what this adds to a view, so it has to stand out from the rounding of any highlight.
+const float BRIGHT_BACKGROUND = 16.0;
+
 layout(set = 0, binding = 0) uniform View {
     mat4 clip_from_world;
     mat4 world_from_clip;

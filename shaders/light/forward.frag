@@ -29,7 +29,8 @@ void agree_with_gbuffer(inout Surface s) {
         s.base_color = texelFetch(albedos, pixel, 0).rgb;
         s.normal = decode_normal(texelFetch(normals, pixel, 0).rg);
         bool holds_coat = round(255.0 * texelFetch(albedos, pixel, 0).a) == COAT_LOBE;
-        s.roughness = holds_coat && s.clearcoat > 0.0 ? s.roughness : texelFetch(materials, pixel, 0).r;
+        bool holds_other = (holds_coat && s.clearcoat > 0.0) || s.anisotropy > 0.0;
+        s.roughness = holds_other ? s.roughness : texelFetch(materials, pixel, 0).r;
     }
 }
 
@@ -46,7 +47,7 @@ void main() {
     }
     vec4 color = vec4(own_light(hit, s, mirror, passage), mirror.coverage);
     if (DRAW_HAS(TRANSMISSION)) {
-        color.rgb += passage.share * seen_in(backdrop, passage.uv, passage.blur) / view.radiance_scale;
+        color.rgb += passage.share * seen_through(backdrop, passage, DRAW_HAS(DISPERSION)) / view.radiance_scale;
     }
     if (!IS_OPAQUE) {
         vec4 air = air_before(s.position);

@@ -14,12 +14,16 @@ layout(constant_id = 0) const bool IS_BLENDED = false;
 layout(set = 0, binding = 2) uniform texture2D backdrop;
 
 // Follows the refracted ray through the material's thickness, to where it comes out.
+vec2 exit_uv(const Surface s, float ior, float thickness) {
+    return uv_of(s.position + refract(-to_viewer(s.position), s.normal, 1.0 / max(ior, 1.0)) * thickness);
+}
+
 Passage passage_through(const Hit hit, const Surface s) {
     Material m = hit.material;
-    float thickness = PARAMETER(m, thickness) * READ_MAP(hit, MAP_THICKNESS).g * hit.thickness_scale;
-    vec3 inside = refract(-to_viewer(s.position), s.normal, 1.0 / max(PARAMETER(m, ior), 1.0));
-    return Passage(uv_of(s.position + inside * thickness), roughness_through(s, PARAMETER(m, ior)),
-                   exp(-FACTOR(m, absorption) * thickness));
+    float thickness = thickness_at(hit);
+    vec2 uv = exit_uv(s, PARAMETER(m, ior), thickness);
+    vec2 spread = HAS(m, DISPERSION) ? exit_uv(s, PARAMETER(m, ior) + ior_spread(m), thickness) - uv : vec2(0.0);
+    return Passage(uv, roughness_through(s, PARAMETER(m, ior)), exp(-FACTOR(m, absorption) * thickness), spread);
 }
 
 // It takes derivatives, so it comes before any discard.

@@ -10,6 +10,7 @@ layout(early_fragment_tests) in;
 
 layout(constant_id = 1) const bool HAS_BENDS = false;
 layout(constant_id = 2) const bool REFRACTS = false;
+layout(constant_id = 4) const bool HAS_SPREADS = false; // They follow the bends.
 
 layout(set = 0, binding = 3) uniform utexture2DArray depths;
 layout(set = 0, binding = 4, r32ui) uniform uimage2DArray claims;
@@ -65,6 +66,9 @@ void main() {
         if (HAS_BENDS) {
             uint bend = REFRACTS ? pack_bend(bend_of(passage, alpha, through)) : 0;
             imageStore(bends, ivec3(pixel, slot), uvec4(bend));
+        }
+        if (HAS_SPREADS) {
+            imageStore(bends, ivec3(pixel, imageSize(colors).z + slot), uvec4(packHalf2x16(passage.spread)));
         }
         discard;
     }

@@ -6,6 +6,7 @@
 #include "light/passage.glsl"
 
 layout(constant_id = 0) const bool HAS_BENDS = false;
+layout(constant_id = 1) const bool HAS_SPREADS = false; // They follow the bends.
 
 // The bends behind so many add to the last of them.
 const uint BENDING_ROUNDS = 2;
@@ -26,7 +27,7 @@ void main() {
     uint claims = claims_at(pixel);
     Layer sum = NO_LAYER;
     uint bends_met = 0;
-    vec3 bend = vec3(0.0);
+    Passage passage = Passage(uv, 0.0, vec3(1.0), vec2(0.0));
     bool is_bent = false;
     for (int rank = 0; rank < layer_count(claims); rank++) {
         if (!is_filled(claims, rank)) {
@@ -41,13 +42,17 @@ void main() {
             sum = NO_LAYER;
         } else if (word != 0 && skipped < BENDING_ROUNDS && (!is_bent || skipped + 1 == BENDING_ROUNDS)) {
             vec3 own = unpack_bend(word);
-            bend = vec3(bend.xy + own.xy, max(bend.z, own.z));
+            passage.uv += own.xy;
+            passage.blur = max(passage.blur, own.z);
+            if (HAS_SPREADS) {
+                passage.spread += unpackHalf2x16(texelFetch(bends, ivec3(pixel, textureSize(bends, 0).z / 2 + slot), 0).r);
+            }
             is_bent = true;
         }
     }
     radiance = texelFetch(opaque, pixel, 0);
     if (is_bent) {
-        radiance.rgb = seen_in(behind_glass, uv + bend.xy, bend.z);
+        radiance.rgb = seen_through(behind_glass, passage, HAS_SPREADS);
     } else {
         sum = over(sum, tail_at(pixel, claims));
     }

@@ -17,7 +17,7 @@ const vec3 SPECTRUM[BANDS] = {{0.05, 0.0, 0.33}, {0.0, 0.02, 0.55}, {0.0, 0.25, 
 const vec2 SPECTRUM_RANGE = vec2(420.0, 660.0);
 
 // At `rainbow: 1`, how far the index falls from violet to red, as a share of what it has over air's.
-const float DISPERSION = 0.25;
+const float RAINBOW_SPREAD = 0.25;
 
 // Per second.
 const float FILM_DRIFT = 0.12;
@@ -46,7 +46,7 @@ Mirrored glass(const Material m, const Surface s) {
     vec3 through = vec3(0.0);
     for (uint band = 0; band < BANDS; band++) {
         float redness = float(band) / float(BANDS - 1) - 0.5;
-        float band_ior = 1.0 + (ior - 1.0) * (1.0 - DISPERSION * FACTOR(m, rainbow) * redness);
+        float band_ior = 1.0 + (ior - 1.0) * (1.0 - RAINBOW_SPREAD * FACTOR(m, rainbow) * redness);
         through += SPECTRUM[band] * surroundings(refract(-v, s.normal, 1.0 / band_ior));
     }
     vec3 light = mix(through * s.base_color, surroundings(reflect(-v, s.normal)), fresnel(s, ior, v));

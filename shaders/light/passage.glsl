@@ -11,6 +11,7 @@ struct Passage {
     vec2 uv;
     float blur; // From 0 to 1, which is the whole image.
     vec3 share;
+    vec2 spread; // From the place of green light to that of blue. Red lies as far the other way.
 };
 
 vec2 uv_of(vec3 position) {
@@ -21,6 +22,15 @@ vec2 uv_of(vec3 position) {
 // As it is stored.
 vec3 seen_in(texture2D image, vec2 uv, float blur) {
     return textureLod(sampler2D(image, trilinear), uv, blur * log2(float(textureSize(image, 0).y))).rgb;
+}
+
+vec3 seen_through(texture2D image, const Passage passage, bool is_dispersed) {
+    vec3 light = seen_in(image, passage.uv, passage.blur);
+    if (is_dispersed) {
+        light.r = seen_in(image, passage.uv - passage.spread, passage.blur).r;
+        light.b = seen_in(image, passage.uv + passage.spread, passage.blur).b;
+    }
+    return light;
 }
 
 #endif

@@ -35,7 +35,7 @@ Passage refracted_from_above(const Surface s, const Pool pool, float ior) {
     vec3 ray = -to_viewer(s.position);
     vec3 bend = refract(ray, s.normal, 1.0 / ior) - refract(ray, vec3(0.0, 1.0, 0.0), 1.0 / ior);
     float reach = clamp(wet_span(pool, s.position, ray).y, 0.0, LONGEST_BEND);
-    return Passage(uv_of(s.position + (ray + bend) * reach), 0.0, vec3(1.0));
+    return Passage(uv_of(s.position + (ray + bend) * reach), 0.0, vec3(1.0), vec2(0.0));
 }
 
 // The world above shows through Snell's window. Around that, the surface is a mirror.
@@ -50,7 +50,7 @@ vec3 water_from_below(const Surface s, const Pool pool, float ior, texture2D bac
     float spread = 0.01 + 0.5 * square(s.roughness);
     float reflectance = 0.5 * (inner_reflectance(max(cosine - spread, 1e-4), ior)
                              + inner_reflectance(min(cosine + spread, 1.0), ior));
-    above = Passage(uv, 0.0, s.base_color * (1.0 - reflectance));
+    above = Passage(uv, 0.0, s.base_color * (1.0 - reflectance), vec2(0.0));
     return below * reflectance;
 }
 

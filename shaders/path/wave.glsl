@@ -16,7 +16,7 @@ struct Path {
     vec3 direction;
     float density;    // With which the last surface chose that direction.
     vec3 throughput;
-    uint counts;      // Of its bounces, and from bit 16 on of its segments. Bit 31 is a flag.
+    uint counts;      // Of its bounces, and from bit 16 on of its segments. The top 3 bits are flags.
     vec3 radiance;
     uint medium;      // The material that it is inside.
 };

@@ -22,6 +22,9 @@ layout(constant_id = 8) const bool HAS_HAZE = false;
 layout(constant_id = 9) const bool HAS_TV = false;
 layout(constant_id = 10) const bool HAS_TILES = false;
 layout(constant_id = 11) const bool HOLDS_DATA = false; // Not light, so it is not encoded.
+layout(constant_id = 12) const bool HAS_MATTE = false;
+layout(constant_id = 13) const bool IS_TRANSPARENT = false; // The colour is premultiplied.
+layout(constant_id = 14) const bool SHOWS_ALPHA = false;
 
 // 128 in sRGB.
 const vec3 GROUT = vec3(0.21586);
@@ -42,7 +45,10 @@ layout(set = 0, binding = 7) readonly buffer Focus {
     Lens lens;
 };
 
+layout(set = 0, binding = 8) uniform sampler2D matte;
+
 layout(push_constant) uniform Amounts {
+    vec3 background;
     float bloom_strength;
     float bloom_threshold;
     float dazzle;
@@ -90,6 +96,20 @@ vec3 exposed_light(vec2 place) {
     return light * exposure;
 }
 
+vec3 shown(vec3 light) {
+    return STAYS_LINEAR ? light : clamp(tone_map(CURVE, light), 0.0, 1.0);
+}
+
+// The background is not tone-mapped, and neither is its share of a pixel. Alpha cannot tint, so coloured glass brings
+// the colour that it has over white. In a picture, alpha rises to what a highlight or a glow needs.
+vec4 over_background(vec3 light, vec2 place) {
+    vec3 clear = clamp(reduced(matte, place, 1.0).rgb, 0.0, 1.0);
+    float cover = 1.0 + max_of(-clear);
+    vec3 behind = IS_TRANSPARENT ? clear - (1.0 - cover) : clear * background;
+    float alpha = STAYS_LINEAR ? cover : max(cover, saturate(max_of(light)));
+    return vec4((STAYS_LINEAR ? light : shown(light / max(alpha, 1e-6)) * alpha) + behind, alpha);
+}
+
 void main() {
     vec2 place = gl_FragCoord.xy;
     bool is_grout = false;
@@ -103,19 +123,22 @@ void main() {
     if (HAS_TV || HAS_HAZE) {
         place = (HAS_HAZE ? shimmer(source, textureLod(depths, source, 0.0).r) : source) * screen.size;
     }
-    vec3 color = vec3(0.0);
+    vec4 sum = vec4(0.0);
     for (uint i = 0; i < SUPERSAMPLE * SUPERSAMPLE; i++) {
-        vec3 light = exposed_light((place - 0.5) * float(SUPERSAMPLE) + vec2(i % SUPERSAMPLE, i / SUPERSAMPLE) + 0.5);
+        vec2 at = (place - 0.5) * float(SUPERSAMPLE) + vec2(i % SUPERSAMPLE, i / SUPERSAMPLE) + 0.5;
+        vec3 light = exposed_light(at);
         // Each sample is tone-mapped by itself, or one bright sample would take over its pixel.
-        color += STAYS_LINEAR ? light : clamp(tone_map(CURVE, light), 0.0, 1.0);
+        sum += HAS_MATTE ? over_background(light, at) : vec4(shown(light), 1.0);
     }
-    color /= float(SUPERSAMPLE * SUPERSAMPLE);
-    color = is_grout ? GROUT : HAS_TV ? disturb(color, uv, source) : color;
-    if (STAYS_LINEAR) {
-        image = vec4(color, 1.0);
+    sum /= float(SUPERSAMPLE * SUPERSAMPLE);
+    vec3 color = is_grout ? GROUT : HAS_TV ? disturb(sum.rgb, uv, source) : sum.rgb;
+    float alpha = IS_TRANSPARENT && !is_grout ? sum.a : 1.0;
+    if (STAYS_LINEAR || SHOWS_ALPHA) {
+        image = SHOWS_ALPHA ? vec4(alpha) : vec4(color, alpha);
         return;
     }
     vec3 encoded = HOLDS_DATA ? color : srgb_from_linear(min(color, 1.0));
+    bool is_flat = HAS_TILES || (HAS_MATTE && distance(color, background) < 1e-4);
     // FXAA reads luma from alpha.
-    image = vec4(IS_DITHERED && !HAS_TILES ? dither(encoded) : encoded, luminance(encoded));
+    image = vec4(IS_DITHERED && !is_flat ? dither(encoded) : encoded, luminance(encoded));
 }

@@ -18,6 +18,8 @@ layout(set = 0, binding = 0) uniform ProbedSurface {
     float specular;
     float sheen;
     float transmission;
+    float anisotropy;
+    float diffuse_transmission;
     uint is_solid;
     uint is_viewer_inside;
 } probed;
@@ -44,7 +46,10 @@ void main() {
     s.clearcoat = probed.clearcoat;
     s.clearcoat_normal = probed.clearcoat_normal;
     s.transmission = probed.transmission;
-    Bsdf bsdf = prepare_bsdf(s, Body(1.5, probed.is_solid != 0, probed.is_viewer_inside != 0), probed.to_viewer);
+    s.anisotropy = probed.anisotropy;
+    s.grain = vec3(0.8, 0.6, 0.0);
+    s.diffuse_transmission = probed.diffuse_transmission;
+    Bsdf bsdf = prepare_bsdf(s, Body(1.5, probed.is_solid != 0, probed.is_viewer_inside != 0, 0.0), probed.to_viewer);
 
     uint state = hash(index);
     vec3 drawn = sample_bsdf(s, bsdf, random(state), vec2(random(state), random(state)));

@@ -13,7 +13,8 @@ vec3 ray_start(vec2 uv, float depth, vec3 normal, float rows) {
     vec3 position = position_at(uv, depth);
     float lift = LIFT_PIXELS * distance(position, position_at(uv + vec2(0.0, 1.0 / rows), depth))
                + 8.0 * ROUNDING * max_of(abs(position) + abs(eye_from_anchor));
-    return position + (normal + to_viewer(position)) * lift;
+    vec3 v = to_viewer(position);
+    return position + (normal + (dot(normal, v) < 0.0 ? reflect(v, normal) : v)) * lift;
 }
 
 // What gets through from one point of a light, and in alpha how much that point counts.

@@ -16,6 +16,9 @@ const uint SURVEY_POINTS = 16;
 const uint RIM_POINTS = 10;
 const float INNER_RING = 0.55;
 
+// Some of the surfaces that are shaded forward are lit from behind too.
+layout(constant_id = 0) const bool HAS_TRANSLUCENT = false;
+
 layout(set = 0, binding = 1) uniform texture2D depths;
 layout(set = 0, binding = 2) uniform texture2D materials;
 layout(set = 0, binding = 3) uniform texture2DArray survey;
@@ -56,9 +59,12 @@ vec4 cast_from(ivec3 place) {
     if (depth == 0.0) {
         return vec4(0.0);
     }
-    vec3 normal = decode_normal(texelFetch(materials, place.xy, 0).gb);
+    vec4 material = texelFetch(materials, place.xy, 0);
+    vec3 normal = decode_normal(material.gb);
     vec3 l;
-    if (max_of(arriving(place.z, position_at(uv, depth), l)) <= 0.0 || (dot(normal, l) <= 0.0 && !is_area(place.z))) {
+    bool is_reached = max_of(arriving(place.z, position_at(uv, depth), l)) > 0.0;
+    normal = HAS_TRANSLUCENT && is_left_unshaded(material) ? faceforward(normal, -l, normal) : normal;
+    if (!is_reached || (dot(normal, l) <= 0.0 && !is_area(place.z))) {
         return vec4(0.0);
     }
     vec3 start = ray_start(uv, depth, normal, size.y);

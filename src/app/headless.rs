@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::render::{Pace, Pixels, Renderer, Stats};
 use crate::scene::{LAST_SECOND, Scene};
-use crate::settings::Settle;
+use crate::settings::{Background, Settle};
 
 /// In frames: how near to a whole frame the start of a numbered sequence has to be to count as that frame.
 const SNAP: f64 = 0.01;
@@ -89,6 +89,10 @@ fn render_and(
     if clock.time_of(i64::from(frames) - 1) > LAST_SECOND.into() {
         return Err(Error::usage(format!("`{frames}` frames run past the last scene time, {LAST_SECOND} seconds")));
     }
+    let is_jpeg = |path: &Path| ["jpg", "jpeg"].iter().any(|extension| output::has_extension(path, extension));
+    if scene.settings().background == Background::Transparent && job.output.as_deref().is_some_and(is_jpeg) {
+        tracing::warn!("a JPEG has no alpha, so its background is black; write a .png or an .exr");
+    }
     let first_number = clock.first_number as u64;
     job.check_replacing(first_number..first_number + u64::from(frames))?;
     let mut capture = job.reports.connect_capture()?;
@@ -96,6 +100,7 @@ fn render_and(
     renderer.started_at(job.started);
     job.shaders.iter().try_for_each(|folder| read_shaders(&mut renderer, folder, &job.scene.files_read))?;
     renderer.set_frame_rate(job.fps)?;
+    renderer.draw_layers(!job.layers.is_empty());
     renderer.set_pace(warm_up_pace);
     let mut progress = Progress::new("warm-up", job.warmup);
     for _ in 0..job.warmup {
@@ -119,7 +124,7 @@ fn render_and(
         }
         let numbered = |path: &Path| Some(Sequence::of(path)?.path(first_number + u64::from(frame)));
         if let Some(path) = job.output.as_ref().and_then(|it| numbered(it).or(is_last.then(|| it.clone()))) {
-            output::write_frame(&job.guard, &path, &mut renderer)?;
+            output::write_frame(&job.guard, &path, &mut renderer, &job.layers)?;
             if is_last && !output::has_extension(&path, "exr") {
                 hints::about_blank_picture(&scene, &renderer.picture()?);
             }

@@ -16,14 +16,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Instant;
 
+use crate::asset::{Access, Purpose};
 use crate::atomic;
 use crate::error::{Error, Result};
 use crate::render::{Capture, Renderer, RendererOptions, Stats};
-use crate::scene::{Scene, Viewpoint};
-use crate::settings::Assignment;
+use crate::scene::{Opening, Scene, Viewpoint, choice_of};
+use crate::settings::{Assignment, Settings};
 use crate::watch::FilesRead;
 pub use headless::{run_for_picture, run_headless};
-use output::{Guard, Kind, Sequence};
+use output::{Guard, Kind, Layer, Sequence};
 pub use overlay::OverlayStart;
 pub use window::run_windowed;
 
@@ -43,6 +44,8 @@ pub struct Job {
     /// Its frames are timed, so each has one sub-frame, as in a window. One that is written is still settled.
     pub is_live: bool,
     pub output: Option<PathBuf>,
+    /// More channels in that file.
+    pub layers: Vec<Layer>,
     pub guard: Guard,
     pub overlay: OverlayStart,
     pub reports: Reports,
@@ -53,6 +56,9 @@ impl Job {
     /// Finds a path that cannot be written before a long render, not after it.
     pub fn check_targets(&self) -> Result<()> {
         self.output.iter().try_for_each(|path| output::check_target(path, &output::PICTURES))?;
+        if !self.layers.is_empty() && !self.output.as_ref().is_some_and(|path| output::has_extension(path, "exr")) {
+            return Err(Error::usage("`--layers` adds channels to an OpenEXR file, so it needs --output OUT.exr"));
+        }
         let paths = Vec::from_iter(self.targets().map(|(path, _)| path).filter(|path| !atomic::is_stream(path)));
         let places = Vec::from_iter(paths.iter().map(|path| output::resolved(path)));
         if let Some(twice) = (1..places.len()).find(|&index| places[..index].contains(&places[index])) {
@@ -119,7 +125,7 @@ impl SceneRequest {
     fn load_noting(&self, files_read: &FilesRead) -> Result<Scene> {
         let mut scene = match (&self.file, &self.map) {
             (Some(path), Some(map)) => Scene::load_map(path, Some(map), files_read)?,
-            _ => Scene::load(self.builtin.as_deref(), self.file.as_deref(), self.root.as_deref(), files_read)?,
+            _ => Scene::load(self.opening(Purpose::Showing, files_read))?,
         };
         self.override_settings(&mut scene);
         scene.look_from(self.camera);
@@ -127,6 +133,17 @@ impl SceneRequest {
         scene.seek(0.0)?;
         scene.warn_of_idle_settings();
         Ok(scene)
+    }
+
+    pub fn opening(&self, purpose: Purpose, files_read: &FilesRead) -> Opening {
+        let mut settings = Settings::default();
+        self.settings.iter().for_each(|assignment| assignment.apply(&mut settings));
+        let (root, choice, files_read) = (self.root.clone(), choice_of(&settings), files_read.clone());
+        Opening {
+            builtin: self.builtin.clone(),
+            file: self.file.clone(),
+            access: Access { root, purpose, choice, files_read },
+        }
     }
 
     fn override_settings(&self, scene: &mut Scene) {
@@ -173,7 +190,7 @@ impl Reports {
     ) -> Result<()> {
         for (name, path) in self.dumps.iter().filter_map(|(name, path)| Some((name, place(path)?))) {
             let bytes = match renderer.is_image(name)? {
-                true => output::picture::encode_floats(&path, &renderer.read_image(name)?)?,
+                true => output::picture::encode_floats(&path, &renderer.read_image(name)?, None)?,
                 false => renderer.read_buffer(name)?,
             };
             guard.write(&path, dump_kind(&path), &bytes)?;

@@ -12,6 +12,8 @@ use super::style::Style;
 /// Radiance and other factors without a natural bound are clamped to this, so that their products stay finite.
 pub const LARGEST_FACTOR: f32 = 1e9;
 pub const LARGEST_IOR: f32 = 1000.0;
+/// Red light then has the index of air.
+const LARGEST_DISPERSION: f32 = 40.0;
 
 pub const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
 pub const AMOUNT: RangeInclusive<f32> = 0.0..=LARGEST_FACTOR;
@@ -32,6 +34,8 @@ macro_rules! material {
         #[derive(Clone, Debug)]
         pub struct Material {
             pub name: String,
+            /// Its index in its file, by which clips name it.
+            pub number: Option<usize>,
             $(#[doc = $help] pub $name: $type,)*
             pub alpha_mode: AlphaMode,
             pub double_sided: bool,
@@ -48,6 +52,7 @@ macro_rules! material {
             fn default() -> Self {
                 Self {
                     name: "default".into(),
+                    number: None,
                     $($name: $default,)*
                     alpha_mode: AlphaMode::Opaque,
                     double_sided: false,
@@ -96,7 +101,7 @@ pub enum AlphaMode {
 }
 
 /// What a texture feeds. Each reads the channels that glTF gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Map {
     BaseColor,
     MetallicRoughness,
@@ -112,6 +117,11 @@ pub enum Map {
     SheenRoughness,
     Transmission,
     Thickness,
+    Anisotropy,
+    Iridescence,
+    IridescenceThickness,
+    DiffuseTransmission,
+    DiffuseTransmissionColor,
     /// In red, like `Opacity`. These three are not glTF's.
     Gloss,
     Opacity,
@@ -136,12 +146,18 @@ impl Map {
         Self::SheenRoughness,
         Self::Transmission,
         Self::Thickness,
+        Self::Anisotropy,
+        Self::Iridescence,
+        Self::IridescenceThickness,
+        Self::DiffuseTransmission,
+        Self::DiffuseTransmissionColor,
         Self::Gloss,
         Self::Opacity,
         Self::Height,
     ];
     /// The maps whose RGB is stored as sRGB.
-    pub const COLORS: [Self; 4] = [Self::BaseColor, Self::Emissive, Self::SpecularColor, Self::SheenColor];
+    pub const COLORS: [Self; 5] =
+        [Self::BaseColor, Self::Emissive, Self::SpecularColor, Self::SheenColor, Self::DiffuseTransmissionColor];
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A, Vec4};
 /// Odd, with bits that look random.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// As many as a glTF material has maps.
+/// The most that the maps of one material can read.
 pub const UV_SETS: usize = 14;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,7 +36,7 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     /// Unit length. Without normals, triangles are shaded flat, and lines and points are unlit.
     pub normals: Vec<Vec3>,
-    /// As in glTF: the bitangent is `cross(normal, xyz) * w`. Needed only under a normal map, and only with normals.
+    /// As in glTF: the bitangent is `cross(normal, xyz) * w`. Needed under a normal map or anisotropy, and only with normals.
     pub tangents: Vec<Vec4>,
     /// The origin is an image's top left corner.
     pub uvs: [Vec<Vec2>; UV_SETS],

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Clip, Material, Mesh};
+use super::{Catalog, Choice, Clip, Lens, Light, Material, Mesh};
 
 /// Every index in a model is in range, and every number is finite unless its field says otherwise.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,7 @@ pub struct Model {
     pub clips: Vec<Clip>,
     /// Where the file has the point that is the origin here. It is zero unless the file is in map coordinates.
     pub origin: Vec3,
+    pub catalog: Catalog,
 }
 
 impl Model {
@@ -26,6 +27,30 @@ impl Model {
         }
     }
 
+    /// With the materials of one variant, and nothing on the nodes outside one scene. They may still be joints.
+    pub fn chosen(mut self, choice: &Choice) -> Self {
+        let (scene, variant) = (self.catalog.scene(choice), self.catalog.variant(choice));
+        let mut is_shown = Vec::with_capacity(self.nodes.len());
+        for node in &mut self.nodes {
+            let is_root = self.catalog.scenes.is_empty() || node.scenes.contains(&scene);
+            is_shown.push(is_root || node.parent.is_some_and(|parent| is_shown[parent]));
+            for Alternative { variants, place, primitive } in std::mem::take(&mut node.alternatives) {
+                if variant.is_some_and(|variant| variants.contains(&variant)) {
+                    node.primitives[place] = primitive;
+                }
+            }
+            if is_shown.last() == Some(&false) {
+                (node.primitives, node.light, node.lens) = Default::default();
+            }
+        }
+        self
+    }
+
+    /// An index that is one past the last stands for all of them.
+    pub fn clips_at(&self, index: Option<usize>) -> &[Clip] {
+        index.map_or(&[], |index| self.clips.get(index..=index).unwrap_or(&self.clips))
+    }
+
     pub fn with_material(&self, material: &Arc<Material>) -> Self {
         let mut model = self.clone();
         model.nodes.iter_mut().flat_map(|node| &mut node.primitives).for_each(|it| it.material = material.clone());
@@ -35,9 +60,15 @@ impl Model {
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
+    pub name: String,
     pub parent: Option<usize>,
+    /// Those of the catalog that list it, and so hold all below it too.
+    pub scenes: Vec<usize>,
     pub transform: Transform,
     pub primitives: Vec<Primitive>,
+    pub alternatives: Vec<Alternative>,
+    /// With all below it, until a clip shows it.
+    pub is_hidden: bool,
     /// If there are any, the primitives are drawn once at each of these, in the node's space.
     pub instances: Vec<Affine3A>,
     /// Moves the primitives that have joints, in place of this node's own transform.
@@ -49,6 +80,23 @@ pub struct Node {
     pub lens: Option<Lens>,
     /// The width over the height of what that camera is meant to show, above 0.
     pub aspect: Option<f32>,
+    /// That camera's index in the catalog.
+    pub camera: usize,
+}
+
+/// Takes the place of one of a node's primitives in some of the catalog's variants.
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub variants: Vec<usize>,
+    pub place: usize,
+    pub primitive: Primitive,
+}
+
+impl Node {
+    /// Under any variant.
+    pub fn all_primitives(&self) -> impl Iterator<Item = &Primitive> {
+        self.primitives.iter().chain(self.alternatives.iter().map(|it| &it.primitive))
+    }
 }
 
 /// Nodes that use the same mesh or material share its `Arc`, which is what lets them be drawn together.
@@ -84,33 +132,4 @@ impl Transform {
     pub fn affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
-}
-
-/// A punctual light that shines along its -Z.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Light {
-    pub kind: LightKind,
-    /// Linear colour times intensity: lux for a directional light, otherwise candela.
-    pub intensity: Vec3,
-    /// In metres, above 0. `None` has no limit.
-    pub range: Option<f32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum LightKind {
-    Directional,
-    Point,
-    /// Half-angles in radians.
-    Spot {
-        inner: f32,
-        outer: f32,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lens {
-    /// The vertical field of view is in radians, between 0 and π. `near` is above 0 and `far` is beyond it.
-    Perspective { fov: f32, near: f32, far: Option<f32> },
-    /// `half_height` is above 0 and `far` is beyond `near`.
-    Orthographic { half_height: f32, near: f32, far: f32 },
 }

@@ -40,6 +40,24 @@ macro_rules! material_parameters {
             thickness: f32 { 0.0, AMOUNT }
             /// What white light turns into over the attenuation distance
             attenuation_color: Vec3 { Vec3::ONE, FRACTION }
+            /// How far a solid parts colours: 20 over its Abbe number
+            dispersion: f32 { 0.0, 0.0..=LARGEST_DISPERSION }
+            /// How much rougher it is along its tangent, as if brushed across that
+            anisotropy: f32 { 0.0, FRACTION }
+            /// Turns that direction towards the bitangent, in radians
+            anisotropy_rotation: f32 { 0.0, SIGNED }
+            /// The strength of a thin film, whose interference colours the reflection
+            iridescence: f32 { 0.0, FRACTION }
+            /// The film's index of refraction
+            iridescence_ior: f32 { 1.3, 1.0..=LARGEST_IOR }
+            /// The film's thickness in nanometres
+            iridescence_thickness: f32 { 400.0, AMOUNT }
+            /// Its thickness where its map is black
+            iridescence_min_thickness: f32 { 100.0, AMOUNT }
+            /// The share of diffuse light that comes out on the far side, as through paper
+            diffuse_transmission: f32 { 0.0, FRACTION }
+            /// The colour of that light
+            diffuse_transmission_color: Vec3 { Vec3::ONE, FRACTION }
         }
     };
 }

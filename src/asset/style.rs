@@ -18,6 +18,8 @@ pub struct Style {
     pub solid: Option<Solid>,
     pub triplanar: bool,
     pub snippets: Snippets,
+    /// It is that of the setting `ground`, whose look other settings decide.
+    pub is_ground: bool,
 }
 
 /// A user's own GLSL. The setting `shader` picks one from each list.

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::{Parser, Subcommand};
 
-use crate::app::output::Guard;
+use crate::app::output::{Guard, Layer};
 use crate::app::{Job, OverlayStart, Reports, SceneRequest};
 use crate::error::{Error, Result};
 use crate::render::RendererOptions;
@@ -30,8 +30,8 @@ pub struct Variation(pub Vec<Assignment>);
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// A model (.gltf, .glb, .vrm, .obj), a scene file (.ron), an archive (.ashpack), or Quake 3 levels (.bsp, .pk3, a
-    /// folder of .pk3). With --scene, a model becomes that scene's subject
+    /// A model (.gltf, .glb, .vrm, .obj, .ply, .stl), a scene file (.ron), an archive (.ashpack), or Quake 3 levels
+    /// (.bsp, .pk3, a folder of .pk3). With --scene, a model becomes that scene's subject
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub listings: Listings,
@@ -67,6 +67,8 @@ pub enum Command {
         #[arg(value_name = "NAME")]
         names: Vec<String>,
     },
+    /// Say what a file holds, without Vulkan and without decoding its images
+    Info { file: PathBuf },
     /// Write a model or a scene file, with all that it names, as one .ashpack archive
     Pack { file: PathBuf },
     /// Write a built-in scene as a file to edit
@@ -109,6 +111,9 @@ pub struct Options {
     /// Write the last frame as .png, .jpg or .exr; with %04d or #### in the name, every frame. Implies --headless
     #[arg(short, long, global = true, value_name = "PATH")]
     pub output: Option<PathBuf>,
+    /// More channels in an .exr, not anti-aliased, with the camera in its header
+    #[arg(long, global = true, value_name = "NAME,...", value_delimiter = ',')]
+    pub layers: Vec<Layer>,
     /// Replace a file that is not Ashlight's own output, unless this run reads it
     #[arg(long, global = true)]
     pub force: bool,
@@ -160,7 +165,7 @@ pub struct Options {
     /// A Vulkan device
     #[arg(long, global = true, value_name = "NAME_OR_INDEX")]
     pub device: Option<String>,
-    /// Print lists, benchmarks and checks as JSON
+    /// Print lists, benchmarks, checks and `info` as JSON
     #[arg(long, global = true)]
     pub json: bool,
     /// Also log the loader's messages and performance hints
@@ -209,6 +214,7 @@ impl Options {
             warmup: self.warmup.unwrap_or(0),
             is_live: false,
             output: self.output.clone(),
+            layers: self.layers.clone(),
             guard: self.guard(),
             overlay: self.overlay,
             reports: Reports {

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
+use crate::asset::MODELS;
 use crate::error::{Error, Result};
 use crate::names::unknown_name;
 use crate::scene::Builtin;
 
-const OPENED: [&str; 6] = ["gltf", "glb", "vrm", "obj", "ron", "ashpack"];
 const MAPS: [&str; 2] = ["bsp", "pk3"];
 /// Downloads keep the model this many folders down, at most.
 const DEPTH: usize = 2;
 const MOST_ENTRIES: usize = 10_000;
 
 pub fn check(file: Option<&Path>, scene: Option<&str>) -> Result<()> {
-    if let Some(name) = scene.filter(|name| ends_in(Path::new(name), &OPENED) || ends_in(Path::new(name), &MAPS)) {
+    if let Some(name) = scene.filter(|name| is_opened(Path::new(name)) || ends_in(Path::new(name), &MAPS)) {
         return Err(Error::usage(format!("--scene takes a built-in scene's name; open a file as `ashlight {name}`")));
     }
     match file {
@@ -37,13 +37,17 @@ fn check_folder(folder: &Path) -> Result<()> {
         level.sort();
         found.extend(level.iter().cloned());
     }
-    let mut openable = found.iter().filter(|path| ends_in(path, &OPENED)).map(|path| format!("`{}`", path.display()));
+    let mut openable = found.iter().filter(|path| is_opened(path)).map(|path| format!("`{}`", path.display()));
     match openable.next().filter(|_| !found.iter().any(|path| ends_in(path, &MAPS))) {
         Some(first) => {
             Err(Error::usage(format!("`{}` is a folder; name a file in it, such as {first}", folder.display())))
         }
         None => Ok(()),
     }
+}
+
+fn is_opened(path: &Path) -> bool {
+    ends_in(path, &MODELS) || ends_in(path, &["ron"])
 }
 
 fn ends_in(path: &Path, extensions: &[&str]) -> bool {

@@ -5,6 +5,7 @@ mod baseline;
 mod bench;
 mod check;
 mod compare;
+mod info;
 mod listing;
 mod mistakes;
 mod pack;
@@ -48,6 +49,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
             compare::run(options, own_file.or(file), vary.map_or_else(Vec::new, |it| it.0), truth)
         }
         Some(Command::Check { names }) => check::run(&options, file, names),
+        Some(Command::Info { file }) => info::run(&options, file),
         Some(Command::Pack { file }) => pack::run(&options, &file),
         Some(Command::Export) => {
             mistakes::check(None, options.scene.as_deref())?;

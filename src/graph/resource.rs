@@ -82,6 +82,11 @@ impl Image {
         self.select(Subresources { first_layer, layers: 1, view_type, ..self.part })
     }
 
+    /// Of the whole image, whichever layer this is.
+    pub fn last_layer(&self) -> Self {
+        self.select(Subresources { first_layer: self.desc().layers - 1, ..self.layer(0).part })
+    }
+
     /// Shaders read one aspect at a time: of depth and stencil, depth.
     pub fn sampled(&self, sampler: SamplerDesc) -> Sampled {
         Sampled { image: self.without_stencil(), sampler }

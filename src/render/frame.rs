@@ -10,7 +10,9 @@ use glam::UVec2;
 use super::context::Frame;
 use super::gpu_scene::{GpuScene, Wanted};
 use super::history::History;
+use super::layers;
 use super::pace::{Pace, Slice};
+use super::passes::data_layers;
 use super::passes::geometry::Visible;
 use super::passes::post::{self, Compositor};
 use super::passes::rays::RayInputs;
@@ -58,6 +60,7 @@ pub struct Request {
     pub size: UVec2,
     pub pace: Pace,
     pub frames_per_second: f64,
+    pub wants_layers: bool,
 }
 
 /// What can be read back after a frame.
@@ -65,6 +68,9 @@ pub struct Request {
 pub struct Finished {
     pub scene: String,
     pub image: Image,
+    /// Without a background, `image` is premultiplied by this.
+    pub alpha: Option<Image>,
+    pub layers: Option<layers::Drawn>,
     pub compositor: Compositor,
     pub visible: Visible,
     pub particle_counters: Vec<Buffer>,
@@ -81,20 +87,21 @@ pub fn render(
     source: &mut Scene,
     request: Request,
 ) -> error::Result<Finished> {
-    let Request { time, size, frames_per_second, .. } = request;
+    let Request { time, size, frames_per_second, wants_layers, .. } = request;
     let settings = &affordable::settings(graph.device(), source, request.pace, size, &persistent.warnings);
     let mut slice = Slice::first(settings, request.pace.under(settings));
     let has_history = settings.is_temporal() || settings.gathers_rays();
     let is_carried = !slice.pace.is_settled() && has_history && !settings.shows_paths();
     let wanted = Wanted {
         aspect: size.x as f32 / size.y as f32,
-        motion_vectors: is_carried || settings.view == ViewMode::Motion,
+        motion_vectors: is_carried || wants_layers || settings.view == ViewMode::Motion,
+        data_layers: wants_layers,
     };
     if wanted.motion_vectors && slice.pace.is_settled() {
         persistent.visit_frame_before(graph, source, settings, wanted, request)?;
     }
-    let mut strongest_lux = None;
-    let Shown { rendered, compositor, image } = loop {
+    let (mut strongest_lux, mut layers) = (None, None);
+    let Shown { rendered, compositor, image, alpha } = loop {
         // The shutter opens at the frame's time, since a simulation cannot step back.
         if !slice.is_first() {
             source
@@ -107,7 +114,13 @@ pub fn render(
             persistent.history.advance(scene, settings, size, frames_per_second.recip());
             persistent.history.is_live = !slice.pace.is_settled();
         }
-        match persistent.with_frame(graph, settings, size, |graph, frame, passes| passes.show(graph, frame, slice))? {
+        let show = |graph: &mut Graph, frame: &Frame, passes: &mut Passes| {
+            if wants_layers && slice.is_first() && request.pace == Pace::Settled {
+                layers = Some(draw_layers(graph, frame, source)?);
+            }
+            passes.show(graph, frame, slice)
+        };
+        match persistent.with_frame(graph, settings, size, show)? {
             Some(shown) => break shown,
             None => slice = slice.next(),
         }
@@ -116,6 +129,8 @@ pub fn render(
     Ok(Finished {
         scene: source.name().into(),
         image,
+        alpha,
+        layers,
         compositor,
         visible,
         particle_counters: persistent.passes.shared.particles.counters(),
@@ -123,6 +138,14 @@ pub fn render(
         level_triangles,
         path_samples: persistent.passes.paths.tracer.samples(),
     })
+}
+
+fn draw_layers(graph: &mut Graph, frame: &Frame, source: &Scene) -> Result<layers::Drawn> {
+    let (camera, size) = (frame.view.camera, frame.view.size / frame.settings.supersample);
+    let settings = &Settings { supersample: 1, lod_error: 0.0, ..frame.settings.clone() };
+    let view = &View::new(graph, frame.scene, settings, camera, size, White::Fixed)?;
+    let images = graph.scoped("data", |graph| data_layers::draw(graph, &Frame { settings, view, ..*frame }))?;
+    Ok(layers::Drawn { images, camera, names: source.names().into() })
 }
 
 /// Brings the structures of rays up to date, whatever the settings, and then lets `cast` use them.
@@ -133,7 +156,7 @@ pub fn with_rays<T>(
     cast: impl FnOnce(&mut Graph, &Frame, (RayInputs, AmbientInputs)) -> Result<T>,
 ) -> Result<T> {
     let (settings, aspect) = (&source.settings().for_paths(), CASTING_SIZE.x as f32 / CASTING_SIZE.y as f32);
-    persistent.update(graph, source, settings, Wanted { aspect, motion_vectors: false })?;
+    persistent.update(graph, source, settings, Wanted { aspect, motion_vectors: false, data_layers: false })?;
     persistent.with_frame(graph, settings, CASTING_SIZE, |graph, frame, passes| {
         let ambient = passes.shared.environment.ambient(graph, frame)?;
         cast(graph, frame, (passes.shared.rays.inputs(), ambient))

@@ -98,14 +98,14 @@ impl History {
 
 impl Seen {
     fn is_lit_unlike(&self, then: &Self, scene: &GpuScene) -> bool {
-        (self.changes.moves, &self.lights) != (then.changes.moves, &then.lights)
+        (self.changes.moves, self.changes.edits, &self.lights) != (then.changes.moves, then.changes.edits, &then.lights)
             || (self.time != then.time && scene.surfaces_follow_time(&self.settings))
     }
 
     fn since(&self, then: &Self, scene: &GpuScene, frame_seconds: f64) -> Continuity {
         let is_seek = self.time - then.time > LONGEST_STEP_SECONDS.max(1.5 * frame_seconds);
-        let is_reset =
-            (self.size, self.changes.edits, &self.settings) != (then.size, then.changes.edits, &then.settings);
+        let is_edited = self.changes.edits != then.changes.edits && !scene.now.animates_materials;
+        let is_reset = is_edited || (self.size, &self.settings) != (then.size, &then.settings);
         let placement = |it: &Self| (it.camera, it.shake_degrees, it.frozen_view);
         if is_seek || is_reset || is_cut(&then.camera, &self.camera, scene) {
             Continuity::Time

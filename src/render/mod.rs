@@ -4,6 +4,7 @@ mod context;
 mod frame;
 mod gpu_scene;
 mod history;
+mod layers;
 mod monitor;
 mod pace;
 mod passes;
@@ -24,6 +25,7 @@ use std::time::Instant;
 
 use glam::UVec2;
 
+use crate::asset::checked::{linear_to_srgb, srgb_to_linear};
 use crate::error::{Error, Result};
 use crate::gpu::{self, Device, Instance};
 use crate::graph::{self, Graph, Image};
@@ -32,6 +34,7 @@ use crate::scene::{LAST_SECOND, Scene};
 use context::Frame;
 use frame::{Finished, Persistent, Request};
 pub use gpu::{Capture, DeviceInfo};
+pub use layers::{Layers, Surface};
 pub use monitor::Readings;
 pub use pace::Pace;
 pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
@@ -75,6 +78,7 @@ pub struct Renderer {
     last: Option<Finished>,
     pace: Pace,
     frames_per_second: f64,
+    wants_layers: bool,
     timings: Timings,
     validation_errors: Arc<AtomicU32>,
 }
@@ -115,7 +119,7 @@ impl Renderer {
         self.with_rays(scene, time, |graph, frame, inputs| passes::rays::transmittances(graph, frame, inputs, rays))
     }
 
-    /// The finished image, in sRGB.
+    /// The finished image, in sRGB. With `background=transparent` it is over black.
     pub fn picture(&mut self) -> Result<Pixels<[u8; 3]>> {
         let image = self.finished()?.image;
         let texels = self.graph.read_texels(&image, 4)?;
@@ -123,10 +127,27 @@ impl Renderer {
         Ok(Pixels { width: image.size().x, height: image.size().y, data })
     }
 
+    /// The finished image with straight alpha, which is 255 unless `background=transparent`.
+    pub fn picture_with_alpha(&mut self) -> Result<Pixels<[u8; 4]>> {
+        let Pixels { width, height, data } = self.picture()?;
+        let alphas = self.finished()?.alpha.map(|alpha| self.graph.read_texels(&alpha, 4)).transpose()?;
+        let alphas = (0..data.len()).map(|pixel| alphas.as_ref().map_or(u8::MAX, |bytes| bytes[4 * pixel]));
+        Ok(Pixels {
+            width,
+            height,
+            data: data.into_iter().zip(alphas).map(|(color, alpha)| straight(color, alpha)).collect(),
+        })
+    }
+
+    /// As `radiance`, with the alpha that it is premultiplied by.
+    pub fn radiance_with_alpha(&mut self) -> Result<Pixels<[f32; 4]>> {
+        let linear = self.finished()?.compositor.linear(&mut self.graph)?;
+        self.read_colors(&linear)
+    }
+
     /// Linear light, after exposure and before tone mapping.
     pub fn radiance(&mut self) -> Result<Pixels<[f32; 3]>> {
-        let linear = self.finished()?.compositor.linear(&mut self.graph)?;
-        let Pixels { width, height, data } = self.read_colors(&linear)?;
+        let Pixels { width, height, data } = self.radiance_with_alpha()?;
         Ok(Pixels { width, height, data: data.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect() })
     }
 
@@ -195,6 +216,21 @@ impl Renderer {
         self.with_rays(scene, 0.0, |graph, _, (_, ambient)| passes::rays::probe_bsdf(graph, ambient, surface))
     }
 
+    /// Of the settled frames from now on.
+    pub(crate) fn draw_layers(&mut self, are_wanted: bool) {
+        self.wants_layers = are_wanted;
+    }
+
+    /// `None` unless they have been drawn.
+    pub(crate) fn layers(&mut self) -> Result<Option<Layers>> {
+        Ok(self.finished()?.layers.map(|drawn| drawn.read(&mut self.graph)).transpose()?)
+    }
+
+    /// Whether the last frame has no background.
+    pub(crate) fn is_transparent(&self) -> bool {
+        self.last.as_ref().is_some_and(|frame| frame.alpha.is_some())
+    }
+
     /// For the frames from now on.
     pub(crate) fn set_pace(&mut self, pace: Pace) {
         self.pace = pace;
@@ -226,6 +262,7 @@ impl Renderer {
             last: None,
             pace: Pace::Settled,
             frames_per_second: FRAMES_PER_SECOND,
+            wants_layers: false,
             timings: Timings::new(started),
             validation_errors: instance.validation_errors(),
         })
@@ -247,7 +284,13 @@ impl Renderer {
         // After an error, what was kept from earlier frames may be half updated.
         let mut persistent = std::mem::take(&mut self.persistent);
         let objects_before = self.graph.device().objects_created();
-        let request = Request { time, size, pace: self.pace, frames_per_second: self.frames_per_second };
+        let request = Request {
+            time,
+            size,
+            pace: self.pace,
+            frames_per_second: self.frames_per_second,
+            wants_layers: self.wants_layers,
+        };
         let frame = frame::render(&mut self.graph, &mut persistent, scene, request)?;
         self.graph.make_pipelines()?;
         self.timings.objects_created += self.graph.device().objects_created() - objects_before;
@@ -296,6 +339,18 @@ impl Renderer {
         let known = [self.image_names(), self.buffer_names()].concat();
         Error::usage(unknown_name("resource", name, known.iter().map(String::as_str)))
     }
+}
+
+/// From an sRGB colour whose light is premultiplied.
+fn straight(color: [u8; 3], alpha: u8) -> [u8; 4] {
+    let divided =
+        |byte: u8| linear_to_srgb((srgb_to_linear(f32::from(byte) / 255.0) * 255.0 / f32::from(alpha)).min(1.0));
+    let [red, green, blue] = match alpha {
+        0 => [0; 3],
+        u8::MAX => color,
+        _ => color.map(|byte| (255.0 * divided(byte)).round() as u8),
+    };
+    [red, green, blue, alpha]
 }
 
 fn check_rays(rays: &[Ray]) -> Result<()> {

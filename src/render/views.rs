@@ -5,13 +5,14 @@ use super::pace::Slice;
 use super::passes::geometry::{self, GBuffer, Occlusion, Visible};
 use super::passes::indirect::{self, Gather, Probes, Tracer};
 use super::passes::level::{self, VisibleSurfaces};
-use super::passes::light::{self, Environment, Lighting};
+use super::passes::light::{self, Environment, Lighting, matte};
 use super::passes::motion::{self, Drawn};
 use super::passes::noise::NoiseVolumes;
 use super::passes::particle::Particles;
 use super::passes::rays::Rays;
 use super::passes::rendered::Rendered;
 use super::passes::shadow::{Lightmaps, Shadows};
+use super::shaders::LayerInputs;
 use crate::graph::{Graph, Image, Result};
 use crate::settings::{BloomMode, Transparency, ViewMode};
 
@@ -78,30 +79,40 @@ pub fn whole(
     let prepared = prepare(graph, frame, shared, shadows, camera)?;
     let clouds = light_opaque(graph, frame, shared, &prepared)?;
     let Prepared { gbuffer, levels, lighting, visible } = &prepared;
-    levels.draw_blended(graph, frame, gbuffer)?;
-    let is_exact = frame.settings.transparency == Transparency::Exact;
-    let layers = match is_exact {
-        true => light::transparent_layers(graph, frame, (gbuffer, visible), lighting, probe)?,
-        false => light::forward_sorted(graph, frame, gbuffer, lighting, probe).map(|()| light::no_layers(frame))?,
-    };
+    let opaque = || matte::of_opaque(graph, frame, (gbuffer, visible), lighting);
+    let mut matte = frame.settings.has_matte().then(opaque).transpose()?;
+    let bright =
+        matte.as_ref().map(|it| matte::over_bright(graph, frame, gbuffer, lighting, it)).transpose()?.flatten();
+    // Fog comes first, since sorted glass writes depth.
+    light::fog(graph, frame, gbuffer, lighting)?;
+    if let Some((gbuffer, lighting)) = &bright {
+        light::fog(graph, frame, gbuffer, lighting)?;
+        let layers = draw_transparent(graph, frame, &prepared, (gbuffer, lighting), probe)?;
+        shared.particles.draw(graph, frame, gbuffer, lighting, &layers)?;
+    }
+    let layers = draw_transparent(graph, frame, &prepared, (gbuffer, lighting), probe)?;
     let before_glow = if is_cameras { motion::before_glow(graph, frame, &gbuffer.hdr)? } else { None };
     shared.particles.draw(graph, frame, gbuffer, lighting, &layers)?;
+    if let Some((bright, _)) = &bright {
+        matte = Some(matte::difference(graph, [&bright.hdr, &gbuffer.hdr])?);
+    }
     light::arcs(graph, frame, gbuffer, &layers, &mut shared.noise)?;
     light::flares(graph, frame, (&gbuffer.hdr, &gbuffer.depth), &levels.halos)?;
-    if is_exact {
+    if frame.settings.transparency == Transparency::Exact {
         light::glass_depth(graph, frame, gbuffer, visible)?;
     }
     let glow = before_glow.as_ref().map(|before| [before, &gbuffer.hdr]);
     let drawn = Drawn { depth: &gbuffer.depth, visible, clouds: clouds.as_ref(), glow };
     let motion = if is_cameras { motion::vectors(graph, frame, drawn)? } else { None };
     let hdr = light::underwater(graph, frame, gbuffer, lighting)?;
-    Ok(Rendered { motion, ..prepared.into_rendered(hdr) })
+    Ok(Rendered { motion, matte, ..prepared.into_rendered(hdr) })
 }
 
 /// What glass and films see. With exact transparency, that has the other transparent surfaces in it.
 pub fn probe_face(graph: &mut Graph, frame: &Frame, shared: &Shared, shadows: &mut Shadows) -> Result<Image> {
     let prepared = prepare(graph, frame, shared, shadows, None)?;
     light_opaque(graph, frame, shared, &prepared)?;
+    light::fog(graph, frame, &prepared.gbuffer, &prepared.lighting)?;
     if frame.settings.transparency == Transparency::Exact {
         light::forward_sorted(graph, frame, &prepared.gbuffer, &prepared.lighting, None)?;
     }
@@ -121,7 +132,7 @@ pub fn inspect(graph: &mut Graph, frame: &Frame, shared: &Shared, caches: &mut V
         };
         // No effect reads the depth of these views.
         let (depth, level_triangles) = (hdr.clone(), levels.triangles());
-        return Ok(Rendered { hdr, depth, motion: None, visible, shadow_tiles: 0, level_triangles });
+        return Ok(Rendered { hdr, matte: None, depth, motion: None, visible, shadow_tiles: 0, level_triangles });
     }
     let prepared = prepare(graph, frame, shared, &mut caches.shadows, Some(&mut caches.camera))?;
     if frame.settings.view == ViewMode::Motion {
@@ -155,7 +166,7 @@ fn levels_alone(graph: &mut Graph, frame: &Frame, is_cameras: bool) -> Result<Re
     light::flares(graph, frame, (&hdr, &depth), &levels.halos)?;
     let drawn = Drawn { depth: &depth, visible: &visible, clouds: None, glow: None };
     let motion = if is_cameras { motion::vectors(graph, frame, drawn)? } else { None };
-    Ok(Rendered { hdr, depth, motion, visible, shadow_tiles: 0, level_triangles: levels.triangles() })
+    Ok(Rendered { hdr, matte: None, depth, motion, visible, shadow_tiles: 0, level_triangles: levels.triangles() })
 }
 
 fn prepare(
@@ -196,13 +207,36 @@ fn light_opaque(graph: &mut Graph, frame: &Frame, shared: &Shared, prepared: &Pr
     light::forward_layered(graph, frame, gbuffer, lighting, visible)?;
     light::screen_reflections(graph, frame, gbuffer, lighting)?;
     levels.draw_opaque(graph, frame, gbuffer)?;
-    light::light_faces(graph, frame, gbuffer)?;
-    light::fog(graph, frame, gbuffer, lighting).map(|()| clouds)
+    light::light_faces(graph, frame, gbuffer).map(|()| clouds)
+}
+
+fn draw_transparent(
+    graph: &mut Graph,
+    frame: &Frame,
+    Prepared { visible, levels, .. }: &Prepared,
+    (gbuffer, lighting): (&GBuffer, &Lighting),
+    probe: Option<&Image>,
+) -> Result<LayerInputs> {
+    levels.draw_blended(graph, frame, gbuffer)?;
+    match frame.settings.transparency {
+        Transparency::Exact => light::transparent_layers(graph, frame, (gbuffer, visible), lighting, probe),
+        Transparency::Sorted => {
+            light::forward_sorted(graph, frame, gbuffer, lighting, probe).map(|()| light::no_layers(frame))
+        }
+    }
 }
 
 impl Prepared {
     fn into_rendered(self, hdr: Image) -> Rendered {
         let (shadow_tiles, level_triangles) = (self.lighting.shadow_tiles, self.levels.triangles());
-        Rendered { hdr, depth: self.gbuffer.depth, motion: None, visible: self.visible, shadow_tiles, level_triangles }
+        Rendered {
+            hdr,
+            matte: None,
+            depth: self.gbuffer.depth,
+            motion: None,
+            visible: self.visible,
+            shadow_tiles,
+            level_triangles,
+        }
     }
 }

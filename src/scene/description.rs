@@ -7,9 +7,11 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::file;
-use super::parts::{Action, Assets, Body, Camera, Edit, Editable, Effect, Lamp, LampEdits, Offsets, Prefab, studio};
-use crate::asset::{Aabb, AssetError, Environment, load_environment};
-use crate::names::unknown_name;
+use super::parts::{
+    Action, Assets, Body, Camera, Edit, Editable, Effect, Lamp, LampEdits, NodeOf, Offsets, Prefab, studio,
+};
+use crate::asset::{Aabb, AssetError, Catalog, Choice, Environment, Model, find_named, load_environment};
+use crate::names::{unknown_among_all, unknown_name};
 use crate::settings::{Assignment, EnvironmentSource, Settings};
 use crate::sim::Gait;
 use crate::watch::FilesRead;
@@ -123,6 +125,39 @@ impl SceneDescription {
     pub fn all_prefabs(&self) -> Vec<&Prefab> {
         let spawned = self.actions.iter().filter_map(|action| action.effect.prefab());
         self.prefabs.iter().chain(spawned).flat_map(Prefab::family).collect()
+    }
+
+    /// Those that actions spawn too.
+    pub fn models(&self) -> Vec<(&Prefab, &Model)> {
+        self.all_prefabs().into_iter().filter_map(|prefab| Some((prefab, &*prefab.body.as_ref()?.model))).collect()
+    }
+
+    /// By its own name or index, or its node's name. `auto` and `fitted` are none.
+    pub fn find_camera(&self, wanted: &str) -> Result<Option<NodeOf>, String> {
+        let mut known = Vec::new();
+        for (prefab, model) in self.models().into_iter().filter(|_| !["auto", "fitted"].contains(&wanted)) {
+            let cameras = || (0..).zip(&model.nodes).filter(|(_, node)| node.lens.is_some());
+            let index = find_named(&model.catalog.cameras, wanted);
+            let by_node = || cameras().find(|(_, node)| node.name.eq_ignore_ascii_case(wanted));
+            if let Some((node, _)) = cameras().find(|(_, node)| Some(node.camera) == index).or_else(by_node) {
+                return Ok(Some(NodeOf { prefab: prefab.number, node }));
+            }
+            known.extend(cameras().filter_map(|(_, node)| model.catalog.cameras.get(node.camera)).map(String::as_str));
+        }
+        known.dedup();
+        ["auto", "fitted"].contains(&wanted).then_some(None).ok_or_else(|| unknown_among_all("camera", wanted, known))
+    }
+
+    /// Some model has to have each thing that is chosen.
+    pub fn check_choice(&self, Choice { scene, variant }: &Choice) -> Result<(), String> {
+        let check = |kind: &str, wanted: &Option<String>, names: fn(&Catalog) -> &Vec<String>| {
+            let Some(wanted) = wanted else { return Ok(()) };
+            let lists = Vec::from_iter(self.models().into_iter().map(|(_, model)| names(&model.catalog)));
+            let cause = || unknown_among_all(kind, wanted, lists.iter().copied().flatten().map(String::as_str));
+            let is_known = lists.iter().any(|names| find_named(names, wanted).is_some());
+            is_known.then_some(()).ok_or_else(|| format!("setting `file.{kind}`: {}", cause()))
+        };
+        check("scene", scene, |it| &it.scenes).and(check("variant", variant, |it| &it.variants))
     }
 
     /// The files that the setting `environment` names, at the start or in any action.

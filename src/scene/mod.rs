@@ -6,8 +6,10 @@
 mod description;
 mod editing;
 mod file;
+mod inventory;
 mod legend;
 mod load;
+mod opening;
 mod parts;
 mod picking;
 mod play;
@@ -19,27 +21,27 @@ use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::asset::archive::is_archive;
 use crate::asset::checked::as_written;
 use crate::asset::detail::Placed;
 pub use crate::asset::quake3::holds_maps;
 use crate::asset::quake3::{self, OpenError};
-use crate::asset::{Access, Environment, load_model, load_text};
+use crate::asset::{Access, Environment, studio_panorama};
 use crate::error::{Error, Result};
 use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
 use crate::watch::FilesRead;
-use description::SceneDescription;
-use file::Source;
+use description::{Origin, SceneDescription};
 pub use file::{Baking, Deformer, Emitter, Haze, LAST_SECOND, Water, emitter, is_scene_file};
+pub use inventory::{Inventory, Names};
 pub use legend::Control;
 pub use load::{Builtin, DEFAULT_SCENE, pack};
-use parts::along_path;
+pub use opening::{Opening, choice_of};
 pub use parts::{
     AreaShape, Assets, Camera, ClothMesh, DeformerId, Drawable, Edit, Editable, ElectricArc, GROUND_ALBEDO, Lamp,
     Lightmapped, MapId, MaterialId, MeshId, Moves, ParticleSource, Posed, RestScale, SUN_LUX, TO_SUN, Viewpoint,
     WorldTransform, facing,
 };
+use parts::{Hull, along_path, find_clip};
 use play::Director;
 pub use world::{Extents, Revisions, World};
 use world::{arrangements, camera_in_map};
@@ -47,7 +49,11 @@ use world::{arrangements, camera_in_map};
 /// A scene file or a model, with its settings.
 pub struct Scene {
     name: String,
+    /// A lone Quake level has none.
+    opening: Option<Opening>,
     description: SceneDescription,
+    /// A bare model's, with the clip that it is for.
+    hull: Option<(Option<usize>, Option<Hull>)>,
     world: World,
     arrangements: Vec<Vec<Placed>>,
     director: Director,
@@ -69,17 +75,18 @@ pub struct Scene {
 impl Scene {
     /// One of the scenes that `ashlight --list` names.
     pub fn builtin(name: &str) -> Result<Self> {
-        Self::load(Some(name), None, None, &FilesRead::default())
+        Self::load(Opening { builtin: Some(name.into()), ..Opening::default() })
     }
 
     /// A scene file, a lone Quake 3 map, or a model, which gets a sky, a ground, and a sun unless it has lights.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::load(None, Some(path.as_ref()), None, &FilesRead::default())
+        Self::load(Opening { file: Some(path.as_ref().into()), ..Opening::default() })
     }
 
     /// As `open`, where a model reads only under its own folder. Here it may also read under `root`.
     pub fn open_under(path: impl AsRef<Path>, root: impl AsRef<Path>) -> Result<Self> {
-        Self::load(None, Some(path.as_ref()), Some(root.as_ref()), &FilesRead::default())
+        let access = Access { root: Some(root.as_ref().into()), ..Access::default() };
+        Self::load(Opening { builtin: None, file: Some(path.as_ref().into()), access })
     }
 
     /// A Quake 3 map from a folder of `.pk3` archives, one archive, or a `.bsp` file. Among several it needs a `name`.
@@ -97,33 +104,14 @@ impl Scene {
         Self::of(name.into_owned(), description, files_read)
     }
 
-    /// With both, the file is the built-in scene's subject.
-    pub(crate) fn load(
-        builtin: Option<&str>,
-        file: Option<&Path>,
-        root: Option<&Path>,
-        files_read: &FilesRead,
-    ) -> Result<Self> {
-        let access = Access { root: root.map(Into::into), is_strict: false, files_read: files_read.clone() };
-        let (name, description) = match (builtin, file) {
-            (None, Some(path)) if holds_maps(path) => return Self::load_map(path, None, files_read),
-            (None, Some(path)) => {
-                let description = if is_archive(path) {
-                    SceneDescription::from_archive(path, files_read)?
-                } else if is_scene_file(path) {
-                    let source = Source::new(path, &load_text(path, files_read)?).with_access(&access);
-                    SceneDescription::from_source(&source, None)?
-                } else {
-                    SceneDescription::from_model(path, Arc::new(load_model(path, &access)?))?
-                };
-                (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), description)
-            }
-            (name, subject) => {
-                let builtin = Builtin::find(name.unwrap_or(DEFAULT_SCENE))?;
-                (builtin.name.into(), SceneDescription::from_source(&builtin.source().with_access(&access), subject)?)
-            }
-        };
-        Self::of(name, description, files_read)
+    pub(crate) fn load(opening: Opening) -> Result<Self> {
+        let files_read = opening.access.files_read.clone();
+        if let Some(path) = opening.file.as_deref().filter(|path| opening.builtin.is_none() && holds_maps(path)) {
+            return Self::load_map(path, None, &files_read);
+        }
+        let (name, description) = opening.describe()?;
+        description.check_choice(&opening.access.choice).map_err(Error::usage)?;
+        Ok(Self { opening: Some(opening), ..Self::of(name, description, &files_read)? })
     }
 
     fn of(name: String, description: SceneDescription, files_read: &FilesRead) -> Result<Self> {
@@ -133,6 +121,8 @@ impl Scene {
         let (overrides, settings) = Default::default();
         Ok(Self {
             name,
+            opening: None,
+            hull: None,
             arrangements: arrangements::of(&description, &world),
             description,
             world,
@@ -288,17 +278,37 @@ impl Scene {
 
     fn scripted_camera(&self, aspect: f32) -> Camera {
         let on_path = self.description.camera.as_ref().map(|path| along_path(path, self.world.time));
-        let fitted = || match self.settings.turntable > 0.0 {
-            true => Camera::fitted_all_round(self.world.frame_of_interest, aspect),
-            false => Camera::fitted(self.world.frame_of_interest, aspect),
+        let fitted = || match (self.hull.as_ref().and_then(|it| it.1.as_ref()), self.settings.turntable > 0.0) {
+            (Some(hull), turns) => Camera::filled_by(&hull.points, hull.bounds.center(), aspect, turns),
+            (None, true) => Camera::fitted_all_round(self.world.frame_of_interest, aspect),
+            (None, false) => Camera::fitted(self.world.frame_of_interest, aspect),
         };
+        let named = (self.settings.file_camera == "fitted").then(fitted).or_else(|| self.world.named_camera(aspect));
         let in_map = || camera_in_map(&self.world, self.assets(), self.settings.quake3_eye, aspect);
         let chosen = (self.settings.quake3_eye != MapEye::Scene).then(in_map).flatten();
-        let camera =
-            chosen.or(on_path).or_else(|| self.world.own_camera(aspect)).or_else(in_map).unwrap_or_else(fitted);
+        let camera = named
+            .or(chosen)
+            .or(on_path)
+            .or_else(|| self.world.own_camera(aspect))
+            .or_else(in_map)
+            .unwrap_or_else(fitted);
         match self.world.walker_eye() {
             Some((eye, true)) => Camera { eye, ..camera },
             _ => camera,
+        }
+    }
+
+    /// The camera and the ground of a bare model suit the whole of the clip that it plays.
+    fn fit_to_clip(&mut self, animation: &str) {
+        let bare = self.description.prefabs.first().filter(|_| matches!(self.description.origin, Origin::Model));
+        let Some(body) = bare.and_then(|prefab| prefab.body.as_ref()) else { return };
+        let clip = find_clip(&body.model, animation).unwrap_or(body.clip);
+        if self.hull.as_ref().is_none_or(|(fitted_for, _)| *fitted_for != clip) {
+            self.hull = Some((clip, Hull::of(body, &self.description.assets, clip)));
+        }
+        if let Some((_, Some(hull))) = &self.hull {
+            self.description.extent = Some(hull.bounds);
+            self.world.refit(hull.bounds);
         }
     }
 
@@ -312,13 +322,20 @@ impl Scene {
         self.director.assignments.iter().for_each(|assignment| assignment.apply(&mut settings));
         relocate(&mut settings);
         self.overrides.iter().for_each(|assignment| assignment.apply(&mut settings));
+        // A studio has lights of its own.
+        let is_bare = matches!(self.description.origin, Origin::Model);
+        if is_bare && settings.environment == EnvironmentSource::Studio {
+            settings.sun &= self.overrides.iter().any(|it| it.key() == "sun");
+        }
         match &settings.environment {
             EnvironmentSource::File(path) if self.environment.as_ref().is_some_and(|(loaded, _)| loaded == path) => {}
             EnvironmentSource::File(path) => {
                 self.environment = Some((path.clone(), self.description.environment(path, &self.files_read)?))
             }
+            EnvironmentSource::Studio => self.environment = Some((PathBuf::new(), studio_panorama())),
             _ => self.environment = None,
         }
+        self.fit_to_clip(&settings.animation);
         self.world.follow(&settings, &self.description)?;
         self.settings = settings;
         Ok(())

@@ -4,11 +4,13 @@ use glam::{Vec2, Vec3};
 
 use super::Scene;
 use super::file::Trigger;
-use super::parts::Effect;
+use super::opening::choice_of;
+use super::parts::{Edit, Effect};
 use super::play::{Director, Event, Glide};
 use super::world::{Hit, World, raycast};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
+use crate::settings::Settings;
 use crate::sim::{Stride, Touch};
 
 /// Of the view through which the timeline aims, so that the image's size changes nothing.
@@ -29,6 +31,41 @@ enum Cause {
 impl Scene {
     /// Puts everything where it is at `time`. Going back starts the scene again.
     pub(crate) fn seek(&mut self, time: f64) -> Result<()> {
+        // Only actions have to be played before it is known what is chosen.
+        if self.has_timeline() {
+            self.play_until(time)?;
+        }
+        let assignments = self.director.assignments.clone();
+        let is_new = self.follow_choice()?;
+        if is_new || !self.has_timeline() {
+            self.play_until(time)?;
+        }
+        if is_new && self.has_timeline() {
+            // The action that chose may have been on a key.
+            self.director.assignments = assignments;
+            self.refresh_settings()?;
+        }
+        self.world.animate_materials(&mut self.description.assets);
+        Ok(())
+    }
+
+    /// Reads the files again if the settings choose another scene or variant of them, and returns whether it has.
+    fn follow_choice(&mut self) -> Result<bool> {
+        let mut settings = Settings::default();
+        let all = self.director.assignments.iter().chain(&self.overrides);
+        all.filter(|it| it.key().starts_with("file.")).for_each(|it| it.apply(&mut settings));
+        let choice = choice_of(&settings);
+        let Some(mut opening) = self.opening.clone().filter(|it| it.access.choice != choice) else { return Ok(false) };
+        self.description.check_choice(&choice).map_err(Error::usage)?;
+        opening.access.choice = choice;
+        let mut chosen = Self::load(opening)?;
+        (chosen.camera, chosen.overrides) = (self.camera, self.overrides.clone());
+        chosen.repeat_edits(&self.user_edits);
+        *self = chosen;
+        Ok(true)
+    }
+
+    fn play_until(&mut self, time: f64) -> Result<()> {
         if time < self.world.time {
             let (mut world, mut director) = (World::new(&self.description)?, Director::new(&self.description));
             self.keep_picks(&mut world, &mut director);
@@ -69,7 +106,11 @@ impl Scene {
     pub(crate) fn take_over_from(&mut self, earlier: &Self, aspect: f32) {
         self.camera = earlier.camera.map(|_| earlier.unturned_camera(aspect));
         self.overrides.clone_from(&earlier.overrides);
-        for edit in &earlier.user_edits {
+        self.repeat_edits(&earlier.user_edits);
+    }
+
+    fn repeat_edits(&mut self, edits: &[Edit]) {
+        for edit in edits {
             self.edit(edit.clone()).unwrap_or_else(|error| tracing::warn!("an edit no longer applies: {error}"));
         }
     }

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+use super::file::Source;
 use super::world::raycast;
 use super::*;
 use crate::asset::Aabb;

@@ -7,7 +7,7 @@ mod value;
 pub use assignment::Assignment;
 pub use declare::Description;
 use declare::{choice, settings};
-pub use value::{EnvironmentSource, Exposure, MapEye, Settle};
+pub use value::{Background, EnvironmentSource, Exposure, MapEye, Settle};
 
 settings! {
     /// `fxaa` smooths edges after tone mapping. `taa` samples each pixel at another place in each sub-frame.
@@ -16,10 +16,12 @@ settings! {
     aa_specular "aa.specular": bool = "true";
     /// The lamps that light fog and glow: `all`, or those `casting` shadows. Other point lights glow either way.
     air_lamps "air.lamps": AirLamps = "all";
-    /// The clip that models play in a loop: a name, an index, or `none`. `auto` is the scene's choice, or the first.
+    /// The clip that models play in a loop: a name, an index, `all` or `none`. `auto` is the scene's choice, or the first.
     animation "animation": String = "auto";
     /// Seconds over which a change of clip cross-fades.
     animation_fade "animation.fade": f32 = "0.3", 0.0..=60.0;
+    /// Behind the scene: the `environment`, `transparent` or a colour. With those two, the `ground` shows only shadows.
+    background "background": Background = "environment";
     /// Another seed gives other interference.
     bad_tv_seed "bad_tv.seed": u32 = "0", 0..=65_535 => "bad_tv.strength>0";
     /// Rolls, tears and disturbs the picture, like a badly tuned television. 0 is off.
@@ -64,14 +66,14 @@ settings! {
     dof_focus "dof.focus": f32 = "0", 0.0..=1e7 => "dof.enabled=true";
     /// The time in which the focus goes all but 1/e of the way to a new distance. 0 is at once.
     dof_seconds "dof.seconds": f32 = "0.3", 0.0..=60.0 => "dof.enabled=true";
-    /// Light from all around, and the background: `none`, `sky`, `clouds`, or an equirectangular `.hdr` or `.exr` file.
+    /// Light from all around, and the background: `none`, `sky`, `clouds`, `studio`, or an `.hdr` or `.exr` panorama.
     environment "environment": EnvironmentSource = "sky";
     /// Scales the environment's light.
-    environment_intensity "environment.intensity": f32 = "1", 0.0..=1e9 => "environment=sky|clouds|FILE";
+    environment_intensity "environment.intensity": f32 = "1", 0.0..=1e9 => "environment=sky|clouds|studio|FILE";
     /// Turns an environment image about the vertical, in degrees.
-    environment_rotation "environment.rotation": f32 = "0", -360.0..=360.0 => "environment=FILE";
+    environment_rotation "environment.rotation": f32 = "0", -360.0..=360.0 => "environment=studio|FILE";
     /// Shows the environment behind the scene. Without it the background is black.
-    environment_visible "environment.visible": bool = "true" => "environment=sky|clouds|FILE";
+    environment_visible "environment.visible": bool = "true" => "environment=sky|clouds|studio|FILE";
     /// A linear factor on all light, or `auto` to meter the picture. At 1, a radiance of 1 is display white.
     exposure "exposure": Exposure = "1";
     /// Stops that `auto` exposure adds to what it meters.
@@ -80,6 +82,12 @@ settings! {
     exposure_dazzle "exposure.dazzle": f32 = "0", 0.0..=1.0 => "exposure=auto";
     /// The time in which `auto` exposure goes all but 1/e of the way to a new level. 0 is at once.
     exposure_seconds "exposure.seconds": f32 = "1", 0.0..=60.0 => "exposure=auto";
+    /// A model's camera, by its name or index. `auto` is a bare model's first, and `fitted` shows the whole scene.
+    file_camera "file.camera": String = "auto";
+    /// A model's scene, by its name or index. `auto` is its default.
+    file_scene "file.scene": String = "auto";
+    /// A variant of a model's materials, by its name or index. `auto` is none.
+    file_variant "file.variant": String = "auto";
     /// The share of the light that fog takes out of a ray which it scatters, and does not absorb.
     fog_albedo "fog.albedo": f32 = "0.9", 0.0..=1.0 => "fog.density>0";
     /// How much of the sun's light fog scatters onwards: 0 is evenly all round.
@@ -267,6 +275,15 @@ impl Settings {
     /// As opposed to one of its ingredients.
     fn shows_light(&self) -> bool {
         matches!(self.view, ViewMode::Final | ViewMode::Error)
+    }
+
+    /// Whether the picture keeps track of how much of the background shows in each pixel.
+    pub fn has_matte(&self) -> bool {
+        self.background != Background::Environment && self.shows_light()
+    }
+
+    pub fn shows_environment(&self) -> bool {
+        self.environment != EnvironmentSource::None && self.environment_visible && !self.has_matte()
     }
 
     pub fn odd_kernel(&self) -> u32 {

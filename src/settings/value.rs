@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use glam::Vec3;
+
+use crate::asset::checked::Color;
 use crate::names::{check_escapes, unknown_name};
 
 const EXPOSURES: RangeInclusive<f32> = 1e-9..=1e9;
@@ -122,6 +125,7 @@ pub enum EnvironmentSource {
     None,
     Sky,
     Clouds,
+    Studio,
     File(PathBuf),
 }
 
@@ -131,8 +135,9 @@ impl Value for EnvironmentSource {
             "none" => Ok(Self::None),
             "sky" => Ok(Self::Sky),
             "clouds" => Ok(Self::Clouds),
+            "studio" => Ok(Self::Studio),
             path if Path::new(path).extension().is_some() => check_escapes(path).map(|()| Self::File(path.into())),
-            _ => Err(unknown_name("value", text, ["none", "sky", "clouds"])
+            _ => Err(unknown_name("value", text, ["none", "sky", "clouds", "studio"])
                 + ", or give the path of an image, such as an .hdr or .exr file"),
         }
     }
@@ -142,7 +147,46 @@ impl Value for EnvironmentSource {
             Self::None => "none".into(),
             Self::Sky => "sky".into(),
             Self::Clouds => "clouds".into(),
+            Self::Studio => "studio".into(),
             Self::File(path) => path.display().to_string(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    Environment,
+    Transparent,
+    /// Linear, as the display shows it.
+    Color(Vec3),
+}
+
+impl Value for Background {
+    fn parse(text: &str) -> Result<Self, String> {
+        let numbers = text.trim_matches(['(', ')']).split(',').map(|number| number.trim().parse().ok());
+        let listed = match numbers.collect::<Option<Vec<f32>>>().as_deref() {
+            _ if text.len() == 6 && text.bytes().all(|it| it.is_ascii_hexdigit()) => None,
+            Some(&[grey]) => Some(Vec3::splat(grey)),
+            Some(&[red, green, blue]) => Some(Vec3::new(red, green, blue)),
+            _ => None,
+        };
+        let hex = || Color::from_hex(&format!("#{}", text.trim_start_matches('#'))).map(|color| color.0);
+        match (text, listed.or_else(hex)) {
+            ("environment", _) => Ok(Self::Environment),
+            ("transparent", _) => Ok(Self::Transparent),
+            ("white", _) => Ok(Self::Color(Vec3::ONE)),
+            ("black", _) => Ok(Self::Color(Vec3::ZERO)),
+            (_, Some(color)) if color.to_array().iter().all(|it| (0.0..=1.0).contains(it)) => Ok(Self::Color(color)),
+            _ => Err(unknown_name("value", text, ["environment", "transparent", "white", "black"])
+                + ", or give `#rrggbb`, or linear R,G,B from 0 to 1"),
+        }
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Environment => "environment".into(),
+            Self::Transparent => "transparent".into(),
+            Self::Color(color) => format!("{},{},{}", color.x, color.y, color.z),
         }
     }
 }

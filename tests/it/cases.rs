@@ -6,9 +6,6 @@ use serde::Deserialize;
 
 use crate::process::{ASHLIGHT, Folder, succeed};
 
-/// They need a kind of animation that the renderer does not have.
-const UNSUPPORTED: &str = "animation_pointer_";
-
 #[derive(Deserialize)]
 struct Case {
     file: String,
@@ -20,8 +17,7 @@ struct Case {
 #[ignore = "needs ASHLIGHT_CASES"]
 fn each_looks_like_its_twin() {
     let root = PathBuf::from(std::env::var_os("ASHLIGHT_CASES").expect("ASHLIGHT_CASES names no folder"));
-    let mut cases: Vec<Case> = serde_json::from_slice(&std::fs::read(root.join("cases.json")).unwrap()).unwrap();
-    cases.retain(|case| !case.file.starts_with(UNSUPPORTED));
+    let cases: Vec<Case> = serde_json::from_slice(&std::fs::read(root.join("cases.json")).unwrap()).unwrap();
     assert!(!cases.is_empty());
     let folder = Folder::new();
     let unlike = cases.iter().filter_map(|Case { file, twin, arguments }| {

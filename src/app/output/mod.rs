@@ -1,6 +1,7 @@
 //! Writes what a run makes: whole or not at all, and never over a user's file.
 
 mod guard;
+mod layers;
 mod paths;
 pub mod picture;
 pub mod provenance;
@@ -15,6 +16,7 @@ use crate::atomic::{self, folder_of, uninterrupted};
 use crate::error::{Error, Result};
 use crate::render::Renderer;
 pub use guard::Guard;
+pub use layers::Layer;
 pub use paths::{has_extension, resolved, unused_path};
 pub use provenance::Kind;
 pub use sequence::Sequence;
@@ -41,10 +43,14 @@ pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
 }
 
 /// The last frame: linear light for `.exr`, otherwise the finished picture.
-pub fn write_frame(guard: &Guard, path: &Path, renderer: &mut Renderer) -> Result<()> {
-    let bytes = match has_extension(path, "exr") {
-        true => picture::encode_floats(path, &renderer.radiance()?),
-        false => picture::encode(path, &renderer.picture()?),
+pub fn write_frame(guard: &Guard, path: &Path, renderer: &mut Renderer, wanted: &[Layer]) -> Result<()> {
+    let layers = renderer.layers()?;
+    let layers = layers.as_ref().map(|layers| (layers, wanted));
+    let bytes = match (has_extension(path, "exr"), renderer.is_transparent()) {
+        (true, true) => picture::encode_floats(path, &renderer.radiance_with_alpha()?, layers),
+        (true, false) => picture::encode_floats(path, &renderer.radiance()?, layers),
+        (false, true) if has_extension(path, "png") => picture::encode(path, &renderer.picture_with_alpha()?),
+        (false, _) => picture::encode(path, &renderer.picture()?),
     };
     guard.write(path, Kind::Sealed, &bytes?)
 }

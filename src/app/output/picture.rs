@@ -3,14 +3,15 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
+use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage};
 use image::codecs::jpeg::JpegEncoder;
 use image::{ExtendedColorType, ImageFormat};
 
 use super::has_extension;
+use super::layers::{self, Layer};
 use super::provenance::{SEAL, seal};
 use crate::error::{Error, Result};
-use crate::render::Pixels;
+use crate::render::{Layers, Pixels};
 
 const JPEG_QUALITY: u8 = 82;
 /// The signature and the IHDR chunk.
@@ -18,9 +19,10 @@ const PNG_HEADER_BYTES: usize = 33;
 /// The start marker and the JFIF segment.
 const JPEG_HEADER_BYTES: usize = 20;
 
-/// As PNG or JPEG, whichever the name ends in.
-pub fn encode(path: &Path, Pixels { width, height, data }: &Pixels<[u8; 3]>) -> Result<Vec<u8>> {
-    let (mut file, bytes, color) = (Vec::new(), data.as_flattened(), ExtendedColorType::Rgb8);
+/// As PNG or JPEG, whichever the name ends in. Only PNG takes a fourth channel.
+pub fn encode<const N: usize>(path: &Path, Pixels { width, height, data }: &Pixels<[u8; N]>) -> Result<Vec<u8>> {
+    let (mut file, bytes) = (Vec::new(), data.as_flattened());
+    let color = if N == 4 { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
     let failure = |error| Error::in_file(path, error);
     if has_extension(path, "png") {
         image::write_buffer_with_format(&mut Cursor::new(&mut file), bytes, *width, *height, color, ImageFormat::Png)
@@ -42,22 +44,21 @@ pub fn encode(path: &Path, Pixels { width, height, data }: &Pixels<[u8; 3]>) -> 
     Ok(file)
 }
 
-/// As OpenEXR, with three channels or four.
-pub fn encode_floats<const N: usize>(path: &Path, pixels: &Pixels<[f32; N]>) -> Result<Vec<u8>> {
+/// As OpenEXR, with three channels or four, and those of the layers that are wanted.
+pub fn encode_floats<const N: usize>(
+    path: &Path,
+    pixels: &Pixels<[f32; N]>,
+    layers: Option<(&Layers, &[Layer])>,
+) -> Result<Vec<u8>> {
     let (size, mut file) = ((pixels.width as usize, pixels.height as usize), Cursor::new(Vec::new()));
-    let at = |Vec2(x, y): Vec2<usize>| &pixels.data[y * size.0 + x][..];
-    let software = Some(SEAL.into());
-    let written = if N == 3 {
-        let mut image = Image::from_channels(size, SpecificChannels::rgb(|it| (at(it)[0], at(it)[1], at(it)[2])));
-        image.layer_data.attributes.software_name = software;
-        image.write().to_buffered(&mut file)
-    } else {
-        let channels = SpecificChannels::rgba(|it| (at(it)[0], at(it)[1], at(it)[2], at(it)[3]));
-        let mut image = Image::from_channels(size, channels);
-        image.layer_data.attributes.software_name = software;
-        image.write().to_buffered(&mut file)
-    };
-    written.map_err(|error| Error::in_file(path, error))?;
+    let channel =
+        |(place, name)| AnyChannel::new(name, FlatSamples::F32(pixels.data.iter().map(|it| it[place]).collect()));
+    let colors = (0..N).zip(["R", "G", "B", "A"]).map(channel);
+    let more = layers.into_iter().flat_map(|(layers, wanted)| layers::channels(layers, wanted));
+    let mut image = Image::from_channels(size, AnyChannels::sort(colors.chain(more).collect()));
+    image.layer_data.attributes.software_name = Some(SEAL.into());
+    layers.iter().for_each(|(layers, _)| layers::describe(layers, &mut image.layer_data.attributes));
+    image.write().to_buffered(&mut file).map_err(|error| Error::in_file(path, error))?;
     seal(file.get_mut());
     Ok(file.into_inner())
 }

@@ -40,7 +40,7 @@ impl Viewer {
 
     pub(super) fn screenshot(&mut self, path: Option<PathBuf>, renderer: &mut Renderer) -> Result<()> {
         let path = self.target(path, &output::PICTURES, output::Kind::Sealed)?;
-        output::write_frame(&self.guard, &path, renderer)?;
+        output::write_frame(&self.guard, &path, renderer, &[])?;
         self.announce(&path)
     }
 

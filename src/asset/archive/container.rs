@@ -15,7 +15,7 @@ use crate::watch::FilesRead;
 const _: () = assert!(cfg!(target_endian = "little"), "archives are little-endian, and are read as they lie");
 
 pub const MAGIC: [u8; 8] = *b"ASHPACK\0";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 /// Of every array, from the start of the file.
 const ALIGNMENT: usize = 64;
 const HEADER_BYTES: usize = size_of::<Header>();

@@ -13,9 +13,10 @@ use glam::{UVec2, Vec2, Vec4};
 use crate::asset::import::basis;
 use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::limits;
+use crate::asset::pointer::Pointer;
 use crate::asset::{
-    AMOUNT, AlphaMode, Channel, Environment, FRACTION, ImageData, Interpolation, Lens, Light, LightKind, Map, Material,
-    Mesh, Model, Node, Pixels, Primitive, Property, Skin, Topology, UV_SETS,
+    AMOUNT, AlphaMode, Channel, Curve, Environment, FRACTION, ImageData, Lens, Light, LightKind, Map, Material, Mesh,
+    Model, Node, Pixels, Primitive, Property, Skin, Topology, UV_SETS,
 };
 
 /// How far from 1 a vertex's weights may sum.
@@ -141,6 +142,9 @@ pub fn model(model: &Model) -> Result<()> {
         for (place, it) in clip.channels.iter().enumerate() {
             channel(it, &model.nodes).at("channel", place).at("clip", index)?;
         }
+        for (place, it) in clip.pointers.iter().enumerate() {
+            pointer(it, &model.nodes).at("pointer", place).at("clip", index)?;
+        }
     }
     Ok(())
 }
@@ -151,10 +155,11 @@ fn node(node: &Node, index: usize) -> Result<()> {
     finite("scale", &[node.transform.scale])?;
     every("rotation", &[node.transform.rotation], "of unit length", |rotation| rotation.is_normalized())?;
     every("instances", &node.instances, "finite", |instance| instance.is_finite())?;
-    let most_targets = node.primitives.iter().map(|primitive| primitive.mesh.morph_targets.len()).max();
+    node.alternatives.iter().try_for_each(|it| find(&node.primitives, "primitive", it.place).map(drop))?;
+    let most_targets = node.all_primitives().map(|primitive| primitive.mesh.morph_targets.len()).max();
     count("morph weights", node.morph_weights.len(), most_targets.unwrap_or(0))?;
     finite("morph_weights", &node.morph_weights)?;
-    if node.primitives.iter().any(lacks_tangents) {
+    if node.all_primitives().any(lacks_tangents) {
         return Err("a mesh under a normal map has no normals or no tangents".into());
     }
     node.light.iter().try_for_each(light)?;
@@ -191,7 +196,7 @@ fn light(light: &Light) -> Result<()> {
 fn binding(node: &Node, skins: &[Skin], highest_joints: &mut HashMap<*const Mesh, Option<u16>>) -> Result<()> {
     let Some(skin) = node.skin else { return Ok(()) };
     let joints = find(skins, "skin", skin)?.joints.len();
-    node.primitives.iter().try_for_each(|Primitive { mesh, .. }| {
+    node.all_primitives().try_for_each(|Primitive { mesh, .. }| {
         let search = || mesh.joints.as_flattened().iter().copied().max();
         let highest = highest_joints.entry(Arc::as_ptr(mesh)).or_insert_with(search).as_slice();
         every("a mesh's highest joint", highest, format_args!("below {joints}"), |&it| usize::from(it) < joints)
@@ -207,16 +212,27 @@ fn skin(skin: &Skin, nodes: usize) -> Result<()> {
 
 fn channel(channel: &Channel, nodes: &[Node]) -> Result<()> {
     let node = find(nodes, "node", channel.node)?;
-    finite("times", &channel.times)?;
-    if channel.times.is_empty() || !channel.times.is_sorted() {
-        return Err("there has to be a time, and times may not decrease".into());
-    }
     let width = match channel.property {
         Property::Translation | Property::Scale => 3,
         Property::Rotation => 4,
         Property::MorphWeights => node.morph_weights.len(),
     };
-    let values_per_key = if channel.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-    count("values", channel.values.len(), channel.times.len() * values_per_key * width)?;
-    finite("values", &channel.values)
+    curve(&channel.curve, width)
+}
+
+fn pointer(Pointer { target, rest, first, curve: keys }: &Pointer, nodes: &[Node]) -> Result<()> {
+    target.node().iter().try_for_each(|&node| find(nodes, "node", node).map(drop))?;
+    count("numbers at rest", rest.len(), target.width()).and(finite("rest", rest))?;
+    let width = if keys.times.is_empty() { 0 } else { keys.width() };
+    curve(keys, width)?;
+    every("first", &[*first], "within the numbers at rest", |first| first.saturating_add(width) <= rest.len())
+}
+
+fn curve(Curve { interpolation, times, values }: &Curve, width: usize) -> Result<()> {
+    finite("times", times)?;
+    if times.is_empty() || !times.is_sorted() {
+        return Err("there has to be a time, and times may not decrease".into());
+    }
+    count("values", values.len(), times.len() * interpolation.values_per_key() * width)?;
+    finite("values", values)
 }

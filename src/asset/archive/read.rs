@@ -13,9 +13,10 @@ use super::table::{self, Alpha, Array, Main, Sampler, Table, Texels};
 use super::{Archive, Files, Named};
 use crate::asset::import::cause::{Place, Result, quoted};
 use crate::asset::import::limits;
+use crate::asset::pointer::{MaterialPart, Pointer, Target};
 use crate::asset::{
-    AlphaMode, Channel, Clip, Environment, ImageData, Light, Map, Material, Mesh, Model, MorphTarget, Node, Pixels,
-    Primitive, Sampling, Skin, Texture, Topology, Transform, UV_SETS, uv_sets,
+    AlphaMode, Alternative, Catalog, Channel, Clip, Curve, Environment, ImageData, Light, Map, Material, Mesh, Model,
+    MorphTarget, Node, PARAMETERS, Pixels, Primitive, Sampling, Skin, Texture, Topology, Transform, UV_SETS, uv_sets,
 };
 
 pub fn archive(reader: &Reader, table: &Table) -> Result<Archive> {
@@ -66,8 +67,10 @@ fn model(reader: &Reader, model: &table::Model) -> Result<Model> {
     );
     let (images, meshes) = (images?, meshes?);
     let materials = by_index("material", &model.materials, |it| material(it, &images).map(Arc::new))?;
+    let mut nodes = by_index("node", &model.nodes, |it| node(reader, it, &meshes, &materials))?;
     let model = Model {
-        nodes: by_index("node", &model.nodes, |it| node(reader, it, &meshes, &materials))?,
+        catalog: model.catalog.clone().unwrap_or_else(|| catalog_of(&mut nodes)),
+        nodes,
         skins: by_index("skin", &model.skins, |it| skin(reader, it))?,
         clips: by_index("clip", &model.clips, |it| clip(reader, it))?,
         origin: model.origin.into(),
@@ -75,13 +78,32 @@ fn model(reader: &Reader, model: &table::Model) -> Result<Model> {
     contract::model(&model).map(|()| model)
 }
 
+/// Versions 1 and 2 have none, so their cameras and lights are numbered as they come.
+fn catalog_of(nodes: &mut [Node]) -> Catalog {
+    let mut catalog = Catalog::default();
+    for node in nodes {
+        node.camera = catalog.cameras.len();
+        catalog.cameras.extend(node.lens.map(|_| format!("camera {}", node.camera)));
+        catalog.lights.extend(node.light.map(|_| format!("light {}", catalog.lights.len())));
+    }
+    catalog
+}
+
 fn node(reader: &Reader, node: &table::Node, meshes: &[Arc<Mesh>], materials: &[Arc<Material>]) -> Result<Node> {
-    let primitive = |it: &table::Primitive| {
+    let primitive = |it: &table::Primitive| -> Result<_> {
         let (mesh, material) = (find(meshes, "mesh", it.mesh)?, find(materials, "material", it.material)?);
         Ok(Primitive { mesh: mesh.clone(), material: material.clone() })
     };
     let light = |it: &table::Light| Light { kind: it.kind.into(), intensity: it.intensity.into(), range: it.range };
+    let alternative = |it: &table::Alternative| {
+        Ok(Alternative { variants: it.variants.clone(), place: it.place, primitive: primitive(&it.primitive)? })
+    };
     Ok(Node {
+        name: node.name.clone().unwrap_or_default(),
+        scenes: node.scenes.clone(),
+        alternatives: node.alternatives.iter().map(alternative).collect::<Result<_>>()?,
+        is_hidden: node.is_hidden.unwrap_or_default(),
+        camera: node.camera.unwrap_or_default(),
         parent: node.parent,
         transform: Transform {
             translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
@@ -134,6 +156,7 @@ fn uvs<'a>(reader: &Reader, sets: impl IntoIterator<Item = &'a Option<table::Arr
 fn material(stored: &table::Material, images: &[Arc<ImageData>]) -> Result<Material> {
     let mut material = Material {
         name: stored.name.clone(),
+        number: stored.number,
         alpha_mode: match stored.alpha {
             Alpha::Opaque => AlphaMode::Opaque,
             Alpha::Mask(cutoff) => AlphaMode::Mask(cutoff),
@@ -178,14 +201,35 @@ fn skin(reader: &Reader, skin: &table::Skin) -> Result<Skin> {
 }
 
 fn clip(reader: &Reader, clip: &table::Clip) -> Result<Clip> {
-    let channels = by_index("channel", &clip.channels, |channel| {
-        Ok(Channel {
-            node: channel.node,
-            property: channel.property.into(),
-            interpolation: channel.interpolation.into(),
-            times: reader.array(&channel.times).at("array", "times")?,
-            values: reader.array(&channel.values).at("array", "values")?,
+    let curve = |curve: &table::Curve| -> Result<_> {
+        Ok(Curve {
+            interpolation: curve.interpolation.into(),
+            times: reader.array(&curve.times).at("array", "times")?,
+            values: reader.array(&curve.values).at("array", "values")?,
         })
+    };
+    let channels = by_index("channel", &clip.channels, |it| {
+        Ok(Channel { node: it.node, property: it.property.into(), curve: curve(&it.curve)? })
     })?;
-    Ok(Clip::new(clip.name.clone(), channels))
+    let pointers = by_index("pointer", &clip.pointers, |it| {
+        Ok(Pointer { target: target(&it.target)?, rest: it.rest.clone(), first: it.first, curve: curve(&it.curve)? })
+    })?;
+    Ok(Clip::new(clip.name.clone(), channels, pointers))
+}
+
+fn target(target: &table::Target) -> Result<Target> {
+    Ok(match *target {
+        table::Target::Parameter(number, ref name) => {
+            let index = PARAMETERS.iter().position(|it| it.name == name);
+            let index = index.ok_or_else(|| format!("there is no parameter {}", quoted(name)))?;
+            Target::Material(number, MaterialPart::Parameter(index))
+        }
+        table::Target::Emission(number) => Target::Material(number, MaterialPart::Emission),
+        table::Target::AlphaCutoff(number) => Target::Material(number, MaterialPart::AlphaCutoff),
+        table::Target::AttenuationDistance(number) => Target::Material(number, MaterialPart::AttenuationDistance),
+        table::Target::UvTransform(number, map) => Target::Material(number, MaterialPart::UvTransform(map.into())),
+        table::Target::Light(node) => Target::Light(node),
+        table::Target::Lens(node) => Target::Lens(node),
+        table::Target::Visibility(node) => Target::Visibility(node),
+    })
 }

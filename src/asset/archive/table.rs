@@ -84,6 +84,7 @@ pub struct Model {
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
     pub origin: [f32; 3],
+    pub catalog: Option<asset::Catalog>,
 }
 
 /// Declares structs in which whatever is absent is `None` or empty, and is not written.
@@ -103,6 +104,11 @@ fn is_absent(field: impl IntoIterator) -> bool {
 
 sparse! {
     struct Node {
+        name: Option<String>,
+        scenes: Vec<usize>,
+        alternatives: Vec<Alternative>,
+        is_hidden: Option<bool>,
+        camera: Option<usize>,
         parent: Option<usize>,
         translation: Option<[f32; 3]>,
         rotation: Option<[f32; 4]>,
@@ -159,6 +165,13 @@ pub struct Primitive {
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct Alternative {
+    pub variants: Vec<usize>,
+    pub place: usize,
+    pub primitive: Primitive,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Light {
     pub kind: LightKind,
     pub intensity: [f32; 3],
@@ -169,12 +182,44 @@ pub struct Light {
 pub struct Clip {
     pub name: String,
     pub channels: Vec<Channel>,
+    #[serde(default)]
+    pub pointers: Vec<Pointer>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Channel {
     pub node: usize,
     pub property: Property,
+    #[serde(flatten)]
+    pub curve: Curve,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Pointer {
+    pub target: Target,
+    pub rest: Vec<f32>,
+    pub first: usize,
+    #[serde(flatten)]
+    pub curve: Curve,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    /// These begin with a material's number.
+    Parameter(usize, String),
+    Emission(usize),
+    AlphaCutoff(usize),
+    AttenuationDistance(usize),
+    UvTransform(usize, Map),
+    /// These have a node.
+    Light(usize),
+    Lens(usize),
+    Visibility(usize),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Curve {
     pub interpolation: Interpolation,
     pub times: Array,
     pub values: Array,
@@ -184,6 +229,7 @@ pub struct Channel {
 #[serde(default)]
 pub struct Material {
     pub name: String,
+    pub number: Option<usize>,
     pub factors: Factors,
     pub alpha: Alpha,
     pub double_sided: bool,
@@ -315,6 +361,8 @@ twins! {
         Emissive "emissive", Specular "specular", SpecularColor "specular_color", Clearcoat "clearcoat",
         ClearcoatRoughness "clearcoat_roughness", ClearcoatNormal "clearcoat_normal", SheenColor "sheen_color",
         SheenRoughness "sheen_roughness", Transmission "transmission", Thickness "thickness", Gloss "gloss",
-        Opacity "opacity", Height "height"
+        Opacity "opacity", Height "height", Anisotropy "anisotropy", Iridescence "iridescence",
+        IridescenceThickness "iridescence_thickness", DiffuseTransmission "diffuse_transmission",
+        DiffuseTransmissionColor "diffuse_transmission_color"
     }
 }

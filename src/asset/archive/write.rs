@@ -9,7 +9,11 @@ use super::container::Writer;
 use super::table::{self, Alpha, Array, Factors, Sampler, Table, Texels};
 use super::{Archive, Files, Named};
 use crate::asset::import::cause::Result;
-use crate::asset::{AlphaMode, Clip, ImageData, Map, Material, Mesh, Model, Node, Pixels, Sampling, Skin, Texture};
+use crate::asset::pointer::{MaterialPart, Target};
+use crate::asset::{
+    AlphaMode, Alternative, Clip, Curve, ImageData, Map, Material, Mesh, Model, Node, PARAMETERS, Pixels, Primitive,
+    Sampling, Skin, Texture,
+};
 
 pub fn archive(Archive { main, files }: &Archive) -> Result<Vec<u8>> {
     let Files { models, images, environments, texts } = files;
@@ -50,7 +54,7 @@ impl<'a, T> Shared<'a, T> {
     }
 }
 
-fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips, origin }: &'a Model) -> table::Model {
+fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips, origin, catalog }: &'a Model) -> table::Model {
     let (mut meshes, mut materials, mut images) = (Shared::new(), Shared::new(), Shared::new());
     table::Model {
         nodes: nodes.iter().map(|it| node(writer, it, &mut meshes, &mut materials)).collect(),
@@ -60,6 +64,7 @@ fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips, origin }: &'a
         skins: skins.iter().map(|it| skin(writer, it)).collect(),
         clips: clips.iter().map(|it| clip(writer, it)).collect(),
         origin: origin.to_array(),
+        catalog: Some(catalog.clone()),
     }
 }
 
@@ -69,16 +74,41 @@ fn node<'a>(
     meshes: &mut Shared<'a, Mesh>,
     materials: &mut Shared<'a, Material>,
 ) -> table::Node {
-    let Node { parent, transform, primitives, instances, skin, morph_weights, light, lens, aspect } = node;
-    let primitives = primitives
-        .iter()
-        .map(|it| table::Primitive { mesh: meshes.index(&it.mesh), material: materials.index(&it.material) });
+    let Node {
+        name,
+        parent,
+        scenes,
+        transform,
+        primitives,
+        alternatives,
+        is_hidden,
+        instances,
+        skin,
+        morph_weights,
+        light,
+        lens,
+        aspect,
+        camera,
+    } = node;
+    let mut primitive =
+        |it: &'a Primitive| table::Primitive { mesh: meshes.index(&it.mesh), material: materials.index(&it.material) };
+    let primitives = primitives.iter().map(&mut primitive).collect();
+    let alternative = |it: &'a Alternative| table::Alternative {
+        variants: it.variants.clone(),
+        place: it.place,
+        primitive: primitive(&it.primitive),
+    };
     table::Node {
+        name: Some(name.clone()).filter(|name| !name.is_empty()),
+        scenes: scenes.clone(),
+        alternatives: alternatives.iter().map(alternative).collect(),
+        is_hidden: is_hidden.then_some(true),
+        camera: lens.map(|_| *camera),
         parent: *parent,
         translation: unless(transform.translation.into(), Vec3::ZERO.into()),
         rotation: unless(transform.rotation.into(), Quat::IDENTITY.into()),
         scale: unless(transform.scale.into(), Vec3::ONE.into()),
-        primitives: primitives.collect(),
+        primitives,
         instances: matrices(writer, instances),
         skin: *skin,
         morph_weights: morph_weights.clone(),
@@ -144,6 +174,7 @@ fn material<'a>(material: &'a Material, images: &mut Shared<'a, ImageData>) -> t
     };
     table::Material {
         name: material.name.clone(),
+        number: material.number,
         factors: Factors::of(material),
         alpha: match material.alpha_mode {
             AlphaMode::Opaque => Alpha::Opaque,
@@ -172,12 +203,36 @@ fn skin(writer: &mut Writer, Skin { joints, inverse_binds }: &Skin) -> table::Sk
 }
 
 fn clip<'a>(writer: &mut Writer<'a>, clip: &'a Clip) -> table::Clip {
-    let channels = clip.channels.iter().map(|channel| table::Channel {
-        node: channel.node,
-        property: channel.property.into(),
-        interpolation: channel.interpolation.into(),
-        times: writer.array(&channel.times),
-        values: writer.array(&channel.values),
+    let mut curve = |Curve { interpolation, times, values }: &'a Curve| table::Curve {
+        interpolation: (*interpolation).into(),
+        times: writer.array(times),
+        values: writer.array(values),
+    };
+    let channels = Vec::from_iter(clip.channels.iter().map(|it| table::Channel {
+        node: it.node,
+        property: it.property.into(),
+        curve: curve(&it.curve),
+    }));
+    let pointers = clip.pointers.iter().map(|it| table::Pointer {
+        target: target(it.target),
+        rest: it.rest.clone(),
+        first: it.first,
+        curve: curve(&it.curve),
     });
-    table::Clip { name: clip.name.clone(), channels: channels.collect() }
+    table::Clip { name: clip.name.clone(), channels, pointers: pointers.collect() }
+}
+
+fn target(target: Target) -> table::Target {
+    match target {
+        Target::Material(number, part) => match part {
+            MaterialPart::Parameter(index) => table::Target::Parameter(number, PARAMETERS[index].name.into()),
+            MaterialPart::Emission => table::Target::Emission(number),
+            MaterialPart::AlphaCutoff => table::Target::AlphaCutoff(number),
+            MaterialPart::AttenuationDistance => table::Target::AttenuationDistance(number),
+            MaterialPart::UvTransform(map) => table::Target::UvTransform(number, map.into()),
+        },
+        Target::Light(node) => table::Target::Light(node),
+        Target::Lens(node) => table::Target::Lens(node),
+        Target::Visibility(node) => table::Target::Visibility(node),
+    }
 }

@@ -7,6 +7,7 @@ use image::codecs::hdr::HdrDecoder;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::cause::Result;
+use super::finder::Purpose;
 use super::job::{Job, reserve_pixels};
 use super::{basis, openexr};
 use crate::asset::checked::linear_to_srgb;
@@ -26,13 +27,16 @@ impl From<Map> for Content {
 }
 
 pub fn decode(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<ImageData> {
-    if bytes.starts_with(&ktx2::MAGIC) {
+    if bytes.starts_with(&ktx2::MAGIC) && job.purpose != Purpose::Listing {
         return basis::transcode(job, name, bytes);
     }
     Ok(from_rgba(name, decode_rgba(job, name, bytes, content)?))
 }
 
 pub fn decode_rgba(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<RgbaImage> {
+    if job.purpose == Purpose::Listing {
+        return Ok(RgbaImage::from_pixel(1, 1, [255; 4].into()));
+    }
     let image = decode_any(job, name, bytes, 4)?;
     if content == Content::Data || !is_linear(&image) {
         return Ok(image.into_rgba8());

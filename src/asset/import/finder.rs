@@ -4,17 +4,28 @@ use std::path::{Path, PathBuf};
 
 use super::cause::{Result, quoted, unreadable};
 use super::listings::Listings;
-use crate::asset::text;
+use crate::asset::{Choice, text};
 use crate::atomic::folder_of;
 use crate::watch::FilesRead;
 
-/// What a file may read besides its own folder, and where its reads are noted.
+/// What is wanted of a file, what it may read besides its own folder, and where its reads are noted.
 #[derive(Clone, Debug, Default)]
 pub struct Access {
     pub root: Option<PathBuf>,
-    /// A texture or material library that lies outside is an error. Otherwise it is left out, with a warning.
-    pub is_strict: bool,
+    pub purpose: Purpose,
+    pub choice: Choice,
     pub files_read: FilesRead,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Purpose {
+    /// A texture or material library that lies outside is left out, with a warning.
+    #[default]
+    Showing,
+    /// That is an error, and a model keeps all of its scenes and variants.
+    Packing,
+    /// Images are not decoded.
+    Listing,
 }
 
 pub struct Finder {

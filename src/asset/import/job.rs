@@ -8,16 +8,17 @@ use std::sync::{Mutex, PoisonError};
 use glam::UVec2;
 
 use super::cause::{Result, quoted};
-use super::finder::{Access, Finder};
+use super::finder::{Access, Finder, Purpose};
 use super::limits;
-use crate::asset::AssetError;
+use crate::asset::{AssetError, Choice};
 use crate::watch::FilesRead;
 
 pub struct Job<'a> {
     pub path: &'a Path,
     pub files_read: FilesRead,
+    pub purpose: Purpose,
+    pub choice: Choice,
     finder: Finder,
-    is_strict: bool,
     reserved_bytes: AtomicUsize,
     warnings: Mutex<BTreeSet<String>>,
 }
@@ -37,12 +38,12 @@ impl<'a> Job<'a> {
         access: &Access,
         load: impl FnOnce(&Self) -> Result<T>,
     ) -> std::result::Result<T, AssetError> {
-        let (finder, is_strict) = (Finder::beside(path, access), access.is_strict);
         let job = Self {
             path,
             files_read: access.files_read.clone(),
-            finder,
-            is_strict,
+            purpose: access.purpose,
+            choice: access.choice.clone(),
+            finder: Finder::beside(path, access),
             reserved_bytes: AtomicUsize::new(0),
             warnings: Mutex::default(),
         };
@@ -75,7 +76,9 @@ impl<'a> Job<'a> {
         match self.locate(referrers, name) {
             Ok(Some(path)) => return Ok(Some(path)),
             Ok(None) => self.warn(format!("the {kind} {} is missing, and is left out", quoted(name))),
-            Err(cause) if self.is_strict => return Err(format!("the {kind} {} {cause}", quoted(name))),
+            Err(cause) if self.purpose == Purpose::Packing => {
+                return Err(format!("the {kind} {} {cause}", quoted(name)));
+            }
             Err(cause) => self.warn(format!("the {kind} {} is left out: it {cause}", quoted(name))),
         }
         Ok(None)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec3, Vec3};
 
-use crate::asset::{Aabb, Interpolation, Mesh, Model, Node, Presence, Property};
+use crate::asset::{Aabb, Mesh, Model, Node, Presence, Property};
 
 /// In metres. Within it, floats are a quarter of a millimetre apart at most.
 const NEAR: f32 = 4096.0;
@@ -62,9 +62,7 @@ pub fn recentre(model: &mut Model, translations: &[DVec3]) {
     }
     let channels = model.clips.iter_mut().flat_map(|clip| &mut clip.channels);
     for channel in channels.filter(|channel| channel.property == Property::Translation) {
-        // A cubic key's value lies between its two tangents.
-        let per_key = if channel.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-        for value in channel.values.as_chunks_mut().0.iter_mut().skip(per_key / 2).step_by(per_key) {
+        for value in channel.curve.values_mut() {
             *value = (Vec3::from(*value).as_dvec3() + shifts[channel.node]).as_vec3().into();
         }
     }
@@ -99,7 +97,8 @@ fn move_content(node: &mut Node, by: Vec3, moved: &mut HashMap<(*const Mesh, [u3
     if by == Vec3::ZERO || !node.instances.is_empty() {
         return;
     }
-    for mesh in node.primitives.iter_mut().map(|primitive| &mut primitive.mesh) {
+    let alternatives = node.alternatives.iter_mut().map(|it| &mut it.primitive);
+    for mesh in node.primitives.iter_mut().chain(alternatives).map(|primitive| &mut primitive.mesh) {
         let [_, copy] = moved.entry((Arc::as_ptr(mesh), by.to_array().map(f32::to_bits))).or_insert_with(|| {
             let mut copy = Mesh::clone(mesh);
             copy.positions.iter_mut().for_each(|position| *position += by);

@@ -16,6 +16,8 @@ const SOFTWARE_PIXELS: f32 = 640.0 * 360.0;
 
 pub fn settings(device: &Device, scene: &Scene, pace: Pace, size: UVec2, warnings: &Warnings) -> Settings {
     let mut settings = scene.settings().clone();
+    // A matte is a difference of light that is far above 1.
+    settings.hdr |= settings.has_matte();
     if settings.shows_paths() {
         return settings.for_paths();
     }

@@ -31,6 +31,7 @@ pub struct Shown {
     pub rendered: Rendered,
     pub compositor: Compositor,
     pub image: Image,
+    pub alpha: Option<Image>,
 }
 
 impl Optics {
@@ -46,7 +47,15 @@ impl Optics {
         let adapted = metered.map(|metered| metered.adapt(graph, frame, &rendered.hdr)).transpose()?;
         let bloom = post::bloom(graph, frame, &rendered, adapted.as_ref())?;
         let screen = post::screen(graph, frame, noise)?;
-        let effects = Effects { depth: &rendered.depth, resolved, defocused, adapted, bloom, screen };
+        let effects = Effects {
+            depth: &rendered.depth,
+            matte: rendered.matte.as_ref(),
+            resolved,
+            defocused,
+            adapted,
+            bloom,
+            screen,
+        };
         let compositor = Compositor::with_effects(graph, frame, &rendered.hdr, effects)?;
         Shown::new(graph, frame, compositor, rendered)
     }
@@ -58,7 +67,10 @@ impl Shown {
         post::outline(graph, frame, &image)?;
         let image = post::fxaa(graph, frame.settings, image)?;
         let image = post::vignette(graph, frame.settings, image)?;
-        Ok(Self { rendered, compositor, image })
+        let alpha = graph.scoped("alpha", |graph| {
+            compositor.alpha(graph)?.map(|alpha| post::fxaa(graph, frame.settings, alpha)).transpose()
+        })?;
+        Ok(Self { rendered, compositor, image, alpha })
     }
 }
 

@@ -18,6 +18,7 @@ const METERED_PATHS: u32 = 8;
 #[derive(Default)]
 pub struct Paths {
     pub tracer: PathTracer,
+    matte: Option<PathTracer>,
     optics: Optics,
     /// These two stay as they are while a picture adds up.
     lens: Option<ThinLens>,
@@ -43,7 +44,10 @@ impl Paths {
         let frame = &Frame { view: &View::new(graph, scene, settings, view.camera, view.size, white)?, ..*frame };
         let (seen, lens) = ((&shared.rays, &shared.environment), self.lens.as_ref());
         let hdr = graph.scoped("path", |graph| self.tracer.trace(graph, frame, seen, lens, slice))?;
-        let rendered = Rendered { hdr, depth, motion: None, visible, shadow_tiles: 0, level_triangles: 0 };
+        self.matte = settings.has_matte().then(|| self.matte.take().unwrap_or_else(PathTracer::of_matte));
+        let trace = |it: &mut PathTracer| graph.scoped("matte", |graph| it.trace(graph, frame, seen, lens, slice));
+        let matte = self.matte.as_mut().map(trace).transpose()?;
+        let rendered = Rendered { hdr, matte, depth, motion: None, visible, shadow_tiles: 0, level_triangles: 0 };
         let exposed = Exposed { rendered, metered: self.metered.clone(), defocused: None, resolved: None };
         slice.is_last().then(|| self.optics.post_process(graph, frame, &mut shared.noise, exposed)).transpose()
     }

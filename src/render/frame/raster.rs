@@ -21,6 +21,7 @@ pub struct Raster {
     probe: ViewCaches,
     pub optics: Optics,
     taa: Taa,
+    matte_taa: Taa,
     /// These three are set once a frame, and hold for all of its sub-frames.
     white: White,
     metered: Option<Metered>,
@@ -34,6 +35,7 @@ struct Settling {
     light: Mean,
     /// As with `supersample`, one bright sample must not take over a pixel of the picture. A shutter adds up light.
     resolved: Option<Mean>,
+    matte: Option<Mean>,
     exposure: Buffer,
     progress: Progress,
 }
@@ -49,7 +51,7 @@ impl Raster {
     ) -> Result<Option<Shown>> {
         shared.prepare(graph, frame, slice, &mut self.camera)?;
         if frame.scene.last.is_none() || !frame.settings.jitters() {
-            self.taa = Taa::default();
+            (self.taa, self.matte_taa) = Default::default();
         }
         if slice.is_first() {
             (self.metered, self.lens) = (self.meter_beforehand(graph, frame, shared)?, None);
@@ -57,20 +59,24 @@ impl Raster {
             self.settling = Settling::start(graph, frame, slice, self.settling.take())?;
         }
         let probe = self.probe_faces(graph, frame, shared, &self.white.clone())?;
-        let (rendered, resolved) = match self.settling.take() {
+        let (mut rendered, resolved) = match self.settling.take() {
             None => (self.live(graph, frame, shared, probe.as_ref())?, None),
             Some(mut settling) => {
                 let last = self.settle(graph, frame, shared, probe.as_ref(), &mut settling, slice)?;
                 let settling = self.settling.insert(settling);
                 let Some(last) = last.filter(|_| slice.is_last()) else { return Ok(None) };
                 let resolved = settling.resolved.as_ref().map(|mean| mean.image(graph, frame)).transpose()?;
-                (Rendered { hdr: settling.light.image(graph, frame)?, ..last }, resolved)
+                let matte = settling.matte.as_ref().map(|mean| mean.image(graph, frame)).transpose()?;
+                (Rendered { hdr: settling.light.image(graph, frame)?, matte, ..last }, resolved)
             }
         };
         let mut defocused = None;
         if !frame.settings.is_temporal() {
             let lens = self.optics.depth_of_field.focus(graph, frame, &rendered.depth, frame.settings.dof_seconds)?;
-            defocused = lens.map(|lens| lens.blur(graph, frame, &rendered)).transpose()?;
+            if let Some(lens) = &lens {
+                rendered.matte = defocused_matte(graph, frame, lens, &rendered)?;
+                defocused = Some(lens.blur(graph, frame, &rendered)?);
+            }
         }
         let exposed = Exposed { rendered, metered: self.metered.clone(), defocused, resolved };
         self.optics.post_process(graph, frame, &mut shared.noise, exposed).map(Some)
@@ -91,7 +97,8 @@ impl Raster {
             let sub_frame = SubFrame::new(frame.settings, number, settling.count);
             let view = &self.view(graph, frame, cameras[number as usize % cameras.len()], sub_frame)?;
             let frame = &Frame { view, ..*frame };
-            let hdr = &last.insert(self.sub_frame(graph, frame, shared, probe)?).hdr;
+            let Rendered { hdr, matte, .. } = last.insert(self.sub_frame(graph, frame, shared, probe)?);
+            settling.matte.iter().zip(matte).try_for_each(|(mean, matte)| mean.add(graph, frame, matte))?;
             // Exposure adapts to one sub-frame, so that frames of a lead-in need no more.
             if number == 0 && frame.settings.is_temporal() {
                 if self.metered.is_none() {
@@ -124,7 +131,12 @@ impl Raster {
         let rendered = self.sub_frame(graph, frame, shared, probe)?;
         let Some(motion) = &rendered.motion else { return Ok(rendered) };
         let hdr = self.taa.resolve(graph, frame, &rendered.hdr, motion, &self.optics.eye)?;
-        Ok(Rendered { hdr: post::motion_blur(graph, frame, hdr, motion)?, ..rendered })
+        let mut resolve = |graph: &mut Graph, matte| {
+            let resolved = self.matte_taa.resolve(graph, frame, matte, motion, &self.optics.eye)?;
+            post::motion_blur(graph, frame, resolved, motion)
+        };
+        let matte = rendered.matte.as_ref().map(|it| graph.scoped("matte", |graph| resolve(graph, it))).transpose()?;
+        Ok(Rendered { hdr: post::motion_blur(graph, frame, hdr, motion)?, matte, ..rendered })
     }
 
     fn view(&self, graph: &mut Graph, frame: &Frame, camera: Camera, sub_frame: SubFrame) -> Result<View> {
@@ -150,8 +162,8 @@ impl Raster {
             self.lens = self.optics.depth_of_field.focus(graph, frame, &rendered.depth, frame.settings.dof_seconds)?;
         }
         let Some(lens) = &self.lens else { return Ok(rendered) };
-        let defocused = lens.blur(graph, frame, &rendered)?;
-        Ok(Rendered { hdr: post::defocus(graph, frame, &rendered, defocused)?, ..rendered })
+        let (matte, defocused) = (defocused_matte(graph, frame, lens, &rendered)?, lens.blur(graph, frame, &rendered)?);
+        Ok(Rendered { hdr: post::defocus(graph, frame, &rendered, defocused)?, matte, ..rendered })
     }
 
     fn meter_beforehand(&mut self, graph: &mut Graph, frame: &Frame, shared: &mut Shared) -> Result<Option<Metered>> {
@@ -185,6 +197,14 @@ impl Raster {
     }
 }
 
+fn defocused_matte(graph: &mut Graph, frame: &Frame, lens: &ThinLens, rendered: &Rendered) -> Result<Option<Image>> {
+    let Some(hdr) = rendered.matte.clone() else { return Ok(None) };
+    let matte = &Rendered { hdr, ..rendered.clone() };
+    graph
+        .scoped("matte", |graph| lens.blur(graph, frame, matte).and_then(|it| post::defocus(graph, frame, matte, it)))
+        .map(Some)
+}
+
 impl Settling {
     /// `None` if one sub-frame is all. A shaken view has no history, so it is a mean when it is live too.
     fn start(graph: &mut Graph, frame: &Frame, slice: Slice, earlier: Option<Self>) -> Result<Option<Self>> {
@@ -194,13 +214,14 @@ impl Settling {
         if count == 1 && !(is_settled && settings.jitters()) {
             return Ok(None);
         }
-        let (light, resolved) = earlier.map(|it| (it.light, it.resolved)).unzip();
+        let (light, resolved, matte) = earlier.map(|it| (Some(it.light), it.resolved, it.matte)).unwrap_or_default();
+        let matte = settings.has_matte().then(|| Mean::start(graph, "settle.matte", size, matte)).transpose()?;
         let is_resolved = settings.jitters() && !settings.has_shutter() && views == 1;
         let exposure = graph.buffer::<f32>("settle.exposure", 1)?;
-        let resolved = is_resolved.then(|| Mean::start(graph, "resolve", size, resolved.flatten())).transpose()?;
+        let resolved = is_resolved.then(|| Mean::start(graph, "resolve", size, resolved)).transpose()?;
         let resolved = resolved.map(|mean| mean.compressing(exposure.clone()));
         let light = Mean::start(graph, if views > 1 { "shake" } else { "settle" }, size, light)?;
         let shown = if slice.pace == Pace::Settled { count } else { 0 };
-        Ok(Some(Self { count, light, resolved, exposure, progress: Progress::new("sub-frame", shown) }))
+        Ok(Some(Self { count, light, resolved, matte, exposure, progress: Progress::new("sub-frame", shown) }))
     }
 }

@@ -13,7 +13,8 @@ use super::tables::GpuScene;
 use crate::asset::Mesh;
 use crate::graph::{Buffer, Geometry, GpuError, RasterState, Result};
 use crate::render::shaders::material_glsl::{
-    BLENDED, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS, OPAQUE_PART, RELIEF, THICK, TRANSMISSION, UNLIT,
+    ANISOTROPY, BLENDED, CATCHER, CUT_OUT, DISPERSION, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS, OPAQUE_PART,
+    RELIEF, THICK, TRANSLUCENT, TRANSMISSION, UNLIT,
 };
 use crate::render::shaders::mesh_attributes_glsl::{MORE_UVS, NORMALS, UVS};
 use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, InstanceInputs, LastInputs, MaterialInputs};
@@ -95,6 +96,18 @@ impl GpuScene {
         self.batches.runs.iter().any(|run| self.has_feature(&run.key, UNLIT))
     }
 
+    pub fn has_anisotropy(&self) -> bool {
+        self.tables.materials.features() & ANISOTROPY != 0
+    }
+
+    pub fn has_translucent(&self) -> bool {
+        self.tables.materials.features() & TRANSLUCENT != 0
+    }
+
+    pub fn has_dispersion(&self) -> bool {
+        self.tables.materials.features() & DISPERSION != 0
+    }
+
     /// Whether time alone changes what both raster and rays see.
     pub fn surfaces_follow_time(&self, settings: &Settings) -> bool {
         let has_snippet = |key: &RunKey| self.tables.materials.class(key.material).surface_snippet != 0;
@@ -164,6 +177,10 @@ impl GpuScene {
 
     pub fn is_solid_glass(&self, key: &RunKey) -> bool {
         self.has_feature(key, THICK) && !self.has_waves(key)
+    }
+
+    pub fn is_catcher(&self, key: &RunKey) -> bool {
+        self.has_feature(key, CATCHER)
     }
 
     pub fn may_be_water(&self, key: &RunKey) -> bool {

@@ -37,6 +37,8 @@ pub struct Moment {
     pub emitters: Vec<ParticleSource>,
     /// There is nothing but Quake levels.
     pub is_all_levels: bool,
+    /// Their changes are then part of the motion, and no cut.
+    pub animates_materials: bool,
 }
 
 /// An instance that a pass draws by itself.
@@ -79,6 +81,7 @@ impl Moment {
             arcs: placed(world),
             emitters: world.ecs.query::<&ParticleSource>().iter().cloned().collect(),
             is_all_levels: levels > 0 && levels == world.ecs.len() as usize,
+            animates_materials: world.animates_materials(),
         }
     }
 }

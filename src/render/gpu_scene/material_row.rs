@@ -10,14 +10,17 @@ use super::samplers::sampling_flags;
 use crate::asset::style::{HeightMapping, MAX_SOLID_COLORS, Reflectance, Solid};
 use crate::asset::{AlphaMode, Map, Material, Texture};
 use crate::render::shaders::material_glsl::{
-    self, BLENDED, CLEARCOAT, CUT_OUT, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS, HORIZONS, OPAQUE_ALPHA,
-    OPAQUE_PART, PACKED_OCCLUSION, PARALLAX, PHONG, RELIEF, SHEEN, SOLID, THICK, TRANSMISSION, TRIPLANAR, UNLIT,
+    self, ANISOTROPY, BLENDED, CATCHER, CLEARCOAT, CUT_OUT, DISPERSION, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS,
+    HORIZONS, IRIDESCENCE, OPAQUE_ALPHA, OPAQUE_PART, PACKED_OCCLUSION, PARALLAX, PHONG, RELIEF, SHEEN, SOLID, THICK,
+    TRANSLUCENT, TRANSMISSION, TRIPLANAR, UNLIT,
 };
 use crate::render::shaders::{MaterialMap, MaterialParameters, MaterialRow, SolidFactors};
-use crate::settings::{HeightMode, Settings, Transparency};
+use crate::settings::{EnvironmentSource, HeightMode, Settings, Transparency};
 
 /// The features that move UVs or follow them over a height map. A light sees none of them.
 pub const HEIGHT_FEATURES: u32 = PARALLAX | RELIEF | HORIZONS;
+
+const NEUTRAL_GROUND: f32 = 0.5;
 
 const _: () = assert!(MAX_SOLID_COLORS == material_glsl::MAX_SOLID_COLORS as usize);
 
@@ -28,11 +31,15 @@ pub struct Overrides {
     height_shadows: bool,
     shader: u32,
     transparency: Transparency,
+    has_matte: bool,
+    is_studio: bool,
 }
 
 impl Overrides {
-    pub fn of(&Settings { height_mode, height_shadows, shader, transparency, .. }: &Settings) -> Self {
-        Self { height_mode, height_shadows, shader, transparency }
+    pub fn of(settings: &Settings) -> Self {
+        let &Settings { height_mode, height_shadows, shader, transparency, .. } = settings;
+        let (has_matte, is_studio) = (settings.has_matte(), settings.environment == EnvironmentSource::Studio);
+        Self { height_mode, height_shadows, shader, transparency, has_matte, is_studio }
     }
 
     pub fn may_change(material: &Material) -> bool {
@@ -77,6 +84,10 @@ pub fn row(material: &Material, overrides: Overrides) -> MaterialRow {
     if material.unlit {
         row.parameters.emissive = Vec3::ZERO;
     }
+    // Sand would tint a product from below.
+    if style.is_ground && (overrides.has_matte || overrides.is_studio) {
+        row.parameters.base_color = Vec3::splat(NEUTRAL_GROUND).extend(1.0);
+    }
     match style.reflectance {
         Reflectance::Microfacet => {}
         Reflectance::Phong(phong) => {
@@ -100,6 +111,7 @@ pub fn phase(material: &Material) -> Phase {
         Material { unlit: true, .. } => Phase::Deferred,
         _ if material.transmission > 0.0 || matches!(reflectance, Reflectance::Glass(_)) => Phase::Transmissive,
         _ if material.clearcoat > 0.0 || material.sheen_color != Vec3::ZERO || has_own_specular => Phase::Layered,
+        _ if material.anisotropy + material.iridescence + material.diffuse_transmission > 0.0 => Phase::Layered,
         _ if has_horizons || reflectance != Reflectance::Microfacet => Phase::Layered,
         _ => Phase::Deferred,
     }
@@ -129,6 +141,11 @@ fn features(material: &Material, overrides: Overrides) -> u32 {
         (CLEARCOAT, material.clearcoat > 0.0),
         (SHEEN, material.sheen_color != Vec3::ZERO),
         (TRANSMISSION, transmits),
+        (DISPERSION, transmits && material.thickness > 0.0 && material.dispersion > 0.0),
+        (ANISOTROPY, material.anisotropy > 0.0),
+        (IRIDESCENCE, material.iridescence > 0.0),
+        (TRANSLUCENT, material.diffuse_transmission > 0.0),
+        (CATCHER, style.is_ground && overrides.has_matte),
         (PHONG, matches!(style.reflectance, Reflectance::Phong(_))),
         (GLASS, matches!(style.reflectance, Reflectance::Glass(_))),
         (FILM, matches!(style.reflectance, Reflectance::Film(_))),

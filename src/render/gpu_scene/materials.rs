@@ -191,6 +191,11 @@ impl Materials {
         self.any.as_ref().filter(|_| self.count <= self.table.capacity::<MaterialRow>())
     }
 
+    /// All that any of them has, and that rays can show.
+    pub fn features(&self) -> u32 {
+        self.any.as_ref().map_or(0, |any| any.features)
+    }
+
     fn overrides(&self) -> Overrides {
         self.overrides.expect("`update` sets them first")
     }
@@ -307,6 +312,7 @@ impl Materials {
                 solid_kind: class.solid_kind,
                 first_slots: class.slots.words[0],
                 more_slots: class.slots.words[1],
+                last_slots: class.slots.words[2],
                 ..any.clone()
             };
             self.inputs.insert(leader, inputs);
@@ -337,6 +343,7 @@ impl Materials {
             mip_bias_quarters: 0,
             first_slots: 0,
             more_slots: 0,
+            last_slots: 0,
         })
     }
 }

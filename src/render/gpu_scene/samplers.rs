@@ -15,13 +15,13 @@ use crate::render::shaders::textures_of_rays_glsl::{NEAREST_SLOT, SMOOTH_SLOT};
 pub struct SamplerSlots {
     pub samplers: [SamplerDesc; SAMPLER_SLOTS as usize],
     /// Each map's slot.
-    pub words: [u32; 2],
+    pub words: [u32; 3],
 }
 
 impl SamplerSlots {
     /// Once the slots are full, a map takes the one that is most like its own.
     pub fn of(material: &Material) -> Self {
-        let (mut taken, mut words) = (Vec::new(), [0; 2]);
+        let (mut taken, mut words) = (Vec::new(), [0; _]);
         for (map, texture) in (0..).zip(&material.maps) {
             let Some(texture) = texture else { continue };
             let own = sampler(&texture.sampling);
@@ -38,7 +38,7 @@ impl SamplerSlots {
         let mut samplers = [SamplerDesc::BILINEAR; _];
         samplers[SMOOTH_SLOT as usize] = sampler(&Sampling::default());
         samplers[NEAREST_SLOT as usize] = SamplerDesc::NEAREST.repeating();
-        Self { samplers, words: [0; 2] }
+        Self { samplers, words: [0; _] }
     }
 }
 

@@ -68,6 +68,7 @@ pub struct Wanted {
     /// The picture's.
     pub aspect: f32,
     pub motion_vectors: bool,
+    pub data_layers: bool,
 }
 
 /// For the first casting light that is baked.
@@ -115,7 +116,7 @@ impl GpuScene {
         earlier: Option<Self>,
         graph: &mut Graph,
         (scene, settings): (&Scene, &Settings),
-        Wanted { aspect, motion_vectors }: Wanted,
+        Wanted { aspect, motion_vectors, data_layers }: Wanted,
         placeholders: &Placeholders,
     ) -> Result<Updating> {
         let (world, mut now) = (scene.world(), Moment::of(scene, aspect));
@@ -145,7 +146,7 @@ impl GpuScene {
         if let Some(last) = last.as_mut().filter(|last| !(keeps_places && last.is_known)) {
             last.posed = tables.posed.streams();
         }
-        let batched_for = BatchedFor::of(world, settings, &levels);
+        let batched_for = BatchedFor::of(world, settings, &levels, data_layers);
         let levels_changed = (batched_for.has_parts && levels.have_moved)
             || was_batched_for.is_some_and(|was| was.has_parts != batched_for.has_parts);
         caster_edits += u64::from(edits.shadows || levels_changed);
@@ -216,12 +217,12 @@ impl Updating {
 }
 
 impl BatchedFor {
-    fn of(world: &World, settings: &Settings, levels: &Levels) -> Self {
+    fn of(world: &World, settings: &Settings, levels: &Levels, data_layers: bool) -> Self {
         Self {
             structure: world.revisions.structure,
             is_grouped: settings.culling == Culling::Occlusion,
             has_parts: !levels.is_empty()
-                && (settings.quake3_lit || settings.view == ViewMode::Hits || settings.traces_paths()),
+                && (data_layers || settings.quake3_lit || settings.view == ViewMode::Hits || settings.traces_paths()),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The passes. `shaders/` has the same folders.
 
 mod blur;
+pub mod data_layers;
 pub mod geometry;
 pub mod indirect;
 pub mod level;

@@ -135,7 +135,7 @@ fn add_blended(
     Ok(())
 }
 
-fn motion_views(graph: &mut Graph, frame: &Frame, last: &LastFrame) -> Result<Buffer> {
+pub fn motion_views(graph: &mut Graph, frame: &Frame, last: &LastFrame) -> Result<Buffer> {
     let (view, camera) = (frame.view, frame.view.camera);
     graph.stream(&[MotionViews {
         clip_from_world: camera.clip_from_relative(view.aspect()),

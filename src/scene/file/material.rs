@@ -40,6 +40,16 @@ pub struct Material {
     pub thickness: NotNegative,
     /// White light turns this colour over this distance inside.
     pub attenuation: Option<(Color, Positive)>,
+    pub dispersion: Within<0, 40>,
+    pub anisotropy: Fraction,
+    /// In degrees.
+    pub anisotropy_rotation: Within<{ -360 }, 360>,
+    pub iridescence: Fraction,
+    pub iridescence_ior: Option<Within<1, 10>>,
+    /// In nanometres.
+    pub iridescence_thickness: Option<NotNegative>,
+    pub diffuse_transmission: Fraction,
+    pub diffuse_transmission_color: Option<Color>,
     pub height: Option<Height>,
     pub solid: Option<Solid>,
     pub phong: Option<Phong>,

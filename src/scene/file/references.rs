@@ -6,8 +6,8 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 use super::{Name, Origin, Source};
 use crate::asset::archive::{Files, Named};
 use crate::asset::{
-    Access, AssetError, Content, Environment, Finder, ImageData, Model, load_environment, load_image, load_model,
-    load_text,
+    Access, AssetError, Choice, Content, Environment, Finder, ImageData, Model, load_environment, load_image,
+    load_model, load_text,
 };
 use crate::names::check_escapes;
 
@@ -15,7 +15,9 @@ type Result<T> = std::result::Result<T, AssetError>;
 
 impl Source {
     /// The scene file `text`, which is in the archive at `path` together with `files`.
-    pub fn packed(path: &Path, text: &str, files: Files) -> Self {
+    pub fn packed(path: &Path, text: &str, files: Files, choice: &Choice) -> Self {
+        let chosen = |(name, model)| (name, Arc::new(Arc::<Model>::unwrap_or_clone(model).chosen(choice)));
+        let files = Files { models: files.models.into_iter().map(chosen).collect(), ..files };
         Self { origin: Origin::Archive, files: files.into(), ..Self::new(path, text) }
     }
 
@@ -46,7 +48,7 @@ impl Source {
     }
 
     pub fn image(&self, name: &Name, content: Content) -> Result<Arc<ImageData>> {
-        let load = |path: &Path| load_image(path, content, &self.access.files_read);
+        let load = |path: &Path| load_image(path, content, &self.access);
         self.fetch(&name.text, |files| &mut files.images, load).map_err(|cause| self.error_at(name, cause))
     }
 

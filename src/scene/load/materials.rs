@@ -55,6 +55,14 @@ pub fn build(
         thickness: desc.thickness.0,
         attenuation_color: desc.attenuation.map_or(Vec3::ONE, |(color, _)| color.0.min(Vec3::ONE)),
         attenuation_distance: desc.attenuation.map_or(f32::INFINITY, |(_, distance)| distance.0),
+        dispersion: desc.dispersion.0,
+        anisotropy: desc.anisotropy.0,
+        anisotropy_rotation: desc.anisotropy_rotation.0.to_radians(),
+        iridescence: desc.iridescence.0,
+        iridescence_ior: desc.iridescence_ior.map_or(plain.iridescence_ior, |ior| ior.0),
+        iridescence_thickness: desc.iridescence_thickness.map_or(plain.iridescence_thickness, |it| it.0),
+        diffuse_transmission: desc.diffuse_transmission.0,
+        diffuse_transmission_color: or(desc.diffuse_transmission_color, Color::WHITE).min(Vec3::ONE),
         style: Style { snippets: snippets(desc, source)?, ..style(desc).map_err(refuse)? },
         ..plain
     };

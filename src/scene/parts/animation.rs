@@ -1,12 +1,14 @@
 //! Plays clips on a model's nodes. A clip's time is the scene's, so a pose depends only on which clips are on.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Vec3};
 
 use super::components::Posed;
 use super::posing::Deformation;
-use crate::asset::{Channel, Interpolation, Model, Property, Transform};
+use crate::asset::pointer::{Pointer, Target};
+use crate::asset::{Clip, Model, Property, Transform};
 
 /// One clip, fading in over whatever played before.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ impl Layer {
 struct Pose {
     nodes: Vec<Transform>,
     morph_weights: Vec<Vec<f32>>,
+    /// Of all that any of the model's clips points at.
+    numbers: HashMap<Target, Vec<f32>>,
 }
 
 /// A model in motion.
@@ -37,6 +41,8 @@ pub struct Rig {
     pub nodes: Vec<Affine3A>,
     /// For each skin, its joints' matrices.
     pub skins: Vec<Vec<Affine3A>>,
+    /// For each node.
+    pub is_hidden: Vec<bool>,
     layers: Vec<Layer>,
     /// Added to the time, so that copies are out of step.
     lead: f64,
@@ -48,9 +54,9 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(model: Arc<Model>, clip: Option<usize>, lead: f64) -> Self {
-        let (nodes, skins, pose, incoming) = Default::default();
+        let (nodes, skins, is_hidden, pose, incoming) = Default::default();
         let layers = vec![Layer { clip, start: 0.0, fade: 0.0 }];
-        let mut rig = Self { model, nodes, skins, layers, lead, pose, incoming, posed_at: None };
+        let mut rig = Self { model, nodes, skins, is_hidden, layers, lead, pose, incoming, posed_at: None };
         rig.update(0.0);
         rig
     }
@@ -75,7 +81,10 @@ impl Rig {
             self.pose.blend(&self.incoming, layer.weight(time));
         }
         self.nodes.clear();
-        for (node, local) in self.model.nodes.iter().zip(&self.pose.nodes) {
+        self.is_hidden.clear();
+        for (index, (node, local)) in self.model.nodes.iter().zip(&self.pose.nodes).enumerate() {
+            let is_hidden = self.numbers(Target::Visibility(index)).map_or(node.is_hidden, |shown| shown[0] <= 0.0);
+            self.is_hidden.push(is_hidden || node.parent.is_some_and(|parent| self.is_hidden[parent]));
             self.nodes.push(node.parent.map_or(local.affine(), |parent| self.nodes[parent] * local.affine()));
         }
         self.skins.resize(self.model.skins.len(), Vec::new());
@@ -85,6 +94,11 @@ impl Rig {
                 .extend(skin.joints.iter().zip(&skin.inverse_binds).map(|(&joint, bind)| self.nodes[joint] * *bind));
         }
         true
+    }
+
+    /// `None` if no clip points at it.
+    pub fn numbers(&self, target: Target) -> Option<&[f32]> {
+        self.pose.numbers.get(&target).map(Vec::as_slice)
     }
 
     pub fn deformation(&self, posed: Posed) -> Deformation<'_> {
@@ -108,23 +122,28 @@ impl Pose {
         {
             weights.clone_from(&node.morph_weights);
         }
-        let Some(clip) = clip.map(|index| &model.clips[index]) else { return };
+        for pointer in model.clips.iter().flat_map(|clip| &clip.pointers) {
+            self.numbers.entry(pointer.target).or_default().clone_from(&pointer.rest);
+        }
+        model.clips_at(clip).iter().for_each(|clip| self.apply(clip, time));
+    }
+
+    fn apply(&mut self, clip: &Clip, time: f64) {
         let time = if clip.duration > 0.0 { (time % f64::from(clip.duration)) as f32 } else { 0.0 };
         for channel in &clip.channels {
-            let (span, node) = (Span::at(channel, time), &mut self.nodes[channel.node]);
+            let (span, node) = (channel.curve.at(time), &mut self.nodes[channel.node]);
             match channel.property {
                 Property::Translation => node.translation = span.mix(3, Vec3::from_slice),
                 Property::Scale => node.scale = span.mix(3, Vec3::from_slice),
                 Property::Rotation => node.rotation = span.rotation(),
-                Property::MorphWeights => {
-                    let weights = &mut self.morph_weights[channel.node];
-                    let count = weights.len();
-                    weights
-                        .iter_mut()
-                        .enumerate()
-                        .for_each(|(index, weight)| *weight = span.mix(count, |key| key[index]));
-                }
+                Property::MorphWeights => span.write(&mut self.morph_weights[channel.node]),
             }
+        }
+        for Pointer { target, first, curve, .. } in &clip.pointers {
+            let numbers = &mut self.numbers.get_mut(target).expect("it is at rest")[*first..][..curve.width()];
+            curve.at(time).write(numbers);
+            // A cubic curve can overshoot the range of floats.
+            numbers.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
         }
     }
 
@@ -138,53 +157,8 @@ impl Pose {
         for (own, other) in self.morph_weights.iter_mut().flatten().zip(other.morph_weights.iter().flatten()) {
             *own += (other - *own) * amount;
         }
-    }
-}
-
-/// The two keys around a time; the same one twice before the first key and after the last.
-struct Span<'a> {
-    channel: &'a Channel,
-    keys: [usize; 2],
-    seconds: f32,
-    /// From 0 at the first key to 1 at the second.
-    t: f32,
-}
-
-impl<'a> Span<'a> {
-    fn at(channel: &'a Channel, time: f32) -> Self {
-        let next = channel.times.partition_point(|&key| key <= time);
-        let keys = [next.saturating_sub(1), next.min(channel.times.len() - 1)];
-        let seconds = channel.times[keys[1]] - channel.times[keys[0]];
-        Self { channel, keys, seconds, t: if seconds > 0.0 { (time - channel.times[keys[0]]) / seconds } else { 0.0 } }
-    }
-
-    /// Interpolates what `read` takes from the start of a value of `width` floats (glTF 2.0, appendix C).
-    fn mix<T>(&self, width: usize, read: impl Fn(&[f32]) -> T) -> T
-    where
-        T: std::ops::Add<Output = T> + std::ops::Mul<f32, Output = T>,
-    {
-        let Self { keys: [a, b], seconds, t, .. } = *self;
-        let value = |index: usize| read(&self.channel.values[index * width..]);
-        match self.channel.interpolation {
-            Interpolation::Step => value(a),
-            Interpolation::Linear => value(a) * (1.0 - t) + value(b) * t,
-            Interpolation::CubicSpline => {
-                let eased = t * t * (3.0 - 2.0 * t);
-                let (leaving, arriving) = (seconds * t * (t - 1.0) * (t - 1.0), seconds * t * t * (t - 1.0));
-                value(3 * a + 1) * (1.0 - eased)
-                    + value(3 * a + 2) * leaving
-                    + value(3 * b + 1) * eased
-                    + value(3 * b) * arriving
-            }
+        for (target, own) in &mut self.numbers {
+            own.iter_mut().zip(&other.numbers[target]).for_each(|(own, other)| *own += (other - *own) * amount);
         }
-    }
-
-    fn rotation(&self) -> Quat {
-        let unit = |value: Vec4| Quat::from_vec4(value.normalize_or(Vec4::W));
-        if self.channel.interpolation != Interpolation::Linear {
-            return unit(self.mix(4, Vec4::from_slice));
-        }
-        let [from, to] = self.keys.map(|key| unit(Vec4::from_slice(&self.channel.values[4 * key..])));
-        from.slerp(to, self.t)
     }
 }

@@ -20,6 +20,8 @@ const FITTED_MARGIN: f32 = 1.06;
 /// Angles that are tried in half a turn, after which a box is as it was.
 const FITTED_TURNS: u32 = 32;
 
+const CENTRING_STEPS: u32 = 12;
+
 /// Looks along its -Z.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -72,6 +74,32 @@ impl Camera {
         let turns = (0..FITTED_TURNS).map(|turn| Quat::from_rotation_y(PI * turn as f32 / FITTED_TURNS as f32));
         let offsets = turns.flat_map(|turn| bounds.corners().map(|corner| turn * (corner - bounds.center())));
         Self::fitted_to(bounds.center(), offsets, aspect)
+    }
+
+    /// From the same side, as near as it can be with all points in view, which it has in the middle.
+    /// With `turns`, that holds for every angle about the vertical through `center`.
+    pub fn filled_by(points: &[Vec3], center: Vec3, aspect: f32, turns: bool) -> Self {
+        let rotation = facing(-FITTED_DIRECTION);
+        let angles = (0..if turns { 2 * FITTED_TURNS } else { 1 }).map(|turn| PI * turn as f32 / FITTED_TURNS as f32);
+        let to_camera = angles.map(|angle| rotation.inverse() * Quat::from_rotation_y(angle));
+        let seen = Vec::from_iter(to_camera.flat_map(|turn| points.iter().map(move |point| turn * (point - center))));
+        let slopes = Vec2::new(aspect, 1.0) * (FITTED_FOV / 2.0).tan() / FITTED_MARGIN;
+        // The planes on opposite sides touch the points, and meet at the eye.
+        let touching =
+            |side: f32| seen.iter().map(|it| side * it.truncate() + slopes * it.z).fold(Vec2::MIN, Vec2::max);
+        let (high, low) = (touching(1.0), touching(-1.0));
+        // A model that is a line along the view would have the eye on its tip.
+        let least = seen.iter().map(|it| it.z + 0.05 * it.length()).fold(0.0, f32::max);
+        let mut eye = ((high - low) / 2.0).extend(((high + low) / (2.0 * slopes)).max_element().max(least));
+        for _ in 0..CENTRING_STEPS {
+            let shown = seen.iter().map(|it| (it - eye).truncate() / (eye.z - it.z));
+            let (low, high) = shown.fold((Vec2::MAX, Vec2::MIN), |(low, high), it| (low.min(it), high.max(it)));
+            let nearest = seen.iter().map(|it| eye.z - it.z).fold(f32::MAX, f32::min);
+            eye += ((low + high) / 2.0 * nearest).extend(0.0);
+        }
+        let (eye, forward) = (center + rotation * eye, -FITTED_DIRECTION.normalize());
+        let distance = (center - eye).with_y(0.0).dot(forward) / forward.with_y(0.0).length_squared();
+        Self { rotation, ..Self::look_at(eye, eye + forward * distance.max(0.1 * eye.distance(center)), FITTED_FOV) }
     }
 
     /// About the vertical through its subject, anticlockwise from above.

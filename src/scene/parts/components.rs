@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use super::assets::{DeformerId, MaterialId, MeshId};
 use super::placement::Placement;
-use crate::asset::{Aabb, Light, LightKind};
+use crate::asset::{Aabb, Lens, Light, LightKind};
 use crate::scene::file::{Baking, Electricity, Emitter, Flare};
 
 #[derive(Clone, Copy)]
@@ -30,8 +30,9 @@ pub struct Owner(pub u32);
 /// Follows a node of an animated model.
 pub struct Attached {
     pub rig: usize,
-    /// `None` is the model as a whole, which is what a skinned mesh follows.
-    pub node: Option<usize>,
+    pub node: usize,
+    /// It follows the model as a whole instead.
+    pub is_skinned: bool,
     pub offset: Affine3A,
 }
 
@@ -146,8 +147,24 @@ pub struct ParticleSource {
     pub seed: u32,
 }
 
-/// Beside a `Lens`: the width over the height of what it is meant to show.
-pub struct Aspect(pub f32);
+/// A camera that came with a model.
+pub struct OwnCamera {
+    pub place: NodeOf,
+    pub lens: Lens,
+    /// The width over the height of what it is meant to show.
+    pub aspect: Option<f32>,
+    pub is_default: bool,
+}
+
+/// A node of the model of the prefab with this number.
+#[derive(Clone, Copy, PartialEq)]
+pub struct NodeOf {
+    pub prefab: u32,
+    pub node: u32,
+}
+
+/// Beside the lamp of a model, whose clips may change its light.
+pub struct LampTint(pub Vec3);
 
 impl Lamp {
     pub fn new(light: Light) -> Self {

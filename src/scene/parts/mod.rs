@@ -9,6 +9,7 @@ mod components;
 mod cover;
 mod edit;
 mod footprint;
+mod hull;
 mod placement;
 mod posing;
 mod prefab;
@@ -23,12 +24,13 @@ pub use animation::Rig;
 pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshAsset, MeshId, unique_number};
 pub use camera::{Camera, Viewpoint, along_path, facing};
 pub use components::{
-    Area, AreaShape, Aspect, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, LampName, Lightmapped, Moves,
-    Owner, ParticleSource, Posed, RestScale, WorldTransform,
+    Area, AreaShape, Attached, ClothMesh, Deformed, Drawable, ElectricArc, Lamp, LampName, LampTint, Lightmapped,
+    Moves, NodeOf, OwnCamera, Owner, ParticleSource, Posed, RestScale, WorldTransform,
 };
 pub use cover::Ground;
 pub use edit::{Edit, Editable, LampEdits, lamp_values, material_values};
 pub use footprint::{Footprint, over_limit};
+pub use hull::Hull;
 pub use placement::{Placement, hash, random};
 pub use posing::Deformation;
 pub use prefab::{Body, Moved, Part, Prefab, blame, clip_among, find_clip};

@@ -1,6 +1,6 @@
 //! An entity that is ready to be spawned any number of times.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -11,8 +11,9 @@ use super::assets::{Assets, MapId, MaterialId, MeshId};
 use super::components::{Deformed, Lamp, LampName, Posed};
 use super::cover::Ground;
 use super::subject::{Standing, is_invisible};
-use crate::asset::{Aabb, Model, Node, Presence, Topology};
-use crate::names::unknown_name;
+use crate::asset::pointer::{MaterialPart, Target};
+use crate::asset::{Aabb, Model, Node, Presence, Topology, find_named};
+use crate::names::unknown_among_all;
 use crate::scene::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use crate::sim::{Rigid, Weave};
 
@@ -90,8 +91,10 @@ pub struct Body {
     /// Each with its node.
     pub lamps: Vec<(usize, Lamp)>,
     pub camera_node: Option<usize>,
-    /// Whether a clip moves the node, or one above it.
+    /// Whether a clip changes the node, or one above it.
     pub animated_nodes: Vec<bool>,
+    /// What clips change of materials, each with the number that they know it by.
+    pub animated_materials: Arc<[(MaterialId, usize, MaterialPart)]>,
     /// Whether each node can be moved by itself. Empty if none can.
     pub pieces: Vec<bool>,
     /// Applied to the whole model.
@@ -120,9 +123,11 @@ impl Body {
     pub fn new(model: Arc<Model>, assets: &mut Assets) -> Self {
         let mut animated_nodes = vec![false; model.nodes.len()];
         model.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| animated_nodes[channel.node] = true);
+        let targets = Vec::from_iter(model.clips.iter().flat_map(|clip| &clip.pointers).map(|pointer| pointer.target));
+        targets.iter().filter_map(|target| target.node()).for_each(|node| animated_nodes[node] = true);
         let mut parts = Vec::new();
         for (index, node) in model.nodes.iter().enumerate() {
-            animated_nodes[index] |= node.parent.is_some_and(|parent| animated_nodes[parent]);
+            animated_nodes[index] |= node.is_hidden || node.parent.is_some_and(|parent| animated_nodes[parent]);
             parts.extend(node.primitives.iter().map(|primitive| {
                 let skin = node.skin.filter(|_| !primitive.mesh.joints.is_empty());
                 let is_posed = skin.is_some() || !primitive.mesh.morph_targets.is_empty();
@@ -130,7 +135,13 @@ impl Body {
                 Part { node: index, mesh, material, skin, is_posed }
             }));
         }
-        let is_still = model.clips.is_empty() && !parts.iter().any(|part| part.is_posed);
+        let number = |part: &Part| Some((assets.materials[part.material.0 as usize].number?, part.material));
+        let numbered = HashMap::<_, _>::from_iter(parts.iter().filter_map(number));
+        let animated_materials = targets.iter().filter_map(|target| match *target {
+            Target::Material(number, part) => Some((*numbered.get(&number)?, number, part)),
+            _ => None,
+        });
+        let is_still = !needs_rig(&model, &parts);
         let rest = Rig::new(model.clone(), None, 0.0).nodes;
         let rigid_parts =
             parts.iter().filter(|part| part.skin.is_none() && model.nodes[part.node].instances.is_empty());
@@ -138,6 +149,7 @@ impl Body {
         Self {
             largest: presences.fold(Presence::default(), Presence::max),
             pieces: if is_still { pieces(&model) } else { Vec::new() },
+            animated_materials: animated_materials.collect(),
             rest,
             parts,
             lamps: Vec::new(),
@@ -167,7 +179,7 @@ impl Body {
     }
 
     pub fn needs_rig(&self) -> bool {
-        !self.model.clips.is_empty() || self.parts.iter().any(|part| part.is_posed)
+        needs_rig(&self.model, &self.parts)
     }
 
     /// The tight box that the model stays in while it plays its clip, before `fit`. It leaves out what is hidden, and a
@@ -178,14 +190,34 @@ impl Body {
 
     /// The extent, and whether it leaves a floor out.
     pub fn measure(&self, assets: &Assets) -> (Aabb, bool) {
-        let mut rig = Rig::new(self.model.clone(), self.clip, 0.0);
-        let duration = self.clip.map_or(0.0, |clip| f64::from(self.model.clips[clip].duration));
-        let (mut boxes, mut budget) = (vec![Aabb::EMPTY; self.parts.len()], MEASURED_VERTICES);
-        for pose in 0..if duration > 0.0 { SAMPLED_POSES } else { 1 } {
-            rig.update(duration * f64::from(pose) / f64::from(SAMPLED_POSES));
-            let parts = self.parts.iter().zip(&mut boxes);
-            for (part, bounds) in parts.filter(|(part, _)| pose == 0 || part.is_posed || self.animated_nodes[part.node])
-            {
+        let boxes = self.part_bounds(assets, self.clip, SAMPLED_POSES);
+        let standing = Standing::among(boxes.iter().copied());
+        let (floors, rest): (Vec<_>, _) = boxes.into_iter().partition(|&bounds| standing.is_dwarfed_by(bounds));
+        (rest.into_iter().fold(Aabb::EMPTY, Aabb::union), !floors.is_empty())
+    }
+
+    /// Of each part, over so many moments of a clip.
+    pub fn part_bounds(&self, assets: &Assets, clip: Option<usize>, poses: u32) -> Vec<Aabb> {
+        let mut boxes = vec![Aabb::EMPTY; self.parts.len()];
+        self.for_each_point(assets, (clip, poses), |part, point| {
+            boxes[part] = boxes[part].union(Aabb::around([point]))
+        });
+        boxes
+    }
+
+    /// Gives the part and the place of each vertex that can be seen, at so many moments of a clip.
+    pub fn for_each_point(
+        &self,
+        assets: &Assets,
+        (clip, poses): (Option<usize>, u32),
+        mut visit: impl FnMut(usize, Vec3),
+    ) {
+        let (mut rig, mut budget) = (Rig::new(self.model.clone(), clip, 0.0), MEASURED_VERTICES);
+        let duration = f64::from(self.model.clips_at(clip).iter().map(|clip| clip.duration).fold(0.0, f32::max));
+        for pose in 0..if duration > 0.0 { poses } else { 1 } {
+            rig.update(duration * f64::from(pose) / f64::from(poses));
+            let is_new = |part: &Part| pose == 0 || part.is_posed || self.animated_nodes[part.node];
+            for (index, part) in self.parts.iter().enumerate().filter(|(_, it)| is_new(it) && !rig.is_hidden[it.node]) {
                 let asset = assets.mesh(part.mesh);
                 let deformation = rig.deformation(Posed { rig: 0, node: part.node, skin: part.skin });
                 for offset in self.offsets(part) {
@@ -194,22 +226,22 @@ impl Body {
                         continue;
                     }
                     budget = budget.saturating_sub(asset.mesh.positions.len());
-                    *bounds = bounds.union(match budget {
-                        0 => asset.pose_bounds.posed(asset.bounds, deformation).transformed(&transform),
-                        _ => Aabb::around(deformation.positions(&asset.mesh).map(|it| transform.transform_point3(it))),
-                    });
+                    let placed = |point| visit(index, transform.transform_point3(point));
+                    match budget {
+                        0 => asset.pose_bounds.posed(asset.bounds, deformation).corners().into_iter().for_each(placed),
+                        _ => deformation.positions(&asset.mesh).for_each(placed),
+                    }
                 }
             }
         }
-        let standing = Standing::among(boxes.iter().copied());
-        let (floors, rest): (Vec<_>, _) = boxes.into_iter().partition(|&bounds| standing.is_dwarfed_by(bounds));
-        (rest.into_iter().fold(Aabb::EMPTY, Aabb::union), !floors.is_empty())
     }
 
     /// Whether the part cannot be seen where `transform` puts it in the model.
     pub fn hides(&self, part: &Part, transform: &Affine3A, assets: &Assets) -> bool {
         let is_negligible = Presence::of(assets.mesh(part.mesh).bounds, transform).is_negligible_beside(self.largest);
-        (is_negligible && part.skin.is_none()) || is_invisible(&assets.materials[part.material.0 as usize])
+        let may_appear = || self.animated_materials.iter().any(|(material, ..)| *material == part.material);
+        (is_negligible && part.skin.is_none())
+            || (is_invisible(&assets.materials[part.material.0 as usize]) && !may_appear())
     }
 
     pub fn triangle_count(&self, assets: &Assets) -> usize {
@@ -265,6 +297,10 @@ impl Body {
     }
 }
 
+fn needs_rig(model: &Model, parts: &[Part]) -> bool {
+    !model.clips.is_empty() || parts.iter().any(|part| part.is_posed) || model.nodes.iter().any(|node| node.is_hidden)
+}
+
 /// The nodes that draw something or join branches that do, but that are less than the whole model.
 fn pieces(model: &Model) -> Vec<bool> {
     let mut drawn: Vec<_> = model.nodes.iter().map(|node| usize::from(!node.primitives.is_empty())).collect();
@@ -280,12 +316,12 @@ fn pieces(model: &Model) -> Vec<bool> {
     if total > 1 { (0..drawn.len()).map(is_piece).collect() } else { Vec::new() }
 }
 
-/// A clip by name, in any letter case, or by index. `none` is the rest pose.
+/// By name or index, for `Model::clips_at`. `none` is the rest pose, and `all` is every clip at once.
 pub fn find_clip(model: &Model, wanted: &str) -> Result<Option<usize>, String> {
-    let position = |same: fn(&str, &str) -> bool| model.clips.iter().position(|clip| same(&clip.name, wanted));
-    let by_index = || wanted.parse().ok().filter(|&index| index < model.clips.len());
-    match position(|a, b| a == b).or_else(|| position(str::eq_ignore_ascii_case)).or_else(by_index) {
-        None if wanted != "none" => Err(unknown_name("clip", wanted, model.clips.iter().map(|clip| &*clip.name))),
+    let names = Vec::from_iter(model.clips.iter().map(|clip| &*clip.name));
+    match find_named(&names, wanted) {
+        None if wanted == "all" => Ok(Some(names.len())),
+        None if wanted != "none" => Err(unknown_among_all("clip", wanted, names)),
         found => Ok(found),
     }
 }

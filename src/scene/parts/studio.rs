@@ -10,6 +10,7 @@ use super::components::{Lamp, LampName, WorldTransform};
 use super::prefab::Body;
 use crate::asset::checked::{Count, Positive};
 use crate::asset::generate::Shape;
+use crate::asset::style::Style;
 use crate::asset::{Aabb, AlphaMode, Light, LightKind, Material, Model};
 use crate::settings::Assignment;
 
@@ -65,7 +66,8 @@ pub fn sun() -> (WorldTransform, Lamp, LampName) {
 pub fn ground(assets: &mut Assets) -> Body {
     let mesh = Shape::Disc { radius: Positive(1.0), segments: Count(16) }.mesh();
     let base_color = GROUND_ALBEDO.extend(1.0);
-    let material = Material { name: "ground".into(), base_color, metallic: 0.0, ..Material::default() };
+    let style = Style { is_ground: true, ..Style::default() };
+    let material = Material { name: "ground".into(), base_color, metallic: 0.0, style, ..Material::default() };
     Body { casts_shadow: false, ..Body::new(Arc::new(Model::of(Arc::new(mesh), Arc::new(material))), assets) }
 }
 

@@ -3,6 +3,7 @@
 pub mod arrangements;
 mod map_camera;
 mod objects;
+mod pointers;
 pub mod raycast;
 mod resting;
 mod simulate;
@@ -10,21 +11,21 @@ mod spawn;
 mod state;
 
 use glam::{Affine3A, Vec3};
-use hecs::Entity;
+use hecs::{Entity, Satisfies};
 
 use super::description::SceneDescription;
 use super::parts::{
-    Aspect, Assets, Attached, Camera, ClothMesh, Deformation, Drawable, Footprint, Lamp, Moves, Placement, Posed,
+    Assets, Attached, Camera, ClothMesh, Deformation, Drawable, Footprint, Lamp, Moves, OwnCamera, Placement, Posed,
     Standing, WorldTransform, clip_among, find_clip, studio, unique_number,
 };
-use crate::asset::{Aabb, AssetError, Clip, Lens, LightKind, Model};
+use crate::asset::{Aabb, AssetError, Clip, LightKind, Model};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 pub use map_camera::camera_in_map;
 pub use raycast::{Hit, Shown, for_each_map, for_each_shown, nearest_object};
 pub use resting::Search;
 pub use state::Extents;
-use state::{Actor, Counts, Followed, Objects, Physics};
+use state::{Actor, Counts, Followed, Numbering, Objects, Physics};
 pub use state::{Arrival, Revisions, Selection};
 
 pub struct World {
@@ -36,6 +37,7 @@ pub struct World {
     pub frame_of_interest: Aabb,
     /// One past the last drawable's slot.
     pub slots: u32,
+    pub(super) numbering: Numbering,
     pub(super) objects: Objects,
     pub(super) physics: Physics,
     counts: Counts,
@@ -58,6 +60,7 @@ impl World {
             extents: Extents::EMPTY,
             frame_of_interest: Aabb::EMPTY,
             slots: 0,
+            numbering: Numbering::default(),
             objects: Objects { offsets: description.offsets.clone(), ..Objects::default() },
             physics: Physics { gravity: description.gravity, ..Physics::default() },
             counts: Counts::default(),
@@ -128,7 +131,8 @@ impl World {
 
     /// Those that the models play by themselves.
     pub(super) fn clips(&self) -> impl Iterator<Item = (&Model, &Clip)> {
-        self.actors.iter().filter_map(|actor| Some((&*actor.rig.model, &actor.rig.model.clips[actor.own_clip?])))
+        let models = self.actors.iter().map(|actor| (&*actor.rig.model, actor.own_clip));
+        models.flat_map(|(model, own)| model.clips_at(own).iter().map(move |clip| (model, clip)))
     }
 
     /// Whether any time has been sought.
@@ -163,14 +167,20 @@ impl World {
                 moves.changed_at = now;
             }
         }
-        for (attached, transform, moves) in self.ecs.query_mut::<(&Attached, &mut WorldTransform, &mut Moves)>() {
+        for (attached, transform, moves, is_drawn) in
+            self.ecs.query_mut::<(&Attached, &mut WorldTransform, &mut Moves, Satisfies<&Drawable>)>()
+        {
             let actor = &self.actors[attached.rig];
             if actor.changed || moves.changed_at == Moves::NEW {
-                let node = attached.node.map_or(Affine3A::IDENTITY, |node| actor.rig.nodes[node]);
+                let node = if attached.is_skinned { Affine3A::IDENTITY } else { actor.rig.nodes[attached.node] };
                 transform.0 = actor.transform * node * attached.offset;
+                if is_drawn && actor.rig.is_hidden[attached.node] {
+                    transform.0.matrix3 *= 0.0;
+                }
                 moves.changed_at = now;
             }
         }
+        self.animate_optics();
         self.show_cloths(time_has_changed, now);
         self.extents = self.still_extents;
         for (drawable, transform, moves, posed, cloth_mesh) in
@@ -200,7 +210,7 @@ impl World {
         }
     }
 
-    /// Adds or removes the ground and the sun, and changes clips, as the settings say.
+    /// Adds or removes the ground and the sun, and changes cameras and clips, as the settings say.
     pub(super) fn follow(&mut self, settings: &Settings, description: &SceneDescription) -> Result<()> {
         if settings.ground != self.followed.ground.is_some() {
             self.followed.ground = match self.followed.ground {
@@ -217,6 +227,11 @@ impl World {
                 None if self.counts.lights > 0 => None,
                 None => Some(self.ecs.spawn(studio::sun())),
             };
+        }
+        if self.followed.camera.0 != settings.file_camera {
+            let found = description.find_camera(&settings.file_camera);
+            let found = found.map_err(|cause| Error::usage(format!("setting `file.camera`: {cause}")))?;
+            self.followed.camera = (settings.file_camera.clone(), found);
         }
         if self.followed.animation.as_ref() != Some(&settings.animation) {
             let fade = if self.followed.animation.is_some() { settings.animation_fade } else { 0.0 };
@@ -239,19 +254,30 @@ impl World {
         }
     }
 
-    /// The camera that came with a model, for an image of this aspect.
+    /// The one that `file.camera` names, for an image of this aspect.
+    pub(super) fn named_camera(&self, aspect: f32) -> Option<Camera> {
+        self.followed.camera.1.and_then(|place| self.camera_where(|own| own.place == place, aspect))
+    }
+
+    /// The one that a bare model opens with.
     pub(super) fn own_camera(&self, aspect: f32) -> Option<Camera> {
-        self.ecs
-            .query::<(&Lens, &Aspect, &WorldTransform)>()
-            .iter()
-            .next()
-            .map(|(&lens, wanted, transform)| {
-                let (_, rotation, eye) = transform.0.to_scale_rotation_translation();
-                let rotation = if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY };
-                Camera { eye, rotation, lens, distance: eye.distance(self.frame_of_interest.center()).max(1e-6) }
-                    .widened(wanted.0, aspect)
-            })
-            .or(self.room_camera)
+        self.camera_where(|own| own.is_default, aspect).or(self.room_camera)
+    }
+
+    /// For a bare model that plays another clip.
+    pub(super) fn refit(&mut self, bounds: Aabb) {
+        if std::mem::replace(&mut self.frame_of_interest, bounds) != bounds {
+            self.followed.ground = self.followed.ground.and_then(|ground| self.despawn(ground));
+        }
+    }
+
+    fn camera_where(&self, is_wanted: impl Fn(&OwnCamera) -> bool, aspect: f32) -> Option<Camera> {
+        let mut cameras = self.ecs.query::<(&OwnCamera, &WorldTransform)>();
+        let (own, transform) = cameras.iter().find(|(own, _)| is_wanted(own))?;
+        let (_, rotation, eye) = transform.0.to_scale_rotation_translation();
+        let rotation = if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY };
+        let distance = eye.distance(self.frame_of_interest.center()).max(1e-6);
+        Some(Camera { eye, rotation, lens: own.lens, distance }.widened(own.aspect.unwrap_or(0.0), aspect))
     }
 
     /// A model without that clip plays its own.

@@ -6,14 +6,14 @@ use glam::{Affine3A, Vec3};
 use hecs::{Entity, EntityBuilder};
 
 use super::World;
-use super::state::{Actor, Arrival, Object};
+use super::state::{Actor, Arrival, Numbering, Object};
 use crate::asset::AssetError;
 use crate::scene::description::SceneDescription;
 use crate::scene::file::Motion;
 use crate::scene::parts::{
-    Address, Aspect, Assets, Attached, Body, Drawable, ElectricArc, Ground, Lightmapped, Load, Moves, Owner, Part,
-    ParticleSource, Placement, Posed, Prefab, RestScale, Rig, WorldTransform, blame, find_clip, hash, random, studio,
-    unique_number,
+    Address, Assets, Attached, Body, Drawable, ElectricArc, Ground, LampTint, Lightmapped, Load, Moves, NodeOf,
+    OwnCamera, Owner, Part, ParticleSource, Placement, Posed, Prefab, RestScale, Rig, WorldTransform, blame, find_clip,
+    hash, random, studio, unique_number,
 };
 use crate::sim::Rigid;
 
@@ -107,6 +107,8 @@ impl World {
     pub(super) fn spawn_ground(&mut self, description: &SceneDescription) -> Entity {
         let transform = studio::ground_transform(self.frame_of_interest);
         let drawable = self.drawable(&description.ground, &description.ground.parts[0], &description.assets, Vec3::ONE);
+        self.numbering.of_slots.push(self.numbering.things.len() as u32);
+        self.numbering.things.push(None);
         self.revisions.structure = unique_number();
         self.ecs.spawn((drawable, WorldTransform(transform)))
     }
@@ -218,6 +220,7 @@ impl World {
                 placement: placement.clone(),
                 transform: placement.at(0.0),
                 own_clip: body.clip,
+                materials: body.animated_materials.clone(),
                 changed: true,
             });
         }
@@ -229,15 +232,21 @@ impl World {
                 let in_model = Affine3A::from_translation(moved) * body.rest[node] * offset;
                 return world.spawn_placed(entity, placement.clone().then(in_model), own);
             }
-            let node = posed.is_none_or(|posed| posed.skin.is_none()).then_some(node);
+            let is_skinned = posed.is_some_and(|posed| posed.skin.is_some());
             entity
-                .add(Attached { rig, node, offset })
+                .add(Attached { rig, node, is_skinned, offset })
                 .add(WorldTransform(offset))
                 .add(Moves { changed_at: Moves::NEW });
             world.ecs.spawn(entity.build());
         };
         let mut entity = EntityBuilder::new();
-        for part in &body.parts {
+        let place = |node: usize| NodeOf { prefab: prefab.number, node: node as u32 };
+        for (index, part) in body.parts.iter().enumerate() {
+            let (Numbering { things, of_slots }, count) = (&mut self.numbering, body.offsets(part).len());
+            if index == 0 || body.parts[index - 1].node != part.node {
+                things.extend(std::iter::repeat_n(Some(place(part.node)), count));
+            }
+            of_slots.extend((things.len() - count) as u32..things.len() as u32);
             for &offset in body.offsets(part) {
                 let mut drawable = self.drawable(body, part, own.assets, own.tint);
                 drawable.is_aside =
@@ -270,13 +279,15 @@ impl World {
         for (node, lamp) in &body.lamps {
             spawn_at(
                 self,
-                entity.add(lamp.tinted(own.tint)).add(prefab.lamp_name(Some(*node))),
+                entity.add(lamp.tinted(own.tint)).add(LampTint(own.tint)).add(prefab.lamp_name(Some(*node))),
                 *node,
                 Affine3A::IDENTITY,
             );
         }
-        if let Some((node, lens)) = body.camera_node.and_then(|node| Some((node, body.model.nodes[node].lens?))) {
-            entity.add(lens).add(Aspect(body.model.nodes[node].aspect.unwrap_or(0.0)));
+        for (node, it) in body.model.nodes.iter().enumerate() {
+            let Some(lens) = it.lens else { continue };
+            let is_default = body.camera_node == Some(node);
+            entity.add(OwnCamera { place: place(node), lens, aspect: it.aspect, is_default });
             spawn_at(self, &mut entity, node, Affine3A::IDENTITY);
         }
         Ok(())

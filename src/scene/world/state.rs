@@ -5,8 +5,11 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
+use crate::asset::pointer::MaterialPart;
 use crate::asset::{Aabb, Presence};
-use crate::scene::parts::{Address, Drawable, Footprint, Load, Offsets, Owner, Placement, Rig, is_flat};
+use crate::scene::parts::{
+    Address, Drawable, Footprint, Load, MaterialId, NodeOf, Offsets, Owner, Placement, Rig, is_flat,
+};
 use crate::sim::Simulation;
 
 /// An animated model, where it stands.
@@ -18,6 +21,7 @@ pub struct Actor {
     pub transform: Affine3A,
     /// What `animation=auto` plays.
     pub own_clip: Option<usize>,
+    pub materials: Arc<[(MaterialId, usize, MaterialPart)]>,
     /// In the last update.
     pub changed: bool,
 }
@@ -128,4 +132,15 @@ pub struct Followed {
     pub shader: u32,
     /// `None` until a time has been sought.
     pub animation: Option<String>,
+    /// `file.camera`, and the node that it names.
+    pub camera: (String, Option<NodeOf>),
+}
+
+/// The things that `object.id` tells apart: each instance of each node that draws, in the order that they came.
+#[derive(Default)]
+pub struct Numbering {
+    /// `None` is the ground.
+    pub things: Vec<Option<NodeOf>>,
+    /// For each slot, its place among those.
+    pub of_slots: Vec<u32>,
 }

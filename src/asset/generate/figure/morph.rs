@@ -11,7 +11,7 @@ use crate::asset::checked::Color;
 use crate::asset::generate::pattern::{Canvas, Texel};
 use crate::asset::generate::surface::{Surface, Vertex};
 use crate::asset::{
-    Channel, Clip, Interpolation, Map, Material, Mesh, Model, MorphTarget, Node, Primitive, Property, Texture,
+    Channel, Clip, Curve, Interpolation, Map, Material, Mesh, Model, MorphTarget, Node, Primitive, Property, Texture,
 };
 
 /// Quads along an edge of the cube.
@@ -40,14 +40,12 @@ pub fn model() -> Model {
 
 /// Level tangents ease each change in and out.
 fn clip(name: &str, keys: &[(f32, [f32; 2])]) -> Clip {
-    let channel = Channel {
-        node: 0,
-        property: Property::MorphWeights,
+    let curve = Curve {
         interpolation: Interpolation::CubicSpline,
         times: keys.iter().map(|&(time, _)| time).collect(),
         values: keys.iter().flat_map(|&(_, weights)| [[0.0; 2], weights, [0.0; 2]]).flatten().collect(),
     };
-    Clip { name: name.into(), duration: keys[keys.len() - 1].0, channels: vec![channel] }
+    Clip::new(name.into(), vec![Channel { node: 0, property: Property::MorphWeights, curve }], Vec::new())
 }
 
 fn mesh() -> Mesh {

@@ -22,10 +22,10 @@ fn posed(model: &Model, clip: &Clip, phase: f32) -> Vec<Vec3> {
     let time = phase * clip.duration;
     let mut locals: Vec<_> = model.nodes.iter().map(|node| node.transform).collect();
     for channel in &clip.channels {
-        let key = channel.times.partition_point(|&start| start <= time).min(channel.times.len() - 1) - 1;
-        let along = (time - channel.times[key]) / (channel.times[key + 1] - channel.times[key]);
-        let vector = |key: usize| Vec3::from_slice(&channel.values[3 * key..]);
-        let rotation = |key: usize| Quat::from_slice(&channel.values[4 * key..]);
+        let key = channel.curve.times.partition_point(|&start| start <= time).min(channel.curve.times.len() - 1) - 1;
+        let along = (time - channel.curve.times[key]) / (channel.curve.times[key + 1] - channel.curve.times[key]);
+        let vector = |key: usize| Vec3::from_slice(&channel.curve.values[3 * key..]);
+        let rotation = |key: usize| Quat::from_slice(&channel.curve.values[4 * key..]);
         let local = &mut locals[channel.node];
         match channel.property {
             Property::Translation => local.translation = vector(key).lerp(vector(key + 1), along),
@@ -147,7 +147,8 @@ fn each_morph_weight_gives_its_solid() {
 fn the_morph_cycle_holds_each_solid_and_returns() {
     let model = Figure::Morph.model();
     assert_eq!(clip_names(&model), ["cycle", "cube", "sphere", "pyramid"]);
-    let weights = |clip: usize| model.clips[clip].channels[0].values.chunks(6).map(|key| [key[2], key[3]]).collect();
+    let weights =
+        |clip: usize| model.clips[clip].channels[0].curve.values.chunks(6).map(|key| [key[2], key[3]]).collect();
     let [cycle, stills @ ..]: [Vec<_>; 4] = [0, 1, 2, 3].map(weights);
     let [cube, sphere, pyramid] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
     assert_eq!(cycle, [cube, cube, sphere, sphere, pyramid, pyramid, cube]);

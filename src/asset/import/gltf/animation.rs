@@ -2,13 +2,28 @@
 
 use glam::Vec4;
 
+use super::catalog::name_of;
 use super::hierarchy::Hierarchy;
 use super::opened::Gltf;
-use super::schema::{self, Animation, AnimationSampler, Shape, Whole, find};
+use super::pointer::{self, Aim, Resolver};
+use super::schema::{self, AnimationSampler, Shape, Whole, find};
 use super::transform::unit_rotation;
 use crate::asset::import::cause::{Place, Result, quoted};
-use crate::asset::text::readable;
-use crate::asset::{Channel, Clip, Interpolation, Node, Property};
+use crate::asset::import::limits;
+use crate::asset::pointer::Pointer;
+use crate::asset::{Channel, Clip, Curve, Interpolation, Node, Property};
+
+struct Reader<'a> {
+    gltf: &'a Gltf<'a>,
+    hierarchy: &'a Hierarchy,
+    nodes: &'a [Node],
+    resolver: Resolver<'a>,
+    /// Of the clip that is being read.
+    channels: Vec<Channel>,
+    pointers: Vec<Pointer>,
+    /// In all pointers so far. A light's curve is copied for each of its nodes.
+    pointer_bytes: usize,
+}
 
 pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy, nodes: &[Node]) -> Result<Vec<Clip>> {
     let animations = &gltf.document.animations;
@@ -18,49 +33,86 @@ pub fn read_all(gltf: &Gltf, hierarchy: &Hierarchy, nodes: &[Node]) -> Result<Ve
     let accessors = samplers.flat_map(|sampler| [sampler.input, sampler.output]);
     gltf.job.reserve_declared(gltf.declared_bytes(accessors, usize::MAX)?)?;
 
-    let mut clips = Vec::new();
+    let (resolver, mut clips) = (Resolver::new(&gltf.document, hierarchy), Vec::new());
+    let (channels, pointers) = Default::default();
+    let mut reader = Reader { gltf, hierarchy, nodes, resolver, channels, pointers, pointer_bytes: 0 };
     for (index, animation) in animations.iter().enumerate() {
-        let mut channels = Vec::new();
         for (place, channel) in animation.channels.iter().enumerate() {
-            let channel = read_channel(gltf, hierarchy, nodes, animation, channel);
-            channels.extend(channel.at("channel", place).at("animation", index)?);
+            reader.add(&animation.samplers, channel).at("channel", place).at("animation", index)?;
         }
-        if !channels.is_empty() {
-            let name = animation.name.as_deref().map_or_else(|| format!("animation {index}"), readable);
-            clips.push(Clip::new(name, channels));
+        let (channels, pointers) = (std::mem::take(&mut reader.channels), std::mem::take(&mut reader.pointers));
+        if !(channels.is_empty() && pointers.is_empty()) {
+            clips.push(Clip::new(name_of("animation", index, &animation.name), channels, pointers));
         }
     }
     Ok(clips)
 }
 
-fn read_channel(
-    gltf: &Gltf,
-    hierarchy: &Hierarchy,
-    nodes: &[Node],
-    animation: &Animation,
-    channel: &schema::Channel,
-) -> Result<Option<Channel>> {
-    let Some(node) = channel.target.node else { return Ok(None) };
-    let node = hierarchy.place_of(node)?;
-    let (property, width) = match channel.target.path.as_str() {
-        "translation" => (Property::Translation, 3),
-        "rotation" => (Property::Rotation, 4),
-        "scale" => (Property::Scale, 3),
-        "weights" if !nodes[node].morph_weights.is_empty() => (Property::MorphWeights, nodes[node].morph_weights.len()),
-        _ => return Ok(None),
-    };
-    let sampler = find(&animation.samplers, "sampler", channel.sampler)?;
-    let (interpolation, values_per_key) = interpolation(sampler)?;
-    let times = read_times(gltf, sampler.input)?;
+impl Reader<'_> {
+    fn add(&mut self, samplers: &[AnimationSampler], channel: &schema::Channel) -> Result<()> {
+        let (target, sampler) = (&channel.target, || find(samplers, "sampler", channel.sampler));
+        let text = &target.extensions.animated.pointer;
+        match pointer::as_node_path(text).or(target.node.map(|node| (node, &*target.path))) {
+            Some((node, path)) if path != "pointer" => self.add_channel(self.hierarchy.place_of(node)?, path, sampler),
+            _ if text.is_empty() => Ok(()),
+            _ => match self.resolver.resolve(text) {
+                Some(aim) => self.add_pointers(aim, sampler()?),
+                None => {
+                    self.gltf.job.warn(format!("the pointer {} names nothing that can move", quoted(text)));
+                    Ok(())
+                }
+            },
+        }
+    }
+
+    fn add_channel<'s>(
+        &mut self,
+        node: usize,
+        path: &str,
+        sampler: impl Fn() -> Result<&'s AnimationSampler>,
+    ) -> Result<()> {
+        let weights = self.nodes[node].morph_weights.len();
+        let (property, shape, width) = match path {
+            "translation" => (Property::Translation, Shape::Vec3, 3),
+            "rotation" => (Property::Rotation, Shape::Vec4, 4),
+            "scale" => (Property::Scale, Shape::Vec3, 3),
+            "weights" if weights > 0 => (Property::MorphWeights, Shape::Scalar, weights),
+            _ => return Ok(()),
+        };
+        let Some(mut curve) = read_curve(self.gltf, sampler()?, shape, width)? else { return Ok(()) };
+        if property == Property::Rotation {
+            curve.values_mut().for_each(|rotation| *rotation = unit_rotation(Vec4::from(*rotation)).to_array());
+        }
+        self.channels.push(Channel { node, property, curve });
+        Ok(())
+    }
+
+    fn add_pointers(&mut self, Aim { targets, rest, moved }: Aim, sampler: &AnimationSampler) -> Result<()> {
+        let shape = [Shape::Scalar, Shape::Vec2, Shape::Vec3, Shape::Vec4][moved.len() - 1];
+        let Some(curve) = read_curve(self.gltf, sampler, shape, moved.len())? else { return Ok(()) };
+        self.pointer_bytes += targets.len() * (size_of::<Pointer>() + 2 * size_of_val(&curve.values[..]));
+        limits::DECLARED_BYTES.check(self.pointer_bytes)?;
+        let rest = Vec::from_iter(rest.into_iter().map(|number| number.clamp(f32::MIN, f32::MAX)));
+        let pointer = |target| Pointer { target, rest: rest.clone(), first: moved.start, curve: curve.clone() };
+        self.pointers.extend(targets.into_iter().map(pointer));
+        Ok(())
+    }
+}
+
+/// `None` if it has no keys, or is flawed.
+fn read_curve(gltf: &Gltf, sampler: &AnimationSampler, shape: Shape, width: usize) -> Result<Option<Curve>> {
+    let (interpolation, times) = (interpolation(sampler)?, read_times(gltf, sampler.input)?);
     if times.is_empty() {
         return Ok(None);
     }
-    let mut values = match property {
-        Property::Translation | Property::Scale => gltf.accessor(sampler.output, &[Shape::Vec3])?.floats::<3>(),
-        Property::Rotation => gltf.accessor(sampler.output, &[Shape::Vec4])?.floats::<4>(),
-        Property::MorphWeights => gltf.accessor(sampler.output, &[Shape::Scalar])?.floats::<1>(),
+    let accessor = gltf.accessor(sampler.output, &[shape])?;
+    let values = match shape {
+        Shape::Scalar => accessor.floats::<1>(),
+        Shape::Vec2 => accessor.floats::<2>(),
+        Shape::Vec3 => accessor.floats::<3>(),
+        _ => accessor.floats::<4>(),
     };
-    let (found, needed) = (values.len(), times.len() * values_per_key * width);
+    let (found, needed) = (values.len(), times.len() * interpolation.values_per_key() * width);
     if found != needed {
         return Err(format!("accessor {}: holds `{found}` numbers, but the keys need {needed}", sampler.output));
     }
@@ -68,21 +120,14 @@ fn read_channel(
         gltf.job.warn("some animation channels hold NaN or infinity, and are left out");
         return Ok(None);
     }
-    if property == Property::Rotation {
-        // A cubic key's rotation lies between its two tangents, which may have any length.
-        for rotation in values.as_chunks_mut().0.iter_mut().skip(values_per_key / 2).step_by(values_per_key) {
-            *rotation = unit_rotation(Vec4::from(*rotation)).to_array();
-        }
-    }
-    Ok(Some(Channel { node, property, interpolation, times, values }))
+    Ok(Some(Curve { interpolation, times, values }))
 }
 
-/// With the number of values in a key.
-fn interpolation(sampler: &AnimationSampler) -> Result<(Interpolation, usize)> {
+fn interpolation(sampler: &AnimationSampler) -> Result<Interpolation> {
     match sampler.interpolation.as_deref() {
-        Some("STEP") => Ok((Interpolation::Step, 1)),
-        Some("LINEAR") | None => Ok((Interpolation::Linear, 1)),
-        Some("CUBICSPLINE") => Ok((Interpolation::CubicSpline, 3)),
+        Some("STEP") => Ok(Interpolation::Step),
+        Some("LINEAR") | None => Ok(Interpolation::Linear),
+        Some("CUBICSPLINE") => Ok(Interpolation::CubicSpline),
         Some(other) => Err(format!("interpolation {} is unknown", quoted(other))),
     }
 }

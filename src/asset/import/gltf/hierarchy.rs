@@ -1,5 +1,8 @@
 //! Puts the nodes in an order with parents first, and finds those that are shown.
 
+use std::collections::HashSet;
+
+use super::opened::Gltf;
 use super::schema::{Document, Whole, find};
 use super::transform::{self, Part};
 use crate::asset::import::cause::{Place, Result};
@@ -17,18 +20,23 @@ pub struct Entry {
     pub source: usize,
     /// An index in the model.
     pub parent: Option<usize>,
-    /// It is in the scene that is shown.
+    /// Those that list it.
+    pub scenes: Vec<usize>,
+    /// It is in a scene that is wanted.
     pub shown: bool,
-    /// Its mesh and light are not hidden.
+    /// Its mesh and light are not hidden for good.
     pub visible: bool,
     pub part: Part,
 }
 
 impl Hierarchy {
-    pub fn new(document: &Document) -> Result<Self> {
-        let count = document.nodes.len();
+    pub fn new(gltf: &Gltf) -> Result<Self> {
+        let (document, count) = (&gltf.document, gltf.document.nodes.len());
         limits::NODES.check(count)?;
-        let (has_parent, in_scene) = (mark_children(document)?, mark_scene_roots(document)?);
+        let (has_parent, scenes) = (mark_children(document)?, scenes_of_nodes(gltf)?);
+        let channels = document.animations.iter().flat_map(|animation| &animation.channels);
+        let pointers = HashSet::<_>::from_iter(channels.map(|it| &it.target.extensions.animated.pointer));
+        let may_appear = |node| pointers.contains(&format!("/nodes/{node}/extensions/KHR_node_visibility/visible"));
 
         // Depth first, with a stack of its own, as a chain of nodes can be deeper than a thread's stack.
         let entry = |source: usize, parent: Option<(usize, &Entry)>| {
@@ -36,8 +44,12 @@ impl Hierarchy {
             Entry {
                 source,
                 parent: parent.map(|(place, _)| place),
-                shown: in_scene[source] || parent.is_some_and(|(_, it)| it.shown),
-                visible: node.extensions.visibility.visible != Some(false) && parent.is_none_or(|(_, it)| it.visible),
+                scenes: scenes[source].clone(),
+                shown: document.scenes.is_empty()
+                    || !scenes[source].is_empty()
+                    || parent.is_some_and(|(_, it)| it.shown),
+                visible: (node.extensions.visibility.visible != Some(false) || may_appear(source))
+                    && parent.is_none_or(|(_, it)| it.visible),
                 part: if transform::has_shear(node) { Part::Turn } else { Part::Whole },
             }
         };
@@ -47,7 +59,7 @@ impl Hierarchy {
         let mut places = vec![None; count];
         while let Some(mut next) = pending.pop() {
             if next.part == Part::Turn {
-                entries.push(Entry { shown: false, part: Part::Stretch, ..next });
+                entries.push(Entry { shown: false, scenes: Vec::new(), part: Part::Stretch, ..next });
                 next.parent = Some(entries.len() - 1);
             }
             places[next.source] = Some(entries.len());
@@ -79,15 +91,17 @@ fn mark_children(document: &Document) -> Result<Vec<bool>> {
     Ok(has_parent)
 }
 
-/// Without a default scene the first is shown, and without any scene, every node.
-fn mark_scene_roots(document: &Document) -> Result<Vec<bool>> {
-    let mut in_scene = vec![document.scenes.is_empty(); document.nodes.len()];
+/// Of the scenes that are wanted. Without a default scene the first is shown, and without any scene, every node.
+fn scenes_of_nodes(gltf: &Gltf) -> Result<Vec<Vec<usize>>> {
+    let (document, mut scenes) = (&gltf.document, vec![Vec::new(); gltf.document.nodes.len()]);
     if !document.scenes.is_empty() {
-        let scene = document.scene.unwrap_or_default();
-        for &root in &find(&document.scenes, "scene", scene)?.nodes {
-            find(&in_scene, "node", root).at("scene", scene)?;
-            in_scene[root.0] = true;
+        find(&document.scenes, "scene", document.scene.unwrap_or_default())?;
+    }
+    for (index, scene) in document.scenes.iter().enumerate().filter(|(index, _)| gltf.wants_scene(*index)) {
+        for &root in &scene.nodes {
+            find(&scenes, "node", root).at("scene", index)?;
+            scenes[root.0].push(index);
         }
     }
-    Ok(in_scene)
+    Ok(scenes)
 }

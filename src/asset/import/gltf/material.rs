@@ -8,7 +8,6 @@ use super::opened::Gltf;
 use super::schema::{self, TextureInfo, Whole};
 use super::texture::{self, Images};
 use crate::asset::import::cause::Result;
-use crate::asset::text::readable;
 use crate::asset::{AlphaMode, LARGEST_FACTOR, LARGEST_IOR, Map, Material, UV_SETS};
 
 /// What a material asks of a mesh.
@@ -42,7 +41,11 @@ impl Needs {
         }
         let normal_map = maps(material).find(|(map, _)| matches!(map, Map::Normal | Map::ClearcoatNormal));
         let tangents = normal_map.map(|(_, info)| (needs.place(info), turn(info).to_cols_array().map(Into::into)));
-        Self { tangents, ..needs }
+        let brushed = material.extensions.anisotropy.as_ref().map(|it| {
+            let set = it.anisotropy_texture.as_ref().map_or(0, |info| needs.place(info));
+            (set, Mat2::IDENTITY.to_cols_array().map(Into::into))
+        });
+        Self { tangents: tangents.or(brushed), ..needs }
     }
 
     fn place(&self, info: &TextureInfo) -> usize {
@@ -61,6 +64,7 @@ fn turn(info: &TextureInfo) -> Mat2 {
 pub fn maps(material: &schema::Material) -> impl Iterator<Item = (Map, &TextureInfo)> {
     let schema::MaterialExtensions { unlit, specular, clearcoat, sheen, transmission, volume, .. } =
         &material.extensions;
+    let schema::MaterialExtensions { anisotropy, iridescence, translucency, .. } = &material.extensions;
     let pbr = &material.pbr_metallic_roughness;
     let [base_color, finish, specular_color] = match gloss::of(material) {
         Some(it) => [&it.diffuse_texture, &it.specular_glossiness_texture, &it.specular_glossiness_texture],
@@ -81,6 +85,11 @@ pub fn maps(material: &schema::Material) -> impl Iterator<Item = (Map, &TextureI
         (Map::SheenRoughness, &sheen.sheen_roughness_texture),
         (Map::Transmission, &transmission.transmission_texture),
         (Map::Thickness, &volume.thickness_texture),
+        (Map::Anisotropy, anisotropy.as_ref().map_or(&None, |it| &it.anisotropy_texture)),
+        (Map::Iridescence, &iridescence.iridescence_texture),
+        (Map::IridescenceThickness, &iridescence.iridescence_thickness_texture),
+        (Map::DiffuseTransmission, &translucency.diffuse_transmission_texture),
+        (Map::DiffuseTransmissionColor, &translucency.diffuse_transmission_color_texture),
     ];
     let drawn = all.into_iter().filter(move |(map, _)| unlit.is_none() || *map == Map::BaseColor);
     drawn.filter_map(|(map, info)| Some((map, info.as_ref()?)))
@@ -88,7 +97,7 @@ pub fn maps(material: &schema::Material) -> impl Iterator<Item = (Map, &TextureI
 
 pub fn convert(gltf: &Gltf, index: Whole, images: &Images, roughnesses: &mut Roughnesses) -> Result<Material> {
     let source = &gltf.document.materials[index.0];
-    let mut material = factors(source, source.name.as_deref().map_or_else(|| format!("material {index}"), readable));
+    let mut material = Material { number: Some(index.0), ..factors(source, gltf.catalog.materials[index.0].clone()) };
     let needs = Needs::of(source);
     for (map, info) in maps(source) {
         material.maps[map as usize] = texture::convert(&gltf.document, info, needs.place(info), images)?;
@@ -103,7 +112,7 @@ pub fn convert(gltf: &Gltf, index: Whole, images: &Images, roughnesses: &mut Rou
     Ok(material)
 }
 
-fn factors(source: &schema::Material, name: String) -> Material {
+pub fn factors(source: &schema::Material, name: String) -> Material {
     let schema::MaterialExtensions {
         unlit,
         emission,
@@ -113,6 +122,10 @@ fn factors(source: &schema::Material, name: String) -> Material {
         sheen,
         transmission,
         volume,
+        dispersion,
+        anisotropy,
+        iridescence,
+        translucency,
         ..
     } = &source.extensions;
     let pbr = &source.pbr_metallic_roughness;
@@ -146,6 +159,15 @@ fn factors(source: &schema::Material, name: String) -> Material {
         thickness: volume.thickness_factor,
         attenuation_color: volume.attenuation_color.map_or(plain.attenuation_color, Into::into),
         attenuation_distance: volume.attenuation_distance.filter(|&metres| metres > 0.0).unwrap_or(f32::INFINITY),
+        dispersion: dispersion.dispersion,
+        anisotropy: anisotropy.as_ref().map_or(0.0, |it| it.anisotropy_strength),
+        anisotropy_rotation: anisotropy.as_ref().map_or(0.0, |it| it.anisotropy_rotation),
+        iridescence: iridescence.iridescence_factor,
+        iridescence_ior: iridescence.iridescence_ior.unwrap_or(plain.iridescence_ior),
+        iridescence_thickness: iridescence.iridescence_thickness_maximum.unwrap_or(plain.iridescence_thickness),
+        iridescence_min_thickness: iridescence.iridescence_thickness_minimum.unwrap_or(plain.iridescence_min_thickness),
+        diffuse_transmission: translucency.diffuse_transmission_factor,
+        diffuse_transmission_color: translucency.diffuse_transmission_color_factor.map_or(Vec3::ONE, Into::into),
         ..plain
     };
     material.clamped()

@@ -13,12 +13,13 @@ use super::schema::{self, Whole, find};
 use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::distinct::Distinct;
 use crate::asset::import::{flaws, limits};
-use crate::asset::{Material, Mesh, Primitive};
+use crate::asset::{Alternative, Material, Mesh, Primitive};
 
 /// What the nodes that show one glTF mesh get.
 #[derive(Default)]
 pub struct LoadedMesh {
     pub primitives: Vec<Primitive>,
+    pub alternatives: Vec<Alternative>,
     pub morph_targets: usize,
     pub highest_joint: Option<u16>,
 }
@@ -29,6 +30,8 @@ struct Part {
     place: usize,
     recipe: usize,
     material: usize,
+    /// If there are any, it stands in for the part before it that has none.
+    variants: Vec<usize>,
 }
 
 /// A decoded primitive and the highest joint that it names, or `None` if it draws nothing.
@@ -44,10 +47,14 @@ struct Plan<'a> {
 }
 
 pub fn load(gltf: &Gltf, shown: BTreeSet<Whole>) -> Result<BTreeMap<Whole, LoadedMesh>> {
-    let mut plan = Plan::default();
+    let (mut plan, is_wanted) = (Plan::default(), gltf.wants_variants());
     for &mesh in &shown {
         for (place, primitive) in find(&gltf.document.meshes, "mesh", mesh)?.primitives.iter().enumerate() {
-            plan.add(gltf, mesh, place, primitive).at("primitive", place).at("mesh", mesh)?;
+            let mappings = primitive.extensions.variants.mappings.iter();
+            let wanted = mappings.filter(|it| it.variants.iter().any(|&variant| is_wanted(variant)));
+            for mapping in [None].into_iter().chain(wanted.map(Some)) {
+                plan.add(gltf, (mesh, place), primitive, mapping).at("primitive", place).at("mesh", mesh)?;
+            }
         }
     }
     gltf.job.reserve_declared(plan.for_each_recipe(|recipe| recipe.declared_bytes(gltf))?.into_iter().sum())?;
@@ -58,7 +65,11 @@ pub fn load(gltf: &Gltf, shown: BTreeSet<Whole>) -> Result<BTreeMap<Whole, Loade
     for part in &plan.parts {
         let Some((mesh, highest_joint)) = &geometries[part.recipe] else { continue };
         let loaded = meshes.entry(part.mesh).or_default();
-        loaded.primitives.push(Primitive { mesh: mesh.clone(), material: materials[part.material].clone() });
+        let primitive = Primitive { mesh: mesh.clone(), material: materials[part.material].clone() };
+        match loaded.primitives.len().checked_sub(1).filter(|_| !part.variants.is_empty()) {
+            Some(place) => loaded.alternatives.push(Alternative { variants: part.variants.clone(), place, primitive }),
+            None => loaded.primitives.push(primitive),
+        }
         loaded.morph_targets = loaded.morph_targets.max(mesh.morph_targets.len());
         loaded.highest_joint = loaded.highest_joint.max(*highest_joint);
     }
@@ -66,14 +77,22 @@ pub fn load(gltf: &Gltf, shown: BTreeSet<Whole>) -> Result<BTreeMap<Whole, Loade
 }
 
 impl<'a> Plan<'a> {
-    fn add(&mut self, gltf: &Gltf, mesh: Whole, place: usize, primitive: &'a schema::Primitive) -> Result<()> {
+    fn add(
+        &mut self,
+        gltf: &Gltf,
+        (mesh, place): (Whole, usize),
+        primitive: &'a schema::Primitive,
+        mapping: Option<&schema::Mapping>,
+    ) -> Result<()> {
         limits::MORPH_TARGETS.check(primitive.targets.len())?;
-        let material = primitive.material.map(|index| find(&gltf.document.materials, "material", index)).transpose()?;
+        let number = mapping.map(|it| it.material).or(primitive.material);
+        let variants = Vec::from_iter(mapping.iter().flat_map(|it| &it.variants).map(|variant| variant.0));
+        let material = number.map(|index| find(&gltf.document.materials, "material", index)).transpose()?;
         let recipe = self.recipes.add(Recipe::new(primitive, material.map(Needs::of).unwrap_or_default()));
         if recipe == self.first_parts.len() {
             self.first_parts.push(self.parts.len());
         }
-        self.parts.push(Part { mesh, place, recipe, material: self.materials.add(primitive.material) });
+        self.parts.push(Part { mesh, place, recipe, material: self.materials.add(number), variants });
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::catalog::name_of;
 use super::hierarchy::{Entry, Hierarchy};
 use super::meshes::{self, LoadedMesh};
 use super::opened::Gltf;
@@ -25,7 +26,8 @@ fn shown_meshes(gltf: &Gltf, hierarchy: &Hierarchy) -> Result<BTreeSet<Whole>> {
         let Some(index) = node.mesh else { continue };
         let mesh = find(&gltf.document.meshes, "mesh", index).at("node", entry.source)?;
         let instances = transform::instance_count(gltf, node).at("node", entry.source)?;
-        placed += mesh.primitives.len().max(1) * instances.unwrap_or(1).max(1);
+        let mappings = mesh.primitives.iter().map(|it| it.extensions.variants.mappings.len()).sum::<usize>();
+        placed += mappings + mesh.primitives.len().max(1) * instances.unwrap_or(1).max(1);
         limits::PLACED_PRIMITIVES.check(placed).at("node", entry.source)?;
         shown.insert(index);
     }
@@ -34,16 +36,24 @@ fn shown_meshes(gltf: &Gltf, hierarchy: &Hierarchy) -> Result<BTreeSet<Whole>> {
 
 fn read(gltf: &Gltf, entry: &Entry, meshes: &BTreeMap<Whole, LoadedMesh>, skins: &[Skin]) -> Result<Node> {
     let source = &gltf.document.nodes[entry.source];
-    let mut node = Node { parent: entry.parent, transform: transform::of_node(source, entry.part)?, ..Node::default() };
+    let mut node = Node {
+        name: name_of("node", entry.source, &source.name),
+        parent: entry.parent,
+        scenes: entry.scenes.clone(),
+        transform: transform::of_node(source, entry.part)?,
+        ..Node::default()
+    };
     if !entry.shown {
         return Ok(node);
     }
     if let Some(camera) = source.camera {
         (node.lens, node.aspect) = optics::lens(gltf, camera)?;
+        node.camera = camera.0;
     }
     if !entry.visible {
         return Ok(node);
     }
+    node.is_hidden = source.extensions.visibility.visible == Some(false);
     if let Some(light) = source.extensions.punctual.light {
         node.light = optics::light(gltf, light)?;
     }
@@ -56,6 +66,7 @@ fn read(gltf: &Gltf, entry: &Entry, meshes: &BTreeMap<Whole, LoadedMesh>, skins:
             node.instances = transform::instances(gltf, source, count)?;
         }
         node.primitives = mesh.primitives.clone();
+        node.alternatives = mesh.alternatives.clone();
         node.skin = skin_for(source, mesh, skins)?;
 
         gltf.job.reserve(mesh.morph_targets * size_of::<f32>())?;

@@ -8,11 +8,13 @@ use super::meshopt;
 use super::schema::{Buffer, BufferView, Document, Whole, find};
 use crate::asset::import::cause::{Place, Result};
 use crate::asset::import::job::Job;
+use crate::asset::{Catalog, Purpose};
 
 /// An opened file: all that the parts of the importer read from.
 pub struct Gltf<'a> {
     pub job: &'a Job<'a>,
     pub document: Document,
+    pub catalog: Catalog,
     pub buffers: Buffers,
 }
 
@@ -42,6 +44,15 @@ impl Buffers {
 }
 
 impl Gltf<'_> {
+    pub fn wants_scene(&self, index: usize) -> bool {
+        self.job.purpose == Purpose::Packing || index == self.catalog.scene(&self.job.choice)
+    }
+
+    pub fn wants_variants(&self) -> impl Fn(Whole) -> bool {
+        let chosen = self.catalog.variant(&self.job.choice);
+        move |index| self.job.purpose == Purpose::Packing || Some(index.0) == chosen
+    }
+
     pub fn view(&self, index: Whole) -> Result<&[u8]> {
         let BufferView { buffer, byte_offset, byte_length, extensions, .. } =
             find(&self.document.buffer_views, "buffer view", index)?;

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2};
+use glam::Affine2;
 
 use super::schema::{Document, Sampler, TextureInfo, Whole, find, finite};
 use crate::asset::import::cause::{Place, Result};
-use crate::asset::{Filter, ImageData, Sampling, Texture, Wrap};
+use crate::asset::{Filter, ImageData, Sampling, Texture, Wrap, pointer};
 
 /// By texture index. A texture that is left out has no entry.
 pub type Images = HashMap<Whole, Arc<ImageData>>;
@@ -20,11 +20,15 @@ pub fn images_of(document: &Document, info: &TextureInfo) -> Result<Vec<Whole>> 
     images.map(|image| find(&document.images, "image", image).at("texture", info.index).map(|_| image)).collect()
 }
 
-pub fn uv_transform(info: &TextureInfo) -> Affine2 {
+/// Those of `MaterialPart::UvTransform`.
+pub fn uv_numbers(info: &TextureInfo) -> [f32; 5] {
     let transform = &info.extensions.transform;
-    let scale = transform.scale.map_or(Vec2::ONE, Vec2::from);
-    // The angle is counter-clockwise in an image, where V points down.
-    Affine2::from_scale_angle_translation(scale, -transform.rotation, transform.offset.into())
+    let ([u, v], [width, height]) = (transform.offset, transform.scale.unwrap_or([1.0; 2]));
+    [u, v, transform.rotation, width, height]
+}
+
+pub fn uv_transform(info: &TextureInfo) -> Affine2 {
+    pointer::uv_transform(&uv_numbers(info))
 }
 
 pub fn convert(document: &Document, info: &TextureInfo, uv_set: usize, images: &Images) -> Result<Option<Texture>> {

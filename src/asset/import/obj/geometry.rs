@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
 
-use super::polygon;
 use super::smoothing::Smoothing;
 use super::statement::{numbers, statements, without_thousands, words};
 use crate::asset::checked::srgb_to_linear;
 use crate::asset::import::cause::{Place, Result, quoted};
 use crate::asset::import::distinct::Distinct;
-use crate::asset::import::{limits, origin};
+use crate::asset::import::{limits, origin, polygon};
 use crate::asset::text::readable;
 use crate::asset::{Aabb, Mesh, Topology};
 

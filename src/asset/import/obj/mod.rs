@@ -4,7 +4,6 @@ mod geometry;
 mod images;
 mod material;
 mod mtl;
-mod polygon;
 mod smoothing;
 mod statement;
 

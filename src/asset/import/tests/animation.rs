@@ -74,15 +74,16 @@ fn a_clip_keeps_the_channels_that_move_something() {
     let model = animated(Gltf::square()).load();
     let clip = &model.clips[0];
     assert_eq!((clip.name.as_str(), clip.duration), ("wave", 2.5));
-    let outline =
-        Vec::from_iter(clip.channels.iter().map(|channel| (channel.node, channel.property, channel.interpolation)));
+    let outline = Vec::from_iter(
+        clip.channels.iter().map(|channel| (channel.node, channel.property, channel.curve.interpolation)),
+    );
     let expected = [
         (2, Property::Translation, Interpolation::Step),
         (1, Property::Rotation, Interpolation::CubicSpline),
         (0, Property::MorphWeights, Interpolation::Linear),
     ];
     assert_eq!(outline, expected);
-    assert_eq!(clip.channels[0].times, [1.0, 2.5]);
+    assert_eq!(clip.channels[0].curve.times, [1.0, 2.5]);
     // The rotation is normalized, and its tangents are not.
-    assert_eq!(clip.channels[1].values[12..20], [0.0, 0.0, 5.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
+    assert_eq!(clip.channels[1].curve.values[12..20], [0.0, 0.0, 5.0, 0.0, 0.0, 0.0, 0.0, 1.0]);
 }

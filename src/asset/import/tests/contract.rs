@@ -17,7 +17,7 @@ pub fn check(model: &Model) {
     for clip in &model.clips {
         clip.channels.iter().for_each(|channel| check_channel(channel, &model.nodes[channel.node]));
         assert!(finite(&[clip.duration]));
-        assert!(clip.channels.iter().flat_map(|channel| &channel.times).all(|&time| time <= clip.duration));
+        assert!(clip.channels.iter().flat_map(|channel| &channel.curve.times).all(|&time| time <= clip.duration));
     }
 }
 
@@ -112,13 +112,13 @@ fn check_material(m: &Material) {
 }
 
 fn check_channel(channel: &Channel, node: &Node) {
-    assert!(!channel.times.is_empty() && channel.times.is_sorted() && finite(&channel.times));
+    assert!(!channel.curve.times.is_empty() && channel.curve.times.is_sorted() && finite(&channel.curve.times));
     let width = match channel.property {
         Property::Translation | Property::Scale => 3,
         Property::Rotation => 4,
         Property::MorphWeights => node.morph_weights.len(),
     };
-    let values_per_key = if channel.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
-    assert_eq!(channel.values.len(), channel.times.len() * width * values_per_key);
-    assert!(finite(&channel.values));
+    let values_per_key = if channel.curve.interpolation == Interpolation::CubicSpline { 3 } else { 1 };
+    assert_eq!(channel.curve.values.len(), channel.curve.times.len() * width * values_per_key);
+    assert!(finite(&channel.curve.values));
 }

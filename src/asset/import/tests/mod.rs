@@ -31,7 +31,7 @@ fn load_model(path: &Path) -> Result<Model, AssetError> {
 }
 
 fn load_image(path: &Path) -> Result<ImageData, AssetError> {
-    super::load_image(path, Content::Color, &FilesRead::default())
+    super::load_image(path, Content::Color, &Access::default())
 }
 
 fn load_environment(path: &Path) -> Result<Environment, AssetError> {

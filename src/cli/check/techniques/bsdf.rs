@@ -22,13 +22,15 @@ const IOR: f64 = 1.5;
 
 /// Each with how far its albedo may be from 1. The table of albedos is coarse, and a clearcoat loses what its
 /// microfacets hide from each other.
-fn lobes() -> [(&'static str, ProbedSurface, f64); 9] {
+fn lobes() -> [(&'static str, ProbedSurface, f64); 11] {
     let white = ProbedSurface { clearcoat_normal: Vec3::Z, roughness: 0.5, specular: 1.0, ..Default::default() };
     let (glass, tilted) = (ProbedSurface { transmission: 1.0, ..white }, vec3(0.1, 0.15, 1.0).normalize());
     [
         ("diffuse", ProbedSurface { specular: 0.0, ..white }, 0.005),
         ("metal", ProbedSurface { metallic: 1.0, ..white }, 0.01),
         ("rough metal", ProbedSurface { metallic: 1.0, roughness: 1.0, ..white }, 0.01),
+        ("brushed metal", ProbedSurface { metallic: 1.0, anisotropy: 0.8, ..white }, 0.02),
+        ("paper", ProbedSurface { diffuse_transmission: 0.6, ..white }, 0.01),
         ("plastic", white, 0.01),
         ("sheen", ProbedSurface { sheen: 1.0, ..white }, 0.02),
         ("clearcoat", ProbedSurface { clearcoat: 1.0, clearcoat_normal: tilted, ..white }, 0.04),
@@ -39,7 +41,8 @@ fn lobes() -> [(&'static str, ProbedSurface, f64); 9] {
 }
 
 pub fn sampling(lab: &mut Lab) -> Result<()> {
-    let mut scene = scene(r#"entities: [(shape: Sphere(radius: 1))]"#, &[("environment", "sky"), ("view", "normal")])?;
+    let brushed = r#"materials: {"it": (anisotropy: 1)}, entities: [(shape: Sphere(radius: 1), material: "it")]"#;
+    let mut scene = scene(brushed, &[("environment", "sky"), ("view", "normal")])?;
     lab.renderer.render(&mut scene, 0.0, [160, 90])?;
     for (name, surface, tolerance) in lobes() {
         for cosine in [0.85f32, 0.3] {

@@ -308,7 +308,8 @@ impl Setup<'_> {
         inputs.has_glass_rays = scene.batches.runs.iter().any(|run| scene.is_solid_glass(&run.key));
         let solids = scene.transparent.iter().filter(|it| scene.is_solid_glass(&it.entry.key));
         if let Some(area) = light::area_around(self.frame, solids.filter(|it| view.sees(it.bounds, &it.transform))) {
-            let glass = graph.image("reflections.glass", desc)?;
+            // The second layer is over the bright background of `light/matte.rs`.
+            let glass = graph.image("reflections.glass", desc.array(1 + u32::from(self.frame.settings.has_matte())))?;
             self.trace_sharp(graph, "reflections.glass", Job { area, ..self.job(GLASS_JOB, &glass) })?;
             inputs.glass_light = glass.layer(0);
         }

@@ -91,6 +91,7 @@ impl Tracer {
             stride: job.stride,
             number: job.number,
             roughest: job.roughest,
+            has_matte: frame.settings.has_matte(),
             level_lift: view.level_lift(),
             earlier: job.earlier,
         };

@@ -12,7 +12,7 @@ use crate::graph::{Blend, Graph, Image, ImageDesc, Load, RasterPass, RasterState
 use crate::render::context::Frame;
 use crate::render::shaders;
 use crate::render::shaders::level_surface_frag::{CUT_OUT, FILTER, OVER, PLAIN, SOLID};
-use crate::settings::{EnvironmentSource, ViewMode};
+use crate::settings::ViewMode;
 use visible::Draw;
 pub use visible::VisibleSurfaces;
 
@@ -25,7 +25,7 @@ enum Target {
 /// Whether the scene has nothing for the G-buffer, the lights, the air or a fixed exposure to do.
 pub fn stands_alone(frame: &Frame) -> bool {
     let settings = frame.settings;
-    let has_backdrop = settings.environment != EnvironmentSource::None && settings.environment_visible;
+    let has_backdrop = settings.shows_environment() || settings.has_matte();
     let is_bare = !has_backdrop && settings.fog_density == 0.0 && frame.view.radiance_scale == 1.0;
     frame.scene.now.is_all_levels && is_bare && !is_in_gbuffer(frame)
 }

@@ -12,7 +12,7 @@ use crate::render::context::Frame;
 use crate::render::gpu_scene::GpuScene;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::geometry::GBuffer;
-use crate::render::shaders::bsdf_glsl::BRDF_TABLE_SIZE;
+use crate::render::shaders::bsdf_glsl::{BRDF_TABLE_SIZE, GRAIN_STEPS};
 use crate::render::shaders::{self, AmbientInputs, ProbeGrid};
 use crate::scene::TO_SUN;
 use crate::settings::{EnvironmentSource, Settings};
@@ -58,11 +58,9 @@ impl Environment {
     /// Does work only when the environment, or the sun in its sky, has changed. Clouds change its light only at
     /// whole seconds, which is cheap and leaves the image a function of time.
     pub fn update(&mut self, graph: &mut Graph, scene: &GpuScene, settings: &Settings) -> Result<()> {
-        if self.brdf_table.is_none() {
-            let table = graph
-                .persistent_image("brdf_table", ImageDesc::target(UVec2::splat(BRDF_TABLE_SIZE as u32), HDR_FORMAT))?;
-            graph.fullscreen("brdf_table", shaders::BrdfTable { last_texel: BRDF_TABLE_SIZE - 1.0 }, &table)?;
-            self.brdf_table = Some(table);
+        let steps = if scene.has_anisotropy() { GRAIN_STEPS } else { 1 };
+        if self.brdf_table.as_ref().is_none_or(|table| table.desc().layers < steps * steps) {
+            self.brdf_table = Some(brdf_table(graph, steps)?);
         }
         if self.ltc_table.is_none() && !scene.lights.areas.is_empty() {
             self.ltc_table = Some(ltc_table(graph)?);
@@ -132,7 +130,7 @@ impl Environment {
 
     /// The background of the whole view, if that is not just the panorama or if it is to be `drawn_over`.
     pub fn backdrop(&self, graph: &mut Graph, frame: &Frame, drawn_over: bool) -> Result<Option<Image>> {
-        let shown = self.maps.as_ref().filter(|_| frame.settings.environment_visible);
+        let shown = self.maps.as_ref().filter(|_| frame.settings.shows_environment());
         let is_panorama = shown.map_or(self.maps.is_none(), |maps| !matches!(maps.source, Source::Sky { .. }));
         if is_panorama && !drawn_over {
             return Ok(None);
@@ -151,7 +149,7 @@ impl Environment {
 
     /// Fills the pixels that no surface covers. Returns the layer of clouds, with the share of clear sky in alpha.
     pub fn draw_background(&self, graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result<Option<Image>> {
-        let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.environment_visible) else { return Ok(None) };
+        let Some(maps) = self.maps.as_ref().filter(|_| frame.settings.shows_environment()) else { return Ok(None) };
         let (shader, clouds) = self.background(graph, frame, maps, &gbuffer.depth)?;
         let mut pass = gbuffer.pass_onto("background", &gbuffer.hdr, Load::Keep);
         pass.draw_fullscreen(shader, RasterState { depth_test: Some(vk::CompareOp::EQUAL), ..RasterState::PLAIN });
@@ -188,4 +186,16 @@ impl Environment {
         };
         Ok((shader, cloud_layer))
     }
+}
+
+/// With a layer for each of so many azimuths at each of so many strengths of anisotropy.
+fn brdf_table(graph: &mut Graph, steps: u32) -> Result<Image> {
+    let desc = ImageDesc::target(UVec2::splat(BRDF_TABLE_SIZE as u32), HDR_FORMAT).array(steps * steps);
+    let table = graph.persistent_image("brdf_table", desc)?;
+    for layer in 0..desc.layers {
+        let [azimuth, anisotropy] = [layer % steps, layer / steps].map(|step| step as f32 / (GRAIN_STEPS - 1) as f32);
+        let shader = shaders::BrdfTable { last_texel: BRDF_TABLE_SIZE - 1.0, azimuth, anisotropy };
+        graph.fullscreen("brdf_table", shader, &table.layer(layer))?;
+    }
+    Ok(table)
 }

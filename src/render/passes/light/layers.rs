@@ -19,7 +19,7 @@ use crate::render::shaders::{self, LayerInputs};
 const FIXED_BYTES: u64 = 32;
 const SLOT_BYTES: u64 = 12;
 
-/// With glass that bends the view, also two images with their mips, and more in each slot.
+/// With glass that bends the view, also two images with their mips, and more in each slot: as much again with dispersion.
 const BENDING_BYTES: u64 = 22;
 const BEND_BYTES: u64 = 4;
 
@@ -61,7 +61,8 @@ pub fn transparent_layers(
     let layer_claims = words("layers.claims", view.size, Format::R32_UINT, 1)?;
     let layer_depths = words("layers.depths", view.size, Format::R32_UINT, count + 1)?;
     let layer_colors = words("layers.colors", view.size, Format::R32G32_UINT, count)?;
-    let bends = words("layers.bends", if has_bends { view.size } else { UVec2::ONE }, Format::R32_UINT, count)?;
+    let (bends_size, has_spreads) = (if has_bends { view.size } else { UVec2::ONE }, scene.has_dispersion());
+    let bends = words("layers.bends", bends_size, Format::R32_UINT, count << u32::from(has_spreads))?;
     let layer_tails = graph.image("layers.tails", ImageDesc::target(view.size, HDR_FORMAT).array(2))?;
     let layers = LayerInputs { layer_claims, layer_depths, layer_colors, layer_tails, has_transparent_layers: true };
     find_depths(graph, frame, (gbuffer, visible), &layers, area)?;
@@ -77,6 +78,7 @@ pub fn transparent_layers(
             colors: layers.layer_colors.clone(),
             bends: bends.clone(),
             has_bends,
+            has_spreads,
             refracts: scene.refracts(key),
             view: own.view,
             backdrop: own.backdrop,
@@ -113,7 +115,8 @@ pub fn glass_depth(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible:
 fn slot_count(frame: &Frame, has_bends: bool) -> u32 {
     let (settings, size, bends) = (frame.settings, frame.view.size, u64::from(has_bends));
     let per_pixel = (u64::from(settings.transparency_mib) << 20) / size.as_u64vec2().element_product();
-    let fitting = per_pixel.saturating_sub(FIXED_BYTES + bends * BENDING_BYTES) / (SLOT_BYTES + bends * BEND_BYTES);
+    let per_slot = SLOT_BYTES + (bends + u64::from(frame.scene.has_dispersion())) * BEND_BYTES;
+    let fitting = per_pixel.saturating_sub(FIXED_BYTES + bends * BENDING_BYTES) / per_slot;
     let count = fitting.clamp(1, settings.transparency_layers.into()) as u32;
     if count < settings.transparency_layers {
         let UVec2 { x, y } = size;
@@ -183,6 +186,7 @@ fn resolve(
         bends: bends.unwrap_or(&frame.placeholders.integer_array).clone(),
         behind_glass: frame.placeholders.texture.clone(),
         has_bends: bends.is_some(),
+        has_spreads: frame.scene.has_dispersion(),
         layers: layers.clone(),
         skipped: 0,
     };

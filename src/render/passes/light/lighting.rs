@@ -4,6 +4,7 @@ use crate::graph::Image;
 use crate::render::passes::shadow::{Shading, ShadowLookup};
 use crate::render::shaders::{AmbientInputs, ClusterInputs, IndirectInputs, MediumInputs};
 
+#[derive(Clone)]
 pub struct Lighting {
     /// For the surfaces in the G-buffer, which are all that masks and ambient occlusion describe.
     pub on_opaque: Shading,

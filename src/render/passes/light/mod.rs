@@ -12,6 +12,7 @@ mod fog;
 mod forward;
 mod layers;
 mod lighting;
+pub mod matte;
 mod mips;
 pub mod probe;
 mod ssao;

@@ -10,7 +10,7 @@ use crate::graph::{Graph, Image, ImageDesc, Result};
 use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::scene::Camera;
-use crate::settings::{Settings, ShadowTechnique};
+use crate::settings::{Background, Settings, ShadowTechnique};
 
 /// Where each face's camera looks, and its up. They are opposite to Vulkan's faces, which are mirror images.
 const FACES: [(Vec3, Vec3); 6] = [
@@ -45,6 +45,7 @@ impl Probe {
                 _ => ShadowTechnique::Pcf,
             },
             shadows_cascades: 1,
+            background: Background::Environment,
             shadows_kernel: 3,
             shadows_size: frame.settings.shadows_size.min(SHADOW_SIZE),
             ssao_enabled: false,

@@ -28,6 +28,8 @@ const MOST_SUB_FRAMES: u32 = 1 << 16;
 pub struct PathTracer {
     picture: Kept<Picture>,
     stopwatch: Stopwatch,
+    /// It gives the share of the background that shows, in place of light.
+    is_matte: bool,
 }
 
 /// One that is being added up.
@@ -42,6 +44,10 @@ struct Picture {
 }
 
 impl PathTracer {
+    pub fn of_matte() -> Self {
+        Self { is_matte: true, ..Self::default() }
+    }
+
     /// Whether `trace` would add to the picture that it has.
     pub fn goes_on(&self, frame: &Frame, slice: Slice) -> bool {
         let is_unchanged = self.picture.continuity(frame.history) >= Continuity::Surfaces;
@@ -83,6 +89,7 @@ impl PathTracer {
             cameras: &shake::cameras(frame),
             sums: picture.mean.sums(),
             seed: picture.seed,
+            is_matte: self.is_matte,
         };
         let waves = Waves::new(graph, frame, setup, sub_frames.max(1))?;
         let end = (picture.phases_done + sub_frames * PHASES).min(MOST_SUB_FRAMES * PHASES);

@@ -45,6 +45,7 @@ pub struct Setup<'a> {
     pub cameras: &'a [Camera],
     pub sums: &'a Image,
     pub seed: u32,
+    pub is_matte: bool,
 }
 
 impl Waves {
@@ -60,6 +61,7 @@ impl Waves {
             cameras,
             sums,
             seed,
+            is_matte,
         } = setup;
         let blocks = view.size.map(|side| side.div_ceil(BLOCK_SIDE)).element_product();
         let most_phases = (MOST_PATHS / blocks).clamp(1, sub_frames * PHASES);
@@ -103,6 +105,8 @@ impl Waves {
             has_lamps: sources.has_lamps,
             has_emitters: sources.has_emitters,
             has_backdrop: backdrop.is_some(),
+            has_matte: settings.has_matte(),
+            is_matte,
             lights: scene.lights.inputs.clone(),
             ambient: AmbientInputs { has_environment: sources.block.cells != UVec2::ZERO, ..ambient },
             material,

@@ -1,7 +1,7 @@
 //! The one pass that every image goes through. `composite.frag` has the order of its effects.
 
 use ash::vk::Format;
-use glam::UVec2;
+use glam::{UVec2, Vec3};
 
 use super::dof::Defocused;
 use super::exposure::Adapted;
@@ -11,13 +11,14 @@ use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::rendered::Rendered;
 use crate::render::shaders::{self, Screen};
-use crate::settings::{AntiAliasing, BloomMode, ToneCurve};
+use crate::settings::{AntiAliasing, Background, BloomMode, ToneCurve};
 
 /// It holds sRGB values, which the shader encodes itself so as to dither them.
 const OUTPUT_FORMAT: Format = Format::R8G8B8A8_UNORM;
 
 pub struct Effects<'a> {
     pub depth: &'a Image,
+    pub matte: Option<&'a Image>,
     /// Takes the light's place in the picture, but not in the radiance.
     pub resolved: Option<Image>,
     pub defocused: Option<Defocused>,
@@ -51,6 +52,11 @@ impl Compositor {
             screen: unused.buffer.clone(),
             smooth_noise: unused.volume.nearest(),
             white_noise: unused.volume.nearest(),
+            matte: unused.texture.nearest(),
+            has_matte: false,
+            is_transparent: false,
+            shows_alpha: false,
+            background: Vec3::ZERO,
             curve: ToneCurve::None as u32,
             supersample,
             is_metered: false,
@@ -72,13 +78,21 @@ impl Compositor {
 
     pub fn with_effects(graph: &mut Graph, frame: &Frame, hdr: &Image, effects: Effects) -> Result<Self> {
         let (Self { mut shader, size, .. }, settings) = (Self::plain(frame, hdr), frame.settings);
-        let Effects { depth, resolved, defocused, adapted, bloom, screen: ScreenEffects { numbers, noise } } = effects;
+        let Effects { depth, matte, resolved, defocused, adapted, bloom, screen: ScreenEffects { numbers, noise } } =
+            effects;
         (shader.curve, shader.is_dithered) = (settings.tonemap as u32, settings.output_dither);
         (shader.has_haze, shader.has_tiles) = (numbers.haze_count > 0, numbers.tile_size > 1);
         (shader.screen, shader.depths) =
             (graph.stream(&[Screen { size: size.as_vec2(), ..numbers }])?, depth.nearest());
         if let Some([smooth, white]) = noise {
             (shader.has_tv, shader.smooth_noise, shader.white_noise) = (true, smooth, white);
+        }
+        if let Some(matte) = matte {
+            (shader.has_matte, shader.matte) = (true, matte.bilinear());
+            match settings.background {
+                Background::Color(color) => shader.background = color,
+                _ => shader.is_transparent = true,
+            }
         }
         if let Some(defocused) = defocused {
             shader = with_lens(shader, defocused);
@@ -95,20 +109,31 @@ impl Compositor {
             (shader.bloom_strength, shader.bloom_threshold) = (settings.bloom_strength, settings.bloom_threshold);
         }
         let shaders::Composite { is_metered, is_dithered, has_dof, has_haze, has_tv, has_tiles, .. } = shader;
-        let has_effects = is_metered || is_dithered || has_dof || has_haze || has_tv || has_tiles;
+        let has_effects = is_metered || is_dithered || has_dof || has_haze || has_tv || has_tiles || matte.is_some();
         let is_resolved = settings.supersample == 1 && settings.aa == AntiAliasing::Off;
         let is_untouched = settings.tonemap == ToneCurve::None && settings.bloom_mode == BloomMode::Off && !has_effects;
         Ok(Self { shader, size, resolved, finished: hdr.raw_view().filter(|_| is_resolved && is_untouched) })
     }
 
-    /// Tone-mapped and encoded.
+    /// Tone-mapped and encoded. Without a background, it is over black.
     pub fn image(&self, graph: &mut Graph) -> Result<Image> {
         if let Some(finished) = &self.finished {
             return Ok(finished.clone());
         }
+        self.draw(graph, false)
+    }
+
+    /// That of `image`, as grey. `None` if the picture is opaque.
+    pub fn alpha(&self, graph: &mut Graph) -> Result<Option<Image>> {
+        self.shader.is_transparent.then(|| self.draw(graph, true)).transpose()
+    }
+
+    fn draw(&self, graph: &mut Graph, shows_alpha: bool) -> Result<Image> {
         let image = graph.image("developed", ImageDesc::target(self.size, OUTPUT_FORMAT))?;
         let hdr = self.resolved.as_ref().map_or_else(|| self.shader.hdr.clone(), Image::bilinear);
-        graph.fullscreen("develop", shaders::Composite { hdr, ..self.shader.clone() }, &image).map(|()| image)
+        graph
+            .fullscreen("develop", shaders::Composite { hdr, shows_alpha, ..self.shader.clone() }, &image)
+            .map(|()| image)
     }
 
     /// What an `.exr` holds.

@@ -40,6 +40,7 @@ pub struct ShadowLookup {
     pub tiles: u32,
 }
 
+#[derive(Clone)]
 pub struct Shading {
     pub shadows: ShadowInputs,
     pub screen: ScreenInputs,

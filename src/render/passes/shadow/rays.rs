@@ -38,6 +38,7 @@ pub fn render(
         geometry: scene.geometry_inputs(),
         deformed: rays.deformed,
         trace: rays.trace,
+        has_translucent: scene.has_translucent(),
         first_row_and_light: UVec2::ZERO,
         row_end: 0,
         ray_count: 0,

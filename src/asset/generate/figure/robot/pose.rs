@@ -4,7 +4,7 @@ use glam::{EulerRot, Quat, Vec3, vec3};
 
 use super::skeleton::Joint::{self, *};
 use super::skeleton::{HEEL, Side, TOE};
-use crate::asset::{Channel, Clip, Interpolation, Property, Transform};
+use crate::asset::{Channel, Clip, Curve, Interpolation, Property, Transform};
 
 const KEYS: usize = 64;
 const TOE_OUT: f32 = 0.14;
@@ -55,9 +55,11 @@ pub fn looping_clip(name: &str, duration: f32, pose: impl Fn(f32) -> Pose) -> Cl
     let channel = |joint: Joint, property, value: fn(&Transform) -> Vec<f32>| Channel {
         node: joint.index(),
         property,
-        interpolation: Interpolation::Linear,
-        times: (0..=KEYS).map(|key| duration * (key as f32 / KEYS as f32)).collect(),
-        values: poses.iter().flat_map(|pose| value(&pose.0[joint.index()])).collect(),
+        curve: Curve {
+            interpolation: Interpolation::Linear,
+            times: (0..=KEYS).map(|key| duration * (key as f32 / KEYS as f32)).collect(),
+            values: poses.iter().flat_map(|pose| value(&pose.0[joint.index()])).collect(),
+        },
     };
     let mut channels = vec![
         channel(Hips, Property::Translation, |transform| transform.translation.to_array().into()),
@@ -65,5 +67,5 @@ pub fn looping_clip(name: &str, duration: f32, pose: impl Fn(f32) -> Pose) -> Cl
     ];
     let rotation = |transform: &Transform| transform.rotation.to_array().into();
     channels.extend(Joint::ALL.map(|joint| channel(joint, Property::Rotation, rotation)));
-    Clip { name: name.into(), duration, channels }
+    Clip::new(name.into(), channels, Vec::new())
 }

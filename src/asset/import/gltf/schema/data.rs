@@ -146,9 +146,24 @@ pub struct Primitive {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
     pub draco: Option<Draco>,
+    #[serde(rename = "KHR_materials_variants")]
+    pub variants: Mappings,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Mappings {
+    pub mappings: Vec<Mapping>,
+}
+
+#[derive(Deserialize)]
+pub struct Mapping {
+    pub material: Whole,
+    pub variants: Vec<Whole>,
 }
 
 #[derive(PartialEq, Eq, Hash, Deserialize)]

@@ -57,6 +57,14 @@ pub struct MaterialExtensions {
     pub transmission: Transmission,
     #[serde(rename = "KHR_materials_volume")]
     pub volume: Volume,
+    #[serde(rename = "KHR_materials_dispersion")]
+    pub dispersion: Dispersion,
+    #[serde(rename = "KHR_materials_anisotropy")]
+    pub anisotropy: Option<Anisotropy>,
+    #[serde(rename = "KHR_materials_iridescence")]
+    pub iridescence: Iridescence,
+    #[serde(rename = "KHR_materials_diffuse_transmission")]
+    pub translucency: DiffuseTransmission,
     #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
     pub gloss: Option<SpecularGlossiness>,
 }
@@ -127,6 +135,40 @@ pub struct Volume {
     pub thickness_texture: Option<TextureInfo>,
     pub attenuation_distance: Option<f32>,
     pub attenuation_color: Option<[f32; 3]>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Dispersion {
+    pub dispersion: f32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Anisotropy {
+    pub anisotropy_strength: f32,
+    pub anisotropy_rotation: f32,
+    pub anisotropy_texture: Option<TextureInfo>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Iridescence {
+    pub iridescence_factor: f32,
+    pub iridescence_texture: Option<TextureInfo>,
+    pub iridescence_ior: Option<f32>,
+    pub iridescence_thickness_minimum: Option<f32>,
+    pub iridescence_thickness_maximum: Option<f32>,
+    pub iridescence_thickness_texture: Option<TextureInfo>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DiffuseTransmission {
+    pub diffuse_transmission_factor: f32,
+    pub diffuse_transmission_texture: Option<TextureInfo>,
+    pub diffuse_transmission_color_factor: Option<[f32; 3]>,
+    pub diffuse_transmission_color_texture: Option<TextureInfo>,
 }
 
 #[derive(Deserialize)]

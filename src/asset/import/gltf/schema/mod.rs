@@ -6,6 +6,7 @@ mod scene;
 mod values;
 
 use serde::Deserialize;
+use serde_json::Value;
 
 pub use data::*;
 pub use material::*;
@@ -33,6 +34,9 @@ pub struct Asset {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Document {
+    /// Its texts may have any form, and only `info` shows them.
+    pub asset: Value,
+    pub extensions_used: Vec<String>,
     pub accessors: Vec<Accessor>,
     pub animations: Vec<Animation>,
     pub buffers: Vec<Buffer>,
@@ -55,4 +59,19 @@ pub struct Document {
 pub struct DocumentExtensions {
     #[serde(rename = "KHR_lights_punctual")]
     pub punctual: Lights,
+    #[serde(rename = "KHR_materials_variants")]
+    pub variants: Variants,
+    #[serde(rename = "KHR_xmp_json_ld")]
+    pub metadata: Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Variants {
+    pub variants: Vec<Variant>,
+}
+
+#[derive(Deserialize)]
+pub struct Variant {
+    pub name: Option<String>,
 }

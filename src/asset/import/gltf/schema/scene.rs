@@ -7,12 +7,14 @@ use super::{Attributes, Whole};
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Scene {
+    pub name: Option<String>,
     pub nodes: Vec<Whole>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Node {
+    pub name: Option<String>,
     pub children: Vec<Whole>,
     pub matrix: Option<[f64; 16]>,
     pub translation: Option<[f64; 3]>,
@@ -61,6 +63,7 @@ pub struct Lights {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Light {
+    pub name: Option<String>,
     #[serde(rename = "type")]
     pub kind: String,
     pub color: Option<[f32; 3]>,
@@ -78,6 +81,7 @@ pub struct Spot {
 
 #[derive(Deserialize)]
 pub struct Camera {
+    pub name: Option<String>,
     pub perspective: Option<Projection>,
     pub orthographic: Option<Projection>,
 }
@@ -120,6 +124,20 @@ pub struct Channel {
 pub struct Target {
     pub node: Option<Whole>,
     pub path: String,
+    pub extensions: TargetExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub animated: Pointer,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Pointer {
+    pub pointer: String,
 }
 
 #[derive(Deserialize)]
