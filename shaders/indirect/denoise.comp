@@ -32,6 +32,7 @@ layout(set = 0, binding = 4, rgba16f) writeonly uniform image2DArray filtered;
 layout(push_constant) uniform Round {
     int stride;
     int step;
+    float gathers; // That the picture is the mean of. Each may keep so much more noise.
 };
 
 const int FIRST = int(IS_GLOSSY) * int(GLOSSY_SAMPLES);
@@ -42,7 +43,7 @@ mat2x3 statistics(vec4 light, vec4 spread) {
     float paths = max(spread.w, 1.0);
     vec3 variances = max(vec3(square(spread.z), means.yz) - means * means, 0.0);
     vec3 doubt = vec3(square(means.x), 1.0, 1.0) * square(TRUSTED_PATHS / (TRUSTED_PATHS + paths));
-    return mat2x3(means, (variances + doubt) / paths);
+    return mat2x3(means, (variances + doubt) / (paths * gathers));
 }
 
 void main() {

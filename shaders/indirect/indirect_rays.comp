@@ -37,6 +37,7 @@ layout(push_constant) uniform Job {
     uint number; // Of the sample; for probes, of the first ray.
     float roughest;
     float level_lift; // In pixels: a level of detail strays from what rays see.
+    uint samples_sky;
     uint earlier;     // The paths that the light of mirrors or glass holds already.
 };
 
@@ -107,7 +108,7 @@ Found mended(Found found) {
     found.light = without_nan(found.light);
     found.emitted = without_nan(found.emitted);
     found.sky = without_nan(found.sky);
-    found.weight = without_nan(found.weight);
+    found.open = without_nan(found.open);
     found.probe_weight = without_nan(found.probe_weight);
     return found;
 }
@@ -119,7 +120,7 @@ void main() {
     }
     bool is_sharp = job >= MIRROR_JOB;
     PathStart start =
-        PathStart(ON_SURFACE, vec3(0.0), FARTHEST, is_sharp, NO_PROBE, morton_index(texel), hash(number), 0);
+        PathStart(ON_SURFACE, vec3(0.0), FARTHEST, is_sharp, false, NO_PROBE, morton_index(texel), hash(number), 0);
     if (is_sharp) {
         start.index = start.index << 4 | number & 15;
         start.seed = hash(number >> 4);
@@ -130,7 +131,7 @@ void main() {
     float near = 0.0;
     if (job == PROBE_JOB) {
         vec3 direction = normalize(probe_ray(texel.y, ray));
-        start = PathStart(IN_PROBE, direction, FARTHEST, false, texel.y, ray, hash(texel.y), 0);
+        start = PathStart(IN_PROBE, direction, FARTHEST, false, false, texel.y, ray, hash(texel.y), 0);
         s = plain_surface(probe_position(texel.y), start.direction);
     } else {
         ivec2 pixel = pixel_of_texel(ivec2(texel), int(stride), size);
@@ -161,6 +162,7 @@ void main() {
             s.roughness = stored.roughness;
             near = NEARNESS * height;
         }
+        start.samples_sky = samples_sky != 0 && !is_sharp;
         start.direction = -to_viewer(s.position);
     }
 
@@ -190,7 +192,7 @@ void main() {
     } else {
         vec3 sky = job == DIFFUSE_JOB ? diffuse_sky(s.normal) : specular_sky(s.normal, -start.direction, s.roughness);
         vec4 light = split(found, sky);
-        float open = luminance(storable(found.weight * sky_towards(found.direction)));
+        float open = luminance(storable(found.open));
         if (job == MIRROR_JOB) {
             add_sharp(ivec3(texel, 0), vec4(light.rgb, open > 0.0 ? saturate(light.a / open) : 0.0));
         } else {

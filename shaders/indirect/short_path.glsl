@@ -37,9 +37,6 @@ const float CORNER = 0.5;
 // In spacings too: what is this near to a hit, such as a blind's next slat, lights it in the place of a probe.
 const float CREVICE = 0.4;
 
-// Of `reflections`. It is sharp enough for a window's share of the horizon.
-const float SKY_LEVEL = 2.0;
-
 // Where a path starts.
 const uint ON_SURFACE = 0; // It samples the surface's lobe, and emitters. Raster has the other lights.
 const uint IN_PROBE = 1;   // Along its direction. It samples emitters too.
@@ -50,6 +47,7 @@ struct PathStart {
     vec3 direction; // On a surface, the one that the viewer looks in.
     float end;      // Of a ray from the camera.
     bool is_sharp;  // Nothing will blur its light, so solids bend it, and it ends as soon as it can.
+    bool samples_sky; // By its brightness too, so that a soft box casts a smooth shadow.
     uint own_probe;
     uint index;     // In Sobol's sequence.
     uint seed;
@@ -59,8 +57,8 @@ struct PathStart {
 struct Found {
     vec3 direction;  // Of the first segment.
     float reach;     // Its length.
-    vec3 weight;     // With which it was sampled.
     vec3 sky;        // Straight from the environment.
+    vec3 open;       // The same with nothing in the way.
     vec3 light;      // All else along it, but for the probe's.
     vec3 emitted;    // From the emitter that the start has sampled.
     vec3 to_emitter;
@@ -72,7 +70,7 @@ struct Found {
 };
 
 vec3 sky_towards(vec3 direction) {
-    return HAS_ENVIRONMENT ? reflections_at(direction, SKY_LEVEL) * ambient.intensity : vec3(0.0);
+    return HAS_ENVIRONMENT ? blurred_sky(direction) * ambient.intensity : vec3(0.0);
 }
 
 // One of the eight around a point, by their weights.
@@ -120,24 +118,33 @@ vec3 pick_light(uint kind, bool is_start, const PathStart start, const Surface s
     return hue * sum / float(candidates);
 }
 
+vec3 pick_sky(const PathStart start, const Surface s, const Bsdf bsdf, uint seed, out LightSample it) {
+    it = sample_environment(sobol_pair(start.index, seed));
+    it.blockers |= CROSSES_SOLIDS;
+    float share = power_heuristic(it.density, bsdf_density(s, bsdf, it.direction)) / max(it.density, 1e-20);
+    return sky_towards(it.direction) * bsdf_value(s, bsdf, it.direction, false) * share;
+}
+
 // Of even light from all around.
 vec3 albedo_of(const Surface s, const Response r) {
     vec3 base = r.matte * entering_share(s, r) + specular_albedo(r);
     return mix(vec3(1.0), base * r.under_sheen + s.sheen_color * r.table.z, r.under_coat);
 }
 
-// Always through, unless all is reflected, so that one path is free of noise. Returns the share that goes on.
-vec3 refract_at(const Surface s, const Bsdf bsdf, vec2 pair, out vec3 l) {
+// Always through, unless all is reflected, so that one path is free of noise. Returns the share that goes on. With
+// `keeps_all`, that stands in for the reflection too.
+vec3 refract_at(const Surface s, const Bsdf bsdf, vec2 pair, bool keeps_all, out vec3 l) {
     vec3 h = sample_half_vector(pair, basis_around(s.normal), bsdf.r.v, vec2(bsdf.passage_alpha));
     float reflected = passage_reflectance(s, bsdf, dot(bsdf.r.v, h));
     l = safe_normalize(reflected < 1.0 ? refract(-bsdf.r.v, h, 1.0 / bsdf.eta) : reflect(-bsdf.r.v, h));
-    return reflected < 1.0 ? bsdf.transmitted * (1.0 - reflected) : vec3(1.0);
+    vec3 whole = bsdf.passage == ENTERING ? bsdf.transmitted / max(entering_share(s, bsdf.r), 0.05) : bsdf.transmitted;
+    return reflected >= 1.0 ? vec3(1.0) : keeps_all ? whole : bsdf.transmitted * (1.0 - reflected);
 }
 
 // `s` is where it starts. A driver compiles a copy of a ray's code for each call, so each kind of ray has one.
 Found follow(const PathStart start, Surface s) {
-    Found found = Found(start.direction, FARTHEST, vec3(1.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0),
-                        NO_PROBE, vec3(0.0), vec3(0.0, 1.0, 0.0), vec3(0.0), false);
+    Found found = Found(start.direction, FARTHEST, vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0),
+                        vec3(0.0, 1.0, 0.0), NO_PROBE, vec3(0.0), vec3(0.0, 1.0, 0.0), vec3(0.0), false);
     Contact contact;
     contact.position = s.position;
     contact.clearance = 0.0;
@@ -148,6 +155,7 @@ Found follow(const PathStart start, Surface s) {
     vec3 far_sky = vec3(-1.0); // What a surface beyond the grid gets if its ray escapes.
     float t = 0.0;
     float density = 0.0;
+    float sky_share = 1.0; // Of the first segment. The start has sampled the rest.
     float emission = 0.0; // How much of it the next hit counts. The last surface has sampled the rest.
     uint surfaces = 0;    // That have scattered it, after the start.
     uint rough_surfaces = 0;
@@ -196,12 +204,15 @@ Found follow(const PathStart start, Surface s) {
                              && !start.is_sharp;
             bool samples_emitters = HAS_EMITTERS && is_start && start.kind != AT_CAMERA;
 
-            // The environment's turn goes to a probe.
+            // After the start, the environment's turn goes to a probe.
             [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= FROM_NEARBY; kind++) {
                 LightSample it = NO_LIGHT;
                 vec3 light = vec3(0.0);
                 uint probe = NO_PROBE;
-                if (kind == FROM_ENVIRONMENT) {
+                bool is_sky = HAS_ENVIRONMENT && kind == FROM_ENVIRONMENT && is_start && start.samples_sky;
+                if (is_sky) {
+                    light = pick_sky(start, s, bsdf, ~seed, it);
+                } else if (kind == FROM_ENVIRONMENT) {
                     // A probe has only the light on one side.
                     if (is_rough && is_in_grid && !is_in_corner && (s.diffuse_transmission == 0.0 || is_last)) {
                         probe = pick_probe(place, s.geometric_normal, start.kind != IN_PROBE, choices.x);
@@ -218,7 +229,9 @@ Found follow(const PathStart start, Surface s) {
                     vec3 through = transmittance(shadow_segment(it, origin), it.blockers);
                     found.probe = probe != NO_PROBE && max_of(through) > 0.99 ? probe : found.probe;
                     found.light += is_start ? vec3(0.0) : throughput * light * through;
-                    found.emitted += is_start ? light * through : vec3(0.0);
+                    found.emitted += is_start && !is_sky ? light * through : vec3(0.0);
+                    found.sky += is_sky ? light * through : vec3(0.0);
+                    found.open += is_sky ? light : vec3(0.0);
                     found.to_emitter = is_start ? it.direction : found.to_emitter;
                 }
             }
@@ -238,7 +251,8 @@ Found follow(const PathStart start, Surface s) {
             pair.x *= start.is_sharp && !is_rough ? SHARP_LOBE_CORE * step(ROUGHEST_POLISH, s.roughness) : 1.0;
             vec3 l = segment.direction;
             if (HAS_LAYERS && is_bent) {
-                throughput *= refract_at(s, bsdf, pair, l);
+                // Raster has the reflection of the first face, and the background shows in none.
+                throughput *= refract_at(s, bsdf, pair, !is_before_glass && !sees_background, l);
                 bool is_inside = contact.body.is_viewer_inside != (dot(s.geometric_normal, l) < 0.0);
                 medium = is_inside ? contact.material.number : NO_SLOT;
             } else if (!is_start || start.kind == ON_SURFACE) {
@@ -248,7 +262,10 @@ Found follow(const PathStart start, Surface s) {
             }
             if (is_start) {
                 found.direction = l;
-                found.weight = throughput;
+                if (HAS_ENVIRONMENT && start.samples_sky) {
+                    sky_share = power_heuristic(density, environment_density(panorama_uv(l, sources.turn)));
+                }
+                found.open += throughput * sky_share * sky_towards(l);
             }
             sees_background = sees_background && (is_start || (is_bent && dot(s.geometric_normal, l) < 0.0));
             far_sky = is_rough && !is_in_grid ? diffuse_sky(s.normal) : vec3(-1.0);
@@ -287,7 +304,7 @@ Found follow(const PathStart start, Surface s) {
                      : far_sky.r >= 0.0 ? far_sky
                                         : sky_towards(segment.direction);
             sky *= has_given_up ? vec3(0.0) : throughput;
-            found.sky = surfaces == 0 ? sky : vec3(0.0);
+            found.sky += surfaces == 0 ? sky * sky_share : vec3(0.0);
             found.light += surfaces == 0 ? vec3(0.0) : sky;
             break;
         }

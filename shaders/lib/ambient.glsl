@@ -52,6 +52,11 @@ vec3 reflections_at(vec3 direction, float level) {
     return textureLod(samplerCube(reflections, trilinear), direction, level).rgb;
 }
 
+// The level with 32 texels a side, which is sharp enough for a window's share of the horizon. It lacks the intensity.
+vec3 blurred_sky(vec3 direction) {
+    return reflections_at(direction, ambient.last_level - 3.0);
+}
+
 vec3 irradiance_at(vec3 normal) {
     return textureLod(samplerCube(irradiance, bilinear), normal, 0.0).rgb;
 }

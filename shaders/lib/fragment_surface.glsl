@@ -15,7 +15,9 @@ const float MOST_WIDENING = 0.18;
 void filter_highlights(inout Surface s) {
     vec3 dx = dFdx(s.normal);
     vec3 dy = dFdy(s.normal);
-    float widening = min(HIGHLIGHT_FILTER * (dot(dx, dx) + dot(dy, dy)), MOST_WIDENING);
+    // Sub-frames cover the pixel themselves, so it counts as smaller, as it does for textures.
+    float area = exp2(-float(MIP_BIAS_QUARTERS));
+    float widening = area * min(HIGHLIGHT_FILTER * (dot(dx, dx) + dot(dy, dy)), MOST_WIDENING);
     s.roughness = min(sqrt(sqrt(square(s.roughness * s.roughness) + widening)), 1.0);
 }
 

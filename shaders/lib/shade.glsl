@@ -54,6 +54,8 @@ vec3 direct_light(const Surface s, const Response r, const Wetness water) {
 
 #ifdef MATERIAL_GLSL
 const uint GRAIN_TAPS = 12;
+const uint SHEEN_TAPS = 12;
+const float SHEEN_TAP_ROUGHNESS = 0.5;
 
 // The environment over a stretched lobe: round ones in a row, which sub-frames shift.
 vec3 sky_along_grain(const Surface s, const Response r) {
@@ -69,6 +71,19 @@ vec3 sky_along_grain(const Surface s, const Response r) {
         vec3 l = reflect(-v, h);
         float weight = l.z > 0.0 ? l.z * dot(v, h) / h.z * stretched_ggx_visibility(l, v, vec2(stretch, 0.0)) : 0.0;
         sum += vec4(specular_sky(axes * h, r.v, blur), 1.0) * max(weight, 1e-6);
+    }
+    return sum.rgb / sum.a;
+}
+
+// The environment over the sheen's lobe, which lies near the horizon.
+vec3 sky_of_sheen(const Surface s, const Response r) {
+    mat3 axes = basis_around(s.normal);
+    vec4 sum = vec4(0.0);
+    for (uint tap = 0; tap < SHEEN_TAPS; tap++) {
+        float cosine = square((float(tap) + 0.5) / float(SHEEN_TAPS));
+        vec3 l = axes * vec3(sqrt(1.0 - square(cosine)) * on_circle(0.381966 * float(tap + view.sub_frame)), cosine);
+        float lobe = sheen_lobe(dot(s.normal, safe_normalize(l + r.v)), cosine, r.n_dot_v, s.sheen_roughness);
+        sum += vec4(specular_sky(l, l, SHEEN_TAP_ROUGHNESS), 1.0) * (lobe * cosine * sqrt(cosine) + 1e-9);
     }
     return sum.rgb / sum.a;
 }
@@ -92,6 +107,7 @@ vec3 ambient_light(const Surface s, const Response r, const Wetness water, bool 
     vec3 mirrored = specular_sky(s.normal, r.v, s.roughness);
     vec3 result = r.matte * entering_share(s, r) * around;
 #ifdef MATERIAL_GLSL
+    around = max_of(s.sheen_color) > 0.0 ? with_sky(found.diffuse, sky * sky_of_sheen(s, r)) : around;
     mirrored = s.anisotropy > 0.0 ? sky_along_grain(s, r) : mirrored;
     result += s.diffuse_transmission > 0.0 ? r.translucent * entering_share(s, r) * light_behind(s, sky) : vec3(0.0);
 #endif

@@ -70,9 +70,11 @@ fn an_archive_of_version_1_renders_like_its_sources() {
 }
 
 #[test]
-fn an_archive_of_version_2_renders_like_its_source() {
+fn archives_of_versions_2_and_3_render_like_their_sources() {
     let fixture = |name: &str| Path::new(SOURCES).with_file_name(name);
     assert_renders_like(&fixture("archive-v2.ashpack"), &fixture("archive-v2.gltf"));
+    let [start, moved, _] = assert_renders_like(&fixture("archive-v3.ashpack"), &fixture("archive-v3.gltf"));
+    assert!(moved.differences(&start, Tolerance::ALBEDO) > 50, "the pointers do not play");
 }
 
 #[test]

@@ -3,7 +3,9 @@
 mod animation;
 mod archives;
 mod area_lights;
+mod backgrounds;
 mod cases;
+mod choices;
 mod clouds;
 mod clusters;
 mod combinations;
@@ -25,6 +27,7 @@ mod lighting;
 mod occlusion;
 mod particles;
 mod picking;
+mod pointers;
 mod post;
 mod quake3;
 mod rays;

@@ -103,7 +103,7 @@ fn node<'a>(
         scenes: scenes.clone(),
         alternatives: alternatives.iter().map(alternative).collect(),
         is_hidden: is_hidden.then_some(true),
-        camera: lens.map(|_| *camera),
+        camera: Some(*camera).filter(|&index| index > 0),
         parent: *parent,
         translation: unless(transform.translation.into(), Vec3::ZERO.into()),
         rotation: unless(transform.rotation.into(), Quat::IDENTITY.into()),

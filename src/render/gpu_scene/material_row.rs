@@ -20,7 +20,8 @@ use crate::settings::{EnvironmentSource, HeightMode, Settings, Transparency};
 /// The features that move UVs or follow them over a height map. A light sees none of them.
 pub const HEIGHT_FEATURES: u32 = PARALLAX | RELIEF | HORIZONS;
 
-const NEUTRAL_GROUND: f32 = 0.5;
+/// Under the studio's lights, it is as bright as that panorama's floor.
+const NEUTRAL_GROUND: f32 = 0.57;
 
 const _: () = assert!(MAX_SOLID_COLORS == material_glsl::MAX_SOLID_COLORS as usize);
 

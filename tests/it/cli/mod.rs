@@ -4,6 +4,8 @@ mod check;
 mod compare;
 mod errors;
 mod gallery;
+mod info;
+mod layers;
 mod listings;
 mod output;
 mod reading;

@@ -24,6 +24,14 @@ impl Gltf {
         self.add("nodes", json!({"rotation": rotation, "extensions": {"KHR_lights_punctual": {"light": light}}}))
     }
 
+    /// A clip that takes what `pointer` names from one value to another in 2 seconds.
+    pub fn point<const N: usize>(&mut self, pointer: &str, values: [[f32; N]; 2]) -> usize {
+        let clip = self.clip((0, ""), "LINEAR", &[0.0, 2.0], &values);
+        self.json["animations"][clip]["channels"][0]["target"] =
+            json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+        clip
+    }
+
     /// With the plain settings.
     pub fn open(&self) -> Scene {
         open_text("test.gltf", &self.text())

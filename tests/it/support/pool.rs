@@ -69,6 +69,8 @@ impl PooledRenderer {
         transmittances(scene: &mut Scene, time: f64, rays: &[Ray]) -> Result<Vec<[f32; 3]>, Error>;
         picture() -> Result<Pixels<[u8; 3]>, Error>;
         radiance() -> Result<Pixels<[f32; 3]>, Error>;
+        picture_with_alpha() -> Result<Pixels<[u8; 4]>, Error>;
+        radiance_with_alpha() -> Result<Pixels<[f32; 4]>, Error>;
         buffer_names() -> Vec<String>;
         read_image(name: &str) -> Result<Pixels<[f32; 4]>, Error>;
         read_buffer(name: &str) -> Result<Vec<u8>, Error>;

@@ -3,6 +3,7 @@
 mod bump_shadows;
 mod decals;
 mod dither;
+mod extensions;
 mod films;
 mod glass;
 mod highlights;

@@ -45,6 +45,19 @@ pub fn rich_square() -> Gltf {
                 "thicknessFactor": 22, "thicknessTexture": maps[13],
                 "attenuationDistance": 23, "attenuationColor": [0, 0, 1],
             },
+            "KHR_materials_dispersion": {"dispersion": 0.24},
+            "KHR_materials_anisotropy": {
+                "anisotropyStrength": 0.25, "anisotropyRotation": 26, "anisotropyTexture": maps[14],
+            },
+            "KHR_materials_iridescence": {
+                "iridescenceFactor": 0.27, "iridescenceIor": 2.8, "iridescenceThicknessMinimum": 29,
+                "iridescenceThicknessMaximum": 30, "iridescenceTexture": maps[15],
+                "iridescenceThicknessTexture": maps[16],
+            },
+            "KHR_materials_diffuse_transmission": {
+                "diffuseTransmissionFactor": 0.31, "diffuseTransmissionColorFactor": [1, 0, 0],
+                "diffuseTransmissionTexture": maps[17], "diffuseTransmissionColorTexture": maps[18],
+            },
         },
     }));
     file
@@ -59,7 +72,10 @@ fn every_factor_and_map_lands_in_its_place() {
     assert_eq!([m.specular, m.clearcoat, m.clearcoat_roughness, m.clearcoat_normal_scale], [0.15, 0.16, 0.17, 0.18]);
     assert_eq!([m.sheen_roughness, m.transmission, m.thickness, m.attenuation_distance], [0.19, 0.21, 22.0, 23.0]);
     assert_eq!([m.emissive, m.specular_color], [Vec3::new(8.0, 4.0, 0.0), Vec3::splat(2.0)]);
-    assert_eq!([m.sheen_color, m.attenuation_color], [Vec3::Y, Vec3::Z]);
+    assert_eq!([m.sheen_color, m.attenuation_color, m.diffuse_transmission_color], [Vec3::Y, Vec3::Z, Vec3::X]);
+    assert_eq!([m.dispersion, m.anisotropy, m.anisotropy_rotation, m.diffuse_transmission], [0.24, 0.25, 26.0, 0.31]);
+    let film = [m.iridescence, m.iridescence_ior, m.iridescence_min_thickness, m.iridescence_thickness];
+    assert_eq!(film, [0.27, 2.8, 29.0, 30.0]);
     assert_eq!((m.ior, m.alpha_mode, m.double_sided, m.unlit), (1.33, AlphaMode::Mask(0.5), true, false));
     let (in_gltf, others) = m.maps.split_at(Map::Gloss as usize);
     for (slot, texture) in in_gltf.iter().enumerate() {
@@ -72,7 +88,8 @@ fn every_factor_and_map_lands_in_its_place() {
 fn an_empty_material_is_the_default_one() {
     let mut file = Gltf::square();
     file.material(json!({"name": "default"}));
-    assert_same(&file.load(), &Gltf::square().load());
+    let unnumbered = Material { number: None, ..first_material(&file.load()).clone() };
+    assert_eq!(format!("{unnumbered:?}"), format!("{:?}", first_material(&Gltf::square().load())));
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod images;
 mod materials;
 mod mutation;
 mod obj;
+mod scans;
 mod scenes;
 
 use std::io::Cursor;

@@ -113,7 +113,9 @@ impl Gltf {
         let nodes = self.json["nodes"].as_array().unwrap();
         let children: Vec<_> = nodes.iter().filter_map(|node| node["children"].as_array()).flatten().collect();
         let roots: Vec<_> = (0..nodes.len()).filter(|&node| !children.contains(&&json!(node))).collect();
-        json["scenes"] = json!([{"nodes": roots}]);
+        if json["scenes"].is_null() {
+            json["scenes"] = json!([{"nodes": roots}]);
+        }
         let uri = data_uri("application/octet-stream", &self.bytes);
         json["buffers"] = json!([{"byteLength": self.bytes.len(), "uri": uri}]);
         json.to_string()

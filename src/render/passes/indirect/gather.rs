@@ -16,7 +16,7 @@ use crate::render::shaders::samples_glsl::SAMPLE_LAYERS;
 use crate::render::shaders::short_path_glsl::ROUGHEST_MIRROR;
 use crate::render::shaders::{self, AmbientInputs, IndirectInputs};
 use crate::scene::Camera;
-use crate::settings::{GlobalIllumination, Reflections};
+use crate::settings::{GlobalIllumination, Reflections, Settings};
 
 /// Rows of blocks, roughly: where one gather serves a whole settled frame, and where it serves a sub-frame.
 const FINE_ROWS: u32 = 360;
@@ -28,6 +28,8 @@ const WIDEST_STRIDE: u32 = 4;
 /// A settled picture with fewer rows of blocks takes more paths for each, up to this many times, or it would be
 /// blotchy.
 const MOST_MAKE_UP: u32 = 4;
+
+const MOST_GATHERS: u32 = 4;
 
 const DIFFUSE_ROUNDS: u32 = 6;
 const GLOSSY_ROUNDS: u32 = 5;
@@ -43,8 +45,8 @@ const FRAMES_UNTIL_REST: u32 = 40;
 pub struct Gather {
     guides: KeptImage,
     samples: KeptImage,
-    /// It holds for all sub-frames of that camera, which differ by less than a pixel.
-    finished: Option<(Camera, IndirectInputs)>,
+    /// It holds for all sub-frames of that camera and turn, which differ by less than a pixel.
+    finished: Option<((Camera, u32), IndirectInputs)>,
 }
 
 /// What the passes of one gather have in common.
@@ -54,6 +56,7 @@ struct Setup<'a> {
     tracer: &'a Tracer,
     for_paths: &'a AmbientInputs,
     stride: u32,
+    gathers: u32,
     has_diffuse_rays: bool,
     has_glossy_rays: bool,
 }
@@ -71,6 +74,11 @@ pub fn none(frame: &Frame) -> IndirectInputs {
         has_mirror_rays: false,
         has_glass_rays: false,
     }
+}
+
+/// A still shares its paths out among gathers of several sub-frames, since each of those meets other slivers.
+fn gather_count(settings: &Settings) -> u32 {
+    MOST_GATHERS.min(settings.gi_samples).min(settings.sub_frames().div_ceil(4))
 }
 
 /// A shaken view has no history.
@@ -108,19 +116,22 @@ impl Gather {
             tracer,
             for_paths,
             stride: ((view.full_size.y + rows * 3 / 4) / rows).clamp(1, WIDEST_STRIDE),
+            gathers: if history.is_live || is_repeated || !settings.jitters() { 1 } else { gather_count(settings) },
             has_diffuse_rays: settings.gi == GlobalIllumination::Rays,
             has_glossy_rays: settings.reflections == Reflections::Rays,
         };
-        if self.finished.as_ref().is_none_or(|(camera, _)| *camera != view.camera) {
+        let turn =
+            (view.camera, if setup.gathers > 1 { view.sub_frame * setup.gathers / settings.sub_frames() } else { 0 });
+        if self.finished.as_ref().is_none_or(|(made_in, _)| *made_in != turn) {
             let (guides, samples) = self.start(graph, &setup, visible)?;
             let paths = match () {
                 _ if history.is_live => 1,
                 _ if is_repeated => settings.gi_samples.div_ceil(4),
                 _ => settings.gi_samples * (FINE_ROWS.pow(2) / setup.size().y.pow(2)).clamp(1, MOST_MAKE_UP),
             };
-            setup.sample(graph, &samples, paths)?;
+            setup.sample(graph, &samples, paths.div_ceil(setup.gathers))?;
             let filtered = setup.denoise(graph, &guides, &samples)?;
-            self.finished = Some((view.camera, setup.finish(graph, guides, filtered, for_shading)?));
+            self.finished = Some((turn, setup.finish(graph, guides, filtered, for_shading)?));
         }
         let gathered = self.finished.as_ref().expect("it has just been made").1.clone();
         if setup.has_glossy_rays { setup.add_sharp(graph, gathered) } else { Ok(gathered) }
@@ -242,6 +253,7 @@ impl Setup<'_> {
                     is_glossy,
                     stride: self.stride as i32,
                     step: 1 << round,
+                    gathers: self.gathers as f32,
                 };
                 let name = if is_glossy { "reflections.denoise" } else { "gi.denoise" };
                 graph.compute(name, shader, self.size().extend(1).into())?;

@@ -47,12 +47,9 @@ impl Tracer {
             return Ok(None);
         }
         let earlier = earlier.filter(|it| it.scene == frame.scene.id()).map(|it| it.sources);
-        let mut sources = graph.scoped("gi", |graph| Sources::new(graph, frame, None, earlier))?;
-        // Mirrors and glass show it, but nothing samples it.
-        if let Some(panorama) = environment.panorama(frame) {
-            (sources.block.intensity, sources.block.turn) = (panorama.intensity, panorama.turn);
-            sources.panorama = panorama.mip_within(u32::MAX).0;
-        }
+        let sky = Some(environment.ambient(graph, frame)?);
+        let sources =
+            graph.scoped("gi", |graph| Sources::new(graph, frame, environment.panorama(frame), sky, earlier))?;
         Ok(Some(Self { scene: frame.scene.id(), rays: rays.inputs(), sources }))
     }
 
@@ -93,6 +90,8 @@ impl Tracer {
             roughest: job.roughest,
             has_matte: frame.settings.has_matte(),
             level_lift: view.level_lift(),
+            // Live frames add up many paths anyway.
+            samples_sky: u32::from(!frame.history.is_live && sources.block.cells != UVec2::ZERO),
             earlier: job.earlier,
         };
         let band = (PATHS_PER_SUBMISSION / size.x).max(1);

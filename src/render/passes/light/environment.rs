@@ -5,7 +5,7 @@ use glam::{UVec2, Vec3};
 
 use super::area_lights::ltc_table;
 use super::clouds::{Clouds, Weather};
-use super::environment_maps::{Maps, REFLECTION_LEVELS, Source, around};
+use super::environment_maps::{Maps, Source, around};
 use super::water::{Caustics, Pool};
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Sampled, SamplerDesc};
 use crate::render::context::Frame;
@@ -15,7 +15,7 @@ use crate::render::passes::geometry::GBuffer;
 use crate::render::shaders::bsdf_glsl::{BRDF_TABLE_SIZE, GRAIN_STEPS};
 use crate::render::shaders::{self, AmbientInputs, ProbeGrid};
 use crate::scene::TO_SUN;
-use crate::settings::{EnvironmentSource, Settings};
+use crate::settings::{EnvironmentSource, Quality, Settings};
 
 #[derive(Default)]
 pub struct Environment {
@@ -73,6 +73,7 @@ impl Environment {
                 image: image.clone(),
                 turn: settings.environment_rotation / 360.0,
                 suns: scene.panorama_suns.as_ref().map_or_else(Vec::new, |it| it.suns.clone()),
+                is_sharp: settings.quality == Quality::High,
             },
             None if has_clouds || settings.environment == EnvironmentSource::Sky => {
                 let on_ground = |sun: &shaders::Light| sun.intensity * (-sun.direction.y).max(0.0);
@@ -101,8 +102,8 @@ impl Environment {
     pub fn ambient_with(&self, graph: &mut Graph, frame: &Frame, probes: Option<ProbeField>) -> Result<AmbientInputs> {
         let (maps, unused) = (self.maps.as_ref(), || frame.placeholders.cube.clone());
         let intensity = maps.map_or(0.0, |maps| maps.gain) * frame.settings.environment_intensity;
-        let mut block =
-            shaders::Ambient { intensity, last_level: (REFLECTION_LEVELS - 1) as f32, ..Default::default() };
+        let last_level = maps.map_or(0, |maps| maps.reflections.desc().mips - 1) as f32;
+        let mut block = shaders::Ambient { intensity, last_level, ..Default::default() };
         Pool::describe_all(&mut block, frame);
         block.probe_grid = probes.as_ref().map_or(block.probe_grid, |it| it.grid);
         Ok(AmbientInputs {

@@ -16,11 +16,11 @@ use crate::scene::{GROUND_ALBEDO, SUN_LUX};
 
 const SKY_SIZE: UVec2 = UVec2::new(128, 256);
 const CLOUDY_SKY_SIZE: UVec2 = UVec2::new(384, 192);
-const CUBE_SIZE: u32 = 128;
-pub const REFLECTION_LEVELS: u32 = 6;
+/// Along a face. A mirror shows about as much as the panorama has.
+const CUBE_SIZES: [u32; 2] = [128, 512];
 const IRRADIANCE_SIZE: u32 = 16;
-/// The cube's mip that irradiance sums over: 8 texels a side.
-const IRRADIANCE_SOURCE_LEVEL: u32 = 4;
+/// Of the cube's mip that irradiance sums over.
+const IRRADIANCE_SOURCE_SIZE: u32 = 8;
 
 /// A panorama with a very bright sun is stored dimmer, but not by more than this, or its shade would be lost.
 const MOST_DIMMING: f32 = 256.0;
@@ -36,6 +36,7 @@ pub enum Source {
         image: Arc<asset::Environment>,
         turn: f32,
         suns: Vec<asset::Sun>,
+        is_sharp: bool,
     },
 }
 
@@ -43,9 +44,10 @@ impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Sky { to_sun: a, direct_light: x }, Self::Sky { to_sun: b, direct_light: y }) => (a, x) == (b, y),
-            (Self::File { image: a, turn: x, suns: own }, Self::File { image: b, turn: y, suns }) => {
-                Arc::ptr_eq(a, b) && (x, own.len()) == (y, suns.len())
-            }
+            (
+                Self::File { image: a, turn: x, suns: own, is_sharp: p },
+                Self::File { image: b, turn: y, suns, is_sharp: q },
+            ) => Arc::ptr_eq(a, b) && (x, own.len(), p) == (y, suns.len(), q),
             _ => false,
         }
     }
@@ -70,6 +72,14 @@ impl Source {
         if let Self::File { turn, .. } = *self { turn } else { 0.0 }
     }
 
+    fn cube_size(&self) -> u32 {
+        let [least, most] = CUBE_SIZES;
+        match self {
+            Self::File { image, is_sharp: true, .. } => (image.size.x / 4).next_power_of_two().clamp(least, most),
+            _ => least,
+        }
+    }
+
     pub fn clear_sky(&self, panorama: &Image) -> Option<ClearSky> {
         let Self::Sky { to_sun, .. } = *self else { return None };
         Some(ClearSky { panorama: panorama.mip(0).sampled(around(SamplerDesc::BILINEAR)), to_sun })
@@ -85,6 +95,8 @@ impl Maps {
         old: Option<Self>,
     ) -> Result<Self> {
         let cube = |size| ImageDesc::storage(UVec2::splat(size), HDR_FORMAT).cube();
+        // The last level has 4 texels a side.
+        let (side, levels) = (source.cube_size(), source.cube_size().ilog2() - 1);
         let reuse = |graph: &Graph, name, desc, pick: fn(&Self) -> &Image| {
             let fitting = old.as_ref().map(pick).filter(|image| image.desc() == desc);
             fitting.cloned().map_or_else(|| graph.persistent_image(name, desc), Ok)
@@ -95,9 +107,7 @@ impl Maps {
                 &old.panorama
             })?;
         let reflections =
-            reuse(graph, "environment.reflections", ImageDesc { mips: REFLECTION_LEVELS, ..cube(CUBE_SIZE) }, |old| {
-                &old.reflections
-            })?;
+            reuse(graph, "environment.reflections", ImageDesc { mips: levels, ..cube(side) }, |old| &old.reflections)?;
         let irradiance = reuse(graph, "environment.irradiance", cube(IRRADIANCE_SIZE), |old| &old.irradiance)?;
 
         let (gain, taps_per_side) = match source {
@@ -106,7 +116,9 @@ impl Maps {
                 graph.fullscreen("sky", sky, &panorama.mip(0))?;
                 (1.0, 1)
             }
-            Source::File { ref image, ref suns, .. } => (upload_panorama(graph, image, suns, &panorama)?, 3),
+            Source::File { ref image, ref suns, .. } => {
+                (upload_panorama(graph, image, suns, &panorama)?, if side > CUBE_SIZES[0] { 2 } else { 3 })
+            }
         };
         graph.fill_mips("environment", &panorama)?;
         let mut cloudy_panorama = None;
@@ -118,14 +130,14 @@ impl Maps {
             cloudy_panorama = Some(cloudy);
         }
         // Kept, or it would be freed and made again between the seconds at which clouds ask for it.
-        let sharp = reuse(graph, "environment.cube", cube(CUBE_SIZE).with_all_mips(), |old| &old.sharp)?;
+        let sharp = reuse(graph, "environment.cube", cube(side).with_all_mips(), |old| &old.sharp)?;
         let resample = shaders::PanoramaToCube {
             panorama: cloudy_panorama.as_ref().unwrap_or(&panorama).sampled(around(SamplerDesc::TRILINEAR)),
             cube: sharp.mip(0),
             taps_per_side,
             turn: source.turn(),
         };
-        graph.compute("environment", resample, [CUBE_SIZE, CUBE_SIZE, 6])?;
+        graph.compute("environment", resample, [side, side, 6])?;
         if let Source::File { image, suns, .. } = &source
             && !suns.is_empty()
         {
@@ -135,18 +147,20 @@ impl Maps {
         }
         graph.fill_mips("environment", &sharp)?;
         graph.blit("environment", &sharp, &reflections)?;
-        for level in 1..REFLECTION_LEVELS {
-            let roughness = (level as f32 / (REFLECTION_LEVELS - 1) as f32).powi(2);
+        for level in 1..levels {
+            let roughness = (level as f32 / (levels - 1) as f32).powi(2);
             let blur = shaders::Prefilter {
                 source: sharp.trilinear(),
                 blurred: reflections.mip(level),
                 roughness,
                 samples: 4 << (2 * level).min(7),
             };
-            graph.compute("environment", blur, [CUBE_SIZE >> level, CUBE_SIZE >> level, 6])?;
+            graph.compute("environment", blur, [side >> level, side >> level, 6])?;
         }
-        let sum =
-            shaders::Irradiance { source: sharp.mip(IRRADIANCE_SOURCE_LEVEL).nearest(), means: irradiance.clone() };
+        let sum = shaders::Irradiance {
+            source: sharp.mip((side / IRRADIANCE_SOURCE_SIZE).ilog2()).nearest(),
+            means: irradiance.clone(),
+        };
         graph.compute("environment", sum, [IRRADIANCE_SIZE, IRRADIANCE_SIZE, 6])?;
         let weather = clouds.map(|(_, weather)| weather);
         Ok(Self { source, weather, panorama, cloudy_panorama, sharp, reflections, irradiance, gain })

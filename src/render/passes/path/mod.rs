@@ -144,7 +144,7 @@ impl Picture {
             mean: Mean::start(graph, "sub_frames", frame.view.size, mean)?,
             phases_done: 0,
             progress: Progress::new("sample", if pace.is_settled() { frame.settings.path_samples } else { 0 }),
-            sources: Sources::new(graph, frame, environment.panorama(frame), sources)?,
+            sources: Sources::new(graph, frame, environment.panorama(frame), None, sources)?,
             backdrop: backdrop(graph, frame, environment)?,
             scene: frame.scene.id(),
         })
@@ -152,7 +152,7 @@ impl Picture {
 
     /// While the shutter is open.
     fn at_later_moment(self, graph: &mut Graph, frame: &Frame, environment: &Environment) -> Result<Self> {
-        let sources = Sources::new(graph, frame, environment.panorama(frame), Some(self.sources))?;
+        let sources = Sources::new(graph, frame, environment.panorama(frame), None, Some(self.sources))?;
         Ok(Self { sources, backdrop: backdrop(graph, frame, environment)?, ..self })
     }
 }

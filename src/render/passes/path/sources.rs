@@ -11,11 +11,12 @@ use crate::render::gpu_scene::TracedInstance;
 use crate::render::passes::light::Panorama;
 use crate::render::passes::rays::{corners, triangle_count};
 use crate::render::shaders::light_tree_glsl::NO_EMITTER;
-use crate::render::shaders::{self, Light, LightNode, PathSources};
+use crate::render::shaders::{self, AmbientInputs, Light, LightNode, PathSources};
 use crate::scene::MeshId;
 
 /// Of the grid over a panorama. A cell is then smaller than the sun.
 const WIDEST_GRID: u32 = 1024;
+const SKY_GRID: UVec2 = UVec2::new(128, 64);
 
 pub struct Sources {
     pub block: PathSources,
@@ -38,22 +39,29 @@ pub struct Weights {
 }
 
 impl Sources {
-    /// `earlier` is of the same scene. Without a `panorama`, the suns that raster takes out of it count as lights.
-    pub fn new(graph: &mut Graph, frame: &Frame, panorama: Option<Panorama>, earlier: Option<Self>) -> Result<Self> {
+    /// `earlier` is of the same scene. With `sky`, its light is sampled in the panorama's place, and its suns are lights.
+    pub fn new(
+        graph: &mut Graph,
+        frame: &Frame,
+        panorama: Option<Panorama>,
+        sky: Option<AmbientInputs>,
+        earlier: Option<Self>,
+    ) -> Result<Self> {
         let traced = frame.scene.traced.as_ref().expect("the settings ask for rays");
         let emitters = Vec::from_iter(traced.all().filter(|it| it.emission > 0.0));
         let mut meshes = Vec::from_iter(emitters.iter().map(|it| it.mesh));
         meshes.sort_unstable();
         meshes.dedup();
+        let cells = panorama.as_ref().map(|it| if sky.is_some() { SKY_GRID } else { it.mip_within(WIDEST_GRID).1 });
         let revision = panorama.as_ref().map(|it| it.revision);
         let weights =
             match earlier.map(|it| it.weights).filter(|it| it.panorama_revision == revision && it.meshes == meshes) {
                 Some(weights) => weights,
-                None => Weights::new(graph, frame, panorama.as_ref(), meshes)?,
+                None => Weights::new(graph, frame, panorama.as_ref().zip(cells), sky.as_ref(), meshes)?,
             };
 
         let table = &frame.scene.lights;
-        let is_own = |number: u32| panorama.is_none() || !table.placed[number as usize].is_of_panorama();
+        let is_own = |number: u32| sky.is_some() || !table.placed[number as usize].is_of_panorama();
         let lights = (0..).zip(&table.rows).filter(|&(number, light)| light.intensity != Vec3::ZERO && is_own(number));
         let (mut suns, mut nearby): (Vec<_>, Vec<_>) = lights.map(light_leaf).partition(|leaf| leaf.radius < 0.0);
         // The table's order follows settings that must not change the noise.
@@ -74,7 +82,7 @@ impl Sources {
         }
         Ok(Self {
             block: PathSources {
-                cells: panorama.as_ref().map_or(UVec2::ZERO, |it| it.mip_within(WIDEST_GRID).1),
+                cells: cells.unwrap_or_default(),
                 intensity: panorama.as_ref().map_or(0.0, |it| it.intensity),
                 turn: panorama.as_ref().map_or(0.0, |it| it.turn),
                 nearby_count: nearby.len() as u32,
@@ -96,8 +104,13 @@ impl Sources {
 }
 
 impl Weights {
-    fn new(graph: &mut Graph, frame: &Frame, panorama: Option<&Panorama>, meshes: Vec<MeshId>) -> Result<Self> {
-        let grid = panorama.map(|it| it.mip_within(WIDEST_GRID));
+    fn new(
+        graph: &mut Graph,
+        frame: &Frame,
+        grid: Option<(&Panorama, UVec2)>,
+        sky: Option<&AmbientInputs>,
+        meshes: Vec<MeshId>,
+    ) -> Result<Self> {
         let first_area = grid.as_ref().map_or(0, |(_, size)| (size.x + 1) * size.y) as usize;
         let (mut sums, mut areas) = (Vec::new(), HashMap::new());
         for &id in &meshes {
@@ -116,9 +129,18 @@ impl Weights {
         // A sun that moves asks for this in every frame, so the name keeps the memory.
         let running_sums = graph.buffer::<f32>("weights", first_area + sums.len())?;
         graph.scatter(&running_sums, (first_area..).zip(sums))?;
-        if let Some((panorama, UVec2 { x: width, y: height })) = grid {
-            let cells = shaders::PanoramaCells { panorama, cells: running_sums.clone() };
-            graph.compute("path.panorama", cells, [width, height, 1])?;
+        if let Some((panorama, size @ UVec2 { x: width, y: height })) = grid {
+            let (cells, name, threads) = (running_sums.clone(), "path.panorama", [width, height, 1]);
+            match sky.cloned() {
+                Some(ambient) => {
+                    graph.compute(name, shaders::SkyCells { cells, ambient, size, turn: panorama.turn }, threads)
+                }
+                None => graph.compute(
+                    name,
+                    shaders::PanoramaCells { panorama: panorama.mip_within(WIDEST_GRID).0, cells },
+                    threads,
+                ),
+            }?;
             let numbers = running_sums.clone();
             let rows = shaders::RunningSums {
                 numbers,
@@ -140,7 +162,7 @@ impl Weights {
             };
             graph.compute("path.panorama", of_rows, [1, 1, 1])?;
         }
-        Ok(Self { running_sums, panorama_revision: panorama.map(|it| it.revision), meshes, areas })
+        Ok(Self { running_sums, panorama_revision: grid.map(|(it, _)| it.revision), meshes, areas })
     }
 }
 

@@ -37,7 +37,7 @@ fn every_truncation_and_every_changed_byte_is_noticed() {
 
 #[test]
 fn a_newer_version_is_named_whatever_follows_it() {
-    assert_refused(&[&b"ASHPACK\0"[..], &3u32.to_le_bytes(), &[0xff; 20]].concat(), &["version `3`", "newer"]);
+    assert_refused(&[&b"ASHPACK\0"[..], &4u32.to_le_bytes(), &[0xff; 20]].concat(), &["version `4`", "newer"]);
 }
 
 #[test]

@@ -47,7 +47,8 @@ fn model_of(parts: Parts) -> Model {
 
 #[test]
 fn what_is_left_out_has_gltfs_default_and_what_is_unknown_is_ignored() {
-    let plain = least().with("/models/it/materials/0/name", "default".into());
+    let plain =
+        least().with("/models/it/materials/0/name", "default".into()).with("/models/it/nodes/0/name", "node 0".into());
     assert_same(&model_of(plain.with("/models/it/nodes/0/later", json!([1, {}]))), &Gltf::square().load());
 
     let textured = least()

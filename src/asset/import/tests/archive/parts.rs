@@ -58,7 +58,7 @@ pub fn seal(mut table: Vec<u8>, data: &[u8]) -> Vec<u8> {
     table.resize((HEADER + table.len()).next_multiple_of(ALIGNMENT) - HEADER, b' ');
     let lengths = [HEADER + table.len() + data.len(), table.len()].map(|length| (length as u64).to_le_bytes());
     let checked = [lengths.as_flattened(), &table].concat();
-    [&b"ASHPACK\0"[..], &2u32.to_le_bytes(), &crc32fast::hash(&checked).to_le_bytes(), &checked, data].concat()
+    [&b"ASHPACK\0"[..], &3u32.to_le_bytes(), &crc32fast::hash(&checked).to_le_bytes(), &checked, data].concat()
 }
 
 /// The table's entries for arrays.
