@@ -24,6 +24,8 @@ const float TRUSTED_PATHS = 24.0;
 // blur.
 const int DETAIL_STEP = 2;
 
+const int WIDEST_STEP_UNDER_SKY = 8;
+
 layout(set = 0, binding = 1) uniform utexture2D guides;
 layout(set = 0, binding = 2) uniform texture2DArray samples;
 layout(set = 0, binding = 3) uniform texture2D materials;
@@ -68,6 +70,10 @@ void main() {
         float turn_rate = IS_GLOSSY ? min(2.0 / square(max(alpha, 1e-3)), 100.0) : 12.0;
         // A sliver that has found none of its own kind makes do with others.
         float strictness = step > DETAIL_STEP ? spread.w / (spread.w + TRUSTED_PATHS) : 1.0;
+        // Where the sky has been sampled and gives most of the light, there is little noise. Wide steps would only turn
+        // its soft shadows into terraces.
+        float by_sky = gathers > 1.0 ? smoothstep(0.5, 0.8, light.a / max(centre[0].x, 1e-20)) : 0.0;
+        width *= step > WIDEST_STEP_UNDER_SKY ? 1.0 - by_sky : 1.0;
         float total = 1.0;
         float own_paths = max(spread.w, 1.0);
         spread.zw = vec2(square(spread.z), 1.0 / own_paths);
@@ -85,7 +91,7 @@ void main() {
             vec3 variances = its[1] + centre[1] + 1e-30;
             // Noisy light would show as specks along a corner, where nearness leaves few texels alike.
             variances.z += variances.x / (square(its[0].x) + square(centre[0].x) + 1e-30) * NOISE_TO_NEARNESS;
-            float misfit = dot(change * change / variances, 1.0 / TOLERANCES)
+            float misfit = dot(change * change / variances, 1.0 / TOLERANCES) / (1.0 + 2.0 * by_sky)
                          + strictness * square(2.0 * off_plane(other.position - own.position, facet, span))
                          + strictness * 0.5 * turn_rate * dot(turn, turn)
                          + (IS_GLOSSY ? square(8.0 * (other.roughness - own.roughness)) : 0.0);

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 
 use super::file;
 use super::parts::{
@@ -130,6 +130,20 @@ impl SceneDescription {
     /// Those that actions spawn too.
     pub fn models(&self) -> Vec<(&Prefab, &Model)> {
         self.all_prefabs().into_iter().filter_map(|prefab| Some((prefab, &*prefab.body.as_ref()?.model))).collect()
+    }
+
+    /// If the scene is one model, which stands where it would as a bare one.
+    pub fn lone_model(&self) -> Option<&Body> {
+        let [
+            Prefab {
+                body: Some(body), copies: None, rigid: None, position, rotation, scale, motions, children, ..
+            },
+        ] = &self.prefabs[..]
+        else {
+            return None;
+        };
+        let placement = Affine3A::from_translation(*position) * *rotation * *scale * body.fit;
+        (placement == Affine3A::IDENTITY && motions.is_empty() && children.is_empty()).then_some(body)
     }
 
     /// By its own name or index, or its node's name. `auto` and `fitted` are none.

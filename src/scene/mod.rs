@@ -299,10 +299,13 @@ impl Scene {
     }
 
     /// The camera and the ground of a bare model suit the whole of the clip that it plays.
-    fn fit_to_clip(&mut self, animation: &str) {
-        let bare = self.description.prefabs.first().filter(|_| matches!(self.description.origin, Origin::Model));
-        let Some(body) = bare.and_then(|prefab| prefab.body.as_ref()) else { return };
-        let clip = find_clip(&body.model, animation).unwrap_or(body.clip);
+    fn fit_to_clip(&mut self, settings: &Settings) {
+        let is_wanted = matches!(self.description.origin, Origin::Model) || settings.file_camera == "fitted";
+        let Some(body) = self.description.lone_model().filter(|_| is_wanted) else {
+            self.hull = None;
+            return;
+        };
+        let clip = find_clip(&body.model, &settings.animation).unwrap_or(body.clip);
         if self.hull.as_ref().is_none_or(|(fitted_for, _)| *fitted_for != clip) {
             self.hull = Some((clip, Hull::of(body, &self.description.assets, clip)));
         }
@@ -335,7 +338,7 @@ impl Scene {
             EnvironmentSource::Studio => self.environment = Some((PathBuf::new(), studio_panorama())),
             _ => self.environment = None,
         }
-        self.fit_to_clip(&settings.animation);
+        self.fit_to_clip(&settings);
         self.world.follow(&settings, &self.description)?;
         self.settings = settings;
         Ok(())

@@ -154,7 +154,7 @@ fn truncated_corrupt_and_newer_archives_are_refused_by_name() {
     let cases = [
         (good[..good.len() / 2].to_vec(), "truncated"),
         (changed(good.len() - 64, 7), "corrupt"),
-        (changed(8, 3), "version `3` needs a newer"),
+        (changed(8, 4), "version `4` needs a newer"),
         (b"PK\x03\x04".to_vec(), "not an Ashlight archive"),
     ];
     for (bytes, cause) in cases {

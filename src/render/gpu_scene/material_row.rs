@@ -21,7 +21,7 @@ use crate::settings::{EnvironmentSource, HeightMode, Settings, Transparency};
 pub const HEIGHT_FEATURES: u32 = PARALLAX | RELIEF | HORIZONS;
 
 /// Under the studio's lights, it is as bright as that panorama's floor.
-const NEUTRAL_GROUND: f32 = 0.57;
+const NEUTRAL_GROUND: f32 = 0.55;
 
 const _: () = assert!(MAX_SOLID_COLORS == material_glsl::MAX_SOLID_COLORS as usize);
 

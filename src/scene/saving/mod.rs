@@ -107,6 +107,18 @@ impl Scene {
                 _ => (key, quoted(value)),
             });
         }
+        // What a bare model does by itself, a scene file has to ask for.
+        let is_bare = matches!(description.origin, Origin::Model);
+        let is_fitted = is_bare && self.settings.file_camera == "auto" && self.world.own_camera(1.0).is_none();
+        let camera = match self.camera {
+            Some(_) => (self.settings.file_camera != "auto").then_some("auto"),
+            None => is_fitted.then_some("fitted"),
+        };
+        let sun = (is_bare && !self.settings.sun).then(|| ("sun", "false".into()));
+        for (key, value) in camera.map(|it| ("file.camera", quoted(it))).into_iter().chain(sun) {
+            changed.retain(|(earlier, _)| *earlier != key);
+            changed.push((key, value));
+        }
         if let Some(settings) = root.field("settings") {
             edits.set(settings, changed.drain(..));
         }

@@ -11,7 +11,8 @@ use covering::covering_array;
 type Factor = (String, Vec<String>);
 
 /// Settings that are no list of choices, but that switch passes or shader code.
-const SWITCHES: [(&str, &[&str]); 16] = [
+const SWITCHES: [(&str, &[&str]); 17] = [
+    ("background", &["environment", "transparent"]),
     ("bad_tv.strength", &["0", "0.3"]),
     ("bloom.threshold", &["0", "0.3"]),
     ("camera.fade", &["0", "4"]),

@@ -13,6 +13,8 @@ const BLOCK: &str = r#"(shape: Box(size: (0.8, 1.2, 0.8)), material: "wall", pos
 #[test]
 fn a_lamp_in_a_room_lights_it_as_the_path_tracer_has_it_and_the_view_shows_the_bounce_alone() {
     let (lab, scene) = (&mut inside(), &mut room_with("", &format!("{LAMP}, {BLOCK}"), ""));
+    // Under maps, `gi=rays` would also change the direct light, where they leak.
+    scene.with("shadows.technique", "rays");
     let (truth, direct) = (truth(lab, scene), lab.render(scene.with("gi", "off")));
     assert!(block_error(&direct, &truth) > 0.4);
     for (gi, tolerance) in KINDS.into_iter().zip([0.15, 0.06]) {

@@ -41,10 +41,11 @@ impl Needs {
         }
         let normal_map = maps(material).find(|(map, _)| matches!(map, Map::Normal | Map::ClearcoatNormal));
         let tangents = normal_map.map(|(_, info)| (needs.place(info), turn(info).to_cols_array().map(Into::into)));
-        let brushed = material.extensions.anisotropy.as_ref().map(|it| {
-            let set = it.anisotropy_texture.as_ref().map_or(0, |info| needs.place(info));
-            (set, Mat2::IDENTITY.to_cols_array().map(Into::into))
-        });
+        let brushed =
+            material.extensions.anisotropy.as_ref().filter(|_| material.extensions.unlit.is_none()).map(|it| {
+                let set = it.anisotropy_texture.as_ref().map_or(0, |info| needs.place(info));
+                (set, Mat2::IDENTITY.to_cols_array().map(Into::into))
+            });
         Self { tangents: tangents.or(brushed), ..needs }
     }
 
