@@ -1,4 +1,4 @@
-// What `--layers` writes of the surface in the middle of each pixel. Numbers count from 1, and floats hold them exactly.
+// What `--layers` writes of the surface at each pixel's centre. Numbers count from 1, and floats hold them exactly.
 #version 460
 #pragma vertex_shader(geometry/data_layers.vert)
 

@@ -75,7 +75,8 @@ Response respond(const Surface s, vec3 v) {
     r.diffuse = s.base_color * (1.0 - s.metallic);
     r.grain_alpha = mix(r.alpha, 1.0, square(s.anisotropy));
     r.matte = r.diffuse * (1.0 - s.transmission) * (1.0 - s.diffuse_transmission);
-    r.translucent = s.diffuse_transmission_color * ((1.0 - s.metallic) * (1.0 - s.transmission) * s.diffuse_transmission);
+    float passed = (1.0 - s.metallic) * (1.0 - s.transmission) * s.diffuse_transmission;
+    r.translucent = s.diffuse_transmission_color * passed;
     r.f0 = mix(s.dielectric_f0, s.base_color + s.film_shift, s.metallic);
     r.f90 = mix(s.dielectric_f90, 1.0, s.metallic);
     r.table = look_up(r.n_dot_v, s.roughness);

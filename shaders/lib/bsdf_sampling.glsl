@@ -33,7 +33,7 @@ struct Bsdf {
     vec3 transmitted; // The share of the light from behind that gets through.
     float eta;        // The far side's index over the near side's.
     float passage_alpha;
-    // How often each lobe is sampled: diffuse, sheen, specular and clearcoat; then the two behind. They add up to 1, or 0.
+    // Each lobe's chance: diffuse, sheen, specular and clearcoat; then the two behind. They add up to 1, or 0.
     vec4 chances;
     float translucent_chance;
     float passage_chance;

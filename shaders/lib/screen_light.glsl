@@ -69,7 +69,8 @@ vec3 visibility(uint light, bool is_shadowed, const Surface s, vec3 l, vec3 shar
     if (is_baked) {
         lit *= 1.0 - texelFetch(baked, pixel, 0).r;
     }
-    bool is_lit_from_behind = s.transmission_roughness + s.diffuse_transmission > 0.0 && dot(s.geometric_normal, l) < 0.0;
+    bool passes_light = s.transmission_roughness + s.diffuse_transmission > 0.0;
+    bool is_lit_from_behind = passes_light && dot(s.geometric_normal, l) < 0.0;
     Receiver at = Receiver(s.polygon_position, is_lit_from_behind ? -s.geometric_normal : s.geometric_normal,
                            s.has_levels, sub_frame_noise(pixel, view.sub_frame));
     bool is_sun = is_shadowed && is_directional(light);

@@ -90,8 +90,8 @@ vec3 sky_of_sheen(const Surface s, const Response r) {
 
 // Rays leave only the side in view.
 vec3 light_behind(const Surface s, float sky) {
-    vec4 light = HAS_PROBES ? light_from_probes(s.position, -s.geometric_normal, mat3(-s.normal, -s.normal, -s.normal))[0]
-                            : OPEN_SKY;
+    mat3 behind = mat3(-s.normal, -s.normal, -s.normal);
+    vec4 light = HAS_PROBES ? light_from_probes(s.position, -s.geometric_normal, behind)[0] : OPEN_SKY;
     return with_sky(light, sky * diffuse_sky(-s.normal));
 }
 #endif

@@ -45,7 +45,8 @@ void main() {
             passage.uv += own.xy;
             passage.blur = max(passage.blur, own.z);
             if (HAS_SPREADS) {
-                passage.spread += unpackHalf2x16(texelFetch(bends, ivec3(pixel, textureSize(bends, 0).z / 2 + slot), 0).r);
+                int layer = textureSize(bends, 0).z / 2 + slot;
+                passage.spread += unpackHalf2x16(texelFetch(bends, ivec3(pixel, layer), 0).r);
             }
             is_bent = true;
         }

@@ -23,7 +23,7 @@ layout(push_constant) uniform Contacts {
     float level_lift; // In pixels: rays see the finest level of detail.
 };
 
-// Whether the four nearest texels hold, within `reach` of the point, anything but its own plane as the bias leaves that.
+// Whether the four nearest texels hold, within `reach` of the point, anything but its own plane as biased.
 bool is_in_doubt(const ShadowMap map, const TileArea area, vec3 position, vec3 normal, vec3 l, float reach) {
     vec3 point = project(map, position);
     vec3 place = place_in(area, point.xy, vec2(0.0));

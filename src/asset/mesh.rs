@@ -36,7 +36,7 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     /// Unit length. Without normals, triangles are shaded flat, and lines and points are unlit.
     pub normals: Vec<Vec3>,
-    /// As in glTF: the bitangent is `cross(normal, xyz) * w`. Needed under a normal map or anisotropy, and only with normals.
+    /// As in glTF: the bitangent is `cross(normal, xyz) * w`. For normal maps and anisotropy; needs normals.
     pub tangents: Vec<Vec4>,
     /// The origin is an image's top left corner.
     pub uvs: [Vec<Vec2>; UV_SETS],

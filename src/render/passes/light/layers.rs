@@ -19,7 +19,7 @@ use crate::render::shaders::{self, LayerInputs};
 const FIXED_BYTES: u64 = 32;
 const SLOT_BYTES: u64 = 12;
 
-/// With glass that bends the view, also two images with their mips, and more in each slot: as much again with dispersion.
+/// With glass that bends the view, also two images with their mips, and more in each slot: twice that with dispersion.
 const BENDING_BYTES: u64 = 22;
 const BEND_BYTES: u64 = 4;
 

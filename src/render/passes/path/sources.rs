@@ -39,7 +39,7 @@ pub struct Weights {
 }
 
 impl Sources {
-    /// `earlier` is of the same scene. With `sky`, its light is sampled in the panorama's place, and its suns are lights.
+    /// `earlier` is of the same scene. With `sky`, it is sampled in the panorama's place, and its suns are lights.
     pub fn new(
         graph: &mut Graph,
         frame: &Frame,

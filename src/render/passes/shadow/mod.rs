@@ -136,7 +136,7 @@ fn leading<'a>(frame: &Frame<'a>) -> &'a [Placed] {
     &frame.scene.lights.casting[..frame.scene.lights.leading]
 }
 
-/// Bounced light keeps a room dark, where the least leak of sun would show. It also has paid for the structures of rays.
+/// Bounced light keeps a room dark, where the least leak of sun would show. It has also paid for the rays' BVH.
 fn needs_contacts(frame: &Frame) -> bool {
     let Frame { settings, view, .. } = frame;
     let is_mapped = matches!(settings.shadows_technique, ShadowTechnique::Hard | ShadowTechnique::Pcf);
