@@ -16,8 +16,8 @@ const uint MAX_GLOWING_LIGHTS = 32;
 const uint MAX_FOG_SUNS = 4;
 const uint MAX_BEAMS = 128;
 
-// Fog takes the colour of the environment at this roughness level, so far things melt into the sky behind them.
-const float FOG_BLUR_LEVEL = -3.0; // From the last.
+// Fog takes the colour of the environment this many levels before its roughest, so far things melt into the sky.
+const float FOG_BLUR_LEVELS = 3.0;
 
 struct FogSun {
     vec3 direction; // Towards it.
@@ -70,7 +70,7 @@ vec4 medium(vec3 position, float sunlit) {
             scattered += air.suns[i].lux * phase * (i == 0 ? sunlit : 1.0);
         }
         vec3 skyward = vec3(ray.x, max(ray.y, 0.1), ray.z);
-        float level = ambient.last_level + FOG_BLUR_LEVEL;
+        float level = ambient.last_level - FOG_BLUR_LEVELS;
         vec3 sky = HAS_ENVIRONMENT ? reflections_at(skyward, level) * ambient.intensity : vec3(0.0);
         scattered += HAS_PROBES ? with_sky(around_fog(position, ray), sky) : sky;
         result.a = fog_transmittance(position);

@@ -77,7 +77,8 @@ fn a_clip_shows_what_is_hidden_at_rest_and_hides_a_light() {
             *gltf.json.pointer_mut(&pointer).unwrap() = Value::Bool(false);
         }
         let clip = animated.point(&pointer, [[0.0], [1.0]]);
-        let sampler = json!({"input": animated.floats(&[[0.0], [1.0], [2.0]]), "output": animated.shorts(&[[0], [1], [1]]), "interpolation": "STEP"});
+        let (times, values) = (animated.floats(&[[0.0], [1.0], [2.0]]), animated.shorts(&[[0], [1], [1]]));
+        let sampler = json!({"input": times, "output": values, "interpolation": "STEP"});
         animated.json["animations"][clip]["samplers"][0] = sampler;
         let scene = &mut animated.open();
         for (time, twin) in [(0.5, hidden), (1.5, model())] {
