@@ -4,15 +4,16 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use shader_compiler::Library;
-pub use shader_compiler::{Body, Seam, Snippet};
+pub use shader_compiler::{Body, Number, Seam, Snippet, Uniform};
 
 include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
 static EMBEDDED: LazyLock<Library> =
     LazyLock::new(|| Library::of(Path::new("shaders"), FILES).with(GENERATED.iter().copied()));
 
-/// The ids of the specialization constants `SURFACE_SNIPPETS`, `DEFORM_SNIPPET` and `USES_RAY_QUERIES`.
-const VARIANT_CONSTANTS: [u32; 3] = [200, 310, 390];
+/// The ids of the specialization constants `SURFACE_SNIPPETS`, `DEFORM_SNIPPET`, `EFFECT_SNIPPET` and
+/// `USES_RAY_QUERIES`.
+const VARIANT_CONSTANTS: [u32; 4] = [200, 310, 99, 390];
 
 /// For each of a program's stages.
 pub type Spirv = Vec<Vec<u32>>;
@@ -20,14 +21,18 @@ pub type Spirv = Vec<Vec<u32>>;
 /// All that decides a program's SPIR-V, but for the device.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variant {
-    /// The numbers of a list of surface snippets and of one of deform snippets. 0 is none.
-    snippets: [u32; 2],
+    /// For each seam, the number of a list of snippets. 0 is none.
+    snippets: [u32; 3],
     uses_ray_queries: bool,
 }
 
 /// Compiles the snippet into a small program, so that its mistakes are found when it loads.
 pub fn check(snippet: &Snippet) -> Result<(), String> {
-    let program = if snippet.seam == Seam::Surface { "shadow_cut_out" } else { "volume_caps" };
+    let program = match snippet.seam {
+        Seam::Surface => "shadow_cut_out",
+        Seam::Deform => "volume_caps",
+        Seam::Effect => "user_effect",
+    };
     compile(&EMBEDDED, program, Body::Bound, &[snippet]).map(drop).map_err(|message| snippet.blame(message))
 }
 
@@ -58,8 +63,8 @@ impl Variants {
 
     pub fn chosen_by(constants: &[[u32; 2]]) -> Variant {
         let value = |wanted| constants.iter().find(|[id, _]| *id == wanted).map_or(0, |[_, number]| *number);
-        let [surface, deform, queries] = VARIANT_CONSTANTS.map(value);
-        Variant { snippets: [surface, deform], uses_ray_queries: queries != 0 }
+        let [surface, deform, effect, queries] = VARIANT_CONSTANTS.map(value);
+        Variant { snippets: [surface, deform, effect], uses_ray_queries: queries != 0 }
     }
 
     pub fn body(&self, variant: Variant) -> Body {
@@ -73,7 +78,7 @@ impl Variants {
     /// `None` if the SPIR-V from the build will do.
     pub fn compile(&self, program: &str, variant: Variant) -> Result<Option<Spirv>, String> {
         let library = self.folder.as_ref().unwrap_or(&EMBEDDED);
-        if variant.snippets == [0; 2] && (self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program))) {
+        if variant.snippets == [0; 3] && (self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program))) {
             return Ok(None);
         }
         let lists = variant.snippets.iter().filter_map(|number| Some(&self.snippets[number.checked_sub(1)? as usize]));

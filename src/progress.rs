@@ -1,5 +1,6 @@
 //! Shows how far a job has got once it has taken a second: as a bar on a terminal, and as a line now and then in a log.
 
+use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -61,7 +62,8 @@ impl Progress {
         let bar = bar.get_or_insert_with(|| ProgressBar::new(count.into()).with_style(style()));
         if bar.is_hidden() {
             *next_line = now + LOG_INTERVAL;
-            crate::log::say(line);
+            // If nobody can read it, the run goes on as before.
+            _ = writeln!(std::io::stderr(), "{line}");
         } else {
             bar.set_position(done.into());
             bar.set_message(line);

@@ -13,6 +13,8 @@ mod preamble;
 mod program;
 mod reflect;
 mod snippet;
+mod tokens;
+mod uniforms;
 
 use std::fs;
 use std::path::Path;
@@ -20,6 +22,7 @@ use std::path::Path;
 pub use compile::Body;
 pub use library::{Compiled, Library};
 pub use snippet::{Seam, Snippet};
+pub use uniforms::{Number, Uniform};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 

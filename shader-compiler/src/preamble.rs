@@ -14,8 +14,8 @@ const PREFIX: [&str; 2] = ["own_snippet_", "_"];
 /// Each snippet's function is called through `run_SEAM_snippet_N`. The macro `EACH_SEAM_SNIPPET(X)` has an `X(N)` for
 /// each, and is defined only if there is one. N counts from 0 for each seam.
 pub fn of(snippets: &[&Snippet]) -> String {
-    let mut glsl = String::new();
-    for seam in [Seam::Surface, Seam::Deform] {
+    let mut glsl = String::from_iter((!snippets.is_empty()).then_some("float ashlight_user_value(uint slot);\n"));
+    for seam in [Seam::Surface, Seam::Deform, Seam::Effect] {
         let (function, mut each) = (seam.function(), String::new());
         let own = snippets.iter().enumerate().filter(|(_, snippet)| snippet.seam == seam);
         for (number, (index, snippet)) in own.enumerate() {

@@ -1,11 +1,13 @@
-//! A user's own `surface()` or `deform()`.
+//! A user's own `surface()`, `deform()` or `effect()`.
 
 use std::collections::BTreeSet;
 
 use crate::compile::Text;
+use crate::tokens::{is_word, line_of, offset_in, tokens};
+use crate::uniforms::{self, Uniform};
 
 /// Outside a function or its parameters, these would change how the program is bound.
-const INTERFACE_WORDS: [&str; 6] = ["layout", "uniform", "buffer", "in", "out", "shared"];
+const INTERFACE_WORDS: [&str; 5] = ["layout", "buffer", "in", "out", "shared"];
 
 const ALLOWED_DIRECTIVES: [&str; 9] = ["define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "error"];
 
@@ -13,31 +15,34 @@ const ALLOWED_DIRECTIVES: [&str; 9] = ["define", "undef", "if", "ifdef", "ifndef
 pub enum Seam {
     Surface,
     Deform,
+    Effect,
 }
 
 impl Seam {
     pub fn function(self) -> &'static str {
-        ["surface", "deform"][self as usize]
+        ["surface", "deform", "effect"][self as usize]
     }
 
     fn argument(self) -> &'static str {
-        ["Surface", "Vertex"][self as usize]
+        ["Surface", "Vertex", "Pixel"][self as usize]
     }
 
     fn signature(self) -> &'static str {
-        ["void surface(inout Surface s)", "vec3 deform(Vertex v)"][self as usize]
+        ["void surface(inout Surface s)", "vec3 deform(Vertex v)", "vec3 effect(Pixel p)"][self as usize]
     }
 
     pub(crate) fn caller(self) -> &'static str {
-        ["lib/surface.glsl", "lib/placed_vertex.glsl"][self as usize]
+        ["lib/surface.glsl", "lib/placed_vertex.glsl", "post/user_effect.frag"][self as usize]
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq)]
 pub struct Snippet {
     pub seam: Seam,
     /// It may make holes, so shadows have to run it too.
     pub discards: bool,
+    /// In the order of their places in the list of values.
+    pub uniforms: Vec<Uniform>,
     pub(crate) text: Text,
     pub(crate) globals: BTreeSet<String>,
     pub(crate) macros: BTreeSet<String>,
@@ -50,12 +55,15 @@ impl std::fmt::Debug for Snippet {
 }
 
 impl Snippet {
-    /// Finds its names, and refuses what a snippet cannot do. It is not compiled yet.
-    pub fn new(seam: Seam, path: &str, glsl: &str) -> Result<Self, String> {
+    /// Finds its names, and refuses what a snippet cannot do. It is not compiled yet. Its uniforms read the list of
+    /// values from `first_slot` on.
+    pub fn new(seam: Seam, path: &str, glsl: &str, first_slot: usize) -> Result<Self, String> {
         // Line directives quote the path, and have no escapes.
         let path = path.replace('\\', "/").replace(|letter: char| letter == '"' || letter.is_control(), "?");
         let glsl = with_inout(seam, &without_precisions(&without_comments(glsl))) + "\n";
-        check_brackets(&glsl).map_err(|(line, cause)| format!("{path}:{line}: error: {cause}"))?;
+        let located = |(line, cause): (usize, String)| format!("{path}:{line}: error: {cause}");
+        check_brackets(&glsl).map_err(located)?;
+        let (glsl, uniforms) = uniforms::take_out(&glsl, first_slot).map_err(located)?;
         let refusal = |line: usize, word: &str| format!("{path}:{}: error: a snippet cannot use `{word}`", line + 1);
         let (mut macros, mut outermost, mut depth, mut continues) = (BTreeSet::new(), Vec::new(), 0, false);
         for (number, line) in glsl.lines().enumerate() {
@@ -88,7 +96,16 @@ impl Snippet {
         globals.insert(seam.argument().into());
         globals.retain(|name| !macros.contains(name));
         let discards = tokens(&glsl).contains(&"discard");
-        Ok(Self { seam, discards, text: Text { path, glsl }, globals, macros })
+        Ok(Self { seam, discards, uniforms, text: Text { path, glsl }, globals, macros })
+    }
+
+    pub fn path(&self) -> &str {
+        &self.text.path
+    }
+
+    /// Outside its comments.
+    pub fn mentions(&self, word: &str) -> bool {
+        tokens(&self.text.glsl).contains(&word)
     }
 
     /// For a program that compiles without the snippet: an error in one of its files can only be the snippet's.
@@ -109,22 +126,6 @@ impl Snippet {
     }
 }
 
-fn is_word(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
-
-/// Words, and each other letter by itself.
-fn tokens(mut line: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while let Some(first) = line.chars().next() {
-        let length = if is_word(first) { line.find(|it| !is_word(it)).unwrap_or(line.len()) } else { first.len_utf8() };
-        let token;
-        (token, line) = line.split_at(length);
-        tokens.extend((!first.is_whitespace()).then_some(token));
-    }
-    tokens
-}
-
 /// The middle one of three outermost tokens, if it is being declared. Names such as `r` and `xy` are also swizzles, and
 /// the renderer has no such globals.
 fn declared_name<'a>(tokens: &[&'a str]) -> Option<&'a str> {
@@ -133,10 +134,6 @@ fn declared_name<'a>(tokens: &[&'a str]) -> Option<&'a str> {
         ["xyzw", "rgba", "stpq"].iter().any(|set| name.len() <= 4 && name.chars().all(|it| set.contains(it)));
     let is_declared = (before.starts_with(is_word) || before == ",") && ["(", "=", ";", ",", "{"].contains(&after);
     (is_declared && name.starts_with(is_word) && !is_swizzle).then_some(name)
-}
-
-fn offset_in(text: &str, part: &str) -> usize {
-    part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// Snippets from WebGL start with one. It would lower the precision of the renderer's code too.
@@ -204,7 +201,7 @@ fn returning_surface(glsl: &str) -> Option<usize> {
     let sets_field = words.windows(4).any(|it| matches!(it, [".", _, "=", _] | [".", _, "*" | "+" | "-" | "/", "="]));
     let declaration =
         words.windows(3).find(|it| it[1..] == ["surface", "("]).filter(|it| it[0] != "void" && !sets_field)?;
-    Some(glsl[..offset_in(glsl, declaration[1])].matches('\n').count() + 1)
+    Some(line_of(glsl, declaration[1]))
 }
 
 /// Lines keep their numbers.

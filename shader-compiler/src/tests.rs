@@ -90,7 +90,7 @@ fn enums_are_numbered_as_rust_numbers_them() {
 }
 
 fn renamed(glsl: &str) -> Vec<String> {
-    crate::Snippet::new(crate::Seam::Deform, "it.glsl", glsl).unwrap().globals.into_iter().collect()
+    crate::Snippet::new(crate::Seam::Deform, "it.glsl", glsl, 0).unwrap().globals.into_iter().collect()
 }
 
 #[test]
@@ -107,7 +107,31 @@ fn no_cut_or_splice_of_a_snippet_panics() {
     let cuts: Vec<_> = glsl.char_indices().map(|(at, _)| at).collect();
     let pairs =
         cuts.iter().flat_map(|&end| cuts.iter().map(move |&start| format!("{}{}", &glsl[..end], &glsl[start..])));
-    let outcomes: Vec<_> = pairs.map(|glsl| crate::Snippet::new(crate::Seam::Deform, "it.glsl", &glsl)).collect();
+    let outcomes: Vec<_> = pairs.map(|glsl| crate::Snippet::new(crate::Seam::Deform, "it.glsl", &glsl, 0)).collect();
     assert!(outcomes.iter().any(Result::is_ok));
     assert!(outcomes.iter().all(|outcome| outcome.as_ref().err().is_none_or(|error| error.starts_with("it.glsl:"))));
+}
+
+#[test]
+fn uniforms_become_globals_on_their_own_lines() {
+    let glsl = "uniform highp vec2 a = vec2(1e-1f, -2),\n b = vec2(3);\nuniform bool on = true; // uniform\nfloat c;";
+    let (code, uniforms) = crate::uniforms::take_out(&glsl.replace("// uniform", ""), 4).unwrap();
+    let found = Vec::from_iter(uniforms.iter().map(|it| (&*it.name, &it.default[..])));
+    assert_eq!(found, [("a", &[0.1, -2.0][..]), ("b", &[3.0, 3.0]), ("on", &[1.0])]);
+    assert_eq!(code.lines().nth(2).unwrap().trim(), "bool on = bool(ashlight_user_value(8));");
+    assert_eq!(code.lines().nth(3), Some("float c;"));
+}
+
+#[test]
+fn any_run_of_a_uniforms_words_is_taken_out_or_refused() {
+    const WORDS: [&str; 10] = ["uniform", "vec2", "float", "a", "=", "1", ",", "(", ")", ";"];
+    let mut taken = 0;
+    for number in 0..100_000usize {
+        let rest = [1, 10, 100, 1000, 10_000].map(|place| WORDS[number / place % 10]).join(" ");
+        if let Ok((code, uniforms)) = crate::uniforms::take_out(&format!("uniform {rest}"), 0) {
+            assert!(!code.contains("uniform") && uniforms[0].default.iter().all(|it| *it == 1.0), "{rest}");
+            taken += 1;
+        }
+    }
+    assert!(taken > 0);
 }

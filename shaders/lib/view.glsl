@@ -7,6 +7,8 @@
 
 // As it is stored. A matte is what this adds to a view, so it has to stand out from the rounding of any highlight.
 const float BRIGHT_BACKGROUND = 16.0;
+// Of four numbers each, for the uniforms in users' snippets.
+const uint USER_VECTORS = 16;
 
 layout(set = 0, binding = 0) uniform View {
     mat4 clip_from_world;
@@ -22,7 +24,14 @@ layout(set = 0, binding = 0) uniform View {
     float pixel_angle; // Metres across a pixel at a distance of 1; 0 in an orthographic or a light's view.
     float white;       // The radiance that exposure turns into 1.
     uint sub_frame;    // Noise that changes with it averages out.
+    vec4 user_values[USER_VECTORS];
 } view;
+
+#ifndef HAS_OWN_USER_VALUES
+float ashlight_user_value(uint slot) {
+    return view.user_values[slot / 4][slot % 4];
+}
+#endif
 
 vec3 position_at(vec2 uv, float depth) {
     vec4 position = view.world_from_clip * vec4(2.0 * uv - 1.0, depth, 1.0);

@@ -6,6 +6,7 @@
 layout(set = 0, binding = 0) uniform sampler3D image;
 
 layout(push_constant) uniform Inspection {
+    vec2 probed_uv;
     float gain;
     float depth;
 };
@@ -14,5 +15,5 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 shown;
 
 void main() {
-    shown = displayed(textureLod(image, vec3(uv, depth), 0.0), gain);
+    shown = displayed(textureLod(image, vec3(IS_EXACT ? probed_uv : uv, depth), 0.0), gain);
 }

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec2, Vec3};
 
-use crate::asset::Lens;
+use crate::asset::{Aabb, Lens};
 use crate::scene::Camera;
 
 /// For a drag of one window height.
@@ -16,6 +16,7 @@ const ZOOM_FACTOR: f32 = 0.88;
 /// Per second, in distances to the subject.
 const FLYING_SPEED: f32 = 0.6;
 
+const FRAMING_MARGIN: f32 = 1.4;
 const STEEPEST_PITCH: f32 = FRAC_PI_2 - 0.01;
 
 /// Turns about the subject, unless `on_the_spot`. Drags are in window heights.
@@ -46,6 +47,14 @@ pub fn zoom(camera: Camera, lines: f32) -> Camera {
             Camera { lens: Lens::Orthographic { half_height: half_height * factor, near, far }, ..camera }
         }
     }
+}
+
+/// From the same side, near enough for `bounds` to fill most of the view. A point keeps its distance.
+pub fn frame(camera: Camera, bounds: Aabb, aspect: f32) -> Camera {
+    let radius = FRAMING_MARGIN * bounds.half_size().length() / aspect.min(1.0);
+    let seen = camera.half_extent(camera.distance, 1.0).y;
+    let zoomed = if radius > 0.0 { zoom(camera, (radius / seen).log(ZOOM_FACTOR)) } else { camera };
+    Camera { eye: bounds.center() - zoomed.forward() * zoomed.distance, ..zoomed }
 }
 
 /// `direction` is in the camera's axes, but up is the world's.

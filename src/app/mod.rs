@@ -2,11 +2,14 @@
 
 mod console;
 mod controls;
+mod desk;
+mod gizmo;
 mod headless;
 mod hints;
 pub mod output;
 mod overlay;
 mod picking;
+mod probe;
 mod reload;
 mod viewer;
 mod window;
@@ -20,7 +23,7 @@ use crate::asset::{Access, Purpose};
 use crate::atomic;
 use crate::error::{Error, Result};
 use crate::render::{Capture, Renderer, RendererOptions, Stats};
-use crate::scene::{Opening, Scene, Viewpoint, choice_of};
+use crate::scene::{DEFAULT_SCENE, Opening, Scene, Viewpoint, choice_of};
 use crate::settings::{Assignment, Settings};
 use crate::watch::FilesRead;
 pub use headless::{run_for_picture, run_headless};
@@ -111,28 +114,45 @@ pub struct SceneRequest {
     pub map: Option<String>,
     pub root: Option<PathBuf>,
     pub plain: bool,
+    pub effects: Vec<PathBuf>,
     pub settings: Vec<Assignment>,
     pub camera: Option<Viewpoint>,
     /// The same that the run's guard looks at.
     pub files_read: FilesRead,
 }
 
+/// About a `user.` setting that the scene's shaders do not take. In a window, they may have been edited since it was set.
+#[derive(Clone, Copy, PartialEq)]
+enum Strictness {
+    Refusing,
+    Warning,
+}
+
 impl SceneRequest {
-    fn load(&self) -> Result<Scene> {
-        self.load_noting(&self.files_read)
+    pub fn load(&self) -> Result<Scene> {
+        self.load_noting(&self.files_read, Strictness::Refusing)
     }
 
-    fn load_noting(&self, files_read: &FilesRead) -> Result<Scene> {
+    fn load_noting(&self, files_read: &FilesRead, strictness: Strictness) -> Result<Scene> {
         let mut scene = match (&self.file, &self.map) {
             (Some(path), Some(map)) => Scene::load_map(path, Some(map), files_read)?,
             _ => Scene::load(self.opening(Purpose::Showing, files_read))?,
         };
+        self.effects.iter().try_for_each(|path| scene.add_effect(path))?;
+        if strictness == Strictness::Refusing {
+            self.settings.iter().try_for_each(|assignment| scene.check_assignment(assignment))?;
+        }
         self.override_settings(&mut scene);
         scene.look_from(self.camera);
         // Brings up the errors that settings can hold, such as a missing environment.
         scene.seek(0.0)?;
         scene.warn_of_idle_settings();
         Ok(scene)
+    }
+
+    fn loading_notice(&self) -> String {
+        let file = self.file.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
+        format!("Loading {}", file.as_deref().or(self.builtin.as_deref()).unwrap_or(DEFAULT_SCENE))
     }
 
     pub fn opening(&self, purpose: Purpose, files_read: &FilesRead) -> Opening {

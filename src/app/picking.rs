@@ -54,8 +54,12 @@ impl Hand {
     }
 }
 
-/// A scene that has a use for clicks gets them, unless Shift is down.
-pub fn click(scene: &mut Scene, at: Pointer, with_shift: bool) -> Result<()> {
+/// A scene that has a use for clicks gets them, unless Shift is down or the inspector is open.
+pub fn click(scene: &mut Scene, at: Pointer, with_shift: bool, is_inspecting: bool) -> Result<()> {
+    if is_inspecting {
+        scene.select_node_at(at.point.into(), at.aspect);
+        return Ok(());
+    }
     if scene.has_click_actions() && !with_shift {
         return scene.click(at.point, at.aspect);
     }

@@ -4,21 +4,25 @@ use std::path::{Path, PathBuf};
 
 use shader_compiler::Library;
 
-use super::SceneRequest;
+use super::{SceneRequest, Strictness};
 use crate::error::Result;
 use crate::render::Renderer;
 use crate::scene::Scene;
+use crate::waiting;
 use crate::watch::{FilesRead, Watch};
 
 impl SceneRequest {
-    pub(super) fn load_watched(&self) -> Result<(Scene, Watch)> {
-        let (scene, files) = Watch::record(&self.files_read, |read| self.load_noting(read));
+    pub(super) fn load_watched(&self, strictness: Strictness) -> Result<(Scene, Watch)> {
+        let load = || Watch::record(&self.files_read, |read| self.load_noting(read, strictness));
+        let (scene, files) = waiting::aside(&self.loading_notice(), load);
         Ok((scene?, files))
     }
 
     /// `None` unless one of `files` has been saved.
     pub(super) fn reload(&self, files: &mut Watch) -> Option<Result<Scene>> {
-        again(files, &self.files_read, |read| self.load_noting(read))
+        again(files, &self.files_read, |read| {
+            waiting::aside(&self.loading_notice(), || self.load_noting(read, Strictness::Warning))
+        })
     }
 }
 

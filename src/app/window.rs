@@ -1,85 +1,113 @@
-//! The window and its event loop.
+//! The window's loop.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::mpsc;
+use std::time::Duration;
 
 use glam::UVec2;
-use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::event_loop::EventLoop;
+use winit::window::Window;
 
+use super::desk::{Desk, PATIENCE};
 use super::overlay::Overlay;
 use super::reload::ShaderFolder;
 use super::viewer::Viewer;
-use super::{Job, captured, check_validation, headless, output};
+use super::{Job, Strictness, captured, check_validation, headless, output};
 use crate::error::{Error, Result};
-use crate::render::{Capture, WindowRenderer};
+use crate::render::{Capture, Shot, WindowRenderer};
+use crate::waiting;
+
+/// For an event, while the window cannot be seen.
+const IDLE_WAIT: Duration = Duration::from_millis(200);
 
 /// Where there is no display, this writes a picture instead and prints its name.
 pub fn run_windowed(mut job: Job) -> Result<()> {
-    let (scene, files) = job.scene.load_watched()?;
     let Ok(event_loop) = EventLoop::new() else {
+        let scene = job.scene.load()?;
         let path = job.output.insert(output::unused_path(scene.name(), "png")).clone();
         crate::log::say("There is no display, so the picture goes to a file.");
         headless::render(&job, scene)?;
         return output::print(&format!("{}\n", path.display()));
     };
-    job.check_replacing(0..0)?;
-    let (viewer, capture) = (Viewer::new(scene, files, &job), job.reports.connect_capture()?);
-    let (overlay, title) = (Overlay::new(job.overlay), String::new());
-    let mut app =
-        App { job, viewer, overlay, capture, shaders: None, display: None, frames: 0, title, outcome: Ok(()) };
-    event_loop.run_app(&mut app).map_err(Error::failure)?;
-    app.outcome
+    let (request, (sender, loading)) = (job.scene.clone(), mpsc::channel());
+    let load = move || drop(sender.send(request.load_watched(Strictness::Refusing)));
+    waiting::new_thread().spawn(load).map_err(Error::failure)?;
+    // Most mistakes are found before a window would flash up.
+    let loaded = loading.recv_timeout(PATIENCE).ok().transpose()?;
+
+    let capture = job.reports.connect_capture()?;
+    let desk = Rc::new(RefCell::new(Desk::open(event_loop, job.size)?));
+    let window = desk.borrow().window.clone();
+    let mut renderer = WindowRenderer::new(&job.renderer, window.clone())?;
+    renderer.renderer.started_at(job.started);
+    waiting::watch(Some(Desk::watcher(&desk, &renderer.screen)));
+    let run = || {
+        let loaded = loaded.map_or_else(|| waiting::receive(&loading, &job.scene.loading_notice(), || None), Ok);
+        let (scene, files) = loaded?;
+        job.check_replacing(0..0)?;
+        let open = |path| ShaderFolder::open(path, &job.scene.files_read, &mut renderer.renderer);
+        let shaders = job.shaders.clone().map(open).transpose()?;
+        let (viewer, overlay) = (Viewer::new(scene, files, &job), Overlay::new(job.overlay));
+        App { job: &job, window: &window, renderer: &mut renderer, viewer, overlay, capture, shaders, frames: 0 }
+            .run(&desk)
+    };
+    let outcome = run();
+    waiting::watch(None);
+    let validation_errors = renderer.renderer.validation_errors();
+    drop(renderer);
+    outcome.and_then(|()| check_validation(&validation_errors))
 }
 
-struct App {
-    job: Job,
+struct App<'a> {
+    job: &'a Job,
+    window: &'a Window,
+    renderer: &'a mut WindowRenderer,
     viewer: Viewer,
     overlay: Overlay,
     capture: Option<(Capture, PathBuf)>,
     shaders: Option<ShaderFolder>,
-    display: Option<(WindowRenderer, Rc<Window>)>,
     /// Those shown so far, with the warm-up.
     frames: u64,
-    title: String,
-    outcome: Result<()>,
 }
 
-impl App {
-    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let attributes = Window::default_attributes()
-            .with_title("Ashlight")
-            .with_inner_size(PhysicalSize::<u32>::from(self.job.size));
-        let window = Rc::new(event_loop.create_window(attributes).map_err(Error::failure)?);
-        let mut renderer = WindowRenderer::new(&self.job.renderer, window.clone())?;
-        renderer.renderer.started_at(self.job.started);
-        self.shaders = self
-            .job
-            .shaders
-            .clone()
-            .map(|path| ShaderFolder::open(path, &self.job.scene.files_read, &mut renderer.renderer))
-            .transpose()?;
-        window.request_redraw();
-        self.display = Some((renderer, window));
+impl App<'_> {
+    fn run(mut self, desk: &RefCell<Desk>) -> Result<()> {
+        let mut timeout = Duration::ZERO;
+        while !self.viewer.wants_to_close {
+            let events = desk.borrow_mut().begin_frame(timeout);
+            for event in events {
+                if !self.overlay.takes(self.window, &event, &mut self.viewer) {
+                    self.viewer.handle(event, &mut self.renderer.renderer);
+                }
+            }
+            desk.borrow_mut().has_nothing_to_lose =
+                !self.viewer.has_unsaved_edits() && self.job.targets().next().is_none();
+            let size = desk.borrow().size();
+            timeout = if size.is_some() { Duration::ZERO } else { IDLE_WAIT };
+            if let Some(size) = size.filter(|_| !self.viewer.wants_to_close) {
+                self.redraw(size)?;
+                desk.borrow_mut().set_title(self.viewer.title());
+            }
+        }
+        if self.frames > 0 {
+            self.job.reports.write(&self.job.guard, &mut self.renderer.renderer)?;
+        }
         Ok(())
     }
 
-    fn redraw(&mut self) -> Result<()> {
-        let (Some((renderer, window)), viewer) = (&mut self.display, &mut self.viewer) else { return Ok(()) };
-        let size = UVec2::from(<[u32; 2]>::from(window.inner_size()));
-        // The event that brings the window back asks for the next frame.
-        if size.min_element() == 0 || window.is_minimized() == Some(true) {
-            return Ok(());
-        }
+    fn redraw(&mut self, size: UVec2) -> Result<()> {
+        let (renderer, viewer) = (&mut *self.renderer, &mut self.viewer);
         viewer.size = size.as_vec2();
         viewer.reload(self.shaders.as_mut(), &mut renderer.renderer);
         let warmup = u64::from(self.job.warmup);
         let is_last = self.job.frames.is_some_and(|frames| self.frames + 1 == warmup + u64::from(frames));
-        let drawing = self.overlay.draw(window, viewer, renderer);
-        let mut show = |viewer: &mut Viewer| renderer.show(&mut viewer.scene, viewer.time, size, drawing.as_ref());
+        let drawing = self.overlay.draw(self.window, viewer, renderer);
+        let mut show = |viewer: &mut Viewer| {
+            let shot = Shot { time: viewer.time, size, wipe: viewer.wipe.as_ref(), drawing: drawing.as_ref() };
+            renderer.show(&mut viewer.scene, shot)
+        };
         let shown = match self.capture.take_if(|_| is_last) {
             None => viewer.capture_if_asked(show),
             capture => captured(capture, || show(viewer)),
@@ -93,58 +121,14 @@ impl App {
             Ok(true) => {
                 self.frames += 1;
                 viewer.wants_to_close |= is_last;
+                self.overlay.probe(viewer, renderer)?;
+                viewer.note_standings(renderer.standings());
                 viewer.tick(self.job.frames.map(|_| self.job.fps.recip()));
-                viewer.run_next_command(&mut renderer.renderer);
+                viewer.run_next_command(renderer);
             }
             Err(failure) => viewer.recover(failure)?,
         }
-        viewer.path_samples = renderer.renderer.path_samples();
-        if std::mem::replace(&mut self.title, viewer.title()) != self.title {
-            window.set_title(&self.title);
-        }
-        window.request_redraw();
+        viewer.path_samples = if viewer.wipe.is_some() { 0 } else { renderer.renderer.path_samples() };
         Ok(())
-    }
-
-    fn close(&mut self) -> Result<()> {
-        let Some((mut renderer, _)) = self.display.take() else { return Ok(()) };
-        if self.frames > 0 {
-            self.job.reports.write(&self.job.guard, &mut renderer.renderer)?;
-        }
-        let validation_errors = renderer.renderer.validation_errors();
-        drop(renderer);
-        check_validation(&validation_errors)
-    }
-
-    fn conclude(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() || (self.viewer.wants_to_close && !event_loop.exiting()) {
-            self.outcome = outcome.and_then(|()| self.close());
-            self.display = None;
-            event_loop.exit();
-        }
-    }
-}
-
-impl ApplicationHandler for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.display.is_none() {
-            let outcome = self.open(event_loop);
-            self.conclude(event_loop, outcome);
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some((renderer, window)) = &mut self.display else { return };
-        let outcome = match event {
-            WindowEvent::RedrawRequested => self.redraw(),
-            event => {
-                if !self.overlay.takes(window, &event, &mut self.viewer.commands) {
-                    self.viewer.handle(event, &mut renderer.renderer);
-                }
-                window.request_redraw();
-                Ok(())
-            }
-        };
-        self.conclude(event_loop, outcome);
     }
 }

@@ -71,8 +71,8 @@ pub enum Command {
     Info { file: PathBuf },
     /// Write a model or a scene file, with all that it names, as one .ashpack archive
     Pack { file: PathBuf },
-    /// Write a built-in scene as a file to edit
-    Export,
+    /// Write a scene file to edit: one that looks as FILE does, or a built-in scene
+    Export { file: Option<PathBuf> },
     /// Print the script that completes flags and scene names in a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -141,6 +141,9 @@ pub struct Options {
     /// Change a setting; wins over the scene and --plain
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = assignment)]
     pub set: Vec<Assignment>,
+    /// A screen effect of your own; several run in their order
+    #[arg(long, global = true, value_name = "FILE.glsl")]
+    pub effect: Vec<PathBuf>,
     /// Only the file's own lights on black, with no shadows, anti-aliasing or tone mapping
     #[arg(long, global = true)]
     pub plain: bool,
@@ -200,6 +203,7 @@ impl Options {
                 map: self.map.clone(),
                 root: self.root.clone(),
                 plain: self.plain,
+                effects: self.effect.clone(),
                 settings: self.set.clone(),
                 camera: self.camera,
                 files_read: self.files_read.clone(),

@@ -5,6 +5,7 @@ mod baseline;
 mod bench;
 mod check;
 mod compare;
+mod export;
 mod info;
 mod listing;
 mod mistakes;
@@ -15,9 +16,9 @@ use std::time::Instant;
 
 use clap::Parser;
 
-use crate::app::{self, output};
+use crate::app;
 use crate::error::{Error, Result};
-use crate::scene::{Builtin, DEFAULT_SCENE};
+
 use args::{Args, Command};
 
 /// Runs the `ashlight` program. It is public only for that program's sake.
@@ -51,13 +52,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
         Some(Command::Check { names }) => check::run(&options, file, names),
         Some(Command::Info { file }) => info::run(&options, file),
         Some(Command::Pack { file }) => pack::run(&options, &file),
-        Some(Command::Export) => {
-            mistakes::check(None, options.scene.as_deref())?;
-            let scene = Builtin::find(options.scene.as_deref().unwrap_or(DEFAULT_SCENE))?;
-            let path = options.output.as_ref().ok_or_else(|| Error::usage("`export` needs --output OUT.ron"))?;
-            output::check_target(path, &["ron"])?;
-            options.guard().write(path, output::Kind::Exported, scene.text.as_bytes())
-        }
+        Some(Command::Export { file: own_file }) => export::run(options, own_file.or(file)),
         Some(Command::Completions { shell }) => listing::completions(shell),
         None if listings.list => listing::scenes(options.json),
         None if listings.list_settings => listing::settings(options.json),

@@ -14,6 +14,10 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
     if options.scene.is_some() || options.camera.is_some() || options.plain || !options.set.is_empty() {
         tracing::warn!("an archive holds only files; give --scene, --camera, --plain and --set when you open it");
     }
+    if !options.effect.is_empty() {
+        let advice = "`ashlight export FILE --effect ... --output OUT.ron` writes one";
+        return Err(Error::usage(format!("an archive takes its effects from a scene file; {advice}")));
+    }
     super::mistakes::check(Some(file), None)?;
     options.guard().check(target, Kind::Archive)?;
     options.guard().write(target, Kind::Archive, &scene::pack(file, options.root.as_deref(), &options.files_read)?)

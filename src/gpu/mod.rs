@@ -8,6 +8,7 @@ mod abilities;
 mod acceleration;
 mod adapter;
 mod buffer;
+#[cfg(feature = "cli")]
 #[cfg_attr(target_os = "macos", path = "no_capture.rs")]
 mod capture;
 mod commands;
@@ -31,6 +32,7 @@ pub use abilities::DeviceInfo;
 pub use acceleration::{AccelerationStructure, Build, Primitives};
 pub use adapter::describe_devices;
 pub use buffer::{Buffer, MemoryLocation, STRUCTURE_ALIGNMENT};
+#[cfg(feature = "cli")]
 pub use capture::Capture;
 pub use commands::Commands;
 pub use descriptors::{Descriptor, DescriptorSets};

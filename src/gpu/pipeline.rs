@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use ash::vk;
 use rayon::prelude::*;
@@ -9,6 +11,7 @@ use rayon::prelude::*;
 use super::owned::Owned;
 use super::program::{LoadedProgram, Modules};
 use super::{AttachmentFormats, Blend, Program, RasterState, Result};
+use crate::waiting;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Key {
@@ -54,8 +57,14 @@ impl Pipeline {
 
     /// On all cores.
     pub(super) fn make_all(pipelines: &[Rc<Self>]) -> Result<()> {
+        if pipelines.is_empty() {
+            return Ok(());
+        }
         let recipes: Vec<_> = pipelines.iter().map(|pipeline| pipeline.recipe()).collect();
-        let made: Vec<_> = recipes.par_iter().with_max_len(1).map(Recipe::create).collect();
+        let done = AtomicUsize::new(0);
+        let create = |recipe: &Recipe| recipe.create().inspect(|_| _ = done.fetch_add(1, Relaxed));
+        let make = || Vec::from_par_iter(recipes.par_iter().with_max_len(1).map(create));
+        let made = waiting::in_steps("Compiling pipelines", || Some([done.load(Relaxed), recipes.len()]), make);
         // Each gets its owner before any error is returned.
         let own = |(pipeline, raw): (&Rc<Self>, Result<_>)| {
             Ok(Owned::new(&pipeline.cache.device, pipeline.key.program, raw?))

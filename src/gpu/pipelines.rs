@@ -14,12 +14,15 @@ use super::pipeline::{Key, Pipeline};
 use super::program::{self, LoadedProgram, Modules};
 use super::{AttachmentFormats, Device, GpuError, Program, RasterState, Result};
 use crate::glsl::{Variant, Variants};
+use crate::waiting;
 
 /// A driver may give each set all the room that its layout allows, so layouts grow with the table of textures.
 const LEAST_TABLE_ROOM: u32 = 256;
 
 pub struct Pipelines {
     pub variants: Variants,
+    /// Where the cache is kept.
+    path: Option<PathBuf>,
     cache: Rc<Owned<vk::PipelineCache>>,
     programs: HashMap<(&'static str, Option<u32>), Rc<LoadedProgram>>,
     modules: HashMap<(&'static str, Variant), Rc<Modules>>,
@@ -27,14 +30,15 @@ pub struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &Rc<Device>) -> Result<Self> {
-        let saved = cache_path(device).and_then(|path| fs::read(path).ok()).unwrap_or_default();
+    pub fn new(device: &Rc<Device>, keeps_cache: bool) -> Result<Self> {
+        let path = cache_path(device).filter(|_| keeps_cache);
+        let saved = path.as_ref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
         let info = vk::PipelineCacheCreateInfo::default().initial_data(&saved);
         // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
         let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
         let (programs, modules, pipelines) = Default::default();
         let variants = Variants::new(device.indexed_textures().is_some());
-        Ok(Self { variants, cache: Rc::new(cache), programs, modules, pipelines })
+        Ok(Self { variants, path, cache: Rc::new(cache), programs, modules, pipelines })
     }
 
     /// A compute pipeline, or with `raster` a graphics one. `constants` pairs ids with values.
@@ -57,7 +61,9 @@ impl Pipelines {
         }
         let variant = (program.name, Variants::chosen_by(&key.constants));
         if !self.modules.contains_key(&variant) {
-            let spirv = self.variants.compile_at_first_use(program.name, variant.1).map_err(GpuError::Shader)?;
+            let variants = &self.variants;
+            let spirv = waiting::aside("Compiling shaders", || variants.compile_at_first_use(variant.0, variant.1));
+            let spirv = spirv.map_err(GpuError::Shader)?;
             let body = self.variants.body(variant.1);
             self.modules.insert(variant, Rc::new(program::modules(&self.cache.device, program, body, spirv)?));
         }
@@ -65,6 +71,10 @@ impl Pipelines {
             Rc::new(Pipeline::new(key.clone(), &self.programs[&layout], &self.modules[&variant], &self.cache));
         self.pipelines.insert(key, pipeline.clone());
         Ok(pipeline)
+    }
+
+    pub fn count(&self) -> usize {
+        self.pipelines.len()
     }
 
     /// Replaces all programs in use whose source has changed, or none. The others are compiled at their first use.
@@ -77,7 +87,8 @@ impl Pipelines {
             .filter(|(program, _)| !variants.agrees_with(&self.variants, program))
             .collect();
         let compiled = stale.par_iter().map(|&(program, variant)| variants.compile(program, variant));
-        let compiled = compiled.collect::<std::result::Result<Vec<_>, _>>().map_err(GpuError::Shader)?;
+        let compiled = waiting::aside("Compiling shaders", || compiled.collect::<std::result::Result<Vec<_>, _>>());
+        let compiled = compiled.map_err(GpuError::Shader)?;
         for (key @ (name, variant), spirv) in stale.into_iter().zip(compiled) {
             let loaded = self.programs.values().find(|it| it.program.name == name).expect("it is in use");
             self.modules.insert(
@@ -93,7 +104,7 @@ impl Pipelines {
     fn save_cache(&self) -> Option<()> {
         // SAFETY: the cache is alive.
         let data = unsafe { self.cache.device.raw.get_pipeline_cache_data(self.cache.raw) }.ok()?;
-        let path = cache_path(&self.cache.device)?;
+        let path = self.path.as_ref()?;
         fs::create_dir_all(path.parent()?).ok()?;
         let mut file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
         file.write_all(&data).ok()?;

@@ -6,6 +6,7 @@ use ash::vk;
 
 use super::owned::Owned;
 use super::{Commands, Device, Result};
+use crate::waiting::{self, Wait};
 
 /// The semaphores around the commands that draw to a swapchain image.
 #[derive(Clone, Copy)]
@@ -89,7 +90,13 @@ impl Batch {
         if self.phase == Phase::Submitted {
             // SAFETY: the fence was submitted, so it will be signalled.
             unsafe {
-                self.pool.device.raw.wait_for_fences(&[self.fence.raw], true, u64::MAX)?;
+                let patience = waiting::INTERVAL.as_nanos() as u64;
+                while let Err(error) = self.pool.device.raw.wait_for_fences(&[self.fence.raw], true, patience) {
+                    if error != vk::Result::TIMEOUT {
+                        return Err(error.into());
+                    }
+                    waiting::report(Wait::Device);
+                }
                 self.pool.device.raw.reset_fences(&[self.fence.raw])?;
             }
             self.phase = Phase::Idle;

@@ -36,7 +36,7 @@ pub use raster::{Call, Geometry, Load, RasterPass, Rect};
 pub use resource::{Buffer, Image, Sampled};
 pub use structures::{Shapes, Structures};
 pub use table::TextureTable;
-use transient::Transients;
+pub use transient::Transients;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 
@@ -68,6 +68,15 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(device: &Rc<Device>) -> Result<Self> {
+        Self::with(device, Pipelines::new(device, true)?)
+    }
+
+    /// For a few passes while this one is in the middle of a frame. It leaves the cache on disk alone.
+    pub fn beside(&self) -> Result<Self> {
+        Self::with(&self.device, Pipelines::new(&self.device, false)?)
+    }
+
+    fn with(device: &Rc<Device>, pipelines: Pipelines) -> Result<Self> {
         Ok(Self {
             counts: Counts::default(),
             frames: (0..FRAMES_IN_FLIGHT).map(|index| Frame::new(device, index)).collect::<Result<_>>()?,
@@ -76,7 +85,7 @@ impl Graph {
             scope: None,
             mailbox: Buffer::new(device, "mailbox", MAILBOX_BYTES, MemoryLocation::GpuToCpu)?,
             descriptor_sets: DescriptorSets::new(device),
-            pipelines: Pipelines::new(device)?,
+            pipelines,
             samplers: Samplers::default(),
             tables_made: 0,
             device: device.clone(),
@@ -92,6 +101,10 @@ impl Graph {
     pub fn read_shaders(&mut self, folder: &Path) -> Result<()> {
         self.finish()?;
         self.pipelines.read_shaders(folder)
+    }
+
+    pub fn pipeline_count(&self) -> usize {
+        self.pipelines.count()
     }
 
     pub fn device(&self) -> &Rc<Device> {
@@ -142,6 +155,11 @@ impl Graph {
     /// The next frame gets new images and buffers.
     pub fn forget_transients(&mut self) {
         self.transients = Transients::default();
+    }
+
+    /// For frames of another kind, which take turns with the usual ones and keep their own images and buffers.
+    pub fn swap_transients(&mut self, others: &mut Transients) {
+        std::mem::swap(&mut self.transients, others);
     }
 
     /// For a second view: its resources have `scope` before their names, and its passes are timed as one.

@@ -92,9 +92,10 @@ pub fn render(
     let mut slice = Slice::first(settings, request.pace.under(settings));
     let has_history = settings.is_temporal() || settings.gathers_rays();
     let is_carried = !slice.pace.is_settled() && has_history && !settings.shows_paths();
+    let shows_motion = settings.view == ViewMode::Motion || source.effects().any(|it| it.mentions("scene_motion"));
     let wanted = Wanted {
         aspect: size.x as f32 / size.y as f32,
-        motion_vectors: is_carried || wants_layers || settings.view == ViewMode::Motion,
+        motion_vectors: is_carried || wants_layers || shows_motion,
         data_layers: wants_layers,
     };
     if wanted.motion_vectors && slice.pace.is_settled() {

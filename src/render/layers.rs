@@ -1,6 +1,6 @@
 //! What a frame knows of each pixel besides its light, for data sets.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{DMat4, DVec3, UVec2};
 
@@ -12,26 +12,32 @@ use crate::scene::{Camera, Names};
 pub struct Drawn {
     pub images: [Image; 3],
     pub camera: Camera,
-    pub names: Rc<Names>,
+    pub names: Arc<Names>,
 }
 
-/// In rows, from the top left.
+/// What a frame knows of each pixel besides its light. It is not anti-aliased.
 pub struct Layers {
-    pub size: UVec2,
-    pub pixels: Vec<Surface>,
-    pub camera: Camera,
-    pub names: Rc<Names>,
+    pub(crate) size: UVec2,
+    pub(crate) pixels: Vec<Surface>,
+    pub(crate) camera: Camera,
+    pub(crate) names: Arc<Names>,
 }
 
-/// All is 0 where there is none, but for the depth.
+/// The nearest one at the middle of a pixel. All is 0 where there is none, but for the depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Surface {
     /// In metres along the view's axis; infinite for the background.
     pub depth: f32,
+    /// In the world.
     pub normal: [f32; 3],
+    /// Linear.
     pub albedo: [f32; 3],
     /// Pixels since the last frame, rightwards and down.
     pub motion: [f32; 2],
+    /// For [`Layers::object_name`].
     pub object: u32,
+    /// For [`Layers::material_name`].
     pub material: u32,
 }
 
@@ -61,8 +67,22 @@ impl Drawn {
 }
 
 impl Layers {
+    /// One for each pixel of the picture, in rows from the top left.
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.pixels
+    }
+
+    /// The entity's name, and after a slash that of its model's node.
+    pub fn object_name(&self, number: u32) -> Option<&str> {
+        self.names.objects.get(number.checked_sub(1)? as usize).map(String::as_str)
+    }
+
+    /// `None` for the background.
+    pub fn material_name(&self, number: u32) -> Option<&str> {
+        self.names.materials.get(number.checked_sub(1)? as usize).map(String::as_str)
+    }
     /// In the file's coordinates. The camera has X to its right, Y down and Z ahead.
-    pub fn world_from_camera(&self) -> DMat4 {
+    pub(crate) fn world_from_camera(&self) -> DMat4 {
         let (eye, rotation) =
             (self.camera.eye.as_dvec3() + self.names.origin, self.camera.rotation.as_dquat().normalize());
         DMat4::from_scale_rotation_translation(DVec3::new(1.0, -1.0, -1.0), rotation, eye)

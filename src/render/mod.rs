@@ -5,17 +5,23 @@ mod frame;
 mod gpu_scene;
 mod history;
 mod layers;
+#[cfg(feature = "cli")]
 mod monitor;
 mod pace;
 mod passes;
 mod placeholders;
+#[cfg(feature = "cli")]
+mod screen;
 mod shaders;
 mod stats;
 mod timings;
 mod view;
 mod views;
 mod warnings;
+#[cfg(feature = "cli")]
 mod window;
+#[cfg(feature = "cli")]
+mod wipe;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -33,11 +39,11 @@ use crate::names::unknown_name;
 use crate::scene::{LAST_SECOND, Scene};
 use context::Frame;
 use frame::{Finished, Persistent, Request};
-pub use gpu::{Capture, DeviceInfo};
+pub use gpu::DeviceInfo;
 pub use layers::{Layers, Surface};
-pub use monitor::Readings;
+
 pub use pace::Pace;
-pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection};
+
 use passes::rays::RayInputs;
 pub use passes::rays::{BsdfProbe, PROBE_SIDE, ProbedSurface, Ray, RayHit};
 use shaders::AmbientInputs;
@@ -45,7 +51,15 @@ pub use stats::Stats;
 pub use timings::PLOTTED_FRAMES;
 use timings::Timings;
 pub use timings::{PassTime, Percentiles};
-pub use window::WindowRenderer;
+#[cfg(feature = "cli")]
+pub use {
+    gpu::Capture,
+    monitor::Readings,
+    passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection, Texel},
+    screen::Screen,
+    window::{Shot, WindowRenderer},
+    wipe::{Contender, Score, Standings, WipeRequest},
+};
 
 /// Samples along an image's side, supersampling included.
 const LARGEST_SIDE: u32 = 16_384;
@@ -151,6 +165,17 @@ impl Renderer {
         Ok(Pixels { width, height, data: data.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect() })
     }
 
+    /// Whether the frames from now on also draw what `layers` reads, under either renderer.
+    pub fn draw_layers(&mut self, are_wanted: bool) {
+        self.wants_layers = are_wanted;
+    }
+
+    /// Depth, normals, albedo, motion and numbers. It needs `draw_layers` before the frame.
+    pub fn layers(&mut self) -> Result<Layers> {
+        let drawn = self.finished()?.layers.ok_or_else(|| Error::usage("call `draw_layers(true)` before `render`"))?;
+        Ok(drawn.read(&mut self.graph)?)
+    }
+
     /// What `read_image` accepts. These names are for debugging and may change.
     pub fn image_names(&self) -> Vec<String> {
         self.graph.images().into_keys().collect()
@@ -192,8 +217,7 @@ impl Renderer {
     pub fn reset(&mut self) -> Result<()> {
         self.reset_timings()?;
         (self.persistent, self.last) = Default::default();
-        self.frames_per_second = FRAMES_PER_SECOND;
-        self.graph.forget_transients();
+        (self.frames_per_second, self.wants_layers) = (FRAMES_PER_SECOND, false); self.graph.forget_transients();
         Ok(())
     }
 
@@ -214,16 +238,6 @@ impl Renderer {
 
     pub(crate) fn probe_bsdf(&mut self, scene: &mut Scene, surface: ProbedSurface) -> Result<Vec<BsdfProbe>> {
         self.with_rays(scene, 0.0, |graph, _, (_, ambient)| passes::rays::probe_bsdf(graph, ambient, surface))
-    }
-
-    /// Of the settled frames from now on.
-    pub(crate) fn draw_layers(&mut self, are_wanted: bool) {
-        self.wants_layers = are_wanted;
-    }
-
-    /// `None` unless they have been drawn.
-    pub(crate) fn layers(&mut self) -> Result<Option<Layers>> {
-        Ok(self.finished()?.layers.map(|drawn| drawn.read(&mut self.graph)).transpose()?)
     }
 
     /// Whether the last frame has no background.

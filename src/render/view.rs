@@ -114,6 +114,7 @@ impl View {
                 Lens::Orthographic { .. } => 0.0,
             },
             sub_frame: sub_frame.number,
+            user_values: bytemuck::cast(scene.now.user_values),
             ..Default::default()
         }];
         let uniform = match &white {
@@ -177,10 +178,10 @@ impl View {
 
 impl Projection {
     /// A light's view, for passes that write only depth. Its positions are relative to `origin`.
-    pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4, time: f64) -> Result<Self> {
-        let time = shader_time(time);
-        let uniform = graph.stream(&[shaders::View { clip_from_world, origin, time, ..Default::default() }])?;
-        Ok(Self::new(uniform, clip_from_world))
+    pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4, scene: &GpuScene) -> Result<Self> {
+        let (time, user_values) = (shader_time(scene.now.time), bytemuck::cast(scene.now.user_values));
+        let block = shaders::View { clip_from_world, origin, time, user_values, ..Default::default() };
+        Ok(Self::new(graph.stream(&[block])?, clip_from_world))
     }
 
     /// Lets meshes stray by `pixels`, in a target that is `height` of them high.

@@ -1,17 +1,19 @@
 //! A renderer whose frames go to a window.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Instant;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::monitor::{Monitor, Readings};
-use super::passes::overlay::{self, Drawing, ImageInfo, Painter};
-use super::{Pace, Renderer, RendererOptions, passes};
+use super::passes::overlay::{self, Drawing, ImageInfo, Inspection, Painter, Texel};
+use super::screen::Screen;
+use super::wipe::{Standings, Wipe, WipeRequest};
+use super::{Pace, Renderer, RendererOptions};
 use crate::error::{Error, Result};
-use crate::gpu::{Device, Instance, Surface, Swapchain};
-use crate::graph::{FRAMES_IN_FLIGHT, Image};
+use crate::gpu::{Device, Instance, Surface};
 use crate::scene::Scene;
 
 pub struct WindowRenderer {
@@ -19,7 +21,16 @@ pub struct WindowRenderer {
     pub renderer: Renderer,
     /// Only while frames have an overlay.
     overlay: Option<(Painter, Monitor)>,
-    swapchain: Swapchain,
+    wipe: Option<Wipe>,
+    pub screen: Rc<RefCell<Screen>>,
+}
+
+/// What a frame of the window shows.
+pub struct Shot<'a> {
+    pub time: f64,
+    pub size: UVec2,
+    pub wipe: Option<&'a WipeRequest>,
+    pub drawing: Option<&'a Drawing>,
 }
 
 impl WindowRenderer {
@@ -32,9 +43,9 @@ impl WindowRenderer {
             Instance::new(options.validate, Some(window.display_handle().map_err(Error::failure)?.as_raw()))?;
         let surface = Surface::new(&instance, window)?;
         let device = Device::new(&instance, options.device.as_deref(), Some(&surface))?;
-        let swapchain = Swapchain::new(&device, surface, FRAMES_IN_FLIGHT)?;
         let renderer = Renderer { pace: Pace::Interactive, ..Renderer::on(&device, &instance, started)? };
-        Ok(Self { renderer, overlay: None, swapchain })
+        let screen = Rc::new(Screen::new(&device, surface, &renderer.graph)?.into());
+        Ok(Self { renderer, overlay: None, wipe: None, screen })
     }
 
     /// Never waits for the GPU.
@@ -47,43 +58,51 @@ impl WindowRenderer {
         overlay::images(&self.renderer.graph)
     }
 
+    /// Of those images that the last frame has.
+    pub fn probe(&mut self, images: &[Inspection], uv: Vec2) -> Result<Vec<Texel>> {
+        self.renderer.wait()?;
+        Ok(overlay::probe(&mut self.renderer.graph, images, uv)?)
+    }
+
+    /// `None` unless the last frame had a wipe.
+    pub fn standings(&self) -> Option<Standings> {
+        self.wipe.as_ref().map(Wipe::standings)
+    }
+
     /// Renders a frame, and returns whether the window could show it.
-    pub fn show(
-        &mut self,
-        scene: &mut Scene,
-        time: f64,
-        window_size: UVec2,
-        drawing: Option<&Drawing>,
-    ) -> Result<bool> {
-        self.renderer.graph.begin_frame()?;
-        let image = self.renderer.record(scene, time, window_size)?;
-        let Renderer { graph, last, timings, .. } = &mut self.renderer;
-        let start = Instant::now();
-        let overlay_draws = match drawing.zip(last.as_ref()) {
-            Some((drawing, frame)) => {
-                let (painter, monitor) = self.overlay.get_or_insert_default();
-                monitor.follow(graph, frame)?;
-                Some((painter.prepare(graph, drawing)?, drawing.cpu_time + start.elapsed()))
+    pub fn show(&mut self, scene: &mut Scene, Shot { time, size, wipe, drawing }: Shot) -> Result<bool> {
+        let pipelines_before = self.renderer.graph.pipeline_count();
+        let earlier = self.wipe.take();
+        let image = match wipe {
+            Some(request) => {
+                let mut wipe = Wipe::following(earlier, request, scene)?;
+                let image = wipe.record(&mut self.renderer, scene, (time, size))?;
+                self.wipe = Some(wipe);
+                image
             }
             None => {
-                self.overlay = None;
-                None
+                drop(earlier);
+                self.renderer.graph.begin_frame()?;
+                self.renderer.record(scene, time, size)?
             }
         };
-        // As late as possible, so that a frame that fails holds no swapchain image.
-        let Some((target, sync)) = self.swapchain.acquire(window_size, scene.settings().vsync)? else {
-            graph.end_frame(None)?;
-            return Ok(false);
-        };
-        let target = Image::acquired(target);
-        passes::post::present(graph, &image, &target)?;
-        if let Some((draws, cpu_time)) = overlay_draws {
-            let start = Instant::now();
-            draws.onto(graph, &target)?;
-            timings.add_overlay_cpu(cpu_time + start.elapsed());
+        let Renderer { graph, last, timings, .. } = &mut self.renderer;
+        // A driver may compile at first use, and would hold presenting up for as long.
+        if graph.pipeline_count() != pipelines_before {
+            graph.flush()?;
         }
-        graph.end_frame(Some((&target, sync)))?;
-        self.swapchain.present(sync)?;
-        Ok(true)
+        let (start, mut draws) = (Instant::now(), None);
+        match drawing.zip(last.as_ref()) {
+            Some((drawing, frame)) => {
+                let (painter, monitor) = self.overlay.get_or_insert_default();
+                if wipe.is_none() {
+                    monitor.follow(graph, frame)?;
+                }
+                draws = Some(painter.prepare(graph, drawing)?);
+                timings.add_overlay_cpu(drawing.cpu_time + start.elapsed());
+            }
+            None => self.overlay = None,
+        }
+        Ok(self.screen.borrow_mut().show(graph, &image, draws, (size, scene.settings().vsync))?)
     }
 }

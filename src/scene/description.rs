@@ -8,9 +8,10 @@ use glam::{Affine3A, Vec3};
 
 use super::file;
 use super::parts::{
-    Action, Assets, Body, Camera, Edit, Editable, Effect, Lamp, LampEdits, NodeOf, Offsets, Prefab, studio,
+    Action, Adjustments, Assets, Body, Camera, Edit, Editable, Effect, Lamp, LampEdits, NodeOf, Prefab, Stock, studio,
 };
 use crate::asset::{Aabb, AssetError, Catalog, Choice, Environment, Model, find_named, load_environment};
+use crate::glsl::Snippet;
 use crate::names::{unknown_among_all, unknown_name};
 use crate::settings::{Assignment, EnvironmentSource, Settings};
 use crate::sim::Gait;
@@ -28,6 +29,8 @@ pub enum Origin {
     },
     /// Of a scene, whose files no other scene file can name.
     Archive,
+    /// A program's, with meshes or textures that no file holds.
+    Memory,
 }
 
 pub struct SceneDescription {
@@ -37,9 +40,13 @@ pub struct SceneDescription {
     pub folder: PathBuf,
     /// By their paths from `folder`.
     pub packed_environments: HashMap<PathBuf, Arc<Environment>>,
+    /// It has no text, but has the files that were read.
+    pub source: file::Source,
+    pub stock: Stock,
     pub assets: Assets,
     pub prefabs: Vec<Prefab>,
     pub actions: Vec<Action>,
+    pub effects: Vec<Arc<Snippet>>,
     pub settings: Vec<Assignment>,
     pub camera: Option<file::Camera>,
     /// For a bare model that is a room, and has no camera.
@@ -54,14 +61,14 @@ pub struct SceneDescription {
     /// A bare model's tight box, or the one that the file gives.
     pub extent: Option<Aabb>,
     /// How the user has arranged things.
-    pub offsets: Offsets,
+    pub adjustments: Adjustments,
     /// Where a bare model in map coordinates has the point that is the origin here.
     pub map_origin: Vec3,
     pub edits: Edits,
 }
 
 /// Those of materials are in the assets already.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Edits {
     pub all: Vec<Edit>,
     pub of_lamps: HashMap<String, LampEdits>,
@@ -127,23 +134,27 @@ impl SceneDescription {
         self.prefabs.iter().chain(spawned).flat_map(Prefab::family).collect()
     }
 
+    pub fn prefab(&self, number: u32) -> Option<&Prefab> {
+        let mut spawned = self.actions.iter().filter_map(|action| action.effect.prefab());
+        Prefab::numbered(&self.prefabs, number)
+            .or_else(|| spawned.find_map(|prefab| Prefab::numbered(std::slice::from_ref(prefab), number)))
+    }
+
     /// Those that actions spawn too.
     pub fn models(&self) -> Vec<(&Prefab, &Model)> {
         self.all_prefabs().into_iter().filter_map(|prefab| Some((prefab, &*prefab.body.as_ref()?.model))).collect()
     }
 
-    /// If the scene is one model, which stands where it would as a bare one.
+    /// If the scene is one model, which stands where it would as a bare one. It may have lights beside it.
     pub fn lone_model(&self) -> Option<&Body> {
-        let [
-            Prefab {
-                body: Some(body), copies: None, rigid: None, position, rotation, scale, motions, children, ..
-            },
-        ] = &self.prefabs[..]
+        let (Prefab { body: Some(body), copies: None, rigid: None, transform, motions, children, .. }, others) =
+            self.prefabs.split_first()?
         else {
             return None;
         };
-        let placement = Affine3A::from_translation(*position) * *rotation * *scale * body.fit;
-        (placement == Affine3A::IDENTITY && motions.is_empty() && children.is_empty()).then_some(body)
+        let is_alone = others.iter().all(|it| it.body.is_none() && it.map.is_none() && it.children.is_empty());
+        let is_in_place = transform.affine() * body.fit == Affine3A::IDENTITY && motions.is_empty();
+        (is_alone && is_in_place && children.is_empty()).then_some(body)
     }
 
     /// By its own name or index, or its node's name. `auto` and `fitted` are none.

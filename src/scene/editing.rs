@@ -3,7 +3,10 @@
 use hecs::Entity;
 
 use super::Scene;
-use super::parts::{Edit, Editable, Lamp, LampName, WorldTransform, lamp_values, material_values};
+use super::description::SceneDescription;
+use super::parts::{
+    Edit, Editable, Lamp, LampName, ParameterControl, WorldTransform, lamp_values, material_values, unique_number,
+};
 use crate::error::{Error, Result};
 
 impl Scene {
@@ -18,15 +21,42 @@ impl Scene {
     }
 
     pub(crate) fn edit(&mut self, edit: Edit) -> Result<()> {
+        let SceneDescription { assets, edits, .. } = &self.description;
+        self.unedited.get_or_insert_with(|| (assets.materials.clone(), edits.clone()));
         self.description.edit(edit.clone()).map_err(Error::usage)?;
-        edit.join(&mut self.user_edits);
+        edit.join(&mut self.work.edits);
+        self.work.id = unique_number();
         Ok(())
+    }
+
+    /// In the place of all that the user has made. Those of a light that has been removed go with it.
+    pub(super) fn replace_edits(&mut self, edits: &[Edit]) {
+        if let Some((materials, edits)) = &self.unedited {
+            self.description.assets.materials[..materials.len()].clone_from_slice(materials);
+            self.description.edits.clone_from(edits);
+        }
+        let earlier = std::mem::take(&mut self.work.edits);
+        for edit in edits {
+            if let Err(error) = self.edit(edit.clone())
+                && !earlier.contains(edit)
+            {
+                tracing::warn!("an edit no longer applies: {error}");
+            }
+        }
     }
 
     /// All names of the kind, or the parameters of the first with this name. Each is on a line.
     pub(crate) fn list(&self, kind: Editable, name: Option<&str>) -> Result<String> {
         let Some(name) = name else { return Ok(Vec::from_iter(self.description.names(kind)).join("\n")) };
         self.description.check_name(kind, name).map_err(Error::usage)?;
+        let line = |(ParameterControl { name, help, .. }, value): (_, Option<String>)| {
+            format!("{name:<23}{:<24} {help}", value.as_deref().unwrap_or("none"))
+        };
+        Ok(Vec::from_iter(self.parameters(kind, name).into_iter().map(line)).join("\n"))
+    }
+
+    /// With their values in the first of its kind that has this name. A light has no value for some.
+    pub(crate) fn parameters(&self, kind: Editable, name: &str) -> Vec<(ParameterControl, Option<String>)> {
         let values = match kind {
             Editable::Material => {
                 self.assets().materials.iter().find(|it| it.name == name).map(|it| material_values(it))
@@ -35,8 +65,7 @@ impl Scene {
                 self.description.lamps_named(name).first().map(|&it| lamp_values(&self.edited(name, it)))
             }
         };
-        let line = |((parameter, help), value): ((_, _), String)| format!("{parameter:<23}{value:<24} {help}");
-        Ok(Vec::from_iter(kind.parameters().into_iter().zip(values.unwrap_or_default()).map(line)).join("\n"))
+        kind.parameters().into_iter().zip(values.unwrap_or_default()).collect()
     }
 
     /// Of those in the world, with their edits.

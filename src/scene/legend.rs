@@ -42,6 +42,7 @@ impl Scene {
         let is_written = matches!(self.description.origin, Origin::Text { .. } | Origin::Archive);
         let written = self.description.settings.iter().filter(|it| is_written && !is_overridden(it.key()));
         for (assignment, is_users) in self.overrides.iter().map(|it| (it, true)).chain(written.map(|it| (it, false))) {
+            self.check_assignment(assignment).unwrap_or_else(|error| tracing::warn!("{error}"));
             if let Some((key, need)) = assignment.unmet_need(&self.settings)
                 && if is_users {
                     !self.settings_acted_on().contains(&key)

@@ -3,20 +3,27 @@
 //! Each of these imports only those before it: `file`, `parts`, `description`, `world`, `load`, `play`. The other files
 //! here make up `Scene`.
 
+mod arranging;
+mod building;
 mod description;
 mod editing;
 mod file;
 mod inventory;
 mod legend;
 mod load;
+mod objects;
 mod opening;
+mod outline;
 mod parts;
 mod picking;
 mod play;
 mod playing;
 mod saving;
+mod shaders;
+mod work;
 mod world;
 
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,23 +34,28 @@ pub use crate::asset::quake3::holds_maps;
 use crate::asset::quake3::{self, OpenError};
 use crate::asset::{Access, Environment, studio_panorama};
 use crate::error::{Error, Result};
+use crate::glsl::Snippet;
 use crate::settings::{Assignment, EnvironmentSource, MapEye, PLAIN, Settings};
 pub use crate::sim::Stride;
 use crate::watch::FilesRead;
-use description::{Origin, SceneDescription};
-pub use file::{Baking, Deformer, Emitter, Haze, LAST_SECOND, Water, emitter, is_scene_file};
+pub use building::{Entity, Light, Material, Mesh, Object, SceneBuilder, Transform};
+use description::{Edits, Origin, SceneDescription};
+pub use file::{Baking, Deformer, Emitter, Haze, LAST_SECOND, Water, degrees_of, emitter, is_scene_file, rotation_of};
 pub use inventory::{Inventory, Names};
 pub use legend::Control;
 pub use load::{Builtin, DEFAULT_SCENE, pack};
 pub use opening::{Opening, choice_of};
+pub use outline::{Offer, Row, RowKind};
 pub use parts::{
-    AreaShape, Assets, Camera, ClothMesh, DeformerId, Drawable, Edit, Editable, ElectricArc, GROUND_ALBEDO, Lamp,
-    Lightmapped, MapId, MaterialId, MeshId, Moves, ParticleSource, Posed, RestScale, SUN_LUX, TO_SUN, Viewpoint,
-    WorldTransform, facing,
+    Address, AreaShape, Assets, Camera, ClothMesh, DeformerId, Drawable, Edit, Editable, ElectricArc, GROUND_ALBEDO,
+    Lamp, Lightmapped, MapId, MaterialId, MeshId, Moves, ParameterControl, ParticleSource, Posed, RestScale, SUN_LUX,
+    TO_SUN, Viewpoint, WorldTransform, facing,
 };
 use parts::{Hull, along_path, find_clip};
 use play::Director;
-pub use world::{Extents, Revisions, World};
+pub use saving::{quoted, vector};
+pub use work::Work;
+pub use world::{Extents, Placed as Placement, Revisions, World};
 use world::{arrangements, camera_in_map};
 
 /// A scene file or a model, with its settings.
@@ -59,8 +71,17 @@ pub struct Scene {
     director: Director,
     /// The caller's settings, which win over the scene's.
     overrides: Vec<Assignment>,
-    /// The caller's too. The description has them as well, among its own.
-    user_edits: Vec<Edit>,
+    /// The caller's too. The description has it as well, among its own.
+    work: Work,
+    /// The materials and edits from before the caller's first.
+    unedited: Option<(Vec<Arc<crate::asset::Material>>, Edits)>,
+    /// By their entities' numbers.
+    removed_lamps: BTreeMap<u32, Option<Lamp>>,
+    is_saved_over_own_file: bool,
+    /// The world cannot follow what has been done to the description.
+    must_restart: bool,
+    /// They run after the scene file's.
+    added_effects: Vec<(PathBuf, Arc<Snippet>)>,
     settings: Settings,
     environment: Option<(PathBuf, Arc<Environment>)>,
     camera: Option<Camera>,
@@ -128,7 +149,12 @@ impl Scene {
             world,
             director,
             overrides,
-            user_edits: Vec::new(),
+            work: Work::default(),
+            unedited: None,
+            removed_lamps: BTreeMap::new(),
+            is_saved_over_own_file: false,
+            must_restart: false,
+            added_effects: Vec::new(),
             settings,
             environment: None,
             camera: None,
@@ -140,7 +166,9 @@ impl Scene {
 
     /// Changes a setting, whatever the scene says about it.
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
-        self.assign(Assignment::new(key, value).map_err(Error::usage)?);
+        let assignment = Assignment::new(key, value).map_err(Error::usage)?;
+        self.check_assignment(&assignment)?;
+        self.assign(assignment);
         Ok(())
     }
 
@@ -176,6 +204,20 @@ impl Scene {
     pub(crate) fn assign(&mut self, assignment: Assignment) {
         self.overrides.retain(|earlier| earlier.key() != assignment.key());
         self.overrides.push(assignment);
+    }
+
+    /// They hold for the seeks that `work` makes.
+    pub(crate) fn with_settings<T>(&mut self, more: &[Assignment], work: impl FnOnce(&mut Self) -> T) -> T {
+        let own = self.overrides.clone();
+        more.iter().for_each(|assignment| self.assign(assignment.clone()));
+        let result = work(self);
+        self.overrides = own;
+        result
+    }
+
+    /// The scene file that it was read from, if that is one of the user's.
+    pub(crate) fn own_file(&self) -> Option<&Path> {
+        Some(&*self.description.path).filter(|path| self.is_unchanged_in(path).is_some())
     }
 
     /// Leaves all settings to the scene again.

@@ -5,13 +5,14 @@ use glam::{Vec2, Vec3};
 use super::Scene;
 use super::file::Trigger;
 use super::opening::choice_of;
-use super::parts::{Edit, Effect};
+use super::parts::Effect;
 use super::play::{Director, Event, Glide};
 use super::world::{Hit, World, raycast};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::settings::Settings;
 use crate::sim::{Stride, Touch};
+use crate::waiting::{self, Wait};
 
 /// Of the view through which the timeline aims, so that the image's size changes nothing.
 const AIMING_ASPECT: f32 = 16.0 / 9.0;
@@ -58,18 +59,21 @@ impl Scene {
         let Some(mut opening) = self.opening.clone().filter(|it| it.access.choice != choice) else { return Ok(false) };
         self.description.check_choice(&choice).map_err(Error::usage)?;
         opening.access.choice = choice;
-        let mut chosen = Self::load(opening)?;
-        (chosen.camera, chosen.overrides) = (self.camera, self.overrides.clone());
-        chosen.repeat_edits(&self.user_edits);
+        let mut chosen = waiting::aside(&format!("Loading {}", self.name), || Self::load(opening))?;
+        chosen.added_effects = self.added_effects.clone();
+        chosen.take_over_from(self, AIMING_ASPECT);
         *self = chosen;
         Ok(true)
     }
 
     fn play_until(&mut self, time: f64) -> Result<()> {
-        if time < self.world.time {
+        if time < self.world.time || self.must_restart {
             let (mut world, mut director) = (World::new(&self.description)?, Director::new(&self.description));
             self.keep_picks(&mut world, &mut director);
             self.check_seek(&world, &director, time)?;
+            if std::mem::take(&mut self.must_restart) {
+                director.assignments.clone_from(&self.director.assignments);
+            }
             (self.world, self.director) = (world, director);
         } else {
             self.check_seek(&self.world, &self.director, time)?;
@@ -80,8 +84,16 @@ impl Scene {
             self.perform(action, moment, Cause::Timeline)?;
         }
         self.advance(time)?;
+        self.world.follow_adjustments(&self.description);
         self.world.update(time, &self.description.assets);
         Ok(())
+    }
+
+    /// The same scene from its files again, for settings that this one cannot take turns with. A lone level has none.
+    pub(crate) fn twin(&self) -> Result<Option<Self>> {
+        let Some(opening) = self.opening.clone() else { return Ok(None) };
+        let twin = waiting::aside(&format!("Loading {}", self.name), || Self::load(opening))?;
+        Ok(Some(Self { added_effects: self.added_effects.clone(), ..twin }))
     }
 
     /// Runs the actions on the key `name`.
@@ -100,19 +112,6 @@ impl Scene {
     pub(crate) fn simulates(&self) -> bool {
         let mut loads = self.description.actions.iter().map(|action| action.load).chain([self.world.physics.load]);
         self.description.route.is_some() || loads.any(|load| load.needs_steps())
-    }
-
-    /// Keeps what the user has done to the camera, settings, materials and lights of an earlier load of the same scene.
-    pub(crate) fn take_over_from(&mut self, earlier: &Self, aspect: f32) {
-        self.camera = earlier.camera.map(|_| earlier.unturned_camera(aspect));
-        self.overrides.clone_from(&earlier.overrides);
-        self.repeat_edits(&earlier.user_edits);
-    }
-
-    fn repeat_edits(&mut self, edits: &[Edit]) {
-        for edit in edits {
-            self.edit(edit.clone()).unwrap_or_else(|error| tracing::warn!("an edit no longer applies: {error}"));
-        }
     }
 
     pub(crate) fn has_click_actions(&self) -> bool {
@@ -189,6 +188,10 @@ impl Scene {
             if time - start >= 1.0 {
                 let progress = progress.get_or_insert_with(|| Progress::new("simulated second", (time - start) as u32));
                 progress.reach((events.time - start) as u32);
+                waiting::report(Wait::Work(
+                    "Simulating",
+                    Some([events.time - start, time - start].map(|it| it as usize)),
+                ));
             }
             for Touch { name, point, normal } in events.touches {
                 let is_meant = |trigger: &Trigger| matches!(trigger, Trigger::Touch(it) if *it.text == *name);

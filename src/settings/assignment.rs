@@ -35,6 +35,11 @@ impl Assignment {
         &self.value
     }
 
+    /// Whether it decides what the scene holds, and not only how that is drawn.
+    pub fn changes_scene(&self) -> bool {
+        ["animation", "environment", "ground", "shader", "sun"].contains(&&*self.key) || self.key.starts_with("file.")
+    }
+
     /// In a scene file, such a value starts from the file's folder.
     pub fn is_path(&self) -> bool {
         self.key == "environment" && matches!(Value::parse(&self.value), Ok(EnvironmentSource::File(_)))

@@ -36,11 +36,12 @@ macro_rules! settings {
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
             $(#[doc = $help] pub $field: $type,)*
+            pub user: UserSettings,
         }
 
         impl Default for Settings {
             fn default() -> Self {
-                Self { $($field: value::Value::parse($default).expect("a valid default"),)* }
+                Self { $($field: value::Value::parse($default).expect("a valid default"),)* user: UserSettings::default() }
             }
         }
 
@@ -61,6 +62,7 @@ macro_rules! settings {
             pub fn get(&self, key: &str) -> Result<String, String> {
                 match key {
                     $($key => Ok(value::Value::text(&self.$field)),)*
+                    _ if let Some(text) = key.strip_prefix(USER_PREFIX).and_then(|it| self.user.get(it)) => Ok(text),
                     _ => Err(crate::names::unknown_name("setting", key, [$($key),*])),
                 }
             }
@@ -72,6 +74,7 @@ macro_rules! settings {
                         self.$field = value::Value::parse(text).map_err(in_setting)?;
                         $(value::check_range(self.$field, $range).map_err(in_setting)?;)?
                     })*
+                    _ if let Some(name) = key.strip_prefix(USER_PREFIX) => self.user.set(name, text).map_err(in_setting)?,
                     _ => return Err(crate::names::unknown_name("setting", key, [$($key),*])),
                 }
                 Ok(())

@@ -2,12 +2,14 @@
 
 mod assignment;
 mod declare;
+mod user;
 mod value;
 
 pub use assignment::Assignment;
 pub use declare::Description;
 use declare::{choice, settings};
-pub use value::{Background, EnvironmentSource, Exposure, MapEye, Settle};
+pub use user::{MOST_USER_NUMBERS, USER_PREFIX, UserSettings, list};
+pub use value::{Background, EnvironmentSource, Exposure, MapEye, Settle, parse_numbers};
 
 settings! {
     /// `fxaa` smooths edges after tone mapping. `taa` samples each pixel at another place in each sub-frame.

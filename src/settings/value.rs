@@ -27,6 +27,12 @@ pub fn check_range<T: PartialOrd + Display>(value: T, range: RangeInclusive<T>) 
     inside.then_some(()).ok_or_else(|| format!("`{value}` is outside the range {} to {}", range.start(), range.end()))
 }
 
+/// `A,B,C`, with or without brackets, or the linear channels of `#rrggbb`.
+pub fn parse_numbers(text: &str) -> Option<Vec<f32>> {
+    let numbers = text.trim_matches(['(', ')']).split(',').map(|number| number.trim().parse().ok());
+    Color::from_hex(text).map(|color| color.0.to_array().into()).or_else(|| numbers.collect())
+}
+
 impl Value for bool {
     const CHOICES: Option<&'static [&'static str]> = Some(&["true", "false"]);
 
@@ -163,8 +169,7 @@ pub enum Background {
 
 impl Value for Background {
     fn parse(text: &str) -> Result<Self, String> {
-        let numbers = text.trim_matches(['(', ')']).split(',').map(|number| number.trim().parse().ok());
-        let listed = match numbers.collect::<Option<Vec<f32>>>().as_deref() {
+        let listed = match parse_numbers(text).as_deref() {
             _ if text.len() == 6 && text.bytes().all(|it| it.is_ascii_hexdigit()) => None,
             Some(&[grey]) => Some(Vec3::splat(grey)),
             Some(&[red, green, blue]) => Some(Vec3::new(red, green, blue)),

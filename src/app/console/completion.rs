@@ -16,7 +16,7 @@ pub fn candidates(line: &str) -> (&str, Vec<String>) {
     let rest = rest.trim_start();
     match (command, rest.split_once([' ', '=']).map(|(word, after)| (word, after.trim_start()))) {
         ("help", None) => words(rest, command_names().into_iter().chain(keys())),
-        ("set" | "get" | "reset", None) => words(rest, keys()),
+        ("set" | "get" | "reset" | "compare", None) => words(rest, keys()),
         ("set", Some((key, value))) => match settings.iter().find(|setting| setting.key == key) {
             Some(setting) if setting.range.is_some() => words(value, [setting.default]),
             Some(setting) => setting.values.map_or_else(|| paths(value), |values| words(value, values.iter().copied())),
@@ -24,7 +24,7 @@ pub fn candidates(line: &str) -> (&str, Vec<String>) {
         },
         ("material" | "light", Some(_)) => {
             let kind = if command == "light" { Editable::Light } else { Editable::Material };
-            words(rest.rsplit(' ').next().unwrap_or_default(), kind.parameters().into_iter().map(|(name, _)| name))
+            words(rest.rsplit(' ').next().unwrap_or_default(), kind.parameters().into_iter().map(|it| it.name))
         }
         ("scene", None) => words(rest, Builtin::ALL.iter().map(|scene| scene.name)),
         ("scene", Some((_, model))) => paths(model),

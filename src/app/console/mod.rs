@@ -5,22 +5,30 @@ mod prompt;
 
 use std::path::PathBuf;
 
+use crate::asset::Transform;
 use crate::names::unknown_name;
-use crate::scene::{Edit, Editable, is_scene_file};
-use crate::settings::Settings;
+use crate::scene::{Address, Edit, Editable, LAST_SECOND, is_scene_file};
+use crate::settings::{Settings, USER_PREFIX};
 pub use prompt::Prompt;
 
 /// Each one's name, arguments and meaning.
-const COMMANDS: [(&str, &str, &str); 12] = [
+const COMMANDS: [(&str, &str, &str); 19] = [
     ("help", "[COMMAND | KEY]", "Explains the commands, or a setting"),
     ("set", "KEY VALUE", "Changes a setting, whatever the scene says"),
     ("get", "[KEY]", "Shows a setting and those under it, or all"),
     ("reset", "[KEY]", "Leaves a setting, or all, to the scene again"),
     ("material", "[NAME [KEY VALUE]]", "Lists the materials, shows one, or changes it"),
     ("light", "[NAME [KEY VALUE]]", "Lists the lights, shows one, or changes it"),
+    ("select", "[NAME]", "Selects an entity or a node, or nothing"),
+    ("undo", "", "Takes back the last edit or setting"),
+    ("redo", "", "Does it again"),
+    ("time", "SECONDS", "Pauses at that time"),
+    ("compare", "[KEY A B]", "Puts two values under a wipe; `truth` is the path tracer"),
+    ("probe", "X Y [IMAGE]", "Shows a pixel's exact values"),
     ("scene", "NAME [MODEL]", "Opens a built-in scene"),
     ("load", "FILE", "Opens a model or a scene file"),
-    ("save", "FILE.ron", "Writes the scene as it is now"),
+    ("save", "[FILE.ron]", "Writes the scene as it is now"),
+    ("discard", "", "Leaves without saving, when that has been asked"),
     ("screenshot", "[FILE]", "Writes the picture as .png or .exr"),
     ("capture", "[FILE.rdc]", "Captures the next frame with RenderDoc"),
     ("quit", "", "Closes the window"),
@@ -41,12 +49,37 @@ pub enum Command {
     /// With its subject.
     Scene(String, Option<PathBuf>),
     Load(PathBuf),
-    Save(PathBuf),
+    Save(Option<PathBuf>),
+    Discard,
+    Select(Option<String>),
+    Undo,
+    Redo,
+    Time(f64),
+    /// A key and two values. Without them it opens or closes the wipe.
+    Compare(Option<[String; 3]>),
+    Probe([u32; 2], Option<String>),
+    Arrange(Arrangement),
     Screenshot(Option<PathBuf>),
     Capture(Option<PathBuf>),
     /// One of the scene's keys, which only the overlay sends.
     Press(String),
     Quit,
+}
+
+/// What the inspector's controls and keys ask for.
+#[derive(Debug, PartialEq)]
+pub enum Arrangement {
+    Select(Option<Address>),
+    Place(Address, Transform),
+    Hide(Address, bool),
+    /// The selection, or else all again.
+    Isolate,
+    Frame,
+    /// Of the kind that a scene file calls so.
+    AddLight(&'static str),
+    /// Makes the studio's sun an entity, which can be moved.
+    AdoptSun,
+    Remove,
 }
 
 impl Command {
@@ -61,6 +94,7 @@ impl Command {
             },
             ("get", key) => Self::Get(key.map(Into::into)),
             ("reset", None) => Self::Reset(None),
+            ("reset", Some(key)) if key.starts_with(USER_PREFIX) => Self::Reset(Some(key.into())),
             ("reset", Some(key)) => Settings::default().get(key).map(|_| Self::Reset(Some(key.into())))?,
             ("material", rest) => Self::about(Editable::Material, rest),
             ("light", rest) => Self::about(Editable::Light, rest),
@@ -71,7 +105,26 @@ impl Command {
                 (name, subject) => Self::Scene(name.into(), subject.map(Into::into)),
             },
             ("load", Some(path)) => Self::Load(path.into()),
-            ("save", Some(path)) => Self::Save(path.into()),
+            ("save", path) => Self::Save(path.map(Into::into)),
+            ("discard", None) => Self::Discard,
+            ("select", name) => Self::Select(name.map(Into::into)),
+            ("undo", None) => Self::Undo,
+            ("redo", None) => Self::Redo,
+            ("time", Some(seconds)) => {
+                let time = seconds.parse().ok().filter(|time| (0.0..f64::from(LAST_SECOND)).contains(time));
+                Self::Time(time.ok_or_else(|| format!("give seconds from 0 to {LAST_SECOND}, not `{seconds}`"))?)
+            }
+            ("compare", None) => Self::Compare(None),
+            ("compare", Some(rest)) => {
+                let words = Vec::from_iter(rest.split_whitespace().map(String::from));
+                Self::Compare(Some(words.try_into().map_err(|_| usage(name))?))
+            }
+            ("probe", Some(rest)) => {
+                let (x, rest) = first_word(rest, &[',']);
+                let (y, image) = first_word(rest.unwrap_or_default(), &[]);
+                let (x, y) = x.parse().ok().zip(y.parse().ok()).ok_or_else(|| usage(name))?;
+                Self::Probe([x, y], image.map(Into::into))
+            }
             ("screenshot", path) => Self::Screenshot(path.map(Into::into)),
             ("capture", path) => Self::Capture(path.map(Into::into)),
             ("quit", None) => Self::Quit,
@@ -81,11 +134,11 @@ impl Command {
 
     /// Names and values may have spaces, so the last word that is a parameter parts them.
     fn about(kind: Editable, rest: Option<&str>) -> Self {
-        let split = |(parameter, _)| {
+        let split = |parameter| {
             let (name, value) = [" ", "="].iter().find_map(|end| rest?.rsplit_once(&format!(" {parameter}{end}")))?;
             Some(Edit::new(kind, name.trim(), parameter, value.trim()))
         };
-        let edit = kind.parameters().into_iter().filter_map(split).max_by_key(|edit| edit.name.len());
+        let edit = kind.parameters().into_iter().filter_map(|it| split(it.name)).max_by_key(|edit| edit.name.len());
         edit.map_or_else(|| Self::List(kind, rest.map(Into::into)), Self::Edit)
     }
 }

@@ -44,7 +44,7 @@ pub fn check_target(path: &Path, extensions: &[&str]) -> Result<()> {
 
 /// The last frame: linear light for `.exr`, otherwise the finished picture.
 pub fn write_frame(guard: &Guard, path: &Path, renderer: &mut Renderer, wanted: &[Layer]) -> Result<()> {
-    let layers = renderer.layers()?;
+    let layers = (!wanted.is_empty()).then(|| renderer.layers()).transpose()?;
     let layers = layers.as_ref().map(|layers| (layers, wanted));
     let bytes = match (has_extension(path, "exr"), renderer.is_transparent()) {
         (true, true) => picture::encode_floats(path, &renderer.radiance_with_alpha()?, layers),

@@ -29,7 +29,7 @@ pub enum Kind {
     /// Statistics, a comparison or the report of a check, as JSON.
     Figures,
     Archive,
-    /// A built-in scene's text.
+    /// A scene file as `export` wrote it.
     Exported,
     /// A capture or a raw buffer.
     Listed,
@@ -44,7 +44,7 @@ impl Kind {
         match self {
             Self::Sealed => find_seal(&bytes).is_some_and(|(place, sum)| bytes[place..].starts_with(sum.as_bytes())),
             Self::Figures => serde_json::from_slice(&bytes).is_ok_and(|json| are_figures(&json)),
-            Self::Exported => Builtin::ALL.iter().any(|scene| scene.text.as_bytes() == bytes),
+            Self::Exported => Builtin::ALL.iter().any(|scene| scene.text.as_bytes() == bytes) || is_listed(&bytes),
             _ => is_listed(&bytes),
         }
     }

@@ -5,12 +5,10 @@ use egui::{Align, Mesh, Rect, Ui, pos2};
 use super::style::{self, ACCENT, BODY, BRIGHT, CODE, DIM_ACCENT, FAINT, ROUNDING, SMALL, TEXT, WELL};
 use crate::render::{PLOTTED_FRAMES, Readings};
 
-const PLOT_HEIGHT: f32 = 44.0;
 const LINE: f32 = 16.0;
 
 /// A bar for each frame, the newest on the right.
-pub fn plot(ui: &mut Ui, milliseconds: &[f64]) {
-    let place = style::strip(ui, PLOT_HEIGHT);
+pub fn plot(ui: &Ui, place: Rect, milliseconds: &[f64]) {
     ui.painter().rect_filled(place, ROUNDING, WELL);
     let top = round_above(milliseconds.iter().copied().fold(0.0, f64::max));
     let (inside, mut bars) = (place.shrink(2.0), Mesh::default());

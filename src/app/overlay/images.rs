@@ -48,7 +48,8 @@ impl ImagesPage {
         }
     }
 
-    pub fn show_chosen(&mut self, context: &Context, room: Rect) -> Option<Inspection> {
+    /// Also returns where the image is.
+    pub fn show_chosen(&mut self, context: &Context, room: Rect) -> Option<(Inspection, Rect)> {
         let (image, inspection) = self.chosen.as_mut().filter(|_| self.is_in_frame)?;
         let (scale, margins) = (context.pixels_per_point(), vec2(2.0 * PADDING, 2.0 * PADDING + HEAD_HEIGHT));
         let shape = vec2(image.size.x as f32, image.size.y as f32);
@@ -64,8 +65,9 @@ impl ImagesPage {
 
             let corner = ((caption.min + HEAD_HEIGHT * Vec2::Y) * scale).round() / scale;
             let all = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-            ui.painter().image(INSPECTED_TEXTURE, Rect::from_min_size(corner, pixels / scale), all, Color32::WHITE);
-            Inspection { size: glam::uvec2(pixels.x as u32, pixels.y as u32), ..inspection.clone() }
+            let place = Rect::from_min_size(corner, pixels / scale);
+            ui.painter().image(INSPECTED_TEXTURE, place, all, Color32::WHITE);
+            (Inspection { size: glam::uvec2(pixels.x as u32, pixels.y as u32), ..inspection.clone() }, place)
         })
     }
 }
@@ -88,12 +90,9 @@ fn first_look(image: &ImageInfo) -> Inspection {
     let components = image.format.split('_').next().unwrap_or_default();
     let has_one_channel = components.starts_with(['R', 'D']) && !components.contains('G');
     Inspection {
-        name: image.name.clone(),
-        layer: 0,
-        mip: 0,
         channels: if has_one_channel { Channels::Red } else { Channels::Color },
         stops: if image.name.contains("gbuffer.") && image.format.contains("D32") { CAMERA_DEPTH_STOPS } else { 0.0 },
-        size: image.size,
+        ..Inspection::of(&image.name)
     }
 }
 

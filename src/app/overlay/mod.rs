@@ -1,15 +1,24 @@
 //! The panel and the console over the window's picture, and which input is theirs.
 
 mod console;
+mod curtain;
+mod fields;
 mod figures;
+mod handles;
 mod images;
 mod keys;
+mod objects;
 mod panel;
+mod probe;
+mod question;
 mod scenes;
 mod settings;
 mod start;
 mod style;
+mod timeline;
 mod toolkit;
+mod tree;
+mod wipe;
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -22,11 +31,15 @@ use winit::window::Window;
 
 use super::console::Command;
 use super::viewer::Viewer;
+use crate::error::Result;
 use crate::render::{Drawing, WindowRenderer};
 use console::Console;
+pub use curtain::Curtain;
 use panel::{Page, Panel};
+use probe::Probe;
 pub use start::OverlayStart;
 use style::GAP;
+use timeline::Timeline;
 use toolkit::Toolkit;
 
 const PANEL_WIDTH: f32 = 340.0;
@@ -38,6 +51,8 @@ pub struct Overlay {
     shows_panel: bool,
     panel: Panel,
     console: Console,
+    timeline: Timeline,
+    probe: Probe,
     /// Made when there is first something to show.
     toolkit: Option<Toolkit>,
     pointer: PhysicalPosition<f64>,
@@ -50,6 +65,7 @@ impl Overlay {
     pub fn new(start: OverlayStart) -> Self {
         let page = match start {
             OverlayStart::Hidden | OverlayStart::Scenes | OverlayStart::Console => Page::Scenes,
+            OverlayStart::Objects => Page::Objects,
             OverlayStart::Settings => Page::Settings,
             OverlayStart::Frame => Page::Frame,
             OverlayStart::Images => Page::Images,
@@ -59,6 +75,8 @@ impl Overlay {
             shows_panel: start != OverlayStart::Hidden,
             panel: Panel::on(page),
             console: Console::new(start == OverlayStart::Console),
+            timeline: Timeline::default(),
+            probe: Probe::default(),
             toolkit: None,
             pointer: PhysicalPosition::default(),
             holds_pointer: false,
@@ -67,15 +85,15 @@ impl Overlay {
     }
 
     /// Whether the event is the overlay's, and so not the scene's.
-    pub fn takes(&mut self, window: &Window, event: &WindowEvent, commands: &mut VecDeque<Command>) -> bool {
-        let is_shown = self.is_shown();
+    pub fn takes(&mut self, window: &Window, event: &WindowEvent, viewer: &mut Viewer) -> bool {
+        let is_shown = self.has_panes(viewer);
         let is_under_pointer =
             |overlay: &Self| is_shown && overlay.toolkit.as_ref().is_some_and(|it| it.claims(overlay.pointer));
         // egui always hears of a release, so that nothing stays held while it is hidden.
         let (is_taken, is_heard) = match event {
             WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. } if key.state.is_pressed() => {
                 let is_editing = is_shown && self.toolkit.as_ref().is_some_and(Toolkit::wants_keys);
-                let is_taken = self.takes_key(key, is_editing, commands);
+                let is_taken = self.takes_key(key, is_editing, &mut viewer.commands);
                 (is_taken, is_taken && is_editing)
             }
             WindowEvent::KeyboardInput { .. } => (false, is_shown),
@@ -104,7 +122,10 @@ impl Overlay {
 
     /// `None` while it is hidden. What its controls ask for goes into the viewer's commands.
     pub fn draw(&mut self, window: &Window, viewer: &mut Viewer, renderer: &WindowRenderer) -> Option<Drawing> {
-        if !self.is_shown() {
+        viewer.is_inspecting = self.shows_panel && self.panel.page == Page::Objects;
+        viewer.is_adjusting = false;
+        let has_choices = self.timeline.follow(viewer);
+        if !self.has_panes(viewer) {
             return None;
         }
         let start = Instant::now();
@@ -116,6 +137,9 @@ impl Overlay {
                 command = self.panel.show(context, place, viewer, renderer).or(command.take());
                 free = rest.with_max_x(rest.right() - GAP);
             }
+            if self.shows_panel && (has_choices || viewer.is_inspecting) {
+                free = self.timeline.show(context, free, viewer);
+            }
             if self.console.is_open {
                 let top = (free.bottom() - CONSOLE_SHARE * free.height()).round();
                 self.console.show(context, free.with_min_y(top));
@@ -123,11 +147,34 @@ impl Overlay {
             } else {
                 console::show_notice(context, free, &viewer.notice);
             }
-            inspection = self.shows_panel.then(|| self.panel.show_image(context, free)).flatten();
+            wipe::show(context, free, viewer);
+            if viewer.is_inspecting {
+                handles::show(context, free, viewer, &self.panel.objects.tree.lights);
+            }
+            if self.shows_panel && self.panel.page == Page::Images {
+                let chosen = self.panel.images.show_chosen(context, free);
+                self.probe.aim(context, chosen.as_ref().map(|(image, place)| (image, *place)));
+                self.probe.show(context, free);
+                inspection = chosen.map(|(image, _)| image);
+            }
+            if viewer.pending.is_some() {
+                question::show(context, viewer);
+            }
+            viewer.is_adjusting = context.input(|input| input.pointer.any_down());
         });
         viewer.commands.extend(command);
         (drawing.inspection, drawing.cpu_time) = (inspection, start.elapsed());
         Some(drawing)
+    }
+
+    /// After the frame that it was drawn for.
+    pub fn probe(&mut self, viewer: &Viewer, renderer: &mut WindowRenderer) -> Result<()> {
+        self.probe.read(viewer, renderer)
+    }
+
+    /// A wipe and a question show even when the rest is hidden.
+    fn has_panes(&self, viewer: &Viewer) -> bool {
+        self.is_shown() || viewer.wipe.is_some() || viewer.pending.is_some()
     }
 
     fn is_shown(&self) -> bool {
@@ -141,7 +188,7 @@ impl Overlay {
         match &key.logical_key {
             Key::Named(NamedKey::F1) if key.repeat => {}
             Key::Named(NamedKey::F1) => (self.shows_panel, self.console.is_open) = (!self.is_shown(), false),
-            Key::Named(NamedKey::F2 | NamedKey::F3 | NamedKey::F4 | NamedKey::F9) => return false,
+            Key::Named(NamedKey::F2 | NamedKey::F3 | NamedKey::F4 | NamedKey::F5 | NamedKey::F9) => return false,
             _ if is_editing => {}
             _ if is_backquote => self.console.is_open ^= !key.repeat,
             _ if !self.console.is_open => return false,

@@ -1,21 +1,27 @@
-//! The panel: the scene's name and the frame time over one of five pages.
+//! The panel: the scene's name and the frame time over one of six pages.
 
-use egui::{Align, Context, Id, Layout, Rect, Sense, Ui, pos2, vec2};
+use egui::{Align, Context, Id, Layout, Rect, Sense, StrokeKind, Ui, pos2, vec2};
 
 use super::images::ImagesPage;
+use super::objects::ObjectsPage;
 use super::scenes::ScenesPage;
 use super::settings::SettingsPage;
-use super::style::{self, ACCENT, BODY, BRIGHT, FAINT, GAP, RAISED, ROW, SMALL, TITLE, WARNING};
+use super::style::{
+    self, ACCENT, BODY, BRIGHT, DIM_ACCENT, FAINT, GAP, RAISED, ROUNDING, ROW, SMALL, TITLE, WARNING, WELL,
+};
 use super::{figures, keys};
 use crate::app::console::Command;
 use crate::app::viewer::Viewer;
 use crate::log;
-use crate::render::{Inspection, WindowRenderer};
+use crate::render::WindowRenderer;
 
-const PAGES: [Page; 5] = [Page::Scenes, Page::Settings, Page::Frame, Page::Images, Page::Keys];
+const PLOT_HEIGHT: f32 = 44.0;
+const COMPARE_WIDTH: f32 = 124.0;
+const PAGES: [Page; 6] = [Page::Objects, Page::Scenes, Page::Settings, Page::Frame, Page::Images, Page::Keys];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Page {
+    Objects,
     #[default]
     Scenes,
     Settings,
@@ -26,10 +32,11 @@ pub enum Page {
 
 #[derive(Default)]
 pub struct Panel {
-    page: Page,
+    pub page: Page,
+    pub objects: ObjectsPage,
     scenes: ScenesPage,
     settings: SettingsPage,
-    images: ImagesPage,
+    pub images: ImagesPage,
 }
 
 impl Panel {
@@ -41,7 +48,7 @@ impl Panel {
         &mut self,
         context: &Context,
         place: Rect,
-        viewer: &Viewer,
+        viewer: &mut Viewer,
         renderer: &WindowRenderer,
     ) -> Option<Command> {
         let readings = renderer.readings();
@@ -49,7 +56,9 @@ impl Panel {
             let title = style::strip(ui, 24.0);
             style::text(ui, title.with_max_x(title.right() - 90.0), Align::Min, viewer.scene.name(), TITLE, BRIGHT);
             style::text(ui, title, Align::Max, format!("{:.1} ms", readings.times.frame), TITLE, ACCENT);
-            figures::plot(ui, &readings.times.frames);
+            let head = style::strip(ui, PLOT_HEIGHT);
+            figures::plot(ui, head.with_max_x(head.right() - COMPARE_WIDTH - GAP), &readings.times.frames);
+            compare_button(ui, head.with_min_x(head.right() - COMPARE_WIDTH), viewer);
             self.tabs(ui);
             let rest = ui.available_rect_before_wrap();
             let (page, foot) = rest.split_top_bottom_at_y(rest.bottom() - ROW + 4.0);
@@ -59,6 +68,7 @@ impl Panel {
             }
             let ui = &mut style::region(ui, "page", page, Layout::top_down(Align::Min));
             match self.page {
+                Page::Objects => self.objects.show(ui, viewer),
                 Page::Scenes => return self.scenes.show(ui, viewer),
                 Page::Settings => return self.settings.show(ui, viewer),
                 Page::Frame => figures::show(ui, &readings),
@@ -67,11 +77,6 @@ impl Panel {
             }
             None
         })?
-    }
-
-    /// The image that has been chosen, as large as `room` allows.
-    pub fn show_image(&mut self, context: &Context, room: Rect) -> Option<Inspection> {
-        (self.page == Page::Images).then(|| self.images.show_chosen(context, room)).flatten()
     }
 
     fn tabs(&mut self, ui: &mut Ui) {
@@ -92,6 +97,17 @@ impl Panel {
         }
         ui.add_space(GAP / 2.0);
     }
+}
+
+fn compare_button(ui: &Ui, place: Rect, viewer: &mut Viewer) {
+    let button = ui.interact(place, Id::new("compare button"), Sense::CLICK);
+    let button = button.on_hover_text("Two values of a setting under a wipe, with their milliseconds and their FLIP");
+    let is_lit = button.hovered() || viewer.wipe.is_some();
+    ui.painter().rect(place, ROUNDING, if is_lit { ACCENT } else { DIM_ACCENT }, (1.0, ACCENT), StrokeKind::Inside);
+    let (top, bottom) = place.shrink(4.0).split_top_bottom_at_fraction(0.55);
+    style::text(ui, top, Align::Center, "Compare", TITLE, if is_lit { WELL } else { BRIGHT });
+    style::text(ui, bottom, Align::Center, "cost and error (F5)", SMALL, if is_lit { WELL } else { ACCENT });
+    viewer.commands.extend(button.clicked().then_some(Command::Compare(None)));
 }
 
 fn footer(ui: &Ui, place: Rect, viewer: &Viewer) {

@@ -3,6 +3,7 @@
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum OverlayStart {
     Hidden,
+    Objects,
     Scenes,
     Settings,
     Frame,

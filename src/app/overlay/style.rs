@@ -50,7 +50,7 @@ pub fn apply(context: &Context) {
 
 /// A dark pane that fills `place`. There is none where the window leaves it no room.
 pub fn pane<T>(context: &Context, name: &str, place: Rect, content: impl FnOnce(&mut Ui) -> T) -> Option<T> {
-    let inside = Some(place.shrink(PADDING)).filter(|inside| inside.size().min_elem() >= 2.0 * ROW)?;
+    let inside = Some(place.shrink(PADDING)).filter(|inside| inside.width() >= 2.0 * ROW && inside.height() >= ROW)?;
     let area = Area::new(Id::new(name)).fixed_pos(place.min).constrain(false).fade_in(false);
     let shown = area.show(context, |ui| {
         ui.advance_cursor_after_rect(place);

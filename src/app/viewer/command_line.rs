@@ -26,6 +26,7 @@ impl Viewer {
                 None => tracing::warn!("--camera cannot describe an orthographic view, so it is left out"),
             }
         }
+        words.extend(request.effects.iter().map(|path| format!("--effect={}", path.display())));
         words.extend(request.plain.then(|| "--plain".into()));
         let keys: BTreeSet<_> = request.settings.iter().map(Assignment::key).chain(scene.settings_acted_on()).collect();
         for key in keys {

@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::Viewer;
-use crate::app::console::{self, Command};
+use crate::app::console::{self, Arrangement, Command};
 use crate::app::output::{self, provenance};
 use crate::app::record;
 use crate::atomic;
 use crate::error::{Error, Result};
 use crate::log::{self, Kind};
-use crate::render::{Capture, Renderer};
-use crate::settings::{Assignment, Settings};
+use crate::render::{Capture, Renderer, WindowRenderer};
+use crate::scene::{Object, Scene};
+use crate::settings::{Assignment, Settings, USER_PREFIX};
 
 impl Viewer {
-    pub fn run_next_command(&mut self, renderer: &mut Renderer) {
+    pub fn run_next_command(&mut self, renderer: &mut WindowRenderer) {
         if let Some(command) = self.commands.pop_front() {
             self.notice.clear();
             let outcome = self.run(command, renderer);
@@ -49,7 +50,20 @@ impl Viewer {
         Ok(())
     }
 
-    fn run(&mut self, command: Command, renderer: &mut Renderer) -> Result<()> {
+    /// Closes the window, unless there is something to ask first.
+    pub(super) fn quit(&mut self) {
+        self.wants_to_close = !self.must_ask(|| Command::Quit);
+    }
+
+    pub(super) fn assign(&mut self, assignment: Assignment) -> Result<()> {
+        self.scene.check_assignment(&assignment)?;
+        self.change_settings(|settings| {
+            settings.retain(|earlier| earlier.key() != assignment.key());
+            settings.push(assignment);
+        })
+    }
+
+    fn run(&mut self, command: Command, renderer: &mut WindowRenderer) -> Result<()> {
         match command {
             Command::Typed(line) => {
                 log::keep(Kind::Command, line.clone());
@@ -58,10 +72,7 @@ impl Viewer {
             Command::Help(topic) => reply(console::help(topic.as_deref()).map_err(Error::usage)?),
             Command::Set(key, value) => {
                 let assignment = Assignment::new(&key, &value).map_err(Error::usage)?;
-                self.change_settings(|settings| {
-                    settings.retain(|earlier| earlier.key() != key);
-                    settings.push(assignment.clone());
-                })?;
+                self.assign(assignment.clone())?;
                 if let Some((_, need)) = assignment.unmet_need(self.scene.settings()) {
                     tracing::warn!("`{key}` does nothing without `{need}`");
                 }
@@ -69,20 +80,42 @@ impl Viewer {
             }
             Command::Reset(None) => self.change_settings(Vec::clear),
             Command::Reset(Some(key)) => self.change_settings(|settings| settings.retain(|it| it.key() != key)),
-            Command::Get(key) => reply(values(self.scene.settings(), key.as_deref()).map_err(Error::usage)?),
+            Command::Get(key) => reply(values(&self.scene, key.as_deref())?),
             Command::List(kind, name) => reply(self.scene.list(kind, name.as_deref())?),
             Command::Edit(edit) => self.scene.edit(edit),
             Command::Scene(name, subject) => self.open(Some(name), subject),
             Command::Load(path) => self.open(None, Some(path)),
-            Command::Save(path) => self.save(&path),
-            Command::Screenshot(path) => self.screenshot(path, renderer),
+            Command::Save(path) => self.save(&path.unwrap_or_else(|| self.save_target())),
+            Command::Screenshot(path) => self.screenshot(path, &mut renderer.renderer),
+            Command::Discard if self.pending.is_none() => {
+                Err(Error::usage("nothing is waiting; `undo` takes edits back"))
+            }
+            Command::Select(name) => {
+                let object = name.map(|name| self.scene.find(&name)).transpose()?;
+                self.arrange(Arrangement::Select(object.map(Object::address)))
+            }
+            Command::Compare(wanted) => self.compare(wanted),
+            Command::Probe(place, image) => self.probe(place.into(), image, renderer),
+            Command::Arrange(arrangement) => self.arrange(arrangement),
             Command::Capture(path) => self.ask_for_capture(path),
             Command::Press(key) => self.press(&key),
-            Command::Quit => {
-                self.wants_to_close = true;
+            Command::Discard | Command::Undo | Command::Redo | Command::Time(_) | Command::Quit => {
+                match command {
+                    Command::Discard => self.go_ahead(),
+                    Command::Undo => self.undo(),
+                    Command::Redo => self.redo(),
+                    Command::Time(time) => self.jump_to(time),
+                    _ => self.quit(),
+                }
                 Ok(())
             }
         }
+    }
+
+    /// Where it was last saved, or else its own file, or else a new one in the working folder.
+    pub fn save_target(&self) -> PathBuf {
+        let known = self.history.saved_to.as_deref().or(self.scene.own_file());
+        known.map_or_else(|| output::unused_path(self.scene.name(), "ron"), Into::into)
     }
 
     /// The scene's own file is replaced freely, as long as it holds the text that the scene came from. So is an earlier
@@ -93,7 +126,8 @@ impl Viewer {
         let record = |bytes: &[u8]| [self.scene.name().as_bytes(), place.as_encoded_bytes(), bytes].concat();
         let is_earlier_save = std::fs::read(path).is_ok_and(|bytes| provenance::is_listed(&record(&bytes)));
         let guard = output::Guard { force: self.guard.force || is_earlier_save, ..self.guard.clone() };
-        match self.scene.is_unchanged_in(path) {
+        let is_own_and_unchanged = self.scene.is_unchanged_in(path);
+        match is_own_and_unchanged {
             Some(true) => {}
             Some(false) => guard.check_owner(path, output::Kind::Exported)?,
             None => guard.check(path, output::Kind::Exported)?,
@@ -101,6 +135,11 @@ impl Viewer {
         let bytes = self.scene.to_file(path)?;
         atomic::write(path, &bytes)?;
         provenance::list(&record(&bytes));
+        if is_own_and_unchanged.is_some() {
+            self.scene.note_saved_over_own_file();
+        }
+        self.history.saved_to = Some(path.into());
+        self.go_ahead();
         self.announce(path)
     }
 
@@ -135,14 +174,15 @@ pub(super) fn reply(text: String) -> Result<()> {
 }
 
 /// Of the setting `name` and those under it, or of all.
-fn values(settings: &Settings, name: Option<&str>) -> std::result::Result<String, String> {
-    let is_meant = |key: &&str| {
+fn values(scene: &Scene, name: Option<&str>) -> Result<String> {
+    let is_meant = |key: &String| {
         name.is_none_or(|name| key.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.')))
     };
-    let mut keys: Vec<_> = Settings::describe().iter().map(|setting| setting.key).filter(is_meant).collect();
+    let own = scene.uniforms().into_iter().map(|uniform| format!("{USER_PREFIX}{}", uniform.name));
+    let mut keys = Vec::from_iter(Settings::describe().iter().map(|it| it.key.into()).chain(own).filter(is_meant));
     if keys.is_empty() {
-        keys.extend(name);
+        keys.extend(name.map(String::from));
     }
-    let lines = keys.iter().map(|key| settings.get(key).map(|value| format!("{key}={value}")));
-    Ok(lines.collect::<std::result::Result<Vec<_>, _>>()?.join("\n"))
+    let lines = keys.iter().map(|key| scene.setting(key).map(|value| format!("{key}={value}")));
+    Ok(lines.collect::<Result<Vec<_>>>()?.join("\n"))
 }

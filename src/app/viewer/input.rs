@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
-use super::Viewer;
+use super::{Grip, Viewer};
+use crate::app::console::{Arrangement, Command};
 use crate::app::controls;
 use crate::app::picking::{self, Pointer};
 use crate::error::Result;
@@ -44,7 +45,8 @@ impl Viewer {
 
     fn watch(&mut self, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested => self.wants_to_close = true,
+            WindowEvent::CloseRequested => self.quit(),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(false) => self.held.clear(),
             WindowEvent::CursorMoved { position, .. } => {
                 self.move_pointer(Vec2::new(position.x as f32, position.y as f32))
@@ -61,6 +63,14 @@ impl Viewer {
     }
 
     fn key(&mut self, event: KeyEvent, renderer: &mut Renderer) -> Result<()> {
+        let is_shortcut = event.state.is_pressed() && (self.modifiers.control_key() || self.modifiers.super_key());
+        if let Some(command) = self.command_on(&event, is_shortcut) {
+            self.commands.push_back(command);
+            return Ok(());
+        }
+        if is_shortcut {
+            return Ok(());
+        }
         if let PhysicalKey::Code(code) = event.physical_key {
             self.held.retain(|held| *held != code);
             self.held.extend(event.state.is_pressed().then_some(code));
@@ -73,7 +83,8 @@ impl Viewer {
             self.scene.walk(Stride { jump: true, ..Stride::default() }, self.aspect());
         }
         match event.logical_key.as_ref() {
-            Key::Named(NamedKey::Escape) => self.wants_to_close = true,
+            Key::Named(NamedKey::Escape) if self.pending.is_some() => self.pending = None,
+            Key::Named(NamedKey::Escape) => self.quit(),
             Key::Named(NamedKey::ArrowRight | NamedKey::PageDown) => self.switch(1)?,
             Key::Named(NamedKey::ArrowLeft | NamedKey::PageUp) => self.switch(-1)?,
             Key::Named(NamedKey::F2) => self.screenshot(None, renderer)?,
@@ -96,6 +107,33 @@ impl Viewer {
         Ok(())
     }
 
+    fn command_on(&self, event: &KeyEvent, is_shortcut: bool) -> Option<Command> {
+        let step = |frames: f64| Command::Time(self.time + frames * self.frame_seconds);
+        Some(match event.logical_key.as_ref() {
+            _ if !event.state.is_pressed() => return None,
+            Key::Character("z" | "Z") if is_shortcut && !self.modifiers.shift_key() => Command::Undo,
+            Key::Character("z" | "Z" | "y" | "Y") if is_shortcut => Command::Redo,
+            Key::Character(",") => step(-1.0),
+            Key::Character(".") => step(1.0),
+            _ if event.repeat => return None,
+            Key::Character("s" | "S") if is_shortcut => Command::Save(None),
+            Key::Named(NamedKey::Enter) if self.pending.is_some() => Command::Save(None),
+            Key::Character("d" | "D") if self.pending.is_some() => Command::Discard,
+            Key::Named(NamedKey::F5) => Command::Compare(None),
+            Key::Named(NamedKey::Home) => Command::Arrange(Arrangement::Frame),
+            Key::Character("/") => Command::Arrange(Arrangement::Isolate),
+            Key::Named(NamedKey::Delete) => {
+                let selected = self.scene.selected()?;
+                Command::Arrange(if self.scene.can_remove(selected) {
+                    Arrangement::Remove
+                } else {
+                    Arrangement::Hide(selected, true)
+                })
+            }
+            _ => return None,
+        })
+    }
+
     fn keys_walk(&self) -> bool {
         self.scene.can_walk() && !self.flying
     }
@@ -112,13 +150,19 @@ impl Viewer {
     fn button(&mut self, state: ElementState, button: MouseButton) -> Result<()> {
         let pointer = Pointer::new(self.pointer, self.size);
         let released = self.hand.release(&mut self.scene);
+        self.follow_grip();
+        let had_grip = self.grip.take().is_some();
         if state.is_pressed() && button == MouseButton::Left {
-            self.hand.press(&self.scene, pointer);
+            let from = self.pointer;
+            self.grip = self.gizmo().and_then(|gizmo| Some(Grip { gizmo, handle: gizmo.handle_at(from)?, from }));
+            if self.grip.is_none() {
+                self.hand.press(&self.scene, pointer);
+            }
         }
         match std::mem::replace(&mut self.drag, state.is_pressed().then_some((button, 0.0))) {
-            Some((MouseButton::Left, travel)) if !state.is_pressed() && travel < CLICK_SLACK => {
+            Some((MouseButton::Left, travel)) if !state.is_pressed() && travel < CLICK_SLACK && !had_grip => {
                 let with_shift = self.held.iter().any(|key| matches!(key, KeyCode::ShiftLeft | KeyCode::ShiftRight));
-                picking::click(&mut self.scene, pointer, with_shift)
+                picking::click(&mut self.scene, pointer, with_shift, self.is_inspecting)
             }
             _ => released,
         }
@@ -130,7 +174,7 @@ impl Viewer {
         let Some((button, travel)) = &mut self.drag else { return };
         *travel += step.length();
         match *button {
-            _ if *travel < CLICK_SLACK => {}
+            _ if *travel < CLICK_SLACK || self.grip.is_some() => {}
             MouseButton::Left if self.hand.is_holding() => self.hand.aim(Pointer::new(pointer, self.size)),
             MouseButton::Left => self.steer(|camera| controls::turn(camera, step, on_the_spot)),
             _ => self.steer(|camera| controls::pan(camera, step)),

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::Viewer;
-use crate::app::SceneRequest;
+use super::history::History;
+use crate::app::console::Command;
 use crate::app::reload::ShaderFolder;
+use crate::app::{SceneRequest, Strictness};
 use crate::error::Result;
 use crate::render::Renderer;
 use crate::scene::{Builtin, Scene, holds_maps, is_scene_file};
@@ -21,7 +23,11 @@ impl Viewer {
 
     /// The view and the time stay. A simulation starts again, since catching up could take minutes.
     fn carry_on_with(&mut self, mut scene: Scene) {
-        scene.take_over_from(&self.scene, self.aspect());
+        if !scene.take_over_from(&self.scene, self.aspect()) {
+            let (saved_work, saved_to) = (self.history.saved_work, self.history.saved_to.take());
+            self.history = History::starting_with(&scene, &self.request.settings);
+            (self.history.saved_work, self.history.saved_to) = (saved_work, saved_to);
+        }
         let time = if scene.simulates() { scene.best_time() } else { self.time };
         let time = std::mem::replace(&mut self.time, time);
         self.fallback.get_or_insert((std::mem::replace(&mut self.scene, scene), self.request.clone(), time));
@@ -34,6 +40,17 @@ impl Viewer {
         } else if let Some(settings) = self.fallback_settings.take() {
             self.request.settings = settings;
             self.request.override_settings(&mut self.scene);
+        } else if let Some(time) = self.fallback_time.take() {
+            self.time = time;
+        } else if let Some(wipe) = self.wipe.as_mut().filter(|it| it.against_truth && self.fallback_wipe.is_some()) {
+            // A device may lack what the path tracer needs.
+            wipe.against_truth = false;
+        } else if self.wipe.is_some() {
+            self.wipe = self.fallback_wipe.take().flatten();
+        } else if self.scene.simulates() && self.time > self.scene.best_time() {
+            // An edit has started the simulation again, and it cannot catch up.
+            self.time = self.scene.best_time();
+            return Ok(());
         } else {
             return Err(failure);
         }
@@ -61,15 +78,26 @@ impl Viewer {
     }
 
     pub(super) fn open(&mut self, builtin: Option<String>, file: Option<PathBuf>) -> Result<()> {
+        let command = || match builtin.clone() {
+            Some(name) => Command::Scene(name, file.clone()),
+            None => Command::Load(file.clone().unwrap_or_default()),
+        };
+
+        if self.must_ask(command) {
+            return Ok(());
+        }
         let mut request = SceneRequest { builtin, file, map: None, camera: None, ..self.request.clone() };
         // A clip's name and a camera belong to the scene that they were given for.
-        request.settings.retain(|assignment| !["animation", "quake3.eye"].contains(&assignment.key()));
+        request.settings.retain(|assignment| {
+            !["animation", "quake3.eye"].contains(&assignment.key()) && !assignment.key().starts_with("file.")
+        });
         let scene;
-        (scene, self.files) = request.load_watched()?;
+        (scene, self.files) = request.load_watched(Strictness::Warning)?;
         let time = std::mem::replace(&mut self.time, scene.best_time());
         let previous = (std::mem::replace(&mut self.scene, scene), std::mem::replace(&mut self.request, request), time);
         self.fallback.get_or_insert(previous);
         self.notice.clear();
+        self.history = History::starting_with(&self.scene, &self.request.settings);
         Ok(())
     }
 }

@@ -10,7 +10,7 @@ use crate::asset::{Environment, ImageData, Model};
 pub type Named<T> = BTreeMap<String, Arc<T>>;
 
 /// Files that have been read and decoded.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Files {
     pub models: Named<Model>,
     pub images: Named<ImageData>,

@@ -5,7 +5,7 @@
 
 mod container;
 mod contents;
-mod contract;
+pub mod contract;
 mod read;
 mod table;
 mod write;

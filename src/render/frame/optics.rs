@@ -41,9 +41,18 @@ impl Optics {
         graph: &mut Graph,
         frame: &Frame,
         noise: &mut NoiseVolumes,
-        Exposed { rendered, metered, defocused, resolved }: Exposed,
+        Exposed { mut rendered, metered, mut defocused, mut resolved }: Exposed,
     ) -> Result<Shown> {
         let metered = if metered.is_some() { metered } else { self.eye.meter(graph, frame, &rendered.hdr)? };
+        if !frame.scene.now.effects.is_empty() {
+            if let Some(defocused) = defocused.take() {
+                rendered.hdr = post::defocus(graph, frame, &rendered, defocused)?;
+            }
+            let guides = post::Guides::draw(graph, frame)?;
+            let mut apply = |name, light| post::user_effects(graph, frame, name, light, &guides, metered.as_ref());
+            resolved = resolved.map(|light| apply("effect.resolved", light)).transpose()?;
+            rendered.hdr = apply("effect", rendered.hdr)?;
+        }
         let adapted = metered.map(|metered| metered.adapt(graph, frame, &rendered.hdr)).transpose()?;
         let bloom = post::bloom(graph, frame, &rendered, adapted.as_ref())?;
         let screen = post::screen(graph, frame, noise)?;

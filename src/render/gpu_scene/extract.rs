@@ -8,9 +8,11 @@ use hecs::Component;
 use super::key::Entry;
 use super::lights::Placed;
 use crate::asset::{Aabb, Environment};
+use crate::glsl::Snippet;
 use crate::scene::{
     Camera, ElectricArc, Extents, Haze, Lamp, MapId, ParticleSource, Revisions, Scene, Water, World, WorldTransform,
 };
+use crate::settings::MOST_USER_NUMBERS;
 
 /// Time starts again after this, to keep its precision.
 const SECONDS_PER_HOUR: f64 = 3600.0;
@@ -39,6 +41,23 @@ pub struct Moment {
     pub is_all_levels: bool,
     /// Their changes are then part of the motion, and no cut.
     pub animates_materials: bool,
+    pub effects: Vec<UserEffect>,
+    /// Of the uniforms in materials' snippets.
+    pub user_values: [f32; MOST_USER_NUMBERS],
+}
+
+pub struct UserEffect {
+    pub snippet: Arc<Snippet>,
+    /// Depths, normals or motion.
+    pub reads_surfaces: bool,
+    pub reads_motion: bool,
+}
+
+impl UserEffect {
+    fn of(snippet: &Arc<Snippet>) -> Self {
+        let [depths, normals, motion] = ["scene_depth", "scene_normal", "scene_motion"].map(|it| snippet.mentions(it));
+        Self { snippet: snippet.clone(), reads_surfaces: depths || normals || motion, reads_motion: motion }
+    }
 }
 
 /// An instance that a pass draws by itself.
@@ -82,6 +101,8 @@ impl Moment {
             emitters: world.ecs.query::<&ParticleSource>().iter().cloned().collect(),
             is_all_levels: levels > 0 && levels == world.ecs.len() as usize,
             animates_materials: world.animates_materials(),
+            effects: scene.effects().map(UserEffect::of).collect(),
+            user_values: scene.settings().user.numbers(&scene.assets().uniforms),
         }
     }
 }

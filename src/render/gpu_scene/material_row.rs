@@ -15,7 +15,7 @@ use crate::render::shaders::material_glsl::{
     TRANSLUCENT, TRANSMISSION, TRIPLANAR, UNLIT,
 };
 use crate::render::shaders::{MaterialMap, MaterialParameters, MaterialRow, SolidFactors};
-use crate::settings::{EnvironmentSource, HeightMode, Settings, Transparency};
+use crate::settings::{EnvironmentSource, HeightMode, MOST_USER_NUMBERS, Settings, Transparency};
 
 /// The features that move UVs or follow them over a height map. A light sees none of them.
 pub const HEIGHT_FEATURES: u32 = PARALLAX | RELIEF | HORIZONS;
@@ -34,13 +34,15 @@ pub struct Overrides {
     transparency: Transparency,
     has_matte: bool,
     is_studio: bool,
+    /// No row holds them, but all that was worked out from a material with a snippet depends on them.
+    user_values: [f32; MOST_USER_NUMBERS],
 }
 
 impl Overrides {
-    pub fn of(settings: &Settings) -> Self {
+    pub fn of(settings: &Settings, user_values: [f32; MOST_USER_NUMBERS]) -> Self {
         let &Settings { height_mode, height_shadows, shader, transparency, .. } = settings;
         let (has_matte, is_studio) = (settings.has_matte(), settings.environment == EnvironmentSource::Studio);
-        Self { height_mode, height_shadows, shader, transparency, has_matte, is_studio }
+        Self { height_mode, height_shadows, shader, transparency, has_matte, is_studio, user_values }
     }
 
     pub fn may_change(material: &Material) -> bool {

@@ -143,7 +143,8 @@ impl Meshes {
     /// `parts` of Quake levels are numbered after the scene's own.
     pub fn upload(graph: &mut Graph, scene: &Scene, parts: impl Iterator<Item = Arc<Mesh>>) -> Result<Self> {
         let mut sources = Vec::from_iter(scene.assets().meshes.iter().map(|asset| asset.mesh.clone()));
-        let mut levels = detail::levels(&Vec::from_iter(sources.iter().map(|mesh| &**mesh)), scene.arrangements());
+        let (own, arrangements) = (Vec::from_iter(sources.iter().map(|mesh| &**mesh)), scene.arrangements());
+        let mut levels = crate::waiting::aside("Making levels of detail", || detail::levels(&own, arrangements));
         sources.extend(parts);
         levels.resize_with(sources.len(), Default::default);
         let (meshes, mut index_count, mut ranges) = (|| sources.iter().map(|mesh| &**mesh), 0, Vec::new());

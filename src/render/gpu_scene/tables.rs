@@ -136,8 +136,8 @@ impl GpuScene {
         };
         let seen = then.as_ref().map_or_else(Revisions::default, |then| then.revisions);
         let Tables { materials, textures, .. } = &mut tables;
-        let edits =
-            materials.update(graph, &scene.assets().materials, Overrides::of(settings), textures, placeholders)?;
+        let overrides = Overrides::of(settings, now.user_values);
+        let edits = materials.update(graph, &scene.assets().materials, overrides, textures, placeholders)?;
         levels.update(world);
         moves += u64::from(levels.have_moved || has_moved(world, seen));
         let follow = || LastFrame::update(last.zip(then.as_ref()), graph, (scene, &now), &tables.posed, placeholders);
@@ -149,7 +149,8 @@ impl GpuScene {
         let batched_for = BatchedFor::of(world, settings, &levels, data_layers);
         let levels_changed = (batched_for.has_parts && levels.have_moved)
             || was_batched_for.is_some_and(|was| was.has_parts != batched_for.has_parts);
-        caster_edits += u64::from(edits.shadows || levels_changed);
+        let values_changed = then.as_ref().is_some_and(|then| then.user_values != now.user_values);
+        caster_edits += u64::from(edits.shadows || levels_changed || values_changed);
         let must_sort = edits.batches || levels_changed || was_batched_for != Some(batched_for);
         let sorted = must_sort.then(|| tables.start_sorting(world, &levels, batched_for));
 

@@ -8,6 +8,7 @@ pub mod level;
 pub mod light;
 pub mod motion;
 pub mod noise;
+#[cfg(feature = "cli")]
 pub mod overlay;
 pub mod particle;
 pub mod path;

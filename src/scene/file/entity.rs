@@ -14,6 +14,7 @@ type HowMany = Count<1, 1_500_000>;
 pub struct Entity {
     pub name: Option<String>,
     pub subject: bool,
+    pub hidden: bool,
     pub position: Vector,
     /// About X, then Y, then Z.
     pub rotation: Vector,
@@ -30,6 +31,7 @@ pub struct Entity {
     pub model: Option<ModelSource>,
     pub map: Option<MapSource>,
     pub material: Option<Name>,
+    pub overlays: Vec<super::Overlay>,
     /// The size of a box in which its material is projected along -Y.
     pub decal: Option<(Positive, Positive, Positive)>,
     pub deform: Option<Deformer>,
@@ -51,8 +53,7 @@ pub struct Entity {
 
 impl Entity {
     pub fn turn(&self) -> Quat {
-        let radians = self.rotation.0.map(f32::to_radians);
-        Quat::from_euler(EulerRot::ZYX, radians.z, radians.y, radians.x)
+        rotation_of(self.rotation.0)
     }
 
     pub fn stretch(&self) -> Vec3 {
@@ -60,14 +61,27 @@ impl Entity {
     }
 }
 
+/// From degrees about X, then Y, then Z.
+pub fn rotation_of(degrees: Vec3) -> Quat {
+    let radians = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::ZYX, radians.z, radians.y, radians.x)
+}
+
+pub fn degrees_of(rotation: Quat) -> Vec3 {
+    let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
+    Vec3::new(x, y, z).map(f32::to_degrees)
+}
+
 /// Takes one copy, or one node of its model, from where it would be.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Moved {
-    #[serde(default)]
     pub copy: u32,
     pub node: Option<u32>,
     pub by: Vector,
+    pub rotation: Vector,
+    pub stretch: Option<Vector>,
+    pub hidden: Option<bool>,
 }
 
 #[derive(Deserialize)]

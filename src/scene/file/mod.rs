@@ -10,6 +10,7 @@ mod example;
 mod light;
 mod material;
 mod mistake;
+mod overlay;
 mod references;
 mod schema;
 mod simulation;
@@ -32,9 +33,10 @@ pub use action::{Action, Effect, Trigger};
 pub use deform::Deformer;
 pub use effects::{Electricity, Haze};
 pub use emitter::Emitter;
-pub use entity::{Copies, Entity, MapSource, ModelSource, Motion, Moved};
+pub use entity::{Copies, Entity, MapSource, ModelSource, Motion, Moved, degrees_of, rotation_of};
 pub use light::{Baking, Cookie, Flare, Light};
 pub use material::Material;
+pub use overlay::Overlay;
 pub use schema::{Camera, Edit, Orthographic, SceneFile};
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};
 use syntax::from_ron;
@@ -60,6 +62,12 @@ impl Source {
     pub fn new(path: &Path, text: &str) -> Self {
         let text = text.trim_start_matches('\u{feff}').to_owned();
         Self { path: path.to_owned(), text, origin: Origin::Folder, access: Access::default(), files: Mutex::default() }
+    }
+
+    /// Another text in the same place, which may name the files that this one has read.
+    pub fn with_text(&self, text: String) -> Self {
+        let files = self.files.lock().unwrap_or_else(std::sync::PoisonError::into_inner).clone().into();
+        Self { path: self.path.clone(), text, origin: self.origin, access: self.access.clone(), files }
     }
 
     pub fn parse(&self) -> Result<SceneFile, AssetError> {

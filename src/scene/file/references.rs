@@ -21,6 +21,11 @@ impl Source {
         Self { origin: Origin::Archive, files: files.into(), ..Self::new(path, text) }
     }
 
+    /// `files` stand for those of their names. Others are looked for from the working folder.
+    pub fn in_memory(name: &str, text: &str, files: Files) -> Self {
+        Self { files: files.into(), ..Self::new(Path::new(name), text) }
+    }
+
     pub fn to_pack(path: &Path, text: &str, access: &Access) -> Self {
         Self { origin: Origin::FolderToPack, ..Self::new(path, text).with_access(access) }
     }

@@ -33,6 +33,8 @@ pub struct SceneFile {
     pub entities: Vec<Entity>,
     pub actions: Vec<Action>,
     pub edits: Vec<Edit>,
+    /// Files of GLSL.
+    pub effects: Vec<Name>,
 }
 
 /// A name, a parameter and its value.

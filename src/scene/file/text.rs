@@ -5,7 +5,7 @@ use std::fmt::{self, Formatter};
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
-use crate::settings::Assignment;
+use crate::settings::{self, Assignment, USER_PREFIX};
 
 /// A string that refers to something, and remembers where it stands in case that does not exist.
 #[derive(Clone, Debug)]
@@ -77,6 +77,9 @@ impl<'de> DeserializeSeed<'de> for ValueOf<'_> {
             ron::Value::String(text) => text,
             ron::Value::Bool(flag) => flag.to_string(),
             ron::Value::Number(number) => number.into_f64().to_string(),
+            list @ ron::Value::Seq(_) if key.starts_with(USER_PREFIX) => {
+                settings::list(&list.into_rust::<Vec<f32>>().map_err(de::Error::custom)?)
+            }
             _ => return Err(de::Error::custom(format!("setting `{key}`: give a number, or a word in quotes"))),
         };
         Assignment::new(key, &text).map_err(de::Error::custom)

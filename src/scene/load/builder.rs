@@ -1,73 +1,80 @@
 //! Turns a scene file's entities and actions into prefabs, and gathers their assets.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use rayon::prelude::*;
 
-use super::{lamps, maps, materials, physical, stand_in};
+use super::snippets::SnippetShelf;
+use super::{lamps, maps, materials, overlays, physical, stand_in};
 use crate::asset::checked::{Positive, Within};
 use crate::asset::generate::{Pattern, Shape};
-use crate::asset::{AssetError, Material, Mesh, Model, quake3, unwrap};
+use crate::asset::{AssetError, Material, Mesh, Model, Transform, quake3, unwrap};
 use crate::names::unknown_name;
 use crate::scene::file::{self, Copies, MapSource, ModelSource, Name, SceneFile, Source};
 use crate::scene::parts::{
-    Action, Assets, Body, Deformed, Effect, Ground, Load, MapId, Moved, Part, Prefab, blame, camera, find_clip,
+    Action, Adjustment, Assets, Body, Deformed, Effect, Ground, Load, MapId, Moved, Part, Prefab, Stock, blame, camera,
+    find_clip,
 };
 
 type Result<T> = std::result::Result<T, AssetError>;
 
-fn build_materials(file: &SceneFile, source: &Source) -> Result<BTreeMap<String, Arc<Material>>> {
+fn build_materials(
+    file: &SceneFile,
+    source: &Source,
+    shelf: &mut SnippetShelf,
+) -> Result<BTreeMap<String, Arc<Material>>> {
+    let with_snippets = |(name, desc): (&'_ String, &'_ file::Material)| {
+        shelf.take(source, [&desc.surface, &desc.deform], desc.reach).map(|snippets| (name.clone(), snippets))
+    };
+    let listed = file.materials.iter().map(with_snippets).collect::<Result<Vec<_>>>()?;
     let mut patterns: Vec<&Pattern> = Vec::new();
     for pattern in file.materials.values().filter_map(|material| material.pattern.as_ref()) {
         patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
     }
     let maps: Vec<_> = patterns.par_iter().map(|pattern| pattern.maps()).collect();
-    let build = |(name, desc): (&String, &file::Material)| {
+    let build = |(name, snippets): (String, _)| {
+        let desc = &file.materials[&name];
         let index = patterns.iter().position(|pattern| Some(*pattern) == desc.pattern.as_ref());
-        Ok((name.clone(), Arc::new(materials::build(name, desc, index.map(|index| &maps[index]), source)?)))
+        let material = materials::build(&name, desc, index.map(|index| &maps[index]), snippets, source)?;
+        Ok((name, Arc::new(material)))
     };
-    file.materials.par_iter().map(build).collect()
+    listed.into_par_iter().map(build).collect()
 }
 
 pub struct Builder<'a> {
     source: &'a Source,
-    materials: BTreeMap<String, Arc<Material>>,
-    assets: Assets,
-    /// Each with the size of the lightmap that it is unwrapped for.
-    shapes: Vec<(Shape, Option<u32>, Arc<Mesh>)>,
-    figures: HashMap<String, Arc<Model>>,
+    stock: &'a mut Stock,
+    assets: &'a mut Assets,
+    shelf: SnippetShelf,
     stand_in: Option<Arc<Model>>,
     subjects: usize,
-    prefabs: u32,
     height_lacks_uvs: bool,
 }
 
 impl<'a> Builder<'a> {
     /// `stand_in` takes the place of the scene's subject.
-    pub fn new(file: &SceneFile, source: &'a Source, stand_in: Option<Arc<Model>>) -> Result<Self> {
-        Ok(Self {
-            source,
-            materials: build_materials(file, source)?,
-            assets: Assets::new(),
-            shapes: Vec::new(),
-            figures: HashMap::new(),
-            stand_in,
-            subjects: 0,
-            prefabs: 0,
-            height_lacks_uvs: false,
-        })
+    pub fn new(
+        file: &SceneFile,
+        source: &'a Source,
+        (stock, assets): (&'a mut Stock, &'a mut Assets),
+        stand_in: Option<Arc<Model>>,
+    ) -> Result<Self> {
+        let mut shelf = SnippetShelf::after(assets.uniforms.clone());
+        stock.materials.extend(build_materials(file, source, &mut shelf)?);
+        Ok(Self { source, stock, assets, shelf, stand_in, subjects: 0, height_lacks_uvs: false })
     }
 
-    pub fn finish(self) -> Result<Assets> {
+    pub fn finish(self) -> Result<()> {
         if self.subjects > 1 {
             return Err(AssetError::new(&self.source.path, "more than one entity has `subject: true`"));
         }
         if self.height_lacks_uvs {
             tracing::warn!("a model has no UVs, which `height` needs; its maps are projected flat, from three sides");
         }
-        Ok(self.assets)
+        self.assets.uniforms = self.shelf.uniforms;
+        Ok(())
     }
 
     pub fn outermost(&mut self, entity: &file::Entity) -> Result<Prefab> {
@@ -80,13 +87,14 @@ impl<'a> Builder<'a> {
             return Ok(Ground::default());
         }
         let cause = "`Cover` needs a parent whose shape or model has a surface that faces up";
-        body.and_then(|body| body.ground(&self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
+        body.and_then(|body| body.ground(self.assets)).ok_or_else(|| AssetError::new(&self.source.path, cause))
     }
 
     /// `parents` is how many copies there are of the entity above it.
     fn prefab(&mut self, entity: &file::Entity, parents: u64) -> Result<Prefab> {
-        let (number, copies) = (self.prefabs, parents.saturating_mul(entity.copies.map_or(1, |it| it.count())));
-        self.prefabs += 1;
+        let (number, copies) =
+            (self.stock.next_number, parents.saturating_mul(entity.copies.map_or(1, |it| it.count())));
+        self.stock.next_number += 1;
         let aim = entity.look_at.map_or(Quat::IDENTITY, |point| camera::facing(point.0 - entity.position.0));
         let stretch = entity.stretch();
         self.subjects += usize::from(entity.subject);
@@ -94,10 +102,13 @@ impl<'a> Builder<'a> {
         let prefab = Prefab {
             name: entity.name.clone(),
             number,
-            position: entity.position.0,
+            transform: Transform {
+                translation: entity.position.0,
+                rotation: aim * entity.turn(),
+                scale: stretch * entity.scale.map_or(1.0, |scale| scale.0),
+            },
             moved: self.moved(entity, copies, body.as_ref())?,
-            rotation: Affine3A::from_quat(aim * entity.turn()),
-            scale: Affine3A::from_scale(stretch * entity.scale.map_or(1.0, |scale| scale.0)),
+            is_hidden: entity.hidden,
             motions: entity.motion.clone(),
             copies: entity.copies,
             tints: entity.tints.iter().map(|tint| tint.0.min(Vec3::ONE)).collect(),
@@ -105,7 +116,7 @@ impl<'a> Builder<'a> {
             body,
             map: entity.map.as_ref().map(|source| self.map(entity, source)).transpose()?,
             rigid: None,
-            lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, &mut self.assets)).transpose()?,
+            lamp: entity.light.as_ref().map(|light| lamps::build(light, self.source, self.assets)).transpose()?,
             water: entity.water,
             arc: entity.arc,
             haze: entity.haze,
@@ -116,7 +127,7 @@ impl<'a> Builder<'a> {
             let rigid = maps::rigid(&self.assets.maps[map], entity.name.as_deref(), !entity.motion.is_empty());
             return Ok(Prefab { rigid, ..prefab });
         }
-        let rigid = physical::rigid(entity, &prefab, &self.assets, entity.subject && self.stand_in.is_some());
+        let rigid = physical::rigid(entity, &prefab, self.assets, entity.subject && self.stand_in.is_some());
         Ok(Prefab { rigid: rigid.map_err(|cause| self.refusal(entity, cause))?, ..prefab })
     }
 
@@ -136,11 +147,17 @@ impl<'a> Builder<'a> {
     }
 
     fn moved(&self, entity: &file::Entity, copies: u64, body: Option<&Body>) -> Result<Moved> {
-        let is_piece = |node: u32| body.is_some_and(|body| body.pieces.get(node as usize) == Some(&true));
-        let checked = |&file::Moved { copy, node, by }| match node {
+        let nodes = body.map_or(0, |body| body.model.nodes.len());
+        let checked = |&file::Moved { copy, node, by, rotation, stretch, hidden }| match node {
             _ if u64::from(copy) >= copies => Err(format!("`moved`: copy `{copy}` is outside 0 to {}", copies - 1)),
-            Some(node) if !is_piece(node) => Err(format!("`moved`: node `{node}` is no piece that moves by itself")),
-            _ => Ok(((copy, node), by.0)),
+            Some(node) if node as usize >= nodes => {
+                Err(format!("`moved`: there is no node `{node}` among its {nodes}"))
+            }
+            _ => {
+                let flips_visibility = hidden.is_some_and(|hidden| hidden != (entity.hidden && node.is_none()));
+                let (turn, stretch) = (file::rotation_of(rotation.0), stretch.map_or(Vec3::ONE, |it| it.0));
+                Ok(((copy, node), Adjustment { by: by.0, turn, stretch, flips_visibility }))
+            }
         };
         entity.moved.iter().map(|moved| checked(moved).map_err(|cause| self.refusal(entity, cause))).collect()
     }
@@ -159,11 +176,6 @@ impl<'a> Builder<'a> {
             return self.decal(entity, size, material).map(Some);
         }
         let styled = material.clone().filter(|material| material.is_styled());
-        let reach = styled.as_deref().and_then(materials::snippet_reach);
-        if reach.is_some_and(|reach| reach > 0.0) && entity.deform.is_some() {
-            return Err(self.refusal(entity, "it and its material both have a `deform`".into()));
-        }
-        let deformer = entity.deform.or(reach.map(|reach| file::Deformer::Snippet { reach }));
         let model = match (&entity.shape, &entity.model) {
             (Some(shape), None) => {
                 let material = material.map_or_else(|| self.default_material(), Ok)?;
@@ -182,6 +194,7 @@ impl<'a> Builder<'a> {
                 return Err(AssetError::new(&self.source.path, "an entity has both a `shape` and a `model`"));
             }
         };
+        overlays::check_names(&model, &entity.overlays, self.source)?;
         let mut body = match self.stand_in.clone().filter(|_| entity.subject) {
             Some(stand_in) => {
                 let mut discarded = Assets::new();
@@ -189,20 +202,22 @@ impl<'a> Builder<'a> {
                 let place = Body::new(model, &mut discarded).extent(&discarded).transformed(&origin);
                 // A material that is the scene's technique goes onto the model. Otherwise the model keeps its own.
                 let stand_in = styled.map_or(stand_in.clone(), |material| Arc::new(stand_in.with_material(&material)));
-                let mut body = Body::new(stand_in, &mut self.assets);
+                let stand_in = overlays::apply(stand_in, &entity.overlays, self.source, &mut self.shelf)?;
+                let mut body = Body::new(stand_in, self.assets);
                 body.clip =
                     entity.clip.as_ref().and_then(|name| find_clip(&body.model, &name.text).ok()).unwrap_or(body.clip);
-                body.fit = stand_in::transform(body.extent(&self.assets), place, entity);
+                body.fit = stand_in::transform(body.extent(self.assets), place, entity);
                 body
             }
             None => {
-                let mut body = Body::new(model, &mut self.assets);
+                let model = overlays::apply(model, &entity.overlays, self.source, &mut self.shelf)?;
+                let mut body = Body::new(model, self.assets);
                 if let Some(name) = &entity.clip {
                     body.clip =
                         find_clip(&body.model, &name.text).map_err(|cause| self.source.error_at(name, cause))?;
                 }
                 body.fit = Affine3A::from_translation(body.model.origin);
-                body.light_up(&self.assets);
+                body.light_up(self.assets);
                 body.weave = weave.map(Arc::new);
                 body
             }
@@ -211,6 +226,12 @@ impl<'a> Builder<'a> {
             // Its collider is one piece.
             body.pieces.clear();
         }
+        let reach_of = |part: &Part| materials::snippet_reach(&self.assets.materials[part.material.0 as usize]);
+        let reach = body.parts.iter().filter_map(reach_of).reduce(f32::max);
+        if reach.is_some_and(|reach| reach > 0.0) && entity.deform.is_some() {
+            return Err(self.refusal(entity, "it and its material both have a `deform`".into()));
+        }
+        let deformer = entity.deform.or(reach.map(|reach| file::Deformer::Snippet { reach }));
         body.casts_shadow = entity.casts_shadow.unwrap_or(true);
         body.thin = entity.thin.map(|distance| distance.0);
         body.deformed =
@@ -246,7 +267,7 @@ impl<'a> Builder<'a> {
             casts_shadow: false,
             is_decal: true,
             thin: entity.thin.map(|distance| distance.0),
-            ..Body::new(Arc::new(model), &mut self.assets)
+            ..Body::new(Arc::new(model), self.assets)
         })
     }
 
@@ -274,21 +295,23 @@ impl<'a> Builder<'a> {
     }
 
     fn material(&self, name: &Name) -> Result<Arc<Material>> {
-        let unknown = || unknown_name("material", &name.text, self.materials.keys().map(String::as_str));
-        self.materials.get(&name.text).cloned().ok_or_else(|| self.source.error_at(name, unknown()))
+        let unknown = || unknown_name("material", &name.text, self.stock.materials.keys().map(String::as_str));
+        self.stock.materials.get(&name.text).cloned().ok_or_else(|| self.source.error_at(name, unknown()))
     }
 
     fn default_material(&mut self) -> Result<Arc<Material>> {
-        let material = materials::build("default", &file::Material::default(), None, self.source)?;
-        Ok(self.materials.entry(material.name.clone()).or_insert(Arc::new(material)).clone())
+        let material = materials::build("default", &file::Material::default(), None, Default::default(), self.source)?;
+        Ok(self.stock.materials.entry(material.name.clone()).or_insert(Arc::new(material)).clone())
     }
 
     fn shape(&mut self, shape: &Shape, lightmap: Option<u32>) -> Arc<Mesh> {
-        if let Some((.., mesh)) = self.shapes.iter().find(|(known, texels, _)| (known, *texels) == (shape, lightmap)) {
+        if let Some((.., mesh)) =
+            self.stock.shapes.iter().find(|(known, texels, _)| (known, *texels) == (shape, lightmap))
+        {
             return mesh.clone();
         }
         let mesh = Arc::new(lightmap.into_iter().fold(shape.mesh(), |mesh, texels| unwrap(&mesh, texels)));
-        self.shapes.push((shape.clone(), lightmap, mesh.clone()));
+        self.stock.shapes.push((shape.clone(), lightmap, mesh.clone()));
         mesh
     }
 
@@ -296,7 +319,7 @@ impl<'a> Builder<'a> {
         match source {
             ModelSource::File(name) => self.source.model(name),
             ModelSource::Figure(figure) => {
-                Ok(self.figures.entry(format!("{figure:?}")).or_insert_with(|| Arc::new(figure.model())).clone())
+                Ok(self.stock.figures.entry(format!("{figure:?}")).or_insert_with(|| Arc::new(figure.model())).clone())
             }
         }
     }

@@ -8,14 +8,15 @@ use crate::asset::checked::Color;
 use crate::asset::generate::Maps;
 use crate::asset::style::{Height, Reflectance, Snippets, Style};
 use crate::asset::{AlphaMode, AssetError, ImageData, Map, Material, Texture};
-use crate::glsl::{self, Seam, Snippet};
-use crate::scene::file::{self, Name, Source};
+
+use crate::scene::file::{self, Source};
 
 /// `pattern` holds the maps of the material's pattern.
 pub fn build(
     name: &str,
     desc: &file::Material,
     pattern: Option<&Maps>,
+    snippets: Snippets,
     source: &Source,
 ) -> Result<Material, AssetError> {
     let plain = Material::default();
@@ -63,7 +64,7 @@ pub fn build(
         iridescence_thickness: desc.iridescence_thickness.map_or(plain.iridescence_thickness, |it| it.0),
         diffuse_transmission: desc.diffuse_transmission.0,
         diffuse_transmission_color: or(desc.diffuse_transmission_color, Color::WHITE).min(Vec3::ONE),
-        style: Style { snippets: snippets(desc, source)?, ..style(desc).map_err(refuse)? },
+        style: Style { snippets, ..style(desc).map_err(refuse)? },
         ..plain
     };
 
@@ -97,20 +98,6 @@ pub fn snippet_reach(material: &Material) -> Option<f32> {
     let Snippets { surface, deform, reach } = &material.style.snippets;
     (!deform.is_empty() || surface.iter().any(|it| it.discards || material.alpha_mode != AlphaMode::Opaque))
         .then_some(*reach)
-}
-
-fn snippets(desc: &file::Material, source: &Source) -> Result<Snippets, AssetError> {
-    let load = |seam, file: &Name| {
-        let path = source.resolve(&file.text);
-        let glsl = source.text_of(file)?;
-        let snippet = Snippet::new(seam, &path.to_string_lossy(), &glsl).and_then(|it| glsl::check(&it).map(|()| it));
-        snippet.map(Arc::new).map_err(AssetError::located)
-    };
-    Ok(Snippets {
-        surface: desc.surface.iter().map(|file| load(Seam::Surface, file)).collect::<Result<_, _>>()?,
-        deform: desc.deform.iter().map(|file| load(Seam::Deform, file)).collect::<Result<_, _>>()?,
-        reach: desc.reach.map_or(0.0, |reach| reach.0),
-    })
 }
 
 fn attach_maps(

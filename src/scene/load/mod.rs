@@ -6,19 +6,18 @@ mod checks;
 mod lamps;
 mod maps;
 mod materials;
+mod overlays;
 mod packing;
 mod physical;
+mod snippets;
 mod stand_in;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec3;
-
 use super::description::{Origin, SceneDescription};
 use super::file::{self, Source};
-use super::parts::{Assets, Body, Edit, Editable, Offsets, Prefab, Room, studio};
+use super::parts::{Assets, Body, Edit, Editable, Prefab, Room, Stock, studio, unique_number};
 use crate::asset::checked::as_written;
 use crate::asset::quake3::{self, SCENE_FROM_MAP};
 use crate::asset::{Aabb, AssetError, Model, load_model};
@@ -26,6 +25,7 @@ use crate::settings::Assignment;
 use builder::Builder;
 pub use builtin::{Builtin, DEFAULT_SCENE};
 pub use packing::pack;
+pub use snippets::effect;
 
 /// In m/s².
 const GRAVITY: f32 = 9.81;
@@ -57,53 +57,70 @@ impl SceneDescription {
             );
             settings.extend(studio::ambient_light_indoors());
         }
+        let prefabs = vec![Prefab { body: Some(body), ..Prefab::default() }];
         Ok(Self {
             room_camera,
-            path: path.into(),
-            origin: Origin::Model,
-            folder: PathBuf::new(),
-            packed_environments: HashMap::new(),
             settings,
-            prefabs: vec![Prefab { body: Some(body), ..Prefab::default() }],
-            actions: Vec::new(),
-            camera: None,
-            best_time: 0.0,
-            gravity: GRAVITY,
-            gait: None,
-            route: None,
-            ground: studio::ground(&mut assets),
             extent: Some(extent),
-            offsets: Offsets::new(),
             map_origin,
-            edits: Default::default(),
-            assets,
+            ..Self::of(path, Origin::Model, prefabs, assets)
         })
     }
 
     pub fn from_map(path: &Path, name: Option<&str>, map: quake3::Map) -> Self {
         let mut assets = Assets::new();
         let (extent, rigid) = (map.bounds.transformed(&SCENE_FROM_MAP), maps::rigid(&map, None, false));
+        let prefabs = vec![Prefab { map: Some(assets.add_map(map)), rigid, ..Prefab::default() }];
         Self {
-            path: path.into(),
-            origin: Origin::Map { name: name.map(Into::into) },
-            offsets: Offsets::new(),
-            map_origin: Vec3::ZERO,
-            edits: Default::default(),
-            folder: PathBuf::new(),
-            packed_environments: HashMap::new(),
             settings: maps::settings(true),
-            prefabs: vec![Prefab { map: Some(assets.add_map(map)), rigid, ..Prefab::default() }],
-            actions: Vec::new(),
-            camera: None,
-            best_time: 0.0,
-            room_camera: None,
             gravity: maps::GRAVITY,
             gait: Some(maps::GAIT),
-            route: None,
-            ground: studio::ground(&mut assets),
             extent: Some(extent),
-            assets,
+            ..Self::of(path, Origin::Map { name: name.map(Into::into) }, prefabs, assets)
         }
+    }
+
+    /// With no more than these, and the ground.
+    fn of(path: &Path, origin: Origin, prefabs: Vec<Prefab>, mut assets: Assets) -> Self {
+        Self {
+            path: path.into(),
+            origin,
+            folder: PathBuf::new(),
+            packed_environments: Default::default(),
+            source: Source::new(Path::new("the added entity"), ""),
+            stock: Stock { next_number: prefabs.len() as u32, ..Stock::default() },
+            ground: studio::ground(&mut assets),
+            assets,
+            prefabs,
+            actions: Vec::new(),
+            effects: Vec::new(),
+            settings: Vec::new(),
+            camera: None,
+            room_camera: None,
+            best_time: 0.0,
+            gravity: GRAVITY,
+            gait: None,
+            route: None,
+            extent: None,
+            adjustments: Default::default(),
+            map_origin: Default::default(),
+            edits: Default::default(),
+        }
+    }
+
+    /// Builds one more entity from its text. Its number is `stock.next_number`.
+    pub fn build_entity(&mut self, text: &str) -> Result<Prefab> {
+        let source = self.source.with_text(format!("Scene(version: {}, entities: [{text}])", file::VERSION));
+        let (file, before) = (source.parse()?, self.assets.counts());
+        checks::check_generated(&file).map_err(|cause| AssetError::new(&source.path, cause))?;
+        let [entity] = &file.entities[..] else { return Err(AssetError::new(&source.path, "give one entity")) };
+        let mut builder = Builder::new(&file, &source, (&mut self.stock, &mut self.assets), None)?;
+        let prefab = builder.outermost(entity).and_then(|prefab| builder.finish().map(|()| prefab));
+        if self.assets.counts() != before {
+            self.assets.id = unique_number();
+        }
+        self.source = source;
+        prefab
     }
 
     /// With `subject`, that model takes the place of the scene's subject.
@@ -116,23 +133,23 @@ impl SceneDescription {
             (None, None) => (None, None),
         };
         checks::check_generated(&file).map_err(|cause| AssetError::new(&source.path, cause))?;
-        let mut builder = Builder::new(&file, source, stand_in)?;
+        let (mut stock, mut assets) = (Stock::default(), Assets::new());
+        let mut builder = Builder::new(&file, source, (&mut stock, &mut assets), stand_in)?;
         let prefabs = file.entities.iter().map(|entity| builder.outermost(entity)).collect::<Result<Vec<_>>>()?;
         let actions = file.actions.iter().map(|action| builder.action(action)).collect::<Result<Vec<_>>>()?;
-        let mut assets = builder.finish()?;
+        builder.finish()?;
+        let effect_in = |name: &file::Name| effect(&source.resolve(&name.text), &source.text_of(name)?);
+        let effects = file.effects.iter().map(effect_in).collect::<Result<_>>()?;
         let has_map = !assets.maps.is_empty();
         let gait = file.walk.map(physical::gait).transpose().map_err(|cause| AssetError::new(&source.path, cause))?;
         let mut implied = if has_map { maps::settings(false) } else { Vec::new() };
         implied.extend((file.version == 1).then(Assignment::fast_quality));
         let mut description = Self {
-            path: source.path.clone(),
-            origin,
             folder: source.resolve(""),
-            packed_environments: HashMap::new(),
-            ground: studio::ground(&mut assets),
-            assets,
-            prefabs,
+            source: source.with_text(String::new()),
+            stock,
             actions,
+            effects,
             settings: [implied, file.settings.0].concat(),
             route: match file.walk.filter(|walk| walk.follows_path) {
                 Some(_) if file.camera.is_none() => {
@@ -141,14 +158,11 @@ impl SceneDescription {
                 walk => walk.and(file.camera.clone()),
             },
             camera: file.camera,
-            room_camera: None,
             best_time: as_written(file.time.0),
             gravity: file.gravity.map_or(if has_map { maps::GRAVITY } else { GRAVITY }, |gravity| gravity.0),
             gait: gait.or(has_map.then_some(maps::GAIT)),
             extent: file.extent.map(|(a, b)| Aabb::around([a.0, b.0])),
-            offsets: Offsets::new(),
-            map_origin: Vec3::ZERO,
-            edits: Default::default(),
+            ..Self::of(&source.path, origin, prefabs, assets)
         };
         checks::check_clips(&description, source, its_path.as_deref())?;
         checks::check_bodies(&description, source)?;

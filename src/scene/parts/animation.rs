@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::address::Adjustment;
 use super::components::Posed;
 use super::posing::Deformation;
 use crate::asset::pointer::{Pointer, Target};
@@ -43,6 +44,8 @@ pub struct Rig {
     pub skins: Vec<Vec<Affine3A>>,
     /// For each node.
     pub is_hidden: Vec<bool>,
+    /// Each with its node, and in the space of that node's parent.
+    adjustments: Vec<(usize, Adjustment)>,
     layers: Vec<Layer>,
     /// Added to the time, so that copies are out of step.
     lead: f64,
@@ -54,9 +57,10 @@ pub struct Rig {
 
 impl Rig {
     pub fn new(model: Arc<Model>, clip: Option<usize>, lead: f64) -> Self {
-        let (nodes, skins, is_hidden, pose, incoming) = Default::default();
+        let (nodes, skins, is_hidden, adjustments, pose, incoming) = Default::default();
         let layers = vec![Layer { clip, start: 0.0, fade: 0.0 }];
-        let mut rig = Self { model, nodes, skins, is_hidden, layers, lead, pose, incoming, posed_at: None };
+        let mut rig =
+            Self { model, nodes, skins, is_hidden, adjustments, layers, lead, pose, incoming, posed_at: None };
         rig.update(0.0);
         rig
     }
@@ -66,6 +70,13 @@ impl Rig {
         self.forget_hidden_layers(start);
         self.layers.push(Layer { clip, start, fade });
         self.posed_at = None;
+    }
+
+    /// They are laid over whatever clip plays, from the next update on.
+    pub fn adjust(&mut self, adjustments: Vec<(usize, Adjustment)>) {
+        if self.adjustments != adjustments {
+            (self.adjustments, self.posed_at) = (adjustments, None);
+        }
     }
 
     /// Returns whether the pose may have changed.
@@ -79,6 +90,9 @@ impl Rig {
         for layer in &self.layers[1..] {
             self.incoming.sample(&self.model, layer.clip, time + self.lead);
             self.pose.blend(&self.incoming, layer.weight(time));
+        }
+        for &(node, adjustment) in &self.adjustments {
+            self.pose.nodes[node] = adjustment.over(self.pose.nodes[node]);
         }
         self.nodes.clear();
         self.is_hidden.clear();

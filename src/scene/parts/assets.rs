@@ -1,4 +1,4 @@
-//! The meshes and materials that a scene can show, each once. All are known when it loads.
+//! The meshes and materials that a scene can show, each once.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,6 +8,7 @@ use parry3d::shape::TriMesh;
 
 use super::posing::PoseBounds;
 use crate::asset::{Aabb, ImageData, Material, Mesh, quake3};
+use crate::glsl::Uniform;
 use crate::scene::file::Deformer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,7 +33,7 @@ pub struct MeshAsset {
 }
 
 pub struct Assets {
-    /// Different for every scene that is loaded.
+    /// Different for every scene that is loaded, and after more has been added.
     pub id: u64,
     pub meshes: Vec<MeshAsset>,
     pub materials: Vec<Arc<Material>>,
@@ -40,6 +41,8 @@ pub struct Assets {
     /// The textures that spot lights project.
     pub cookies: Vec<Arc<ImageData>>,
     pub maps: Vec<Arc<quake3::Map>>,
+    /// Of the materials' snippets, in the order of their values.
+    pub uniforms: Vec<Uniform>,
     indices_by_address: HashMap<usize, u32>,
 }
 
@@ -52,8 +55,13 @@ impl Assets {
             deformers: Vec::new(),
             cookies: Vec::new(),
             maps: Vec::new(),
+            uniforms: Vec::new(),
             indices_by_address: HashMap::new(),
         }
+    }
+
+    pub(in crate::scene) fn counts(&self) -> [usize; 5] {
+        [self.meshes.len(), self.materials.len(), self.deformers.len(), self.cookies.len(), self.maps.len()]
     }
 
     pub fn mesh(&self, id: MeshId) -> &MeshAsset {

@@ -5,19 +5,35 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use super::components::Lamp;
-use crate::asset::checked::Color;
 use crate::asset::{AMOUNT, FRACTION, LARGEST_FACTOR, LightKind, Material, PARAMETERS};
 use crate::names::unknown_name;
+use crate::settings::{list, parse_numbers};
 
-/// Each one's name and help.
-const LIGHT_PARAMETERS: [(&str, &str); 6] = [
-    ("color", "Its hue, which leaves the brightest channel as it is"),
-    ("intensity", "That channel, in lux for a directional light and otherwise in candela"),
-    ("range", "The metres at which it ends"),
-    ("shadows", "Whether it casts them"),
-    ("radius", "The metres from the middle of a lamp to its rim, or to a rectangle's corners"),
-    ("angle", "The degrees across a directional light"),
+const LIGHT_PARAMETERS: [Control; 6] = [
+    Control { name: "color", help: "Its hue, which leaves the brightest channel as it is", range: FRACTION },
+    Control {
+        name: "intensity",
+        help: "That channel, in lux for a directional light and otherwise in candela",
+        range: AMOUNT,
+    },
+    Control { name: "range", help: "The metres at which it ends", range: 1e-6..=LARGEST_FACTOR },
+    Control { name: "shadows", help: "Whether it casts them", range: FRACTION },
+    Control {
+        name: "radius",
+        help: "The metres from the middle of a lamp to its rim, or to a rectangle's corners",
+        range: AMOUNT,
+    },
+    Control { name: "angle", help: "The degrees across a directional light", range: 0.0..=90.0 },
 ];
+
+/// A parameter, as the console and the inspector show it.
+#[derive(Clone)]
+pub struct Control {
+    pub name: &'static str,
+    pub help: &'static str,
+    /// Of each channel.
+    pub range: RangeInclusive<f32>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Editable {
@@ -52,10 +68,11 @@ impl Editable {
         }
     }
 
-    /// Each one's name and help.
-    pub fn parameters(self) -> Vec<(&'static str, &'static str)> {
+    pub fn parameters(self) -> Vec<Control> {
         match self {
-            Self::Material => PARAMETERS.iter().map(|it| (it.name, it.help)).collect(),
+            Self::Material => {
+                PARAMETERS.iter().map(|it| Control { name: it.name, help: it.help, range: it.range.clone() }).collect()
+            }
             Self::Light => LIGHT_PARAMETERS.into(),
         }
     }
@@ -84,33 +101,33 @@ impl Edit {
     }
 
     pub fn of_lamp(&self, lamp: &Lamp, mut edits: LampEdits) -> Result<LampEdits, String> {
-        match &*self.parameter {
+        let Control { name, range, .. } =
+            LIGHT_PARAMETERS.into_iter().find(|it| it.name == self.parameter).ok_or_else(|| self.unknown())?;
+        let read = |number: &mut Option<f32>| self.read_into(std::slice::from_mut(number.insert(0.0)), &range);
+        match name {
             "color" => {
                 let mut color = [0.0; 3];
-                self.read_into(&mut color, &FRACTION)?;
+                self.read_into(&mut color, &range)?;
                 edits.color = Some(color.into());
             }
-            "intensity" => self.read_into(std::slice::from_mut(edits.intensity.insert(0.0)), &AMOUNT)?,
-            name @ ("range" | "radius") if lamp.light.kind == LightKind::Directional => {
+            "intensity" => read(&mut edits.intensity)?,
+            "range" | "radius" if lamp.light.kind == LightKind::Directional => {
                 return Err(format!("a directional light has no {name}"));
             }
             "angle" if lamp.light.kind != LightKind::Directional => {
                 return Err("only a directional light has an angle; others have a radius".into());
             }
-            "radius" => self.read_into(std::slice::from_mut(edits.size.insert(0.0)), &AMOUNT)?,
-            "angle" => self.read_into(std::slice::from_mut(edits.size.insert(0.0)), &(0.0..=90.0))?,
-            "range" => self.read_into(std::slice::from_mut(edits.range.insert(0.0)), &(1e-6..=LARGEST_FACTOR))?,
-            "shadows" => edits.casts_shadow = Some(self.value.parse().map_err(|_| self.refusal("`true` or `false`"))?),
-            _ => return Err(self.unknown()),
+            "radius" | "angle" => read(&mut edits.size)?,
+            "range" => read(&mut edits.range)?,
+            _ => edits.casts_shadow = Some(self.value.parse().map_err(|_| self.refusal("`true` or `false`"))?),
         }
         Ok(edits)
     }
 
     /// One number, or for a colour a grey, `R,G,B` or `#rrggbb`. Alpha stays unless it is given too.
     fn read_into(&self, channels: &mut [f32], range: &RangeInclusive<f32>) -> Result<(), String> {
-        let numbers = self.value.trim_matches(['(', ')']).split(',').map(|number| number.trim().parse().ok());
-        let given = Color::from_hex(&self.value).map(|color| color.0.to_array().into()).or_else(|| numbers.collect());
-        let given: Vec<f32> = given.filter(|it: &Vec<_>| it.iter().all(|it| range.contains(it))).unwrap_or_default();
+        let given =
+            parse_numbers(&self.value).filter(|it: &Vec<_>| it.iter().all(|it| range.contains(it))).unwrap_or_default();
         match (given.len(), channels.len()) {
             (1, count) => channels[..count.min(3)].fill(given[0]),
             (count @ (3 | 4), room) if count <= room => channels[..count].copy_from_slice(&given),
@@ -127,7 +144,7 @@ impl Edit {
     }
 
     fn unknown(&self) -> String {
-        unknown_name("parameter", &self.parameter, self.kind.parameters().into_iter().map(|(name, _)| name))
+        unknown_name("parameter", &self.parameter, self.kind.parameters().into_iter().map(|it| it.name))
     }
 }
 
@@ -146,21 +163,22 @@ impl LampEdits {
 }
 
 /// In the order of `Editable::parameters`.
-pub fn material_values(material: &Material) -> Vec<String> {
-    PARAMETERS.iter().map(|it| list((it.channels)(material))).collect()
+pub fn material_values(material: &Material) -> Vec<Option<String>> {
+    PARAMETERS.iter().map(|it| Some(list((it.channels)(material)))).collect()
 }
 
-pub fn lamp_values(lamp: &Lamp) -> Vec<String> {
+/// `None` for those that such a light does not have. A range without an end is `none`.
+pub fn lamp_values(lamp: &Lamp) -> Vec<Option<String>> {
     let (color, intensity) = hue_and_peak(lamp.light.intensity);
-    let range = lamp.light.range.map_or("none".into(), |range| range.to_string());
-    let size = |is_own: bool| if is_own { lamp.size.to_string() } else { "none".into() };
     let is_directional = lamp.light.kind == LightKind::Directional;
-    let (radius, angle) = (size(!is_directional), size(is_directional));
-    vec![list(&color.to_array()), intensity.to_string(), range, lamp.casts_shadow.to_string(), radius, angle]
-}
-
-fn list(numbers: &[f32]) -> String {
-    Vec::from_iter(numbers.iter().map(f32::to_string)).join(",")
+    vec![
+        Some(list(&color.to_array())),
+        Some(intensity.to_string()),
+        (!is_directional).then(|| lamp.light.range.map_or("none".into(), |range| range.to_string())),
+        Some(lamp.casts_shadow.to_string()),
+        (!is_directional).then(|| lamp.size.to_string()),
+        is_directional.then(|| lamp.size.to_string()),
+    ]
 }
 
 /// Black counts as a white that is off.

@@ -14,12 +14,13 @@ mod placement;
 mod posing;
 mod prefab;
 mod room;
+mod stock;
 pub mod studio;
 mod subject;
 mod workload;
 
 pub use actions::{Action, Effect};
-pub use address::{Address, Offsets};
+pub use address::{Address, Adjustment, Adjustments};
 pub use animation::Rig;
 pub use assets::{Assets, DeformerId, MapId, MaterialId, MeshAsset, MeshId, unique_number};
 pub use camera::{Camera, Viewpoint, along_path, facing};
@@ -28,13 +29,14 @@ pub use components::{
     Moves, NodeOf, OwnCamera, Owner, ParticleSource, Posed, RestScale, WorldTransform,
 };
 pub use cover::Ground;
-pub use edit::{Edit, Editable, LampEdits, lamp_values, material_values};
+pub use edit::{Control as ParameterControl, Edit, Editable, LampEdits, lamp_values, material_values};
 pub use footprint::{Footprint, over_limit};
 pub use hull::Hull;
 pub use placement::{Placement, hash, random};
 pub use posing::Deformation;
 pub use prefab::{Body, Moved, Part, Prefab, blame, clip_among, find_clip};
 pub use room::Room;
+pub use stock::Stock;
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
 pub use subject::{Standing, is_flat};
 pub use workload::Load;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use super::address::Address;
+use super::address::{Address, Adjustment};
 use super::animation::Rig;
 use super::assets::{Assets, MapId, MaterialId, MeshId};
 use super::components::{Deformed, Lamp, LampName, Posed};
 use super::cover::Ground;
 use super::subject::{Standing, is_invisible};
 use crate::asset::pointer::{MaterialPart, Target};
-use crate::asset::{Aabb, Model, Node, Presence, Topology, find_named};
+use crate::asset::{Aabb, Model, Node, Presence, Topology, Transform, find_named};
 use crate::names::unknown_among_all;
 use crate::scene::file::{Copies, Electricity, Emitter, Haze, Motion, Water};
 use crate::sim::{Rigid, Weave};
@@ -23,18 +23,17 @@ const SAMPLED_POSES: u32 = 12;
 /// Past this many vertices, a model's extent comes from its meshes' boxes.
 const MEASURED_VERTICES: usize = 20_000_000;
 
-/// Offsets, by copy and node.
-pub type Moved = BTreeMap<(u32, Option<u32>), Vec3>;
+/// By copy and node.
+pub type Moved = BTreeMap<(u32, Option<u32>), Adjustment>;
 
 #[derive(Default)]
 pub struct Prefab {
     pub name: Option<String>,
     /// Counts the file's entities as they are written, and then those of its actions.
     pub number: u32,
-    pub position: Vec3,
+    pub transform: Transform,
     pub moved: Moved,
-    pub rotation: Affine3A,
-    pub scale: Affine3A,
+    pub is_hidden: bool,
     pub motions: Vec<Motion>,
     pub copies: Option<Copies>,
     pub tints: Vec<Vec3>,
@@ -60,8 +59,20 @@ impl Prefab {
         !lasts && !has_effect && is_spent && self.children.iter().all(Self::is_fleeting)
     }
 
-    /// How far the file moves one of its copies, or a piece of that.
-    pub fn offset(&self, address: Address) -> Vec3 {
+    /// Whether the simulation holds any part of it.
+    pub fn is_simulated(&self) -> bool {
+        let is_cloth = self.body.as_ref().is_some_and(|body| body.weave.is_some());
+        self.rigid.is_some() || is_cloth || self.children.iter().any(Self::is_simulated)
+    }
+
+    /// Among `prefabs` and all below them, which are numbered in their order.
+    pub fn numbered(prefabs: &[Self], number: u32) -> Option<&Self> {
+        let last = prefabs[..prefabs.partition_point(|it| it.number <= number)].last()?;
+        if last.number == number { Some(last) } else { Self::numbered(&last.children, number) }
+    }
+
+    /// What the file does to one of its copies, or to a node of that.
+    pub fn adjustment(&self, address: Address) -> Adjustment {
         self.moved.get(&(address.copy, address.node)).copied().unwrap_or_default()
     }
 
@@ -176,6 +187,17 @@ impl Body {
             let lux = |(node, lamp): &(usize, Lamp)| lamp.lux_at(extent, &self.rest[*node]);
             self.lamps.sort_by(|a, b| lux(b).total_cmp(&lux(a)));
         }
+    }
+
+    /// From the space of the node's parent to the model's, at rest.
+    pub fn above(&self, node: usize) -> Affine3A {
+        self.model.nodes[node].parent.map_or(Affine3A::IDENTITY, |parent| self.rest[parent])
+    }
+
+    /// With its step in the space of the node's parent, so that it goes where the parent goes.
+    pub fn localized(&self, node: usize, adjustment: Adjustment) -> Adjustment {
+        let by = self.above(node).inverse().transform_vector3(adjustment.by);
+        Adjustment { by: if by.is_finite() { by } else { Vec3::ZERO }, ..adjustment }
     }
 
     pub fn needs_rig(&self) -> bool {

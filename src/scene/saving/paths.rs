@@ -52,7 +52,7 @@ impl Destination {
 fn paths_in<'a>(node: &'a Node) -> Vec<(&'a Node<'a>, String)> {
     let as_path = |item: &'a Node| {
         let (key, value) = (&*item.key, item.content());
-        if ["surface", "deform"].contains(&key) && value.source().starts_with('[') {
+        if ["surface", "deform", "effects"].contains(&key) && value.source().starts_with('[') {
             return value.items.iter().map(|file| Some((file, file.string()?))).collect();
         }
         let text = value.items.is_empty().then(|| value.string())??;

@@ -1,5 +1,6 @@
 //! The entities of a running scene.
 
+mod adjusting;
 pub mod arrangements;
 mod map_camera;
 mod objects;
@@ -9,6 +10,7 @@ mod resting;
 mod simulate;
 mod spawn;
 mod state;
+mod visibility;
 
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, Satisfies};
@@ -21,8 +23,9 @@ use super::parts::{
 use crate::asset::{Aabb, AssetError, Clip, LightKind, Model};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
+pub use adjusting::Placed;
 pub use map_camera::camera_in_map;
-pub use raycast::{Hit, Shown, for_each_map, for_each_shown, nearest_object};
+pub use raycast::{Hit, Shown, for_each_map, for_each_shown, nearest_drawable, nearest_object};
 pub use resting::Search;
 pub use state::Extents;
 use state::{Actor, Counts, Followed, Numbering, Objects, Physics};
@@ -61,7 +64,7 @@ impl World {
             frame_of_interest: Aabb::EMPTY,
             slots: 0,
             numbering: Numbering::default(),
-            objects: Objects { offsets: description.offsets.clone(), ..Objects::default() },
+            objects: Objects { adjustments: description.adjustments.clone(), ..Objects::default() },
             physics: Physics { gravity: description.gravity, ..Physics::default() },
             counts: Counts::default(),
             followed: Followed::default(),
@@ -163,7 +166,7 @@ impl World {
         }
         for (placement, transform, moves) in self.ecs.query_mut::<(&Placement, &mut WorldTransform, &mut Moves)>() {
             let placed = placement.at(time);
-            if std::mem::replace(&mut transform.0, placed) != placed {
+            if std::mem::replace(&mut transform.0, placed) != placed || moves.changed_at == Moves::NEW {
                 moves.changed_at = now;
             }
         }
@@ -269,6 +272,15 @@ impl World {
         if std::mem::replace(&mut self.frame_of_interest, bounds) != bounds {
             self.followed.ground = self.followed.ground.and_then(|ground| self.despawn(ground));
         }
+    }
+
+    /// The studio's, if it shines. It comes back unless the scene has a light of its own.
+    pub(super) fn drop_sun(&mut self) {
+        self.followed.sun = self.followed.sun.and_then(|sun| self.despawn(sun));
+    }
+
+    pub(super) fn has_studio_sun(&self) -> bool {
+        self.followed.sun.is_some()
     }
 
     fn camera_where(&self, is_wanted: impl Fn(&OwnCamera) -> bool, aspect: f32) -> Option<Camera> {

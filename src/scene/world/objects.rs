@@ -1,16 +1,19 @@
 //! What can be selected and moved: each copy of an entity with its children, and each piece of a still model.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
 use super::World;
-use super::state::{Extents, Object, Selection};
+use super::state::{Carried, Extents, Object, Selection};
+use crate::scene::description::SceneDescription;
 use crate::scene::parts::{
     Address, ClothMesh, Drawable, Moves, Owner, ParticleSource, Placement, WorldTransform, unique_number,
 };
 
 /// Marks a still entity that counts as moving while it is dragged.
-struct Lifted;
+pub(super) struct Lifted;
 
 impl World {
     pub(in crate::scene) fn object(&self, owner: Owner) -> &Object {
@@ -28,17 +31,83 @@ impl World {
     pub(in crate::scene) fn selection_of(&self, object: Owner) -> Selection {
         let mut all = self.ecs.query::<(Entity, &Owner)>().with::<&Drawable>();
         let drawables = all.iter().filter(|(_, owner)| self.is_within(**owner, object)).map(|(entity, _)| entity);
-        Selection { object, drawables: drawables.collect() }
+        Selection { object, node: None, drawables: drawables.collect() }
     }
 
-    /// Moves an object by `step`, in the world as it is at `time`. It shows after the next update.
+    /// The object of an entity's copy.
+    pub(in crate::scene) fn owner_of(&mut self, address: Address) -> Option<Owner> {
+        let (all, (known, count)) = (&self.objects.all, &mut self.objects.by_address);
+        let new = (0..).zip(all).skip(std::mem::replace(count, all.len()));
+        known.extend(new.filter(|(_, it)| it.address.node.is_none()).map(|(index, it)| (it.address, Owner(index))));
+        known.get(&address.whole()).copied()
+    }
+
+    pub(in crate::scene) fn selected_address(&self) -> Option<Address> {
+        let Selection { object, node, .. } = self.objects.selection.as_ref()?;
+        let address = self.object(*object).address;
+        Some(node.map_or(address, |node| address.with_node(node)))
+    }
+
+    /// Any copy or node. One that is not there selects nothing.
+    pub(in crate::scene) fn select(&mut self, description: &SceneDescription, address: Option<Address>) {
+        let whole = address.and_then(|address| self.owner_of(address));
+        self.objects.selection = whole.zip(address).map(|(whole, address)| {
+            let family = whole.0..self.object(whole).end;
+            if let Some(object) = family.map(Owner).find(|it| self.object(*it).address == address) {
+                return self.selection_of(object);
+            }
+            let is_meant = self.marked_nodes(description, whole, |node| Some(node) == address.node);
+            let carried = self.carried_by(whole).iter().filter(|it| it.node.is_some_and(|it| is_meant[it.0 as usize]));
+            let drawables = carried.map(|it| it.entity).filter(|&entity| self.ecs.satisfies::<&Drawable>(entity));
+            Selection { object: whole, node: address.node, drawables: drawables.collect() }
+        });
+    }
+
+    /// The node of a model that a drawable shows.
+    pub(in crate::scene) fn node_in_slot(&self, slot: u32) -> Option<u32> {
+        self.numbering.things[self.numbering.of_slots[slot as usize] as usize].map(|it| it.node)
+    }
+
+    pub(super) fn carried_by(&self, object: Owner) -> &[Carried] {
+        let range = &self.object(object).carried;
+        &self.objects.carried[range.start as usize..range.end as usize]
+    }
+
+    /// For each node of the object's model, whether it or one above it passes the test.
+    pub(super) fn marked_nodes(
+        &self,
+        description: &SceneDescription,
+        object: Owner,
+        test: impl Fn(u32) -> bool,
+    ) -> Vec<bool> {
+        let body = description.prefab(self.object(object).address.entity).and_then(|prefab| prefab.body.as_ref());
+        let mut marks = Vec::new();
+        for (index, node) in (0..).zip(body.into_iter().flat_map(|body| &body.model.nodes)) {
+            marks.push(test(index) || node.parent.is_some_and(|parent| marks[parent]));
+        }
+        marks
+    }
+
+    /// Moves an object that is no piece by `step`, in the world as it is at `time`. It shows after the next update.
     pub(in crate::scene) fn shift(&mut self, object: Owner, step: Vec3, time: f64) {
         let (address, frame) = (self.object(object).address, self.object(object).frame.clone());
         let offset = frame.at(time).inverse().transform_vector3(step);
         if !offset.is_finite() {
             return;
         }
-        *self.objects.offsets.entry(address).or_default() += offset;
+        self.objects.adjustments.entry(address).or_default().by += offset;
+        self.carry(object, offset, time);
+    }
+
+    /// Takes all that an object holds along, the simulation's bodies too. `offset` is in its frame.
+    pub(super) fn carry(&mut self, object: Owner, offset: Vec3, time: f64) {
+        let (frame, end) = (self.object(object).frame.clone(), self.object(object).end);
+        let step = frame.at(time).transform_vector3(offset);
+        for inner in &mut self.objects.all[object.0 as usize + 1..end as usize] {
+            if inner.address.node.is_none() {
+                Arc::make_mut(&mut inner.frame).shift(&frame, offset);
+            }
+        }
         self.lift(object);
         let is_carried = |owner: Owner| is_within(&self.objects.all, owner, object);
         let mut placements = self.ecs.query::<(&Owner, &mut Placement)>();
@@ -74,11 +143,18 @@ impl World {
         }
     }
 
-    /// Returns it with its offset.
-    pub(super) fn add_object(&mut self, object: Object) -> (Owner, Vec3) {
-        let offset = self.objects.offsets.get(&object.address).copied().unwrap_or_default();
-        self.objects.all.push(object);
-        (Owner(self.objects.all.len() as u32 - 1), offset)
+    /// It holds nothing yet.
+    pub(super) fn add_object(
+        &mut self,
+        address: Address,
+        parent: Option<Owner>,
+        frame: &Arc<Placement>,
+        seed: u32,
+    ) -> Owner {
+        let (index, first) = (self.objects.all.len() as u32, self.objects.carried.len() as u32);
+        let (frame, end) = (frame.clone(), index + 1);
+        self.objects.all.push(Object { address, parent, frame, seed, end, carried: first..first, actor: None });
+        Owner(index)
     }
 
     fn lift(&mut self, object: Owner) {
@@ -95,7 +171,7 @@ impl World {
         self.survey_the_still();
     }
 
-    fn survey_the_still(&mut self) {
+    pub(super) fn survey_the_still(&mut self) {
         self.still_extents = Extents::EMPTY;
         let still = self.ecs.query_mut::<(&Drawable, &WorldTransform)>().with::<&Owner>().without::<&Moves>();
         still.into_iter().for_each(|(drawable, transform)| self.still_extents.include(drawable, &transform.0, false));

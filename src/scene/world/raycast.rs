@@ -71,9 +71,19 @@ pub fn nearest_hit(world: &World, assets: &Assets, origin: Vec3, direction: Vec3
 pub fn nearest_object(
     world: &World,
     assets: &Assets,
-    (origin, direction): (Vec3, Vec3),
+    ray: (Vec3, Vec3),
     ghost: Option<Owner>,
 ) -> Option<(Hit, Option<Owner>)> {
+    nearest_drawable(world, assets, ray, ghost).map(|(hit, drawable)| (hit, drawable.map(|(owner, _)| owner)))
+}
+
+/// The same, with the drawable's slot too.
+pub fn nearest_drawable(
+    world: &World,
+    assets: &Assets,
+    (origin, direction): (Vec3, Vec3),
+    ghost: Option<Owner>,
+) -> Option<(Hit, Option<(Owner, u32)>)> {
     let (mut nearest, mut limit) = (None, f32::MAX);
     // The direction is not normalised again, so that distances mean the same in every entity's space.
     let local_ray =
@@ -113,7 +123,8 @@ pub fn nearest_object(
             Cow::Borrowed(positions) => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, positions.into()))),
         };
         if let Some(hit) = hit {
-            (nearest, limit) = (Some((in_world(inverse, hit), owner)), hit.time_of_impact);
+            (nearest, limit) =
+                (Some((in_world(inverse, hit), owner.map(|owner| (owner, drawable.slot)))), hit.time_of_impact);
         }
     });
     nearest

@@ -79,12 +79,11 @@ impl World {
         weave: &Arc<Weave>,
         placement: Placement,
         time: f64,
-    ) -> Result<(), String> {
+    ) -> Result<Entity, String> {
         let cloth_mesh = ClothMesh(self.simulation_from(time).add_cloth(weave, placement.clone().into_path())?);
         self.physics.cloths.push(placement);
         let transform = WorldTransform(Affine3A::from_translation(self.cloth(cloth_mesh).origin));
-        self.ecs.spawn(entity.add_bundle((cloth_mesh, transform, Moves { changed_at: Moves::NEW })).build());
-        Ok(())
+        Ok(self.ecs.spawn(entity.add_bundle((cloth_mesh, transform, Moves { changed_at: Moves::NEW })).build()))
     }
 
     pub(super) fn show_cloths(&mut self, time_has_changed: bool, now: u64) {

@@ -1,15 +1,14 @@
 //! Turns prefabs into entities.
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Vec3};
 use hecs::{Entity, EntityBuilder};
 
 use super::World;
-use super::state::{Actor, Arrival, Numbering, Object};
+use super::adjusting::{frame_under, rest_under};
+use super::state::{Actor, Arrival, Carried, Numbering};
 use crate::asset::AssetError;
 use crate::scene::description::SceneDescription;
-use crate::scene::file::Motion;
+
 use crate::scene::parts::{
     Address, Assets, Attached, Body, Drawable, ElectricArc, Ground, LampTint, Lightmapped, Load, Moves, NodeOf,
     OwnCamera, Owner, Part, ParticleSource, Placement, Posed, Prefab, RestScale, Rig, WorldTransform, blame, find_clip,
@@ -25,6 +24,9 @@ const MAX_MAPS: usize = 16;
 
 /// In seconds. Particles die on a step of their own, a little after their time.
 const LINGER: f64 = 0.05;
+
+/// For a node's light and camera, which its instances do not repeat.
+const UNINSTANCED: (u32, Affine3A) = (u32::MAX, Affine3A::IDENTITY);
 
 /// What a copy hands down to its children.
 #[derive(Clone)]
@@ -53,7 +55,8 @@ impl World {
         let refusal = |cause: String| AssetError::new(&description.path, cause);
         let footprint = self.counts.footprint.with(prefab).map_err(refusal)?;
         self.physics.load = self.physics.load.plus(Load::of(prefab), 1).checked().map_err(refusal)?;
-        let (is_fleeting, objects) = (time.is_some() && prefab.is_fleeting(), self.objects.all.len());
+        let is_fleeting = time.is_some() && prefab.is_fleeting();
+        let (objects, carried) = (self.objects.all.len(), self.objects.carried.len());
         if !is_fleeting {
             self.counts.footprint = footprint;
         }
@@ -73,6 +76,7 @@ impl World {
         let outcome = self.spawn_copies(prefab, &heritage, None, &Ground::default());
         if is_fleeting {
             self.objects.all.truncate(objects);
+            self.objects.carried.truncate(carried);
         } else {
             self.revisions.structure = unique_number();
             self.revisions.casters = self.revisions.structure;
@@ -120,22 +124,16 @@ impl World {
         outer: Option<Owner>,
         ground: &Ground,
     ) -> Result<(), String> {
-        let motions = |keep: fn(&Motion) -> bool| prefab.motions.iter().copied().filter(keep);
-        let orbits = motions(|motion| matches!(motion, Motion::Orbit { .. }));
-        let frame = Arc::new(parent.placement.clone().then_moving(orbits, 0));
+        let frame = frame_under(&parent.placement, prefab);
         let count = prefab.copies.map_or(1, |copies| copies.count() as u32);
         for index in 0..count {
             let address =
                 Address { entity: prefab.number, copy: parent.address.copy * count + index, ..parent.address };
-            let (owner, dragged) = self.add_object(Object { address, parent: outer, frame: frame.clone() });
+
             let seed = if prefab.copies.is_some() { hash(hash(parent.seed) ^ index).max(1) } else { parent.seed };
-            let copy = prefab.copies.map_or(Affine3A::IDENTITY, |copies| copies.transform(index, ground));
-            let placement = Placement::clone(&frame)
-                .then(Affine3A::from_translation(prefab.position + (prefab.offset(address) + dragged)) * copy)
-                .then_moving(motions(|motion| matches!(motion, Motion::Sway { .. } | Motion::Wander { .. })), seed)
-                .then(prefab.rotation)
-                .then_moving(motions(|motion| matches!(motion, Motion::Spin { .. })), seed)
-                .then(prefab.scale);
+            let owner = self.add_object(address, outer, &frame, seed);
+            let placement = self.placement_on(prefab, owner, ground);
+            self.objects.is_visibility_stale |= self.is_hidden(prefab, address) || self.objects.isolated.is_some();
             let tint = prefab.tints.get(index as usize % prefab.tints.len().max(1)).unwrap_or(&Vec3::ONE);
             let placement = match &prefab.rigid {
                 Some(rigid) => {
@@ -160,55 +158,55 @@ impl World {
         }
         if let Some(lamp) = prefab.lamp {
             let lamp = (owner, lamp.tinted(own.tint), prefab.lamp_name(None));
-            self.spawn_placed(EntityBuilder::new().add_bundle(lamp), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add_bundle(lamp), own.placement.clone(), own, None);
         }
         if let Some(map) = prefab.map {
             self.counts.maps += 1;
-            self.spawn_placed(EntityBuilder::new().add(map), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(map), own.placement.clone(), own, None);
         }
         if let Some(water) = prefab.water {
-            self.spawn_placed(EntityBuilder::new().add(owner).add(water), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(owner).add(water), own.placement.clone(), own, None);
         }
         if let Some(arc) = prefab.arc {
             let electric_arc = ElectricArc { arc, tint: own.tint, seed: own.seed.wrapping_add(arc.seed.0) };
-            self.spawn_placed(EntityBuilder::new().add(owner).add(electric_arc), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(owner).add(electric_arc), own.placement.clone(), own, None);
         }
         if let Some(haze) = prefab.haze {
-            self.spawn_placed(EntityBuilder::new().add(owner).add(haze), own.placement.clone(), own);
+            self.spawn_placed(EntityBuilder::new().add(owner).add(haze), own.placement.clone(), own, None);
         }
         if let Some(emitter) = &prefab.emitter {
             let start = own.time.or((!emitter.warm).then_some(0.0));
             let (emitter, placement, seed) = (emitter.clone(), own.placement.clone(), self.counts.next_emitter_seed);
             let source = self.ecs.spawn((ParticleSource { emitter, placement, tint: own.tint, start, seed },));
+            self.objects.carried.push(Carried { entity: source, node: None });
             if !own.is_fleeting {
                 self.ecs.insert_one(source, owner).expect("it is there");
             }
             self.counts.next_emitter_seed = seed.wrapping_add(1);
             self.counts.emitters += 1;
         }
-        prefab.children.iter().try_for_each(|child| self.spawn_copies(child, own, Some(owner), &prefab.ground))
+        self.objects.all[owner.0 as usize].carried.end = self.objects.carried.len() as u32;
+        prefab.children.iter().try_for_each(|child| self.spawn_copies(child, own, Some(owner), &prefab.ground))?;
+        self.objects.all[owner.0 as usize].end = self.objects.all.len() as u32;
+        Ok(())
     }
 
-    /// Each node's object, and how far it has been moved in the model's space. Empty for a model of one piece.
-    fn add_pieces(&mut self, prefab: &Prefab, body: &Body, whole: Owner, own: &Heritage) -> Vec<(Owner, Vec3)> {
-        let (mut pieces, mut frame) = (Vec::<(Owner, Vec3)>::new(), None);
+    /// Each node's object. Empty for a model of one piece.
+    fn add_pieces(&mut self, body: &Body, whole: Owner, own: &Heritage) -> Vec<Owner> {
+        let (mut pieces, frame) = (Vec::new(), self.object(whole).frame.clone());
         for (index, (node, &is_piece)) in (0..).zip(body.model.nodes.iter().zip(&body.pieces)) {
-            let (outer, inherited) = node.parent.map_or((whole, Vec3::ZERO), |parent| pieces[parent]);
-            if !is_piece {
-                pieces.push((outer, inherited));
-                continue;
-            }
-            let frame = frame.get_or_insert_with(|| Arc::new(own.placement.clone().then(body.fit))).clone();
-            let address = Address { node: Some(index), ..own.address };
-            let (piece, dragged) = self.add_object(Object { address, parent: Some(outer), frame });
-            pieces.push((piece, inherited + (prefab.offset(address) + dragged)));
+            let outer = node.parent.map_or(whole, |parent| pieces[parent]);
+            let piece = is_piece.then(|| self.add_object(own.address.with_node(index), Some(outer), &frame, own.seed));
+            pieces.push(piece.unwrap_or(outer));
         }
         pieces
     }
 
     fn spawn_body(&mut self, prefab: &Prefab, body: &Body, owner: Owner, own: &Heritage) -> Result<(), String> {
-        let pieces = self.add_pieces(prefab, body, owner, own);
-        let placement = own.placement.clone().then(body.fit);
+        let (pieces, adjustments) =
+            (self.add_pieces(body, owner, own), self.node_adjustments(prefab, body, own.address));
+        self.objects.is_visibility_stale |= adjustments.iter().any(|(_, it)| it.flips_visibility);
+        let (placement, rest) = (own.placement.clone().then(body.fit), rest_under(body, &adjustments));
         let rig = self.actors.len();
         if body.needs_rig() {
             let lead = if own.seed == 0 { 0.0 } else { 60.0 * f64::from(random(own.seed, 20)) };
@@ -223,22 +221,23 @@ impl World {
                 materials: body.animated_materials.clone(),
                 changed: true,
             });
+            self.actors[rig].rig.adjust(adjustments);
+            self.objects.all[owner.0 as usize].actor = Some(rig as u32);
         }
-        let spawn_at = |world: &mut Self, entity: &mut EntityBuilder, node: usize, offset: Affine3A| {
-            let posed = entity.get::<&Posed>().copied();
-            let (owner, moved) = pieces.get(node).copied().unwrap_or((owner, Vec3::ZERO));
-            entity.add(owner);
-            if posed.is_none() && !body.animated_nodes[node] {
-                let in_model = Affine3A::from_translation(moved) * body.rest[node] * offset;
-                return world.spawn_placed(entity, placement.clone().then(in_model), own);
-            }
-            let is_skinned = posed.is_some_and(|posed| posed.skin.is_some());
-            entity
-                .add(Attached { rig, node, is_skinned, offset })
-                .add(WorldTransform(offset))
-                .add(Moves { changed_at: Moves::NEW });
-            world.ecs.spawn(entity.build());
-        };
+        let spawn_at =
+            |world: &mut Self, entity: &mut EntityBuilder, node: usize, (instance, offset): (u32, Affine3A)| {
+                let (posed, place) = (entity.get::<&Posed>().copied(), Some((node as u32, instance)));
+                entity.add(pieces.get(node).copied().unwrap_or(owner));
+                if posed.is_none() && !body.animated_nodes[node] {
+                    return world.spawn_placed(entity, placement.clone().then(rest[node] * offset), own, place);
+                }
+                let is_skinned = posed.is_some_and(|posed| posed.skin.is_some());
+                entity
+                    .add(Attached { rig, node, is_skinned, offset })
+                    .add(WorldTransform(offset))
+                    .add(Moves { changed_at: Moves::NEW });
+                world.objects.carried.push(Carried { entity: world.ecs.spawn(entity.build()), node: place });
+            };
         let mut entity = EntityBuilder::new();
         let place = |node: usize| NodeOf { prefab: prefab.number, node: node as u32 };
         for (index, part) in body.parts.iter().enumerate() {
@@ -247,7 +246,7 @@ impl World {
                 things.extend(std::iter::repeat_n(Some(place(part.node)), count));
             }
             of_slots.extend((things.len() - count) as u32..things.len() as u32);
-            for &offset in body.offsets(part) {
+            for (instance, &offset) in (0..).zip(body.offsets(part)) {
                 let mut drawable = self.drawable(body, part, own.assets, own.tint);
                 drawable.is_aside =
                     !body.animated_nodes[part.node] && body.hides(part, &(body.rest[part.node] * offset), own.assets);
@@ -270,9 +269,11 @@ impl World {
                 }
                 match &body.weave {
                     Some(weave) => {
-                        self.spawn_cloth(entity.add(owner), weave, placement.clone(), own.time.unwrap_or(0.0))?
+                        let entity =
+                            self.spawn_cloth(entity.add(owner), weave, placement.clone(), own.time.unwrap_or(0.0))?;
+                        self.objects.carried.push(Carried { entity, node: Some((0, 0)) });
                     }
-                    None => spawn_at(self, &mut entity, part.node, offset),
+                    None => spawn_at(self, &mut entity, part.node, (instance, offset)),
                 }
             }
         }
@@ -281,19 +282,25 @@ impl World {
                 self,
                 entity.add(lamp.tinted(own.tint)).add(LampTint(own.tint)).add(prefab.lamp_name(Some(*node))),
                 *node,
-                Affine3A::IDENTITY,
+                UNINSTANCED,
             );
         }
         for (node, it) in body.model.nodes.iter().enumerate() {
             let Some(lens) = it.lens else { continue };
             let is_default = body.camera_node == Some(node);
             entity.add(OwnCamera { place: place(node), lens, aspect: it.aspect, is_default });
-            spawn_at(self, &mut entity, node, Affine3A::IDENTITY);
+            spawn_at(self, &mut entity, node, UNINSTANCED);
         }
         Ok(())
     }
 
-    fn spawn_placed(&mut self, entity: &mut EntityBuilder, placement: Placement, own: &Heritage) {
+    fn spawn_placed(
+        &mut self,
+        entity: &mut EntityBuilder,
+        placement: Placement,
+        own: &Heritage,
+        node: Option<(u32, u32)>,
+    ) {
         // What comes later counts as moving, so that lightmaps do not depend on when they are baked.
         let moves = placement.moves() || own.time.is_some();
         let transform = placement.at(self.time);
@@ -307,7 +314,8 @@ impl World {
         if moves {
             entity.add(placement).add(Moves { changed_at: Moves::NEW });
         }
-        self.ecs.spawn(entity.add(WorldTransform(transform)).build());
+        let entity = self.ecs.spawn(entity.add(WorldTransform(transform)).build());
+        self.objects.carried.push(Carried { entity, node });
     }
 
     fn drawable(&mut self, body: &Body, part: &Part, assets: &Assets, tint: Vec3) -> Drawable {

@@ -1,5 +1,7 @@
 //! The parts of a world besides its entities.
 
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
@@ -8,7 +10,7 @@ use hecs::Entity;
 use crate::asset::pointer::MaterialPart;
 use crate::asset::{Aabb, Presence};
 use crate::scene::parts::{
-    Address, Drawable, Footprint, Load, MaterialId, NodeOf, Offsets, Owner, Placement, Rig, is_flat,
+    Address, Adjustments, Drawable, Footprint, Load, MaterialId, NodeOf, Owner, Placement, Rig, is_flat,
 };
 use crate::sim::Simulation;
 
@@ -82,21 +84,46 @@ pub struct Arrival {
 pub struct Object {
     pub address: Address,
     pub parent: Option<Owner>,
-    /// The space that its offset is in. The placement of all that it carries starts with this one.
+    /// The space that its position is in. The placement of all that it carries starts with this one.
     pub frame: Arc<Placement>,
+    pub seed: u32,
+    /// One past the last of the objects that it holds, which follow it.
+    pub end: u32,
+    /// Its own. A piece has none, since they are its model's.
+    pub carried: Range<u32>,
+    pub actor: Option<u32>,
+}
+
+/// An entity, and where it is in its object.
+#[derive(Clone, Copy)]
+pub struct Carried {
+    pub entity: Entity,
+    /// The node of the model, and which of that node's instances it is.
+    pub node: Option<(u32, u32)>,
 }
 
 pub struct Selection {
     pub object: Owner,
+    /// One of the object's that is no piece.
+    pub node: Option<u32>,
     pub drawables: Vec<Entity>,
 }
 
 /// What can be selected and moved, and what has been done to it.
 #[derive(Default)]
 pub struct Objects {
-    pub(super) all: Vec<Object>,
+    pub all: Vec<Object>,
+    pub(super) carried: Vec<Carried>,
+    /// Of those that are no pieces. It is filled when it is asked, up to the count beside it.
+    pub(super) by_address: (HashMap<Address, Owner>, usize),
+    /// Those whose adjustments their entities have yet to follow.
+    pub(super) stale: BTreeSet<u32>,
+    pub(super) is_visibility_stale: bool,
     pub selection: Option<Selection>,
-    pub offsets: Offsets,
+    /// While there is one, nothing else is drawn.
+    pub(super) isolated: Option<Address>,
+    /// The user's and the timeline's, which come after the file's.
+    pub adjustments: Adjustments,
     /// How many times actions have spawned.
     pub arrivals: u32,
 }

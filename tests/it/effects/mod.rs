@@ -4,6 +4,7 @@ mod adaptation;
 mod arcs;
 mod bloom;
 mod focus;
+mod own;
 mod screen;
 mod shake;
 mod together;

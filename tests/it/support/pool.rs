@@ -71,6 +71,8 @@ impl PooledRenderer {
         radiance() -> Result<Pixels<[f32; 3]>, Error>;
         picture_with_alpha() -> Result<Pixels<[u8; 4]>, Error>;
         radiance_with_alpha() -> Result<Pixels<[f32; 4]>, Error>;
+        draw_layers(are_wanted: bool) -> ();
+        layers() -> Result<ashlight::Layers, Error>;
         buffer_names() -> Vec<String>;
         read_image(name: &str) -> Result<Pixels<[f32; 4]>, Error>;
         read_buffer(name: &str) -> Result<Vec<u8>, Error>;

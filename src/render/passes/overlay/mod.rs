@@ -18,7 +18,7 @@ use crate::graph::{
     Blend, Call, Geometry, Graph, Image, ImageDesc, Load, RasterPass, RasterState, Result, Sampled, VertexStream,
 };
 use crate::render::shaders;
-pub use inspect::{Channels, ImageInfo, Inspection, images};
+pub use inspect::{Channels, ImageInfo, Inspection, Texel, images, probe};
 
 /// Stands for the image that `Drawing::inspection` names.
 pub const INSPECTED_TEXTURE: TextureId = TextureId::User(0);

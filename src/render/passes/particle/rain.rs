@@ -46,7 +46,7 @@ pub fn shelter(graph: &mut Graph, frame: &Frame, seed: u32, cell: &RainCell) -> 
         * Mat4::from_scale(Vec3::new(2.0, 2.0, -1.0) / cell.map_side)
         * Mat4::from_translation(-cell.map_center.extend(0.0))
         * cell.world_from_cell.transpose();
-    let mut projection = Projection::for_depth(graph, frame.view.camera.eye, clip_from_world, frame.scene.now.time)?;
+    let mut projection = Projection::for_depth(graph, frame.view.camera.eye, clip_from_world, frame.scene)?;
     // A roof counts however high it is: nothing is culled by the near plane, and depth is clamped to it.
     projection.frustum.planes[4] = Vec4::ZERO;
     let (scene, visible) = (frame.scene, geometry::cull(graph, frame, "rain", &projection)?);

@@ -19,6 +19,9 @@ pub struct Eye(Eased);
 pub struct Metered(Buffer);
 
 impl Metered {
+    pub fn adaptation(&self) -> &Buffer {
+        &self.0
+    }
     pub fn white(&self) -> White {
         let word = std::mem::offset_of!(Adaptation, white) / 4;
         White::Metered(self.0.slice::<f32>(word..word + 1))

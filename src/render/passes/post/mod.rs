@@ -14,6 +14,7 @@ mod screen;
 pub mod shake;
 mod sub_frames;
 mod taa;
+mod user_effects;
 
 use ash::vk::Format;
 
@@ -30,6 +31,7 @@ pub use outline::outline;
 pub use screen::screen;
 pub use sub_frames::Mean;
 pub use taa::Taa;
+pub use user_effects::{Guides, user_effects};
 
 pub fn present(graph: &mut Graph, image: &Image, window: &Image) -> Result<()> {
     let surface_is_srgb = encodes_srgb(window);

@@ -138,7 +138,8 @@ impl Trees {
     ) -> Result<()> {
         let sources =
             Vec::from_iter(meshes.iter().map(|ids| Vec::from_iter(ids.iter().map(|&id| frame.scene.mesh(id)))));
-        let rigid = Vec::from_par_iter(sources.par_iter().map(|meshes| Bvh::of_rigid(meshes)));
+        let build = || Vec::from_par_iter(sources.par_iter().map(|meshes| Bvh::of_rigid(meshes)));
+        let rigid = if sources.is_empty() { Vec::new() } else { crate::waiting::aside("Building the BVH", build) };
         for instance in reshaped {
             self.templates.entry(instance.mesh).or_insert_with(|| Bvh::for_refitting(frame.scene.mesh(instance.mesh)));
         }

@@ -67,7 +67,7 @@ impl Face {
 impl MapView {
     /// For a map of `side` texels.
     pub fn projection(&self, graph: &mut Graph, frame: &Frame, side: u32) -> Result<Projection> {
-        let projection = Projection::for_depth(graph, self.origin, self.clip_from_relative, frame.scene.now.time)?;
+        let projection = Projection::for_depth(graph, self.origin, self.clip_from_relative, frame.scene)?;
         Ok(projection.tolerating(frame.view.lod_pixels, side))
     }
 

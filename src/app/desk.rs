@@ -1,0 +1,129 @@
+//! The window and its events, which go on being answered while a frame is held up.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use glam::UVec2;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::EventLoopExtPumpEvents;
+use winit::window::{Window, WindowId};
+
+use super::overlay::Curtain;
+use crate::error::{Error, Result};
+use crate::render::Screen;
+use crate::waiting::{Wait, Watcher};
+
+/// A shorter wait goes unremarked.
+pub const PATIENCE: Duration = Duration::from_millis(400);
+/// A CPU's frames can take long without anything being the matter.
+const PATIENCE_WITH_DEVICE: Duration = Duration::from_secs(2);
+const CURTAIN_INTERVAL: Duration = Duration::from_millis(120);
+
+pub struct Desk {
+    pub window: Rc<Window>,
+    event_loop: EventLoop<()>,
+    inbox: Inbox,
+    title: String,
+    /// When the frame began, and when its wait was last shown.
+    began: Instant,
+    remarked: Option<Instant>,
+    /// Whether closing the window may end the program on the spot.
+    pub has_nothing_to_lose: bool,
+}
+
+#[derive(Default)]
+struct Inbox {
+    events: Vec<WindowEvent>,
+    size: [u32; 2],
+    opened: Option<std::result::Result<Rc<Window>, String>>,
+}
+
+impl ApplicationHandler for Inbox {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let attributes =
+            Window::default_attributes().with_title("Ashlight").with_inner_size(PhysicalSize::<u32>::from(self.size));
+        self.opened
+            .get_or_insert_with(|| event_loop.create_window(attributes).map(Rc::new).map_err(|it| it.to_string()));
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.events.push(event);
+    }
+}
+
+impl Desk {
+    pub fn open(mut event_loop: EventLoop<()>, size: [u32; 2]) -> Result<Self> {
+        let mut inbox = Inbox { size, ..Inbox::default() };
+        let window = loop {
+            event_loop.pump_app_events(Some(Duration::ZERO), &mut inbox);
+            if let Some(opened) = inbox.opened.clone() {
+                break opened.map_err(Error::failure)?;
+            }
+        };
+        let title = "Ashlight".into();
+        Ok(Self { window, event_loop, inbox, title, began: Instant::now(), remarked: None, has_nothing_to_lose: true })
+    }
+
+    /// Those since the last call. It waits up to `timeout` for one.
+    pub fn begin_frame(&mut self, timeout: Duration) -> Vec<WindowEvent> {
+        self.event_loop.pump_app_events(Some(timeout), &mut self.inbox);
+        self.began = Instant::now();
+        std::mem::take(&mut self.inbox.events)
+    }
+
+    /// `None` while it cannot be seen.
+    pub fn size(&self) -> Option<UVec2> {
+        let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
+        (size.min_element() > 0 && self.window.is_minimized() != Some(true)).then_some(size)
+    }
+
+    pub fn set_title(&mut self, title: String) {
+        if self.remarked.take().is_some() | (self.title != title) {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+
+    pub fn watcher(desk: &Rc<RefCell<Self>>, screen: &Rc<RefCell<Screen>>) -> Watcher {
+        let (desk, screen, mut curtain) = (desk.clone(), screen.clone(), None);
+        Box::new(move |wait| {
+            let desk = &mut *desk.borrow_mut();
+            if !desk.answer(wait) {
+                return;
+            }
+            // The screen is taken while the frame's own image is being drawn.
+            if let (Wait::Work(what, steps), Some(size), Ok(mut screen)) = (wait, desk.size(), screen.try_borrow_mut())
+            {
+                let curtain = curtain.get_or_insert_with(|| Curtain::new(&desk.window));
+                let drawing = curtain.draw(&desk.window, what, steps, desk.began.elapsed());
+                // The frame itself will meet whatever is wrong with the device.
+                _ = screen.show_meanwhile(size, &drawing);
+            }
+        })
+    }
+
+    /// Takes events for later, and returns whether it is time to show the wait.
+    fn answer(&mut self, wait: Wait) -> bool {
+        let (what, patience) = match wait {
+            Wait::Work(what, Some([done, all])) => (format!("{what}, {done} of {all}"), PATIENCE),
+            Wait::Work(what, None) => (what.into(), PATIENCE),
+            Wait::Device => ("Waiting for the driver".into(), PATIENCE_WITH_DEVICE),
+        };
+        if self.began.elapsed() < patience || self.remarked.is_some_and(|then| then.elapsed() < CURTAIN_INTERVAL) {
+            return false;
+        }
+        self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.inbox);
+        if self.has_nothing_to_lose && self.inbox.events.contains(&WindowEvent::CloseRequested) {
+            // Other threads are inside the driver, so its handlers for an ordinary exit must not run.
+            signal_hook::low_level::exit(0);
+        }
+        let title = format!("{} | {what}, {} s", self.title, self.began.elapsed().as_secs());
+        self.window.set_title(&title.replace(char::is_control, " "));
+        self.remarked = Some(Instant::now());
+        true
+    }
+}
