@@ -23,7 +23,9 @@ pub fn run(output: &Path, size: [u32; 2]) -> Result<(), Box<dyn Error>> {
     let normals = Vec::from_iter(places().map(normal));
     let corners = (0..SIDE * (SIDE - 1)).filter(|it| it % SIDE < SIDE - 1);
     let indices = Vec::from_iter(corners.flat_map(|it| [it, it + SIDE, it + 1, it + 1, it + SIDE, it + SIDE + 1]));
-    let tile = |it: u32| if (it % 256 / 16 + it / 256 / 16) % 2 == 0 { [16, 70, 110, 255] } else { [230, 226, 212, 255] };
+    let tile = |it: u32| {
+        if (it % 256 / 16 + it / 256 / 16).is_multiple_of(2) { [16, 70, 110, 255] } else { [230, 226, 212, 255] }
+    };
 
     let mut builder = SceneBuilder::new();
     builder.mesh("ripples", Mesh::new(&positions, &indices).normals(&normals).uvs(&uvs))?;

@@ -23,7 +23,8 @@ pub fn run(folder: &Path, size: [u32; 2]) -> Result<Vec<u64>, Box<dyn Error>> {
     let mut dancers = Vec::new();
     for [x, z] in (0..SIDE * SIDE).map(|it| [it % SIDE, it / SIDE].map(|it| (it - SIDE / 2) as f32)) {
         let dances = (3.0..5.0).contains(&x.hypot(z));
-        let pillar = Entity::new("pillar").field("shape", "Box(size: (0.9, 4, 0.9), bevel: 0.06)").position([x, 0.0, z]);
+        let pillar =
+            Entity::new("pillar").field("shape", "Box(size: (0.9, 4, 0.9), bevel: 0.06)").position([x, 0.0, z]);
         let object = builder.entity(pillar.material(if dances { "coral" } else { "slate" }));
         dancers.extend(dances.then_some((object, x, z)));
     }

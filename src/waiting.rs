@@ -13,6 +13,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub enum Wait<'a> {
     /// With how many of how many steps are done, if that is known. The device is free to draw meanwhile.
     Work(&'a str, Option<[usize; 2]>),
+    /// Work has been done, and the device may take long to follow, without being free to draw.
+    HandingOver,
     Device,
 }
 
@@ -63,4 +65,21 @@ pub fn in_steps<T: Send>(what: &str, steps: impl Fn() -> Option<[usize; 2]>, wor
         new_thread().spawn_scoped(scope, move || drop(sender.send(work()))).expect("a thread");
         receive(&receiver, what, steps)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_watcher_is_heard_while_the_work_goes_on_and_not_for_its_own_waits() {
+        let (sender, heard) = channel();
+        watch(Some(Box::new(move |wait| {
+            report(Wait::Device);
+            _ = sender.send(matches!(wait, Wait::Work("It", Some([1, 2]))));
+        })));
+        let first_three =
+            in_steps("It", || Some([1, 2]), move || [(); 3].map(|()| heard.recv_timeout(1000 * INTERVAL)));
+        assert_eq!(first_three, [Ok(true); 3]);
+    }
 }

@@ -16,7 +16,7 @@ const ZOOM_FACTOR: f32 = 0.88;
 /// Per second, in distances to the subject.
 const FLYING_SPEED: f32 = 0.6;
 
-const FRAMING_MARGIN: f32 = 1.4;
+const FRAMING_MARGIN: f32 = 1.2;
 const STEEPEST_PITCH: f32 = FRAC_PI_2 - 0.01;
 
 /// Turns about the subject, unless `on_the_spot`. Drags are in window heights.
@@ -49,12 +49,14 @@ pub fn zoom(camera: Camera, lines: f32) -> Camera {
     }
 }
 
-/// From the same side, near enough for `bounds` to fill most of the view. A point keeps its distance.
-pub fn frame(camera: Camera, bounds: Aabb, aspect: f32) -> Camera {
-    let radius = FRAMING_MARGIN * bounds.half_size().length() / aspect.min(1.0);
-    let seen = camera.half_extent(camera.distance, 1.0).y;
+/// From the same side, near enough for `bounds` to fill most of `room`, the share of the view at its top left that is
+/// not covered. A point keeps its distance.
+pub fn frame(camera: Camera, bounds: Aabb, aspect: f32, room: Vec2) -> Camera {
+    let radius = FRAMING_MARGIN * bounds.half_size().length();
+    let seen = (camera.half_extent(camera.distance, aspect) * room).min_element();
     let zoomed = if radius > 0.0 { zoom(camera, (radius / seen).log(ZOOM_FACTOR)) } else { camera };
-    Camera { eye: bounds.center() - zoomed.forward() * zoomed.distance, ..zoomed }
+    let centred = Camera { eye: bounds.center() - zoomed.forward() * zoomed.distance, ..zoomed };
+    pan(centred, 0.5 * (room - 1.0) * Vec2::new(aspect, 1.0))
 }
 
 /// `direction` is in the camera's axes, but up is the world's.
@@ -72,6 +74,18 @@ pub fn heading(camera: Camera, direction: Vec3) -> Vec3 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_framed_box_is_in_the_middle_of_the_room_and_fills_much_of_it() {
+        let (bounds, room) =
+            (Aabb { min: Vec3::new(9.0, 3.0, 0.0), max: Vec3::new(9.2, 3.2, 0.2) }, Vec2::new(0.5, 0.8));
+        let camera = frame(Camera::look_at(Vec3::new(0.0, 1.0, 50.0), Vec3::ZERO, 0.7), bounds, 1.5, room);
+        let shown =
+            |point: Vec3| 0.5 * camera.clip_from_relative(1.5).project_point3(point - camera.eye).truncate() + 0.5;
+        assert!(shown(bounds.center()).abs_diff_eq(room / 2.0, 1e-3));
+        let reach = bounds.corners().map(|corner| (2.0 * shown(corner) / room - 1.0).abs().max_element());
+        assert!((0.4..1.0).contains(&reach.into_iter().fold(0.0, f32::max)), "{reach:?}");
+    }
 
     #[test]
     fn orbiting_keeps_the_subject_and_flying_keeps_the_eye() {

@@ -21,6 +21,7 @@ use crate::waiting::{Wait, Watcher};
 pub const PATIENCE: Duration = Duration::from_millis(400);
 /// A CPU's frames can take long without anything being the matter.
 const PATIENCE_WITH_DEVICE: Duration = Duration::from_secs(2);
+const FOR_THE_DRIVER: &str = "Waiting for the driver";
 const CURTAIN_INTERVAL: Duration = Duration::from_millis(120);
 
 pub struct Desk {
@@ -95,13 +96,16 @@ impl Desk {
             if !desk.answer(wait) {
                 return;
             }
+            let (what, steps, waited) = match wait {
+                Wait::Work(what, steps) => (what, steps, Some(desk.began.elapsed())),
+                Wait::HandingOver => (FOR_THE_DRIVER, Some([1, 1]), None),
+                Wait::Device => return,
+            };
             // The screen is taken while the frame's own image is being drawn.
-            if let (Wait::Work(what, steps), Some(size), Ok(mut screen)) = (wait, desk.size(), screen.try_borrow_mut())
-            {
+            if let (Some(size), Ok(mut screen)) = (desk.size(), screen.try_borrow_mut()) {
                 let curtain = curtain.get_or_insert_with(|| Curtain::new(&desk.window));
-                let drawing = curtain.draw(&desk.window, what, steps, desk.began.elapsed());
                 // The frame itself will meet whatever is wrong with the device.
-                _ = screen.show_meanwhile(size, &drawing);
+                _ = screen.show_meanwhile(size, &curtain.draw(&desk.window, what, steps, waited));
             }
         })
     }
@@ -111,7 +115,8 @@ impl Desk {
         let (what, patience) = match wait {
             Wait::Work(what, Some([done, all])) => (format!("{what}, {done} of {all}"), PATIENCE),
             Wait::Work(what, None) => (what.into(), PATIENCE),
-            Wait::Device => ("Waiting for the driver".into(), PATIENCE_WITH_DEVICE),
+            Wait::HandingOver => return self.began.elapsed() > PATIENCE,
+            Wait::Device => (FOR_THE_DRIVER.into(), PATIENCE_WITH_DEVICE),
         };
         if self.began.elapsed() < patience || self.remarked.is_some_and(|then| then.elapsed() < CURTAIN_INTERVAL) {
             return false;

@@ -7,6 +7,7 @@ mod comparing;
 mod history;
 mod input;
 mod scenes;
+mod undoing;
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -56,6 +57,8 @@ pub struct Viewer {
     pub frame_seconds: f64,
     pub ending: Ending,
     pub size: Vec2,
+    /// The share of the width and height that the overlay leaves free, at the top left.
+    pub room: Vec2,
     pub history: History,
     /// It would lose unsaved edits, and waits for an answer.
     pub pending: Option<Command>,
@@ -118,6 +121,7 @@ impl Viewer {
             modifiers: ModifiersState::empty(),
             scene,
             size: Vec2::ONE,
+            room: Vec2::ONE,
             wants_to_close: false,
             commands: VecDeque::new(),
             request: job.scene.clone(),

@@ -55,7 +55,7 @@ fn run(args: Args, started: Instant) -> Result<()> {
         Some(Command::Export { file: own_file }) => export::run(options, own_file.or(file)),
         Some(Command::Completions { shell }) => listing::completions(shell),
         None if listings.list => listing::scenes(options.json),
-        None if listings.list_settings => listing::settings(options.json),
+        None if listings.list_settings => listing::settings(&options, file),
         None if listings.list_devices => listing::devices(),
         None => {
             let mut job = options.job(file, started)?;

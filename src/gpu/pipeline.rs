@@ -65,6 +65,7 @@ impl Pipeline {
         let create = |recipe: &Recipe| recipe.create().inspect(|_| _ = done.fetch_add(1, Relaxed));
         let make = || Vec::from_par_iter(recipes.par_iter().with_max_len(1).map(create));
         let made = waiting::in_steps("Compiling pipelines", || Some([done.load(Relaxed), recipes.len()]), make);
+        waiting::report(waiting::Wait::HandingOver);
         // Each gets its owner before any error is returned.
         let own = |(pipeline, raw): (&Rc<Self>, Result<_>)| {
             Ok(Owned::new(&pipeline.cache.device, pipeline.key.program, raw?))

@@ -44,22 +44,25 @@ pub use layers::{Layers, Surface};
 
 pub use pace::Pace;
 
+#[cfg(feature = "cli")]
+pub use gpu::Capture;
+#[cfg(feature = "cli")]
+pub use monitor::Readings;
+#[cfg(feature = "cli")]
+pub use passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection, Texel};
 use passes::rays::RayInputs;
 pub use passes::rays::{BsdfProbe, PROBE_SIDE, ProbedSurface, Ray, RayHit};
+#[cfg(feature = "cli")]
+pub use screen::Screen;
 use shaders::AmbientInputs;
 pub use stats::Stats;
 pub use timings::PLOTTED_FRAMES;
 use timings::Timings;
 pub use timings::{PassTime, Percentiles};
 #[cfg(feature = "cli")]
-pub use {
-    gpu::Capture,
-    monitor::Readings,
-    passes::overlay::{Channels, Drawing, INSPECTED_TEXTURE, ImageInfo, Inspection, Texel},
-    screen::Screen,
-    window::{Shot, WindowRenderer},
-    wipe::{Contender, Score, Standings, WipeRequest},
-};
+pub use window::{Shot, WindowRenderer};
+#[cfg(feature = "cli")]
+pub use wipe::{Contender, Score, Standings, WipeRequest};
 
 /// Samples along an image's side, supersampling included.
 const LARGEST_SIDE: u32 = 16_384;
@@ -217,7 +220,8 @@ impl Renderer {
     pub fn reset(&mut self) -> Result<()> {
         self.reset_timings()?;
         (self.persistent, self.last) = Default::default();
-        (self.frames_per_second, self.wants_layers) = (FRAMES_PER_SECOND, false); self.graph.forget_transients();
+        (self.frames_per_second, self.wants_layers) = (FRAMES_PER_SECOND, false);
+        self.graph.forget_transients();
         Ok(())
     }
 

@@ -150,7 +150,7 @@ impl Wipe {
         // Its tables would only take up memory meanwhile.
         renderer.persistent = Persistent::default();
         let has_changed = self.notice_changes(scene, time, size)?;
-        let (most_paths, mut has_advanced) = (scene.settings().path_samples, false);
+        let (most_paths, started, mut has_advanced) = (scene.settings().path_samples, Instant::now(), false);
         for run in self.sides.iter_mut().flatten().filter(|run| run.frames < FRAMES_TO_REST) {
             run.render(renderer, scene, Pace::Live, (time, size))?;
             run.milliseconds.drain(..run.milliseconds.len().saturating_sub(FRAMES_TO_REST as usize));
@@ -158,9 +158,14 @@ impl Wipe {
         }
         // Paths are of no use while the view changes, unless they are shown.
         let is_wanted = !has_changed || self.sides.iter().any(Option::is_none);
-        if let Some(truth) = self.truth.as_mut().filter(|it| is_wanted && it.paths() < most_paths) {
+        // They get as long as the sides took.
+        let deadline = Instant::now() + started.elapsed().min(FLIP_INTERVAL);
+        while let Some(truth) = self.truth.as_mut().filter(|it| is_wanted && it.paths() < most_paths) {
             truth.render(renderer, scene, Pace::Interactive, (time, size))?;
             has_advanced = true;
+            if has_changed || Instant::now() > deadline {
+                break;
+            }
         }
         scene.seek(time)?;
         renderer.graph.begin_frame()?;

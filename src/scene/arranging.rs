@@ -108,8 +108,9 @@ impl Scene {
             ));
         }
         let mut work = self.work();
-        if work.added.remove(&address.entity).is_none() {
-            work.removed_lights.insert(address.entity);
+        match work.added.remove(&address.entity) {
+            Some(_) => work.adjustments.retain(|own, _| own.entity != address.entity),
+            None => drop(work.removed_lights.insert(address.entity)),
         }
         self.select(self.selected().filter(|it| it.entity != address.entity));
         self.restore(&work);

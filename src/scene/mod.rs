@@ -18,9 +18,9 @@ mod parts;
 mod picking;
 mod play;
 mod playing;
+mod restoring;
 mod saving;
 mod shaders;
-mod work;
 mod world;
 
 use std::collections::BTreeMap;
@@ -46,6 +46,7 @@ pub use legend::Control;
 pub use load::{Builtin, DEFAULT_SCENE, pack};
 pub use opening::{Opening, choice_of};
 pub use outline::{Offer, Row, RowKind};
+pub use parts::Work;
 pub use parts::{
     Address, AreaShape, Assets, Camera, ClothMesh, DeformerId, Drawable, Edit, Editable, ElectricArc, GROUND_ALBEDO,
     Lamp, Lightmapped, MapId, MaterialId, MeshId, Moves, ParameterControl, ParticleSource, Posed, RestScale, SUN_LUX,
@@ -54,7 +55,6 @@ pub use parts::{
 use parts::{Hull, along_path, find_clip};
 use play::Director;
 pub use saving::{quoted, vector};
-pub use work::Work;
 pub use world::{Extents, Placed as Placement, Revisions, World};
 use world::{arrangements, camera_in_map};
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::declare::Description;
 use super::value::parse_numbers;
 use crate::glsl::{Number, Uniform};
 
@@ -57,6 +58,21 @@ impl UserSettings {
     /// A value can stop fitting when its shader is edited.
     fn usable(&self, uniform: &Uniform) -> Vec<f32> {
         self.value(uniform).unwrap_or_else(|_| uniform.default.clone())
+    }
+}
+
+impl Description {
+    /// For a listing, which is made once: its texts are never freed.
+    pub fn of_uniform(uniform: &Uniform) -> Self {
+        Self {
+            key: format!("{USER_PREFIX}{}", uniform.name).leak(),
+            default: UserSettings::default().text(uniform).leak(),
+            values: (uniform.number == Number::Truth).then_some(&["true", "false"]),
+            range: None,
+            is_whole_number: uniform.number != Number::Real,
+            help: format!("A `{}` in one of the scene's own shaders.", uniform.type_name).leak(),
+            needs: None,
+        }
     }
 }
 

@@ -20,7 +20,14 @@ impl Curtain {
         Self(Toolkit::new(window))
     }
 
-    pub fn draw(&mut self, window: &Window, what: &str, steps: Option<[usize; 2]>, waited: Duration) -> Drawing {
+    /// Without `waited` it shows no figures, which would go stale.
+    pub fn draw(
+        &mut self,
+        window: &Window,
+        what: &str,
+        steps: Option<[usize; 2]>,
+        waited: Option<Duration>,
+    ) -> Drawing {
         self.0.run(window, |context| {
             let all = context.content_rect();
             context.layer_painter(LayerId::background()).rect_filled(all, 0, Color32::from_black_alpha(110));
@@ -28,10 +35,11 @@ impl Curtain {
                 let line = style::strip(ui, ROW);
                 let figures = steps.map_or(String::new(), |[done, all]| format!("{done} of {all}, "));
                 style::text(ui, line.with_max_x(line.right() - 100.0), Align::Min, what, BODY, BRIGHT);
-                style::text(ui, line, Align::Max, format!("{figures}{} s", waited.as_secs()), BODY, FAINT);
+                let figures = waited.map(|waited| format!("{figures}{} s", waited.as_secs()));
+                style::text(ui, line, Align::Max, figures.unwrap_or_default(), BODY, FAINT);
                 ui.add_space(GAP);
                 let bar = style::strip(ui, 6.0);
-                let sweep = (1.0 - SWEEP_SHARE) * (0.5 - 0.5 * (2.0 * waited.as_secs_f32()).cos());
+                let sweep = (1.0 - SWEEP_SHARE) * (0.5 - 0.5 * (2.0 * waited.unwrap_or_default().as_secs_f32()).cos());
                 let [from, to] =
                     steps.map_or([sweep, sweep + SWEEP_SHARE], |[done, all]| [0.0, done as f32 / all.max(1) as f32]);
                 ui.painter().rect_filled(bar, ROUNDING, WELL);

@@ -44,6 +44,8 @@ use toolkit::Toolkit;
 
 const PANEL_WIDTH: f32 = 340.0;
 
+/// As a share of the window, for framing.
+const LEAST_ROOM: f32 = 0.25;
 /// Of the window's height.
 const CONSOLE_SHARE: f32 = 0.42;
 
@@ -123,7 +125,7 @@ impl Overlay {
     /// `None` while it is hidden. What its controls ask for goes into the viewer's commands.
     pub fn draw(&mut self, window: &Window, viewer: &mut Viewer, renderer: &WindowRenderer) -> Option<Drawing> {
         viewer.is_inspecting = self.shows_panel && self.panel.page == Page::Objects;
-        viewer.is_adjusting = false;
+        (viewer.is_adjusting, viewer.room) = (false, glam::Vec2::ONE);
         let has_choices = self.timeline.follow(viewer);
         if !self.has_panes(viewer) {
             return None;
@@ -147,6 +149,8 @@ impl Overlay {
             } else {
                 console::show_notice(context, free, &viewer.notice);
             }
+            let share = (free.max.to_vec2() / context.content_rect().size()).max(egui::Vec2::splat(LEAST_ROOM));
+            viewer.room = glam::Vec2::new(share.x, share.y);
             wipe::show(context, free, viewer);
             if viewer.is_inspecting {
                 handles::show(context, free, viewer, &self.panel.objects.tree.lights);

@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::render::{Inspection, WindowRenderer};
 
 const LINE: f32 = 15.0;
-const NAME_WIDTH: f32 = 150.0;
 
 #[derive(Default)]
 pub struct Probe {
@@ -45,8 +44,10 @@ impl Probe {
         let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("probe")));
         let values =
             Vec::from_iter(self.lines.iter().map(|(_, it)| painter.layout_no_wrap(it.replace(',', " "), CODE, BRIGHT)));
+        let letters = self.lines.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let name_width = context.fonts_mut(|fonts| fonts.glyph_width(&CODE, 'M')) * (letters + 1) as f32;
         let size =
-            vec2(NAME_WIDTH + values.iter().map(|it| it.size().x).fold(0.0, f32::max), LINE * values.len() as f32);
+            vec2(name_width + values.iter().map(|it| it.size().x).fold(0.0, f32::max), LINE * values.len() as f32);
         let corner = |side| egui::Align2([Align::Min, side]).align_size_within_rect(size, room.shrink(GAP));
         let place = if corner(Align::Max).expand(2.0 * GAP).contains(pointer) {
             corner(Align::Min)
@@ -57,7 +58,7 @@ impl Probe {
         for (index, ((name, _), value)) in self.lines.iter().zip(values).enumerate() {
             let start = place.min + vec2(0.0, LINE * index as f32);
             painter.text(start, egui::Align2::LEFT_TOP, name, CODE, if index == 0 { ACCENT } else { FAINT });
-            painter.galley(start + vec2(NAME_WIDTH, 0.0), value, BRIGHT);
+            painter.galley(start + vec2(name_width, 0.0), value, BRIGHT);
         }
     }
 }

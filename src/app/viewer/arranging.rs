@@ -1,6 +1,6 @@
 //! What the inspector does to objects.
 
-use glam::Vec3;
+use glam::Vec2;
 
 use super::Viewer;
 use crate::app::console::Arrangement;
@@ -11,8 +11,9 @@ use crate::scene::{Editable, SUN_LUX, quoted, vector};
 use crate::settings::Assignment;
 
 pub const LIGHT_KINDS: [&str; 6] = ["Point", "Spot", "Directional", "Rectangle", "Disc", "Sphere"];
-/// Where a new light stands from the camera's subject, in the camera's axes and in halves of the view's height.
-const NEW_LIGHT_PLACE: Vec3 = Vec3::new(-0.55, 0.55, 0.55);
+/// Where a new light is in the view, from -1 to 1, rightwards and up; and how far along the way to the camera's subject.
+const NEW_LIGHT_PLACE: Vec2 = Vec2::new(-0.4, 0.6);
+const NEW_LIGHT_DEPTH: f32 = 0.6;
 
 impl Viewer {
     pub fn viewport(&self) -> Viewport {
@@ -34,7 +35,7 @@ impl Viewer {
             Arrangement::Isolate => self.scene.isolate(selected.filter(|_| self.scene.isolated().is_none())),
             Arrangement::Frame => {
                 if let Some(bounds) = self.scene.selection_bounds() {
-                    self.scene.steer(controls::frame(self.scene.camera(aspect), bounds, aspect));
+                    self.scene.steer(controls::frame(self.scene.camera(aspect), bounds, aspect, self.room));
                 }
             }
             Arrangement::AddLight(kind) => {
@@ -62,7 +63,8 @@ impl Viewer {
         let camera = self.scene.camera(self.aspect());
         let (subject, reach) =
             (camera.eye + camera.forward() * camera.distance, camera.half_extent(camera.distance, 1.0).y);
-        let offset = camera.rotation * NEW_LIGHT_PLACE * reach;
+        let across = NEW_LIGHT_PLACE * camera.half_extent(NEW_LIGHT_DEPTH * camera.distance, self.aspect());
+        let offset = camera.rotation * across.extend((1.0 - NEW_LIGHT_DEPTH) * camera.distance);
         let lux = Some(self.scene.strongest_lux()).filter(|lux| *lux > 0.0).unwrap_or(SUN_LUX);
         let (candela, size) = ((lux * offset.length_squared()).min(1e7), (0.08 * reach).max(1e-6));
         let own = match kind {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Viewer;
+use super::history::History;
 use crate::app::console::{self, Arrangement, Command};
 use crate::app::output::{self, provenance};
 use crate::app::record;
@@ -99,14 +100,20 @@ impl Viewer {
             Command::Arrange(arrangement) => self.arrange(arrangement),
             Command::Capture(path) => self.ask_for_capture(path),
             Command::Press(key) => self.press(&key),
-            Command::Discard | Command::Undo | Command::Redo | Command::Time(_) | Command::Quit => {
-                match command {
-                    Command::Discard => self.go_ahead(),
-                    Command::Undo => self.undo(),
-                    Command::Redo => self.redo(),
-                    Command::Time(time) => self.jump_to(time),
-                    _ => self.quit(),
-                }
+            Command::Discard => {
+                self.go_ahead();
+                Ok(())
+            }
+            Command::Undo | Command::Redo => {
+                self.walk_history(if command == Command::Undo { History::undo } else { History::redo });
+                Ok(())
+            }
+            Command::Time(time) => {
+                self.jump_to(time);
+                Ok(())
+            }
+            Command::Quit => {
+                self.quit();
                 Ok(())
             }
         }

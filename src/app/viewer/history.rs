@@ -1,24 +1,22 @@
-//! Undo and redo, and whether there is work that has not been saved.
+//! The steps that undo and redo walk through.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
-use super::Viewer;
-use crate::app::console::Command;
 use crate::scene::{Scene, Work};
 use crate::settings::Assignment;
 
 const MOST_STEPS: usize = 256;
 
-struct State {
-    work: Work,
-    settings: Vec<Assignment>,
+pub struct State {
+    pub work: Work,
+    pub settings: Vec<Assignment>,
 }
 
 pub struct History {
     earlier: VecDeque<State>,
     /// As of the last whole step. A drag is one step, when it ends.
-    present: State,
+    pub present: State,
     undone: Vec<State>,
     pub saved_work: u64,
     pub saved_to: Option<PathBuf>,
@@ -37,59 +35,18 @@ impl History {
     pub fn can_redo(&self) -> bool {
         !self.undone.is_empty()
     }
-}
 
-impl Viewer {
-    /// Settings and the camera are ways of looking, and do not count.
-    pub fn has_unsaved_edits(&self) -> bool {
-        self.scene.work_id() != self.history.saved_work
+    pub fn push(&mut self, state: State) {
+        self.earlier.push_back(std::mem::replace(&mut self.present, state));
+        self.earlier.drain(..self.earlier.len().saturating_sub(MOST_STEPS));
+        self.undone.clear();
     }
 
-    /// Whether a command that leaves the scene has to wait for an answer. It then does.
-    pub(super) fn must_ask(&mut self, command: impl FnOnce() -> Command) -> bool {
-        self.pending = self.has_unsaved_edits().then(command);
-        if self.pending.is_some() {
-            tracing::info!("there are unsaved edits; `save` or `discard` them");
-        }
-        self.pending.is_some()
+    pub fn undo(&mut self) {
+        self.undone.extend(self.earlier.pop_back().map(|state| std::mem::replace(&mut self.present, state)));
     }
 
-    /// The edits are saved, or given up.
-    pub(super) fn go_ahead(&mut self) {
-        self.history.saved_work = self.scene.work_id();
-        self.pending.take().into_iter().for_each(|command| self.commands.push_front(command));
-    }
-
-    pub(super) fn end_step(&mut self) {
-        let History { earlier, present, undone, .. } = &mut self.history;
-        if (present.work.id, &present.settings) != (self.scene.work_id(), &self.request.settings) {
-            self.scene.let_go();
-            let state = State { work: self.scene.work(), settings: self.request.settings.clone() };
-            earlier.push_back(std::mem::replace(present, state));
-            earlier.drain(..earlier.len().saturating_sub(MOST_STEPS));
-            undone.clear();
-        }
-    }
-
-    pub(super) fn undo(&mut self) {
-        self.end_step();
-        let History { earlier, present, undone, .. } = &mut self.history;
-        undone.extend(earlier.pop_back().map(|state| std::mem::replace(present, state)));
-        self.return_to_present();
-    }
-
-    pub(super) fn redo(&mut self) {
-        self.end_step();
-        let History { earlier, present, undone, .. } = &mut self.history;
-        earlier.extend(undone.pop().map(|state| std::mem::replace(present, state)));
-        self.return_to_present();
-    }
-
-    fn return_to_present(&mut self) {
-        self.fallback_settings.get_or_insert_with(|| self.request.settings.clone());
-        self.request.settings.clone_from(&self.history.present.settings);
-        self.request.override_settings(&mut self.scene);
-        self.scene.restore(&self.history.present.work);
-        self.scene.let_go();
+    pub fn redo(&mut self) {
+        self.earlier.extend(self.undone.pop().map(|state| std::mem::replace(&mut self.present, state)));
     }
 }

@@ -64,6 +64,11 @@ impl Viewer {
 
     fn key(&mut self, event: KeyEvent, renderer: &mut Renderer) -> Result<()> {
         let is_shortcut = event.state.is_pressed() && (self.modifiers.control_key() || self.modifiers.super_key());
+        if let Some((_, frames)) =
+            [(",", -1.0), (".", 1.0)].iter().find(|it| event.state.is_pressed() && event.logical_key == it.0)
+        {
+            self.jump_to(self.time + frames * self.frame_seconds);
+        }
         if let Some(command) = self.command_on(&event, is_shortcut) {
             self.commands.push_back(command);
             return Ok(());
@@ -108,13 +113,11 @@ impl Viewer {
     }
 
     fn command_on(&self, event: &KeyEvent, is_shortcut: bool) -> Option<Command> {
-        let step = |frames: f64| Command::Time(self.time + frames * self.frame_seconds);
         Some(match event.logical_key.as_ref() {
             _ if !event.state.is_pressed() => return None,
             Key::Character("z" | "Z") if is_shortcut && !self.modifiers.shift_key() => Command::Undo,
             Key::Character("z" | "Z" | "y" | "Y") if is_shortcut => Command::Redo,
-            Key::Character(",") => step(-1.0),
-            Key::Character(".") => step(1.0),
+
             _ if event.repeat => return None,
             Key::Character("s" | "S") if is_shortcut => Command::Save(None),
             Key::Named(NamedKey::Enter) if self.pending.is_some() => Command::Save(None),

@@ -17,6 +17,7 @@ mod room;
 mod stock;
 pub mod studio;
 mod subject;
+mod work;
 mod workload;
 
 pub use actions::{Action, Effect};
@@ -39,4 +40,5 @@ pub use room::Room;
 pub use stock::Stock;
 pub use studio::{GROUND_ALBEDO, SUN_LUX, TO_SUN};
 pub use subject::{Standing, is_flat};
+pub use work::Work;
 pub use workload::Load;

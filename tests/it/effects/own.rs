@@ -8,7 +8,8 @@ use glam::{DVec3, dvec3};
 use crate::process::{Folder, column};
 use crate::support::{Camera, FRAME, Lab, Tolerance, With, open_plain, sun};
 
-const HAZE: &str = "uniform float gain = 0.1;\nvec3 effect(Pixel p) { return scene_color(p.uv) * exp(-gain * scene_depth(p.uv)); }";
+const HAZE: &str =
+    "uniform float gain = 0.1;\nvec3 effect(Pixel p) { return scene_color(p.uv) * exp(-gain * scene_depth(p.uv)); }";
 
 fn lab() -> Lab {
     Lab::new(Camera::new([0.0, 3.0, 4.0], DVec3::ZERO).sized(96, 54))
@@ -33,9 +34,11 @@ fn open(effects: &[&str]) -> Scene {
 fn an_effect_reads_light_and_metres_however_they_are_drawn_and_follows_its_setting() {
     let (mut lab, mut scene) = (lab(), open(&[HAZE]));
     let camera = lab.camera;
-    let hazy = |gain: f64| move |pixel| {
-        let depth = (camera.on_plane(pixel, DVec3::Y)? - camera.eye).dot(camera.forward());
-        Some(DVec3::splat((-gain * depth).exp()))
+    let hazy = |gain: f64| {
+        move |pixel| {
+            let depth = (camera.on_plane(pixel, DVec3::Y)? - camera.eye).dot(camera.forward());
+            Some(DVec3::splat((-gain * depth).exp()))
+        }
     };
     lab.render(&mut scene).assert_matches(Tolerance::relative(0.005), hazy(0.1));
     assert!(lab.has_run("0.glsl"));
@@ -51,7 +54,8 @@ fn effects_are_chained_in_their_order_each_with_its_own_default() {
     let (mut lab, mut scene) = (lab(), open(&[add, mirror]));
     let across = |pixel: glam::UVec2| (f64::from(pixel.x) + 0.5) / 96.0;
     let tolerance = Tolerance::relative(0.005);
-    lab.render(&mut scene).assert_matches(tolerance, |it| Some(0.5 * (1.0 + dvec3(1.0, 2.0, 3.0) * (1.0 - across(it)))));
+    lab.render(&mut scene)
+        .assert_matches(tolerance, |it| Some(0.5 * (1.0 + dvec3(1.0, 2.0, 3.0) * (1.0 - across(it)))));
     lab.render(scene.with("user.k", 2).with("user.on", false))
         .assert_matches(tolerance, |it| Some(DVec3::splat(2.0 + 4.0 * across(it))));
 }
@@ -78,7 +82,8 @@ fn what_an_effect_returns_is_after_exposure_and_never_nan() {
     let glsl = "uniform float zero = 0;\nvec3 effect(Pixel p) { return vec3(0.25, zero / zero, -1.0); }";
     let (mut lab, mut scene) = (lab(), open(&[glsl]));
     for exposure in ["8", "auto"] {
-        lab.render(scene.with("exposure", exposure)).assert_matches(Tolerance::HALF_FLOAT, |_| Some(dvec3(0.25, 0.0, 0.0)));
+        lab.render(scene.with("exposure", exposure))
+            .assert_matches(Tolerance::HALF_FLOAT, |_| Some(dvec3(0.25, 0.0, 0.0)));
     }
 }
 
@@ -106,10 +111,16 @@ fn an_effect_from_the_command_line_is_timed_varied_exported_and_packed() {
     let (folder, run) = (write(&[HAZE]), "still.ron --size 48x27 --effect 0.glsl");
     let hazy = folder.render(&format!("{run} --set user.gain=0.2"));
     assert!(hazy != folder.render(run));
-    assert!(column(&folder.json(&format!("bench {run} --frames 1 --warmup 0 --json"))["passes"], "name").contains(&"0.glsl".into()));
-    let compared = folder.json(&format!("compare {run} --frames 1 --warmup 0 --vary user.gain=0,0.05,0.5 -o page --json"));
+    assert!(
+        column(&folder.json(&format!("bench {run} --frames 1 --warmup 0 --json"))["passes"], "name")
+            .contains(&"0.glsl".into())
+    );
+    let compared =
+        folder.json(&format!("compare {run} --frames 1 --warmup 0 --vary user.gain=0,0.05,0.5 -o page --json"));
     let [none, little, much] = [0, 1, 2].map(|row| compared["results"][row]["flip"]["mean"].as_f64().unwrap());
     assert!(none == 0.0 && little > 0.0 && much > 2.0 * little, "{none} {little} {much}");
+
+    assert!(folder.run("--list-settings --effect 0.glsl").contains("\nuser.gain=0.1\n"));
 
     std::fs::create_dir(folder.path("kept")).unwrap();
     folder.run(&format!("export {run} --set user.gain=0.2 -o kept/it.ron"));
@@ -117,6 +128,12 @@ fn an_effect_from_the_command_line_is_timed_varied_exported_and_packed() {
     assert!(folder.render("kept/it.ron --size 48x27") == hazy);
     std::fs::remove_file(folder.path("0.glsl")).unwrap();
     assert!(folder.render("it.ashpack --size 48x27") == hazy);
+}
+
+#[test]
+fn a_stored_effect_still_runs() {
+    let mut scene = open(&[include_str!("../../fixtures/effect-v1.glsl")]);
+    lab().render(&mut scene).assert_matches(Tolerance::absolute(2e-3), |_| Some(dvec3(0.25, 1.0, 0.0)));
 }
 
 #[test]

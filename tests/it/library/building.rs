@@ -12,7 +12,8 @@ use crate::support::{Camera, Lab, Tolerance};
 fn a_mesh_and_a_texture_from_slices_are_lit_by_the_inverse_square_and_give_layers() {
     let mut builder = SceneBuilder::new();
     builder.mesh("square", square().colors(&[[1.0, 0.5, 1.0, 1.0]; 4])).unwrap();
-    let texels = Vec::from_iter((0..64 * 64).flat_map(|it| if it < 32 * 64 { [255, 255, 0, 255] } else { [0, 255, 255, 255] }));
+    let texels =
+        Vec::from_iter((0..64 * 64).flat_map(|it| if it < 32 * 64 { [255, 255, 0, 255] } else { [0, 255, 255, 255] }));
     builder.texture("halves", [64, 64], &texels).unwrap();
     builder.material("a \"b\"), c", Material::new().color_map("halves").field("specular", "0"));
     builder.entity(Entity::new("wall").mesh("square").material("a \"b\"), c"));
@@ -23,14 +24,16 @@ fn a_mesh_and_a_texture_from_slices_are_lit_by_the_inverse_square_and_give_layer
     let camera = lab.camera;
     lab.renderer.draw_layers(true);
     lab.render_own_view(&mut scene, 0.0).assert_matches(Tolerance::relative(0.01), |pixel| {
-        let point = camera.on_plane(pixel, DVec3::Z).filter(|it| it.x.abs() < 0.95 && (0.1..0.9).contains(&it.y.abs()))?;
+        let point =
+            camera.on_plane(pixel, DVec3::Z).filter(|it| it.x.abs() < 0.95 && (0.1..0.9).contains(&it.y.abs()))?;
         let albedo = if point.y > 0.0 { dvec3(1.0, 0.5, 0.0) } else { dvec3(0.0, 0.5, 1.0) };
         Some(albedo / PI * 5.0 * 2.0 / point.distance(dvec3(0.5, 0.0, 2.0)).powi(3))
     });
 
     let layers = lab.renderer.layers().unwrap();
-    
-    let [corner, middle] = [UVec2::ZERO, camera.size / 2].map(|it| layers.surfaces()[(it.y * camera.size.x + it.x) as usize]);
+
+    let [corner, middle] =
+        [UVec2::ZERO, camera.size / 2].map(|it| layers.surfaces()[(it.y * camera.size.x + it.x) as usize]);
     assert!((middle.depth - 3.0).abs() < 3e-3 && middle.normal[2] > 0.999 && corner.depth.is_infinite());
     assert_eq!((layers.object_name(middle.object), layers.object_name(corner.object)), (Some("wall"), None));
     assert_eq!(layers.material_name(middle.material), Some("a \"b\"), c"));

@@ -24,7 +24,10 @@ fn assert_shows(image: &Image, camera: Camera, squares: &[Affine3A]) {
     image.assert_matches(Tolerance::ALBEDO, |pixel| {
         let reach = |square: &Affine3A| {
             let inverse = square.inverse();
-            let (eye, ray) = (inverse.transform_point3(camera.eye.as_vec3()), inverse.transform_vector3(camera.ray(pixel).as_vec3()));
+            let (eye, ray) = (
+                inverse.transform_point3(camera.eye.as_vec3()),
+                inverse.transform_vector3(camera.ray(pixel).as_vec3()),
+            );
             (eye - ray * eye.z / ray.z).abs().max_element()
         };
         let nearest = squares.iter().map(reach).fold(f32::MAX, f32::min);
@@ -43,16 +46,21 @@ fn arm(is_animated: bool) -> Folder {
     }
     folder.write("arm.gltf", &gltf.text());
     let arm = r#"(name: "arm", model: File("arm.gltf"), position: (-1, 0, 0), look_at: (-1, 0, -1), scale: 0.8)"#;
-    folder.write("it.ron", &format!(r#"Scene(version: 2, entities: [(name: "base", rotation: (0, 0, 20), children: [{arm}])])"#));
+    folder.write(
+        "it.ron",
+        &format!(r#"Scene(version: 2, entities: [(name: "base", rotation: (0, 0, 20), children: [{arm}])])"#),
+    );
     folder
 }
 
 fn transforms() -> impl Strategy<Value = Transform> {
     let triple = |range: std::ops::Range<f32>| prop::array::uniform3(range);
-    (triple(-0.8..0.8), triple(-0.6..0.6), triple(0.6..1.2), any::<bool>()).prop_map(|(position, turn, scale, mirrors)| {
-        let scale = Vec3::from(scale) * Vec3::new(if mirrors { -1.0 } else { 1.0 }, 1.0, 1.0);
-        Transform { position, rotation: Quat::from_scaled_axis(turn.into()).into(), scale: scale.into() }
-    })
+    (triple(-0.8..0.8), triple(-0.6..0.6), triple(0.6..1.2), any::<bool>()).prop_map(
+        |(position, turn, scale, mirrors)| {
+            let scale = Vec3::from(scale) * Vec3::new(if mirrors { -1.0 } else { 1.0 }, 1.0, 1.0);
+            Transform { position, rotation: Quat::from_scaled_axis(turn.into()).into(), scale: scale.into() }
+        },
+    )
 }
 
 proptest! {
@@ -85,7 +93,9 @@ fn what_is_hidden_stays_so_through_time_and_saving_and_comes_back_where_it_has_g
         let mut scene = open_plain(&folder.path("it.ron"));
         let [base, arm, lower] = ["base", "arm", "lower"].map(|name| scene.with("view", "albedo").find(name).unwrap());
         let squares = |base: Vec3| {
-            let upper = Affine3A::from_translation(base - Vec3::X) * Affine3A::from_scale(Vec3::splat(0.8)) * Affine3A::from_translation(Vec3::Y);
+            let upper = Affine3A::from_translation(base - Vec3::X)
+                * Affine3A::from_scale(Vec3::splat(0.8))
+                * Affine3A::from_translation(Vec3::Y);
             [upper, upper * Affine3A::from_translation(2.5 * Vec3::X)]
         };
         scene.set_transform(base, Transform::default()).unwrap();
@@ -116,16 +126,23 @@ fn lights_are_added_moved_and_removed_and_a_saved_scene_has_those_that_are_left(
     let rest = r#"materials: {"it": (specular: 0)}, edits: [Light("red", "intensity", "9")]"#;
     folder.write("it.ron", &format!("Scene(version: 2, {rest}, entities: [{wall}, {red}])"));
     let (mut scene, camera) = (open_plain(&folder.path("it.ron")), lab.camera);
-    let lit_by = |lamps: Vec<(DVec3, DVec3)>| move |pixel| {
-        let point = camera.on_plane(pixel, DVec3::Z)?;
-        Some(lamps.iter().map(|(place, candela)| candela * place.z / place.distance(point).powi(3)).sum::<DVec3>() / std::f64::consts::PI)
+    let lit_by = |lamps: Vec<(DVec3, DVec3)>| {
+        move |pixel| {
+            let point = camera.on_plane(pixel, DVec3::Z)?;
+            Some(
+                lamps.iter().map(|(place, candela)| candela * place.z / place.distance(point).powi(3)).sum::<DVec3>()
+                    / std::f64::consts::PI,
+            )
+        }
     };
     let lamp = |name, color| Entity::new(name).light(Light::point(4.0).color(color)).position([2.0, 0.0, 1.0]);
-    let [green, blue] = [lamp("green", [0.0, 1.0, 0.0]), lamp("blue", [0.0, 0.0, 1.0])].map(|it| scene.add(it).unwrap());
+    let [green, blue] =
+        [lamp("green", [0.0, 1.0, 0.0]), lamp("blue", [0.0, 0.0, 1.0])].map(|it| scene.add(it).unwrap());
     scene.set_transform(blue, Transform::at([-2.0, 1.0, 3.0])).unwrap();
     scene.set_light("blue", "intensity", "8").unwrap();
     scene.set_light("green", "intensity", "5").unwrap();
-    let all = [([0.0, 0.0, 2.0], 9.0 * DVec3::X), ([2.0, 0.0, 1.0], 5.0 * DVec3::Y), ([-2.0, 1.0, 3.0], 8.0 * DVec3::Z)];
+    let all =
+        [([0.0, 0.0, 2.0], 9.0 * DVec3::X), ([2.0, 0.0, 1.0], 5.0 * DVec3::Y), ([-2.0, 1.0, 3.0], 8.0 * DVec3::Z)];
     let (all, tolerance) = (all.map(|(place, candela)| (DVec3::from(place), candela)), Tolerance::relative(0.01));
     lab.render(&mut scene).assert_matches(tolerance, lit_by(all.into()));
 
@@ -147,7 +164,9 @@ fn an_instance_or_a_new_shape_can_be_added_and_a_refused_one_changes_nothing() {
     scene.set_plain();
     lab.render(scene.with("view", "albedo"));
     scene.add(Entity::new("second").mesh("square").position([3.0, 0.0, 0.0])).unwrap();
-    assert!(scene.add(Entity::new("wrong").mesh("square").material("whit")).unwrap_err().to_string().contains("`white`"));
+    assert!(
+        scene.add(Entity::new("wrong").mesh("square").material("whit")).unwrap_err().to_string().contains("`white`")
+    );
     assert!(scene.set_transform(first, Transform { rotation: [0.0; 4], ..Transform::default() }).is_err());
     let plane = Entity::new("third").field("shape", "Plane(size: (2, 2))").field("rotation", "(90, 0, 0)");
     scene.add(plane.material("white").position([-3.0, 1.0, 0.0])).unwrap();

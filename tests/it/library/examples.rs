@@ -19,7 +19,11 @@ fn from_slices_shows_a_gold_drop_over_blue_tiles() {
     let folder = Folder::new();
     from_slices::run(&folder.path("it.png"), [64, 36]).unwrap();
     let count = |is_meant: fn(i32) -> bool| {
-        folder.picture("it.png").pixels().filter(|Rgb([red, _, blue])| is_meant(i32::from(*red) - i32::from(*blue))).count()
+        folder
+            .picture("it.png")
+            .pixels()
+            .filter(|Rgb([red, _, blue])| is_meant(i32::from(*red) - i32::from(*blue)))
+            .count()
     };
     assert!(count(|warmth| warmth > 60) > 15 && count(|warmth| warmth < -40) > 300);
 }
@@ -39,5 +43,8 @@ fn pixels_finds_the_same_surface_under_both_renderers() {
     let lines = pixels::run(open_plain(&folder.path("still.ron")), &folder.path(""), [33, 19]).unwrap();
     // The camera looks at the middle of a unit cube from (0, 2, 5), and meets it nine tenths of the way.
     let depth = 0.9 * 29f32.sqrt();
-    assert_eq!(lines, ["raster", "path"].map(|kind| format!("{kind}: entity 0, {depth:.2} m away, gives [1.00, 0.00, 0.00]")));
+    assert_eq!(
+        lines,
+        ["raster", "path"].map(|kind| format!("{kind}: entity 0, {depth:.2} m away, gives [1.00, 0.00, 0.00]"))
+    );
 }

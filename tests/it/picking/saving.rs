@@ -174,7 +174,7 @@ fn a_move_or_a_selection_of_what_does_not_exist_is_refused() {
     let folder = Folder::new();
     let mistakes = [
         ("entities: [(copies: Ring(count: 3, radius: 1), moved: [(copy: 3, by: (0, 0, 0))])]", "`3` is outside 0 to 2"),
-        ("entities: [(shape: Disc(radius: 1), moved: [(node: 0, by: (0, 0, 0))])]", "node `0`"),
+        ("entities: [(shape: Disc(radius: 1), moved: [(node: 1, by: (0, 0, 0))])]", "node `1`"),
         (r#"entities: [(name: "vase")], actions: [(on: [Click], do: Select("vace"))]"#, "`vase`"),
         ("time: 200, actions: [(on: [Time(at: 0, every: 0.05)], do: Drag(over: (0, 0, 0)))]", "drags"),
     ];

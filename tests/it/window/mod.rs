@@ -4,6 +4,7 @@ mod console;
 mod desktop;
 mod drop;
 mod effects;
+mod inspector;
 mod keys;
 mod overlay;
 mod paths;

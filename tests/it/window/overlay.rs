@@ -9,7 +9,7 @@ use crate::process::column;
 const STILL: &str = "still.ron --size 560x300";
 const PANEL_LEFT: u32 = 212;
 
-const TABS: [&str; 5] = ["scenes", "settings", "frame", "images", "keys"];
+const TABS: [&str; 6] = ["objects", "scenes", "settings", "frame", "images", "keys"];
 const FIRST_ROW: (u32, u32) = (300, 140);
 const SECOND_ROW: (u32, u32) = (300, 166);
 const CONTROL: (u32, u32) = (417, 166);
@@ -18,27 +18,27 @@ const RESET: (u32, u32) = (524, 166);
 /// In the image that the Images page shows.
 const PREVIEW_MIDDLE: (u32, u32) = (106, 114);
 
-fn open(args: &str) -> Desktop {
+pub fn open(args: &str) -> Desktop {
     let mut desktop = Desktop::open(args);
     settle(&mut desktop);
     desktop
 }
 
 /// Lets the overlay lay out what the last input has done. Its plot moves with every frame.
-fn settle(desktop: &mut Desktop) -> RgbImage {
+pub fn settle(desktop: &mut Desktop) -> RgbImage {
     (0..5).fold(RgbImage::default(), |last, _| desktop.wait_for_picture("another frame", |picture| *picture != last))
 }
 
-fn click(desktop: &mut Desktop, (x, y): (u32, u32)) {
+pub fn click(desktop: &mut Desktop, (x, y): (u32, u32)) {
     desktop.xdotool(&format!("windowfocus --sync WINDOW mousemove --window WINDOW {x} {y} click 1"));
     settle(desktop);
 }
 
 fn click_tab(desktop: &mut Desktop, name: &str) {
-    click(desktop, (255 + 63 * TABS.iter().position(|tab| *tab == name).unwrap() as u32, 108));
+    click(desktop, (250 + 53 * TABS.iter().position(|tab| *tab == name).unwrap() as u32, 108));
 }
 
-fn fill_in(desktop: &mut Desktop, field: (u32, u32), text: &str) {
+pub fn fill_in(desktop: &mut Desktop, field: (u32, u32), text: &str) {
     click(desktop, field);
     desktop.press("ctrl+a");
     desktop.type_text(&format!("{text}\n"));

@@ -39,9 +39,10 @@ fn a_click_selects_and_a_drag_carries_the_selection_but_orbits_elsewhere() {
     desktop.press("r");
     desktop.wait_for_picture("the cube where it was dropped", is_there);
     desktop.xdotool("mousemove --window WINDOW 5 5 click 1");
-    desktop.wait_for_title(": quiet");
+    desktop.wait_for_title(": quiet*");
     desktop.wait_for_picture("no outline", |picture| outline(picture) == 0 && is_there(picture));
-    desktop.quit();
+    desktop.press("Escape d");
+    desktop.wait_for_clean_exit();
 }
 
 #[test]

@@ -1,23 +1,10 @@
-//! All that the user has done to a scene, in a form that can be put back: for undo, and after a reload.
+//! Puts the user's work back: for undo, and after a reload.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Scene;
 use super::description::Origin;
-use super::parts::{Adjustments, Edit, Prefab};
-
-#[derive(Clone, Default)]
-pub struct Work {
-    /// It changes with each thing that is done, and is 0 before the first.
-    pub id: u64,
-    /// The texts of entities, by their numbers.
-    pub(super) added: BTreeMap<u32, String>,
-    /// The numbers of the scene file's entities that have lost theirs.
-    pub(super) removed_lights: BTreeSet<u32>,
-    pub(super) edits: Vec<Edit>,
-    /// Only in a copy that `Scene::work` has made. The scene's own are in its description.
-    adjustments: Adjustments,
-}
+use super::parts::{Prefab, Work};
 
 impl Scene {
     pub(crate) fn work(&self) -> Work {
