@@ -1,12 +1,13 @@
-// Sweeps a glowing band away from the camera, which lights up what it passes.
+// Sweeps glowing bands away from the camera, over contours of depth. They are spaced by ratio, to suit any size of scene.
 uniform vec3 glow_color = vec3(0.1, 0.7, 1.0);
-uniform float reach = 12.0; // In metres.
-uniform float seconds = 4.0;
+uniform float seconds = 3.0;
+uniform float contours = 40.0; // Between two bands.
 
 vec3 effect(Pixel p) {
-    float behind = fract(p.time / seconds + 0.5) - scene_depth(p.uv) / reach;
-    float trail = behind > 0.0 ? exp(-12.0 * behind) : 0.0;
-    float rings = 0.5 + 0.5 * cos(500.0 * min(scene_depth(p.uv) / reach, 1.0));
-    float upright = 1.0 - 0.6 * abs(scene_normal(p.uv).y);
-    return 0.35 * scene_color(p.uv) + glow_color * upright * (trail * rings + 4.0 * pow(trail, 12.0));
+    vec3 normal = scene_normal(p.uv);
+    float way = 2.0 * log2(scene_depth(p.uv));
+    float trail = exp(-7.0 * fract(p.time / seconds - way));
+    float contour = pow(0.5 + 0.5 * cos(6.2832 * contours * way), 4.0);
+    float glow = trail * contour + 3.0 * pow(trail, 12.0);
+    return 0.4 * scene_color(p.uv) + glow_color * glow * length(normal) * (1.0 - 0.5 * abs(normal.y));
 }

@@ -82,8 +82,9 @@ impl App<'_> {
                     self.viewer.handle(event, &mut self.renderer.renderer);
                 }
             }
-            desk.borrow_mut().has_nothing_to_lose =
-                !self.viewer.has_unsaved_edits() && self.job.targets().next().is_none();
+            desk.borrow_mut().has_nothing_to_lose = !self.viewer.has_unsaved_edits()
+                && self.viewer.commands.is_empty()
+                && self.job.targets().next().is_none();
             let size = desk.borrow().size();
             timeout = if size.is_some() { Duration::ZERO } else { IDLE_WAIT };
             if let Some(size) = size.filter(|_| !self.viewer.wants_to_close) {

@@ -1,6 +1,7 @@
 //! Whether a frame is settled or live, and where its sub-frames lie in time and within a pixel.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use glam::Vec2;
 
@@ -17,6 +18,8 @@ pub enum Pace {
     Live,
     /// The same, but a path tracer adds as much or as little as keeps a window responsive.
     Interactive,
+    /// The same, but it adds for so long.
+    Within(Duration),
 }
 
 impl Pace {

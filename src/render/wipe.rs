@@ -15,7 +15,12 @@ use crate::settings::{Assignment, Settings};
 
 /// After a change, a live picture has come to rest by then.
 const FRAMES_TO_REST: u32 = 48;
-const FLIP_INTERVAL: Duration = Duration::from_secs(1);
+/// The least and the most in one frame.
+const TRACING_TIME: [Duration; 2] = [Duration::from_millis(30), Duration::from_millis(400)];
+/// After working the errors out, other things get this many times as long.
+const PAUSE_FACTOR: u32 = 8;
+/// Any more was spent compiling.
+const LONGEST_MEASURING: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Contender {
@@ -98,8 +103,8 @@ pub struct Wipe {
     sides: [Option<Run>; 2],
     truth: Option<Run>,
     seen: Option<Circumstances>,
-    /// `None` if the pictures have changed too much for their errors to stand.
-    measured: Option<Instant>,
+    /// `None` is as soon as the pictures stand still.
+    next_measuring: Option<Instant>,
     is_at_rest: bool,
 }
 
@@ -130,7 +135,7 @@ impl Wipe {
         });
         let truth = request.has_truth().then(|| run(vec![setting("renderer", "path"), setting("view", "final")]));
         let (request, sides, truth) = (request.clone(), [left?, right?], truth.transpose()?);
-        Ok(Self { request, scene: scene.assets().id, sides, truth, seen, measured: None, is_at_rest: false })
+        Ok(Self { request, scene: scene.assets().id, sides, truth, seen, next_measuring: None, is_at_rest: false })
     }
 
     pub fn standings(&self) -> Standings {
@@ -150,7 +155,7 @@ impl Wipe {
         // Its tables would only take up memory meanwhile.
         renderer.persistent = Persistent::default();
         let has_changed = self.notice_changes(scene, time, size)?;
-        let (most_paths, started, mut has_advanced) = (scene.settings().path_samples, Instant::now(), false);
+        let (most_paths, mut has_advanced) = (scene.settings().path_samples, false);
         for run in self.sides.iter_mut().flatten().filter(|run| run.frames < FRAMES_TO_REST) {
             run.render(renderer, scene, Pace::Live, (time, size))?;
             run.milliseconds.drain(..run.milliseconds.len().saturating_sub(FRAMES_TO_REST as usize));
@@ -158,18 +163,16 @@ impl Wipe {
         }
         // Paths are of no use while the view changes, unless they are shown.
         let is_wanted = !has_changed || self.sides.iter().any(Option::is_none);
-        // They get as long as the sides took.
-        let deadline = Instant::now() + started.elapsed().min(FLIP_INTERVAL);
-        while let Some(truth) = self.truth.as_mut().filter(|it| is_wanted && it.paths() < most_paths) {
-            truth.render(renderer, scene, Pace::Interactive, (time, size))?;
+        // They get as long as the sides take.
+        let seconds = self.sides.iter().flatten().filter_map(|run| median(&run.milliseconds)).sum::<f64>() / 1e3;
+        let pace = Pace::Within(Duration::from_secs_f64(seconds).clamp(TRACING_TIME[0], TRACING_TIME[1]));
+        if let Some(truth) = self.truth.as_mut().filter(|it| is_wanted && it.paths() < most_paths) {
+            truth.render(renderer, scene, pace, (time, size))?;
             has_advanced = true;
-            if has_changed || Instant::now() > deadline {
-                break;
-            }
         }
         scene.seek(time)?;
         renderer.graph.begin_frame()?;
-        let is_due = self.measured.is_none_or(|then| then.elapsed() > FLIP_INTERVAL) && !has_changed;
+        let is_due = self.next_measuring.is_none_or(|then| Instant::now() > then) && !has_changed;
         if (has_advanced && is_due) || (!has_advanced && !self.is_at_rest) {
             self.measure(renderer)?;
         }
@@ -184,7 +187,7 @@ impl Wipe {
         let now = Some(Circumstances { camera, time, size, settings, revisions, selected });
         let has_changed = std::mem::replace(&mut self.seen, now) != self.seen;
         if has_changed {
-            self.measured = None;
+            self.next_measuring = None;
             self.truth.iter_mut().for_each(|truth| truth.milliseconds.clear());
             self.sides
                 .iter_mut()
@@ -201,7 +204,7 @@ impl Wipe {
             None => self.sides[0].as_ref(),
         };
         let Some(reference) = reference.and_then(Run::image) else { return Ok(()) };
-        let graph = &mut renderer.graph;
+        let (graph, started) = (&mut renderer.graph, Instant::now());
         for (run, scope) in self.sides.iter_mut().zip(["left", "right"]) {
             let Some((image, run)) = run.as_mut().and_then(|run| Some((run.image()?, run))) else { continue };
             let error = graph.scoped("error", |graph| post::flip(graph, &reference, &image))?;
@@ -210,7 +213,7 @@ impl Wipe {
             let (_, texels) = graph.read_colors(&error)?;
             run.error = Some((kept, texels.iter().map(|it| f64::from(it[3])).sum::<f64>() / texels.len() as f64));
         }
-        self.measured = Some(Instant::now());
+        self.next_measuring = Some(Instant::now() + PAUSE_FACTOR * started.elapsed().min(LONGEST_MEASURING));
         Ok(())
     }
 

@@ -88,11 +88,21 @@ impl Scene {
         }
         let is_the_file = address.entity == 0 && matches!(self.description.origin, Origin::Model | Origin::Map { .. });
         let name = prefab.name.as_deref().or(is_the_file.then_some(&self.name));
-        let name = name.map_or_else(|| format!("entity {}", address.entity).into(), Cow::from);
+        let name = name.map_or_else(|| self.describe(prefab).into(), Cow::from);
         match prefab.copies.map(|copies| copies.count()) {
             Some(count) if kind == RowKind::Copies => format!("{name} ×{count}").into(),
-            Some(_) => format!("{name} {}", address.copy).into(),
+            Some(_) => format!("{name}, copy {}", address.copy).into(),
             None => name,
+        }
+    }
+
+    /// For one that has no name, its material may tell what it is.
+    fn describe(&self, prefab: &Prefab) -> String {
+        match prefab.body.as_ref().map(|body| &body.parts[..]) {
+            Some([part]) => {
+                format!("entity {} ({})", prefab.number, self.assets().materials[part.material.0 as usize].name)
+            }
+            _ => format!("entity {}", prefab.number),
         }
     }
 

@@ -45,7 +45,7 @@ impl Viewer {
 
     fn watch(&mut self, event: WindowEvent) {
         match event {
-            WindowEvent::CloseRequested => self.quit(),
+            WindowEvent::CloseRequested => self.ask_to_quit(),
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::Focused(false) => self.held.clear(),
             WindowEvent::CursorMoved { position, .. } => {
@@ -89,7 +89,7 @@ impl Viewer {
         }
         match event.logical_key.as_ref() {
             Key::Named(NamedKey::Escape) if self.pending.is_some() => self.pending = None,
-            Key::Named(NamedKey::Escape) => self.quit(),
+            Key::Named(NamedKey::Escape) => self.ask_to_quit(),
             Key::Named(NamedKey::ArrowRight | NamedKey::PageDown) => self.switch(1)?,
             Key::Named(NamedKey::ArrowLeft | NamedKey::PageUp) => self.switch(-1)?,
             Key::Named(NamedKey::F2) => self.screenshot(None, renderer)?,
@@ -110,6 +110,11 @@ impl Viewer {
             _ => {}
         }
         Ok(())
+    }
+
+    /// At once, since a hidden window runs no commands, unless some are waiting that may be edits.
+    fn ask_to_quit(&mut self) {
+        if self.commands.is_empty() { self.quit() } else { self.commands.push_back(Command::Quit) }
     }
 
     fn command_on(&self, event: &KeyEvent, is_shortcut: bool) -> Option<Command> {

@@ -73,7 +73,6 @@ fn a_drag_of_the_gizmo_is_one_step_and_closing_asks_before_it_is_lost() {
     desktop.press("ctrl+z");
     desktop.wait_for_title(": still | selected entity 0");
     desktop.press("ctrl+shift+z");
-    desktop.wait_for_picture("the cube up again", is_lifted);
 
     desktop.send("WM_PROTOCOLS", [desktop.atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
     desktop.wait_for_title("save the edits?");

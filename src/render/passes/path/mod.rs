@@ -78,7 +78,7 @@ impl PathTracer {
         let sub_frames = match pace {
             Pace::Settled | Pace::Unseen => slice.share_of(frame.settings.path_samples).len() as u32,
             Pace::Live => 1,
-            Pace::Interactive => MOST_SUB_FRAMES,
+            Pace::Interactive | Pace::Within(_) => MOST_SUB_FRAMES,
         };
         let setup = Setup {
             rays: rays.inputs(),
@@ -93,7 +93,10 @@ impl PathTracer {
         };
         let waves = Waves::new(graph, frame, setup, sub_frames.max(1))?;
         let end = (picture.phases_done + sub_frames * PHASES).min(MOST_SUB_FRAMES * PHASES);
-        let deadline = (pace == Pace::Interactive).then(|| self.stopwatch.deadline());
+        let deadline = match pace {
+            Pace::Within(time) => Some(Instant::now() + time),
+            _ => (pace == Pace::Interactive).then(|| self.stopwatch.deadline()),
+        };
         // A wave is timed by itself, and has a submission to itself.
         graph.flush()?;
         while picture.phases_done < end {
