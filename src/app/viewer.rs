@@ -24,7 +24,7 @@ use super::picking::Hand;
 use super::{Job, SceneRequest};
 use crate::error::Result;
 use crate::render::{Capture, Standings, WipeRequest};
-use crate::scene::{LAST_SECOND, Scene};
+use crate::scene::{LAST_SECOND, Scene, Work};
 use crate::settings::Assignment;
 use crate::watch::Watch;
 pub use arranging::LIGHT_KINDS;
@@ -62,6 +62,8 @@ pub struct Viewer {
     pub history: History,
     /// It would lose unsaved edits, and waits for an answer.
     pub pending: Option<Command>,
+    /// The next command has had that answer.
+    is_discarding: bool,
     pub wipe: Option<WipeRequest>,
     last_wipe: Option<WipeRequest>,
     /// What was there before a new one, until that has drawn a frame.
@@ -82,7 +84,9 @@ pub struct Viewer {
     files: Watch,
     guard: Guard,
     /// What was showing before, until the new scene has drawn a frame.
-    fallback: Option<(Scene, SceneRequest, f64)>,
+    fallback: Option<(Scene, SceneRequest, f64, History)>,
+    /// As of the last frame.
+    drawn_work: Work,
     /// The request's settings from before a change, until that has drawn a frame.
     fallback_settings: Option<Vec<Assignment>>,
     /// For the next frame.
@@ -110,6 +114,8 @@ impl Viewer {
             ending: Ending::RunsOn,
             history: History::starting_with(&scene, &job.scene.settings),
             pending: None,
+            is_discarding: false,
+            drawn_work: Work::default(),
             wipe: None,
             last_wipe: None,
             fallback_wipe: None,
@@ -166,6 +172,9 @@ impl Viewer {
     /// After a frame has been drawn. Time advances by `fixed_step`, or by the clock.
     pub fn tick(&mut self, fixed_step: Option<f64>) {
         (self.fallback, self.fallback_settings, self.fallback_wipe, self.fallback_time) = (None, None, None, None);
+        if self.drawn_work.id != self.scene.work_id() {
+            self.drawn_work = self.scene.work();
+        }
         self.follow_grip();
         if self.drag.is_none() && !self.is_adjusting {
             self.end_step();

@@ -237,6 +237,7 @@ impl Renderer {
         self.graph.read_shaders(folder)?;
         // Shadows and skies that are kept between frames were drawn by the old ones.
         self.persistent.forget_history();
+        self.last = None;
         Ok(())
     }
 

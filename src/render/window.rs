@@ -72,7 +72,8 @@ impl WindowRenderer {
     /// Renders a frame, and returns whether the window could show it.
     pub fn show(&mut self, scene: &mut Scene, Shot { time, size, wipe, drawing }: Shot) -> Result<bool> {
         let pipelines_before = self.renderer.graph.pipeline_count();
-        let earlier = self.wipe.take();
+        // Without a last frame, as after new shaders, its pictures do not hold either.
+        let earlier = self.wipe.take().filter(|_| self.renderer.last.is_some());
         let image = match wipe {
             Some(request) => {
                 let mut wipe = Wipe::following(earlier, request, scene)?;

@@ -77,7 +77,10 @@ pub struct Scene {
     unedited: Option<(Vec<Arc<crate::asset::Material>>, Edits)>,
     /// By their entities' numbers.
     removed_lamps: BTreeMap<u32, Option<Lamp>>,
-    is_saved_over_own_file: bool,
+    /// What its file has had in it since it was read.
+    saved_over_own_file: Option<Work>,
+    /// Its drags, as they were when the user took over. Undo goes back no further.
+    left_by_timeline: parts::Adjustments,
     /// The world cannot follow what has been done to the description.
     must_restart: bool,
     /// They run after the scene file's.
@@ -152,7 +155,8 @@ impl Scene {
             work: Work::default(),
             unedited: None,
             removed_lamps: BTreeMap::new(),
-            is_saved_over_own_file: false,
+            saved_over_own_file: None,
+            left_by_timeline: Default::default(),
             must_restart: false,
             added_effects: Vec::new(),
             settings,

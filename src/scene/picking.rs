@@ -107,6 +107,7 @@ impl Scene {
         self.catch_up();
         self.description.adjustments.clone_from(&self.world.objects.adjustments);
         self.description.adjustments.retain(|address, _| address.arrival == 0);
+        self.left_by_timeline.clone_from(&self.description.adjustments);
         if !self.description.adjustments.is_empty() {
             self.hold_extent();
         }

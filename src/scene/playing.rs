@@ -66,15 +66,30 @@ impl Scene {
         Ok(true)
     }
 
+    /// Returns those that it had.
+    fn start_again(&mut self, time: f64) -> Result<(World, Director)> {
+        let (mut world, mut director) = (World::new(&self.description)?, Director::new(&self.description));
+        self.keep_picks(&mut world, &mut director);
+        self.check_seek(&world, &director, time)?;
+        self.must_restart = false;
+        Ok((std::mem::replace(&mut self.world, world), std::mem::replace(&mut self.director, director)))
+    }
+
+    /// After an edit that the world cannot follow. What keys and clicks have set, placed and played comes back.
+    fn rebuild(&mut self, time: f64) -> Result<()> {
+        let (world, director) = self.start_again(time)?;
+        let Some(stopped_at) = director.stopped_at else { return Ok(()) };
+        self.play_until(stopped_at.min(time))?;
+        self.director.take_over_from(director, &self.description, (&world, &mut self.world))?;
+        Ok(())
+    }
+
     fn play_until(&mut self, time: f64) -> Result<()> {
-        if time < self.world.time || self.must_restart {
-            let (mut world, mut director) = (World::new(&self.description)?, Director::new(&self.description));
-            self.keep_picks(&mut world, &mut director);
-            self.check_seek(&world, &director, time)?;
-            if std::mem::take(&mut self.must_restart) {
-                director.assignments.clone_from(&self.director.assignments);
-            }
-            (self.world, self.director) = (world, director);
+        if self.must_restart {
+            self.rebuild(time)?;
+        }
+        if time < self.world.time {
+            self.start_again(time)?;
         } else {
             self.check_seek(&self.world, &self.director, time)?;
         }

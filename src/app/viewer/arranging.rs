@@ -55,6 +55,7 @@ impl Viewer {
         let Some(text) = self.scene.sun_as_entity() else { return Ok(()) };
         let address = self.scene.add_entity(&text)?;
         self.scene.select(Some(address));
+        self.history.has_adopted_sun = true;
         self.assign(Assignment::new("sun", "false").expect("a valid setting"))
     }
 

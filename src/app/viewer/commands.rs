@@ -145,7 +145,7 @@ impl Viewer {
         if is_own_and_unchanged.is_some() {
             self.scene.note_saved_over_own_file();
         }
-        self.history.saved_to = Some(path.into());
+        (self.history.saved_to, self.history.saved_work) = (Some(path.into()), self.scene.work_id());
         self.go_ahead();
         self.announce(path)
     }

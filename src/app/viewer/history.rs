@@ -8,11 +8,13 @@ use crate::settings::Assignment;
 
 const MOST_STEPS: usize = 256;
 
+#[derive(Clone)]
 pub struct State {
     pub work: Work,
     pub settings: Vec<Assignment>,
 }
 
+#[derive(Clone)]
 pub struct History {
     earlier: VecDeque<State>,
     /// As of the last whole step. A drag is one step, when it ends.
@@ -20,12 +22,21 @@ pub struct History {
     undone: Vec<State>,
     pub saved_work: u64,
     pub saved_to: Option<PathBuf>,
+    /// The setting `sun` is off only because an entity has taken its place.
+    pub has_adopted_sun: bool,
 }
 
 impl History {
     pub fn starting_with(scene: &Scene, settings: &[Assignment]) -> Self {
         let present = State { work: scene.work(), settings: settings.into() };
-        Self { earlier: VecDeque::new(), present, undone: Vec::new(), saved_work: 0, saved_to: None }
+        Self {
+            earlier: VecDeque::new(),
+            present,
+            undone: Vec::new(),
+            saved_work: 0,
+            saved_to: None,
+            has_adopted_sun: false,
+        }
     }
 
     pub fn can_undo(&self) -> bool {
@@ -40,6 +51,11 @@ impl History {
         self.earlier.push_back(std::mem::replace(&mut self.present, state));
         self.earlier.drain(..self.earlier.len().saturating_sub(MOST_STEPS));
         self.undone.clear();
+    }
+
+    /// For a scene that the steps so far do not fit.
+    pub fn start_again(&mut self, work: Work) {
+        (self.earlier, self.undone, self.present.work) = (VecDeque::new(), Vec::new(), work);
     }
 
     pub fn undo(&mut self) {

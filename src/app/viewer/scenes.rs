@@ -23,34 +23,38 @@ impl Viewer {
 
     /// The view and the time stay. A simulation starts again, since catching up could take minutes.
     fn carry_on_with(&mut self, mut scene: Scene) {
+        let history = self.history.clone();
         if !scene.take_over_from(&self.scene, self.aspect()) {
-            let (saved_work, saved_to) = (self.history.saved_work, self.history.saved_to.take());
-            self.history = History::starting_with(&scene, &self.request.settings);
-            (self.history.saved_work, self.history.saved_to) = (saved_work, saved_to);
+            self.history.start_again(scene.work());
+            self.drawn_work = scene.work();
         }
         let time = if scene.simulates() { scene.best_time() } else { self.time };
         let time = std::mem::replace(&mut self.time, time);
-        self.fallback.get_or_insert((std::mem::replace(&mut self.scene, scene), self.request.clone(), time));
+        self.fallback.get_or_insert((std::mem::replace(&mut self.scene, scene), self.request.clone(), time, history));
     }
 
-    /// After a frame has failed. Goes back to the scene or the settings before, if these have never drawn.
+    /// After a frame has failed. Takes back whatever has changed since the last one that was drawn.
     pub fn recover(&mut self, failure: crate::Error) -> Result<()> {
         if let Some(previous) = self.fallback.take() {
-            (self.scene, self.request, self.time) = previous;
+            (self.scene, self.request, self.time, self.history) = previous;
         } else if let Some(settings) = self.fallback_settings.take() {
             self.request.settings = settings;
             self.request.override_settings(&mut self.scene);
         } else if let Some(time) = self.fallback_time.take() {
             self.time = time;
+        } else if self.drawn_work.id != self.scene.work_id() {
+            // An edit has started the simulation again, which may only be unable to catch up.
+            if self.scene.simulates() && self.time > self.scene.best_time() {
+                self.time = self.scene.best_time();
+                return Ok(());
+            }
+            self.scene.restore(&self.drawn_work);
+            (self.grip, self.fallback_time) = (None, Some(self.scene.best_time()));
         } else if let Some(wipe) = self.wipe.as_mut().filter(|it| it.against_truth && self.fallback_wipe.is_some()) {
             // A device may lack what the path tracer needs.
             wipe.against_truth = false;
         } else if self.wipe.is_some() {
             self.wipe = self.fallback_wipe.take().flatten();
-        } else if self.scene.simulates() && self.time > self.scene.best_time() {
-            // An edit has started the simulation again, and it cannot catch up.
-            self.time = self.scene.best_time();
-            return Ok(());
         } else {
             return Err(failure);
         }
@@ -91,13 +95,16 @@ impl Viewer {
         request.settings.retain(|assignment| {
             !["animation", "quake3.eye"].contains(&assignment.key()) && !assignment.key().starts_with("file.")
         });
+        request.settings.retain(|assignment| !(assignment.key() == "sun" && self.history.has_adopted_sun));
         let scene;
         (scene, self.files) = request.load_watched(Strictness::Warning)?;
         let time = std::mem::replace(&mut self.time, scene.best_time());
-        let previous = (std::mem::replace(&mut self.scene, scene), std::mem::replace(&mut self.request, request), time);
+        let history = std::mem::replace(&mut self.history, History::starting_with(&scene, &request.settings));
+        let previous =
+            (std::mem::replace(&mut self.scene, scene), std::mem::replace(&mut self.request, request), time, history);
         self.fallback.get_or_insert(previous);
         self.notice.clear();
-        self.history = History::starting_with(&self.scene, &self.request.settings);
+
         Ok(())
     }
 }

@@ -12,7 +12,8 @@ impl Viewer {
 
     /// Whether a command that leaves the scene has to wait for an answer. It then does.
     pub(super) fn must_ask(&mut self, command: impl FnOnce() -> Command) -> bool {
-        self.pending = self.has_unsaved_edits().then(command);
+        let is_answered = std::mem::take(&mut self.is_discarding);
+        self.pending = (self.has_unsaved_edits() && !is_answered).then(command);
         if self.pending.is_some() {
             tracing::info!("there are unsaved edits; `save` or `discard` them");
         }
@@ -21,7 +22,7 @@ impl Viewer {
 
     /// The edits are saved, or given up.
     pub(super) fn go_ahead(&mut self) {
-        self.history.saved_work = self.scene.work_id();
+        self.is_discarding = self.pending.is_some();
         self.pending.take().into_iter().for_each(|command| self.commands.push_front(command));
     }
 

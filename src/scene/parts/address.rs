@@ -59,6 +59,16 @@ impl Adjustment {
         }
     }
 
+    /// What `earlier` has to be followed by to give this.
+    pub fn since(self, earlier: Self) -> Self {
+        Self {
+            by: self.by - earlier.by,
+            turn: if self.turn == earlier.turn { Quat::IDENTITY } else { earlier.turn.inverse() * self.turn },
+            stretch: self.stretch / earlier.stretch,
+            flips_visibility: self.flips_visibility != earlier.flips_visibility,
+        }
+    }
+
     pub fn over(self, own: Transform) -> Transform {
         Transform {
             translation: own.translation + self.by,

@@ -9,7 +9,7 @@ use crate::asset::AssetError;
 use crate::asset::checked::as_written;
 use crate::scene::description::SceneDescription;
 use crate::scene::file::Trigger;
-use crate::scene::parts::{Action, Effect, facing, hash, random};
+use crate::scene::parts::{Action, Address, Effect, facing, hash, random};
 use crate::scene::world::{Arrival, Hit, World};
 use crate::settings::Assignment;
 
@@ -129,6 +129,43 @@ impl Director {
     pub fn stop_timeline(&mut self, time: f64) {
         self.cues.clear();
         self.stopped_at.get_or_insert(time);
+    }
+
+    /// In a world that has been built again and has reached the moment when the user took over.
+    pub fn take_over_from(
+        &mut self,
+        earlier: Self,
+        description: &SceneDescription,
+        (old, world): (&World, &mut World),
+    ) -> Result<(), AssetError> {
+        self.stop_timeline(world.time);
+        (self.assignments, self.times_performed) = (earlier.assignments, earlier.times_performed);
+        for mut edit in earlier.user_edits {
+            match &mut edit {
+                UserEdit::Placed { action, origin, arrival } => {
+                    let own = old.objects.adjustments.iter().filter(|(address, _)| address.arrival == *arrival);
+                    let new = world.objects.arrivals + 1;
+                    world
+                        .objects
+                        .adjustments
+                        .extend(own.map(|(&address, &it)| (Address { arrival: new, ..address }, it)));
+                    let prefab = description.actions[*action].effect.prefab().expect("it has placed one");
+                    world.spawn(
+                        description,
+                        prefab,
+                        Arrival { origin: *origin, velocity: Vec3::ZERO, time: Some(world.time) },
+                    )?;
+                    *arrival = new;
+                }
+                UserEdit::Played { action, time } => {
+                    if let Effect::Play { clip, entity, .. } = &description.actions[*action].effect {
+                        world.play(&clip.text, entity.as_ref().map(|name| &*name.text), *time, 0.0);
+                    }
+                }
+            }
+            self.user_edits.push(edit);
+        }
+        Ok(())
     }
 
     /// Leaves selecting and dragging to the user. The rest of the timeline goes on.

@@ -58,9 +58,11 @@ impl Mover<'_> {
     fn visit(&mut self, prefab: &Prefab, node: &Node, parent_is_copied: bool) {
         let is_copied = parent_is_copied || prefab.copies.is_some();
         let first = Address { arrival: self.arrival, entity: prefab.number, ..Address::default() };
+        let nodes = prefab.body.as_ref().map_or(0, |body| body.model.nodes.len());
+        let is_there = |address: &Address| address.node.is_none_or(|node| (node as usize) < nodes);
         let (mut fields, mut moved) = (Fields::new(), prefab.moved.clone());
         let all = self.scene.world.objects.adjustments.range(first..Address { entity: prefab.number + 1, ..first });
-        for (address, &adjustment) in all.filter(|(_, it)| **it != Adjustment::default()) {
+        for (address, &adjustment) in all.filter(|(address, it)| **it != Adjustment::default() && is_there(address)) {
             if is_copied || address.node.is_some() || moved.contains_key(&(0, None)) {
                 let own = moved.entry((address.copy, address.node)).or_default();
                 *own = own.then(adjustment);

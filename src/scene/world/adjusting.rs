@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::World;
 use super::objects::Lifted;
-use super::state::{Carried, Object};
+use super::state::{Carried, Object, PutAway};
 use crate::asset::Transform;
 use crate::scene::description::SceneDescription;
 use crate::scene::file::Motion;
@@ -182,11 +182,16 @@ impl World {
 
     /// Returns whether it was still. What a rig carries is left to that.
     fn put(&mut self, entity: hecs::Entity, placement: Placement) -> bool {
-        type Parts<'a> =
-            (Option<&'a mut ParticleSource>, Option<&'a mut Placement>, Option<&'a Moves>, Option<&'a WorldTransform>);
+        type Parts<'a> = (
+            Option<&'a mut ParticleSource>,
+            Option<&'a mut PutAway<ParticleSource>>,
+            Option<&'a mut Placement>,
+            Option<&'a Moves>,
+            Option<&'a WorldTransform>,
+        );
         match self.ecs.query_one_mut::<Parts>(entity) {
-            Ok((Some(source), ..)) => source.placement = placement,
-            Ok((_, Some(own), ..)) => *own = placement,
+            Ok((Some(source), ..) | (_, Some(PutAway(source)), ..)) => source.placement = placement,
+            Ok((_, _, Some(own), ..)) => *own = placement,
             Ok((.., None, Some(transform))) if transform.0 != placement.at(0.0) => {
                 return self.ecs.insert(entity, (placement, Moves { changed_at: Moves::NEW }, Lifted)).is_ok();
             }

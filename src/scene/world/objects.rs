@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
 use super::World;
-use super::state::{Carried, Extents, Object, Selection};
+use super::state::{Carried, Extents, Object, PutAway, Selection};
 use crate::scene::description::SceneDescription;
 use crate::scene::parts::{
     Address, ClothMesh, Drawable, Moves, Owner, ParticleSource, Placement, WorldTransform, unique_number,
@@ -112,8 +112,10 @@ impl World {
         let is_carried = |owner: Owner| is_within(&self.objects.all, owner, object);
         let mut placements = self.ecs.query::<(&Owner, &mut Placement)>();
         let mut sources = self.ecs.query::<(&Owner, &mut ParticleSource)>();
+        let mut hidden = self.ecs.query::<(&Owner, &mut PutAway<ParticleSource>)>();
         (placements.iter().map(|(owner, placement)| (*owner, placement)))
             .chain(sources.iter().map(|(owner, source)| (*owner, &mut source.placement)))
+            .chain(hidden.iter().map(|(owner, PutAway(source))| (*owner, &mut source.placement)))
             .chain(self.actors.iter_mut().map(|actor| (actor.owner, &mut actor.placement)))
             .filter(|(owner, _)| is_carried(*owner))
             .for_each(|(_, placement)| placement.shift(&frame, offset));

@@ -102,6 +102,9 @@ pub struct Carried {
     pub node: Option<(u32, u32)>,
 }
 
+/// A hidden entity's component, which no query for that finds.
+pub struct PutAway<T>(pub T);
+
 pub struct Selection {
     pub object: Owner,
     /// One of the object's that is no piece.

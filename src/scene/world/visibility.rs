@@ -3,13 +3,10 @@
 use hecs::{Component, Entity};
 
 use super::World;
-use super::state::Object;
+use super::state::{Object, PutAway};
 use crate::scene::description::SceneDescription;
 use crate::scene::file::{Haze, Water};
 use crate::scene::parts::{Address, Drawable, ElectricArc, Lamp, MapId, Moves, Owner, ParticleSource, Prefab};
-
-/// A component that no query for it finds.
-struct PutAway<T>(T);
 
 impl World {
     /// By itself, whatever holds it.

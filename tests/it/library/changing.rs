@@ -64,7 +64,10 @@ fn transforms() -> impl Strategy<Value = Transform> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 10, rng_seed: RngSeed::Fixed(22), max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 10, rng_seed: RngSeed::Fixed(22), max_shrink_iters: 0, failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn entities_and_nodes_go_where_they_are_put_in_any_order_and_open_there_again(

@@ -13,6 +13,8 @@ const VIEW: &str = "--size 640x480 --camera 1.5,2,5,1.5,0,0 --set shadows.techni
 const SEARCH: (u32, u32) = (400, 161);
 const ADD_LIGHT: (u32, u32) = (335, 138);
 const FIRST_IN_MENU: (u32, u32) = (335, 162);
+const OBJECTS_TAB: (u32, u32) = (330, 108);
+const FIRST_SCALE: (u32, u32) = (412, 365);
 const EYE: u32 = 602;
 
 fn row(index: u32) -> (u32, u32) {
@@ -122,6 +124,27 @@ fn a_light_is_added_and_removed_and_edits_outlast_the_reload_of_an_effect() {
         ["with", "without"].map(|name| brightness(&desktop.folder.render(&format!("{name}.ron {VIEW}"))));
     assert_near(without / brightness(&before), 0.5, 0.02);
     assert!(with > 1.2 * without && desktop.folder.read("with.ron").contains(r#"Light("point 1", "color", "0,1,0")"#));
+}
+
+#[test]
+fn an_edit_that_cannot_be_drawn_is_taken_back_and_what_a_click_placed_outlasts_it() {
+    let mut desktop = open(&format!("still.ron {VIEW} --overlay scenes"));
+    let text = desktop
+        .folder
+        .read("still.ron")
+        .replace("material: \"red\")", "material: \"red\", name: \"cube\", body: (kind: Fixed))");
+    desktop.folder.write("still.ron", &text);
+    desktop.wait_for_title("reloaded");
+    click(&mut desktop, shown_at(DVec3::new(-0.5, -0.5, 1.5)));
+    click(&mut desktop, OBJECTS_TAB);
+    desktop.type_text("`select cube\n`");
+    desktop.wait_for_title("selected cube");
+    settle(&mut desktop);
+    fill_in(&mut desktop, FIRST_SCALE, "0");
+    desktop.wait_for("the refusal", |desktop| desktop.title().contains("degenerate").then_some(()));
+    let picture = settle(&mut desktop);
+    assert!(count(&picture, RED) > 5000 && count(&picture, GREEN) > 500);
+    desktop.quit();
 }
 
 #[test]
