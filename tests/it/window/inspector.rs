@@ -14,7 +14,7 @@ const SEARCH: (u32, u32) = (400, 161);
 const ADD_LIGHT: (u32, u32) = (335, 138);
 const FIRST_IN_MENU: (u32, u32) = (335, 162);
 const OBJECTS_TAB: (u32, u32) = (330, 108);
-const FIRST_SCALE: (u32, u32) = (412, 365);
+const FIRST_SCALE: (u32, u32) = (412, 346);
 const EYE: u32 = 602;
 
 fn row(index: u32) -> (u32, u32) {
