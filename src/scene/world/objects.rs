@@ -37,7 +37,8 @@ impl World {
     /// The object of an entity's copy.
     pub(in crate::scene) fn owner_of(&mut self, address: Address) -> Option<Owner> {
         let (all, (known, count)) = (&self.objects.all, &mut self.objects.by_address);
-        let new = (0..).zip(all).skip(std::mem::replace(count, all.len()));
+        let first = std::mem::replace(count, all.len());
+        let new = (first as u32..).zip(&all[first..]);
         known.extend(new.filter(|(_, it)| it.address.node.is_none()).map(|(index, it)| (it.address, Owner(index))));
         known.get(&address.whole()).copied()
     }
