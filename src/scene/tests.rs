@@ -1,5 +1,7 @@
 //! Scenes without a renderer: errors, actions, rays, cameras and limits.
 
+mod materials;
+
 use glam::{Vec2, Vec3, vec2, vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;

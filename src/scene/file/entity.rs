@@ -52,6 +52,10 @@ pub struct Entity {
 }
 
 impl Entity {
+    pub(super) fn family(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::family)).collect()
+    }
+
     pub fn turn(&self) -> Quat {
         rotation_of(self.rotation.0)
     }

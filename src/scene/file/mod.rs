@@ -35,7 +35,7 @@ pub use effects::{Electricity, Haze};
 pub use emitter::Emitter;
 pub use entity::{Copies, Entity, MapSource, ModelSource, Motion, Moved, degrees_of, rotation_of};
 pub use light::{Baking, Cookie, Flare, Light};
-pub use material::Material;
+pub use material::{Height, Material};
 pub use overlay::Overlay;
 pub use schema::{Camera, Edit, Orthographic, SceneFile};
 pub use simulation::{Cloth, Collider, Pin, RigidBody, Walk};

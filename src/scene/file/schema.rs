@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::LAST_SECOND;
-use super::action::Action;
+use super::action::{Action, Effect};
 use super::entity::Entity;
 use super::material::Material;
 use super::simulation::Walk;
@@ -35,6 +35,17 @@ pub struct SceneFile {
     pub edits: Vec<Edit>,
     /// Files of GLSL.
     pub effects: Vec<Name>,
+}
+
+impl SceneFile {
+    /// With those that actions spawn, and all children, in the order of their numbers.
+    pub fn all_entities(&self) -> Vec<&Entity> {
+        let spawned = self.actions.iter().filter_map(|action| match &action.effect {
+            Effect::Spawn(entity) | Effect::Stamp(entity) | Effect::Shoot { entity, .. } => Some(&**entity),
+            _ => None,
+        });
+        self.entities.iter().chain(spawned).flat_map(Entity::family).collect()
+    }
 }
 
 /// A name, a parameter and its value.

@@ -1,6 +1,5 @@
 //! Turns a scene file's entities and actions into prefabs, and gathers their assets.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
@@ -9,38 +8,27 @@ use rayon::prelude::*;
 use super::snippets::SnippetShelf;
 use super::{lamps, maps, materials, overlays, physical, stand_in};
 use crate::asset::checked::{Positive, Within};
-use crate::asset::generate::{Pattern, Shape};
+use crate::asset::generate::Shape;
 use crate::asset::{AssetError, Material, Mesh, Model, Transform, quake3, unwrap};
 use crate::names::unknown_name;
 use crate::scene::file::{self, Copies, MapSource, ModelSource, Name, SceneFile, Source};
 use crate::scene::parts::{
-    Action, Adjustment, Assets, Body, Deformed, Effect, Ground, Load, MapId, Moved, Part, Prefab, Stock, blame, camera,
-    find_clip,
+    Action, Adjustment, Assets, Body, Deformed, Effect, Ground, Load, MapId, Moved, Part, Prefab, Recipe, Stock, blame,
+    camera, find_clip,
 };
 
 type Result<T> = std::result::Result<T, AssetError>;
 
-fn build_materials(
-    file: &SceneFile,
-    source: &Source,
-    shelf: &mut SnippetShelf,
-) -> Result<BTreeMap<String, Arc<Material>>> {
-    let with_snippets = |(name, desc): (&'_ String, &'_ file::Material)| {
-        shelf.take(source, [&desc.surface, &desc.deform], desc.reach).map(|snippets| (name.clone(), snippets))
-    };
-    let listed = file.materials.iter().map(with_snippets).collect::<Result<Vec<_>>>()?;
-    let mut patterns: Vec<&Pattern> = Vec::new();
-    for pattern in file.materials.values().filter_map(|material| material.pattern.as_ref()) {
-        patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
+/// The name of the material of a shape that names none. A scene file may list its own.
+const DEFAULT_MATERIAL: &str = "default";
+
+fn recipes(file: &SceneFile, source: &Source, shelf: &mut SnippetShelf) -> Result<Vec<(String, Recipe)>> {
+    let mut listed = Vec::new();
+    for (name, desc) in &file.materials {
+        listed.push((name, desc, shelf.take(source, [&desc.surface, &desc.deform], desc.reach)?));
     }
-    let maps: Vec<_> = patterns.par_iter().map(|pattern| pattern.maps()).collect();
-    let build = |(name, snippets): (String, _)| {
-        let desc = &file.materials[&name];
-        let index = patterns.iter().position(|pattern| Some(*pattern) == desc.pattern.as_ref());
-        let material = materials::build(&name, desc, index.map(|index| &maps[index]), snippets, source)?;
-        Ok((name, Arc::new(material)))
-    };
-    listed.into_par_iter().map(build).collect()
+    let listed = listed.into_par_iter();
+    listed.map(|(name, desc, snippets)| Ok((name.clone(), materials::recipe(name, desc, snippets, source)?))).collect()
 }
 
 pub struct Builder<'a> {
@@ -62,7 +50,8 @@ impl<'a> Builder<'a> {
         stand_in: Option<Arc<Model>>,
     ) -> Result<Self> {
         let mut shelf = SnippetShelf::after(assets.uniforms.clone());
-        stock.materials.extend(build_materials(file, source, &mut shelf)?);
+        stock.recipes.extend(recipes(file, source, &mut shelf)?);
+        stock.make_materials(file.all_entities().into_iter().filter_map(|it| Some(&*it.material.as_ref()?.text)));
         Ok(Self { source, stock, assets, shelf, stand_in, subjects: 0, height_lacks_uvs: false })
     }
 
@@ -295,24 +284,22 @@ impl<'a> Builder<'a> {
     }
 
     fn material(&self, name: &Name) -> Result<Arc<Material>> {
-        let unknown = || unknown_name("material", &name.text, self.stock.materials.keys().map(String::as_str));
+        let unknown = || unknown_name("material", &name.text, self.stock.recipes.keys().map(String::as_str));
         self.stock.materials.get(&name.text).cloned().ok_or_else(|| self.source.error_at(name, unknown()))
     }
 
     fn default_material(&mut self) -> Result<Arc<Material>> {
-        let material = materials::build("default", &file::Material::default(), None, Default::default(), self.source)?;
-        Ok(self.stock.materials.entry(material.name.clone()).or_insert(Arc::new(material)).clone())
+        if !self.stock.recipes.contains_key(DEFAULT_MATERIAL) {
+            let recipe = materials::recipe(DEFAULT_MATERIAL, &Default::default(), Default::default(), self.source)?;
+            self.stock.recipes.insert(DEFAULT_MATERIAL.into(), recipe);
+        }
+        self.stock.make_materials([DEFAULT_MATERIAL].into_iter());
+        Ok(self.stock.materials[DEFAULT_MATERIAL].clone())
     }
 
     fn shape(&mut self, shape: &Shape, lightmap: Option<u32>) -> Arc<Mesh> {
-        if let Some((.., mesh)) =
-            self.stock.shapes.iter().find(|(known, texels, _)| (known, *texels) == (shape, lightmap))
-        {
-            return mesh.clone();
-        }
-        let mesh = Arc::new(lightmap.into_iter().fold(shape.mesh(), |mesh, texels| unwrap(&mesh, texels)));
-        self.stock.shapes.push((shape.clone(), lightmap, mesh.clone()));
-        mesh
+        let make = || Arc::new(lightmap.into_iter().fold(shape.mesh(), |mesh, texels| unwrap(&mesh, texels)));
+        self.stock.shapes.entry(format!("{shape:?} {lightmap:?}")).or_insert_with(make).clone()
     }
 
     fn model(&mut self, source: &ModelSource) -> Result<Arc<Model>> {

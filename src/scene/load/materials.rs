@@ -1,36 +1,26 @@
-//! Turns a scene file's materials into the renderer's, generating and loading their maps.
-
-use std::sync::Arc;
+//! Turns a scene file's materials into recipes for the renderer's, and loads their maps.
 
 use glam::{Affine2, Vec2, Vec3};
 
 use crate::asset::checked::Color;
-use crate::asset::generate::Maps;
 use crate::asset::style::{Height, Reflectance, Snippets, Style};
-use crate::asset::{AlphaMode, AssetError, ImageData, Map, Material, Texture};
-
+use crate::asset::{AlphaMode, AssetError, Map, Material, Texture};
 use crate::scene::file::{self, Source};
+use crate::scene::parts::{Heights, Recipe};
 
-/// `pattern` holds the maps of the material's pattern.
-pub fn build(
-    name: &str,
-    desc: &file::Material,
-    pattern: Option<&Maps>,
-    snippets: Snippets,
-    source: &Source,
-) -> Result<Material, AssetError> {
+pub fn recipe(name: &str, desc: &file::Material, snippets: Snippets, source: &Source) -> Result<Recipe, AssetError> {
     let plain = Material::default();
     let refuse = |cause| AssetError::new(&source.path, format!("material `{name}`: {cause}"));
     let is_polished = desc.glass.is_some() || desc.film.is_some();
     let or = |color: Option<Color>, default: Color| color.unwrap_or(default).0;
-    let mut material = Material {
+    let material = Material {
         name: name.into(),
         base_color: or(desc.color, Color::WHITE).min(Vec3::ONE).extend(desc.alpha.map_or(1.0, |alpha| alpha.0)),
         metallic: desc.metallic.0,
         // A pattern has roughness of its own, which this only scales.
         roughness: match desc.roughness {
             Some(roughness) => roughness.0,
-            None if pattern.is_some() => 1.0,
+            None if desc.pattern.is_some() => 1.0,
             None if is_polished => 0.08,
             None => 0.5,
         },
@@ -68,11 +58,11 @@ pub fn build(
         ..plain
     };
 
-    attach_maps(&mut material, desc, pattern, source)?;
-    if desc.height.is_some() && material.maps[Map::Height as usize].is_none() {
+    let has_normals = desc.normal_map.is_some() || desc.pattern.is_some();
+    if desc.height.as_ref().is_some_and(|height| height.map.is_none() && !has_normals) {
         return Err(refuse("`height` needs a `map`, a `normal_map` or a `pattern`"));
     }
-    Ok(material)
+    with_maps(material, desc, source)
 }
 
 fn style(desc: &file::Material) -> Result<Style, &'static str> {
@@ -100,22 +90,9 @@ pub fn snippet_reach(material: &Material) -> Option<f32> {
         .then_some(*reach)
 }
 
-fn attach_maps(
-    material: &mut Material,
-    desc: &file::Material,
-    pattern: Option<&Maps>,
-    source: &Source,
-) -> Result<(), AssetError> {
+fn with_maps(mut plain: Material, desc: &file::Material, source: &Source) -> Result<Recipe, AssetError> {
     let repeat = desc.repeat.map_or(1.0, |repeat| repeat.0);
     let uv_transform = Affine2::from_scale(Vec2::splat(repeat.recip()));
-    let texture = |image: &Arc<ImageData>| Some(Texture { uv_transform, ..Texture::new(image.clone()) });
-    let maps = &mut material.maps;
-    if let Some(Maps { color, normal, surface }) = pattern {
-        maps[Map::BaseColor as usize] = texture(color);
-        maps[Map::Normal as usize] = texture(normal);
-        maps[Map::MetallicRoughness as usize] = texture(surface);
-        maps[Map::Occlusion as usize] = texture(surface);
-    }
     let files = [
         (Map::BaseColor, &desc.color_map),
         (Map::Normal, &desc.normal_map),
@@ -124,19 +101,16 @@ fn attach_maps(
     ];
     for (map, file) in files {
         if let Some(file) = file {
-            maps[map as usize] = texture(&source.image(file, map.into())?);
+            plain.maps[map as usize] = Some(Texture { uv_transform, ..Texture::new(source.image(file, map.into())?) });
         }
     }
-    if let Some(height) = &desc.height {
-        maps[Map::Height as usize] = maps[Map::Normal as usize].clone();
-        if let Some(file) = &height.map {
-            let derived = source.image(file, Map::Height.into())?.normals_from_heights(height.depth.0 / repeat);
-            let derived = derived.ok_or_else(|| source.error_at(file, "a height map cannot be block-compressed"))?;
-            maps[Map::Height as usize] = texture(&Arc::new(derived));
-            if desc.normal_map.is_none() {
-                maps[Map::Normal as usize] = maps[Map::Height as usize].clone();
-            }
+    let mut heights = None;
+    if let Some(file::Height { map: Some(file), depth, .. }) = &desc.height {
+        let image = source.image(file, Map::Height.into())?;
+        if image.rgba().is_none() {
+            return Err(source.error_at(file, "a height map cannot be block-compressed"));
         }
+        heights = Some(Heights { image, depth: depth.0 / repeat });
     }
-    Ok(())
+    Ok(Recipe { plain, pattern: desc.pattern.clone(), heights, uv_transform })
 }

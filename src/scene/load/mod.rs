@@ -88,7 +88,7 @@ impl SceneDescription {
             folder: PathBuf::new(),
             packed_environments: Default::default(),
             source: Source::new(Path::new("the added entity"), ""),
-            stock: Stock { next_number: prefabs.len() as u32, ..Stock::default() },
+            stock: Stock::after(prefabs.len() as u32),
             ground: studio::ground(&mut assets),
             assets,
             prefabs,
