@@ -96,7 +96,7 @@ fn meaning(effect: &Effect) -> String {
         Effect::Shoot { .. } => "Shoots".into(),
         Effect::Shake { .. } => "Shakes the view".into(),
         Effect::Play { clip, .. } => format!("Plays {}", clip.text),
-        Effect::Select(name) => format!("Selects {}", name.text),
+        Effect::Select { name, .. } => format!("Selects {}", name.text),
         Effect::Drag { .. } => "Moves the selection".into(),
     }
 }

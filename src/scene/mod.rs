@@ -347,7 +347,7 @@ impl Scene {
     /// The camera and the ground of a bare model suit the whole of the clip that it plays.
     fn fit_to_clip(&mut self, settings: &Settings) {
         let is_wanted = matches!(self.description.origin, Origin::Model) || settings.file_camera == "fitted";
-        let Some(body) = self.description.lone_model().filter(|_| is_wanted) else {
+        let Some(body) = is_wanted.then(|| self.description.lone_model()).flatten() else {
             self.hull = None;
             return;
         };

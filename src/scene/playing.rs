@@ -256,7 +256,7 @@ impl Scene {
 
     /// What a seeded ray through the middle of the scene's own view hits.
     fn hit_at_random(&mut self, action: usize, time: f64) -> Option<Hit> {
-        self.world.update(time, &self.description.assets);
+        self.world.update_for_rays(time, &self.description.assets);
         let point = Vec2::from([0, 1].map(|stream| self.director.random(action, stream) - 0.5));
         let (origin, direction) = self.scripted_camera(AIMING_ASPECT).ray(point, AIMING_ASPECT);
         raycast::nearest_hit(&self.world, self.assets(), origin, direction)

@@ -1,5 +1,6 @@
 //! Scenes without a renderer: errors, actions, rays, cameras and limits.
 
+mod actions;
 mod materials;
 
 use glam::{Vec2, Vec3, vec2, vec3};

@@ -274,7 +274,7 @@ impl<'a> Builder<'a> {
                 Effect::Shoot { prefab, speed: speed.0, aim: Vec2::new(right.0, -up.0) }
             }
             file::Effect::Shake { degrees, seconds } => Effect::Shake { degrees: degrees.0, seconds: seconds.0 },
-            file::Effect::Select(name) => Effect::Select(name.clone()),
+            file::Effect::Select(name) => Effect::Select { name: name.clone(), entity: None },
             file::Effect::Drag { over, seconds } => Effect::Drag { over: over.0, seconds: seconds.0 },
             file::Effect::Play { clip, entity, fade } => {
                 Effect::Play { clip: clip.clone(), entity: entity.clone(), fade: fade.map(|fade| fade.0) }

@@ -1,13 +1,13 @@
 //! Finds at loading what would take too much memory, or be refused or missed in mid-play.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::asset::AssetError;
 use crate::names::unknown_name;
 use crate::scene::description::SceneDescription;
-use crate::scene::file::{self, Copies, Entity, ModelSource, SceneFile, Source, Trigger};
-use crate::scene::parts::{Effect, Load, Prefab, clip_among, over_limit};
+use crate::scene::file::{Copies, ModelSource, Name, SceneFile, Source, Trigger};
+use crate::scene::parts::{Action, Effect, Load, Prefab, clip_among, over_limit};
 use crate::scene::world::{Arrival, World};
 
 /// About 2 GB, with their levels of detail.
@@ -30,13 +30,7 @@ pub fn check_generated(file: &SceneFile) -> Result<(), String> {
             return Err(format!("material `{name}` brings the scene to {cause}"));
         }
     }
-    let spawned = file.actions.iter().filter_map(|action| match &action.effect {
-        file::Effect::Spawn(entity) | file::Effect::Stamp(entity) | file::Effect::Shoot { entity, .. } => {
-            Some(&**entity)
-        }
-        _ => None,
-    });
-    for (number, entity) in (0..).zip(file.entities.iter().chain(spawned).flat_map(family)) {
+    for (number, entity) in (0..).zip(file.all_entities()) {
         let (description, count) = match (&entity.shape, &entity.model) {
             (Some(shape), _) => (format!("{shape:?} {:?}", entity.lightmap), shape.rough_vertex_count()),
             (_, Some(ModelSource::Figure(figure))) => (format!("{figure:?}"), figure.rough_vertex_count()),
@@ -53,21 +47,18 @@ pub fn check_generated(file: &SceneFile) -> Result<(), String> {
     Ok(())
 }
 
-fn family(entity: &Entity) -> Vec<&Entity> {
-    std::iter::once(entity).chain(entity.children.iter().flat_map(family)).collect()
-}
-
 /// Finds now what would otherwise be refused, or missed, in mid-play.
 pub fn check_bodies(description: &SceneDescription, source: &Source) -> Result<(), AssetError> {
     let all = description.all_prefabs();
     let names = || all.iter().filter_map(|prefab| prefab.rigid.as_ref()?.name.as_deref());
+    let known = HashSet::<_>::from_iter(names());
     for action in &description.actions {
         if let Some(prefab) = action.effect.prefab().filter(|_| action.load != Load::default()) {
             World::empty(description).spawn(description, prefab, Arrival::default())?;
         }
         for trigger in &action.triggers {
             if let Trigger::Touch(name) = trigger
-                && !names().any(|known| known == name.text)
+                && !known.contains(&*name.text)
             {
                 return Err(source.error_at(name, unknown_name("body", &name.text, names())));
             }
@@ -76,27 +67,56 @@ pub fn check_bodies(description: &SceneDescription, source: &Source) -> Result<(
     Ok(())
 }
 
-pub fn check_selections(description: &SceneDescription, source: &Source) -> Result<(), AssetError> {
-    let names: Vec<_> = description.all_prefabs().into_iter().filter_map(|prefab| prefab.name.as_deref()).collect();
-    description.actions.iter().try_for_each(|action| match &action.effect {
-        Effect::Select(name) if !names.contains(&&*name.text) => {
-            Err(source.error_at(name, unknown_name("entity", &name.text, names.iter().copied())))
+/// The entities that have each name, in the order of their numbers.
+struct Namesakes<'a> {
+    all: Vec<&'a Prefab>,
+    by_name: HashMap<&'a str, Vec<&'a Prefab>>,
+}
+
+impl<'a> Namesakes<'a> {
+    fn of(description: &'a SceneDescription) -> Self {
+        let (all, mut by_name) = (description.all_prefabs(), HashMap::<_, Vec<_>>::new());
+        for &prefab in &all {
+            if let Some(name) = &prefab.name {
+                by_name.entry(&**name).or_default().push(prefab);
+            }
         }
-        _ => Ok(()),
-    })
+        Self { all, by_name }
+    }
+
+    fn named(&self, name: &Name, source: &Source) -> Result<&[&'a Prefab], AssetError> {
+        let known = self.all.iter().filter_map(|prefab| prefab.name.as_deref());
+        let unknown = || source.error_at(name, unknown_name("entity", &name.text, known));
+        self.by_name.get(&*name.text).map(Vec::as_slice).ok_or_else(unknown)
+    }
+}
+
+/// Gives each `Select` action its entity.
+pub fn resolve_selections(description: &mut SceneDescription, source: &Source) -> Result<(), AssetError> {
+    let namesakes = Namesakes::of(description);
+    let selected = |action: &Action| match &action.effect {
+        Effect::Select { name, .. } => namesakes.named(name, source).map(|prefabs| Some(prefabs[0].number)),
+        _ => Ok(None),
+    };
+    let numbers = description.actions.iter().map(selected).collect::<Result<Vec<_>, _>>()?;
+    for (action, number) in description.actions.iter_mut().zip(numbers) {
+        if let Effect::Select { entity, .. } = &mut action.effect {
+            *entity = number;
+        }
+    }
+    Ok(())
 }
 
 /// A `Play` action has to name a clip that some entity has, unless the user's model is standing in.
 pub fn check_clips(description: &SceneDescription, source: &Source, subject: Option<&Path>) -> Result<(), AssetError> {
-    let all = description.all_prefabs();
+    let (namesakes, mut checked) = (Namesakes::of(description), HashSet::new());
     for action in &description.actions {
         let Effect::Play { clip, entity, .. } = &action.effect else { continue };
-        let is_meant = |prefab: &&&Prefab| entity.as_ref().is_none_or(|it| prefab.name.as_ref() == Some(&it.text));
-        if let Some(entity) = entity.as_ref().filter(|_| !all.iter().any(|prefab| is_meant(&prefab))) {
-            let names = all.iter().filter_map(|prefab| prefab.name.as_deref());
-            return Err(source.error_at(entity, unknown_name("entity", &entity.text, names)));
+        if !checked.insert((&clip.text, entity.as_ref().map(|name| &name.text))) {
+            continue;
         }
-        let models = all.iter().filter(is_meant).filter_map(|prefab| Some(&*prefab.body.as_ref()?.model));
+        let meant = entity.as_ref().map_or(Ok(&namesakes.all[..]), |name| namesakes.named(name, source))?;
+        let models = meant.iter().filter_map(|prefab| Some(&*prefab.body.as_ref()?.model));
         match (clip_among(models, &clip.text), subject) {
             (Ok(()), _) => {}
             (Err(cause), Some(path)) => tracing::warn!("{}: {cause}; playing the first instead", path.display()),

@@ -166,7 +166,7 @@ impl SceneDescription {
         };
         checks::check_clips(&description, source, its_path.as_deref())?;
         checks::check_bodies(&description, source)?;
-        checks::check_selections(&description, source)?;
+        checks::resolve_selections(&mut description, source)?;
         for edit in &file.edits {
             let (kind, name, parameter, value) = match edit {
                 file::Edit::Material(name, parameter, value) => (Editable::Material, name, parameter, value),

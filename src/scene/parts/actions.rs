@@ -34,7 +34,11 @@ pub enum Effect {
         entity: Option<Name>,
         fade: Option<f32>,
     },
-    Select(Name),
+    Select {
+        name: Name,
+        /// The number of the first that has the name, which is known once all are built.
+        entity: Option<u32>,
+    },
     Drag {
         over: Vec3,
         seconds: f32,
@@ -46,11 +50,11 @@ impl Effect {
     pub fn prefab(&self) -> Option<&Prefab> {
         match self {
             Self::Spawn(prefab) | Self::Stamp(prefab) | Self::Shoot { prefab, .. } => Some(prefab),
-            Self::Cycle(_) | Self::Shake { .. } | Self::Play { .. } | Self::Select(_) | Self::Drag { .. } => None,
+            Self::Cycle(_) | Self::Shake { .. } | Self::Play { .. } | Self::Select { .. } | Self::Drag { .. } => None,
         }
     }
 
     pub fn is_picking(&self) -> bool {
-        matches!(self, Self::Select(_) | Self::Drag { .. })
+        matches!(self, Self::Select { .. } | Self::Drag { .. })
     }
 }

@@ -1,10 +1,12 @@
 //! Runs a scene's actions, and its timeline until the user takes over.
 
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3};
+use ordered_float::OrderedFloat;
 
-use super::dragging::{Glide, select_named};
+use super::dragging::Glide;
 use crate::asset::AssetError;
 use crate::asset::checked::as_written;
 use crate::scene::description::SceneDescription;
@@ -76,7 +78,8 @@ pub struct Director {
     pub user_edits: Vec<UserEdit>,
     /// When the user took over from the timeline.
     pub stopped_at: Option<f64>,
-    cues: Vec<Cue>,
+    /// By their next times, and then by their order in the file.
+    cues: BTreeMap<(OrderedFloat<f64>, usize), Cue>,
     times_performed: Vec<usize>,
 }
 
@@ -93,29 +96,36 @@ impl Director {
                 _ => None,
             }));
         }
-        Self {
+        let mut director = Self {
             assignments: description.settings.clone(),
             jolt: Jolt::default(),
             glide: None,
             user_edits: Vec::new(),
             stopped_at: None,
-            cues,
+            cues: BTreeMap::new(),
             times_performed: vec![0; description.actions.len()],
+        };
+        cues.into_iter().enumerate().for_each(|(order, cue)| director.schedule(order, cue));
+        director
+    }
+
+    /// Drops a cue that is past its end, which would hold up those behind it.
+    fn schedule(&mut self, order: usize, cue: Cue) {
+        if cue.is_due(f64::MAX) {
+            self.cues.insert((OrderedFloat(cue.next_time()), order), cue);
         }
     }
 
     /// Takes the earliest action that is due by `time`, with its moment.
     pub fn next_due(&mut self, time: f64) -> Option<(usize, f64)> {
-        let due = self.cues.iter_mut().filter(|cue| cue.is_due(time));
-        let cue = due.min_by(|a, b| a.next_time().total_cmp(&b.next_time()))?;
-        let moment = cue.next_time().min(time);
-        cue.times_fired += 1;
-        Some((cue.action, moment))
+        let ((moment, order), cue) = self.cues.first_entry().filter(|first| first.get().is_due(time))?.remove_entry();
+        self.schedule(order, Cue { times_fired: cue.times_fired + 1, ..cue });
+        Some((cue.action, moment.0.min(time)))
     }
 
     /// Each action that will be due by `time`, with its first moment and how often.
     pub fn forecast(&self, time: f64) -> impl Iterator<Item = (usize, f64, u64)> {
-        self.cues.iter().filter(move |cue| cue.is_due(time)).map(move |cue| {
+        self.cues.values().take_while(move |cue| cue.is_due(time)).map(move |cue| {
             let span = time.min(cue.end) + TIME_TOLERANCE - cue.next_time();
             (cue.action, cue.next_time(), 1 + cue.period.map_or(0.0, |period| span / period) as u64)
         })
@@ -170,7 +180,7 @@ impl Director {
 
     /// Leaves selecting and dragging to the user. The rest of the timeline goes on.
     pub fn stop_picking(&mut self, description: &SceneDescription, world: &mut World) {
-        self.cues.retain(|cue| !description.actions[cue.action].effect.is_picking());
+        self.cues.retain(|_, cue| !description.actions[cue.action].effect.is_picking());
         self.land(world);
     }
 
@@ -231,7 +241,7 @@ impl Director {
                 self.user_edits
                     .extend(event.is_by_hand.then_some(UserEdit::Played { action: event.action, time: event.time }));
             }
-            Effect::Select(name) => select_named(description, world, &name.text),
+            &Effect::Select { entity, .. } => world.select_first_of(entity),
             &Effect::Drag { over, seconds } => {
                 self.land(world);
                 self.glide = Glide::start(description, world, over, event.time, seconds)?;

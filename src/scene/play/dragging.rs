@@ -1,4 +1,4 @@
-//! Selects an object by its name, finds where it comes to rest, and moves it there.
+//! Finds where the selected object comes to rest, and moves it there.
 
 use glam::Vec3;
 
@@ -17,12 +17,6 @@ const GLIDE_STEPS_PER_SECOND: f64 = 60.0;
 
 /// How high the timeline lifts what it drags, as a share of the way.
 const GLIDE_ARC: f32 = 0.3;
-
-pub fn select_named(description: &SceneDescription, world: &mut World, name: &str) {
-    let named = description.all_prefabs().into_iter().find(|prefab| prefab.name.as_deref() == Some(name));
-    let object = world.find_object(|address| named.is_some_and(|prefab| prefab.number == address.entity));
-    world.objects.selection = object.map(|object| world.selection_of(object));
-}
 
 /// The selected object, and how far it has to go to rest where the ray ends.
 pub fn way_to_rest(

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::World;
 use super::objects::Lifted;
+use super::parked::unpark;
 use super::state::{Carried, Object, PutAway};
 use crate::asset::Transform;
 use crate::scene::description::SceneDescription;
@@ -189,6 +190,7 @@ impl World {
             Option<&'a Moves>,
             Option<&'a WorldTransform>,
         );
+        unpark(&mut self.ecs, entity);
         match self.ecs.query_one_mut::<Parts>(entity) {
             Ok((Some(source), ..) | (_, Some(PutAway(source)), ..)) => source.placement = placement,
             Ok((_, _, Some(own), ..)) => *own = placement,

@@ -4,6 +4,7 @@ mod adjusting;
 pub mod arrangements;
 mod map_camera;
 mod objects;
+mod parked;
 mod pointers;
 pub mod raycast;
 mod resting;
@@ -12,8 +13,10 @@ mod spawn;
 mod state;
 mod visibility;
 
+use std::collections::HashMap;
+
 use glam::{Affine3A, Vec3};
-use hecs::{Entity, Satisfies};
+use hecs::{Entity, Query, Satisfies, Without};
 
 use super::description::SceneDescription;
 use super::parts::{
@@ -25,6 +28,7 @@ use crate::error::{Error, Result};
 use crate::settings::Settings;
 pub use adjusting::Placed;
 pub use map_camera::camera_in_map;
+use parked::{Parked, ParkedSurfaces};
 pub use raycast::{Hit, Shown, for_each_map, for_each_shown, nearest_drawable, nearest_object};
 pub use resting::Search;
 pub use state::Extents;
@@ -46,6 +50,8 @@ pub struct World {
     counts: Counts,
     followed: Followed,
     actors: Vec<Actor>,
+    actors_by_name: HashMap<String, Vec<usize>>,
+    parked: ParkedSurfaces,
     still_extents: Extents,
     has_deformed_casters: bool,
     room_camera: Option<Camera>,
@@ -69,6 +75,8 @@ impl World {
             counts: Counts::default(),
             followed: Followed::default(),
             actors: Vec::new(),
+            actors_by_name: HashMap::new(),
+            parked: ParkedSurfaces::default(),
             still_extents: Extents::EMPTY,
             has_deformed_casters: false,
             room_camera: description.room_camera,
@@ -151,6 +159,15 @@ impl World {
 
     /// Moves whatever moves.
     pub(super) fn update(&mut self, time: f64, assets: &Assets) {
+        self.update_among::<()>(time, assets);
+    }
+
+    /// Enough for a ray, at no cost for what is parked. `extents` leaves that out until the next `update`.
+    pub(super) fn update_for_rays(&mut self, time: f64, assets: &Assets) {
+        self.update_among::<Without<(), &Parked>>(time, assets);
+    }
+
+    fn update_among<Q: Query>(&mut self, time: f64, assets: &Assets) {
         let now = unique_number();
         let time_has_changed = std::mem::replace(&mut self.updated_for, time) != time;
         // Deformers move vertices all the time, with no work for each entity here.
@@ -164,7 +181,9 @@ impl World {
             let transform = actor.placement.at(time);
             actor.changed = actor.rig.update(time) | (std::mem::replace(&mut actor.transform, transform) != transform);
         }
-        for (placement, transform, moves) in self.ecs.query_mut::<(&Placement, &mut WorldTransform, &mut Moves)>() {
+        for (placement, transform, moves) in
+            self.ecs.query_mut::<(&Placement, &mut WorldTransform, &mut Moves)>().with::<Q>()
+        {
             let placed = placement.at(time);
             if std::mem::replace(&mut transform.0, placed) != placed || moves.changed_at == Moves::NEW {
                 moves.changed_at = now;
@@ -186,8 +205,10 @@ impl World {
         self.animate_optics();
         self.show_cloths(time_has_changed, now);
         self.extents = self.still_extents;
-        for (drawable, transform, moves, posed, cloth_mesh) in
-            self.ecs.query_mut::<(&mut Drawable, &WorldTransform, &Moves, Option<&Posed>, Option<&ClothMesh>)>()
+        for (drawable, transform, moves, posed, cloth_mesh) in self
+            .ecs
+            .query_mut::<(&mut Drawable, &WorldTransform, &Moves, Option<&Posed>, Option<&ClothMesh>)>()
+            .with::<Q>()
         {
             if moves.changed_at == now {
                 let mut determinant = transform.0.matrix3.determinant();
@@ -294,8 +315,14 @@ impl World {
 
     /// A model without that clip plays its own.
     fn fade_to(&mut self, clip: &str, entity: Option<&str>, time: f64, fade: f32) {
-        for actor in self.actors.iter_mut().filter(|actor| entity.is_none() || actor.name.as_deref() == entity) {
+        let play = |actor: &mut Actor| {
             actor.rig.play(find_clip(&actor.rig.model, clip).unwrap_or(actor.own_clip), time, fade);
+        };
+        match entity {
+            Some(name) => {
+                self.actors_by_name.get(name).into_iter().flatten().for_each(|&it| play(&mut self.actors[it]))
+            }
+            None => self.actors.iter_mut().for_each(play),
         }
     }
 

@@ -1,11 +1,13 @@
 //! What can be selected and moved: each copy of an entity with its children, and each piece of a still model.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
 use super::World;
+use super::parked::unpark;
 use super::state::{Carried, Extents, Object, PutAway, Selection};
 use crate::scene::description::SceneDescription;
 use crate::scene::parts::{
@@ -20,27 +22,29 @@ impl World {
         &self.objects.all[owner.0 as usize]
     }
 
-    pub(in crate::scene) fn find_object(&self, is_meant: impl Fn(Address) -> bool) -> Option<Owner> {
-        self.objects.all.iter().position(|object| is_meant(object.address)).map(|index| Owner(index as u32))
-    }
-
     pub(in crate::scene) fn is_within(&self, inner: Owner, outer: Owner) -> bool {
         is_within(&self.objects.all, inner, outer)
     }
 
     pub(in crate::scene) fn selection_of(&self, object: Owner) -> Selection {
-        let mut all = self.ecs.query::<(Entity, &Owner)>().with::<&Drawable>();
-        let drawables = all.iter().filter(|(_, owner)| self.is_within(**owner, object)).map(|(entity, _)| entity);
+        let is_held = |entity: &Entity| {
+            self.ecs.satisfies::<&Drawable>(*entity)
+                && self.ecs.get::<&Owner>(*entity).is_ok_and(|owner| self.is_within(*owner, object))
+        };
+        let drawables = self.objects.carried[self.carried_within(object)].iter().map(|it| it.entity).filter(is_held);
         Selection { object, node: None, drawables: drawables.collect() }
     }
 
     /// The object of an entity's copy.
     pub(in crate::scene) fn owner_of(&mut self, address: Address) -> Option<Owner> {
-        let (all, (known, count)) = (&self.objects.all, &mut self.objects.by_address);
-        let first = std::mem::replace(count, all.len());
-        let new = (first as u32..).zip(&all[first..]);
-        known.extend(new.filter(|(_, it)| it.address.node.is_none()).map(|(index, it)| (it.address, Owner(index))));
-        known.get(&address.whole()).copied()
+        self.objects.index.catch_up(&self.objects.all).by_address.get(&address.whole()).copied()
+    }
+
+    /// Selects an entity's first copy, or nothing if it has yet to be spawned.
+    pub(in crate::scene) fn select_first_of(&mut self, entity: Option<u32>) {
+        let index = self.objects.index.catch_up(&self.objects.all);
+        let first = entity.and_then(|number| index.first_by_entity.get(&number).copied());
+        self.objects.selection = first.map(|object| self.selection_of(object));
     }
 
     pub(in crate::scene) fn selected_address(&self) -> Option<Address> {
@@ -72,6 +76,14 @@ impl World {
     pub(super) fn carried_by(&self, object: Owner) -> &[Carried] {
         let range = &self.object(object).carried;
         &self.objects.carried[range.start as usize..range.end as usize]
+    }
+
+    /// The part of `carried` that is the object's or its children's. For a piece, it is that of its whole model.
+    fn carried_within(&self, object: Owner) -> Range<usize> {
+        let mut outwards = std::iter::successors(Some(self.object(object)), |it| Some(self.object(it.parent?)));
+        let Object { carried, end, .. } = outwards.find(|it| it.address.node.is_none()).expect("a piece has a model");
+        let next = self.objects.all.get(*end as usize);
+        carried.start as usize..next.map_or(self.objects.carried.len(), |next| next.carried.start as usize)
     }
 
     /// For each node of the object's model, whether it or one above it passes the test.
@@ -110,6 +122,9 @@ impl World {
             }
         }
         self.lift(object);
+        for index in self.carried_within(object) {
+            unpark(&mut self.ecs, self.objects.carried[index].entity);
+        }
         let is_carried = |owner: Owner| is_within(&self.objects.all, owner, object);
         let mut placements = self.ecs.query::<(&Owner, &mut Placement)>();
         let mut sources = self.ecs.query::<(&Owner, &mut ParticleSource)>();

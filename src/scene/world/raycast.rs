@@ -8,6 +8,7 @@ use parry3d::query::{Ray, RayCast, RayCullingMode, RayIntersection};
 use parry3d::shape::{TriMesh, Triangle};
 
 use super::World;
+use super::parked::Parked;
 use crate::asset::quake3::SCENE_FROM_MAP;
 use crate::asset::{Mesh, Topology};
 use crate::scene::parts::{Assets, ClothMesh, Drawable, MapId, Owner, Posed, WorldTransform};
@@ -30,9 +31,13 @@ pub struct Shown<'a> {
     cloth_mesh: Option<&'a ClothMesh>,
 }
 
-impl Shown<'_> {
+impl<'a> Shown<'a> {
+    fn of((drawable, transform, owner, posed, cloth_mesh): Components<'a>) -> Option<Self> {
+        (!drawable.is_decal).then_some(Self { drawable, transform, owner: owner.copied(), posed, cloth_mesh })
+    }
+
     /// In its own space. They are borrowed if they never change.
-    pub fn positions<'a>(&self, world: &World, mesh: &'a Mesh) -> Cow<'a, [Vec3]> {
+    pub fn positions<'m>(&self, world: &World, mesh: &'m Mesh) -> Cow<'m, [Vec3]> {
         match (self.posed, self.cloth_mesh) {
             (_, Some(&cloth_mesh)) => world.cloth(cloth_mesh).shown.positions.clone().into(),
             (Some(&posed), _) => world.deformation(posed).positions(mesh).collect(),
@@ -48,12 +53,8 @@ impl Shown<'_> {
     }
 }
 
-pub fn for_each_shown(world: &World, mut visit: impl FnMut(Shown)) {
-    for (drawable, transform, owner, posed, cloth_mesh) in &mut world.ecs.query::<Components>() {
-        if !drawable.is_decal {
-            visit(Shown { drawable, transform, owner: owner.copied(), posed, cloth_mesh });
-        }
-    }
+pub fn for_each_shown(world: &World, visit: impl FnMut(Shown)) {
+    world.ecs.query::<Components>().iter().filter_map(Shown::of).for_each(visit);
 }
 
 /// The triangles that stop a player, with what puts them in the world. A map is scenery, and no object.
@@ -100,18 +101,18 @@ pub fn nearest_drawable(
             }
         }
     });
-    for_each_shown(world, |shown| {
+    let meet = |shown: Shown, limit: f32| {
         let Shown { drawable, owner, .. } = shown;
         let inverse = shown.transform.0.inverse();
         let ray = local_ray(inverse);
         let bounds = parry3d::bounding_volume::Aabb::new(drawable.bounds.min, drawable.bounds.max);
         if !inverse.is_finite() || !bounds.intersects_local_ray(&ray, limit) {
-            return;
+            return None;
         }
         let distance = shown.transform.0.transform_point3(drawable.bounds.center()).distance(origin);
         let is_thinned_out = drawable.range.is_some_and(|range| distance > range);
         if is_thinned_out || owner.zip(ghost).is_some_and(|(owner, ghost)| world.is_within(owner, ghost)) {
-            return;
+            return None;
         }
         let cast = |triangles: &Option<TriMesh>| match shown.hidden_side(assets) {
             Some(side) => triangles.as_ref()?.cast_local_ray_with_culling(&ray, limit, side),
@@ -121,13 +122,21 @@ pub fn nearest_drawable(
         let hit = match shown.positions(world, &asset.mesh) {
             Cow::Owned(positions) => cast(&triangles(&asset.mesh, positions)),
             Cow::Borrowed(positions) => cast(asset.triangles.get_or_init(|| triangles(&asset.mesh, positions.into()))),
-        };
-        if let Some(hit) = hit {
-            (nearest, limit) =
-                (Some((in_world(inverse, hit), owner.map(|owner| (owner, drawable.slot)))), hit.time_of_impact);
+        }?;
+        Some(((in_world(inverse, hit), owner.map(|owner| (owner, drawable.slot))), hit.time_of_impact))
+    };
+    for shown in world.ecs.query::<Components>().without::<&Parked>().iter().filter_map(Shown::of) {
+        if let Some((found, distance)) = meet(shown, limit) {
+            (nearest, limit) = (Some(found), distance);
         }
-    });
-    nearest
+    }
+    let meet_parked = |entity, limit| {
+        let mut query = world.ecs.query_one::<Components>(entity).with::<&Parked>();
+        meet(Shown::of(query.get().ok()?)?, limit)
+    };
+    let distance = |entity, limit| meet_parked(entity, limit).map(|(_, distance)| distance);
+    let parked = world.parked.nearest(&Ray::new(origin, direction), limit, distance);
+    parked.and_then(|entity| meet_parked(entity, limit)).map(|(found, _)| found).or(nearest)
 }
 
 fn triangles(mesh: &Mesh, positions: Vec<Vec3>) -> Option<TriMesh> {

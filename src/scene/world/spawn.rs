@@ -5,6 +5,7 @@ use hecs::{Entity, EntityBuilder};
 
 use super::World;
 use super::adjusting::{frame_under, rest_under};
+use super::parked::Parked;
 use super::state::{Actor, Arrival, Carried, Numbering};
 use crate::asset::AssetError;
 use crate::scene::description::SceneDescription;
@@ -211,8 +212,10 @@ impl World {
         if body.needs_rig() {
             let lead = if own.seed == 0 { 0.0 } else { 60.0 * f64::from(random(own.seed, 20)) };
             let chosen = self.followed.animation.as_deref().and_then(|name| find_clip(&body.model, name).ok());
+            if let Some(name) = &prefab.name {
+                self.actors_by_name.entry(name.clone()).or_default().push(rig);
+            }
             self.actors.push(Actor {
-                name: prefab.name.clone(),
                 owner,
                 rig: Rig::new(body.model.clone(), chosen.unwrap_or(body.clip), lead),
                 placement: placement.clone(),
@@ -303,7 +306,7 @@ impl World {
     ) {
         // What comes later counts as moving, so that lightmaps do not depend on when they are baked.
         let moves = placement.moves() || own.time.is_some();
-        let transform = placement.at(self.time);
+        let (transform, is_parked) = (placement.at(self.time), moves && !placement.moves());
         if let Some(drawable) = entity.get_mut::<&mut Drawable>() {
             drawable.mirrored = transform.matrix3.determinant() < 0.0;
             drawable.set_bounds(drawable.bounds, &transform);
@@ -314,7 +317,14 @@ impl World {
         if moves {
             entity.add(placement).add(Moves { changed_at: Moves::NEW });
         }
+        if is_parked {
+            entity.add(Parked);
+        }
+        let surface = entity.get::<&Drawable>().filter(|it| is_parked && !it.is_decal).map(|it| it.bounds);
         let entity = self.ecs.spawn(entity.add(WorldTransform(transform)).build());
+        if let Some(bounds) = surface {
+            self.parked.insert(entity, bounds.transformed(&transform));
+        }
         self.objects.carried.push(Carried { entity, node });
     }
 

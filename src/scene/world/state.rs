@@ -16,7 +16,6 @@ use crate::sim::Simulation;
 
 /// An animated model, where it stands.
 pub struct Actor {
-    pub name: Option<String>,
     pub owner: Owner,
     pub rig: Rig,
     pub placement: Placement,
@@ -117,8 +116,7 @@ pub struct Selection {
 pub struct Objects {
     pub all: Vec<Object>,
     pub(super) carried: Vec<Carried>,
-    /// Of those that are no pieces. It is filled when it is asked, up to the count beside it.
-    pub(super) by_address: (HashMap<Address, Owner>, usize),
+    pub(super) index: ObjectIndex,
     /// Those whose adjustments their entities have yet to follow.
     pub(super) stale: BTreeSet<u32>,
     pub(super) is_visibility_stale: bool,
@@ -129,6 +127,25 @@ pub struct Objects {
     pub adjustments: Adjustments,
     /// How many times actions have spawned.
     pub arrivals: u32,
+}
+
+/// Finds the objects that are no pieces. It is filled when it is asked, since most scenes never do.
+#[derive(Default)]
+pub(super) struct ObjectIndex {
+    pub by_address: HashMap<Address, Owner>,
+    pub first_by_entity: HashMap<u32, Owner>,
+    seen: usize,
+}
+
+impl ObjectIndex {
+    pub fn catch_up(&mut self, all: &[Object]) -> &Self {
+        let first = std::mem::replace(&mut self.seen, all.len());
+        for (index, object) in (first as u32..).zip(&all[first..]).filter(|(_, it)| it.address.node.is_none()) {
+            self.by_address.insert(object.address, Owner(index));
+            self.first_by_entity.entry(object.address.entity).or_insert(Owner(index));
+        }
+        self
+    }
 }
 
 /// The simulation, and what joins entities to it.
