@@ -1,7 +1,7 @@
 //! `cargo bench`. A word after `--` picks benchmarks: `frame`, `frame/deferred`, `occlusion`, `cpu`, `load`,
-//! `growth-table`, `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`, `effect-table`,
-//! `time-table`, `material-table`, `ray-table`, `light-table`, `layer-table`, `gi-table`, `map-table` or
-//! `archive-table`.
+//! `growth-table`, `opening-table`, `shadow-table`, `scene-table`, `scale-table`, `simulation-table`, `particle-table`,
+//! `effect-table`, `time-table`, `material-table`, `ray-table`, `light-table`, `layer-table`, `gi-table`, `map-table`
+//! or `archive-table`.
 
 mod archives;
 mod effects;
@@ -12,6 +12,7 @@ mod lights;
 mod loading;
 mod maps;
 mod materials;
+mod opening;
 mod particles;
 mod rays;
 mod rivals;
@@ -40,8 +41,9 @@ fn main() {
     criterion.final_summary();
     // Tables, not timings, so criterion's own filter does not apply.
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    let tables: [(&str, fn()); 15] = [
+    let tables: [(&str, fn()); 16] = [
         ("growth-table", growth::compare),
+        ("opening-table", opening::compare),
         ("material-table", materials::compare),
         ("shadow-table", shadows::compare),
         ("light-table", lights::compare_lights),
