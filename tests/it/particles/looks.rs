@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use ashlight::Scene;
 use glam::{DVec2, DVec3, UVec2, dvec3, uvec2};
 
-use super::{emitter, lab, living};
+use super::{Particle, emitter, lab, living};
 use crate::support::{Camera, Lab, Solids, Tolerance, With, assert_near, pixels, scene};
 
 /// One particle that stands at its emitter for a second.
@@ -118,6 +118,25 @@ fn blended_particles_cover_each_other_from_back_to_front() {
                 behind.lerp(color, 0.8 * blob(apart(&camera, pixel, it.position.as_dvec3()).length()))
             }))
         });
+    }
+}
+
+/// The counts fill part of a block, and several spans of the scan. In the thin box, thousands share each key.
+#[test]
+fn the_sort_is_that_of_a_stable_sort_by_depth() {
+    const BITS_LEFT_OUT: u32 = 7;
+    let lab = &mut Lab::new(Camera::front(12.0).sized(32, 18));
+    for (count, thickness) in [(100, 6.0), (70_001, 20.0), (70_001, 0.002)] {
+        lab.render(&mut emitter(&format!(
+            "bursts: (count: {count}), warm: false, shape: Box(6, 4, {thickness}), speed: (0, 0), gravity: (0, 0, 0),
+            blend: Alpha"
+        )));
+        let particles = lab.buffer::<Particle>("particles.0.0");
+        let depth = |slot: u32| (12.0 - particles[slot as usize].position.z).to_bits() >> BITS_LEFT_OUT;
+        let mut expected = Vec::from_iter(0..particles.len() as u32);
+        expected.sort_by_key(|&slot| std::cmp::Reverse(depth(slot)));
+        assert!(particles.len() >= count && !expected.is_sorted());
+        assert!(lab.buffer::<u32>("particles.0.order").starts_with(&expected), "{count} in {thickness} m");
     }
 }
 

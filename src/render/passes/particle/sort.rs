@@ -1,13 +1,17 @@
 //! Sorts an emitter's particles from back to front: a radix sort, in as many dispatches whatever their number.
 
+use super::system::CHUNK_PARTICLES;
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::context::Frame;
-use crate::render::shaders::sort_digit_comp::{BLOCK, COUNT, DIGITS, MOVE, SCAN};
+use crate::render::shaders::sort_glsl::{DIGITS, KEY_BITS, RUN, SPAN};
+use crate::render::shaders::sort_scan_comp::FAN;
 use crate::render::shaders::{self, Particle};
 
-const KEY_BITS: u32 = 24;
+const PASS: &str = "particles.sort";
 
-/// Returns the slots in order. It takes 14 bytes for each.
+const _: () = assert!(CHUNK_PARTICLES as u32 / RUN <= SPAN * SPAN, "the scan has two levels");
+
+/// Returns the slots in order. It takes 16 bytes for each.
 pub fn back_to_front(
     graph: &mut Graph,
     frame: &Frame,
@@ -16,27 +20,27 @@ pub fn back_to_front(
     look: &Buffer,
     is_rain: bool,
 ) -> Result<Buffer> {
-    let count = particles.capacity::<Particle>() as u32;
-    let blocks = count.div_ceil(BLOCK);
+    let threads = particles.capacity::<Particle>().div_ceil(RUN as usize).next_multiple_of(DIGITS as usize) as u32;
     let mut words = |name, count: u32| graph.buffer::<u32>(&format!("particles.{seed}.{name}"), count as usize);
-    let (keys, counts) = (words("keys", count)?, words("counts", (blocks + 1) * DIGITS)?);
-    let (mut unsorted, mut sorted) = (words("order", count)?, words("spare", count)?);
-    let shader = shaders::SortKeys {
-        view: frame.view.uniform(),
-        look: look.clone(),
-        particles: particles.clone(),
-        keys: keys.clone(),
-        order: unsorted.clone(),
-        is_rain,
-    };
-    graph.compute("particles.sort", shader, [count, 1, 1])?;
+    let mut unsorted = [words("keys", threads * RUN)?, words("order", threads * RUN)?];
+    let mut sorted = [words("spare_keys", threads * RUN)?, words("spare_order", threads * RUN)?];
+    let levels = [words("counts", threads)?, words("totals", threads.div_ceil(SPAN))?, words("total", 1)?];
+
+    let ([keys, order], view) = (unsorted.clone(), frame.view.uniform());
+    let shader = shaders::SortKeys { view, look: look.clone(), particles: particles.clone(), keys, order, is_rain };
+    graph.compute(PASS, shader, [threads * RUN, 1, 1])?;
     for shift in (0..KEY_BITS).step_by(DIGITS.ilog2() as usize) {
-        for stage in [COUNT, SCAN, MOVE] {
-            let [keys, unsorted, sorted, counts] = [&keys, &unsorted, &sorted, &counts].map(Buffer::clone);
-            let shader = shaders::SortDigit { keys, unsorted, sorted, counts, stage, shift, blocks };
-            graph.compute("particles.sort", shader, [if stage == SCAN { DIGITS } else { blocks }, 1, 1])?;
+        let ([keys, order], [sorted_keys, sorted_order]) = (unsorted.clone(), sorted.clone());
+        let [counts, totals, _] = levels.clone();
+        graph.compute(PASS, shaders::SortCount { keys: keys.clone(), counts: counts.clone(), shift }, [threads, 1, 1])?;
+        for [counts, totals] in levels.array_windows().cloned() {
+            let threads = (counts.capacity::<u32>() as u32).div_ceil(FAN);
+            graph.compute(PASS, shaders::SortScan { counts, totals }, [threads, 1, 1])?;
         }
+        let shader = shaders::SortMove { keys, order, counts, totals, sorted_keys, sorted_order, shift };
+        graph.compute(PASS, shader, [threads, 1, 1])?;
         std::mem::swap(&mut unsorted, &mut sorted);
     }
-    Ok(unsorted)
+    let [_, order] = unsorted;
+    Ok(order)
 }
