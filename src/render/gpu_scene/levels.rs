@@ -91,7 +91,7 @@ impl Levels {
         self.placed.is_empty()
     }
 
-    pub(super) fn bounds(&self) -> Aabb {
+    pub fn bounds(&self) -> Aabb {
         self.placed().fold(Aabb::EMPTY, |all, (level, transform)| all.union(level.source.bounds.transformed(transform)))
     }
 

@@ -27,9 +27,10 @@ pub struct Actor {
     pub changed: bool,
 }
 
-/// Boxes around drawables, leaving out the ground and those that are aside.
+/// Boxes around drawables, all but the first leaving out the ground and those that are aside.
 #[derive(Clone, Copy)]
 pub struct Extents {
+    pub drawn: Aabb,
     pub all: Aabb,
     /// Without floors, which may reach far beyond the rest.
     pub upright: Aabb,
@@ -39,13 +40,14 @@ pub struct Extents {
 
 impl Extents {
     pub(super) const EMPTY: Self =
-        Self { all: Aabb::EMPTY, upright: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
+        Self { drawn: Aabb::EMPTY, all: Aabb::EMPTY, upright: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
 
     pub(super) fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
+        let bounds = drawable.bounds.transformed(transform);
+        self.drawn = self.drawn.union(bounds);
         if drawable.is_aside || Presence::of(drawable.bounds, transform).is_negligible_beside(Presence::default()) {
             return;
         }
-        let bounds = drawable.bounds.transformed(transform);
         self.all = self.all.union(bounds);
         self.upright = if is_flat(bounds) { self.upright } else { self.upright.union(bounds) };
         if drawable.casts_shadow {

@@ -1,7 +1,7 @@
 //! Spreads a directional light's maps over the view, so that they do not shimmer when the camera moves or turns:
 //! each covers a sphere, whose size changes only in steps, and it moves in whole texels (Valient, 2008).
 
-use glam::{Affine3A, DMat4, DVec3, Quat, UVec2, Vec3};
+use glam::{DMat4, DVec3, DVec4, Quat, UVec2, Vec3};
 
 use super::views::{MapView, border, round_up};
 use crate::asset::Aabb;
@@ -58,12 +58,15 @@ impl Prism {
         }
     }
 
-    /// Whether the camera sees any of the space that its casters can shadow.
-    pub fn is_in_view(&self, frame: &Frame) -> bool {
-        let half = Vec3::new(self.half_width, self.half_width, self.half_depth);
-        let shadowed = Aabb { min: -half * Vec3::new(1.0, 1.0, 1e3), max: half };
-        let center = (self.rotation.as_dquat() * self.center).as_vec3();
-        frame.view.sees(shadowed, &Affine3A::from_rotation_translation(self.rotation, center))
+    /// Its sides and its end towards the light, `margin` farther out, for positions relative to `eye`. They are not
+    /// negative in the space that its casters can shadow.
+    pub fn shadowed_space(&self, eye: Vec3, margin: f32) -> [DVec4; 5] {
+        let rotation = self.rotation.as_dquat();
+        let from_center = rotation.inverse() * eye.as_dvec3() - self.center;
+        [DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y, DVec3::NEG_Z].map(|inwards| {
+            let half = if inwards.z == 0.0 { self.half_width } else { self.half_depth };
+            (rotation * inwards).extend(inwards.dot(from_center) + f64::from(half + margin))
+        })
     }
 
     /// Around a circle, in whole texels. `center` is in the light's axes.

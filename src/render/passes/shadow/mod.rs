@@ -11,6 +11,7 @@ mod mask;
 mod pages;
 mod plan;
 mod rays;
+mod scissor;
 mod views;
 mod virtual_maps;
 mod volumes;

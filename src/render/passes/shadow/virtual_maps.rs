@@ -7,7 +7,9 @@ use glam::{UVec2, uvec2};
 use super::cascades::Prism;
 use super::casters::Casters;
 use super::mask::MaskChannel;
-use crate::graph::{Buffer, Graph, ImageDesc, Load, RasterPass, RasterState, Result};
+use super::scissor::Scissor;
+use crate::asset::Aabb;
+use crate::graph::{Buffer, Graph, ImageDesc, Load, RasterPass, RasterState, Rect, Result};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::Placed;
 use crate::render::passes::geometry::WHERE_DRAWN;
@@ -15,6 +17,32 @@ use crate::render::shaders;
 
 /// At the largest `shadows.virtual.tiles`.
 const MOST_TILES: usize = 32 * 32;
+
+struct Tile {
+    prism: Prism,
+    /// In metres.
+    texel: f32,
+    /// Around the pixels that it can change.
+    scissor: Rect,
+}
+
+impl Tile {
+    /// `None` if it can change none.
+    fn in_view(frame: &Frame, prism: Prism) -> Option<Self> {
+        let Frame { scene, settings, view, .. } = frame;
+        let texel = (prism.view().uvs_per_metre() * settings.shadows_size as f32).recip();
+        let (drawn, eye) = (scene.now.extents.drawn.union(scene.levels.bounds()), view.camera.eye);
+        let scissor = Scissor {
+            clip_from_world: view.projection.clip_from_world.as_dmat4(),
+            size: view.size,
+            bounds: Aabb { min: drawn.min - eye, max: drawn.max - eye },
+            tolerance: view.projection.tolerance.into(),
+        };
+        // The shader lifts a point by under a texel, and clear of levels of detail.
+        let scissor = scissor.around(prism.shadowed_space(eye, (1.0 + view.lod_pixels) * texel))?;
+        Some(Self { prism, texel, scissor })
+    }
+}
 
 /// Returns how many tiles it drew.
 pub fn render(graph: &mut Graph, frame: &Frame, light: &Placed, casters: Casters, target: &MaskChannel) -> Result<u32> {
@@ -29,8 +57,9 @@ pub fn render(graph: &mut Graph, frame: &Frame, light: &Placed, casters: Casters
     let mut side = if is_adaptive { 1 } else { finest };
     let (mut places, mut drawn): (Vec<_>, _) = (grid(side).collect(), 0);
     loop {
-        places.retain(|&place| whole.tile(place, side).is_in_view(frame));
-        let tiles: Vec<_> = places.iter().map(|&place| whole.tile(place, side)).collect();
+        let in_view = places.iter().filter_map(|&place| Some((place, Tile::in_view(frame, whole.tile(place, side))?)));
+        let tiles: Vec<_>;
+        (places, tiles) = in_view.unzip();
         let changes = apply_level(graph, frame, light, casters, &tiles, target)?;
         drawn += tiles.len() as u32;
         if side == finest || places.is_empty() {
@@ -53,7 +82,7 @@ fn apply_level(
     frame: &Frame,
     light: &Placed,
     casters: Casters,
-    tiles: &[Prism],
+    tiles: &[Tile],
     target: &MaskChannel,
 ) -> Result<Buffer> {
     let (size, MaskChannel { gbuffer, mask, channel }) = (frame.settings.shadows_size, target);
@@ -62,7 +91,7 @@ fn apply_level(
     let earlier_mask = graph.image("virtual.earlier_mask", mask.desc())?;
     graph.blit("virtual.apply", mask, &earlier_mask)?;
     for (index, tile) in tiles.iter().enumerate() {
-        let (view, mut pass) = (tile.view(), RasterPass::new("virtual.tile").depth(&map, Load::Clear));
+        let (view, mut pass) = (tile.prism.view(), RasterPass::new("virtual.tile").depth(&map, Load::Clear));
         casters.cull(graph, frame, "virtual.tile", view, size)?.draw_depth(&mut pass, frame.scene);
         graph.raster(pass)?;
         let shader = shaders::VirtualTile {
@@ -73,13 +102,13 @@ fn apply_level(
             earlier_mask: earlier_mask.nearest(),
             map_from_world: view.map_from_world(frame.view.camera.eye),
             to_light: -light.direction(),
-            texel: (view.uvs_per_metre() * size as f32).recip(),
+            texel: tile.texel,
             channel: *channel,
             caster_error: frame.view.lod_pixels,
             receiver_error: frame.view.projection.tolerance,
         };
-        let mut pass =
-            gbuffer.pass_onto("virtual.apply", mask, Load::Keep).count_samples(&changes.slice::<u32>(index..index + 1));
+        let pass = gbuffer.pass_onto("virtual.apply", mask, Load::Keep).within(tile.scissor);
+        let mut pass = pass.count_samples(&changes.slice::<u32>(index..index + 1));
         pass.draw_fullscreen(shader, RasterState { color_mask: target.color_mask(), ..WHERE_DRAWN });
         graph.raster(pass)?;
     }
