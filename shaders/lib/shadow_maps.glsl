@@ -68,20 +68,30 @@ struct ShadowMap {
     float depth_scale;
 };
 
-// The finest that holds the point with room for the kernel.
+// The cascade with that index if it holds the point with room for the kernel, and otherwise `map`.
+ShadowMap or_cascade(const ShadowMap map, uint caster, int index, bool is_widest, vec2 across) {
+    vec4 cascade = casters[caster].cascades[index];
+    uint tile = casters[caster].tiles[index];
+    // The widest serves up to its edge, or the outermost caster would lose the outer half of its penumbra.
+    float margin = is_widest ? 0.0 : (0.5 * float(KERNEL) + 2.0) / area_of(tile, page_sides.x).side;
+    if (all(lessThan(abs(cascade.xy + across * cascade.w - 0.5), vec2(0.5 - margin)))) {
+        return ShadowMap(tile, index, true, map.axes, cascade.xyz, cascade.w, map.depth_scale);
+    }
+    return map;
+}
+
+// The finest that holds the point.
 ShadowMap cascade_at(uint light, uint caster, vec3 position) {
     vec3 right = casters[caster].right;
     mat3 axes = mat3(right, cross(lights[light].direction, right), lights[light].direction);
     ShadowMap map = ShadowMap(0, -1, true, axes, vec3(0.0), 1.0, casters[caster].depth_scale);
     vec2 across = position * mat2x3(axes);
-    int widest = int(HAS_CASCADES ? casters[caster].map_count : 1) - 1;
-    for (int index = widest; index >= 0; index--) {
-        vec4 cascade = casters[caster].cascades[index];
-        uint tile = casters[caster].tiles[index];
-        // The widest serves up to its edge, or the outermost caster would lose the outer half of its penumbra.
-        float margin = index == widest ? 0.0 : (0.5 * float(KERNEL) + 2.0) / area_of(tile, page_sides.x).side;
-        if (all(lessThan(abs(cascade.xy + across * cascade.w - 0.5), vec2(0.5 - margin)))) {
-            map = ShadowMap(tile, index, true, axes, cascade.xyz, cascade.w, map.depth_scale);
+    int widest = HAS_CASCADES ? max(int(casters[caster].map_count) - 1, 0) : 0;
+    map = or_cascade(map, caster, widest, true, across);
+    // One map often does, and then even an empty loop would show in the time.
+    if (widest > 0) {
+        for (int index = widest - 1; index >= 0; index--) {
+            map = or_cascade(map, caster, index, false, across);
         }
     }
     return map;

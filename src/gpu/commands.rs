@@ -103,10 +103,15 @@ impl Commands {
         record!(self.raw.cmd_copy_query_pool_results(pool, 0, count, to, offset, 4, vk::QueryResultFlags::WAIT));
     }
 
-    pub fn bind_pipeline(&self, pipeline: Rc<Pipeline>) {
-        if !pipeline.is_made() && !self.unmade.borrow().iter().any(|other| Rc::ptr_eq(other, &pipeline)) {
+    /// Has it made with those that are bound.
+    pub fn expect_pipeline(&self, pipeline: &Rc<Pipeline>) {
+        if !pipeline.is_made() && !self.unmade.borrow().iter().any(|other| Rc::ptr_eq(other, pipeline)) {
             self.unmade.borrow_mut().push(pipeline.clone());
         }
+    }
+
+    pub fn bind_pipeline(&self, pipeline: Rc<Pipeline>) {
+        self.expect_pipeline(&pipeline);
         self.just_bound.replace(self.device.adapter.is_old_lavapipe.then(|| pipeline.clone()));
         record!(self.raw.cmd_bind_pipeline(pipeline.bind_point(), pipeline.raw()));
     }

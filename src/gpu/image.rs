@@ -137,7 +137,7 @@ pub struct Image {
     pub raw: vk::Image,
     pub(super) id: u64,
     views: RefCell<HashMap<Subresources, Owned<vk::ImageView>>>,
-    /// A swapchain's images have none.
+    /// A swapchain's images have none, nor do stand-ins.
     _storage: Option<(Owned<vk::Image>, Memory)>,
     device: Rc<Device>,
 }
@@ -171,8 +171,15 @@ impl Image {
         Self { name, desc, raw, id, views: RefCell::default(), _storage: None, device: device.clone() }
     }
 
+    /// A description without an image, which no command may use.
+    pub fn stand_in(device: &Rc<Device>, desc: ImageDesc) -> Self {
+        let (name, raw, id, views) = Default::default();
+        Self { name, desc, raw, id, views, _storage: None, device: device.clone() }
+    }
+
     /// A view that lives as long as the image.
     pub fn view(&self, part: Subresources) -> Result<vk::ImageView> {
+        assert_ne!(self.raw, vk::Image::null(), "a stand-in has outlived its rehearsal");
         Ok(match self.views.borrow_mut().entry(part) {
             Entry::Occupied(entry) => entry.get().raw,
             Entry::Vacant(entry) => {

@@ -60,9 +60,9 @@ impl From<Buffer> for Argument {
 }
 
 pub struct Arguments {
-    program: &'static Program,
+    pub(super) program: &'static Program,
     resources: Vec<Argument>,
-    constants: Vec<[u32; 2]>,
+    pub(super) constants: Vec<[u32; 2]>,
     push: Vec<u8>,
 }
 
@@ -72,6 +72,12 @@ impl Arguments {
         let mut arguments = Self { program: S::PROGRAM, resources: Vec::new(), constants: Vec::new(), push };
         shader.add_to(&mut arguments);
         arguments
+    }
+
+    pub(super) fn table_length(&self) -> Option<usize> {
+        let length =
+            |argument: &_| if let Argument::Table(table) = argument { Some(table.0.views.len()) } else { None };
+        self.resources.iter().find_map(length)
     }
 
     pub fn resources<const N: usize>(&mut self, resources: [impl Into<Argument>; N]) {
@@ -125,10 +131,8 @@ impl Graph {
         previous: Option<&Bound>,
         barriers: &mut Barriers,
     ) -> Result<Bound> {
-        let Arguments { program, resources, constants, push } = arguments;
-        let length =
-            |argument: &_| if let Argument::Table(table) = argument { Some(table.0.views.len()) } else { None };
-        let pipeline = self.pipelines.get(program, constants, resources.iter().find_map(length), raster)?;
+        let (table_length, Arguments { program, resources, constants, push }) = (arguments.table_length(), arguments);
+        let pipeline = self.pipelines.get(program, constants, table_length, raster)?;
         let previous = previous.filter(|previous| previous.pipeline.shares_layout_with(&pipeline));
         let (mut own, mut sets) = (0..0, Vec::new());
         for (index, slots) in program.sets.iter().enumerate().filter(|(_, slots)| !slots.is_empty()) {

@@ -9,6 +9,7 @@ mod compute;
 mod frame;
 mod raster;
 mod readback;
+mod rehearsal;
 mod resource;
 mod structures;
 mod table;
@@ -57,6 +58,8 @@ pub struct Graph {
     transients: Transients,
     /// See `scoped`.
     scope: Option<&'static str>,
+    /// See `rehearse`.
+    is_rehearsing: bool,
     /// Small results come back through this, so that a frame that reads some allocates nothing.
     mailbox: Buffer,
     descriptor_sets: DescriptorSets,
@@ -83,6 +86,7 @@ impl Graph {
             finished: Vec::new(),
             transients: Transients::default(),
             scope: None,
+            is_rehearsing: false,
             mailbox: Buffer::new(device, "mailbox", MAILBOX_BYTES, MemoryLocation::GpuToCpu)?,
             descriptor_sets: DescriptorSets::new(device),
             pipelines,
@@ -172,22 +176,27 @@ impl Graph {
 
     /// An image for this frame only, with undefined content. The same name gives the same memory in every frame.
     pub fn image(&mut self, name: &str, desc: ImageDesc) -> Result<Image> {
-        self.transients.image(&self.device, &in_scope(self.scope, name), desc)
+        self.stand_in_image(desc)
+            .unwrap_or_else(|| self.transients.image(&self.device, &in_scope(self.scope, name), desc))
     }
 
     /// A buffer for this frame only, with undefined content.
     pub fn buffer<T>(&mut self, name: &str, count: usize) -> Result<Buffer> {
-        self.transients.buffer(&self.device, &in_scope(self.scope, name), byte_size::<T>(count))
+        let size = byte_size::<T>(count);
+        self.stand_in_buffer(size)
+            .unwrap_or_else(|| self.transients.buffer(&self.device, &in_scope(self.scope, name), size))
     }
 
     /// An image that keeps its content for as long as its handle lives.
     pub fn persistent_image(&self, name: &str, desc: ImageDesc) -> Result<Image> {
-        Ok(Image::new(Rc::new(gpu::Image::new(&self.device, &in_scope(self.scope, name), desc)?)))
+        let new = || Ok(Image::new(Rc::new(gpu::Image::new(&self.device, &in_scope(self.scope, name), desc)?)));
+        self.stand_in_image(desc).unwrap_or_else(new)
     }
 
     /// A buffer that keeps its content for as long as its handle lives.
     pub fn persistent_buffer<T>(&self, name: &str, count: usize) -> Result<Buffer> {
-        Buffer::new(&self.device, name, byte_size::<T>(count), MemoryLocation::GpuOnly)
+        let size = byte_size::<T>(count);
+        self.stand_in_buffer(size).unwrap_or_else(|| Buffer::new(&self.device, name, size, MemoryLocation::GpuOnly))
     }
 
     /// The images are made ready here, once. Without descriptor indexing there are as many as the shader declares.
@@ -201,12 +210,17 @@ impl Graph {
 
     /// Data that the GPU reads straight from host memory in this frame: right for uniforms, wrong for anything large.
     pub fn stream<T: Pod>(&mut self, data: &[T]) -> Result<Buffer> {
-        self.counts.upload_bytes += size_of_val(data) as u64;
-        self.frames[0].streamed.push(&self.device, bytemuck::cast_slice(data))
+        self.stand_in_buffer(byte_size::<T>(data.len())).unwrap_or_else(|| {
+            self.counts.upload_bytes += size_of_val(data) as u64;
+            self.frames[0].streamed.push(&self.device, bytemuck::cast_slice(data))
+        })
     }
 
     /// Every kind of pass comes through here. Its barrier counts towards its time.
     fn record(&mut self, name: &str, barriers: Barriers, work: impl FnOnce(&Commands)) -> Result<()> {
+        if self.is_rehearsing {
+            return Ok(());
+        }
         let frame = &mut self.frames[0];
         let commands = frame.batch.record()?;
         frame.time_as(&commands, self.scope.unwrap_or(name));
@@ -221,6 +235,9 @@ impl Graph {
 
     /// Runs what has been recorded and waits for it, without ending the frame.
     pub fn flush(&mut self) -> Result<()> {
+        if self.is_rehearsing {
+            return Ok(());
+        }
         let frame = &mut self.frames[0];
         frame.send(None)?;
         frame.batch.wait()?;

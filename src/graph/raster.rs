@@ -162,6 +162,10 @@ impl Graph {
 
     pub fn raster(&mut self, pass: RasterPass) -> Result<()> {
         let (formats, mut barriers) = (pass.formats(), Barriers::default());
+        if self.is_rehearsing {
+            let rehearse = |(arguments, state, _)| self.rehearse_pipeline(arguments, Some((state, formats.clone())));
+            return pass.draws.into_iter().try_for_each(rehearse);
+        }
         let size = pass.colors.iter().chain(&pass.depth).next().expect("a pass has an attachment").0.size();
         let colors = pass
             .colors

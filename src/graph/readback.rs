@@ -89,6 +89,9 @@ impl Graph {
     }
 
     fn read(&mut self, size: u64, mut barriers: Barriers, copy: impl FnOnce(&Commands, &Buffer)) -> Result<Vec<u8>> {
+        if self.is_rehearsing {
+            return Ok(vec![0; size as usize]);
+        }
         let fitting = (size <= self.mailbox.size).then(|| self.mailbox.clone());
         let host = fitting.map_or_else(|| Buffer::new(&self.device, SCRATCH, size, MemoryLocation::GpuToCpu), Ok)?;
         barriers.buffer(&host, Access::COPY_TO);

@@ -23,6 +23,9 @@ impl Graph {
 
     /// A buffer for this frame only that starts with `data`. Its size changes seldom, and so says nothing.
     pub fn transient_with<T: Pod>(&mut self, name: &str, data: &[T]) -> Result<Buffer> {
+        if self.is_rehearsing {
+            return self.buffer::<T>(name, data.len());
+        }
         // A short list would otherwise outgrow its buffer whenever it gains a few elements.
         let buffer = self.buffer::<T>(name, data.len().max(LEAST_LIST_BYTES / size_of::<T>()))?.whole();
         self.upload(&buffer, data.iter().copied())?;
@@ -116,6 +119,9 @@ impl Graph {
     }
 
     fn stage(&mut self, bytes: &[u8]) -> Result<Buffer> {
+        if let Some(stand_in) = self.stand_in_buffer(bytes.len() as u64) {
+            return stand_in;
+        }
         if self.frames[0].staging.taken() >= MOST_STAGED_BYTES {
             self.flush()?;
         }

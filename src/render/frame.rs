@@ -4,6 +4,7 @@ mod affordable;
 mod optics;
 mod paths;
 mod raster;
+mod rehearsal;
 
 use glam::UVec2;
 
@@ -29,6 +30,7 @@ use crate::settings::{RendererKind, Settings, ViewMode};
 use optics::Shown;
 use paths::Paths;
 use raster::Raster;
+use rehearsal::Rehearsal;
 
 /// A caller's own rays see textures as finely as those of a picture of this size.
 const CASTING_SIZE: UVec2 = UVec2::new(1280, 720);
@@ -51,6 +53,7 @@ struct Passes {
     shared: Shared,
     raster: Raster,
     paths: Paths,
+    rehearsal: Rehearsal,
 }
 
 /// A frame that is asked for.
@@ -119,7 +122,8 @@ pub fn render(
             if wants_layers && slice.is_first() && request.pace == Pace::Settled {
                 layers = Some(draw_layers(graph, frame, source)?);
             }
-            passes.show(graph, frame, slice)
+            let shown = passes.show(graph, frame, slice)?;
+            passes.rehearsal.follow(graph, frame, (&passes.raster, &mut passes.shared), slice).map(|()| shown)
         };
         match persistent.with_frame(graph, settings, size, show)? {
             Some(shown) => break shown,

@@ -44,6 +44,8 @@ pub struct Stats {
     pub vulkan_objects_created: u64,
     /// Those that exist now, but for descriptor sets, whose pools count.
     pub vulkan_objects_alive: u64,
+    /// Those made so far. After a scene's second live frame, the camera adds none.
+    pub pipelines: u64,
     pub validation_errors: u32,
 }
 
@@ -82,6 +84,7 @@ impl Stats {
             gpu_memory_bytes: device.memory_in_use(),
             vulkan_objects_created: timings.objects_created,
             vulkan_objects_alive: device.objects_alive(),
+            pipelines: graph.pipeline_count() as u64,
             validation_errors,
         })
     }

@@ -37,6 +37,8 @@ pub struct View {
     pub white: White,
     /// It is one of six that share their shadow maps.
     pub is_cube_face: bool,
+    /// It is rehearsed. Its frustum holds everything, and a pass that has another test of the camera leaves that out.
+    pub sees_everything: bool,
 }
 
 /// What unlit colours are multiplied by, so that exposure leaves them as they are.
@@ -62,7 +64,7 @@ pub struct Projection {
 impl View {
     /// Culls as the camera did when the user froze culling, if they have.
     pub fn with_frozen_culling(mut self, scene: &GpuScene) -> Self {
-        if let Some((frozen, aspect)) = scene.now.frozen_view {
+        if let Some((frozen, aspect)) = scene.now.frozen_view.filter(|_| !self.sees_everything) {
             let from_own_eye = Mat4::from_translation(self.camera.eye - frozen.eye);
             self.culled_by = Frustum::of(frozen.clip_from_relative(aspect) * from_own_eye);
         }
@@ -125,7 +127,11 @@ impl View {
             _ => graph.stream(&block)?,
         };
         let lod_pixels = lod_pixels(scene, settings);
-        let projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, full_size.y);
+        let mut projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, full_size.y);
+        let sees_everything = graph.is_rehearsing();
+        if sees_everything {
+            projection.frustum = Frustum::default();
+        }
         let jitter = sub_frame.jitter.unwrap_or_default();
         Ok(Self {
             camera,
@@ -140,6 +146,7 @@ impl View {
             lod_pixels,
             white,
             is_cube_face: false,
+            sees_everything,
         })
     }
 

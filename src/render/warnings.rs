@@ -4,11 +4,18 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 #[derive(Default)]
-pub struct Warnings(RefCell<HashSet<String>>);
+pub struct Warnings {
+    given: RefCell<HashSet<String>>,
+    is_muted: bool,
+}
 
 impl Warnings {
+    pub fn muted() -> Self {
+        Self { is_muted: true, ..Self::default() }
+    }
+
     pub fn once(&self, message: String) {
-        if self.0.borrow_mut().insert(message.clone()) {
+        if !self.is_muted && self.given.borrow_mut().insert(message.clone()) {
             tracing::warn!("{message}");
         }
     }

@@ -29,6 +29,7 @@ mod occlusion;
 mod overlays;
 mod particles;
 mod picking;
+mod pipelines;
 mod pointers;
 mod post;
 mod quake3;

@@ -50,6 +50,23 @@ impl Raster {
         slice: Slice,
     ) -> Result<Option<Shown>> {
         shared.prepare(graph, frame, slice, &mut self.camera)?;
+        self.draw(graph, frame, shared, slice)
+    }
+
+    /// For a rehearsal. It has nothing cached that would spare it a pass.
+    pub fn understudy(&self) -> Self {
+        let camera = ViewCaches { shadows: self.camera.shadows.without_maps(), ..ViewCaches::default() };
+        Self { camera, ..Self::default() }
+    }
+
+    /// Once `shared` has been prepared.
+    pub fn draw(
+        &mut self,
+        graph: &mut Graph,
+        frame: &Frame,
+        shared: &mut Shared,
+        slice: Slice,
+    ) -> Result<Option<Shown>> {
         if frame.scene.last.is_none() || !frame.settings.jitters() {
             (self.taa, self.matte_taa) = Default::default();
         }

@@ -114,7 +114,7 @@ fn add_blended(
     }
     let slots = graph.stream(&Vec::from_iter(entries.iter().map(|entry| entry.slot)))?;
     for (takes_over, blend) in [(true, REPLACE), (false, MARK)] {
-        let may_slide = |key: &RunKey| key.changes() || last.camera != frame.view.camera;
+        let may_slide = |key: &RunKey| key.changes() || last.camera != frame.view.camera || frame.view.sees_everything;
         for (index, entry) in (0..).zip(&entries).filter(|(_, entry)| takes_over || may_slide(&entry.key)) {
             let key = &entry.key;
             let MovingDraw { last, state, geometry } = scene.in_last_frame(last, key, scene.geometry(key, &slots));

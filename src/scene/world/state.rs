@@ -39,8 +39,13 @@ pub struct Extents {
 }
 
 impl Extents {
-    pub(super) const EMPTY: Self =
-        Self { drawn: Aabb::EMPTY, all: Aabb::EMPTY, upright: Aabb::EMPTY, still_casters: Aabb::EMPTY, moving_casters: Aabb::EMPTY };
+    pub(super) const EMPTY: Self = Self {
+        drawn: Aabb::EMPTY,
+        all: Aabb::EMPTY,
+        upright: Aabb::EMPTY,
+        still_casters: Aabb::EMPTY,
+        moving_casters: Aabb::EMPTY,
+    };
 
     pub(super) fn include(&mut self, drawable: &Drawable, transform: &Affine3A, moves: bool) {
         let bounds = drawable.bounds.transformed(transform);

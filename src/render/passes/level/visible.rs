@@ -59,7 +59,7 @@ impl VisibleSurfaces {
     fn add(&mut self, graph: &mut Graph, frame: &Frame, level: &Level, world_from_level: &Affine3A) -> Result<()> {
         let map = &level.source;
         let (settings, place) = (frame.settings, place(frame, map, world_from_level));
-        let is_culled = settings.culling != Culling::Off;
+        let is_culled = settings.culling != Culling::Off && !frame.view.sees_everything;
         let set = (is_culled && settings.quake3_visibility).then(|| map.visibility.faces_from(place.eye)).flatten();
         let is_in_set = |face: usize| set.as_ref().is_none_or(|set| set[face]);
         let planes = frame.view.projection.frustum.planes.map(|plane| place.world_from_level.transpose() * plane);
@@ -90,7 +90,10 @@ impl VisibleSurfaces {
         ranges.sort_by(|a, b| a.0.total_cmp(&b.0));
         if settings.quake3_flares {
             let flares = map.flares.iter().filter(|flare| is_in_set(flare.face));
-            self.halos.extend(flares.filter_map(|flare| halo(flare, place.eye, world_from_level)));
+            let eye = |flare: &quake3::Flare| {
+                if frame.view.sees_everything { flare.position + flare.normal } else { place.eye }
+            };
+            self.halos.extend(flares.filter_map(|flare| halo(flare, eye(flare), world_from_level)));
         }
         if ranges.is_empty() {
             return Ok(());

@@ -18,12 +18,13 @@ const LIST_ROOM: usize = 48;
 pub fn clusters(graph: &mut Graph, frame: &Frame) -> Result<ClusterInputs> {
     let ((numbers_in_view, spheres), most) = (in_view(frame), frame.scene.lights.clustered.len());
     if spheres.is_empty() {
+        // Its zeros make a grid without slices.
         let unused = || frame.placeholders.buffer.clone();
         return Ok(ClusterInputs {
             clustering: unused(),
             clusters: unused(),
             cluster_lists: unused(),
-            has_clusters: false,
+            has_clusters: most > 0,
         });
     }
     let grid = ClusterGrid { clustered_count: most as u32, ..grid_around(&spheres, frame.view) };

@@ -79,7 +79,8 @@ fn project(view: &View, Halo { position, source, size, radiance }: Halo) -> Opti
     // In front of the bulb or flame that stands for the light, which must not cover it.
     let front = clip_from_world * (position - view.camera.forward() * 2.0 * source).extend(1.0);
     let extent = view.camera.half_extent(position.dot(view.camera.forward()), view.aspect());
-    (front.z < front.w && view.projection.frustum.touches_sphere(position, source)).then(|| OnScreen {
+    let is_ahead = front.z < front.w || view.sees_everything;
+    (is_ahead && view.projection.frustum.touches_sphere(position, source)).then(|| OnScreen {
         center: clip_from_world.project_point3(position).with_z((front.z / front.w).max(0.0)),
         source: (source / extent).max(2.0 * LEAST_SOURCE_PIXELS / view.size.as_vec2()),
         halo: size / extent,

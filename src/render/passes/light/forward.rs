@@ -100,7 +100,8 @@ pub(super) fn shader(
         materials: unused(),
         takes_decals: false,
         probe: probe.unwrap_or(&frame.placeholders.cube).clone(),
-        has_probe: probe.is_some(),
+        // Without a probe, none that would look into it is in view.
+        has_probe: frame.scene.is_mirror(key) && frame.settings.probe_size > 0,
         deform: frame.scene.deform(key),
         is_blended: key.phase == Phase::Blended,
         is_opaque: false,

@@ -51,8 +51,7 @@ pub fn transparent_layers(
 ) -> Result<LayerInputs> {
     let Some(InView { area, has_water, refracts }) = InView::of(frame) else { return Ok(no_layers(frame)) };
     let Frame { scene, view, .. } = *frame;
-    // The scene decides, so that the camera changes no pipeline.
-    let has_bends = scene.batches.runs.iter().any(|run| scene.refracts(&run.key));
+    let has_bends = has_bends(frame);
     let count = slot_count(frame, has_bends);
     let mut words = |name, size, format, layers| {
         let usage = Usage::SAMPLED | Usage::STORAGE | Usage::COLOR_ATTACHMENT;
@@ -99,7 +98,7 @@ pub fn transparent_layers(
         pass.draw(shader, RasterState { blend: Some(Blend::ADD), ..state(frame, key) }, geometry, call);
     }
     graph.raster(pass)?;
-    resolve(graph, frame, gbuffer, &layers, refracts.then_some(&bends), area).map(|()| layers)
+    resolve(graph, frame, gbuffer, &layers, (&bends, refracts), area).map(|()| layers)
 }
 
 /// Afterwards, focus and motion vectors take the nearest glass for the pixel's surface.
@@ -110,6 +109,11 @@ pub fn glass_depth(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, visible:
         geometry::draw_depth(&mut pass, scene, &frame.view.projection, key, material, state, (geometry, call));
     }
     graph.raster_unless_empty(pass)
+}
+
+/// The scene decides, so that the camera changes no pipeline.
+fn has_bends(Frame { scene, .. }: &Frame) -> bool {
+    scene.batches.runs.iter().any(|run| scene.refracts(&run.key))
 }
 
 fn slot_count(frame: &Frame, has_bends: bool) -> u32 {
@@ -172,7 +176,7 @@ fn resolve(
     frame: &Frame,
     gbuffer: &GBuffer,
     layers: &LayerInputs,
-    bends: Option<&Image>,
+    (bends, is_bent_in_view): (&Image, bool),
     area: Rect,
 ) -> Result<()> {
     let desc = ImageDesc::target(frame.view.size, HDR_FORMAT);
@@ -183,14 +187,14 @@ fn resolve(
     let mut shader = shaders::LayerResolve {
         view: frame.view.uniform(),
         opaque: gbuffer.hdr.clone(),
-        bends: bends.unwrap_or(&frame.placeholders.integer_array).clone(),
+        bends: bends.clone(),
         behind_glass: frame.placeholders.texture.clone(),
-        has_bends: bends.is_some(),
+        has_bends: has_bends(frame),
         has_spreads: frame.scene.has_dispersion(),
         layers: layers.clone(),
         skipped: 0,
     };
-    for skipped in (1..=BENDING_ROUNDS).rev().filter(|_| bends.is_some()) {
+    for skipped in (1..=BENDING_ROUNDS).rev().filter(|_| is_bent_in_view) {
         let behind = graph.image(&format!("layers.behind_glass.{skipped}"), desc.with_all_mips())?;
         graph.fullscreen("layers.behind_glass", shaders::LayerResolve { skipped, ..shader.clone() }, &behind.mip(0))?;
         draw_mips(graph, "layers.behind_glass", &behind)?;
@@ -205,8 +209,11 @@ impl InView {
     fn of(frame: &Frame) -> Option<Self> {
         let Frame { scene, view, .. } = *frame;
         let seen = Vec::from_iter(scene.transparent.iter().filter(|it| view.sees(it.bounds, &it.transform)));
+        // Particles and arcs have one pipeline for scenes with layers, so they get some even if those are empty.
+        let has_readers = !(scene.now.emitters.is_empty() && scene.now.arcs.is_empty());
+        let empty = (has_readers && !scene.transparent.is_empty()).then_some(Rect::whole(UVec2::ONE));
         Some(Self {
-            area: area_around(frame, seen.iter().copied())?,
+            area: area_around(frame, seen.iter().copied()).or(empty)?,
             has_water: !scene.now.waters.is_empty() && seen.iter().any(|single| scene.may_be_water(&single.entry.key)),
             refracts: seen.iter().any(|single| scene.refracts(&single.entry.key)),
         })

@@ -124,7 +124,8 @@ pub fn is_submerged(frame: &Frame) -> bool {
 
 /// The view's light, as it reaches a camera that may be in water.
 pub fn underwater(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer, lighting: &Lighting) -> Result<Image> {
-    let Some(pool) = Pool::all(frame).into_iter().next().filter(Pool::holds_camera) else {
+    let nearest = Pool::all(frame).into_iter().next();
+    let Some(pool) = nearest.filter(|pool| pool.holds_camera() || frame.view.sees_everything) else {
         return Ok(gbuffer.hdr.clone());
     };
     let strength = f32::from(frame.settings.water_wobble);

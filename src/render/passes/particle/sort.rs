@@ -32,7 +32,11 @@ pub fn back_to_front(
     for shift in (0..KEY_BITS).step_by(DIGITS.ilog2() as usize) {
         let ([keys, order], [sorted_keys, sorted_order]) = (unsorted.clone(), sorted.clone());
         let [counts, totals, _] = levels.clone();
-        graph.compute(PASS, shaders::SortCount { keys: keys.clone(), counts: counts.clone(), shift }, [threads, 1, 1])?;
+        graph.compute(
+            PASS,
+            shaders::SortCount { keys: keys.clone(), counts: counts.clone(), shift },
+            [threads, 1, 1],
+        )?;
         for [counts, totals] in levels.array_windows().cloned() {
             let threads = (counts.capacity::<u32>() as u32).div_ceil(FAN);
             graph.compute(PASS, shaders::SortScan { counts, totals }, [threads, 1, 1])?;

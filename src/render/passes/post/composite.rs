@@ -81,7 +81,7 @@ impl Compositor {
         let Effects { depth, matte, resolved, defocused, adapted, bloom, screen: ScreenEffects { numbers, noise } } =
             effects;
         (shader.curve, shader.is_dithered) = (settings.tonemap as u32, settings.output_dither);
-        (shader.has_haze, shader.has_tiles) = (numbers.haze_count > 0, numbers.tile_size > 1);
+        (shader.has_haze, shader.has_tiles) = (!frame.scene.now.hazes.is_empty(), numbers.tile_size > 1);
         (shader.screen, shader.depths) =
             (graph.stream(&[Screen { size: size.as_vec2(), ..numbers }])?, depth.nearest());
         if let Some([smooth, white]) = noise {

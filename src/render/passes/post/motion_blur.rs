@@ -14,7 +14,7 @@ const TILES: u32 = 54;
 /// Returns `hdr` if it is off.
 pub fn motion_blur(graph: &mut Graph, frame: &Frame, hdr: Image, motion: &Image) -> Result<Image> {
     let Frame { settings, history, .. } = *frame;
-    if !settings.has_shutter() || history.continuity < Continuity::Motion {
+    if !settings.has_shutter() || (history.continuity < Continuity::Motion && !frame.view.sees_everything) {
         return Ok(hdr);
     }
     let side = motion.size().y.div_ceil(TILES).max(2);

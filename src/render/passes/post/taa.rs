@@ -75,7 +75,7 @@ impl Taa {
 
         let arrivals = graph.image("taa.arrivals", whole(Format::R32_UINT, Usage::STORAGE))?;
         graph.raster(RasterPass::new("taa.thin").color(&arrivals, Load::Clear))?;
-        if gain.is_some() {
+        if gain.is_some() || view.sees_everything {
             let (reprojection, last_surfaces) = (block.clone(), last_surfaces.nearest());
             let shader = shaders::TaaThin { reprojection, last_surfaces, arrivals: arrivals.clone() };
             graph.compute("taa.thin", shader, size.extend(1).into())?;

@@ -81,7 +81,7 @@ impl Prism {
 pub fn fit(frame: &Frame, casters: Aabb, direction: Vec3, size: u32) -> Vec<Prism> {
     let Frame { settings, view, .. } = frame;
     let whole = Prism::whole(frame, casters, direction, size);
-    if settings.shadows_cascades == 1 {
+    if settings.shadows_cascades == 1 || view.sees_everything {
         return vec![whole];
     }
     let ends = split_depths(&view.camera, casters, settings.shadows_distance, settings.shadows_cascades);

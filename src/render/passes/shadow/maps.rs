@@ -86,7 +86,7 @@ impl Maps {
             has_sun_maps: suns().next().is_some(),
             has_spot_maps: has_lamp_with(1),
             has_cube_maps: has_lamp_with(CUBE_FACES),
-            has_cascades: suns().any(|(_, row)| row.map_count > 1),
+            has_cascades: suns().next().is_some() && settings.shadows_cascades > 1,
             has_tints: desc.tint_side.is_some(),
             may_tint_itself: desc.tint_side.is_some(),
         })

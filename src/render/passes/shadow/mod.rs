@@ -54,6 +54,10 @@ pub struct Shadows {
 }
 
 impl Shadows {
+    pub fn without_maps(&self) -> Self {
+        Self { maps: Maps::default(), volumes: self.volumes.clone() }
+    }
+
     pub fn render(
         &mut self,
         graph: &mut Graph,

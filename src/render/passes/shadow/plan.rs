@@ -101,10 +101,11 @@ fn wishes(frame: &Frame, requests: &[Request]) -> Vec<Wish> {
     let frustum = Frustum::of(Mat4::from_scale(Vec3::new(VIEW_MARGIN, VIEW_MARGIN, 1.0).recip()) * camera);
     // A few keep all of their maps at full size, whatever the camera does.
     let are_few = requests.len().min(frame.scene.lights.casting.len()) <= MAX_LEADING_LIGHTS;
+    let seen = (!are_few && !frame.view.sees_everything).then_some(&frustum);
     let needed = requests.iter().enumerate().filter(|(_, it)| it.needs_maps && !it.casters.bounds(frame).is_empty());
     let wish = |(number, request): (usize, &Request)| match request.light.is_directional() {
         true => Wish::of_sun(frame, number, request),
-        false => Wish::of_lamp(frame, number, request, (!are_few).then_some(&frustum)),
+        false => Wish::of_lamp(frame, number, request, seen),
     };
     let mut wishes = Vec::from_iter(needed.map(wish).filter(|wish| wish.map_count > 0));
     if wishes.len() > MAX_LIGHTS_IN_VIEW {

@@ -39,7 +39,8 @@ impl Scissor {
             let others = faces[..index].iter().chain(&faces[index + 1..]).copied();
             others.chain([w + x, w - x, w + y, w - y, w - z]).fold(square_in(face, reach), clipped)
         });
-        let in_pixels = |point| (0.5 * self.clip_from_world.project_point3(point).truncate() + 0.5) * self.size.as_dvec2();
+        let in_pixels =
+            |point| (0.5 * self.clip_from_world.project_point3(point).truncate() + 0.5) * self.size.as_dvec2();
         let widen = |[low, high]: [DVec2; 2], point| [low.min(point), high.max(point)];
         let [low, high] = shown.map(in_pixels).fold([DVec2::MAX, DVec2::MIN], widen);
         let (corner, end) = (low.floor().as_uvec2(), high.ceil().as_uvec2().min(self.size));

@@ -31,6 +31,9 @@ impl Tile {
     fn in_view(frame: &Frame, prism: Prism) -> Option<Self> {
         let Frame { scene, settings, view, .. } = frame;
         let texel = (prism.view().uvs_per_metre() * settings.shadows_size as f32).recip();
+        if view.sees_everything {
+            return Some(Self { prism, texel, scissor: Rect::whole(view.size) });
+        }
         let (drawn, eye) = (scene.now.extents.drawn.union(scene.levels.bounds()), view.camera.eye);
         let scissor = Scissor {
             clip_from_world: view.projection.clip_from_world.as_dmat4(),

@@ -73,6 +73,7 @@ fn receiver_depth(graph: &mut Graph, frame: &Frame, gbuffer: &GBuffer) -> Result
 }
 
 /// The meshes that cast.
+#[derive(Clone)]
 struct Welded {
     scene: u64,
     indices: Buffer,
@@ -81,7 +82,7 @@ struct Welded {
     ranges: HashMap<MeshId, (u32, u32)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Volumes {
     welded: Option<Welded>,
 }
@@ -100,7 +101,7 @@ impl Volumes {
         let pass = RasterPass::new("volumes.stencil").color(target.mask, Load::Keep);
         let mut pass = pass.depth(&receivers, Load::ReadOnly).stencil(Load::Clear);
         // A directional light's far caps shrink to one point at infinity.
-        let has_far_caps = !light.is_directional() || faces.shader.inverse_length > 0.0;
+        let has_far_caps = !light.is_directional() || faces.shader.inverse_length > 0.0 || frame.view.sees_everything;
         for part in [NEAR_CAPS, SIDES].into_iter().chain(has_far_caps.then_some(FAR_CAPS)) {
             faces.draw(&mut pass, part, COUNT_FACES);
         }
