@@ -2,20 +2,16 @@
 //!
 //! Averaging alone pulls alpha towards its mean, so that thin things such as grass vanish with distance.
 
-use std::sync::LazyLock;
-
 use glam::{DVec2, FloatExt, UVec2, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::checked::srgb_to_linear;
+use super::mips::{LIGHT_STEPS, TO_LINEAR, TO_SRGB, downsample};
 
 /// Added to every alpha, so that a wholly clear area keeps its own colour.
 const LEAST_WEIGHT: f32 = 1e-6;
 /// Averaged alpha is ranked in this many steps to each of a byte's.
 const ALPHA_SUBSTEPS: usize = 16;
 const ALPHA_STEPS: usize = 255 * ALPHA_SUBSTEPS;
-/// Enough for five steps between the darkest sRGB levels.
-const LIGHT_STEPS: usize = 1 << 14;
 /// Coverage is measured in at most this many places of a level, which finds it to about 0.002.
 const MOST_CELLS: usize = 1 << 16;
 /// With no more cells than this, each is sampled more finely, since their errors do not average out.
@@ -27,14 +23,6 @@ const SPREAD: DVec2 = DVec2::new(0.754_877_666_246_693, 0.569_840_290_998_053);
 const MOST_ALLOWANCE: f64 = 0.07;
 /// A prime above any count of texels, so that its multiples visit each once.
 const SCATTER: u64 = 2_654_435_761;
-
-static TO_LINEAR: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|level| srgb_to_linear(level as f32 / 255.0)));
-static TO_SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    let borders: Vec<f32> = (0..255).map(|level| srgb_to_linear((level as f32 + 0.5) / 255.0)).collect();
-    let level = |step| borders.partition_point(|&border| border < step as f32 / LIGHT_STEPS as f32) as u8;
-    (0..=LIGHT_STEPS).map(level).collect()
-});
 
 /// Every level of an sRGB image, largest first; level n is `max(size >> n, 1)` texels. Colour is averaged in linear
 /// light, weighted by alpha. Alpha is scaled so that the share of the filtered level at or above `cutoff` stays as
@@ -54,7 +42,7 @@ pub fn coverage_mips(size: UVec2, rgba8: &[u8], cutoff: f32) -> Vec<Vec<u8>> {
     while size.max_element() > 1 {
         let finer_size = size;
         (size, level) =
-            if level.is_empty() { downsample(size, weighted) } else { downsample(size, |index| level[index]) };
+            if level.is_empty() { downsample(size, 1, weighted) } else { downsample(size, 1, |index| level[index]) };
         let cells = Cells::of(size, |index| alpha_step(&level[index]));
         let alphas = cells.alphas_covering(share, cutoff);
         // Between two levels a sampler mixes them, which flattens alpha again. The level makes up half of that.
@@ -83,34 +71,6 @@ fn bilinear(size: UVec2, uv: Vec2, alpha: impl Fn(usize) -> u8) -> f32 {
     let at = |x: u32, y: u32| f32::from(alpha((y % size.y * size.x + x % size.x) as usize));
     let [above, below] = [y, y + 1].map(|y| at(x, y).lerp(at(x + 1, y), weight.x));
     above.lerp(below, weight.y)
-}
-
-/// A box filter, whose boxes take in parts of texels where a side is odd.
-fn downsample(size: UVec2, texel: impl Fn(usize) -> Vec4 + Sync) -> (UVec2, Vec<Vec4>) {
-    let half = (size / 2).max(UVec2::ONE);
-    let (columns, rows) = (footprints(size.x, half.x), footprints(size.y, half.y));
-    let mut level = vec![Vec4::ZERO; columns.len() * rows.len()];
-    level.par_chunks_mut(columns.len()).zip(rows).for_each(|(line, rows)| {
-        for (sum, columns) in line.iter_mut().zip(&columns) {
-            for &(y, height) in &rows {
-                for &(x, width) in columns {
-                    *sum += texel(y * size.x as usize + x) * (width * height);
-                }
-            }
-        }
-    });
-    (half, level)
-}
-
-/// For each of `to` texels in a line, those of the `from` that lie under it, and their shares of it.
-fn footprints(from: u32, to: u32) -> Vec<Vec<(usize, f32)>> {
-    let (from, to) = (from as usize, to as usize);
-    let footprint = |index: usize| {
-        let (start, end) = (index * from, (index + 1) * from);
-        let share = |source: usize| (end.min((source + 1) * to) - start.max(source * to)) as f32 / from as f32;
-        (start / to..end.div_ceil(to)).map(|source| (source, share(source))).collect()
-    };
-    (0..to).map(footprint).collect()
 }
 
 fn alpha_step(texel: &Vec4) -> usize {

@@ -3,24 +3,22 @@
 use glam::{IVec2, UVec2, Vec3, ivec2};
 use rayon::prelude::*;
 
+use super::pixels::{PixelStore, Pixels};
+
 /// An image for materials. Whether it holds sRGB colour or linear data depends on the map that uses it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct ImageData {
     pub name: String,
     pub size: UVec2,
-    pub pixels: Pixels,
+    pub pixels: PixelStore,
 }
 
 impl ImageData {
-    /// `None` if it is compressed.
-    pub fn rgba(&self) -> Option<&[u8]> {
-        if let Pixels::Rgba8(bytes) = &self.pixels { Some(bytes) } else { None }
-    }
-
     /// A normal map for the heights in red, with those in alpha. `depth` is their range, as a share of the image's
     /// side. A compressed image gives `None`.
     pub fn normals_from_heights(&self, depth: f32) -> Option<Self> {
-        let (bytes, size) = (self.rgba()?, self.size.as_ivec2());
+        let pixels = self.pixels.lend();
+        let (bytes, size) = (pixels.rgba()?, self.size.as_ivec2());
         let level = |at: IVec2| bytes[4 * (at.y.rem_euclid(size.y) * size.x + at.x.rem_euclid(size.x)) as usize];
         let texel = |index: i32| {
             let at = ivec2(index % size.x, index / size.x);
@@ -34,17 +32,8 @@ impl ImageData {
             [normal.x as u8, normal.y as u8, normal.z as u8, level(at)]
         };
         let texels: Vec<_> = (0..size.x * size.y).into_par_iter().map(texel).collect();
-        Some(Self { name: self.name.clone(), size: self.size, pixels: Pixels::Rgba8(texels.into_flattened()) })
+        Some(Self { name: self.name.clone(), size: self.size, pixels: Pixels::Rgba8(texels.into_flattened()).into() })
     }
-}
-
-/// Rows run from the top.
-#[derive(Clone, Debug)]
-pub enum Pixels {
-    /// The largest level alone; the GPU derives the others.
-    Rgba8(Vec<u8>),
-    /// BC7 blocks of every level that the file holds, largest first. Level n is `max(size >> n, 1)` texels.
-    Bc7(Vec<Vec<u8>>),
 }
 
 /// An equirectangular panorama, from the zenith down.

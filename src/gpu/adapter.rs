@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::ops::RangeInclusive;
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 
 use super::{GpuError, Instance, Result, Surface};
 
@@ -45,6 +45,7 @@ pub struct Adapter {
     pub(super) queue_family: u32,
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
+    pub(super) has_memory_budget: bool,
     pub(super) is_old_lavapipe: bool,
     missing: Vec<String>,
 }
@@ -136,6 +137,7 @@ impl Adapter {
             queue_family: queue.map_or(0, |(index, _)| index),
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             is_portability_subset: offers(khr::portability_subset::NAME),
+            has_memory_budget: offers(ext::memory_budget::NAME),
             is_old_lavapipe,
             missing,
         })

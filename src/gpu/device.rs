@@ -41,6 +41,7 @@ impl Device {
         let extensions: Vec<_> = (REQUIRED_EXTENSIONS.into_iter())
             .chain(surface.map(|_| khr::swapchain::NAME))
             .chain(adapter.is_portability_subset.then_some(khr::portability_subset::NAME))
+            .chain(adapter.has_memory_budget.then_some(ext::memory_budget::NAME))
             .chain(RAY_QUERY_EXTENSIONS.into_iter().filter(|_| adapter.has_ray_queries))
             .map(|name| name.as_ptr())
             .collect();
@@ -135,6 +136,26 @@ impl Device {
     /// Bytes held by buffers and images.
     pub fn memory_in_use(&self) -> u64 {
         self.memory_in_use.get()
+    }
+
+    /// The bytes that buffers and images may hold in the largest heap of the device's own memory, with those in use.
+    pub fn memory_budget(&self) -> u64 {
+        let mut budgets = vk::PhysicalDeviceMemoryBudgetPropertiesEXT::default();
+        let mut properties = vk::PhysicalDeviceMemoryProperties2::default();
+        if self.adapter.has_memory_budget {
+            properties = properties.push_next(&mut budgets);
+        }
+        // SAFETY: the adapter is the instance's, and knows the chained struct.
+        unsafe { self.instance.raw.get_physical_device_memory_properties2(self.adapter.raw, &mut properties) };
+        let memory = properties.memory_properties;
+        let heaps = memory.memory_heaps_as_slice().iter().enumerate();
+        let own = heaps.filter(|(_, heap)| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
+        let (index, heap) = own.max_by_key(|(_, heap)| heap.size).expect("every device has one");
+        if !self.adapter.has_memory_budget {
+            return heap.size;
+        }
+        // Other renderers in the process count as usage, and under lavapipe all programs do.
+        budgets.heap_budget[index].saturating_sub(budgets.heap_usage[index].saturating_sub(self.memory_in_use()))
     }
 
     /// Vulkan objects and allocations made so far. A steady frame adds none.

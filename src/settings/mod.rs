@@ -208,6 +208,8 @@ settings! {
     sun "sun": bool = "false";
     /// Renders this many samples along each side of a pixel.
     supersample "supersample": u32 = "1", 1..=4;
+    /// The most memory for materials' textures, in MiB. Past it the largest lose mips. 0 is two thirds of the device's.
+    textures_mib "textures.mib": u32 = "0", 0..=1_048_576;
     /// Makes a mosaic of tiles this many pixels wide. 0 and 1 are off.
     tiles_size "tiles.size": u32 = "0", 0..=4096;
     /// The curve from light to display values.

@@ -42,6 +42,7 @@ mod snippets;
 mod ssao;
 mod support;
 mod surfaces;
+mod texture_memory;
 mod time;
 mod transparency;
 mod user_files;

@@ -7,6 +7,7 @@ use std::{env, fs, thread};
 use ashlight::{Renderer, RendererOptions, Scene, Stats};
 
 use crate::process::{Folder, LIGHT_WORK, builtin_scenes, succeed};
+use crate::support::{With, open_plain};
 
 const SIZE: [u32; 2] = [32, 18];
 /// Eight frames fit between two pictures of a map's flames, each of which takes a descriptor set.
@@ -97,6 +98,26 @@ fn memory_does_not_grow_over_100_scene_switches() {
         };
         // Keeping the floor's three textures from each round would take 50 MiB.
         assert_memory_stays_level(&switch(20), 8 * MIB, || switch(100));
+    });
+}
+
+#[test]
+fn decoded_textures_are_freed_once_they_are_uploaded() {
+    alone(|| {
+        let (folder, mut renderer) = (Folder::new(), new_renderer());
+        image::GrayImage::new(4096, 4096).save(folder.path("black.png")).unwrap();
+        let fields =
+            r#"materials: {"a": (color_map: "black.png")}, entities: [(shape: Disc(radius: 1), material: "a")]"#;
+        folder.write("large.ron", &format!("Scene(version: 1, {fields})"));
+        // A software driver's memory is resident too, so the texture gets next to none.
+        let mut show = || {
+            let mut scene = open_plain(&folder.path("large.ron"));
+            play(&mut renderer, scene.with("textures.mib", 1), 0..SETTLING_FRAMES);
+            (resident_bytes(), scene)
+        };
+        let scenes = [(); 4].map(|()| show());
+        let growth = scenes[3].0.saturating_sub(scenes[0].0);
+        assert!(growth < 64 * MIB, "three more scenes with 64 MiB of pixels each take {} MiB", growth / MIB);
     });
 }
 

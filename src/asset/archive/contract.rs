@@ -102,7 +102,7 @@ pub fn material(material: &Material) -> Result<()> {
 
 pub fn image(image: &ImageData) -> Result<()> {
     let texels = area(image.size)?;
-    match &image.pixels {
+    match &*image.pixels.lend() {
         Pixels::Rgba8(bytes) => count("bytes", bytes.len(), 4 * texels),
         Pixels::Bc7(levels) => {
             let most = image.size.max_element().ilog2() as usize + 1;

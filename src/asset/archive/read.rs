@@ -186,7 +186,7 @@ fn image(reader: &Reader, image: &table::ImageData) -> Result<ImageData> {
         Texels::Rgba8(array) => Pixels::Rgba8(reader.array(array)?),
         Texels::Bc7(levels) => Pixels::Bc7(by_index("level", levels, |level| reader.array(level))?),
     };
-    let image = ImageData { name: image.name.clone(), size: image.size.into(), pixels };
+    let image = ImageData { name: image.name.clone(), size: image.size.into(), pixels: pixels.into() };
     contract::image(&image).map(|()| image)
 }
 

@@ -190,7 +190,7 @@ fn material<'a>(material: &'a Material, images: &mut Shared<'a, ImageData>) -> t
 }
 
 fn image<'a>(writer: &mut Writer<'a>, ImageData { name, size, pixels }: &'a ImageData) -> table::ImageData {
-    let texels = match pixels {
+    let texels = match pixels.keep() {
         Pixels::Rgba8(bytes) => Texels::Rgba8(writer.array(bytes)),
         Pixels::Bc7(levels) => Texels::Bc7(levels.iter().map(|level| writer.array(level)).collect()),
     };

@@ -48,6 +48,6 @@ fn paint(name: &str, light: impl Fn(Vec2) -> Vec3) -> ImageData {
     ImageData {
         name: name.into(),
         size: UVec2::splat(SIZE),
-        pixels: Pixels::Rgba8((0..SIZE * SIZE).flat_map(texel).collect()),
+        pixels: Pixels::Rgba8((0..SIZE * SIZE).flat_map(texel).collect()).into(),
     }
 }

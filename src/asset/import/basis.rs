@@ -6,12 +6,12 @@ use ktx2::{Header, LevelIndex};
 
 use super::cause::Result;
 use super::job::{Job, reserve_pixels};
-use crate::asset::{ImageData, Pixels};
+use crate::asset::Pixels;
 
 /// Of a block of 4 by 4 texels, in BC7 and UASTC alike.
 const BLOCK_BYTES: usize = 16;
 
-pub fn transcode(job: &Job, name: &str, bytes: &[u8]) -> Result<ImageData> {
+pub fn transcode(job: &Job, bytes: &[u8]) -> Result<(UVec2, Pixels)> {
     let size = checked_size(job, bytes)?;
     let damaged = |_| "the Basis Universal data is damaged".to_owned();
     let transcoder = Transcoder::new(bytes).map_err(damaged)?;
@@ -22,7 +22,7 @@ pub fn transcode(job: &Job, name: &str, bytes: &[u8]) -> Result<ImageData> {
     let levels = (0..transcoder.level_count().max(1))
         .map(|level| transcoder.transcode(level, TargetFormat::Bc7Rgba, DecodeFlags::NONE).map_err(damaged))
         .collect::<Result<_>>()?;
-    Ok(ImageData { name: name.into(), size, pixels: Pixels::Bc7(levels) })
+    Ok((size, Pixels::Bc7(levels)))
 }
 
 /// The transcoder allocates what the header asks for, so the header is checked first.

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use glam::Vec3;
+use glam::{UVec2, Vec3};
 use image::codecs::hdr::HdrDecoder;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
@@ -11,7 +11,7 @@ use super::finder::Purpose;
 use super::job::{Job, reserve_pixels};
 use super::{basis, openexr};
 use crate::asset::checked::linear_to_srgb;
-use crate::asset::{ImageData, Map, Pixels};
+use crate::asset::{ImageData, Map, PixelStore, Pixels};
 
 /// What an image is used for. Floats are linear, so as colours they have to be encoded like those of any other image.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,10 +27,17 @@ impl From<Map> for Content {
 }
 
 pub fn decode(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<ImageData> {
+    let (size, pixels) = decode_pixels(job, name, bytes, content)?;
+    let (own_name, file) = (name.to_owned(), bytes.to_vec());
+    let again = move || Job::repeat(|job| decode_pixels(job, &own_name, &file, content).ok()).1;
+    Ok(ImageData { name: name.into(), size, pixels: PixelStore::releasable(pixels, bytes.len(), again) })
+}
+
+fn decode_pixels(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<(UVec2, Pixels)> {
     if bytes.starts_with(&ktx2::MAGIC) && job.purpose != Purpose::Listing {
-        return basis::transcode(job, name, bytes);
+        return basis::transcode(job, bytes);
     }
-    Ok(from_rgba(name, decode_rgba(job, name, bytes, content)?))
+    decode_rgba(job, name, bytes, content).map(|image| (image.dimensions().into(), Pixels::Rgba8(image.into_raw())))
 }
 
 pub fn decode_rgba(job: &Job, name: &str, bytes: &[u8], content: Content) -> Result<RgbaImage> {
@@ -84,7 +91,7 @@ fn radiance(job: &Job, bytes: &[u8], pixel_bytes: usize) -> Result<DynamicImage>
 }
 
 pub fn from_rgba(name: &str, image: RgbaImage) -> ImageData {
-    ImageData { name: name.into(), size: image.dimensions().into(), pixels: Pixels::Rgba8(image.into_raw()) }
+    ImageData { name: name.into(), size: image.dimensions().into(), pixels: Pixels::Rgba8(image.into_raw()).into() }
 }
 
 /// Takes a decoder that has read no more than the header.

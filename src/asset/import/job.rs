@@ -38,7 +38,21 @@ impl<'a> Job<'a> {
         access: &Access,
         load: impl FnOnce(&Self) -> Result<T>,
     ) -> std::result::Result<T, AssetError> {
-        let job = Self {
+        let job = Self::new(path, access);
+        let loaded = load(&job).map_err(|cause| AssetError::new(path, cause))?;
+        for warning in job.warnings.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            tracing::warn!("{}: {warning}", path.display());
+        }
+        Ok(loaded)
+    }
+
+    /// For work that has succeeded on the same bytes, and has given its warnings.
+    pub fn repeat<T>(work: impl FnOnce(&Self) -> Option<T>) -> T {
+        work(&Self::new(Path::new(""), &Access::default())).expect("it has succeeded before")
+    }
+
+    fn new(path: &'a Path, access: &Access) -> Self {
+        Self {
             path,
             files_read: access.files_read.clone(),
             purpose: access.purpose,
@@ -46,12 +60,7 @@ impl<'a> Job<'a> {
             finder: Finder::beside(path, access),
             reserved_bytes: AtomicUsize::new(0),
             warnings: Mutex::default(),
-        };
-        let loaded = load(&job).map_err(|cause| AssetError::new(path, cause))?;
-        for warning in job.warnings.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            tracing::warn!("{}: {warning}", path.display());
         }
-        Ok(loaded)
     }
 
     pub fn warn(&self, warning: impl Into<String>) {

@@ -124,7 +124,7 @@ impl Atlas {
             image: Arc::new(ImageData {
                 name: "lightmaps".into(),
                 size,
-                pixels: Pixels::Rgba8(texels.into_flattened()),
+                pixels: Pixels::Rgba8(texels.into_flattened()).into(),
             }),
         }
     }

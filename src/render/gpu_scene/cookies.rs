@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ash::vk::Format;
 use glam::UVec2;
 
-use super::textures::upload_texture;
+use super::texture_budget::SideLimit;
+use super::texture_mips::{Mips, Role};
 use crate::asset::ImageData;
 use crate::graph::{Graph, Image, ImageDesc, Result};
 use crate::render::placeholders::Placeholders;
@@ -19,7 +20,7 @@ pub fn upload(graph: &mut Graph, images: &[Arc<ImageData>], placeholders: &Place
     let desc = ImageDesc::texture(UVec2::splat(SIZE), Format::R8G8B8A8_SRGB).array(images.len() as u32);
     let cookies = graph.persistent_image("cookies", desc)?;
     for (layer, image) in (0..).zip(images) {
-        let source = upload_texture(graph, &format!("cookie.{layer}"), image, true)?;
+        let source = Mips::of(image, Role::Color, SideLimit::NONE).upload(graph, &format!("cookie.{layer}"))?;
         let nearest_level = (image.size.max_element() / SIZE).max(1).ilog2().min(source.desc().mips - 1);
         graph.blit("upload", &source.mip(nearest_level), &cookies.layer(layer))?;
     }

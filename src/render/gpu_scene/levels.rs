@@ -8,7 +8,8 @@ use ash::vk::{self, Format};
 use glam::{Affine3A, Vec3};
 
 use super::level_parts::{self, Part};
-use super::textures::{Role, Textures};
+use super::texture_mips::Role;
+use super::textures::Textures;
 use crate::asset::Aabb;
 use crate::asset::quake3::{Map, SCENE_FROM_MAP, Vertex};
 use crate::graph::{Buffer, Graph, Image, Result, VertexStream};
@@ -54,11 +55,10 @@ impl Levels {
         for source in assets.maps.iter().cloned() {
             let mut images = HashMap::new();
             for (name, data) in &source.images {
-                let number = textures.number_named(graph, data, Role::Data, |_| format!("map.{name}"))?;
+                let number = textures.number_named(graph, data, Role::Data, Some(&format!("map.{name}")))?;
                 images.insert(name.clone(), textures.images[number as usize].clone());
             }
-            let lightmaps =
-                textures.number_named(graph, &source.atlas.image, Role::Data, |_| "map.lightmaps".into())?;
+            let lightmaps = textures.number_named(graph, &source.atlas.image, Role::Data, Some("map.lightmaps"))?;
             let lightmaps = textures.images[lightmaps as usize].clone();
             let (vertices, parts) = (graph.buffer_with("map.vertices", &source.vertices)?, level_parts::of(&source));
             let [mesh, material] = [assets.meshes.len(), assets.materials.len()].map(|own| (own + parts_before) as u32);

@@ -8,8 +8,9 @@ use glam::Vec3;
 use super::key::Phase;
 use super::material_row::{self, Overrides};
 use super::samplers::SamplerSlots;
-use super::textures::{self, Role, Textures};
-use crate::asset::{AlphaMode, Map, Material};
+use super::texture_mips::Role;
+use super::textures::{self, Textures};
+use crate::asset::{Map, Material};
 use crate::glsl::Snippet;
 use crate::graph::{Buffer, Graph, Image, Result, TextureTable};
 use crate::render::placeholders::Placeholders;
@@ -214,7 +215,7 @@ impl Materials {
         let (overrides, snippets, mut images) = (self.overrides(), &source.style.snippets, [0; Map::COUNT]);
         for (map, texture) in Map::ALL.into_iter().zip(&source.maps) {
             let Some(texture) = texture else { continue };
-            let role = if self.is_of_level(index) { Role::Data } else { role(&source, map) };
+            let role = if self.is_of_level(index) { Role::Data } else { Role::of(&source, map) };
             images[map as usize] = textures.number(graph, &texture.image, role)?;
         }
         let MaterialRow { features, features_without_uvs, present_maps, solid_kind, .. } =
@@ -366,13 +367,5 @@ impl Tables<'_> {
             self.bound.insert(numbers, self.graph.texture_table(images.into())?);
         }
         Ok(self.bound[&numbers].clone())
-    }
-}
-
-fn role(material: &Material, map: Map) -> Role {
-    match material.alpha_mode {
-        AlphaMode::Mask(cutoff) if map == Map::BaseColor => Role::CutOut((cutoff / material.base_color.w).to_bits()),
-        _ if Map::COLORS.contains(&map) => Role::Color,
-        _ => Role::Data,
     }
 }

@@ -22,6 +22,8 @@ mod rows;
 mod samplers;
 mod suns;
 mod tables;
+mod texture_budget;
+mod texture_mips;
 mod textures;
 mod traced;
 

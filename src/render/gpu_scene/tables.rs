@@ -89,6 +89,7 @@ pub(super) struct Tables {
     pub posed: PosedMeshes,
     pub deformers: Deformers,
     textures: Textures,
+    textures_mib: u32,
     cookies: Image,
 }
 
@@ -120,7 +121,11 @@ impl GpuScene {
         placeholders: &Placeholders,
     ) -> Result<Updating> {
         let (world, mut now) = (scene.world(), Moment::of(scene, aspect));
-        let mut earlier = earlier.filter(|it| it.tables.assets == scene.assets().id);
+        let is_own = |it: &Tables| (it.assets, it.textures_mib) == (scene.assets().id, settings.textures_mib);
+        let (mut earlier, others_textures) = match earlier {
+            Some(other) if !is_own(&other.tables) => (None, Some(other.tables.textures)),
+            own => (own, None),
+        };
         let kept = earlier.as_mut().map(|it| (it.traced.take(), it.panorama_suns.take(), it.casters.take()));
         let (traced, panorama_suns, casters) = kept.unwrap_or_default();
         let (last, mut moves) = earlier.as_mut().map(|it| (it.last.take(), it.changes.moves)).unwrap_or_default();
@@ -129,7 +134,7 @@ impl GpuScene {
                 (it.tables, it.levels, it.batches, Some(it.lights), Some(it.now), it.batched_for, it.caster_edits)
             }
             None => {
-                let (tables, levels) = Tables::upload(graph, scene, placeholders)?;
+                let (tables, levels) = Tables::upload(graph, (scene, settings), placeholders, others_textures)?;
                 let batches = Rc::new(Batches::upload(graph, Sorted::default(), &tables.meshes)?);
                 (tables, levels, batches, None, None, None, 0)
             }
@@ -229,9 +234,15 @@ impl BatchedFor {
 }
 
 impl Tables {
-    fn upload(graph: &mut Graph, scene: &Scene, placeholders: &Placeholders) -> Result<(Self, Levels)> {
+    fn upload(
+        graph: &mut Graph,
+        (scene, settings): (&Scene, &Settings),
+        placeholders: &Placeholders,
+        earlier: Option<Textures>,
+    ) -> Result<(Self, Levels)> {
         let (assets, mut textures) = (scene.assets(), Textures::new(&placeholders.texture));
         let levels = Levels::upload(graph, assets, &mut textures)?;
+        textures.add_all(graph, &assets.materials, settings.textures_mib, earlier)?;
         let parts = || levels.loaded.iter().flat_map(|level| &level.parts);
         let tables = Self {
             assets: assets.id,
@@ -241,6 +252,7 @@ impl Tables {
             posed: PosedMeshes::upload(graph, assets)?,
             deformers: Deformers::new(placeholders),
             textures,
+            textures_mib: settings.textures_mib,
             cookies: cookies::upload(graph, &assets.cookies, placeholders)?,
         };
         Ok((tables, levels))

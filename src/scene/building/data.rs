@@ -52,6 +52,6 @@ impl<'a> Mesh<'a> {
 }
 
 pub fn image(name: &str, size: [u32; 2], rgba: &[u8]) -> Result<ImageData, String> {
-    let image = ImageData { name: name.into(), size: size.into(), pixels: Pixels::Rgba8(rgba.into()) };
+    let image = ImageData { name: name.into(), size: size.into(), pixels: Pixels::Rgba8(rgba.into()).into() };
     contract::image(&image).map(|()| image)
 }

@@ -1,6 +1,7 @@
 //! Turns a scene file's materials into recipes for the renderer's, and loads their maps.
 
 use glam::{Affine2, Vec2, Vec3};
+use rayon::prelude::*;
 
 use crate::asset::checked::Color;
 use crate::asset::style::{Height, Reflectance, Snippets, Style};
@@ -99,15 +100,14 @@ fn with_maps(mut plain: Material, desc: &file::Material, source: &Source) -> Res
         (Map::Gloss, &desc.gloss_map),
         (Map::Opacity, &desc.opacity_map),
     ];
-    for (map, file) in files {
-        if let Some(file) = file {
-            plain.maps[map as usize] = Some(Texture { uv_transform, ..Texture::new(source.image(file, map.into())?) });
-        }
+    let decode = |(map, file): (Map, &Option<_>)| Some((map, source.image(file.as_ref()?, map.into())));
+    for (map, image) in Vec::from_par_iter(files.into_par_iter().filter_map(decode)) {
+        plain.maps[map as usize] = Some(Texture { uv_transform, ..Texture::new(image?) });
     }
     let mut heights = None;
     if let Some(file::Height { map: Some(file), depth, .. }) = &desc.height {
         let image = source.image(file, Map::Height.into())?;
-        if image.rgba().is_none() {
+        if image.pixels.compressed_levels.is_some() {
             return Err(source.error_at(file, "a height map cannot be block-compressed"));
         }
         heights = Some(Heights { image, depth: depth.0 / repeat });

@@ -23,7 +23,7 @@ fn materials_share_the_normals_of_one_height_map_at_one_slope() {
     assert!(Arc::ptr_eq(&image_of(&scene, "a", Map::Normal), &image_of(&scene, "b", Map::Height)));
     for (name, depth, repeat) in materials {
         let slope = 16.0 * 15.0 / 255.0 * depth / repeat as f32;
-        let red = image_of(&scene, name, Map::Normal).rgba().unwrap()[4 * 8];
+        let red = image_of(&scene, name, Map::Normal).pixels.lend().rgba().unwrap()[4 * 8];
         assert!((f32::from(red) - (127.5 - 127.5 * slope / slope.hypot(1.0))).abs() <= 1.0, "{name}: {red}");
     }
 }

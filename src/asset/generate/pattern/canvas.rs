@@ -103,7 +103,7 @@ impl Canvas {
         Arc::new(ImageData {
             name,
             size: UVec2::splat(self.size as u32),
-            pixels: Pixels::Rgba8(pixels.into_flattened()),
+            pixels: Pixels::Rgba8(pixels.into_flattened()).into(),
         })
     }
 

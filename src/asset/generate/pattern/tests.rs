@@ -31,7 +31,7 @@ fn maps(text: &str) -> Maps {
 }
 
 fn pixels(image: &ImageData) -> &[[u8; 4]] {
-    let Pixels::Rgba8(bytes) = &image.pixels else { panic!("patterns are not compressed") };
+    let Pixels::Rgba8(bytes) = image.pixels.keep() else { panic!("patterns are not compressed") };
     bytes.as_chunks().0
 }
 

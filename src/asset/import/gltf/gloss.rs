@@ -31,8 +31,8 @@ pub fn convert(job: &Job, source: &SpecularGlossiness, material: &mut Material, 
         (0.0, 1.0 - glossiness, 1.0, LARGEST_IOR);
 
     let Some(mut texture) = material.maps[Map::MetallicRoughness as usize].take() else { return Ok(()) };
-    let ImageData { name, size, .. } = &*texture.image;
-    let Some(bytes) = texture.image.rgba() else {
+    let (ImageData { name, size, .. }, pixels) = (&*texture.image, texture.image.pixels.lend());
+    let Some(bytes) = pixels.rgba() else {
         job.warn(format!("the glossiness in the compressed texture {} is left out", quoted(name)));
         return Ok(());
     };
@@ -40,7 +40,7 @@ pub fn convert(job: &Job, source: &SpecularGlossiness, material: &mut Material, 
     if let Entry::Vacant(place) = made.entry(key) {
         job.reserve(bytes.len())?;
         let texel = |&[.., gloss]: &[u8; 4]| [0, u8::MAX - (f32::from(gloss) * glossiness).round() as u8, 0, u8::MAX];
-        let pixels = Pixels::Rgba8(bytes.as_chunks().0.iter().flat_map(texel).collect());
+        let pixels = Pixels::Rgba8(bytes.as_chunks().0.iter().flat_map(texel).collect()).into();
         place.insert(Arc::new(ImageData { name: format!("{name} roughness"), size: *size, pixels }));
     }
     texture.image = made[&key].clone();

@@ -1,5 +1,6 @@
 //! Turns the image files that MTL names into the images that glTF-style materials read.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,10 +8,10 @@ use glam::{DVec3, UVec2};
 use image::{Pixel, Rgba, RgbaImage};
 use ordered_float::OrderedFloat;
 
-use crate::asset::import::cause::quoted;
+use crate::asset::import::cause::{Result, quoted};
 use crate::asset::import::job::Job;
 use crate::asset::import::{Content, decoding, files};
-use crate::asset::{AlphaMode, ImageData};
+use crate::asset::{AlphaMode, ImageData, PixelStore, Pixels};
 
 /// How far a bump map's white is above its black, as a share of the image's side. MTL does not say.
 const BUMP_DEPTH: f32 = 0.01;
@@ -49,6 +50,9 @@ pub enum Recipe {
     Gloss(Source),
 }
 
+/// The bytes of those of a recipe's sources that could be read.
+type Files = HashMap<PathBuf, Vec<u8>>;
+
 pub struct Made {
     pub image: Arc<ImageData>,
     /// What the image calls for.
@@ -58,11 +62,35 @@ pub struct Made {
 impl Recipe {
     /// `None`, after a warning, if there is nothing to show.
     pub fn make(&self, job: &Job) -> Option<Made> {
-        let (source, image) = match self {
-            Self::Colors(source) => (source, source.colors(job)?),
-            Self::Bump(source) => (source, source.normals(job)?),
+        let read = |source: &Source| Some((source.path.clone(), source.or_warn(job, files::read(job, &source.path))?));
+        let files = Files::from_iter(self.sources().into_iter().flatten().filter_map(read));
+        let (source, image) = self.image(job, &files)?;
+        let has_opacity = matches!(self, Self::BaseColor { .. } | Self::Opacity(_));
+        let alpha_mode = if has_opacity { alpha_mode_for(&image) } else { AlphaMode::Opaque };
+
+        let (recipe, size, file_bytes) = (self.clone(), image.dimensions().into(), files.values().map(Vec::len).sum());
+        let again = move || Pixels::Rgba8(Job::repeat(|job| recipe.image(job, &files)).1.into_raw());
+        let pixels = PixelStore::releasable(Pixels::Rgba8(image.into_raw()), file_bytes, again);
+        Some(Made { image: Arc::new(ImageData { name: files::name_of(&source.path), size, pixels }), alpha_mode })
+    }
+
+    fn sources(&self) -> [Option<&Source>; 2] {
+        match self {
+            Self::Colors(source) | Self::Bump(source) | Self::Opacity(source) | Self::Gloss(source) => {
+                [Some(source), None]
+            }
+            Self::BaseColor { color, opacity } => [color.as_ref(), opacity.as_ref()],
+            Self::MetallicRoughness { metallic, roughness } => [metallic.as_ref(), roughness.as_ref()],
+        }
+    }
+
+    /// With the source that it is named after.
+    fn image(&self, job: &Job, files: &Files) -> Option<(&Source, RgbaImage)> {
+        Some(match self {
+            Self::Colors(source) => (source, source.colors(job, files)?),
+            Self::Bump(source) => (source, source.normals(job, files)?),
             Self::BaseColor { color, opacity: None } => {
-                let mut image = color.as_ref()?.colors(job)?;
+                let mut image = color.as_ref()?.colors(job, files)?;
                 // Such a file has a fourth channel that its writer did not use.
                 if image.pixels().all(|pixel| pixel[3] == 0) {
                     image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
@@ -70,33 +98,33 @@ impl Recipe {
                 (color.as_ref()?, image)
             }
             Self::BaseColor { color, opacity: Some(opacity) } => {
-                let images = [color.as_ref().and_then(|it| it.colors(job)), opacity.opacities(job)];
+                let images = [color.as_ref().and_then(|it| it.colors(job, files)), opacity.opacities(job, files)];
                 let image = merge(job, images, |[[r, g, b, _], opacity]| [r, g, b, opacity[0]])?;
                 (color.as_ref().unwrap_or(opacity), image)
             }
             Self::MetallicRoughness { metallic, roughness } => {
-                let images = [metallic, roughness].map(|source| source.as_ref()?.amounts(job));
+                let images = [metallic, roughness].map(|source| source.as_ref()?.amounts(job, files));
                 let image = merge(job, images, |[metallic, roughness]| [0, roughness[0], metallic[0], u8::MAX])?;
                 (roughness.as_ref().or(metallic.as_ref())?, image)
             }
-            Self::Opacity(source) => (source, source.opacities(job)?),
+            Self::Opacity(source) => (source, source.opacities(job, files)?),
             Self::Gloss(source) => {
-                let mut image = source.amounts(job)?;
+                let mut image = source.amounts(job, files)?;
                 image::imageops::invert(&mut image);
                 (source, image)
             }
-        };
-        let has_opacity = matches!(self, Self::BaseColor { .. } | Self::Opacity(_));
-        let alpha_mode = if has_opacity { alpha_mode_for(&image) } else { AlphaMode::Opaque };
-        Some(Made { image: Arc::new(decoding::from_rgba(&files::name_of(&source.path), image)), alpha_mode })
+        })
     }
 }
 
 impl Source {
-    fn decode(&self, job: &Job, content: Content) -> Option<RgbaImage> {
+    fn decode(&self, job: &Job, files: &Files, content: Content) -> Option<RgbaImage> {
+        self.or_warn(job, decoding::decode_rgba(job, &files::name_of(&self.path), files.get(&self.path)?, content))
+    }
+
+    fn or_warn<T>(&self, job: &Job, outcome: Result<T>) -> Option<T> {
         let name = files::name_of(&self.path);
-        let image = files::read(job, &self.path).and_then(|bytes| decoding::decode_rgba(job, &name, &bytes, content));
-        image.map_err(|cause| job.warn(format!("the texture {} is left out: {cause}", quoted(&name)))).ok()
+        outcome.map_err(|cause| job.warn(format!("the texture {} is left out: {cause}", quoted(&name)))).ok()
     }
 
     /// What `-mm` makes of each value.
@@ -105,30 +133,30 @@ impl Source {
         std::array::from_fn(|value| (base * 255.0 + gain * value as f32).round() as u8)
     }
 
-    fn colors(&self, job: &Job) -> Option<RgbaImage> {
-        let (mut image, levels) = (self.decode(job, Content::Color)?, self.levels());
+    fn colors(&self, job: &Job, files: &Files) -> Option<RgbaImage> {
+        let (mut image, levels) = (self.decode(job, files, Content::Color)?, self.levels());
         image.pixels_mut().for_each(|pixel| pixel.apply_without_alpha(|value| levels[usize::from(value)]));
         Some(image)
     }
 
-    fn amounts(&self, job: &Job) -> Option<RgbaImage> {
-        Some(self.one_channel(self.decode(job, Content::Data)?, 'r'))
+    fn amounts(&self, job: &Job, files: &Files) -> Option<RgbaImage> {
+        Some(self.one_channel(self.decode(job, files, Content::Data)?, 'r'))
     }
 
-    fn opacities(&self, job: &Job) -> Option<RgbaImage> {
-        let image = self.decode(job, Content::Data)?;
+    fn opacities(&self, job: &Job, files: &Files) -> Option<RgbaImage> {
+        let image = self.decode(job, files, Content::Data)?;
         let has_alpha = image.pixels().any(|pixel| pixel[3] < u8::MAX);
         Some(self.one_channel(image, if has_alpha { 'm' } else { 'r' }))
     }
 
-    fn normals(&self, job: &Job) -> Option<RgbaImage> {
-        let image = self.decode(job, Content::Data)?;
+    fn normals(&self, job: &Job, files: &Files) -> Option<RgbaImage> {
+        let image = self.decode(job, files, Content::Data)?;
         if holds_normals(&image) {
             return Some(image);
         }
         let (width, height) = image.dimensions();
         let normals = decoding::from_rgba("", self.one_channel(image, 'l')).normals_from_heights(BUMP_DEPTH)?;
-        RgbaImage::from_raw(width, height, normals.rgba()?.into())
+        RgbaImage::from_raw(width, height, normals.pixels.lend().rgba()?.into())
     }
 
     /// Fills all four channels with the one that `-imfchan` names, or else with the `usual` one.

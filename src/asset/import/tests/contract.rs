@@ -29,7 +29,7 @@ pub fn check_environment(environment: &Environment) {
 
 pub fn check_image(image: &ImageData) {
     assert!(image.size.min_element() > 0);
-    match &image.pixels {
+    match image.pixels.keep() {
         Pixels::Rgba8(bytes) => assert_eq!(bytes.len(), image.size.element_product() as usize * 4),
         Pixels::Bc7(levels) => {
             assert!((1..=image.size.max_element().ilog2() + 1).contains(&(levels.len() as u32)));

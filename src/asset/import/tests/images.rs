@@ -56,7 +56,7 @@ fn every_depth_and_format_becomes_rgba8() {
 #[test]
 fn a_basis_texture_keeps_its_levels() {
     let image = image("white.ktx2", &ktx2_file()).unwrap();
-    let Pixels::Bc7(levels) = &image.pixels else { panic!("{image:?}") };
+    let Pixels::Bc7(levels) = image.pixels.keep() else { panic!("{image:?}") };
     assert_eq!((image.size, Vec::from_iter(levels.iter().map(Vec::len))), (UVec2::new(8, 4), vec![32, 16, 16, 16]));
 }
 

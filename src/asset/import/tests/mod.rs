@@ -114,6 +114,6 @@ fn solid_png(color: [u8; 4]) -> Vec<u8> {
 }
 
 fn texels(image: &ImageData) -> &[[u8; 4]] {
-    let Pixels::Rgba8(bytes) = &image.pixels else { panic!("{} is compressed", image.name) };
+    let Pixels::Rgba8(bytes) = image.pixels.keep() else { panic!("{} is compressed", image.name) };
     bytes.as_chunks().0
 }

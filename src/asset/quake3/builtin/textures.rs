@@ -103,12 +103,13 @@ fn paint(side: u32, texel: impl Fn(Vec2) -> Vec4) -> Painting {
 
 /// The game has no normal maps, so the relief is painted in, as if lit from above.
 fn embossed(maps: &Maps) -> Painting {
-    let [colors, normals, surfaces] = [&maps.color, &maps.normal, &maps.surface].map(|image| match &image.pixels {
-        Pixels::Rgba8(bytes) => {
-            bytes.as_chunks().0.iter().map(|texel: &[u8; 4]| Vec4::from(texel.map(f32::from)) / 255.0)
-        }
-        Pixels::Bc7(_) => unreachable!("patterns are not compressed"),
-    });
+    let [colors, normals, surfaces] =
+        [&maps.color, &maps.normal, &maps.surface].map(|image| match image.pixels.keep() {
+            Pixels::Rgba8(bytes) => {
+                bytes.as_chunks().0.iter().map(|texel: &[u8; 4]| Vec4::from(texel.map(f32::from)) / 255.0)
+            }
+            Pixels::Bc7(_) => unreachable!("patterns are not compressed"),
+        });
     let shade = |((color, normal), surface): ((Vec4, Vec4), Vec4)| {
         let lit = (2.0 * normal.truncate() - 1.0).dot(vec3(-0.25, 0.45, 1.0)).max(0.2);
         color * Vec3::splat((lit * surface.x).sqrt()).extend(1.0)

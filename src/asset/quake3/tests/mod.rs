@@ -54,6 +54,7 @@ fn check_contract(map: &Map) {
             }
         }
     }
-    let ImageData { size, pixels: Pixels::Rgba8(bytes), .. } = &*map.atlas.image else { panic!("compressed") };
+    let ImageData { size, pixels, .. } = &*map.atlas.image;
+    let Pixels::Rgba8(bytes) = pixels.keep() else { panic!("compressed") };
     assert_eq!(bytes.len(), 4 * size.element_product() as usize);
 }

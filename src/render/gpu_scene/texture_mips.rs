@@ -1,0 +1,82 @@
+//! From an image to a texture with its mips.
+
+use std::sync::Arc;
+
+use ash::vk::Format;
+use glam::UVec2;
+
+use super::texture_budget::SideLimit;
+use crate::asset::{AlphaMode, ImageData, Map, Material, Pixels, coverage_mips, mip_level, mip_size};
+use crate::graph::{Graph, Image, ImageDesc, Result};
+
+/// One image can serve as colour, as data, and as cut-outs with different cutoffs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Data,
+    Color,
+    /// With the bits of its cutoff.
+    CutOut(u32),
+}
+
+impl Role {
+    pub fn of(material: &Material, map: Map) -> Self {
+        match material.alpha_mode {
+            AlphaMode::Mask(cutoff) if map == Map::BaseColor => {
+                Self::CutOut((cutoff / material.base_color.w).to_bits())
+            }
+            _ if Map::COLORS.contains(&map) => Self::Color,
+            _ => Self::Data,
+        }
+    }
+}
+
+/// The levels that the CPU gives, largest first. Any thread can prepare them.
+pub struct Mips {
+    size: UVec2,
+    is_srgb: bool,
+    levels: Levels,
+}
+
+enum Levels {
+    /// The image's own, from that level on.
+    Own(Arc<Pixels>, usize),
+    Derived(Vec<Vec<u8>>),
+}
+
+impl Mips {
+    pub fn of(data: &ImageData, role: Role, limit: SideLimit) -> Self {
+        let (pixels, first, is_srgb) = (data.pixels.lend(), limit.first_level(data), role != Role::Data);
+        let levels = match (pixels.rgba(), role) {
+            (Some(bytes), Role::CutOut(cutoff)) => {
+                Levels::Derived(coverage_mips(data.size, bytes, f32::from_bits(cutoff)).split_off(first as usize))
+            }
+            (Some(bytes), _) if first > 0 => Levels::Derived(vec![mip_level(data.size, bytes, first, is_srgb)]),
+            _ => Levels::Own(pixels, first as usize),
+        };
+        Self { size: mip_size(data.size, first), is_srgb, levels }
+    }
+
+    /// The GPU derives the rest of an uncompressed image's mips.
+    pub fn upload(&self, graph: &mut Graph, name: &str) -> Result<Image> {
+        let (levels, is_compressed) = match &self.levels {
+            Levels::Derived(levels) => (&levels[..], false),
+            Levels::Own(pixels, first) => match &**pixels {
+                Pixels::Rgba8(bytes) => (std::slice::from_ref(bytes), false),
+                Pixels::Bc7(levels) => (&levels[*first..], true),
+            },
+        };
+        let format = match (is_compressed, self.is_srgb) {
+            (false, false) => Format::R8G8B8A8_UNORM,
+            (false, true) => Format::R8G8B8A8_SRGB,
+            (true, false) => Format::BC7_UNORM_BLOCK,
+            (true, true) => Format::BC7_SRGB_BLOCK,
+        };
+        let given = ImageDesc { mips: levels.len() as u32, ..ImageDesc::texture(self.size, format) };
+        let image = graph.persistent_image(name, if is_compressed { given } else { given.with_all_mips() })?;
+        (0..).zip(levels).try_for_each(|(level, bytes)| graph.upload_image(&image.mip(level), bytes))?;
+        if image.desc() != given {
+            graph.fill_mips("upload", &image)?;
+        }
+        Ok(image)
+    }
+}
