@@ -1,4 +1,5 @@
-//! Compiles shaders while the program runs: with users' snippets in them, or from a folder that is being edited.
+//! Compiles shaders while the program runs: with users' snippets in them, from a folder that is being edited, or for a
+//! debugger.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -39,6 +40,8 @@ pub fn check(snippet: &Snippet) -> Result<(), String> {
 /// Snippets reach their pipelines as a number in a specialization constant, so no pass has to know of them.
 pub struct Variants {
     has_descriptor_indexing: bool,
+    /// The build's SPIR-V will not do, since it is optimised and lacks its source.
+    needs_source: bool,
     snippets: Vec<Vec<Arc<Snippet>>>,
     /// Takes the place of the embedded GLSL.
     folder: Option<Library>,
@@ -47,8 +50,8 @@ pub struct Variants {
 }
 
 impl Variants {
-    pub fn new(has_descriptor_indexing: bool) -> Self {
-        Self { has_descriptor_indexing, snippets: Vec::new(), folder: None, is_being_edited: false }
+    pub fn new(has_descriptor_indexing: bool, needs_source: bool) -> Self {
+        Self { has_descriptor_indexing, needs_source, snippets: Vec::new(), folder: None, is_being_edited: false }
     }
 
     /// A draw has one snippet for a seam, and a ray all that it may meet.
@@ -78,7 +81,8 @@ impl Variants {
     /// `None` if the SPIR-V from the build will do.
     pub fn compile(&self, program: &str, variant: Variant) -> Result<Option<Spirv>, String> {
         let library = self.folder.as_ref().unwrap_or(&EMBEDDED);
-        if variant.snippets == [0; 3] && (self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program))) {
+        let is_as_built = || self.folder.is_none() || library.agrees_with(&EMBEDDED, main_file(program));
+        if !self.needs_source && variant.snippets == [0; 3] && is_as_built() {
             return Ok(None);
         }
         let lists = variant.snippets.iter().filter_map(|number| Some(&self.snippets[number.checked_sub(1)? as usize]));

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+use shaderc::{CompileOptions, Compiler, EnvVersion, OptimizationLevel, ResolvedInclude, ShaderKind, TargetEnv};
 
 use crate::Result;
 
@@ -44,14 +44,29 @@ pub struct Text {
     pub glsl: String,
 }
 
-/// The result keeps its names and source for reflection and RenderDoc, and is not optimised: drivers do that anyway.
-/// Lavapipe 26.2 would make pipelines four times as fast from optimised SPIR-V, but crashes when it runs some of them.
-pub fn compile(source: &Text, stage: Stage, body: Body, include: impl Fn(&str) -> Option<Text>) -> Result<Vec<u32>> {
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// With its names and source, for reflection and RenderDoc.
+    AsWritten,
+    /// Without them, and after `spirv-opt -O`. That takes longer than it saves a driver, so only the build asks for it.
+    Optimized,
+}
+
+pub fn compile(
+    source: &Text,
+    stage: Stage,
+    body: Body,
+    form: Form,
+    include: impl Fn(&str) -> Option<Text>,
+) -> Result<Vec<u32>> {
     let mut options = CompileOptions::new()?;
     options.add_macro_definition(&format!("{stage:?}_STAGE").to_uppercase(), None);
     body.macros().iter().for_each(|name| options.add_macro_definition(name, None));
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
-    options.set_generate_debug_info();
+    match form {
+        Form::AsWritten => options.set_generate_debug_info(),
+        Form::Optimized => options.set_optimization_level(OptimizationLevel::Performance),
+    }
     options.set_warnings_as_errors();
     options.set_include_callback(|name, _, _, depth| {
         let Text { path, glsl } = include(name).filter(|_| depth < 32).ok_or("no such file, or it includes itself")?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::compile::{Body, Stage, Text, compile};
+use crate::compile::{Body, Form, Stage, Text, compile};
 use crate::reflect::Interface;
 use crate::snippet::Snippet;
 use crate::{Result, preamble};
@@ -98,7 +98,7 @@ impl Library {
     pub fn compile(&self, main: &str, body: Body, snippets: &[&Snippet]) -> Result<Compiled> {
         let mut compiled = Compiled { spirv: Vec::new(), interface: Interface::default() };
         for (stage, file) in self.stages(main) {
-            let mut source = self.text(file).ok_or_else(|| format!("{} is missing", self.root.join(file).display()))?;
+            let mut source = self.source(file)?;
             let includes = self.includes(file);
             let snippets: Vec<_> = snippets.iter().copied().filter(|it| includes.contains(it.seam.caller())).collect();
             // At the very top, a snippet can use nothing of the renderer's, and so cannot come to depend on it.
@@ -106,12 +106,21 @@ impl Library {
                 source.glsl.find("#version").and_then(|at| Some(at + source.glsl[at..].find('\n')? + 1));
             source.glsl.insert_str(after_version.unwrap_or(0), &preamble::of(&snippets));
             let include = |name: &str| preamble::own_text(&snippets, name).or_else(|| self.text(name));
-            let spirv = compile(&source, stage, body, include);
+            let spirv = compile(&source, stage, body, Form::AsWritten, include);
             let spirv = spirv.map_err(|error| preamble::in_own_words(&error.to_string()))?;
             compiled.interface.add(stage, &spirv).map_err(|error| format!("{}: {error}", source.path))?;
             compiled.spirv.push(spirv);
         }
         Ok(compiled)
+    }
+
+    /// The compute or fragment shader alone.
+    pub(crate) fn optimized(&self, main: &str, stage: Stage, body: Body) -> Result<Vec<u32>> {
+        compile(&self.source(main)?, stage, body, Form::Optimized, |name| self.text(name))
+    }
+
+    fn source(&self, file: &str) -> Result<Text> {
+        Ok(self.text(file).ok_or_else(|| format!("{} is missing", self.root.join(file).display()))?)
     }
 
     fn text(&self, name: &str) -> Option<Text> {

@@ -11,6 +11,24 @@ fn generate(shaders: &[(&str, &str)]) -> Result<String, String> {
 }
 
 #[test]
+fn the_embedded_spirv_has_no_calls_or_source_and_follows_each_edit() {
+    const OP_FUNCTION_CALL: u32 = 57;
+    let (root, output) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    for (term, sum) in [(1000, 1234), (2000, 2234)] {
+        let source = format!(
+            "#version 460\nlayout(local_size_x = 1) in;\nlayout(binding = 0) buffer Sum {{ uint sum; }};
+            uint add(uint term) {{ return term + 234; }}\nvoid main() {{ sum = add({term}); }}\n"
+        );
+        fs::write(root.path().join("sum.comp"), source).unwrap();
+        crate::build(root.path(), &[], output.path()).unwrap();
+        let bytes = fs::read(output.path().join("sum.Compute.Bound.spv")).unwrap();
+        let words = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
+        assert!(words.contains(&sum) && !words.contains(&(5 << 16 | OP_FUNCTION_CALL)));
+        assert!(!String::from_utf8_lossy(&bytes).contains("void main"));
+    }
+}
+
+#[test]
 fn structs_are_checked_against_std430_offsets() {
     let body = "struct Item { float a; vec3 b; vec2 c; };
                 layout(binding = 0) readonly buffer Items { Item items[]; };";

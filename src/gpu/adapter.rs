@@ -46,6 +46,8 @@ pub struct Adapter {
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
     pub(super) has_memory_budget: bool,
+    /// By RenderDoc, or another tool that records frames.
+    pub(super) is_debugged: bool,
     pub(super) is_old_lavapipe: bool,
     missing: Vec<String>,
 }
@@ -79,10 +81,11 @@ impl Adapter {
     fn all(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Self>> {
         // SAFETY: the instance is alive.
         let devices = unsafe { instance.raw.enumerate_physical_devices() }?;
-        devices.into_iter().map(|raw| Self::inspect(&instance.raw, raw, surface)).collect()
+        devices.into_iter().map(|raw| Self::inspect(instance, raw, surface)).collect()
     }
 
-    fn inspect(instance: &ash::Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Result<Self> {
+    fn inspect(own: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Result<Self> {
+        let instance = &own.raw;
         // SAFETY: `raw` comes from this instance.
         let (properties, mut offered, extensions, families) = unsafe {
             (
@@ -138,6 +141,7 @@ impl Adapter {
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             is_portability_subset: offers(khr::portability_subset::NAME),
             has_memory_budget: offers(ext::memory_budget::NAME),
+            is_debugged: offers(ext::tooling_info::NAME) && has_tracing_tool(own, raw)?,
             is_old_lavapipe,
             missing,
         })
@@ -196,6 +200,14 @@ fn has_ray_query_features(instance: &ash::Instance, raw: vk::PhysicalDevice) -> 
     // SAFETY: the device knows the chained structs.
     unsafe { instance.get_physical_device_features2(raw, &mut chain) };
     [vulkan12.buffer_device_address, structures.acceleration_structure, queries.ray_query] == [vk::TRUE; 3]
+}
+
+/// Only for a device that has `VK_EXT_tooling_info`, which such a tool adds.
+fn has_tracing_tool(instance: &Instance, raw: vk::PhysicalDevice) -> Result<bool> {
+    let tooling = ext::tooling_info::Instance::new(&instance.entry, &instance.raw);
+    // SAFETY: `raw` comes from this instance, and offers the extension.
+    let tools = unsafe { tooling.get_physical_device_tool_properties(raw) }?;
+    Ok(tools.iter().any(|tool| tool.purposes.contains(vk::ToolPurposeFlags::TRACING)))
 }
 
 /// Debian 12's, from Mesa 22.3, has faults that are gone in Mesa 25.

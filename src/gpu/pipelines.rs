@@ -37,7 +37,7 @@ impl Pipelines {
         // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
         let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
         let (programs, modules, pipelines) = Default::default();
-        let variants = Variants::new(device.indexed_textures().is_some());
+        let variants = Variants::new(device.indexed_textures().is_some(), device.adapter.is_debugged);
         Ok(Self { variants, path, cache: Rc::new(cache), programs, modules, pipelines })
     }
 

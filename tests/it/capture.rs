@@ -1,5 +1,7 @@
 //! `--capture`, under RenderDoc's own command line.
 
+use std::io::Read;
+
 use crate::process::{ASHLIGHT, Folder, column, succeed};
 
 #[test]
@@ -24,6 +26,18 @@ fn a_capture_holds_the_labels_of_passes_and_the_names_of_objects() {
     for object in ["gbuffer.albedo", "gbuffer.depth", "hdr", "instances", "meshes.positions"] {
         assert!(holds("ObjectName", object), "no object is named {object}");
     }
+
+    // A zip's entries hold the shaders' modules.
+    succeed(&mut folder.command("renderdoccmd", "convert -f frame.rdc -o whole.zip.xml -c zip.xml"));
+    let mut entries = zip::ZipArchive::new(std::fs::File::open(folder.path("whole.zip")).unwrap()).unwrap();
+    let count = entries.len();
+    let source = include_bytes!("../../shaders/post/tone_curves.glsl");
+    let holds_source = |index| {
+        let mut bytes = Vec::new();
+        entries.by_index(index).unwrap().read_to_end(&mut bytes).unwrap();
+        bytes.windows(source.len()).any(|window| window == source)
+    };
+    assert!((0..count).any(holds_source), "no shader has its source");
 }
 
 #[test]
