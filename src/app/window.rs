@@ -105,6 +105,11 @@ impl App<'_> {
         let warmup = u64::from(self.job.warmup);
         let is_last = self.job.frames.is_some_and(|frames| self.frames + 1 == warmup + u64::from(frames));
         let drawing = self.overlay.draw(self.window, viewer, renderer);
+        // A run of so many frames shows just those.
+        if self.frames == 0 && self.job.frames.is_none() {
+            let shot = Shot { time: viewer.time, size, wipe: None, drawing: drawing.as_ref() };
+            renderer.sketch(&mut viewer.scene, shot).or_else(|failure| viewer.recover(failure))?;
+        }
         let mut show = |viewer: &mut Viewer| {
             let shot = Shot { time: viewer.time, size, wipe: viewer.wipe.as_ref(), drawing: drawing.as_ref() };
             renderer.show(&mut viewer.scene, shot)

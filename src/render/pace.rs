@@ -20,6 +20,8 @@ pub enum Pace {
     Interactive,
     /// The same, but it adds for so long.
     Within(Duration),
+    /// As `Interactive`, without bounced light and traced reflections, whose pipelines take longest to compile.
+    Sketch,
 }
 
 impl Pace {

@@ -69,6 +69,18 @@ impl WindowRenderer {
         self.wipe.as_ref().map(Wipe::standings)
     }
 
+    /// Shows the scene without bounced light, if it has any, so that a first picture does not wait for the rays.
+    pub fn sketch(&mut self, scene: &mut Scene, shot: Shot) -> Result<()> {
+        let settings = scene.settings();
+        if settings.traces_paths() || !(settings.has_probes() || settings.gathers_rays()) {
+            return Ok(());
+        }
+        let usual = std::mem::replace(&mut self.renderer.pace, Pace::Sketch);
+        let shown = self.show(scene, shot);
+        self.renderer.pace = usual;
+        shown.and_then(|_| self.renderer.reset_timings())
+    }
+
     /// Renders a frame, and returns whether the window could show it.
     pub fn show(&mut self, scene: &mut Scene, Shot { time, size, wipe, drawing }: Shot) -> Result<bool> {
         let pipelines_before = self.renderer.graph.pipeline_count();

@@ -34,7 +34,7 @@ pub fn settings(device: &Device, scene: &Scene, pace: Pace, size: UVec2, warning
         warnings.once(format!("rays hold {most} triangles on this device, so there is no bounced light"));
         settings = without;
     }
-    let is_slow = pace == Pace::Interactive && device.is_software() && traces(&settings);
+    let is_slow = matches!(pace, Pace::Interactive | Pace::Sketch) && device.is_software() && traces(&settings);
     // In tenths, so that a resize seldom changes it.
     let scale = ((100.0 * SOFTWARE_PIXELS / size.as_vec2().element_product()).sqrt().ceil() / 10.0).max(0.3);
     if is_slow && scale < 1.0 && settings.jitters() && !scene.is_set("render.scale") {
@@ -42,6 +42,10 @@ pub fn settings(device: &Device, scene: &Scene, pace: Pace, size: UVec2, warning
             "a CPU is slow at rays, so the window has `render.scale={scale}`; set that, or `quality=fast`, to change it"
         ));
         settings.render_scale = scale;
+    }
+    if pace == Pace::Sketch {
+        // The G-buffer's pipelines then serve the next frame too.
+        (settings.gi, settings.reflections) = (GlobalIllumination::Off, Reflections::Screen);
     }
     settings
 }

@@ -78,7 +78,7 @@ impl PathTracer {
         let sub_frames = match pace {
             Pace::Settled | Pace::Unseen => slice.share_of(frame.settings.path_samples).len() as u32,
             Pace::Live => 1,
-            Pace::Interactive | Pace::Within(_) => MOST_SUB_FRAMES,
+            Pace::Interactive | Pace::Within(_) | Pace::Sketch => MOST_SUB_FRAMES,
         };
         let setup = Setup {
             rays: rays.inputs(),
