@@ -44,9 +44,11 @@ fn lamps_cascades_flares_haze_and_water_come_into_view_without_one() {
         entities: [
             {FLOOR},
             (rotation: (-50, 20, 0), light: Directional(lux: 2, shadows: true)),
-            (position: (10, 1, 0), copies: Ring(count: 6, radius: 1), light: Point(candela: 2, range: 3, shadows: true)),
+            (position: (10, 1, 0), copies: Ring(count: 6, radius: 1),
+                light: Point(candela: 2, range: 3, shadows: true)),
             (position: (10, 1, 0), shape: Box(size: (0.5, 0.5, 0.5)), material: "holed"),
-            (position: (-10, 1, 0), light: Point(candela: 2, range: 3, flare: (size: 1, source: 0.1, radiance: 1)), haze: (radius: 0.5)),
+            (position: (-10, 1, 0), light: Point(candela: 2, range: 3, flare: (size: 1, source: 0.1, radiance: 1)),
+                haze: (radius: 0.5)),
             (position: (20, 4, 0), water: (size: (8, 4, 8))),
         ]"#
     ));

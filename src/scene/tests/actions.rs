@@ -11,7 +11,8 @@ fn building_site(actions: &str) -> Scene {
     scene(&format!(
         r#"camera: (eye: (0, 9, 0), target: (0, 0, 0), fov: 1), entities: [(shape: Plane(size: (20, 20)))],
         actions: [
-            (on: [Click, Time(at: 1)], do: Stamp((name: "slab", position: (0, 0.25, 0), shape: Box(size: (2, 0.5, 2))))),
+            (on: [Click, Time(at: 1)],
+                do: Stamp((name: "slab", position: (0, 0.25, 0), shape: Box(size: (2, 0.5, 2))))),
             {actions}
         ]"#
     ))
@@ -49,7 +50,8 @@ fn a_stamp_lands_on_what_moves_as_it_is_at_that_moment() {
     let scene = &mut scene(
         "camera: (eye: (0, 9, 0), target: (0, 0, 0)),
         actions: [
-            (on: [Time(at: 0.5)], do: Spawn((motion: [Sway(offset: (0, 2, 0), period: 4)], shape: Plane(size: (40, 40))))),
+            (on: [Time(at: 0.5)],
+                do: Spawn((motion: [Sway(offset: (0, 2, 0), period: 4)], shape: Plane(size: (40, 40))))),
             (on: [Time(at: 1, every: 1)], do: Stamp((decal: (1, 1, 1)))),
         ]",
     );
