@@ -1,6 +1,6 @@
 // The light along a ray, for probes, bounces, reflections and refraction alike. A path goes on through mirrors and
 // glass. At any other surface it samples the lights, and ends in a probe that a ray proves to be in sight. It takes a
-// further bounce where there is none, and in corners and crevices, which probes are too coarse for.
+// further bounce where there is none, and once in corners and crevices, which probes are too coarse for.
 #ifndef SHORT_PATH_GLSL
 #define SHORT_PATH_GLSL
 
@@ -151,6 +151,8 @@ Found follow(const PathStart start, Surface s) {
     contact.coverage = 1.0;
     contact.body = Body(1.5, false, false, 0.0);
     Segment segment = Segment(s.position, start.direction, 0.0, start.kind == AT_CAMERA ? start.end : FARTHEST);
+    // Only the diffuse lobe, which carries most light, looks into corners and crevices.
+    bool is_brief = start.is_sharp || (start.kind == ON_SURFACE && s.metallic > 0.5);
     vec3 throughput = vec3(1.0);
     vec3 far_sky = vec3(-1.0); // What a surface beyond the grid gets if its ray escapes.
     float t = 0.0;
@@ -201,7 +203,7 @@ Found follow(const PathStart start, Surface s) {
             bool is_in_grid = HAS_PROBES && depth_in_grid(place) > -1.0;
             bool is_last = rough_surfaces == MOST_ROUGH_SURFACES;
             bool is_in_corner = t < CORNER * probe_grid.spacing && rough_surfaces == 1 && start.kind == ON_SURFACE
-                             && !start.is_sharp;
+                             && !is_brief;
             bool samples_emitters = HAS_EMITTERS && is_start && start.kind != AT_CAMERA;
 
             // After the start, the environment's turn goes to a probe.
@@ -242,7 +244,7 @@ Found follow(const PathStart start, Surface s) {
                 found.probe_weight = throughput * albedo_of(s, bsdf.r);
                 found.probe_normal = s.normal;
                 found.light += HAS_PROBES ? vec3(0.0) : found.probe_weight * diffuse_sky(s.normal);
-                if (!HAS_PROBES || is_last || (found.probe != NO_PROBE && start.is_sharp)) {
+                if (!HAS_PROBES || is_last || (found.probe != NO_PROBE && (is_brief || rough_surfaces > 1))) {
                     break;
                 }
             }
