@@ -2,6 +2,7 @@
 
 mod arch;
 mod conifer;
+mod coral;
 pub(super) mod cuboid;
 mod knot;
 pub(super) mod lathe;
@@ -142,6 +143,17 @@ pub enum Shape {
         #[serde(default = "count::<4, _, _>")]
         detail: Count<0, 5>,
     },
+    /// A brain coral that fits inside `radius`. It has 12 times `segments` squared triangles.
+    Coral {
+        radius: Positive,
+        #[serde(default = "count::<0, _, _>")]
+        seed: Seed,
+        /// About so many lie along a way around it.
+        #[serde(default = "count::<90, _, _>")]
+        ridges: Count<8, 400>,
+        #[serde(default = "count::<224, _, _>")]
+        segments: Segments,
+    },
     /// Hills between y = 0 and the size's y, which sink to 0 at the edges.
     Terrain {
         size: (Positive, Positive, Positive),
@@ -192,6 +204,7 @@ impl Shape {
             Self::Cylinder { segments, .. } | Self::Cone { segments, .. } | Self::Arch { segments, .. } => {
                 u64::from(segments.0) * 16
             }
+            Self::Coral { segments, .. } => 6 * square(segments.0),
             Self::Rock { detail, .. } => 10 << (2 * detail.0),
             Self::Tuft { cards, .. } => 4 * u64::from(cards.0),
             Self::Conifer { .. } => 300,
@@ -224,6 +237,9 @@ impl Shape {
                 arch::arch(vec3(x.0, y.0, z.0), opening.map(|(x, y)| vec2(x.0, y.0)), segments.0 as usize)
             }
             Self::Rock { radius, seed, detail } => rock::rock(radius.0, Noise::new(seed), detail.0),
+            Self::Coral { radius, seed, ridges, segments } => {
+                coral::coral(radius.0, Noise::new(seed), ridges.0, segments.0 as usize)
+            }
             Self::Terrain { size: (x, y, z), seed, segments } => {
                 terrain::terrain(vec3(x.0, y.0, z.0), Noise::new(seed), segments.0 as usize)
             }

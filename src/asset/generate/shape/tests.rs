@@ -8,7 +8,7 @@ use crate::asset::generate::testing::*;
 use crate::asset::{Aabb, Mesh};
 
 const VASE: &str = "Lathe(profile: [(0, 0), (0.2, 0), (0.32, 0.2), (0.3, 0.45), (0.15, 0.7), (0.12, 0.9), (0, 0.9)])";
-const SOLIDS: [&str; 15] = [
+const SOLIDS: [&str; 16] = [
     "Box(size: (1, 2, 3))",
     "Box(size: (1, 2, 3), bevel: 0.13)",
     "Box(size: (1, 2, 3), bevel: 9)",
@@ -23,6 +23,7 @@ const SOLIDS: [&str; 15] = [
     "Arch(size: (3, 4, 0.5))",
     "Rock(radius: 1, detail: 1)",
     "Rock(radius: 1, detail: 3)",
+    "Coral(radius: 1, ridges: 12, segments: 48)",
     "Conifer(height: 6)",
 ];
 const SHEETS: [&str; 4] = [
@@ -39,7 +40,7 @@ fn mesh(text: &str) -> Mesh {
 /// Every variant, with lengths from `length` in any proportion.
 fn shapes(length: impl Strategy<Value = f32> + Clone) -> impl Strategy<Value = String> {
     let lengths = proptest::array::uniform5(length);
-    (0..17usize, lengths, 3..24u32, any::<u32>()).prop_map(|(variant, [a, b, c, d, e], segments, seed)| {
+    (0..18usize, lengths, 3..24u32, any::<u32>()).prop_map(|(variant, [a, b, c, d, e], segments, seed)| {
         let (p, q, detail) = (1 + seed % 12, 1 + seed / 12 % 12, seed % 4);
         let texts = [
             format!("Plane(size: ({a}, {b}))"),
@@ -55,6 +56,7 @@ fn shapes(length: impl Strategy<Value = f32> + Clone) -> impl Strategy<Value = S
             format!("Arch(size: ({a}, {b}, {c}), opening: ({d}, {e}), segments: {segments})"),
             format!("Rock(radius: {a}, seed: {seed}, detail: {detail})"),
             format!("Conifer(height: {a}, radius: {b}, seed: {seed}, foliage: ({c}, {d}, {e}))"),
+            format!("Coral(radius: {a}, seed: {seed}, ridges: {}, segments: {segments})", 8 + seed % 393),
             format!("Grid(size: ({a}, {b}), segments: {segments})"),
             format!("Strip(size: ({a}, {b}), segments: {segments})"),
             format!("Sea(radius: {a}, inner: {b}, segments: {segments})"),
