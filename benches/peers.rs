@@ -1,5 +1,6 @@
 //! `cargo bench --bench peers -- FOLDER [CASE]...` times the peers of the kit in FOLDER and Ashlight in turn, on the
-//! same scenes. The peer is three.js on the same driver, for `quake3` ioquake3 on OpenGL, and for `path` Mitsuba.
+//! same scenes. The peers are three.js and Bevy on the same driver, ioquake3 on OpenGL, and for `path` Mitsuba. A
+//! peer's name among the cases leaves out the others.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -7,8 +8,32 @@ use std::process::Command;
 use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageRgb8};
 use serde_json::Value;
 
-const CASES: [&str; 10] =
-    ["lights1", "lights64", "lights512", "sun", "bloom", "particles", "quake3", "start", "limit", "path"];
+struct Peer {
+    name: &'static str,
+    /// In the kit.
+    script: &'static str,
+    /// Before the case, in the names of its pictures.
+    prefix: &'static str,
+    cases: &'static [&'static str],
+}
+
+const THREE: Peer = Peer {
+    name: "three.js",
+    script: "run",
+    prefix: "",
+    cases: &["lights1", "lights64", "lights512", "sun", "bloom", "particles", "start", "limit"],
+};
+const PEERS: [Peer; 4] = [
+    Peer {
+        name: "Bevy",
+        script: "bevy/run",
+        prefix: "bevy-",
+        cases: &["lights1", "lights64", "lights512", "sun", "classroom", "scan", "parts", "lamps"],
+    },
+    THREE,
+    Peer { name: "ioquake3", cases: &["quake3"], ..THREE },
+    Peer { name: "Mitsuba", cases: &["path"], ..THREE },
+];
 const ROUNDS: usize = 5;
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -22,38 +47,39 @@ fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     // A bare `cargo bench`, or one with a filter for the other benchmarks, comes here too.
     let Some(kit) = words.first().map(Path::new).filter(|kit| kit.join("run").is_file()) else {
-        return println!("To time other renderers: cargo bench --bench peers -- FOLDER [{}]...", CASES.join("|"));
+        return println!("To time other renderers: cargo bench --bench peers -- FOLDER [PEER|CASE]...");
     };
-    println!("case        peer ms  Ashlight ms  speed-up  least  most   FLIP  with hdr=false");
-    for case in CASES.into_iter().filter(|case| words.len() == 1 || words.iter().any(|word| word == case)) {
-        match case {
-            "start" => compare_starts(kit),
-            "limit" => compare_with_limit(kit),
-            "path" => compare_with_mitsuba(kit),
-            _ => compare_frames(kit, case),
+    let (names, cases): (Vec<_>, Vec<_>) = words[1..].iter().partition(|&word| PEERS.iter().any(|it| it.name == word));
+    let is_wanted = |words: &[&String], name: &str| words.is_empty() || words.iter().any(|word| *word == name);
+    for peer in PEERS.iter().filter(|peer| is_wanted(&names, peer.name)) {
+        println!("{:<12}peer ms  Ashlight ms  speed-up  least  most   FLIP  against lod.error=0", peer.name);
+        for &case in peer.cases.iter().filter(|case| is_wanted(&cases, case)) {
+            match case {
+                "start" => compare_starts(kit),
+                "limit" => compare_with_limit(kit),
+                "path" => compare_with_mitsuba(kit),
+                _ => compare_frames(kit, peer, case),
+            }
         }
     }
     println!("The pictures are in {SCRATCH} and {}.", cache("shots").display());
 }
 
-fn compare_frames(kit: &Path, case: &str) {
-    let picture = Path::new(SCRATCH).join(format!("{case}.png"));
-    let ours = |is_hdr: bool| {
-        let arguments = [arguments(case), vec![format!("--set=hdr={is_hdr}")]].concat();
-        number(&bench(&arguments, &picture)["frame_ms"]["median"])
-    };
-    // The peer goes first, because the kit writes the scenes. Only its bloom keeps light in more than 8 bits.
-    let rounds = [(); ROUNDS].map(|()| [number(&run_peer(kit, case)["median_ms"]), ours(case == "bloom"), ours(true)]);
-    let [theirs, alike] = medians(rounds.map(|[theirs, alike, _]| [theirs, alike]));
-    let row = row(case, rounds.map(|[theirs, _, by_default]| [theirs, by_default]));
-    println!("{row}{:>7.3}{:>16.2}", flip(&cache(&format!("shots/{case}.png")), &picture), theirs / alike);
+fn compare_frames(kit: &Path, peer: &Peer, case: &str) {
+    let [picture, in_full] = ["", "-in-full"].map(|suffix| Path::new(SCRATCH).join(format!("{case}{suffix}.png")));
+    let ours = || number(&bench(&arguments(kit, case), &picture)["frame_ms"]["median"]);
+    // The peer goes first, because the kit writes the scenes.
+    let row = row(case, [(); ROUNDS].map(|()| [number(&run_peer(kit, peer, case)["median_ms"]), ours()]));
+    bench(&[arguments(kit, case), vec!["--set=lod.error=0".into()]].concat(), &in_full);
+    let theirs = cache(&format!("shots/{}{case}.png", peer.prefix));
+    println!("{row}{:>7.3}{:>21.3}", flip(&theirs, &picture), flip(&in_full, &picture));
 }
 
 /// From the start of the process to the first finished frame, with the driver's shader cache warm for both.
 fn compare_starts(kit: &Path) {
     let picture = Path::new(SCRATCH).join("start.png");
-    let ours = || number(&bench(&arguments("lights64"), &picture)["startup_ms"]);
-    run_peer(kit, "lights64");
+    let ours = || number(&bench(&arguments(kit, "lights64"), &picture)["startup_ms"]);
+    run_peer(kit, &THREE, "lights64");
     ours();
     let rounds = [(); ROUNDS].map(|()| {
         let mut node = Command::new("node");
@@ -67,7 +93,7 @@ fn compare_starts(kit: &Path) {
 /// The least that a frame could cost is a draw of depth alone, and one full-screen pass. A relief behind the camera
 /// brings the first about, as `gbuffer.polygons`, and `develop` is the second.
 fn compare_with_limit(kit: &Path) {
-    run_peer(kit, "lights64");
+    run_peer(kit, &THREE, "lights64");
     let (scene, picture) = (Path::new(SCRATCH).join("limit.ron"), Path::new(SCRATCH).join("limit.png"));
     let text = format!(
         r#"Scene(version: 1, camera: (eye: (0, 14, 26), target: (0, 0, 0), fov: 45),
@@ -82,7 +108,7 @@ fn compare_with_limit(kit: &Path) {
             let is_needed = |pass: &&Value| pass["name"] == "gbuffer.polygons" || pass["name"] == "develop";
             let passes = stats["passes"].as_array().unwrap().iter().filter(is_needed);
             let least: f64 = passes.map(|pass| number(&pass["gpu_ms"])).sum();
-            [least, number(&bench(&arguments("lights64"), &picture)["frame_ms"]["median"])]
+            [least, number(&bench(&arguments(kit, "lights64"), &picture)["frame_ms"]["median"])]
         });
         let [least, frame] = medians(rounds);
         println!("lights64 takes {frame:.1} ms: {:.2} times the limit, which at {lod} is {least:.1} ms", frame / least);
@@ -120,10 +146,13 @@ fn compare_with_mitsuba(kit: &Path) {
     println!("{}  with {samples:?} paths a pixel; {whole:.0} ms from Ashlight's start", row("path", rounds));
 }
 
-fn arguments(case: &str) -> Vec<String> {
+fn arguments(kit: &Path, case: &str) -> Vec<String> {
+    const ONE_MAP: &str = "--set shadows.technique=pcf --set shadows.cascades=1";
     let glb = |name: &str| cache(&format!("scenes/{name}.glb")).display().to_string();
     let (file, flags) = match case {
-        "sun" => (glb(case), "--set shadows.technique=pcf --set shadows.cascades=1"),
+        "sun" => (glb(case), ONE_MAP),
+        "classroom" => (kit.join("../rooms/classroom/matte.gltf").display().to_string(), ONE_MAP),
+        "lamps" => (glb("lights64"), "--set shadows.technique=pcf"),
         "bloom" => (glb("lights1"), "--set bloom.mode=physical --set bloom.threshold=0.6 --set bloom.strength=0.5"),
         "particles" => (concat!(env!("CARGO_MANIFEST_DIR"), "/benches/scenes/particles.ron").into(), ""),
         "quake3" => (
@@ -137,12 +166,15 @@ fn arguments(case: &str) -> Vec<String> {
 
 fn bench(arguments: &[String], picture: &Path) -> Value {
     let mut ashlight = Command::new(env!("CARGO_BIN_EXE_ashlight"));
-    ashlight.args(["bench", "--plain", "--json", "--frames", "10", "--warmup", "5", "--output"]).arg(picture);
+    ashlight
+        .args(["bench", "--plain", "--json", "--frames", "10", "--warmup", "5", "--force", "--output"])
+        .arg(picture);
     serde_json::from_str(&output(ashlight.args(arguments))).unwrap()
 }
 
-fn run_peer(kit: &Path, case: &str) -> Value {
-    serde_json::from_str(output(Command::new(kit.join("run")).args([case, "10"])).lines().last().unwrap()).unwrap()
+fn run_peer(kit: &Path, peer: &Peer, case: &str) -> Value {
+    serde_json::from_str(output(Command::new(kit.join(peer.script)).args([case, "10"])).lines().last().unwrap())
+        .unwrap()
 }
 
 /// Where the kit keeps its scenes and pictures.
