@@ -14,7 +14,7 @@ static EMBEDDED: LazyLock<Library> =
 
 /// The ids of the specialization constants `SURFACE_SNIPPETS`, `DEFORM_SNIPPET`, `EFFECT_SNIPPET` and
 /// `USES_RAY_QUERIES`.
-const VARIANT_CONSTANTS: [u32; 4] = [200, 310, 99, 390];
+const VARIANT_CONSTANTS: [u32; 4] = [200, 310, 79, 390];
 
 /// For each of a program's stages.
 pub type Spirv = Vec<Vec<u32>>;

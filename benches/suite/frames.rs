@@ -30,9 +30,9 @@ pub fn of_every_scene(mut group: Group) {
     }
 }
 
-/// The same frames with and without occlusion queries.
+/// The same frames without occlusion culling, with queries and with a depth pyramid.
 pub fn of_a_city(mut group: Group) {
-    for culling in ["frustum", "occlusion"] {
+    for culling in ["frustum", "occlusion", "pyramid"] {
         let mut player = LazyCell::new(|| {
             let mut scene = Scene::builtin("occlusion-culling").unwrap();
             scene.set("culling", culling).unwrap();

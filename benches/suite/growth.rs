@@ -1,4 +1,4 @@
-//! How time and memory grow with lights, instances, triangles, particles and pixels.
+//! How time and memory grow with lights, instances, materials, triangles, particles and pixels.
 
 use crate::frames::Player;
 use crate::rivals::{SIZE, frame_ms, player};
@@ -12,6 +12,22 @@ const SUN: &str = "(position: (-6, 5, 2), look_at: (0, 0, 0), light: Directional
 pub fn compare() {
     println!("what            count  frame ms  growth  CPU ms  upload KiB  GPU MiB  growth");
     grow("lights", 100, |count| set_up(&format!("{FLOOR}, {}", lights(count)), SIZE));
+    grow("casting", 10, |count| {
+        let boxes = "(shape: Box(size: (0.2, 0.6, 0.2)), copies: Scatter(count: 2000, radius: (0, 18), seed: 1))";
+        let settings = r#""shadows.technique": "pcf", "shadows.cache": false"#;
+        let view = VIEW.replace(r#""shadows.technique": "off""#, settings);
+        player(&format!("{view}, entities: [{FLOOR}, {boxes}, {}]", lights(count)), SIZE)
+    });
+    grow("materials", 1000, |count| {
+        let (side, shade) = (f64::from(count).sqrt().ceil(), |part| f64::from(part) / f64::from(count));
+        let material = |part| format!(r#""{part}": (color: ({}, 0.5, 0.3)),"#, shade(part));
+        let entity = |part| {
+            let [x, z] = [f64::from(part) % side, (f64::from(part) / side).floor()].map(|it| 24.0 * it / side - 12.0);
+            format!(r#"(shape: Box(size: (0.05, 0.05, 0.05)), material: "{part}", position: ({x}, 0, {z})),"#)
+        };
+        let (materials, entities): (String, String) = (0..count).map(|part| (material(part), entity(part))).unzip();
+        player(&format!("{VIEW}, materials: {{{materials}}}, entities: [{entities} {SUN}]"), SIZE)
+    });
     grow("instances", 10_000, |count| {
         let copies = format!("copies: Scatter(count: {count}, radius: (0, 12), height: 4)");
         set_up(&format!("{SUN}, (shape: Box(size: (0.05, 0.05, 0.05)), {copies})"), SIZE)

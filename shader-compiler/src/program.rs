@@ -11,9 +11,11 @@ use crate::compile::{Body, Stage};
 use crate::data::Types;
 use crate::reflect::{Descriptor, Interface};
 
-/// Set 0 is the program's own. The others are shared out among includes, each of which becomes one struct for all
+/// Most of set 0 is the program's own. The rest is shared out among includes, each of which becomes one struct for all
 /// programs: its places, the field that holds it, and its name.
-const INCLUDES: [(Range<u32>, &str, &str); 18] = [
+const INCLUDES: [(Range<u32>, &str, &str); 20] = [
+    (80..90, "culling", "CullInputs"),
+    (90..100, "cull_views", "CullViewInputs"),
     (100..110, "lights", "LightInputs"),
     (110..130, "shadows", "ShadowInputs"),
     (130..140, "ambient", "AmbientInputs"),
@@ -55,7 +57,7 @@ pub fn declare(types: &mut Types, file_stem: &str, bodies: &[Interface]) -> Resu
     let interface = &bodies[0];
     check_samplers(interface)?;
     let tables = tables(interface, &bodies[1..])?;
-    let mut own = InputStruct::of(types, interface, &tables, 0..PLACES_PER_SET)?;
+    let mut own = InputStruct::of(types, interface, &tables, 0..INCLUDES[0].0.start)?;
     for (places, field, name) in INCLUDES {
         let shared = InputStruct::of(types, interface, &tables, places)?;
         if shared.fields.is_empty() {

@@ -17,6 +17,10 @@ void store(Surface s) {
     cut_out(s);
     uint model = DRAW_HAS(UNLIT) || IS_SHADED_FORWARD ? SHADING_NONE : SHADING_METAL_ROUGHNESS;
     albedo = vec4(s.base_color, s.occlusion);
+    if (DRAW_HAS(OWN_SPECULAR) && model != SHADING_NONE) {
+        model = s.dielectric_f90 < 1.0 ? SHADING_SCALED_SPECULAR : SHADING_OWN_F0;
+        albedo.a = s.dielectric_f90 < 1.0 ? s.dielectric_f90 : 2.0 * sqrt(s.dielectric_f0.g);
+    }
     if (STORES_LOBE && model == SHADING_NONE) {
         albedo.a = DRAW_HAS(UNLIT) ? NO_LOBE / 255.0 : encode_lobe(s);
         s.roughness = sqrt(mix(square(s.roughness), 1.0, 0.5 * square(s.anisotropy)));

@@ -12,7 +12,8 @@ layout(constant_id = 310) const uint DEFORM_SNIPPET = 0; // See `glsl::Variants`
 layout(constant_id = 311) const bool IS_THINNED = false;
 layout(constant_id = 312) const bool CARRIES_SOLID = false; // It moves, so solid textures are fixed to its rest pose.
 layout(constant_id = 313) const uint DEFORMATION = RIGID;
-layout(constant_id = 314) const bool HAS_MORE_UVS = false; // Than two sets.
+layout(constant_id = 314) const uint VARIED = 0; // The attributes that pass from vertices to fragments.
+layout(constant_id = 315) const bool VARIES_SOLID_POSITION = false;
 
 // How many wavelengths a side of the flutter field holds. `flutter_field.frag` fills it so.
 const float FLUTTER_SPAN = 8.0;

@@ -1,7 +1,7 @@
 // How the G-buffer holds a surface.
-//   albedo:   base colour; occlusion, or for a surface that is shaded forward what `encode_lobe` gives
+//   albedo:   base colour; occlusion, or a dielectric's own reflectance, or what `encode_lobe` gives
 //   normal:   octahedral
-//   material: roughness; the triangle's own normal; metalness from 1 to 127, or 0 if unshaded, under `has_levels`
+//   material: roughness; the triangle's own normal; a code for its shading, under `has_levels`
 // Decals blend red, green and blue of all three, so alpha holds what they must leave alone.
 #ifndef GBUFFER_GLSL
 #define GBUFFER_GLSL
@@ -14,8 +14,15 @@
 const uint SHADING_NONE = 0;
 const uint SHADING_METAL_ROUGHNESS = 1;
 
+// The codes from `SHADING_METAL_ROUGHNESS` on are metalness in so many steps. The last two are for dielectrics without
+// occlusion: albedo's alpha scales the usual reflectance, or is twice the root of another f0.
+const uint METAL_STEPS = 124;
+const uint SHADING_SCALED_SPECULAR = 126;
+const uint SHADING_OWN_F0 = 127;
+
 vec4 encode_material(const Surface s, uint shading_model) {
-    float code = (shading_model == SHADING_NONE ? 0.0 : 1.0 + round(126.0 * s.metallic)) + 128.0 * float(s.has_levels);
+    float metal = shading_model == SHADING_METAL_ROUGHNESS ? round(float(METAL_STEPS) * s.metallic) : 0.0;
+    float code = float(shading_model) + metal + 128.0 * float(s.has_levels);
     return vec4(s.roughness, encode_normal(s.geometric_normal), code / 255.0);
 }
 

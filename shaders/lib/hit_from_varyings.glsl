@@ -33,15 +33,15 @@ Hit fragment_hit() {
     hit.geometric_normal = normal_across(hit.position_steps);
     hit.is_front = gl_FrontFacing;
     hit.normal = vertex_normal;
-    hit.tangent = vertex_tangent;
-    hit.uvs[0] = with_steps(uvs);
-    for (uint pair = 0; pair < (HAS_MORE_UVS ? MORE_UV_PAIRS : 0); pair++) {
+    hit.tangent = (VARIED & TANGENTS) != 0 ? vertex_tangent : vec4(0.0);
+    hit.uvs[0] = with_steps((VARIED & (UVS | SECOND_UVS_ALONE)) != 0 ? uvs : vec4(0.0));
+    for (uint pair = 0; pair < ((VARIED & MORE_UVS) != 0 ? MORE_UV_PAIRS : 0); pair++) {
         hit.uvs[1 + pair] = with_steps(more_uvs[pair]);
     }
-    hit.color = has_attribute(ATTRIBUTES, COLORS) ? vertex_color : vec4(1.0);
+    hit.color = (VARIED & COLORS) != 0 ? vertex_color : vec4(1.0);
     hit.tint = instance_tint;
-    hit.solid_position = solid_position;
-    hit.solid_steps = mat2x3(dFdx(solid_position), dFdy(solid_position));
+    hit.solid_position = VARIES_SOLID_POSITION ? solid_position : vec3(0.0);
+    hit.solid_steps = mat2x3(dFdx(hit.solid_position), dFdy(hit.solid_position));
     hit.thickness_scale = position_and_scale.w;
     hit.has_waves = DEFORMATION == WAVES;
     hit.deformer = 0;

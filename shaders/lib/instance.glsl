@@ -42,9 +42,13 @@ struct Placement {
     vec3 translation;
 };
 
-Placement placement_of(uint slot) {
+Placement placement_from(uint slot, vec3 origin) {
     mat4x3 transform = transpose(mat3x4(instances[slot].rows[0], instances[slot].rows[1], instances[slot].rows[2]));
-    return Placement(mat3(transform), transform[3] - view.origin);
+    return Placement(mat3(transform), transform[3] - origin);
+}
+
+Placement placement_of(uint slot) {
+    return placement_from(slot, view.origin);
 }
 
 vec3 place(const Placement placement, vec3 position) {
@@ -56,10 +60,15 @@ vec3 tint_of(uint slot) {
     return root * root;
 }
 
-// A thinned instance is gone at 1. Lights, which have no perspective here, see all instances.
-float remoteness(uint slot, vec3 center) {
+// A thinned instance is gone at 1.
+float share_of_range(uint slot, vec3 center) {
     uint code = instances[slot].tint >> 24;
-    return code == 0 ? 0.0 : view.perspective * length(center) * exp2(2.0 - float(code) / 16.0);
+    return code == 0 ? 0.0 : length(center) * exp2(2.0 - float(code) / 16.0);
+}
+
+// Lights, which have no perspective here, see all instances.
+float remoteness(uint slot, vec3 center) {
+    return view.perspective * share_of_range(slot, center);
 }
 
 vec3 thinned(uint slot, const Placement placement, vec3 position) {

@@ -34,6 +34,7 @@ const uint IRIDESCENCE = 0x400000;
 const uint DISPERSION = 0x800000;
 const uint TRANSLUCENT = 0x1000000; // It has diffuse transmission.
 const uint CATCHER = 0x2000000;     // The camera sees only the shadows on it.
+const uint OWN_SPECULAR = 0x4000000; // It is a dielectric whose reflectance the G-buffer holds.
 
 // The least alpha that 8 bits round to 1.
 const float OPAQUE_ALPHA = 0.998;

@@ -38,13 +38,21 @@ void pass_varyings() {
     WorldVertex v = world_vertex(placement, local, is_turned, deformation.gradient, CARRIES_SOLID);
     position_and_scale = vec4(position, v.thickness_scale);
     vertex_normal = v.normal;
-    vertex_tangent = v.tangent;
-    solid_position = v.solid_position;
-    uvs = local_uvs;
-    if (HAS_MORE_UVS) {
+    if ((VARIED & TANGENTS) != 0) {
+        vertex_tangent = v.tangent;
+    }
+    if (VARIES_SOLID_POSITION) {
+        solid_position = v.solid_position;
+    }
+    if ((VARIED & (UVS | SECOND_UVS_ALONE)) != 0) {
+        uvs = local_uvs;
+    }
+    if ((VARIED & MORE_UVS) != 0) {
         more_uvs = vec4[](local_uvs_1, local_uvs_2, local_uvs_3, local_uvs_4, local_uvs_5, local_uvs_6);
     }
-    vertex_color = local_color;
+    if ((VARIED & COLORS) != 0) {
+        vertex_color = local_color;
+    }
     instance_tint = tint_of(slot);
     material_number = links[slot].material;
 }

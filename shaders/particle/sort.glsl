@@ -14,9 +14,6 @@ const uint DIGITS = 64;
 const uint RUN = 32;
 const uint BLOCK = DIGITS * RUN;
 
-// The counts that a workgroup scans. Two levels of them cover the largest emitter.
-const uint SPAN = 512;
-
 uvec4 digits_of(uvec4 keys, uint shift) {
     return keys >> shift & DIGITS - 1;
 }

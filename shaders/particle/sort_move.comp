@@ -1,4 +1,4 @@
-// Sorting, step 4: moves each key and its slot behind all with a lower digit, and all before it with the same.
+// Sorting, step 3: moves each key and its slot behind all with a lower digit, and all before it with the same.
 #version 460
 #extension GL_EXT_control_flow_attributes : require
 
@@ -14,20 +14,16 @@ layout(set = 0, binding = 1) readonly buffer Order {
     uvec4 order[];
 };
 
-// Both have been scanned.
+// Their prefix sums.
 layout(set = 0, binding = 2) readonly buffer Counts {
     uint counts[];
 };
 
-layout(set = 0, binding = 3) readonly buffer Totals {
-    uint totals[];
-};
-
-layout(set = 0, binding = 4) writeonly buffer SortedKeys {
+layout(set = 0, binding = 3) writeonly buffer SortedKeys {
     uint sorted_keys[];
 };
 
-layout(set = 0, binding = 5) writeonly buffer SortedOrder {
+layout(set = 0, binding = 4) writeonly buffer SortedOrder {
     uint sorted_order[];
 };
 
@@ -70,7 +66,7 @@ void scan(uint row, uint team) {
     uvec2 later = team == 0 ? uvec2(sum & 0xffff, sum >> 16) : uvec2(0);
     for (uint i = 0; i < 2; i++) {
         uint index = count_index(2 * row + i);
-        starts[1 - team][2 * row + i] = totals[index / SPAN] + counts[index] + later[i];
+        starts[1 - team][2 * row + i] = counts[index] + later[i];
     }
 }
 

@@ -11,7 +11,7 @@
 const float BACKGROUND_DEPTH = 1e9;
 
 layout(constant_id = 0) const bool IS_METERED = false;
-layout(constant_id = 99) const uint EFFECT_SNIPPET = 0; // See `glsl::Variants`.
+layout(constant_id = 79) const uint EFFECT_SNIPPET = 0; // See `glsl::Variants`.
 
 layout(set = 0, binding = 1) uniform sampler2D light;
 layout(set = 0, binding = 2) uniform sampler2D depths;

@@ -22,6 +22,9 @@ pub fn usual_images() -> Vec<Inspection> {
     USUAL_IMAGES.map(Inspection::of).into()
 }
 
+/// As in `lib/gbuffer.glsl`.
+const METAL_STEPS: f32 = 124.0;
+
 /// A name and a value for each texel, and after one that is encoded what it stands for.
 pub fn lines(texels: &[Texel], camera: Camera, aspect: f32) -> Vec<(String, String)> {
     let mut lines = Vec::new();
@@ -46,7 +49,8 @@ pub fn lines(texels: &[Texel], camera: Camera, aspect: f32) -> Vec<(String, Stri
                 let code = (255.0 * value[3]).round() % 128.0;
                 explain("roughness", &value[..1]);
                 if code > 0.0 {
-                    explain("metallic", &[(code - 1.0) / 126.0]);
+                    // The codes past those of metalness are for dielectrics.
+                    explain("metallic", &[Some((code - 1.0) / METAL_STEPS).filter(|it| *it <= 1.0).unwrap_or(0.0)]);
                 }
             }
             _ => {}

@@ -2,6 +2,8 @@
 
 use glam::{Affine3A, BVec3, Vec2, Vec3, Vec3A, Vec4};
 
+use super::hierarchy::KeptHierarchy;
+
 /// Odd, with bits that look random.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -47,6 +49,8 @@ pub struct Mesh {
     /// Laid out as `joints` is. Those of a vertex sum to 1.
     pub weights: Vec<Vec4>,
     pub morph_targets: Vec<MorphTarget>,
+    /// From an archive, or once levels of detail have been made.
+    pub hierarchy: KeptHierarchy,
 }
 
 impl Mesh {

@@ -13,6 +13,7 @@ mod curve;
 pub mod detail;
 mod error;
 pub mod generate;
+pub mod hierarchy;
 mod image_data;
 mod import;
 mod material;

@@ -15,6 +15,7 @@ const ABILITIES: &[(&str, Query)] = &[
     ("BC textures", |device| device.adapter.features.texture_compression_bc == vk::TRUE),
     ("descriptor indexing", |device| device.indexed_textures().is_some()),
     ("filtering of 32-bit floats", |device| device.can_filter(vk::Format::R32G32B32A32_SFLOAT)),
+    ("indirect count", Device::has_indirect_count),
     ("ray queries", Device::has_ray_queries),
 ];
 

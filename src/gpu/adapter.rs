@@ -42,12 +42,14 @@ pub struct Adapter {
     /// How many textures a shader can pick among by number. `None` without descriptor indexing.
     pub(super) indexed_textures: Option<u32>,
     pub(super) has_ray_queries: bool,
+    pub(super) has_indirect_count: bool,
     pub(super) queue_family: u32,
     pub(super) timestamp_bits: u32,
     pub(super) is_portability_subset: bool,
     pub(super) has_memory_budget: bool,
     /// By RenderDoc, or another tool that records frames.
     pub(super) is_debugged: bool,
+    pub(super) is_lavapipe: bool,
     pub(super) is_old_lavapipe: bool,
     missing: Vec<String>,
 }
@@ -125,7 +127,8 @@ impl Adapter {
                 && surface.is_none_or(|surface| surface.is_served_by(raw, *index))
         });
         missing.extend(queue.is_none().then(|| "a queue that draws, computes, times and presents".to_owned()));
-        let indexed_textures = indexed_textures(instance, raw, &properties, &offered);
+        let vulkan12 = vulkan12_features(instance, raw, &properties);
+        let indexed_textures = indexed_textures(&properties, &offered, &vulkan12);
         let may_query = indexed_textures.is_some() && RAY_QUERY_EXTENSIONS.into_iter().all(offers);
         Ok(Self {
             raw,
@@ -137,11 +140,13 @@ impl Adapter {
             features,
             indexed_textures,
             has_ray_queries: may_query && has_ray_query_features(instance, raw),
+            has_indirect_count: vulkan12.draw_indirect_count == vk::TRUE,
             queue_family: queue.map_or(0, |(index, _)| index),
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             is_portability_subset: offers(khr::portability_subset::NAME),
             has_memory_budget: offers(ext::memory_budget::NAME),
             is_debugged: offers(ext::tooling_info::NAME) && has_tracing_tool(own, raw)?,
+            is_lavapipe: driver.driver_id == vk::DriverId::MESA_LLVMPIPE,
             is_old_lavapipe,
             missing,
         })
@@ -162,18 +167,25 @@ impl Adapter {
     }
 }
 
-fn indexed_textures(
+fn vulkan12_features(
     instance: &ash::Instance,
     raw: vk::PhysicalDevice,
     properties: &vk::PhysicalDeviceProperties,
-    features: &vk::PhysicalDeviceFeatures,
-) -> Option<u32> {
+) -> vk::PhysicalDeviceVulkan12Features<'static> {
     let mut offered = vk::PhysicalDeviceVulkan12Features::default();
     if properties.api_version >= vk::API_VERSION_1_2 {
         let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered);
         // SAFETY: Vulkan 1.2 knows the chained struct.
         unsafe { instance.get_physical_device_features2(raw, &mut chain) };
     }
+    offered
+}
+
+fn indexed_textures(
+    properties: &vk::PhysicalDeviceProperties,
+    features: &vk::PhysicalDeviceFeatures,
+    offered: &vk::PhysicalDeviceVulkan12Features,
+) -> Option<u32> {
     let needed = [
         features.shader_sampled_image_array_dynamic_indexing,
         offered.shader_sampled_image_array_non_uniform_indexing,

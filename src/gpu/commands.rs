@@ -222,6 +222,19 @@ impl Commands {
         record!(self.raw.cmd_draw_indexed_indirect(buffer, offset, count, stride));
     }
 
+    /// Each buffer comes with an offset.
+    pub fn draw_indirect_count(&self, draws: (&Buffer, u64), count: (&Buffer, u64), most: u32, is_indexed: bool) {
+        let [(draws, offset), (count, at)] = [draws, count].map(|(buffer, offset)| (buffer.handle.raw, offset));
+        self.prevent_inlining();
+        if is_indexed {
+            let stride = size_of::<vk::DrawIndexedIndirectCommand>() as u32;
+            record!(self.raw.cmd_draw_indexed_indirect_count(draws, offset, count, at, most, stride));
+        } else {
+            let stride = size_of::<vk::DrawIndirectCommand>() as u32;
+            record!(self.raw.cmd_draw_indirect_count(draws, offset, count, at, most, stride));
+        }
+    }
+
     pub fn fill_buffer(&self, buffer: &Buffer, offset: u64, size: u64, word: u32) {
         let buffer = buffer.handle.raw;
         record!(self.raw.cmd_fill_buffer(buffer, offset, size, word));

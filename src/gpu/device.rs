@@ -56,6 +56,7 @@ impl Device {
             .shader_sampled_image_array_non_uniform_indexing(has_indexing)
             .descriptor_binding_variable_descriptor_count(has_indexing)
             .runtime_descriptor_array(has_indexing)
+            .draw_indirect_count(adapter.has_indirect_count)
             .buffer_device_address(adapter.has_ray_queries);
         let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
         let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
@@ -116,6 +117,16 @@ impl Device {
 
     pub fn has_ray_queries(&self) -> bool {
         self.adapter.has_ray_queries
+    }
+
+    /// Whether a buffer can say how many draws there are.
+    pub fn has_indirect_count(&self) -> bool {
+        self.adapter.has_indirect_count
+    }
+
+    /// Lavapipe goes on applying a draw's count to later indirect draws that have none.
+    pub fn keeps_indirect_counts(&self) -> bool {
+        self.adapter.is_lavapipe
     }
 
     pub fn is_software(&self) -> bool {

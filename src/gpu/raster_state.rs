@@ -59,7 +59,7 @@ impl Stencil {
 }
 
 /// One vertex buffer's layout.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct VertexStream {
     pub stride: u32,
     pub rate: vk::VertexInputRate,

@@ -33,7 +33,7 @@ use barriers::Barriers;
 pub use frame::Awaited;
 pub use frame::FinishedFrame;
 use frame::Frame;
-pub use raster::{Call, Geometry, Load, RasterPass, Rect};
+pub use raster::{Call, Geometry, Load, MAX_INDIRECT_DRAWS, RasterPass, Rect};
 pub use resource::{Buffer, Image, Sampled};
 pub use structures::{Shapes, Structures};
 pub use table::TextureTable;
@@ -62,6 +62,8 @@ pub struct Graph {
     is_rehearsing: bool,
     /// Small results come back through this, so that a frame that reads some allocates nothing.
     mailbox: Buffer,
+    /// Each holds its index. See `Device::keeps_indirect_counts`: once one draw has had a count, all get one from here.
+    numbers: Option<Buffer>,
     descriptor_sets: DescriptorSets,
     pipelines: Pipelines,
     samplers: Samplers,
@@ -88,6 +90,7 @@ impl Graph {
             scope: None,
             is_rehearsing: false,
             mailbox: Buffer::new(device, "mailbox", MAILBOX_BYTES, MemoryLocation::GpuToCpu)?,
+            numbers: None,
             descriptor_sets: DescriptorSets::new(device),
             pipelines,
             samplers: Samplers::default(),

@@ -9,6 +9,9 @@ use super::arguments::Bound;
 use super::{Access, Arguments, Barriers, Buffer, Graph, Image, RasterState, Result, Shader};
 use crate::gpu::{AttachmentFormats, Commands};
 
+/// Of one `Call::Indirect`: the least `maxDrawIndirectCount` of a device with multi-draw.
+pub const MAX_INDIRECT_DRAWS: usize = 65_535;
+
 /// What an attachment starts with. All but `ReadOnly` are stored.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Load {
@@ -52,6 +55,11 @@ pub enum Call {
     Indexed(vk::DrawIndexedIndirectCommand),
     /// Every command in the buffer; indexed ones if the geometry has indices.
     Indirect(Buffer),
+    /// As many commands as a `u32` says. It needs `Device::has_indirect_count`.
+    Counted {
+        draws: Buffer,
+        count: Buffer,
+    },
 }
 
 struct Draw {
@@ -161,6 +169,10 @@ impl Graph {
     }
 
     pub fn raster(&mut self, pass: RasterPass) -> Result<()> {
+        let is_counted = |(.., draw): &(_, _, Draw)| matches!(draw.call, Call::Counted { .. });
+        if self.numbers.is_none() && self.device.keeps_indirect_counts() && pass.draws.iter().any(is_counted) {
+            self.numbers = Some(self.buffer_with("numbers", &Vec::from_iter(0..=MAX_INDIRECT_DRAWS as u32))?);
+        }
         let (formats, mut barriers) = (pass.formats(), Barriers::default());
         if self.is_rehearsing {
             let rehearse = |(arguments, state, _)| self.rehearse_pipeline(arguments, Some((state, formats.clone())));
@@ -181,9 +193,13 @@ impl Graph {
         }
 
         let mut draws = Vec::<(Bound, Draw)>::with_capacity(pass.draws.len());
-        for (arguments, state, draw) in pass.draws {
-            draw.declare(&mut barriers);
+        for (arguments, state, mut draw) in pass.draws {
             self.counts.draw_calls += u64::from(draw.count());
+            if let (Call::Indirect(list), Some(numbers)) = (&draw.call, &self.numbers) {
+                let count = draw.count() as usize;
+                draw.call = Call::Counted { draws: list.clone(), count: numbers.slice::<u32>(count..count + 1) };
+            }
+            draw.declare(&mut barriers);
             let previous = draws.last().map(|(bound, _)| bound);
             let bound = self.prepare(arguments, Some((state, formats.clone())), previous, &mut barriers)?;
             draws.push((bound, draw));
@@ -225,16 +241,24 @@ impl Draw {
     fn declare(&self, barriers: &mut Barriers) {
         self.geometry.vertices.iter().for_each(|buffer| barriers.buffer(buffer, Access::VERTICES));
         self.geometry.indices.iter().for_each(|buffer| barriers.buffer(buffer, Access::INDICES));
-        if let Call::Indirect(buffer) = &self.call {
-            barriers.buffer(buffer, Access::INDIRECT);
+        match &self.call {
+            Call::Indirect(buffer) => barriers.buffer(buffer, Access::INDIRECT),
+            Call::Counted { draws, count } => {
+                [draws, count].iter().for_each(|it| barriers.buffer(it, Access::INDIRECT))
+            }
+            Call::Vertices(_) | Call::Indexed(_) => {}
         }
     }
 
+    /// The CPU does not know a count that is in a buffer.
     fn count(&self) -> u32 {
-        match (&self.call, &self.geometry.indices) {
-            (Call::Indirect(buffer), Some(_)) => buffer.capacity::<vk::DrawIndexedIndirectCommand>() as u32,
-            (Call::Indirect(buffer), None) => buffer.capacity::<vk::DrawIndirectCommand>() as u32,
-            _ => 1,
+        if let Call::Indirect(list) = &self.call { self.commands_in(list) } else { 1 }
+    }
+
+    fn commands_in(&self, list: &Buffer) -> u32 {
+        match self.geometry.indices {
+            Some(_) => list.capacity::<vk::DrawIndexedIndirectCommand>() as u32,
+            None => list.capacity::<vk::DrawIndirectCommand>() as u32,
         }
     }
 
@@ -252,6 +276,10 @@ impl Draw {
                 commands.draw_indexed_indirect(&list.state.raw, list.offset, self.count())
             }
             (Call::Indirect(list), None) => commands.draw_indirect(&list.state.raw, list.offset, self.count()),
+            (Call::Counted { draws, count }, indices) => {
+                let [list, count] = [draws, count].map(|buffer| (&buffer.state.raw, buffer.offset));
+                commands.draw_indirect_count(list, count, self.commands_in(draws), indices.is_some())
+            }
         }
     }
 }

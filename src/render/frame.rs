@@ -100,6 +100,7 @@ pub fn render(
         aspect: size.x as f32 / size.y as f32,
         motion_vectors: is_carried || wants_layers || shows_motion,
         data_layers: wants_layers,
+        is_impatient: request.pace == Pace::Interactive,
     };
     if wanted.motion_vectors && slice.pace.is_settled() {
         persistent.visit_frame_before(graph, source, settings, wanted, request)?;
@@ -161,7 +162,12 @@ pub fn with_rays<T>(
     cast: impl FnOnce(&mut Graph, &Frame, (RayInputs, AmbientInputs)) -> Result<T>,
 ) -> Result<T> {
     let (settings, aspect) = (&source.settings().for_paths(), CASTING_SIZE.x as f32 / CASTING_SIZE.y as f32);
-    persistent.update(graph, source, settings, Wanted { aspect, motion_vectors: false, data_layers: false })?;
+    persistent.update(
+        graph,
+        source,
+        settings,
+        Wanted { aspect, motion_vectors: false, data_layers: false, is_impatient: false },
+    )?;
     persistent.with_frame(graph, settings, CASTING_SIZE, |graph, frame, passes| {
         let ambient = passes.shared.environment.ambient(graph, frame)?;
         cast(graph, frame, (passes.shared.rays.inputs(), ambient))

@@ -10,7 +10,7 @@ use super::shaders;
 use crate::asset::{Aabb, Lens};
 use crate::graph::{Buffer, Graph, Result};
 use crate::scene::{Camera, SUN_LUX};
-use crate::settings::{Exposure, Settings, ShadowTechnique, ViewMode};
+use crate::settings::{Exposure, Settings, ViewMode};
 
 /// Sub-frames average out what sharper textures would alias, and the pixel's own area blurs them as much.
 const JITTERED_MIP_BIAS: f32 = 1.0;
@@ -57,6 +57,10 @@ pub struct Projection {
     pub uniform: Buffer,
     pub clip_from_world: Mat4,
     pub frustum: Frustum,
+    /// What its positions are relative to.
+    pub origin: Vec3,
+    /// It leaves out instances that are past their range.
+    pub thins: bool,
     /// How far a level of detail may stray, in metres, where the clip position's w is 1.
     pub tolerance: f32,
 }
@@ -126,8 +130,9 @@ impl View {
             }
             _ => graph.stream(&block)?,
         };
-        let lod_pixels = lod_pixels(scene, settings);
-        let mut projection = Projection::new(uniform, clip_from_world).tolerating(lod_pixels, full_size.y);
+        let lod_pixels = scene.now.lod_pixels(settings);
+        let mut projection = Projection::new(uniform, camera.eye, clip_from_world).tolerating(lod_pixels, full_size.y);
+        projection.thins = matches!(camera.lens, Lens::Perspective { .. });
         let sees_everything = graph.is_rehearsing();
         if sees_everything {
             projection.frustum = Frustum::default();
@@ -188,7 +193,7 @@ impl Projection {
     pub fn for_depth(graph: &mut Graph, origin: Vec3, clip_from_world: Mat4, scene: &GpuScene) -> Result<Self> {
         let (time, user_values) = (shader_time(scene.now.time), bytemuck::cast(scene.now.user_values));
         let block = shaders::View { clip_from_world, origin, time, user_values, ..Default::default() };
-        Ok(Self::new(graph.stream(&[block])?, clip_from_world))
+        Ok(Self::new(graph.stream(&[block])?, origin, clip_from_world))
     }
 
     /// Lets meshes stray by `pixels`, in a target that is `height` of them high.
@@ -196,18 +201,8 @@ impl Projection {
         Self { tolerance: 2.0 * pixels / (height as f32 * self.clip_from_world.row(1).truncate().length()), ..self }
     }
 
-    fn new(uniform: Buffer, clip_from_world: Mat4) -> Self {
-        Self { uniform, clip_from_world, frustum: Frustum::of(clip_from_world), tolerance: 0.0 }
-    }
-}
-
-/// Lightmaps and rays have no bias that would hide a difference between caster and receiver.
-fn lod_pixels(scene: &GpuScene, settings: &Settings) -> f32 {
-    let is_traced = settings.shadows_technique == ShadowTechnique::Rays;
-    if is_traced || scene.now.lamps.iter().any(|placed| placed.lamp.baking.is_some()) {
-        0.0
-    } else {
-        settings.lod_error
+    fn new(uniform: Buffer, origin: Vec3, clip_from_world: Mat4) -> Self {
+        Self { uniform, clip_from_world, frustum: Frustum::of(clip_from_world), origin, thins: false, tolerance: 0.0 }
     }
 }
 

@@ -121,7 +121,7 @@ pub fn probe_face(graph: &mut Graph, frame: &Frame, shared: &Shared, shadows: &m
 
 /// The views other than `final`.
 pub fn inspect(graph: &mut Graph, frame: &Frame, shared: &Shared, caches: &mut ViewCaches) -> Result<Rendered> {
-    if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw | ViewMode::Hits) {
+    if matches!(frame.settings.view, ViewMode::Wireframe | ViewMode::Overdraw | ViewMode::Detail | ViewMode::Hits) {
         let levels = VisibleSurfaces::of(graph, frame)?;
         let visible = geometry::cull(graph, frame, "camera", &frame.view.for_culling())?;
         let hdr = match frame.settings.view {

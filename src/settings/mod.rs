@@ -58,8 +58,8 @@ settings! {
     clouds_offset "clouds.offset": f32 = "0", -1e6..=1e6 => "environment=clouds";
     /// The speed of the clouds, in metres per second.
     clouds_wind "clouds.wind": f32 = "15", 0.0..=1000.0 => "environment=clouds";
-    /// Skips instances outside a view, or also those hidden from the camera. It never changes the picture.
-    culling "culling": Culling = "frustum";
+    /// Skips what is out of view or hidden, with no change to the picture. `auto` is `pyramid` from a million triangles.
+    culling "culling": Culling = "auto";
     /// The lens's diameter in metres. 0 suits the camera's distance from its subject.
     dof_aperture "dof.aperture": f32 = "0", 0.0..=1e4 => "dof.enabled=true";
     /// Blurs what is out of focus.
@@ -387,7 +387,7 @@ pub const PLAIN: &[(&str, &str)] = &[
 choice!(AirLamps { Casting "casting", All "all" });
 choice!(AntiAliasing { Off "off", Fxaa "fxaa", Taa "taa" });
 choice!(BloomMode { Off "off", Physical "physical", Omni "omni" });
-choice!(Culling { Off "off", Frustum "frustum", Occlusion "occlusion" });
+choice!(Culling { Auto "auto", Off "off", Frustum "frustum", Occlusion "occlusion", Pyramid "pyramid" });
 choice!(GlobalIllumination { Off "off", Probes "probes", Rays "rays" });
 choice!(HeightMode { Auto "auto", Flat "flat", Parallax "parallax", Relief "relief" });
 choice!(Quality { Fast "fast", High "high" });
@@ -402,7 +402,7 @@ choice!(Transparency { Sorted "sorted", Exact "exact" });
 choice!(ViewMode {
     Final "final", Albedo "albedo", Normal "normal", Roughness "roughness", Depth "depth", Shadow "shadow", Ao "ao",
     Lights "lights", Cascades "cascades", Volumes "volumes", Wireframe "wireframe", Overdraw "overdraw", Hits "hits",
-    Motion "motion", Indirect "indirect", Error "error"
+    Motion "motion", Indirect "indirect", Error "error", Detail "detail"
 });
 
 impl ViewMode {

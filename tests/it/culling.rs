@@ -98,3 +98,29 @@ fn a_still_scene_of_100_000_instances_uploads_next_to_nothing() {
     lab.render_at(field, 1.0);
     assert!(lab.stats().upload_bytes < 16 << 10, "{}", lab.stats().upload_bytes);
 }
+
+#[test]
+fn joined_parts_each_keep_their_place_and_colour_as_some_leave_the_view() {
+    // No two have the same mesh.
+    let center = |part: u32| glam::dvec3(f64::from(part % 10) - 4.5, f64::from(part / 10) - 4.5, 0.0);
+    let color = |part: u32| glam::dvec3(f64::from(part % 10), f64::from(part / 10), 9.0) / 9.0;
+    let material = |part| format!(r#""{part}": (color: {}, unlit: true),"#, crate::support::ron(color(part)));
+    let entity = |part: u32| {
+        let (width, position) = (0.6 + 0.002 * f64::from(part), crate::support::ron(center(part)));
+        format!(r#"(shape: Box(size: ({width}, 0.6, 0.01)), material: "{part}", position: {position}),"#)
+    };
+    let (materials, entities): (String, String) = (0..100).map(|part| (material(part), entity(part))).unzip();
+    let parts = &mut crate::support::scene(&format!("materials: {{{materials}}}, entities: [{entities}]"));
+    let lab = &mut Lab::new(Camera::new([2.2, -1.4, 8.0], [2.2, -1.4, 0.0]).sized(180, 180));
+    let [all, drawn] = assert_culling_changes_nothing(lab, parts, 0.0);
+    assert!(all == 100 && (30..70).contains(&drawn) && lab.stats().triangles == 12 * drawn, "{:?}", lab.stats());
+    let image = lab.render(parts);
+    let places = (0..100).map(|part| (part, lab.camera.project(center(part))));
+    let seen = Vec::from_iter(places.filter(|(_, place)| place.min_element() > 0.0 && place.max_element() < 180.0));
+    assert!(seen.len() > 25);
+    for (part, place) in seen {
+        assert!(image.at(place.as_uvec2()).distance(color(part)) < 0.01, "part {part}");
+    }
+    let filled = lab.buffer::<[u32; 5]>("camera.draws").iter().filter(|draw| draw[0] > 0 && draw[1] > 0).count();
+    assert!(filled > 0 && 2 * filled < drawn as usize, "{filled} draws");
+}

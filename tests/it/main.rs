@@ -12,6 +12,7 @@ mod combinations;
 mod corpus;
 mod culling;
 mod deformers;
+mod dense_geometry;
 mod detail;
 mod effects;
 mod environment;

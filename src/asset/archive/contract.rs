@@ -31,7 +31,7 @@ pub fn within(name: &str, values: &[f32], range: RangeInclusive<f32>) -> Result<
     every(name, values, wanted, |value| range.contains(value))
 }
 
-fn every<T: Debug>(name: &str, values: &[T], wanted: impl Display, holds: impl Fn(&T) -> bool) -> Result<()> {
+pub fn every<T: Debug>(name: &str, values: &[T], wanted: impl Display, holds: impl Fn(&T) -> bool) -> Result<()> {
     // Without an early exit this loop is vectorised, and a good archive needs no other.
     if values.iter().fold(true, |all, value| all & holds(value)) {
         return Ok(());
@@ -45,7 +45,7 @@ fn finite<T: bytemuck::Pod>(name: &str, values: &[T]) -> Result<()> {
     every::<f32>(name, bytemuck::cast_slice(values), "finite", |value| value.is_finite())
 }
 
-fn count(name: &str, found: usize, needed: usize) -> Result<()> {
+pub fn count(name: &str, found: usize, needed: usize) -> Result<()> {
     (found == needed).then_some(()).ok_or_else(|| format!("there are `{found}` {name}, but there have to be {needed}"))
 }
 

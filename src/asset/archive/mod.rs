@@ -6,6 +6,7 @@
 mod container;
 mod contents;
 pub mod contract;
+mod levels;
 mod read;
 mod table;
 mod write;

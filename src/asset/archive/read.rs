@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::container::Reader;
 use super::contract::{self, find};
+use super::levels;
 use super::table::{self, Alpha, Array, Main, Sampler, Table, Texels};
 use super::{Archive, Files, Named};
 use crate::asset::import::cause::{Place, Result, quoted};
@@ -121,6 +122,7 @@ fn node(reader: &Reader, node: &table::Node, meshes: &[Arc<Mesh>], materials: &[
 }
 
 fn mesh(reader: &Reader, mesh: &table::Mesh) -> Result<Mesh> {
+    let levels = &mesh.levels;
     limits::MORPH_TARGETS.check(mesh.morph_targets.len())?;
     let target = |target: &table::MorphTarget| {
         Ok(MorphTarget {
@@ -142,8 +144,10 @@ fn mesh(reader: &Reader, mesh: &table::Mesh) -> Result<Mesh> {
         joints: optional(reader, "joints", &mesh.joints)?,
         weights: optional(reader, "weights", &mesh.weights)?,
         morph_targets: by_index("morph target", &mesh.morph_targets, target)?,
+        hierarchy: Default::default(),
     };
-    contract::mesh(&mesh).map(|()| mesh)
+    contract::mesh(&mesh)?;
+    levels::read(reader, levels, &mesh).map(|()| mesh)
 }
 
 fn uvs<'a>(reader: &Reader, sets: impl IntoIterator<Item = &'a Option<table::Array>>) -> Result<[Vec<Vec2>; UV_SETS]> {

@@ -135,6 +135,7 @@ sparse! {
         joints: Option<Array>,
         weights: Option<Array>,
         morph_targets: Vec<MorphTarget>,
+        levels: Vec<Level>,
     }
 
     struct MorphTarget {
@@ -156,6 +157,18 @@ impl Mesh {
     fn morph_bytes(&self) -> usize {
         self.positions.as_ref().map_or(0, |array| array.bytes as usize).saturating_mul(3 * self.morph_targets.len())
     }
+}
+
+/// Of detail.
+#[derive(Serialize, Deserialize)]
+pub struct Level {
+    /// For each, its counts of vertices and triangles, and its group among the level's.
+    pub clusters: Array,
+    pub vertices: Array,
+    pub triangles: Array,
+    /// For each group, how many of the next level's clusters it was simplified to; and its stray and its error.
+    pub group_sizes: Array,
+    pub group_errors: Array,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Affine2, Affine3A, Quat, Vec2, Vec3};
 
 use super::container::Writer;
+use super::levels;
 use super::table::{self, Alpha, Array, Factors, Sampler, Table, Texels};
 use super::{Archive, Files, Named};
 use crate::asset::import::cause::Result;
@@ -56,8 +57,10 @@ impl<'a, T> Shared<'a, T> {
 
 fn model<'a>(writer: &mut Writer<'a>, Model { nodes, skins, clips, origin, catalog }: &'a Model) -> table::Model {
     let (mut meshes, mut materials, mut images) = (Shared::new(), Shared::new(), Shared::new());
+    let nodes = nodes.iter().map(|it| node(writer, it, &mut meshes, &mut materials)).collect();
+    levels::make(&meshes.items);
     table::Model {
-        nodes: nodes.iter().map(|it| node(writer, it, &mut meshes, &mut materials)).collect(),
+        nodes,
         meshes: meshes.items.into_iter().map(|it| mesh(writer, it)).collect(),
         materials: materials.items.into_iter().map(|it| material(it, &mut images)).collect(),
         images: images.items.into_iter().map(|it| image(writer, it)).collect(),
@@ -129,7 +132,19 @@ fn matrices(writer: &mut Writer, matrices: &[Affine3A]) -> Option<Array> {
 }
 
 fn mesh<'a>(writer: &mut Writer<'a>, mesh: &'a Mesh) -> table::Mesh {
-    let Mesh { topology, indices, positions, normals, tangents, uvs, colors, joints, weights, morph_targets } = mesh;
+    let Mesh {
+        topology,
+        indices,
+        positions,
+        normals,
+        tangents,
+        uvs,
+        colors,
+        joints,
+        weights,
+        morph_targets,
+        hierarchy: _,
+    } = mesh;
     table::Mesh {
         topology: Some((*topology).into()),
         indices: writer.optional(indices),
@@ -142,6 +157,7 @@ fn mesh<'a>(writer: &mut Writer<'a>, mesh: &'a Mesh) -> table::Mesh {
         colors: writer.optional(colors),
         joints: writer.optional(joints),
         weights: writer.optional(weights),
+        levels: levels::write(writer, mesh),
         morph_targets: Vec::from_iter(morph_targets.iter().map(|target| table::MorphTarget {
             positions: writer.optional(&target.positions),
             normals: writer.optional(&target.normals),

@@ -2,22 +2,20 @@
 
 use std::ops::Range;
 
-use glam::{UVec2, Vec4};
-
+use super::dense::{self, Dense};
+use super::details::{Details, LevelRange};
 use super::groups::{self, Groups};
+use super::joined::{self, Joined};
 use super::key::{Entry, RunKey};
 use super::meshes::Meshes;
 use crate::asset::Aabb;
-use crate::asset::detail::COARSER_LEVELS;
-use crate::graph::{Buffer, Graph, Result};
-use crate::render::shaders::DrawCommand;
+use crate::asset::hierarchy::MOST_LEVELS;
+use crate::graph::{Buffer, Graph, MAX_INDIRECT_DRAWS, Result};
+use crate::render::shaders::culling_glsl::{IS_ONE_SIDED, IS_SOLID, LEVEL_BITS, MAY_BE_HIDDEN};
+use crate::render::shaders::{Batch, BatchLevel, CullCounts, DrawCommand, Member};
 use crate::scene::MeshId;
 
-/// The least `maxDrawIndirectCount` of a device with multi-draw.
-const MAX_DRAWS_PER_RUN: usize = 65_535;
-
-/// Of detail, the full mesh included. `cull_test.comp` has a component of a vector for each.
-pub const LEVELS: usize = 1 + COARSER_LEVELS;
+const _: () = assert!(MOST_LEVELS as u32 <= LEVEL_BITS + 1);
 
 /// Batches that one multi-draw serves.
 pub struct Run {
@@ -25,6 +23,8 @@ pub struct Run {
     pub batches: Range<usize>,
     /// A batch has one for each level of detail.
     pub draws: Range<usize>,
+    /// Its number among the runs that have clusters.
+    pub dense: Option<usize>,
 }
 
 #[derive(Default)]
@@ -37,13 +37,15 @@ pub struct Sorted {
 }
 
 pub fn sort(mut entries: Vec<Entry>) -> Sorted {
+    joined::mark(&mut entries);
     entries.sort_unstable_by_key(|entry| (entry.batch(), entry.slot));
     let mut sorted = Sorted::default();
     for batch in entries.chunk_by(|a, b| a.batch() == b.batch()) {
         let (Entry { key, draw, mesh, .. }, index) = (batch[0], sorted.draws.len());
+        let most_batches = MAX_INDIRECT_DRAWS / if key.has_levels { MOST_LEVELS } else { 1 };
         match sorted.runs.last_mut() {
-            Some(run) if run.key == key && run.batches.len() < MAX_DRAWS_PER_RUN / LEVELS => run.batches.end += 1,
-            _ => sorted.runs.push(Run { key, batches: index..index + 1, draws: 0..0 }),
+            Some(run) if run.key == key && run.batches.len() < most_batches => run.batches.end += 1,
+            _ => sorted.runs.push(Run { key, batches: index..index + 1, draws: 0..0, dense: None }),
         }
         let (first_instance, instance_count) = (sorted.order.len() as u32, batch.len() as u32);
         sorted.draws.push((mesh, DrawCommand { first_instance, instance_count, ..draw }));
@@ -56,92 +58,138 @@ pub fn sort(mut entries: Vec<Entry>) -> Sorted {
     Sorted { transparent: entries, ..sorted }
 }
 
-/// What the CPU needs to draw some of a batch's instances.
-struct Batch {
-    run: usize,
-    /// The first of its draws.
-    first_draw: usize,
-    errors: Vec4,
+/// For `geometry/culling.glsl`.
+pub struct CullTables {
+    pub counts: CullCounts,
+    pub members: Buffer,
+    pub batches: Buffer,
+    pub levels: Buffer,
+    pub dense: Dense,
 }
 
 pub struct Batches {
     /// Every slot, batch after batch.
     pub order: Buffer,
-    pub instance_count: usize,
     /// With nothing culled, and everything in full detail.
     pub draws: Buffer,
-    /// For each draw, the bits of culling's mask that stand for its instances. Each level has `mask_words` words.
-    pub spans: Buffer,
-    pub mask_words: usize,
-    /// For each place in `order`, its batch; and for each batch, the errors of its levels.
-    pub batch_of: Buffer,
-    pub errors: Buffer,
+    pub for_culling: CullTables,
+    pub joined: Joined,
     pub has_levels: bool,
+    /// Of all instances, in full detail.
+    pub triangles: u64,
     /// Each batch's mesh and full draw.
     pub listed: Vec<(MeshId, DrawCommand)>,
     pub runs: Vec<Run>,
-    /// For each place in `order`, its occlusion group; and each group's box.
-    pub groups: Buffer,
+    /// Each occlusion group's box.
     pub group_bounds: Vec<Aabb>,
     /// These are also drawn one by one, since their order matters.
     pub transparent: Vec<Entry>,
-    /// The CPU's copy of `draws`.
-    pub commands: Vec<DrawCommand>,
-    batches: Vec<Batch>,
+    pub levels: Vec<BatchLevel>,
+    /// Each batch's run, and its places among the levels.
+    batches: Vec<(usize, Range<usize>)>,
     batch_of_slot: Vec<u32>,
 }
 
 impl Batches {
-    /// The run of an instance, and the coarsest of its `commands` that strays by less than `error` in its own units.
-    pub fn run_and_command(&self, slot: u32, error: f32) -> (usize, usize) {
-        let batch = &self.batches[self.batch_of_slot[slot as usize] as usize];
-        let coarser = batch.errors.to_array().into_iter().skip(1).filter(|own| *own < error.min(f32::MAX));
-        (batch.run, batch.first_draw + coarser.count())
+    /// The run of an instance, and the coarsest of its `levels` that strays by less than `error` in its own units.
+    pub fn run_and_level(&self, slot: u32, error: f32) -> (usize, usize) {
+        let (run, levels) = &self.batches[self.batch_of_slot[slot as usize] as usize];
+        let coarser = self.levels[levels.clone()].iter().skip(1).take_while(|level| level.error < error);
+        (*run, levels.start + coarser.count())
     }
 
-    pub(super) fn upload(graph: &mut Graph, sorted: Sorted, meshes: &Meshes) -> Result<Self> {
-        let Sorted { order, draws: listed, groups, mut runs, transparent } = sorted;
-        let mask_words = order.len() / 32 + 1;
-        let (mut draws, mut spans, mut batches, mut batch_of) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    pub(super) fn upload(
+        graph: &mut Graph,
+        Sorted { order, draws: listed, groups, mut runs, transparent }: Sorted,
+        meshes: &Meshes,
+        details: Option<&Details>,
+        has_holes: impl Fn(&RunKey) -> bool,
+    ) -> Result<Self> {
+        let (mut members, mut rows, mut batches) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut levels, mut draws, mut dense, mut bits) = (Vec::new(), Vec::new(), dense::Builder::default(), 0);
+        let mut joined = joined::Builder::default();
         for (number, run) in runs.iter_mut().enumerate() {
-            run.draws.start = draws.len();
-            for &(mesh, full) in &listed[run.batches.clone()] {
-                let span = UVec2::new(0, full.instance_count) + full.first_instance;
-                let mut batch = Batch { run: number, first_draw: draws.len(), errors: Vec4::MAX.with_x(0.0) };
-                draws.push(full);
-                spans.push(span);
-                let coarser = meshes.range(mesh).coarser.into_iter().flatten().filter(|_| run.key.has_levels);
-                for (level, range) in (1..).zip(coarser) {
-                    let (first_index, index_count) = (range.first_index, range.index_count);
-                    draws.push(DrawCommand { first_index, index_count, instance_count: 0, ..full });
-                    spans.push(span + (32 * mask_words * level) as u32);
-                    batch.errors[level] = range.error;
+            run.draws.start = levels.len();
+            for (batch, &(mesh, mut full)) in run.batches.clone().zip(&listed[run.batches.clone()]) {
+                let mut joinable = 0;
+                if run.key.is_joined {
+                    full = joined.add(&meshes.sources[mesh.0 as usize], full, order[full.first_instance as usize]);
+                    joinable = (run.batches.end - batch - 1) as u32;
                 }
-                batch_of.extend(std::iter::repeat_n(batches.len() as u32, full.instance_count as usize));
-                batches.push(batch);
+                let DrawCommand { first_index, index_count, first_instance, instance_count, .. } = full;
+                let own = details.filter(|_| run.key.has_levels).and_then(|details| details.of(mesh));
+                let only = [LevelRange { first_index, index_count, error: 0.0, candidates: 0 }];
+                let (ranges, first_level) = (own.map_or(&only[..], |it| &it.levels), levels.len());
+                for &LevelRange { first_index, index_count, error, candidates } in ranges {
+                    let draw = DrawCommand { first_index, index_count, ..full };
+                    draws.push(DrawCommand {
+                        instance_count: if levels.len() > first_level { 0 } else { instance_count },
+                        ..draw
+                    });
+                    levels.push(BatchLevel { draw, first_bit: bits, error, candidates, joinable });
+                    bits += instance_count;
+                }
+                let places = first_instance..first_instance + instance_count;
+                members.extend(places.clone().map(|place| Member {
+                    slot: order[place as usize],
+                    batch: rows.len() as u32,
+                    occlusion_group: groups.of_member.get(place as usize).copied().unwrap_or_default(),
+                }));
+                rows.push(Batch {
+                    first_member: first_instance,
+                    first_level: first_level as u32,
+                    level_count: ranges.len() as u32,
+                    first_cluster: own.map_or(0, |it| it.first_cluster),
+                    first_dense: dense.add_batch(places, ranges[0].candidates),
+                    traits: traits(&run.key, has_holes(&run.key)),
+                });
+                batches.push((number, first_level..levels.len()));
             }
-            run.draws.end = draws.len();
+            (run.draws.end, run.dense) = (levels.len(), dense.end_run());
         }
-        let errors = Vec::from_iter(batches.iter().map(|batch| batch.errors));
         let mut batch_of_slot = vec![0; order.iter().max().map_or(0, |&last| last as usize + 1)];
-        order.iter().zip(&batch_of).for_each(|(&slot, &batch)| batch_of_slot[slot as usize] = batch);
+        members.iter().for_each(|member| batch_of_slot[member.slot as usize] = member.batch);
+        let dense = dense.upload(graph)?;
+        let counts = CullCounts {
+            members: members.len() as u32,
+            levels: levels.len() as u32,
+            dense_members: dense.member_count,
+            dense_runs: dense.rooms.len() as u32,
+            candidates: dense.candidates(),
+            member_bits: bits,
+            view_bits: (bits + dense.candidates() + 1).next_multiple_of(u32::BITS),
+            ..Default::default()
+        };
+        let triangles = |(_, draw): &(_, DrawCommand)| u64::from(draw.instance_count) * u64::from(draw.index_count / 3);
         Ok(Self {
             order: graph.buffer_with("batches.order", &order)?,
-            instance_count: order.len(),
             draws: graph.buffer_with("batches.draws", &draws)?,
-            spans: graph.buffer_with("batches.spans", &spans)?,
-            mask_words,
-            batch_of: graph.buffer_with("batches.of_place", &batch_of)?,
-            errors: graph.buffer_with("batches.errors", &errors)?,
-            has_levels: draws.len() > listed.len(),
+            for_culling: CullTables {
+                counts,
+                members: graph.buffer_with("batches.members", &members)?,
+                batches: graph.buffer_with("batches", &rows)?,
+                levels: graph.buffer_with("batches.levels", &levels)?,
+                dense,
+            },
+            joined: joined.upload(graph)?,
+            has_levels: runs.iter().any(|run| run.key.has_levels),
+            triangles: listed.iter().map(triangles).sum(),
             listed,
             runs,
-            groups: graph.buffer_with("batches.groups", &groups.of_member)?,
             group_bounds: groups.bounds,
             transparent,
-            commands: draws,
+            levels,
             batches,
             batch_of_slot,
         })
     }
+}
+
+fn traits(key: &RunKey, has_holes: bool) -> u32 {
+    super::rows::flags([
+        (IS_ONE_SIDED, !key.double_sided),
+        (IS_SOLID, !key.open && !has_holes),
+        // A line or a point can cover pixels outside its box, and what blends has to keep its order.
+        (MAY_BE_HIDDEN, key.phase.is_opaque() && key.is_triangles()),
+    ])
 }

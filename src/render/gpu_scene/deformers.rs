@@ -32,7 +32,8 @@ impl Deformers {
             field,
             deformation: RIGID,
             is_thinned: false,
-            has_more_uvs: false,
+            varied: 0,
+            varies_solid_position: false,
             carries_solid: false,
             deform_snippet: 0,
         };

@@ -4,7 +4,9 @@ use ash::vk;
 use glam::Vec3;
 
 use super::deformers::Deformers;
+use super::details::Details;
 use super::extract::Moment;
+use super::joined::Joined;
 use super::key::{Phase, RunKey};
 use super::last_frame::LastFrame;
 use super::material_row::HEIGHT_FEATURES;
@@ -14,9 +16,9 @@ use crate::asset::Mesh;
 use crate::graph::{Buffer, Geometry, GpuError, RasterState, Result};
 use crate::render::shaders::material_glsl::{
     ANISOTROPY, BLENDED, CATCHER, CUT_OUT, DISPERSION, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS, OPAQUE_PART,
-    RELIEF, THICK, TRANSLUCENT, TRANSMISSION, UNLIT,
+    OWN_SPECULAR, RELIEF, SOLID, THICK, TRANSLUCENT, TRANSMISSION, TRIPLANAR, UNLIT,
 };
-use crate::render::shaders::mesh_attributes_glsl::{MORE_UVS, NORMALS, UVS};
+use crate::render::shaders::mesh_attributes_glsl::{NORMALS, UVS};
 use crate::render::shaders::{DeformInputs, Deformer, GeometryInputs, InstanceInputs, LastInputs, MaterialInputs};
 use crate::scene::MeshId;
 use crate::settings::{EnvironmentSource, Exposure, Settings};
@@ -100,6 +102,10 @@ impl GpuScene {
         self.tables.materials.features() & ANISOTROPY != 0
     }
 
+    pub fn has_own_specular(&self) -> bool {
+        self.tables.materials.features() & OWN_SPECULAR != 0
+    }
+
     pub fn has_translucent(&self) -> bool {
         self.tables.materials.features() & TRANSLUCENT != 0
     }
@@ -150,13 +156,16 @@ impl GpuScene {
     }
 
     pub fn deform(&self, key: &RunKey) -> DeformInputs {
-        let inputs = self.tables.deformers.get(key.deformer);
+        let (inputs, class) = (self.tables.deformers.get(key.deformer), self.tables.materials.class(key.material));
         DeformInputs {
             is_thinned: key.thinned,
-            has_more_uvs: key.has(MORE_UVS),
+            varied: key.attributes,
+            varies_solid_position: self.has_feature(key, SOLID | TRIPLANAR | FILM)
+                || class.surface_snippet != 0
+                || Deformers::are_waves(&inputs),
             // Waves stay with the world, and their pixels have to know where in it they are.
             carries_solid: key.moves && !Deformers::are_waves(&inputs),
-            deform_snippet: self.tables.materials.class(key.material).deform_snippet,
+            deform_snippet: class.deform_snippet,
             ..inputs
         }
     }
@@ -223,8 +232,24 @@ impl GpuScene {
 
     /// `slots` says which instance each of a draw's instances is.
     pub fn geometry(&self, key: &RunKey, slots: &Buffer) -> Geometry {
-        let vertices = self.vertices()[usize::from(key.posed)].streams(slots, key.attributes);
+        let vertices = self.vertices()[usize::from(key.posed)].streams(slots, key);
         Geometry { vertices, indices: Some(self.tables.meshes.indices.clone()) }
+    }
+
+    /// For the draws of `Batches::levels`, and of clusters.
+    pub fn geometry_of_levels(&self, key: &RunKey, slots: &Buffer) -> Geometry {
+        if key.is_joined {
+            let Joined { indices, slots } = &self.batches.joined;
+            return Geometry { indices: Some(indices.clone()), ..self.geometry(key, slots) };
+        }
+        let geometry = self.geometry(key, slots);
+        let own = self.details().filter(|_| key.has_levels).map(|details| details.indices.clone());
+        Geometry { indices: own.or(geometry.indices), ..geometry }
+    }
+
+    /// Once a frame has wanted levels of detail.
+    pub fn details(&self) -> Option<&Details> {
+        self.tables.details.as_ref()
     }
 
     /// For `lib/motion_vertex.glsl`, with the state and the streams that it needs.
@@ -238,7 +263,7 @@ impl GpuScene {
         let DeformInputs { deformer: last_deformer, field: last_field, .. } = last.deformers.get(key.deformer);
         MovingDraw {
             last: LastInputs { last_rows: last.transforms.clone(), last_deformer, last_field, is_mover: key.moves },
-            state: RasterState { vertex_streams: meshes::moving_layout(key.attributes), ..self.state(key) },
+            state: RasterState { vertex_streams: meshes::moving_layout(key), ..self.state(key) },
             geometry,
         }
     }
@@ -250,7 +275,7 @@ impl GpuScene {
     /// Tests and writes depth, and culls back faces unless the material has two sides.
     pub fn state(&self, key: &RunKey) -> RasterState {
         RasterState {
-            vertex_streams: meshes::layout(key.attributes),
+            vertex_streams: meshes::layout(key),
             topology: key.topology,
             cull_mode: if key.double_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK },
             front_face: if key.mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE },

@@ -13,6 +13,7 @@ use crate::scene::{
     Camera, ElectricArc, Extents, Haze, Lamp, MapId, ParticleSource, Revisions, Scene, Water, World, WorldTransform,
 };
 use crate::settings::MOST_USER_NUMBERS;
+use crate::settings::{Settings, ShadowTechnique};
 
 /// Time starts again after this, to keep its precision.
 const SECONDS_PER_HOUR: f64 = 3600.0;
@@ -75,6 +76,12 @@ impl Single {
 }
 
 impl Moment {
+    /// Lightmaps and shadow rays have no bias that would hide a difference between caster and receiver.
+    pub fn lod_pixels(&self, settings: &Settings) -> f32 {
+        let is_traced = settings.shadows_technique == ShadowTechnique::Rays;
+        if is_traced || self.lamps.iter().any(|placed| placed.lamp.baking.is_some()) { 0.0 } else { settings.lod_error }
+    }
+
     /// `aspect` is that of the output.
     pub fn of(scene: &Scene, aspect: f32) -> Self {
         let (world, camera) = (scene.world(), scene.camera(aspect));

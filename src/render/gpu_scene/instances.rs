@@ -96,7 +96,7 @@ fn tables(graph: &Graph, slots: usize) -> Result<InstanceInputs> {
 
 fn instance(drawable: &Drawable, transform: &Affine3A) -> (usize, Instance) {
     let tint = (drawable.tint.map(f32::sqrt) * 255.0).min(Vec3::splat(255.0)).round();
-    // As `remoteness()` reads it: from a quarter of a metre to 15 km, and 0 for no limit.
+    // As `share_of_range()` reads it: from a quarter of a metre to 15 km, and 0 for no limit.
     let range = drawable.range.map_or(0, |range| (16.0 * (range.log2() + 2.0)).ceil().clamp(1.0, 255.0) as u8);
     let instance = Instance {
         rows: rows(transform),

@@ -47,6 +47,8 @@ pub struct RunKey {
     /// The bits of `lib/mesh_attributes.glsl`.
     pub attributes: u32,
     pub has_levels: bool,
+    /// Its vertices know their slots, so that one draw can serve many meshes; see `joined.rs`.
+    pub is_joined: bool,
     pub thinned: bool,
     pub posed: bool,
     pub moves: bool,

@@ -11,8 +11,8 @@ use crate::asset::style::{HeightMapping, MAX_SOLID_COLORS, Reflectance, Solid};
 use crate::asset::{AlphaMode, Map, Material, Texture};
 use crate::render::shaders::material_glsl::{
     self, ANISOTROPY, BLENDED, CATCHER, CLEARCOAT, CUT_OUT, DISPERSION, DITHERED, DOUBLE_SIDED, FILM, FROSTED, GLASS,
-    HORIZONS, IRIDESCENCE, OPAQUE_ALPHA, OPAQUE_PART, PACKED_OCCLUSION, PARALLAX, PHONG, RELIEF, SHEEN, SOLID, THICK,
-    TRANSLUCENT, TRANSMISSION, TRIPLANAR, UNLIT,
+    HORIZONS, IRIDESCENCE, OPAQUE_ALPHA, OPAQUE_PART, OWN_SPECULAR, PACKED_OCCLUSION, PARALLAX, PHONG, RELIEF, SHEEN,
+    SOLID, THICK, TRANSLUCENT, TRANSMISSION, TRIPLANAR, UNLIT,
 };
 use crate::render::shaders::{MaterialMap, MaterialParameters, MaterialRow, SolidFactors};
 use crate::settings::{EnvironmentSource, HeightMode, MOST_USER_NUMBERS, Settings, Transparency};
@@ -102,11 +102,28 @@ pub fn row(material: &Material, overrides: Overrides) -> MaterialRow {
     row
 }
 
-pub fn phase(material: &Material) -> Phase {
+/// `lib/gbuffer.glsl` stores twice its root.
+const BRIGHTEST_STORED_F0: f32 = 0.25;
+
+fn has_own_specular(material: &Material) -> bool {
     let plain = Material::default();
-    let has_own_specular = (material.ior, material.specular, material.specular_color)
-        != (plain.ior, plain.specular, plain.specular_color)
-        || [Map::Specular, Map::SpecularColor].iter().any(|&map| material.maps[map as usize].is_some());
+    (material.ior, material.specular, material.specular_color) != (plain.ior, plain.specular, plain.specular_color)
+        || [Map::Specular, Map::SpecularColor].iter().any(|&map| material.maps[map as usize].is_some())
+}
+
+/// Whether one number says how it reflects, and the G-buffer has room for that. Blender's materials are mostly so.
+fn fits_specular(material: &Material) -> bool {
+    let (plain, color) = (Material::default(), material.specular_color);
+    let f0 = ((material.ior - 1.0) / (material.ior + 1.0)).powi(2) * color;
+    let is_scaled = material.specular == 0.0 || (material.ior, color) == (plain.ior, plain.specular_color);
+    let has_own_f0 = material.specular == 1.0 && f0.min_element() == f0.max_element() && f0.x <= BRIGHTEST_STORED_F0;
+    let has_room =
+        [Map::Occlusion, Map::Specular, Map::SpecularColor].iter().all(|&it| material.maps[it as usize].is_none());
+    (is_scaled || has_own_f0) && has_room && material.metallic == 0.0 && material.style.snippets.surface.is_empty()
+}
+
+pub fn phase(material: &Material) -> Phase {
+    let has_own_specular = has_own_specular(material) && !fits_specular(material);
     let (reflectance, has_horizons) = (material.style.reflectance, material.style.height.is_some_and(|it| it.shadows));
     match material {
         _ if matches!(reflectance, Reflectance::Film(_)) => Phase::Blended,
@@ -149,6 +166,7 @@ fn features(material: &Material, overrides: Overrides) -> u32 {
         (IRIDESCENCE, material.iridescence > 0.0),
         (TRANSLUCENT, material.diffuse_transmission > 0.0),
         (CATCHER, style.is_ground && overrides.has_matte),
+        (OWN_SPECULAR, has_own_specular(material) && phase(material) == Phase::Deferred),
         (PHONG, matches!(style.reflectance, Reflectance::Phong(_))),
         (GLASS, matches!(style.reflectance, Reflectance::Glass(_))),
         (FILM, matches!(style.reflectance, Reflectance::Film(_))),

@@ -6,23 +6,26 @@ use ash::vk::{self, Format};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4};
 
+use super::key::RunKey;
 use super::rows::flags;
-use crate::asset::detail::{self, COARSER_LEVELS};
 use crate::asset::{Mesh, Topology, UV_SETS};
 use crate::graph::{Buffer, Graph, Result, VertexStream};
 use crate::render::shaders::MeshRow;
-use crate::render::shaders::mesh_attributes_glsl::{COLORS, MORE_UV_PAIRS, MORE_UVS, NORMALS, TANGENTS, UVS};
+use crate::render::shaders::mesh_attributes_glsl::{
+    COLORS, MORE_UV_PAIRS, MORE_UVS, NORMALS, SECOND_UVS_ALONE, TANGENTS, UVS,
+};
 use crate::scene::{MeshId, Scene};
 
 /// Positions stand alone for the sake of shadow passes, and frames because posing writes them.
-static STREAMS: [VertexStream; 5] = [SLOTS, POSITIONS, FRAMES, per_vertex::<Paint>(&PAINT), REST_POSITIONS];
-static STREAMS_WITH_MORE_UVS: [VertexStream; 6] = [SLOTS, POSITIONS, FRAMES, FIRST_PAINT, REST_POSITIONS, FURTHER_UVS];
+static STREAMS: [[VertexStream; 5]; 2] = either_rate([SLOTS, POSITIONS, FRAMES, WHOLE_PAINT, REST_POSITIONS]);
+static STREAMS_WITH_MORE_UVS: [[VertexStream; 6]; 2] =
+    either_rate([SLOTS, POSITIONS, FRAMES, FIRST_PAINT, REST_POSITIONS, FURTHER_UVS]);
 
 /// For motion vectors, the last frame's positions and normals follow.
-static MOVING_STREAMS: [VertexStream; 7] =
-    [SLOTS, POSITIONS, FRAMES, per_vertex::<Paint>(&PAINT), REST_POSITIONS, LAST_POSITIONS, LAST_NORMALS];
-static MOVING_STREAMS_WITH_MORE_UVS: [VertexStream; 8] =
-    [SLOTS, POSITIONS, FRAMES, FIRST_PAINT, REST_POSITIONS, FURTHER_UVS, LAST_POSITIONS, LAST_NORMALS];
+static MOVING_STREAMS: [[VertexStream; 7]; 2] =
+    either_rate([SLOTS, POSITIONS, FRAMES, WHOLE_PAINT, REST_POSITIONS, LAST_POSITIONS, LAST_NORMALS]);
+static MOVING_STREAMS_WITH_MORE_UVS: [[VertexStream; 8]; 2] =
+    either_rate([SLOTS, POSITIONS, FRAMES, FIRST_PAINT, REST_POSITIONS, FURTHER_UVS, LAST_POSITIONS, LAST_NORMALS]);
 
 pub const SLOTS: VertexStream =
     VertexStream { stride: 4, rate: vk::VertexInputRate::INSTANCE, attributes: &[(0, Format::R32_UINT, 0)] };
@@ -32,6 +35,7 @@ const FRAMES: VertexStream =
 const REST_POSITIONS: VertexStream = per_vertex::<Vec3>(&[(6, Format::R32G32B32_SFLOAT, 0)]);
 const LAST_POSITIONS: VertexStream = per_vertex::<Vec3>(&[(13, Format::R32G32B32_SFLOAT, 0)]);
 const LAST_NORMALS: VertexStream = per_vertex::<TangentFrame>(&[(14, Format::R16G16B16A16_SNORM, 0)]);
+const WHOLE_PAINT: VertexStream = per_vertex::<Paint>(&PAINT);
 const FIRST_PAINT: VertexStream = per_vertex::<Paint>(PAINT.split_at(2).0);
 const FURTHER_UVS: VertexStream = per_vertex::<MoreUvs>(&more_uv_attributes(size_of::<Vec4>() as u32));
 /// Every input of a shader needs an attribute, so the UV sets that a mesh lacks point at its first two.
@@ -53,12 +57,21 @@ const fn more_uv_attributes(step: u32) -> [Attribute; MORE_UV_PAIRS as usize] {
     attributes
 }
 
-pub fn layout(attributes: u32) -> &'static [VertexStream] {
-    if attributes & MORE_UVS == 0 { &STREAMS } else { &STREAMS_WITH_MORE_UVS }
+pub fn layout(key: &RunKey) -> &'static [VertexStream] {
+    let rate = usize::from(key.is_joined);
+    if key.has(MORE_UVS) { &STREAMS_WITH_MORE_UVS[rate] } else { &STREAMS[rate] }
 }
 
-pub fn moving_layout(attributes: u32) -> &'static [VertexStream] {
-    if attributes & MORE_UVS == 0 { &MOVING_STREAMS } else { &MOVING_STREAMS_WITH_MORE_UVS }
+pub fn moving_layout(key: &RunKey) -> &'static [VertexStream] {
+    let rate = usize::from(key.is_joined);
+    if key.has(MORE_UVS) { &MOVING_STREAMS_WITH_MORE_UVS[rate] } else { &MOVING_STREAMS[rate] }
+}
+
+/// With a slot for each instance, and with one for each vertex.
+const fn either_rate<const N: usize>(streams: [VertexStream; N]) -> [[VertexStream; N]; 2] {
+    let mut joined = streams;
+    joined[0].rate = vk::VertexInputRate::VERTEX;
+    [streams, joined]
 }
 
 const fn per_vertex<T>(attributes: &'static [Attribute]) -> VertexStream {
@@ -107,9 +120,9 @@ impl Vertices {
     }
 
     /// In the order of `layout`.
-    pub fn streams(&self, slots: &Buffer, attributes: u32) -> Vec<Buffer> {
+    pub fn streams(&self, slots: &Buffer, key: &RunKey) -> Vec<Buffer> {
         let all = [slots, &self.positions, &self.frames, &self.paint, &self.rest_positions, &self.more_uvs];
-        all.into_iter().take(layout(attributes).len()).cloned().collect()
+        all.into_iter().take(layout(key).len()).cloned().collect()
     }
 }
 
@@ -121,14 +134,6 @@ pub struct MeshRange {
     pub topology: vk::PrimitiveTopology,
     pub attributes: u32,
     pub is_closed: bool,
-    pub coarser: [Option<LevelRange>; COARSER_LEVELS],
-}
-
-#[derive(Clone, Copy)]
-pub struct LevelRange {
-    pub first_index: u32,
-    pub index_count: u32,
-    pub error: f32,
 }
 
 pub struct Meshes {
@@ -143,19 +148,11 @@ impl Meshes {
     /// `parts` of Quake levels are numbered after the scene's own.
     pub fn upload(graph: &mut Graph, scene: &Scene, parts: impl Iterator<Item = Arc<Mesh>>) -> Result<Self> {
         let mut sources = Vec::from_iter(scene.assets().meshes.iter().map(|asset| asset.mesh.clone()));
-        let (own, arrangements) = (Vec::from_iter(sources.iter().map(|mesh| &**mesh)), scene.arrangements());
-        let mut levels = crate::waiting::aside("Making levels of detail", || detail::levels(&own, arrangements));
         sources.extend(parts);
-        levels.resize_with(sources.len(), Default::default);
         let (meshes, mut index_count, mut ranges) = (|| sources.iter().map(|mesh| &**mesh), 0, Vec::new());
-        for (mesh, levels) in meshes().zip(&levels) {
+        for mesh in meshes() {
             let first_index = index_count as u32;
             index_count += mesh.indices.len();
-            let coarser = std::array::from_fn(|level| {
-                let (level, first_index) = (levels.get(level)?, index_count as u32);
-                index_count += level.indices.len();
-                Some(LevelRange { first_index, index_count: level.indices.len() as u32, error: level.error })
-            });
             ranges.push(MeshRange {
                 first_vertex: 0,
                 first_index,
@@ -167,7 +164,6 @@ impl Meshes {
                 },
                 attributes: attributes(mesh),
                 is_closed: mesh.is_closed(),
-                coarser,
             });
         }
         let mut order = Vec::from_iter(meshes().zip(&mut ranges));
@@ -180,10 +176,7 @@ impl Meshes {
         }
         let vertices = Vertices::new(graph, "meshes", &in_order)?;
         let indices = graph.persistent_buffer::<u32>("meshes.indices", index_count)?;
-        let lists = meshes()
-            .zip(&levels)
-            .flat_map(|(mesh, levels)| std::iter::once(&mesh.indices).chain(levels.iter().map(|level| &level.indices)));
-        graph.upload(&indices, lists.flatten().copied())?;
+        graph.upload(&indices, meshes().flat_map(|mesh| mesh.indices.iter().copied()))?;
         graph.upload(&vertices.positions, in_order.iter().flat_map(|mesh| mesh.positions.iter().copied()))?;
         graph.upload(&vertices.frames, in_order.into_iter().flat_map(frames))?;
         let row = |&MeshRange { first_index, attributes, .. }: &MeshRange| MeshRow { first_index, attributes };
@@ -201,6 +194,7 @@ fn attributes(mesh: &Mesh) -> u32 {
         (NORMALS, !mesh.normals.is_empty()),
         (TANGENTS, !mesh.normals.is_empty() && !mesh.tangents.is_empty()),
         (UVS, !mesh.uvs[0].is_empty()),
+        (SECOND_UVS_ALONE, mesh.uvs[0].is_empty() && !mesh.uvs[1].is_empty()),
         (MORE_UVS, has_more_uvs(mesh)),
         (COLORS, !mesh.colors.is_empty()),
     ];

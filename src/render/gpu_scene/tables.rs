@@ -10,6 +10,7 @@ use super::batches::{self, Batches, Sorted};
 use super::casters::CasterTrees;
 use super::cookies;
 use super::deformers::Deformers;
+use super::details::Details;
 use super::extract::{Moment, Single};
 use super::instances::{Instances, VertexSources};
 use super::key::{Entry, Phase, RunKey};
@@ -69,6 +70,8 @@ pub struct Wanted {
     pub aspect: f32,
     pub motion_vectors: bool,
     pub data_layers: bool,
+    /// Levels of detail may come in a later frame.
+    pub is_impatient: bool,
 }
 
 /// For the first casting light that is baked.
@@ -85,6 +88,7 @@ pub(super) struct Tables {
     pub assets: u64,
     pub instances: Instances,
     pub meshes: Meshes,
+    pub details: Option<Details>,
     pub materials: Materials,
     pub posed: PosedMeshes,
     pub deformers: Deformers,
@@ -101,6 +105,7 @@ struct BatchedFor {
     is_grouped: bool,
     /// Whether the parts of Quake levels are among them.
     has_parts: bool,
+    has_details: bool,
 }
 
 /// A scene whose batches another thread may still be sorting.
@@ -117,7 +122,7 @@ impl GpuScene {
         earlier: Option<Self>,
         graph: &mut Graph,
         (scene, settings): (&Scene, &Settings),
-        Wanted { aspect, motion_vectors, data_layers }: Wanted,
+        Wanted { aspect, motion_vectors, data_layers, is_impatient }: Wanted,
         placeholders: &Placeholders,
     ) -> Result<Updating> {
         let (world, mut now) = (scene.world(), Moment::of(scene, aspect));
@@ -135,7 +140,7 @@ impl GpuScene {
             }
             None => {
                 let (tables, levels) = Tables::upload(graph, (scene, settings), placeholders, others_textures)?;
-                let batches = Rc::new(Batches::upload(graph, Sorted::default(), &tables.meshes)?);
+                let batches = Rc::new(Batches::upload(graph, Sorted::default(), &tables.meshes, None, |_| false)?);
                 (tables, levels, batches, None, None, None, 0)
             }
         };
@@ -151,12 +156,14 @@ impl GpuScene {
         if let Some(last) = last.as_mut().filter(|last| !(keeps_places && last.is_known)) {
             last.posed = tables.posed.streams();
         }
-        let batched_for = BatchedFor::of(world, settings, &levels, data_layers);
+        let has_details = now.lod_pixels(settings) > 0.0 && !settings.shows_paths();
+        let details_changed = has_details && tables.update_details(graph, scene, is_impatient)?;
+        let batched_for = BatchedFor { has_details, ..BatchedFor::of(world, settings, &levels, data_layers) };
         let levels_changed = (batched_for.has_parts && levels.have_moved)
             || was_batched_for.is_some_and(|was| was.has_parts != batched_for.has_parts);
         let values_changed = then.as_ref().is_some_and(|then| then.user_values != now.user_values);
-        caster_edits += u64::from(edits.shadows || levels_changed || values_changed);
-        let must_sort = edits.batches || levels_changed || was_batched_for != Some(batched_for);
+        caster_edits += u64::from(edits.shadows || levels_changed || values_changed || details_changed);
+        let must_sort = edits.batches || details_changed || levels_changed || was_batched_for != Some(batched_for);
         let sorted = must_sort.then(|| tables.start_sorting(world, &levels, batched_for));
 
         tables.instances.update(
@@ -210,7 +217,9 @@ impl Updating {
         let Self { mut scene, sorted } = self;
         if let Some(receiver) = sorted {
             let sorted = receiver.recv().expect("sorting does not fail");
-            scene.batches = Rc::new(Batches::upload(graph, sorted, &scene.tables.meshes)?);
+            scene.batches = Rc::new(Batches::upload(graph, sorted, &scene.tables.meshes, scene.details(), |key| {
+                scene.has_holes(key)
+            })?);
         }
         let drawables = world.ecs.view::<(&Drawable, &WorldTransform)>();
         let single = |&entry: &Entry| {
@@ -229,6 +238,7 @@ impl BatchedFor {
             is_grouped: settings.culling == Culling::Occlusion,
             has_parts: !levels.is_empty()
                 && (data_layers || settings.quake3_lit || settings.view == ViewMode::Hits || settings.traces_paths()),
+            has_details: false,
         }
     }
 }
@@ -248,6 +258,7 @@ impl Tables {
             assets: assets.id,
             instances: Instances::new(graph)?,
             meshes: Meshes::upload(graph, scene, parts().map(|part| part.mesh.clone()))?,
+            details: None,
             materials: Materials::new(graph, &assets.materials, parts().map(|part| part.material.clone()).collect())?,
             posed: PosedMeshes::upload(graph, assets)?,
             deformers: Deformers::new(placeholders),
@@ -258,9 +269,17 @@ impl Tables {
         Ok((tables, levels))
     }
 
+    /// Returns whether they have changed.
+    fn update_details(&mut self, graph: &mut Graph, scene: &Scene, may_come_later: bool) -> Result<bool> {
+        let (details, have_changed) = Details::update(self.details.take(), graph, scene, &self.meshes, may_come_later)?;
+        self.details = Some(details);
+        Ok(have_changed)
+    }
+
     fn start_sorting(&self, world: &World, levels: &Levels, wanted: BatchedFor) -> mpsc::Receiver<Sorted> {
         let grouped = |(entity, drawable, transform, posed, moves): <Listed as hecs::Query>::Item<'_>| {
-            let entry = self.entry(Some(entity), drawable, posed, moves);
+            let mut entry = self.entry(Some(entity), drawable, posed, moves);
+            entry.key.has_levels &= wanted.has_details;
             // A line or a point can cover pixels outside its box.
             let joins = wanted.is_grouped && !moves && entry.key.is_triangles();
             Entry { bounds: if joins { drawable.bounds.transformed(&transform.0) } else { Aabb::EMPTY }, ..entry }
@@ -302,13 +321,14 @@ impl Tables {
         let may_be_coarse = phase.is_opaque() && drawable.deformed.is_none() && !posed;
         let key = RunKey {
             phase,
-            has_levels: may_be_coarse && mesh.coarser[0].is_some(),
+            has_levels: may_be_coarse && self.details.as_ref().is_some_and(|it| it.of(drawable.mesh).is_some()),
             deformer: drawable.deformed.map(|deformed| deformed.deformer),
             // Decals blend in the order of their materials.
             material: if drawable.is_decal { drawable.material } else { self.materials.leader(drawable.material) },
             double_sided: class.double_sided,
             topology: mesh.topology,
             attributes: mesh.attributes,
+            is_joined: false,
             open: !mesh.is_closed,
             thinned: drawable.range.is_some(),
             posed,

@@ -13,6 +13,7 @@ pub mod overlay;
 pub mod particle;
 pub mod path;
 pub mod post;
+mod prefix_sums;
 pub mod rays;
 pub mod rendered;
 pub mod shadow;

@@ -13,11 +13,25 @@ use crate::render::shaders;
 use crate::settings::ViewMode;
 
 pub fn diagnose(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces)) -> Result<Image> {
-    if frame.settings.view == ViewMode::Wireframe {
-        wireframe(graph, frame, seen)
-    } else {
-        overdraw(graph, frame, seen)
+    match frame.settings.view {
+        ViewMode::Wireframe => wireframe(graph, frame, seen),
+        ViewMode::Detail => detail(graph, frame, seen),
+        _ => overdraw(graph, frame, seen),
     }
+}
+
+/// Each level of detail in its colour. Quake levels, which have none, are grey.
+fn detail(graph: &mut Graph, frame: &Frame, (visible, levels): (&Visible, &VisibleSurfaces)) -> Result<Image> {
+    let (Frame { scene, view, .. }, depth) = (frame, depth_target(graph, frame)?);
+    let hdr = graph.image("hdr", ImageDesc::target(view.size, HDR_FORMAT))?;
+    let mut pass = RasterPass::new("detail").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
+    for (key, geometry, call) in visible.runs(scene, |key| key.phase < Phase::Decal) {
+        let (view, labels) = (view.uniform(), visible.lists[0].labels.clone());
+        let shader = shaders::Detail { view, labels, instances: scene.instances(), deform: scene.deform(key) };
+        pass.draw(shader, scene.state(key), geometry, call);
+    }
+    levels.paint(&mut pass, frame, 0.1, |state| state);
+    graph.raster(pass).map(|()| hdr)
 }
 
 /// The edges of the triangles that are not hidden.
@@ -33,7 +47,8 @@ fn wireframe(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces
 /// How many fragments each pixel gets, hidden or not. The buffer `overdraw.samples` has each draw's total.
 fn overdraw(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfaces)) -> Result<Image> {
     let layers = graph.image("overdraw.layers", ImageDesc::target(frame.view.size, vk::Format::R16_SFLOAT))?;
-    let samples = graph.buffer::<u32>("overdraw.samples", frame.scene.batches.runs.len() + seen.1.draw_count())?;
+    let draws = seen.0.runs(frame.scene, |_| true).count();
+    let samples = graph.buffer::<u32>("overdraw.samples", draws + seen.1.draw_count())?;
     let mut pass = RasterPass::new("overdraw").color(&layers, Load::Clear).count_samples(&samples);
     paint(&mut pass, frame, seen, 1.0, |state| RasterState {
         depth_test: None,

@@ -2,8 +2,9 @@
 
 use ash::vk::Format;
 
-use super::cull::{Visible, cull};
+use super::cull::cull;
 use super::targets::{GBuffer, depth_target};
+use super::visible::Visible;
 use crate::graph::{Graph, Image, ImageDesc, Load, RasterPass, Result};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::Phase;
@@ -40,6 +41,7 @@ pub(super) fn gbuffer(
         normal: target("gbuffer.normal", Format::R16G16_UNORM)?,
         material: target("gbuffer.material", Format::R8G8B8A8_UNORM)?,
         hdr,
+        has_own_specular: frame.scene.has_own_specular(),
         has_emission: level::is_in_gbuffer(frame)
             || frame.scene.batches.runs.iter().any(|run| {
                 (run.key.phase == Phase::Deferred && frame.scene.emits(&run.key)) || frame.scene.is_relief(&run.key)

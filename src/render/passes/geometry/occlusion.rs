@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::cull::{Selection, cull_selected};
 use super::gbuffer::{draw_surfaces, gbuffer, gbuffer_in_frustum};
+use super::pyramid::Pyramids;
 use super::{GBuffer, Visible};
 use crate::asset::Aabb;
 use crate::graph::{Buffer, Call, Geometry, Graph, Load, RasterPass, RasterState, Result};
@@ -14,18 +15,23 @@ use crate::render::context::Frame;
 use crate::render::passes::level::VisibleSurfaces;
 use crate::render::shaders;
 use crate::render::view::View;
+use crate::settings::Culling;
 
 /// A box grows by this share of its distance, so that rounding cannot hide it behind its own content.
 const MARGIN: f32 = 1e-3;
+
+/// With fewer triangles in the scene, a pyramid seldom saves what it costs.
+const WORTH_A_PYRAMID: u64 = 1_000_000;
 
 #[derive(Default)]
 pub struct Occlusion {
     /// Each group's samples in the last frame, and room for this frame's.
     samples: Option<[Buffer; 2]>,
+    pyramids: Option<Pyramids>,
 }
 
 impl Occlusion {
-    /// With plain frustum culling if there are no groups.
+    /// By queries if there are groups, or else as the setting says.
     pub fn draw_gbuffer(
         &mut self,
         graph: &mut Graph,
@@ -35,8 +41,14 @@ impl Occlusion {
         let (groups, projection) = (&frame.scene.batches.group_bounds, &frame.view.for_culling());
         if groups.is_empty() {
             self.samples = None;
+            let (culling, is_heavy) = (frame.settings.culling, frame.scene.batches.triangles >= WORTH_A_PYRAMID);
+            if culling == Culling::Pyramid || (culling == Culling::Auto && is_heavy) {
+                return Pyramids::draw_gbuffer(&mut self.pyramids, graph, frame, levels);
+            }
+            self.pyramids = None;
             return gbuffer_in_frustum(graph, frame, levels);
         }
+        self.pyramids = None;
         // Any first guess gives the same image, so counts for other groups of the same number can stay.
         let [before, now] = match self.samples.take().filter(|[before, _]| before.capacity::<u32>() == groups.len()) {
             Some(samples) => samples,
@@ -45,7 +57,8 @@ impl Occlusion {
                 graph.buffer_with("occlusion.odd", &vec![1u32; groups.len()])?,
             ],
         };
-        let seen_before = cull_selected(graph, frame, "camera", projection, Selection::SeenBefore { before: &before })?;
+        let seen_before =
+            cull_selected(graph, frame, "camera", projection, Selection::Queries { before: &before, now: None })?;
         let gbuffer = gbuffer(graph, frame, &seen_before, levels)?;
         if frame.scene.now.frozen_view.is_some() {
             self.samples = Some([before, now]);
@@ -65,7 +78,7 @@ impl Occlusion {
         }
         graph.raster(queries)?;
 
-        let selection = Selection::NewlySeen { before: &before, now: &now };
+        let selection = Selection::Queries { before: &before, now: Some(&now) };
         let newly_seen = cull_selected(graph, frame, "camera.late", projection, selection)?;
         draw_surfaces(graph, frame, &gbuffer, &newly_seen, Load::Keep)?;
         self.samples = Some([now, before]);

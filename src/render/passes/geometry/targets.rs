@@ -21,6 +21,7 @@ pub struct GBuffer {
     pub hdr: Image,
     /// Whether `hdr` has started with that. Otherwise the G-buffer pass has saved itself the target.
     pub has_emission: bool,
+    pub has_own_specular: bool,
 }
 
 impl GBuffer {
@@ -33,6 +34,7 @@ impl GBuffer {
             materials: self.material.clone(),
             polygon_depths: self.without_relief().depth.clone(),
             has_relief: self.polygon_depth.is_some(),
+            has_own_specular: self.has_own_specular,
         }
     }
 

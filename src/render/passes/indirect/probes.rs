@@ -142,6 +142,7 @@ impl Field {
                 materials: unused.clone(),
                 polygon_depths: unused.clone(),
                 has_relief: false,
+                has_own_specular: false,
             },
             ambient: &environment.ambient_with(graph, frame, Some(blind))?,
         };

@@ -76,7 +76,7 @@ impl Tracer {
             has_backdrop: false,
             lights: scene.lights.inputs.clone(),
             ambient: AmbientInputs { has_water: false, ..job.ambient.clone() },
-            gbuffer: GbufferInputs { has_relief: true, ..job.gbuffer },
+            gbuffer: GbufferInputs { has_relief: true, has_own_specular: true, ..job.gbuffer },
             material: rays.material.clone(),
             instances: scene.instances(),
             geometry: scene.geometry_inputs(),

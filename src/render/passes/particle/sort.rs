@@ -1,15 +1,12 @@
-//! Sorts an emitter's particles from back to front: a radix sort, in as many dispatches whatever their number.
+//! Sorts an emitter's particles from back to front: a radix sort.
 
-use super::system::CHUNK_PARTICLES;
 use crate::graph::{Buffer, Graph, Result};
 use crate::render::context::Frame;
-use crate::render::shaders::sort_glsl::{DIGITS, KEY_BITS, RUN, SPAN};
-use crate::render::shaders::sort_scan_comp::FAN;
+use crate::render::passes::prefix_sums::prefix_sums;
+use crate::render::shaders::sort_glsl::{DIGITS, KEY_BITS, RUN};
 use crate::render::shaders::{self, Particle};
 
 const PASS: &str = "particles.sort";
-
-const _: () = assert!(CHUNK_PARTICLES as u32 / RUN <= SPAN * SPAN, "the scan has two levels");
 
 /// Returns the slots in order. It takes 16 bytes for each.
 pub fn back_to_front(
@@ -24,24 +21,20 @@ pub fn back_to_front(
     let mut words = |name, count: u32| graph.buffer::<u32>(&format!("particles.{seed}.{name}"), count as usize);
     let mut unsorted = [words("keys", threads * RUN)?, words("order", threads * RUN)?];
     let mut sorted = [words("spare_keys", threads * RUN)?, words("spare_order", threads * RUN)?];
-    let levels = [words("counts", threads)?, words("totals", threads.div_ceil(SPAN))?, words("total", 1)?];
+    let counts = words("counts", threads)?;
 
     let ([keys, order], view) = (unsorted.clone(), frame.view.uniform());
     let shader = shaders::SortKeys { view, look: look.clone(), particles: particles.clone(), keys, order, is_rain };
     graph.compute(PASS, shader, [threads * RUN, 1, 1])?;
     for shift in (0..KEY_BITS).step_by(DIGITS.ilog2() as usize) {
         let ([keys, order], [sorted_keys, sorted_order]) = (unsorted.clone(), sorted.clone());
-        let [counts, totals, _] = levels.clone();
         graph.compute(
             PASS,
             shaders::SortCount { keys: keys.clone(), counts: counts.clone(), shift },
             [threads, 1, 1],
         )?;
-        for [counts, totals] in levels.array_windows().cloned() {
-            let threads = (counts.capacity::<u32>() as u32).div_ceil(FAN);
-            graph.compute(PASS, shaders::SortScan { counts, totals }, [threads, 1, 1])?;
-        }
-        let shader = shaders::SortMove { keys, order, counts, totals, sorted_keys, sorted_order, shift };
+        prefix_sums(graph, frame, PASS, &counts, None)?;
+        let shader = shaders::SortMove { keys, order, counts: counts.clone(), sorted_keys, sorted_order, shift };
         graph.compute(PASS, shader, [threads, 1, 1])?;
         std::mem::swap(&mut unsorted, &mut sorted);
     }

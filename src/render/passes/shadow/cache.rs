@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::atlas::{self, Tile};
-use super::casters::{Casters, DrawList};
+use super::casters::{Casters, DrawList, Sought, cull_maps};
 use super::lamp_lists::{LampLists, digest_of, movers_in};
 use super::pages::{PageDesc, Pages};
 use super::plan::{Map, Plan, Request};
@@ -88,16 +88,23 @@ impl Cache {
             held.push(old.copied().unwrap_or(Held { tile, key, movers, time: None, flags: 0 }));
         }
         let mut cache = Self { pages, basis, revisions, held };
-        let (lamps, suns): (Vec<_>, Vec<_>) = stale.into_iter().partition(|&it| plan.maps[it].view.is_perspective);
-        for number in suns {
-            let Held { tile, key, .. } = cache.held[number];
-            let (name, side) = (format!("{name}.{}", tile.page()), tile.rect(desc.side).size.x);
-            let list = key.casters.cull(graph, frame, &name, plan.maps[number].view, side)?;
-            cache.draw(graph, frame, &name, &[number], vec![list])?;
-        }
-        cache.draw_lamps(graph, frame, &format!("{name}.lamps"), plan, lamps).map(|()| cache)
+        let (lamps, mut on_gpu): (Vec<_>, Vec<_>) =
+            stale.into_iter().partition(|&it| plan.maps[it].view.is_perspective);
+        on_gpu.extend(cache.draw_lamps(graph, frame, &format!("{name}.lamps"), plan, lamps)?);
+        let sought = Vec::from_iter(on_gpu.iter().map(|&number| cache.sought(plan, number)));
+        cull_maps(graph, frame, name, &sought, |graph, place, list| {
+            let name = format!("{name}.{}", cache.held[on_gpu[place]].tile.page());
+            cache.draw(graph, frame, &name, &[on_gpu[place]], vec![list])
+        })?;
+        Ok(cache)
     }
 
+    fn sought(&self, plan: &Plan, number: usize) -> Sought {
+        let Held { tile, key, .. } = self.held[number];
+        Sought { casters: key.casters, view: plan.maps[number].view, side: tile.rect(plan.page_side).size.x }
+    }
+
+    /// Returns those that it leaves to culling on the GPU.
     fn draw_lamps(
         &mut self,
         graph: &mut Graph,
@@ -105,20 +112,23 @@ impl Cache {
         name: &str,
         plan: &Plan,
         mut stale: Vec<usize>,
-    ) -> Result<()> {
+    ) -> Result<Vec<usize>> {
         stale.sort_by_key(|&number| self.held[number].tile.page());
-        let (mut lists, mut first) = (None, 0);
+        let (mut lists, mut listed, mut left) = (None, Vec::new(), Vec::new());
         for (place, &number) in stale.iter().enumerate() {
-            let (Held { tile, key, .. }, lists) =
-                (self.held[number], lists.get_or_insert_with(|| LampLists::new(frame.scene)));
-            lists.add(graph, frame, key.casters, plan.maps[number].view, tile.rect(plan.page_side).size.x)?;
-            if lists.is_full() || stale.get(place + 1).is_none_or(|&next| self.held[next].tile.page() != tile.page()) {
+            let (page, lists) =
+                (self.held[number].tile.page(), lists.get_or_insert_with(|| LampLists::new(frame.scene)));
+            let is_listed = lists.add(graph, frame, self.sought(plan, number))?;
+            listed.extend(is_listed.then_some(number));
+            // A nearer camera asks for a larger map, and so for finer meshes.
+            let may_be_left = graph.is_rehearsing() && frame.scene.batches.for_culling.counts.dense_runs > 0;
+            left.extend((!is_listed || may_be_left).then_some(number));
+            if lists.is_full() || stale.get(place + 1).is_none_or(|&next| self.held[next].tile.page() != page) {
                 let lists = lists.upload(graph, frame.scene)?;
-                self.draw(graph, frame, name, &stale[first..=place], lists)?;
-                first = place + 1;
+                self.draw(graph, frame, name, &std::mem::take(&mut listed), lists)?;
             }
         }
-        Ok(())
+        Ok(left)
     }
 
     fn draw(

@@ -7,7 +7,7 @@ use crate::asset::Aabb;
 use crate::graph::{Call, Geometry, Graph, RasterPass, RasterState, Result};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::{GpuScene, Phase, RunKey};
-use crate::render::passes::geometry;
+use crate::render::passes::geometry::{self, Backs};
 use crate::render::view::Projection;
 
 /// Covers the texels that one bilinear comparison reads. Negative, since depth is reversed.
@@ -73,17 +73,44 @@ impl Casters {
     pub fn includes(self, scene: &GpuScene, key: &RunKey) -> bool {
         self.blocks(scene, key) || self.tints(key)
     }
+}
 
-    /// On the GPU, for a map of `side` texels.
-    pub fn cull(self, graph: &mut Graph, frame: &Frame, name: &str, view: MapView, side: u32) -> Result<DrawList> {
-        let (scene, projection, mut draws) = (frame.scene, view.projection(graph, frame, side)?, Vec::new());
-        if view.touching()(self.bounds(frame)) {
-            let visible = geometry::cull(graph, frame, name, &projection)?;
-            let runs = visible.runs(scene, |key| self.includes(scene, key));
-            draws.extend(runs.map(|(key, geometry, call)| (*key, geometry, call)));
+/// A map whose casters are to be found.
+#[derive(Clone, Copy)]
+pub struct Sought {
+    pub casters: Casters,
+    pub view: MapView,
+    /// In texels.
+    pub side: u32,
+}
+
+/// Culls on the GPU, as many maps in a dispatch as fit, and lets `draw` have each one's number and list.
+pub fn cull_maps(
+    graph: &mut Graph,
+    frame: &Frame,
+    name: &str,
+    maps: &[Sought],
+    mut draw: impl FnMut(&mut Graph, usize, DrawList) -> Result<()>,
+) -> Result<()> {
+    let (scene, mut numbers) = (frame.scene, 0..);
+    let holds_any = |map: &Sought| map.view.touching()(map.casters.bounds(frame));
+    for maps in maps.chunks(geometry::views_at_once(scene)) {
+        let projections: Vec<_> =
+            maps.iter().map(|it| it.view.projection(graph, frame, it.side)).collect::<Result<_>>()?;
+        let backs = |map: &Sought| if map.view.is_perspective { Backs::None } else { Backs::OfSolids };
+        let views = maps.iter().zip(&projections).filter(|(map, _)| holds_any(map));
+        let views = Vec::from_iter(views.map(|(map, projection)| (projection, backs(map))));
+        let mut found = geometry::cull_views(graph, frame, name, &views)?.into_iter();
+        for ((map @ &Sought { casters, view, .. }, projection), number) in
+            maps.iter().zip(projections).zip(&mut numbers)
+        {
+            let visible = holds_any(map).then(|| found.next()).flatten();
+            let runs = visible.iter().flat_map(|visible| visible.runs(scene, |key| casters.includes(scene, key)));
+            let draws = runs.map(|(key, geometry, call)| (*key, geometry, call)).collect();
+            draw(graph, number, DrawList { casters, view, projection, draws })?;
         }
-        Ok(DrawList { casters: self, view, projection, draws })
     }
+    Ok(())
 }
 
 impl DrawList {

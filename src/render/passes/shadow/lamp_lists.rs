@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 
-use super::casters::{Casters, DrawList};
+use super::casters::{Casters, DrawList, Sought};
 use super::views::MapView;
-use crate::graph::{Call, Graph, Result};
+use crate::graph::{Call, Graph, MAX_INDIRECT_DRAWS, Result};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::{Caster, GpuScene};
 use crate::render::shaders::DrawCommand;
@@ -18,9 +18,6 @@ const INSTANCES_PER_ROUND: usize = 1 << 22;
 
 /// The slowest GPU draws these in well under the time after which it is reset.
 const TRIANGLES_PER_SUBMISSION: u64 = 1 << 26;
-
-/// The least `maxDrawIndirectCount` of a device with multi-draw.
-const MAX_COMMANDS_PER_DRAW: usize = 65_535;
 
 /// Gathers the maps of a round, whose draws share two buffers.
 pub struct LampLists {
@@ -56,41 +53,44 @@ impl LampLists {
         let shared_runs = scene.batches.runs.iter().enumerate().map(|(number, run)| {
             let key = &run.key;
             let is_plain = Casters::ALL.holed(false).blocks(scene, key) && key.deformer.is_none();
-            let kind = (key.attributes, key.posed, key.moves, key.thinned);
+            let kind = (key.attributes, key.posed, key.moves, key.thinned, key.has_levels, key.is_joined);
             if is_plain { *firsts.entry(kind).or_insert(number) } else { number }
         });
         let shared_runs = shared_runs.collect();
         Self { shared_runs, slots: Vec::new(), commands: Vec::new(), maps: Vec::new(), unsent_triangles: 0 }
     }
 
-    /// For a map of `side` texels.
-    pub fn add(&mut self, graph: &mut Graph, frame: &Frame, casters: Casters, view: MapView, side: u32) -> Result<()> {
+    /// Refuses a map that holds a mesh too fine to be drawn whole.
+    pub fn add(&mut self, graph: &mut Graph, frame: &Frame, Sought { casters, view, side }: Sought) -> Result<bool> {
         let (scene, projection) = (frame.scene, view.projection(graph, frame, side)?);
         let ahead = view.clip_from_relative.row(3).truncate();
         let draw_of = |&Caster { slot, bounds, stretch, .. }: &Caster| {
             let nearest = ahead.dot(bounds.center() - view.origin) - ahead.abs().dot(bounds.half_size());
-            let (run, command) = scene.batches.run_and_command(slot, projection.tolerance * nearest / stretch);
-            casters.includes(scene, &scene.batches.runs[run].key).then(|| (self.shared_runs[run], command, slot))
+            let (run, level) = scene.batches.run_and_level(slot, projection.tolerance * nearest / stretch);
+            casters.includes(scene, &scene.batches.runs[run].key).then(|| (self.shared_runs[run], level, slot))
         };
         let trees = scene.casters.iter().flat_map(|trees| [&trees.still, &trees.moving]);
         let mut found = Vec::from_iter(trees.flat_map(|tree| tree.matching(view.touching())).filter_map(draw_of));
+        if found.iter().any(|&(_, level, _)| scene.batches.levels[level].candidates > 0) {
+            return Ok(false);
+        }
         found.sort_unstable();
 
         let mut draws = Vec::<(usize, Range<usize>)>::new();
         for same in found.chunk_by(|a, b| a.1 == b.1) {
-            let ((run, command, _), place) = (same[0], self.commands.len());
+            let ((run, level, _), place) = (same[0], self.commands.len());
             match draws.last_mut() {
-                Some((last, commands)) if *last == run && commands.len() < MAX_COMMANDS_PER_DRAW => commands.end += 1,
+                Some((last, commands)) if *last == run && commands.len() < MAX_INDIRECT_DRAWS => commands.end += 1,
                 _ => draws.push((run, place..place + 1)),
             }
             let (first_instance, instance_count) = (self.slots.len() as u32, same.len() as u32);
-            let command = DrawCommand { first_instance, instance_count, ..scene.batches.commands[command] };
+            let command = DrawCommand { first_instance, instance_count, ..scene.batches.levels[level].draw };
             self.unsent_triangles += u64::from(command.index_count / 3) * u64::from(instance_count);
             self.commands.push(command);
             self.slots.extend(same.iter().map(|(.., slot)| slot));
         }
         self.maps.push(Gathered { casters, view, projection, draws });
-        Ok(())
+        Ok(true)
     }
 
     pub fn is_full(&self) -> bool {
@@ -107,7 +107,7 @@ impl LampLists {
         let commands = graph.transient_with("shadow.lamps.draws", &std::mem::take(&mut self.commands))?;
         let draw = |(run, range): (usize, Range<usize>)| {
             let key = scene.batches.runs[run].key;
-            (key, scene.geometry(&key, &slots), Call::Indirect(commands.slice::<DrawCommand>(range)))
+            (key, scene.geometry_of_levels(&key, &slots), Call::Indirect(commands.slice::<DrawCommand>(range)))
         };
         let list = |Gathered { casters, view, projection, draws }| DrawList {
             casters,

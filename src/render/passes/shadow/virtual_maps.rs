@@ -5,7 +5,7 @@ use ash::vk::Format;
 use glam::{UVec2, uvec2};
 
 use super::cascades::Prism;
-use super::casters::Casters;
+use super::casters::{Casters, Sought, cull_maps};
 use super::mask::MaskChannel;
 use super::scissor::Scissor;
 use crate::asset::Aabb;
@@ -93,9 +93,10 @@ fn apply_level(
     let map = graph.image("virtual.tile", ImageDesc::target(UVec2::splat(size), Format::D32_SFLOAT))?;
     let earlier_mask = graph.image("virtual.earlier_mask", mask.desc())?;
     graph.blit("virtual.apply", mask, &earlier_mask)?;
-    for (index, tile) in tiles.iter().enumerate() {
-        let (view, mut pass) = (tile.prism.view(), RasterPass::new("virtual.tile").depth(&map, Load::Clear));
-        casters.cull(graph, frame, "virtual.tile", view, size)?.draw_depth(&mut pass, frame.scene);
+    let sought = Vec::from_iter(tiles.iter().map(|tile| Sought { casters, view: tile.prism.view(), side: size }));
+    cull_maps(graph, frame, "virtual.tile", &sought, |graph, index, list| {
+        let (tile, mut pass) = (&tiles[index], RasterPass::new("virtual.tile").depth(&map, Load::Clear));
+        list.draw_depth(&mut pass, frame.scene);
         graph.raster(pass)?;
         let shader = shaders::VirtualTile {
             view: frame.view.uniform(),
@@ -103,7 +104,7 @@ fn apply_level(
             materials: gbuffer.material.nearest(),
             tile: map.nearest(),
             earlier_mask: earlier_mask.nearest(),
-            map_from_world: view.map_from_world(frame.view.camera.eye),
+            map_from_world: list.view.map_from_world(frame.view.camera.eye),
             to_light: -light.direction(),
             texel: tile.texel,
             channel: *channel,
@@ -113,8 +114,8 @@ fn apply_level(
         let pass = gbuffer.pass_onto("virtual.apply", mask, Load::Keep).within(tile.scissor);
         let mut pass = pass.count_samples(&changes.slice::<u32>(index..index + 1));
         pass.draw_fullscreen(shader, RasterState { color_mask: target.color_mask(), ..WHERE_DRAWN });
-        graph.raster(pass)?;
-    }
+        graph.raster(pass)
+    })?;
     Ok(changes)
 }
 

@@ -1,6 +1,7 @@
 //! The archive format. Besides these tests, every model that the importers' tests load is packed and compared.
 
 mod damage;
+mod levels;
 mod parts;
 
 use serde_json::{Value, json};

@@ -1,13 +1,13 @@
-// Sorting, step 3: each count becomes the sum of those before it in its span. A second dispatch does the same to the
-// spans' totals.
+// Each count becomes the sum of those before it in its span, and each span gets its total. Sums saturate.
 #version 460
-
-#include "particle/sort.glsl"
 
 // A thread has this many counts, a row this many threads, and a span this many rows.
 const uint FAN = 8;
 
-layout(local_size_x = SPAN / FAN) in;
+layout(local_size_x = FAN * FAN) in;
+
+// The counts are those of the set bits in `words`.
+layout(constant_id = 0) const bool COUNTS_BITS = false;
 
 layout(set = 0, binding = 0) buffer Counts {
     uint counts[];
@@ -17,8 +17,16 @@ layout(set = 0, binding = 1) writeonly buffer Totals {
     uint totals[];
 };
 
+layout(set = 0, binding = 2) readonly buffer Words {
+    uint words[];
+};
+
 shared uint of_threads[FAN * FAN];
 shared uint of_rows[FAN];
+
+uint add(uint a, uint b) {
+    return a + min(b, ~a);
+}
 
 void main() {
     uint thread = gl_LocalInvocationID.x;
@@ -28,27 +36,29 @@ void main() {
     uint own = 0;
     for (uint i = 0; i < FAN; i++) {
         own_before[i] = own;
-        own += first + i < counts.length() ? counts[first + i] : 0;
+        if (first + i < counts.length()) {
+            own = add(own, COUNTS_BITS ? bitCount(words[first + i]) : counts[first + i]);
+        }
     }
     of_threads[thread] = own;
     barrier();
 
     uint before = 0;
     for (uint other = row * FAN; other < thread; other++) {
-        before += of_threads[other];
+        before = add(before, of_threads[other]);
     }
     if (thread % FAN == FAN - 1) {
-        of_rows[row] = before + own;
+        of_rows[row] = add(before, own);
     }
     barrier();
 
     for (uint other = 0; other < row; other++) {
-        before += of_rows[other];
+        before = add(before, of_rows[other]);
     }
     for (uint i = 0; i < FAN && first + i < counts.length(); i++) {
-        counts[first + i] = before + own_before[i];
+        counts[first + i] = add(before, own_before[i]);
     }
     if (thread == FAN * FAN - 1) {
-        totals[gl_WorkGroupID.x] = before + own;
+        totals[gl_WorkGroupID.x] = add(before, own);
     }
 }
