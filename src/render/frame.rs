@@ -100,7 +100,7 @@ pub fn render(
         aspect: size.x as f32 / size.y as f32,
         motion_vectors: is_carried || wants_layers || shows_motion,
         data_layers: wants_layers,
-        is_impatient: request.pace == Pace::Interactive,
+        is_impatient: matches!(request.pace, Pace::Interactive | Pace::Sketch),
     };
     if wanted.motion_vectors && slice.pace.is_settled() {
         persistent.visit_frame_before(graph, source, settings, wanted, request)?;

@@ -3,7 +3,7 @@
 use ashlight::Scene;
 use glam::{DVec3, dvec3};
 
-use crate::support::{Camera, Lab, Tolerance, With, scene, sun};
+use crate::support::{Camera, Lab, Tolerance, With, ron, scene, sun};
 
 const TO_SUN: DVec3 = dvec3(0.6, 0.8, 0.0);
 
@@ -102,15 +102,15 @@ fn a_still_scene_of_100_000_instances_uploads_next_to_nothing() {
 #[test]
 fn joined_parts_each_keep_their_place_and_colour_as_some_leave_the_view() {
     // No two have the same mesh.
-    let center = |part: u32| glam::dvec3(f64::from(part % 10) - 4.5, f64::from(part / 10) - 4.5, 0.0);
-    let color = |part: u32| glam::dvec3(f64::from(part % 10), f64::from(part / 10), 9.0) / 9.0;
-    let material = |part| format!(r#""{part}": (color: {}, unlit: true),"#, crate::support::ron(color(part)));
+    let center = |part: u32| dvec3(f64::from(part % 10) - 4.5, f64::from(part / 10) - 4.5, 0.0);
+    let color = |part: u32| dvec3(f64::from(part % 10), f64::from(part / 10), 9.0) / 9.0;
+    let material = |part| format!(r#""{part}": (color: {}, unlit: true),"#, ron(color(part)));
     let entity = |part: u32| {
-        let (width, position) = (0.6 + 0.002 * f64::from(part), crate::support::ron(center(part)));
+        let (width, position) = (0.6 + 0.002 * f64::from(part), ron(center(part)));
         format!(r#"(shape: Box(size: ({width}, 0.6, 0.01)), material: "{part}", position: {position}),"#)
     };
     let (materials, entities): (String, String) = (0..100).map(|part| (material(part), entity(part))).unzip();
-    let parts = &mut crate::support::scene(&format!("materials: {{{materials}}}, entities: [{entities}]"));
+    let parts = &mut scene(&format!("materials: {{{materials}}}, entities: [{entities}]"));
     let lab = &mut Lab::new(Camera::new([2.2, -1.4, 8.0], [2.2, -1.4, 0.0]).sized(180, 180));
     let [all, drawn] = assert_culling_changes_nothing(lab, parts, 0.0);
     assert!(all == 100 && (30..70).contains(&drawn) && lab.stats().triangles == 12 * drawn, "{:?}", lab.stats());

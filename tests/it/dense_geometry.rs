@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use ashlight::Scene;
-use glam::{DVec3, dvec3};
+use glam::{DVec3, IVec2, dvec3};
 
 use crate::process::Folder;
-use crate::support::{Camera, Image, Lab, MATTE, Tolerance, With, scene, sun};
+use crate::support::{Camera, Image, Lab, MATTE, Tolerance, With, ron, scene, sun};
 
 const TO_SUN: DVec3 = dvec3(-0.36, 0.8, 0.48);
 /// 65,000 triangles.
@@ -29,13 +29,12 @@ fn a_ball_seen_from_just_above_it_has_no_crack_where_its_levels_meet() {
     let lab = &mut Lab::new(Camera::new(eye, [0.5, 0.3, 0.0]).sized(320, 180));
     lab.render(ball);
     let (camera, mut covered) = (lab.camera, 0);
-    let meets = |pixel: glam::IVec2| {
-        let (start, way) = (eye / stretch, (camera.ray(pixel.max(glam::IVec2::ZERO).as_uvec2()) / stretch).normalize());
+    let meets = |pixel: IVec2| {
+        let (start, way) = (eye / stretch, (camera.ray(pixel.max(IVec2::ZERO).as_uvec2()) / stretch).normalize());
         start.dot(way) < 0.0 && start.cross(way).length() < 1.0
     };
     for (pixel, depth) in lab.image("gbuffer.depth").pixels() {
-        let around =
-            [[0, 0], [-2, 0], [2, 0], [0, -2], [0, 2]].map(|step| meets(pixel.as_ivec2() + glam::IVec2::from(step)));
+        let around = [[0, 0], [-2, 0], [2, 0], [0, -2], [0, 2]].map(|step| meets(pixel.as_ivec2() + IVec2::from(step)));
         assert!(if depth.x > 0.0 { around.contains(&true) } else { around.contains(&false) }, "at {pixel}");
         covered += u32::from(depth.x > 0.0);
     }
@@ -68,7 +67,6 @@ fn walking_up_to_a_coral_never_leaves_the_full_mesh_s_picture() {
         });
         counts.insert(twins[0].0.stats().triangles);
         let difference = mean_difference(&coarse, &full);
-        println!("{difference} {}", twins[0].0.stats().triangles);
         assert!(difference < 0.16, "{difference} at step {step}");
     }
     assert!(counts.len() >= 8 && *counts.last().unwrap() < 12 * 80 * 80, "{counts:?}");
@@ -107,7 +105,7 @@ fn a_dense_ball_casts_a_true_ball_s_shadow_and_none_on_itself() {
     let lamp = 6.0 * TO_SUN;
     let lights = [
         (sun(TO_SUN, 3.0), 1e6 * TO_SUN),
-        (format!("(position: {}, light: Point(candela: 90, shadows: true))", crate::support::ron(lamp)), lamp),
+        (format!("(position: {}, light: Point(candela: 90, shadows: true))", ron(lamp)), lamp),
     ];
     let lab = &mut Lab::new(Camera::new([2.5, 3.0, 2.5], [0.4, -0.8, -0.5]).sized(320, 180));
     for (light, source) in lights {

@@ -6,7 +6,7 @@ use ashlight::Scene;
 use glam::{DVec3, dvec3};
 
 use crate::support::brdf::{Material, schlick};
-use crate::support::{Camera, Lab, Tolerance, With, ron, scene, sun};
+use crate::support::{Camera, Lab, Tolerance, With, ron, scene, scene_with, sun};
 
 const TO_SUN: DVec3 = dvec3(0.36, 0.48, -0.8);
 
@@ -83,4 +83,18 @@ fn a_sun_of_100_000_lux_does_not_overflow() {
     // `render` fails on an infinity.
     lab.render(scene.with("exposure", 1));
     assert_eq!(lab.picture().middle(), DVec3::splat(255.0));
+}
+
+#[test]
+fn a_dielectrics_own_reflectance_needs_no_second_draw() {
+    let (lab, to_sun) = (&mut Lab::new(Camera::new([0.0, 3.0, 4.0], [0.0; 3])), dvec3(0.0, 0.6, -0.8));
+    let entities = format!(r#"(shape: Plane(size: (90, 90)), material: "it"), {}"#, sun(to_sun, 3.0));
+    for (ior, specular, is_forward) in [(1.5, 0.0, false), (1.5, 0.4, false), (1.9, 1.0, false), (1.9, 0.4, true)] {
+        let material = Material { ior, specular, metallic: 0.0, roughness: 0.4, ..Material::default() };
+        lab.render(&mut scene_with(&material.fields(), &entities)).assert_matches(Tolerance::ALBEDO, |pixel| {
+            lab.camera.on_plane(pixel, DVec3::Y)?;
+            Some(3.0 * material.radiance(DVec3::Y, to_sun, -lab.camera.ray(pixel)))
+        });
+        assert_eq!(lab.has_run("forward.layered"), is_forward, "an index of {ior}, times {specular}");
+    }
 }

@@ -67,3 +67,26 @@ fn whichever_allocation_fails_there_is_a_message_and_the_next_frame_is_right() {
     assert!(allocations > 30, "only {allocations} allocations were made to fail");
     assert_eq!(renderer.stats().unwrap().validation_errors, 0);
 }
+
+#[test]
+fn a_window_draws_the_full_mesh_until_its_levels_of_detail_come() {
+    let file = tempfile::NamedTempFile::with_suffix(".ron").unwrap();
+    let text = "Scene(version: 1, camera: (eye: (0, 0, 9), target: (0, 0, 0)),
+        entities: [(shape: Grid(size: (2, 2), segments: 240), rotation: (90, 0, 0))])";
+    std::fs::write(&file, text).unwrap();
+    let mut renderer = Renderer::new(&RendererOptions { validate: true, ..Default::default() }).unwrap();
+    let mut triangles = |scene: &mut Scene, pace| {
+        scene.set_plain();
+        renderer.set_pace(pace);
+        renderer.render(scene, 0.0, [32, 18]).unwrap();
+        let stats = renderer.stats().unwrap();
+        assert_eq!(stats.validation_errors, 0);
+        stats.triangles
+    };
+    let ([waited_for, watched, written], full) = (&mut [(); 3].map(|()| Scene::open(&file).unwrap()), 2 * 240 * 240);
+    let coarse = triangles(waited_for, Pace::Settled);
+    assert!(coarse < full / 20, "{coarse}");
+    assert_eq!(triangles(watched, Pace::Sketch), full);
+    assert_eq!((0..100_000).map(|_| triangles(watched, Pace::Interactive)).find(|&it| it != full), Some(coarse));
+    assert_eq!([Pace::Interactive, Pace::Settled].map(|pace| triangles(written, pace)), [full, coarse]);
+}

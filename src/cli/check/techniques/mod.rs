@@ -41,6 +41,7 @@ pub const TECHNIQUES: &[(&str, Technique)] = &[
     ("deformers", geometry::waves),
     ("particles", geometry::particles),
     ("culling", visibility::frustum_culling),
+    ("levels-of-detail", visibility::clusters),
     ("occlusion-queries", visibility::occlusion_queries),
     ("rays.compute", |lab| rays::among_boxes(lab, "compute")),
     ("rays.query", |lab| rays::among_boxes(lab, "query")),

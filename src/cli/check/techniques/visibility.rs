@@ -1,11 +1,11 @@
-//! What the GPU counts: instances in the frustum, and samples that pass an occlusion query.
+//! What the GPU counts: instances in the frustum, clusters, and samples that pass an occlusion query.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec3, dvec3};
 
 use crate::cli::check::lab::{Lab, scene};
-use crate::cli::check::reference::{Camera, moments};
+use crate::cli::check::reference::{Camera, Tolerance, moments};
 use crate::error::Result;
 
 /// The boxes are so small that their centres decide.
@@ -20,6 +20,26 @@ pub fn frustum_culling(lab: &mut Lab) -> Result<()> {
     let centers = (-20..=20).flat_map(|x| (-20..=20).map(move |z| dvec3(x.into(), 0.0, z.into())));
     let drawn = lab.renderer.stats()?.instances as f64;
     lab.expect_near("instances drawn", drawn, centers.filter(in_view).count() as f64, 0.0);
+    Ok(())
+}
+
+/// A dense ball comes out from behind a wall. Its clusters have no cracks, and none comes a frame late.
+pub fn clusters(lab: &mut Lab) -> Result<()> {
+    let fields = "entities: [(shape: Sphere(radius: 1, segments: 192)),
+        (shape: Box(size: (1, 3, 0.01)), position: (-0.5, 0, 1.2), motion: [Sway(offset: (-9, 0, 0), period: 4)])]";
+    let (ball, camera) = (&mut scene(fields, &[("culling", "pyramid"), ("settle", "0")])?, Camera::front(2.6));
+    for time in [0.0, 0.0, 1.0] {
+        lab.render(ball, camera, time)?;
+    }
+    let (positions, pixel_metres) = (camera.unproject(&lab.depths()?), camera.eye.length() / camera.focal_length());
+    lab.expect_image("positions", &positions, Tolerance::absolute(pixel_metres), |pixel| {
+        let ray = camera.ray(pixel);
+        let (nearest, miss) = (-camera.eye.dot(ray), camera.eye.cross(ray).length());
+        let on_ball = || camera.eye + ray * (nearest - (1.0 - miss * miss).sqrt());
+        if miss > 1.0 { Some(DVec3::ZERO) } else { (miss < 0.9).then(on_ball) }
+    });
+    let share = lab.renderer.stats()?.triangles as f64 / (192.0 * 190.0);
+    lab.expect_near("share of the triangles drawn", share, 0.0, 0.3);
     Ok(())
 }
 
