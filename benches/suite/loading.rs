@@ -26,6 +26,8 @@ pub struct Load {
     peak: f64,
     /// The same before the model was opened.
     baseline: f64,
+    /// What the renderer holds on the device.
+    on_device: f64,
 }
 
 pub fn of_large_models(mut group: Group) {
@@ -60,15 +62,18 @@ pub fn serve_as_child() -> bool {
     }
 }
 
-fn print_memory(Load { peak, baseline, .. }: &Load, terrain: &Terrain) {
+fn print_memory(Load { peak, baseline, on_device, .. }: &Load, terrain: &Terrain) {
     let decoded = terrain.decoded_bytes as f64;
     println!(
-        "peak memory: {:.0} MiB for {:.0} MiB of decoded data, {:.2} times; {:.2} without the {:.0} MiB held before\n",
+        "peak memory: {:.0} MiB for {:.0} MiB of decoded data, {:.2} times; {:.2} without the {:.0} MiB held before; \
+         {:.2} without the device's {:.0} MiB too\n",
         peak / MIB,
         decoded / MIB,
         peak / decoded,
         (peak - baseline) / decoded,
         baseline / MIB,
+        (peak - baseline - on_device) / decoded,
+        on_device / MIB,
     );
 }
 
@@ -93,7 +98,9 @@ fn load(stage: &str, path: &Path) -> Load {
     open(Terrain::new(1000).file.path());
     let (baseline, start) = (memory("VmRSS:"), Instant::now());
     let _scene = open(path);
-    Load { time: start.elapsed(), peak: memory("VmHWM:"), baseline }
+    let (time, peak) = (start.elapsed(), memory("VmHWM:"));
+    let on_device = renderer.map_or(0, |mut renderer| renderer.stats().unwrap().gpu_memory_bytes) as f64;
+    Load { time, peak, baseline, on_device }
 }
 
 fn memory(field: &str) -> f64 {

@@ -19,7 +19,7 @@ void store(Surface s) {
     albedo = vec4(s.base_color, s.occlusion);
     if (DRAW_HAS(OWN_SPECULAR) && model != SHADING_NONE) {
         model = s.dielectric_f90 < 1.0 ? SHADING_SCALED_SPECULAR : SHADING_OWN_F0;
-        albedo.a = s.dielectric_f90 < 1.0 ? s.dielectric_f90 : 2.0 * sqrt(s.dielectric_f0.g);
+        albedo.a = s.dielectric_f90 < 1.0 ? SPECULAR_SCALE * s.dielectric_f90 : 2.0 * sqrt(s.dielectric_f0.g);
     }
     if (STORES_LOBE && model == SHADING_NONE) {
         albedo.a = DRAW_HAS(UNLIT) ? NO_LOBE / 255.0 : encode_lobe(s);

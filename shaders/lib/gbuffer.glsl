@@ -19,6 +19,8 @@ const uint SHADING_METAL_ROUGHNESS = 1;
 const uint METAL_STEPS = 124;
 const uint SHADING_SCALED_SPECULAR = 126;
 const uint SHADING_OWN_F0 = 127;
+// With an even number of steps, a half is exact.
+const float SPECULAR_SCALE = 254.0 / 255.0;
 
 vec4 encode_material(const Surface s, uint shading_model) {
     float metal = shading_model == SHADING_METAL_ROUGHNESS ? round(float(METAL_STEPS) * s.metallic) : 0.0;

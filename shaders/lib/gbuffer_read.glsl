@@ -29,8 +29,8 @@ Surface stored_surface(ivec2 pixel, vec2 uv, out uint shading_model) {
     s.roughness = material.r;
     s.metallic = saturate((float(code) - 1.0) / float(METAL_STEPS));
     if (HAS_OWN_SPECULAR && code >= SHADING_SCALED_SPECULAR) {
-        s.dielectric_f0 = code == SHADING_OWN_F0 ? vec3(square(0.5 * albedo.a)) : s.dielectric_f0 * albedo.a;
-        s.dielectric_f90 = code == SHADING_OWN_F0 ? 1.0 : albedo.a;
+        s.dielectric_f90 = code == SHADING_OWN_F0 ? 1.0 : albedo.a / SPECULAR_SCALE;
+        s.dielectric_f0 = code == SHADING_OWN_F0 ? vec3(square(0.5 * albedo.a)) : s.dielectric_f0 * s.dielectric_f90;
         s.metallic = 0.0;
         s.occlusion = 1.0;
     }

@@ -170,7 +170,8 @@ impl Graph {
 
     pub fn raster(&mut self, pass: RasterPass) -> Result<()> {
         let is_counted = |(.., draw): &(_, _, Draw)| matches!(draw.call, Call::Counted { .. });
-        if self.numbers.is_none() && self.device.keeps_indirect_counts() && pass.draws.iter().any(is_counted) {
+        let lacks_numbers = self.numbers.is_none() && self.device.keeps_indirect_counts() && !self.is_rehearsing;
+        if lacks_numbers && pass.draws.iter().any(is_counted) {
             self.numbers = Some(self.buffer_with("numbers", &Vec::from_iter(0..=MAX_INDIRECT_DRAWS as u32))?);
         }
         let (formats, mut barriers) = (pass.formats(), Barriers::default());

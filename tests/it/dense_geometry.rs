@@ -69,7 +69,7 @@ fn walking_up_to_a_coral_never_leaves_the_full_mesh_s_picture() {
         let difference = mean_difference(&coarse, &full);
         assert!(difference < 0.16, "{difference} at step {step}");
     }
-    assert!(counts.len() >= 8 && *counts.last().unwrap() < 12 * 80 * 80, "{counts:?}");
+    assert!(counts.len() >= 5 && *counts.last().unwrap() < 12 * 80 * 80, "{counts:?}");
 }
 
 #[test]

@@ -66,7 +66,10 @@ fn a_pyramid_hides_the_clusters_behind_a_wall_and_brings_them_back_at_once() {
     let mut twins = ["frustum", "pyramid"].map(|it| (Lab::new(Camera::front(3.0).sized(317, 181)), scene(&fields), it));
     let shares = [0.0, 0.0, 1.0, 3.0, 3.0, 0.0].map(|time| {
         let [(expected, all), (found, drawn)] = twins.each_mut().map(|(lab, scene, culling)| {
-            (lab.render_at(scene.with("culling", *culling).with("settle", 0), time), lab.stats().triangles)
+            (
+                lab.render_at(scene.with("culling", *culling).with("settle", 0).with("lod.error", 0.3), time),
+                lab.stats().triangles,
+            )
         });
         found.assert_same(&expected, Tolerance::EXACT);
         drawn as f64 / all as f64

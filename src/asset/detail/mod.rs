@@ -17,6 +17,9 @@ use layers::Extent;
 pub use layers::Placed;
 use surface::{Surface, area_vector};
 
+/// A group's few samples miss its farthest point by about so much.
+const SAMPLING_MARGIN: f32 = 1.35;
+
 /// The cone of normals that no view lies behind.
 const OPEN_CONE: Vec4 = Vec4::new(0.0, 0.0, 0.0, 2.0);
 
@@ -63,7 +66,7 @@ pub fn hierarchy<'a>(mesh: &'a Mesh, is_cancelled: &AtomicBool) -> Option<&'a Ar
         // The simplifier's own figure is a mean, which single points exceed.
         let strays = Surface::new(mesh, &hierarchy).strays();
         for (group, stray) in hierarchy.groups.iter_mut().zip(strays) {
-            (group.stray, group.error) = (stray, group.error.max(stray));
+            (group.stray, group.error) = (stray, group.error.max(SAMPLING_MARGIN * stray).min(f32::MAX));
         }
         _ = mesh.hierarchy.0.set(Arc::new(hierarchy));
     }

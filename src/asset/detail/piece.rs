@@ -15,6 +15,13 @@ const SLIDE_WEIGHT: f32 = 10.0;
 /// meshoptimizer's limit on the numbers of a vertex.
 const MOST_ATTRIBUTES: usize = 32;
 
+/// The mesh's own borders stay, so that meshes which meet there do not crack apart. Creases may go. Shading counts for
+/// no more than the size of the triangles that it is wrong on.
+const OPTIONS: SimplifyOptions = SimplifyOptions::LockBorder
+    .union(SimplifyOptions::Permissive)
+    .union(SimplifyOptions::ErrorClamped)
+    .union(SimplifyOptions::ErrorAbsolute);
+
 /// A cluster that has half of its triangles ends rather than grow past this many times its usual size.
 const SPLIT_FACTOR: f32 = 2.0;
 
@@ -53,8 +60,7 @@ impl<'a> Piece<'a> {
             &Vec::from_iter(self.vertices.iter().copied().map(flags_of)),
             self.indices.len() / 6 * 3,
             f32::MAX,
-            // The mesh's own borders stay, so that meshes which meet there do not crack apart. Creases may go.
-            SimplifyOptions::LockBorder | SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive,
+            OPTIONS,
             Some(&mut error),
         );
         (indices, error)

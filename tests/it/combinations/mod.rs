@@ -32,7 +32,7 @@ const SWITCHES: [(&str, &[&str]); 17] = [
 ];
 
 /// For the final view and for the others. Only the two settings with the most choices should move these.
-const MOST_ROWS: [usize; 2] = [42, 105];
+const MOST_ROWS: [usize; 2] = [42, 112];
 
 /// These promise to change only the cost.
 const INVISIBLE: [(&str, &str); 3] = [("culling", "off"), ("lights.clustered", "false"), ("shadows.cache", "false")];

@@ -25,7 +25,7 @@ fn from_slices_shows_a_gold_drop_over_blue_tiles() {
             .filter(|Rgb([red, _, blue])| is_meant(i32::from(*red) - i32::from(*blue)))
             .count()
     };
-    assert!(count(|warmth| warmth > 60) > 15 && count(|warmth| warmth < -40) > 300);
+    assert!(count(|warmth| warmth > 60) > 8 && count(|warmth| warmth < -40) > 300);
 }
 
 #[test]

@@ -197,7 +197,7 @@ fn with_ball(folder: &std::path::Path, wall: &str) -> Scene {
 #[test]
 fn a_map_shares_its_depth_with_models_and_takes_effects() {
     let folder = tempfile::tempdir().unwrap();
-    let (lab, scene) = (&mut lab(), &mut with_ball(folder.path(), "{ map ramp }"));
+    let (lab, scene) = (&mut lab().in_full_detail(), &mut with_ball(folder.path(), "{ map ramp }"));
     lab.camera = Camera { fov_degrees: 60.0, ..Camera::front(2.0).sized(SIDE, SIDE) };
     let sharp = lab.render(scene);
     lab.picture().assert_matches(Tolerance::absolute(1.5), |pixel| {

@@ -2,7 +2,7 @@
 //!
 //! Waves of one length that run in random directions add up to such a maze (Berry's random waves, 1977).
 
-use glam::{IVec3, Vec3, vec3};
+use glam::{IVec3, Vec3, vec2, vec3};
 use rayon::prelude::*;
 
 use crate::asset::generate::noise::Noise;
@@ -35,12 +35,14 @@ pub fn coral(radius: f32, noise: Noise, ridges: u32, segments: usize) -> Surface
     // Ridges follow the lines on which the waves cancel, of which there are two to a wavelength.
     let (maze, lumps) = (Waves::new(noise.fork(0), WAVES, ridges as f32 / 2.0), Waves::new(noise.fork(1), 6, 3.5));
     let height = STEEPNESS * std::f32::consts::TAU / ridges as f32;
-    let point = |direction: Vec3| {
+    let point = |direction: Vec3, right: Vec3, uv| {
         let ((wave, wave_slope), (lump, lump_slope)) = (maze.at(direction), lumps.at(direction));
         let ridge = height * (-2.0 * wave * wave).exp();
         let (reach, slope) = (1.0 + 0.05 * lump + ridge, 0.05 * lump_slope - 4.0 * wave * ridge * wave_slope);
         let normal = direction * reach - slope.reject_from_normalized(direction);
-        (direction * reach * PROPORTIONS, (normal / PROPORTIONS).normalize())
+        let sideways = right.reject_from_normalized(direction);
+        let tangent = ((sideways * reach + direction * slope.dot(sideways)) * PROPORTIONS).normalize();
+        Vertex { position: direction * reach * PROPORTIONS, normal: (normal / PROPORTIONS).normalize(), tangent, uv }
     };
     let mut surface = Surface::default();
     for facing in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z] {
@@ -51,9 +53,7 @@ pub fn coral(radius: f32, noise: Noise, ridges: u32, segments: usize) -> Surface
             let [across, along] = [number % (last + 1), number / (last + 1)].map(|step| 2 * step - last);
             let on_cube: IVec3 = facing.as_ivec3() * last + right.as_ivec3() * across + down.as_ivec3() * along;
             let angles = on_cube.as_vec3() * std::f32::consts::FRAC_PI_4 / last as f32;
-            let (position, normal) = point(angles.map(f32::tan).normalize());
-            let tangent = normal.cross(down).normalize_or(normal.any_orthonormal_vector());
-            Vertex { normal, tangent, ..Vertex::planar(position, facing) }
+            point(angles.map(f32::tan).normalize(), right, vec2(angles.dot(right), angles.dot(down)))
         };
         let vertices: Vec<_> = (0..(last + 1).pow(2)).into_par_iter().map(vertex).collect();
         surface.sheet(segments, segments, |column, row| vertices[row * (segments + 1) + column]);

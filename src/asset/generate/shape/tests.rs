@@ -23,7 +23,7 @@ const SOLIDS: [&str; 16] = [
     "Arch(size: (3, 4, 0.5))",
     "Rock(radius: 1, detail: 1)",
     "Rock(radius: 1, detail: 3)",
-    "Coral(radius: 1, ridges: 12, segments: 48)",
+    "Coral(radius: 1, ridges: 8, segments: 128)",
     "Conifer(height: 6)",
 ];
 const SHEETS: [&str; 4] = [
@@ -159,8 +159,12 @@ fn shapes_lie_where_they_are_said_to() {
 fn normals_and_tangents_agree_with_the_faces() {
     for text in SOLIDS.into_iter().chain(SHEETS) {
         let mesh = mesh(text);
-        // A rock's smooth normals bend over the edges of its breaks.
-        let least = if text == "Rock(radius: 1, detail: 3)" { 0.5 } else { 0.96 };
+        // A rock's smooth normals bend over the edges of its breaks, and a coral's over its ridges.
+        let least = match text {
+            "Rock(radius: 1, detail: 3)" => 0.5,
+            _ if text.starts_with("Coral") => 0.8,
+            _ => 0.96,
+        };
         assert!(worst_normal(&mesh) > least, "{text}: normal {}", worst_normal(&mesh));
         assert!(worst_tangent(&mesh) > least, "{text}: tangent {}", worst_tangent(&mesh));
         assert!(volume(&mesh) > 0.0 || SHEETS.contains(&text), "{text} is inside out");

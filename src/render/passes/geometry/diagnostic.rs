@@ -20,14 +20,20 @@ pub fn diagnose(graph: &mut Graph, frame: &Frame, seen: (&Visible, &VisibleSurfa
     }
 }
 
-/// Each level of detail in its colour. Quake levels, which have none, are grey.
+/// Each level of detail in its colour. What has none is grey.
 fn detail(graph: &mut Graph, frame: &Frame, (visible, levels): (&Visible, &VisibleSurfaces)) -> Result<Image> {
     let (Frame { scene, view, .. }, depth) = (frame, depth_target(graph, frame)?);
     let hdr = graph.image("hdr", ImageDesc::target(view.size, HDR_FORMAT))?;
     let mut pass = RasterPass::new("detail").color(&hdr, Load::Clear).depth(&depth, Load::Clear);
     for (key, geometry, call) in visible.runs(scene, |key| key.phase < Phase::Decal) {
         let (view, labels) = (view.uniform(), visible.lists[0].labels.clone());
-        let shader = shaders::Detail { view, labels, instances: scene.instances(), deform: scene.deform(key) };
+        let shader = shaders::Detail {
+            view,
+            labels,
+            has_levels: key.has_levels.into(),
+            instances: scene.instances(),
+            deform: scene.deform(key),
+        };
         pass.draw(shader, scene.state(key), geometry, call);
     }
     levels.paint(&mut pass, frame, 0.1, |state| state);
