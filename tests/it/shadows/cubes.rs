@@ -29,3 +29,18 @@ fn all_six_faces_and_their_seams_agree_with_shadow_rays() {
         }
     }
 }
+
+#[test]
+fn a_closed_box_keeps_in_a_lamp_inside_it_and_shades_one_above_it() {
+    use crate::support::{Camera, Lab, With, scene};
+    let lab = &mut Lab::new(Camera::new([0.0, 1.0, 5.0], [0.0; 3]).sized(80, 45));
+    for (height, lit) in [(2.0, 0.0..0.001), (4.0, 0.3..0.9)] {
+        let lamp = format!("(position: (0, {height}, 0), light: Point(candela: 9, shadows: true))");
+        let fields = format!(
+            "entities: [(shape: Plane(size: (6, 6))), (shape: Box(size: (1, 1, 1)), position: (0, 2, 0)), {lamp}]"
+        );
+        let all = lab.render(&mut scene(&fields)).sum().x;
+        let share = lab.render(scene(&fields).with("shadows.technique", "pcf").with("shadows.size", 256)).sum().x / all;
+        assert!(lit.contains(&share), "{share} of the light from a height of {height}");
+    }
+}

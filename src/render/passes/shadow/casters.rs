@@ -29,6 +29,8 @@ pub struct DrawList {
     pub casters: Casters,
     pub view: MapView,
     pub projection: Projection,
+    /// The light is outside every closed mesh in it, as a sun always is.
+    pub is_outside: bool,
     pub draws: Vec<(RunKey, Geometry, Call)>,
 }
 
@@ -107,7 +109,7 @@ pub fn cull_maps(
             let visible = holds_any(map).then(|| found.next()).flatten();
             let runs = visible.iter().flat_map(|visible| visible.runs(scene, |key| casters.includes(scene, key)));
             let draws = runs.map(|(key, geometry, call)| (*key, geometry, call)).collect();
-            draw(graph, number, DrawList { casters, view, projection, draws })?;
+            draw(graph, number, DrawList { casters, view, projection, is_outside: !view.is_perspective, draws })?;
         }
     }
     Ok(())
@@ -116,9 +118,9 @@ pub fn cull_maps(
 impl DrawList {
     pub fn draw_depth(&self, pass: &mut RasterPass, scene: &GpuScene) {
         for (key, geometry, call) in self.draws.iter().filter(|(key, ..)| self.casters.blocks(scene, key)) {
-            // Both sides cast, so open meshes work. But a sun is outside every mesh, and sees no back of a closed one.
+            // Both sides cast, so open meshes work. But from outside, a closed one shows no back.
             let has_holes = scene.has_holes(key) || key.deformer.is_some();
-            let hides_back = !key.open && !has_holes && !self.view.is_perspective;
+            let hides_back = !key.open && !has_holes && self.is_outside;
             let cull_mode = if hides_back { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
             let state = RasterState { cull_mode, depth_bias_slope: SLOPE_BIAS, ..scene.state(key) };
             let (material, draw) = (scene.caster_material(key), (geometry.clone(), call.clone()));

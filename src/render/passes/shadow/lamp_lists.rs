@@ -33,6 +33,7 @@ struct Gathered {
     casters: Casters,
     view: MapView,
     projection: Projection,
+    is_outside: bool,
     /// Runs, each with its commands.
     draws: Vec<(usize, Range<usize>)>,
 }
@@ -53,7 +54,16 @@ impl LampLists {
         let shared_runs = scene.batches.runs.iter().enumerate().map(|(number, run)| {
             let key = &run.key;
             let is_plain = Casters::ALL.holed(false).blocks(scene, key) && key.deformer.is_none();
-            let kind = (key.attributes, key.posed, key.moves, key.thinned, key.has_levels, key.is_joined);
+            let kind = (
+                key.attributes,
+                key.posed,
+                key.moves,
+                key.thinned,
+                key.has_levels,
+                key.is_joined,
+                key.open,
+                key.mirrored,
+            );
             if is_plain { *firsts.entry(kind).or_insert(number) } else { number }
         });
         let shared_runs = shared_runs.collect();
@@ -64,10 +74,14 @@ impl LampLists {
     pub fn add(&mut self, graph: &mut Graph, frame: &Frame, Sought { casters, view, side }: Sought) -> Result<bool> {
         let (scene, projection) = (frame.scene, view.projection(graph, frame, side)?);
         let ahead = view.clip_from_relative.row(3).truncate();
+        // With room for the corners of the near plane.
+        let (clearance, mut is_outside) = (4.0 * view.clip_from_relative.w_axis.z, true);
         let draw_of = |&Caster { slot, bounds, stretch, .. }: &Caster| {
             let nearest = ahead.dot(bounds.center() - view.origin) - ahead.abs().dot(bounds.half_size());
             let (run, level) = scene.batches.run_and_level(slot, projection.tolerance * nearest / stretch);
-            casters.includes(scene, &scene.batches.runs[run].key).then(|| (self.shared_runs[run], level, slot))
+            let key = &scene.batches.runs[run].key;
+            is_outside &= key.open || view.origin.distance(view.origin.clamp(bounds.min, bounds.max)) > clearance;
+            casters.includes(scene, key).then(|| (self.shared_runs[run], level, slot))
         };
         let trees = scene.casters.iter().flat_map(|trees| [&trees.still, &trees.moving]);
         let mut found = Vec::from_iter(trees.flat_map(|tree| tree.matching(view.touching())).filter_map(draw_of));
@@ -89,7 +103,7 @@ impl LampLists {
             self.commands.push(command);
             self.slots.extend(same.iter().map(|(.., slot)| slot));
         }
-        self.maps.push(Gathered { casters, view, projection, draws });
+        self.maps.push(Gathered { casters, view, projection, is_outside, draws });
         Ok(true)
     }
 
@@ -109,7 +123,8 @@ impl LampLists {
             let key = scene.batches.runs[run].key;
             (key, scene.geometry_of_levels(&key, &slots), Call::Indirect(commands.slice::<DrawCommand>(range)))
         };
-        let list = |Gathered { casters, view, projection, draws }| DrawList {
+        let list = |Gathered { casters, view, projection, is_outside, draws }| DrawList {
+            is_outside,
             casters,
             view,
             projection,
