@@ -16,7 +16,8 @@ pub fn compare() {
         let boxes = "(shape: Box(size: (0.2, 0.6, 0.2)), copies: Scatter(count: 2000, radius: (0, 18), seed: 1))";
         let settings = r#""shadows.technique": "pcf", "shadows.cache": false"#;
         let view = VIEW.replace(r#""shadows.technique": "off""#, settings);
-        player(&format!("{view}, entities: [{FLOOR}, {boxes}, {}]", lights(count)), SIZE)
+        let lamps = lights(count).replace("range: 1", "range: 1, shadows: true");
+        player(&format!("{view}, entities: [{FLOOR}, {boxes}, {lamps}]"), SIZE)
     });
     grow("materials", 1000, |count| {
         let (side, shade) = (f64::from(count).sqrt().ceil(), |part| f64::from(part) / f64::from(count));
