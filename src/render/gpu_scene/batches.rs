@@ -158,7 +158,6 @@ impl Batches {
             candidates: dense.candidates(),
             member_bits: bits,
             view_bits: (bits + dense.candidates() + 1).next_multiple_of(u32::BITS),
-            ..Default::default()
         };
         let triangles = |(_, draw): &(_, DrawCommand)| u64::from(draw.instance_count) * u64::from(draw.index_count / 3);
         Ok(Self {

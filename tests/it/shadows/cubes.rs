@@ -3,7 +3,7 @@
 use glam::{DVec3, dvec3};
 
 use super::shadow_view;
-use crate::support::{Camera, Lab, Lamp, Mask, Solids, With};
+use crate::support::{Camera, Lab, Lamp, Mask, Solids, With, scene};
 
 /// A closed room, with a block before the middle of every face, seam and corner of a cube at the origin.
 fn room() -> Solids {
@@ -32,7 +32,6 @@ fn all_six_faces_and_their_seams_agree_with_shadow_rays() {
 
 #[test]
 fn a_closed_box_keeps_in_a_lamp_inside_it_and_shades_one_above_it() {
-    use crate::support::{Camera, Lab, With, scene};
     let lab = &mut Lab::new(Camera::new([0.0, 1.0, 5.0], [0.0; 3]).sized(80, 45));
     for (height, lit) in [(2.0, 0.0..0.001), (4.0, 0.3..0.9)] {
         let lamp = format!("(position: (0, {height}, 0), light: Point(candela: 9, shadows: true))");
