@@ -87,8 +87,9 @@ bool is_hidden(sampler2D depths, mat4 clip_from_world, const Placement placement
     if (!is_ahead) {
         return false;
     }
-    ivec2 first = ivec2(clamp((0.5 * low.xy + 0.5) * phase.size - 0.5, vec2(0.0), phase.size - 1.0)) / int(PYRAMID_BASE);
-    ivec2 last = ivec2(clamp((0.5 * high.xy + 0.5) * phase.size + 0.5, vec2(0.0), phase.size - 1.0)) / int(PYRAMID_BASE);
+    vec4 pixels = (0.5 * vec4(low.xy, high.xy) + 0.5) * phase.size.xyxy + vec4(-0.5, -0.5, 0.5, 0.5);
+    ivec2 first = ivec2(clamp(pixels.xy, vec2(0.0), phase.size - 1.0)) / int(PYRAMID_BASE);
+    ivec2 last = ivec2(clamp(pixels.zw, vec2(0.0), phase.size - 1.0)) / int(PYRAMID_BASE);
     // The box then covers at most 4 by 4 texels.
     int level = findMSB(max(last.x - first.x, last.y - first.y) / 3) + 1;
     float farthest = 1.0;

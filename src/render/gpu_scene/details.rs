@@ -1,4 +1,4 @@
-//! The meshes' levels of detail, with their clusters, in tables of their own. A window draws full meshes until they come.
+//! The meshes' levels of detail and their clusters, in tables of their own. A window draws full meshes until they come.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,5 +1,5 @@
-//! Occlusion culling by a depth pyramid, in two phases (Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015). What
-//! the last frame's pyramid does not hide is drawn first. The rest is then tested against a pyramid of that depth.
+//! Occlusion culling by a depth pyramid, in two phases (Haar and Aaltonen, "GPU-Driven Rendering Pipelines", 2015).
+//! What the last frame's pyramid does not hide is drawn first. The rest is then tested against a pyramid of that depth.
 
 use ash::vk::Format;
 use glam::{Mat4, UVec2, Vec3};
