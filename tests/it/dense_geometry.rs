@@ -142,11 +142,13 @@ fn instances_without_room_for_their_clusters_are_drawn_whole() {
     // Each has a thousand candidates at this error. The field has more than there is room for, but little of it shows.
     let field = &mut lit(&format!("({BALL}, copies: Grid(count: (1, 1, 300), step: (0, 0, 0.01)))"));
     let lab = &mut Lab::new(Camera::new([0.0, 0.0, 40.0], DVec3::ZERO).sized(16, 9));
-    lab.render(field.with("lod.error", 1e-4).with("culling", "frustum"));
-    let (stats, full) = (lab.stats(), 256 * 254);
-    assert_eq!(stats.instances, 300);
-    // Clusters lose the half that faces away.
-    assert!((170 * full..280 * full).contains(&stats.triangles), "{} times the ball", stats.triangles / full);
+    let [one, all] = [&mut lit(&format!("({BALL})")), field].map(|scene| {
+        lab.render(scene.with("lod.error", 1e-4).with("culling", "frustum"));
+        lab.stats()
+    });
+    // Clusters lose those that face away, and whole balls do not.
+    let whole = (all.triangles as f64 - 300.0 * one.triangles as f64) / (256.0 * 254.0 - one.triangles as f64);
+    assert!(all.instances == 300 && (20.0..150.0).contains(&whole), "{whole} of {} are whole", all.instances);
 }
 
 #[test]

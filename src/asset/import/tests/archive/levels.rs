@@ -45,12 +45,12 @@ fn no_changed_byte_makes_them_point_astray() {
     let (bytes, folder) = (packed(&ball()), Folder::new());
     let config =
         ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
-    proptest!(config, |(array: Index, place: Index, byte in 0..8u8)| {
+    proptest!(config, |(array: Index, place: Index, byte in prop_oneof![0..8u8, any::<u8>()])| {
         let mut parts = Parts::of(&bytes);
         let arrays = parts::arrays(parts.table.pointer_mut(LEVELS).unwrap());
         let [offset, length] = ["offset", "bytes"].map(|it| array.get(&arrays)[it].as_u64().unwrap() as usize);
         prop_assume!(length > 0);
-        parts.data[offset + place.index(length) / 4 * 4] = byte;
+        parts.data[offset + place.index(length)] = byte;
         if let Ok(archive) = folder.open(&parts.sealed()) {
             let mesh = archive.into_model().unwrap().nodes[0].primitives[0].mesh.clone();
             let detail = detail::of(std::slice::from_ref(&mesh), &[], &AtomicBool::new(false)).remove(0).unwrap();
