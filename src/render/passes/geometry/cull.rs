@@ -184,7 +184,8 @@ fn view_inputs(
     let [earlier_pyramid, pyramid] =
         [earlier.map(|(image, _)| image), now].map(|image| image.unwrap_or(&frame.placeholders.texture).nearest());
     Ok(CullViewInputs {
-        cull_views: graph.stream(&rows)?,
+        // Not streamed, since a descriptor set holds the offset of a storage buffer.
+        cull_views: graph.transient_with("cull.views", &rows)?,
         phase: graph.stream(&[phase])?,
         earlier_pyramid,
         pyramid,
