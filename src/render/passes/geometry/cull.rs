@@ -87,14 +87,17 @@ fn dispatch(
     }
     let CullTables { counts, members, levels, dense, .. } = &batches.for_culling;
     let (pass, rows, unused) = (&format!("{name}.cull"), views.len() as u32, &placeholders.buffer);
-    let mut words = |name: &str, each: u32| graph.buffer::<u32>(name, (each * rows) as usize);
+    // Room for all of a sun's cascades, since sizes that followed the stale ones would need new descriptor sets.
+    let is_cameras = matches!(views[0].1, Backs::OfOneSidedMaterials);
+    let room = if is_cameras { rows } else { rows.next_multiple_of(4).min(views_at_once(scene) as u32).max(rows) };
+    let mut words = |name: &str, each: u32| graph.buffer::<u32>(name, (each * room) as usize);
     let (mask_words, tally_count) = (counts.view_bits / u32::BITS, counts.dense_runs + TOTALS);
     let (choices, masks) = (words("cull.choices", counts.members)?, words("cull.masks", mask_words)?);
     let (ranks, offsets) = (words("cull.ranks", mask_words)?, words("cull.offsets", counts.dense_members + 1)?);
     let mut words = |part: &str, each: u32| words(&format!("{name}.{part}"), each);
     let (slots, tallies) = (words("visible", counts.members + counts.candidates)?, words("tallies", tally_count)?);
     let labels = words("labels", if has_labels { counts.members + counts.candidates } else { 1 })?;
-    let mut commands = |part, each: u32| graph.buffer::<DrawCommand>(&format!("{name}.{part}"), (each * rows) as usize);
+    let mut commands = |part, each: u32| graph.buffer::<DrawCommand>(&format!("{name}.{part}"), (each * room) as usize);
     let (draws, cluster_draws) = (commands("draws", counts.levels)?, commands("cluster_draws", counts.candidates)?);
     let culling = CullInputs {
         counts: graph.stream(&[*counts])?,
