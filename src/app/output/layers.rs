@@ -1,4 +1,4 @@
-//! The channels and the header that `--layers` adds to an OpenEXR file. `docs/data-sets.md` describes them.
+//! The channels and the header that `--layers` adds to an OpenEXR file. `docs/output.md` describes them.
 
 use exr::prelude::{AnyChannel, AttributeValue, FlatSamples, LayerAttributes, Text};
 use glam::{DMat4, DVec2, DVec3, DVec4};
