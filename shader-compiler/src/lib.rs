@@ -4,15 +4,18 @@
 //! Every `.comp` and `.frag` file is a program, named after the file. A fragment shader names its vertex shader with
 //! `#pragma vertex_shader(PATH)`; without that it covers the screen.
 
+mod bounds;
 mod compile;
 mod constants;
 mod data;
 pub mod generated;
 mod library;
+mod limits;
 mod preamble;
 mod program;
 mod reflect;
 mod snippet;
+mod spirv;
 mod tokens;
 mod uniforms;
 
@@ -20,10 +23,13 @@ use std::fs;
 use std::path::Path;
 
 use rayon::prelude::*;
+use spirq::spirv::Op;
 
+pub use bounds::with_checks;
 pub use compile::Body;
 use compile::Stage;
 pub use library::{Compiled, Library};
+pub use limits::{LIMITS, STAGE_RESOURCES};
 use reflect::Interface;
 pub use snippet::{Seam, Snippet};
 pub use uniforms::{Number, Uniform};
@@ -63,6 +69,9 @@ pub fn build(root: &Path, generated: &[(&str, &str)], output: &Path) -> Result<(
 /// Vertex shaders stay as they are written: the optimiser ignores `invariant`, and passes have to agree on depth.
 fn write_spirv(library: &Library, (name, main): (&str, &str), body: Body, output: &Path) -> Result<Interface> {
     let Compiled { spirv, interface } = library.compile(main, body, &[])?;
+    if spirv.iter().flat_map(|it| spirv::instructions(it)).any(|it| matches!(it.op(), Op::IsNan | Op::IsInf)) {
+        return Err(format!("{main}: a driver may compile `isnan` and `isinf` away; test the bits").into());
+    }
     let bytes = |words: Vec<u32>| Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
     for (&stage, written) in interface.stages.iter().zip(spirv.into_iter().map(bytes)) {
         let path = output.join(program::spirv_name(name, stage, body));

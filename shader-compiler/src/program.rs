@@ -6,10 +6,10 @@ use std::ops::Range;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use spirq::ty::{AccessType, DescriptorType};
 
-use crate::Result;
 use crate::compile::{Body, Stage};
 use crate::data::Types;
 use crate::reflect::{Descriptor, Interface};
+use crate::{Result, limits};
 
 /// Most of set 0 is the program's own. The rest is shared out among includes, each of which becomes one struct for all
 /// programs: its places, the field that holds it, and its name.
@@ -42,12 +42,6 @@ const ALWAYS_THE_SAME: &str = "";
 /// The place 100 s + b is binding b of set s, and the specialization constant with that id.
 const PLACES_PER_SET: u32 = 100;
 
-/// What every device offers.
-const MAX_PUSH_BYTES: usize = 128;
-
-/// Apple's limit, for each stage.
-const MAX_SAMPLERS: u32 = 16;
-
 pub fn spirv_name(program: &str, stage: Stage, body: Body) -> String {
     format!("{program}.{stage:?}.{body:?}.spv")
 }
@@ -55,7 +49,7 @@ pub fn spirv_name(program: &str, stage: Stage, body: Body) -> String {
 /// `bodies` are in the order of `Body`. An array that has no length in the later ones is a table of textures.
 pub fn declare(types: &mut Types, file_stem: &str, bodies: &[Interface]) -> Result<()> {
     let interface = &bodies[0];
-    check_samplers(interface)?;
+    bodies.iter().try_for_each(limits::check)?;
     let tables = tables(interface, &bodies[1..])?;
     let mut own = InputStruct::of(types, interface, &tables, 0..INCLUDES[0].0.start)?;
     for (places, field, name) in INCLUDES {
@@ -69,18 +63,13 @@ pub fn declare(types: &mut Types, file_stem: &str, bodies: &[Interface]) -> Resu
             _ => own.add(field, name, &format!("self.{field}.add_to(arguments)"))?,
         }
     }
-    let mut push_bytes = 0;
     for member in &interface.push_constants {
         let (field, offset) = (member.name.as_deref().unwrap_or_default(), member.offset.unwrap_or(0));
-        let (rust_type, size) = types.rust_type(&member.ty)?;
+        let (rust_type, _) = types.rust_type(&member.ty)?;
         own.add(field, &rust_type, &format!("arguments.push_constant({offset}, self.{field})"))?;
-        push_bytes = offset + size;
-    }
-    if push_bytes > MAX_PUSH_BYTES {
-        return Err(format!("{push_bytes} bytes of push constants; the limit is {MAX_PUSH_BYTES}").into());
     }
     let name = file_stem.to_upper_camel_case();
-    let program = describe_program(file_stem, bodies, &tables, push_bytes)?;
+    let program = describe_program(file_stem, bodies, &tables)?;
     // A static, unlike a constant, is not copied into its users, so editing a shader does not rebuild them.
     let program_name = file_stem.to_uppercase();
     let shader = format!(
@@ -88,18 +77,6 @@ pub fn declare(types: &mut Types, file_stem: &str, bodies: &[Interface]) -> Resu
          impl Shader for {name} {{\n    const PROGRAM: &'static Program = &{program_name};\n}}\n\n"
     );
     types.insert(&name, own.source(&name) + &shader)
-}
-
-fn check_samplers(interface: &Interface) -> Result<()> {
-    let is_sampler = |kind: &_| matches!(kind, DescriptorType::Sampler() | DescriptorType::CombinedImageSampler());
-    for stage in &interface.stages {
-        let samplers = interface.descriptors.values().filter(|it| is_sampler(&it.kind) && it.stages.contains(stage));
-        let count: u32 = samplers.map(|it| it.count).sum();
-        if count > MAX_SAMPLERS {
-            return Err(format!("{count} samplers in the {stage:?} stage; the limit is {MAX_SAMPLERS}").into());
-        }
-    }
-    Ok(())
 }
 
 /// By set and binding. Vulkan lets only the last binding of a set vary in length.
@@ -180,7 +157,7 @@ fn classify(descriptor: &Descriptor) -> Result<(&'static str, &'static str, Acce
 }
 
 /// A `gpu::Program` literal.
-fn describe_program(name: &str, bodies: &[Interface], tables: &[(u32, u32)], push_bytes: usize) -> Result<String> {
+fn describe_program(name: &str, bodies: &[Interface], tables: &[(u32, u32)]) -> Result<String> {
     let interface = &bodies[0];
     let flag = |stage: &Stage| format!("vk::ShaderStageFlags::{}", format!("{stage:?}").to_uppercase());
     let stages = interface.stages.iter().map(flag).collect::<Vec<_>>().join(", ");
@@ -210,7 +187,7 @@ fn describe_program(name: &str, bodies: &[Interface], tables: &[(u32, u32)], pus
         }
         sets += "],";
     }
-    let Interface { vertex_inputs, group_size, .. } = interface;
+    let (Interface { vertex_inputs, group_size, .. }, push_bytes) = (interface, interface.push_bytes());
     Ok(format!(
         "Program {{\n        name: {name:?},\n        stages: &[{stages}],\n        bodies: &[{spirv}],\n        \
          sets: &[{sets}],\n        push_bytes: {push_bytes},\n        vertex_inputs: {vertex_inputs},\n        \

@@ -11,6 +11,7 @@ use spirq::var::Variable;
 
 use crate::Result;
 use crate::compile::Stage;
+use crate::spirv::{HEADER_WORDS, instructions, shared_bytes};
 
 #[derive(Debug, Default)]
 pub struct Interface {
@@ -22,7 +23,10 @@ pub struct Interface {
     pub push_constants: Vec<StructMember>,
     /// One bit for each location that the vertex shader reads.
     pub vertex_inputs: u32,
+    pub varying_locations: u32,
+    pub color_outputs: u32,
     pub group_size: [u32; 3],
+    pub shared_bytes: u32,
 }
 
 #[derive(Debug)]
@@ -37,12 +41,19 @@ pub struct Descriptor {
 impl Interface {
     pub fn signature(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
-        format!("{self:?}").hash(&mut hasher);
+        let Self { stages, descriptors, constants, push_constants, vertex_inputs, group_size, .. } = self;
+        format!("{:?}", (stages, descriptors, constants, push_constants, vertex_inputs, group_size)).hash(&mut hasher);
         hasher.finish()
+    }
+
+    pub fn push_bytes(&self) -> u32 {
+        let end = |member: &StructMember| member.offset.unwrap_or(0) + member.ty.nbyte().unwrap_or(0);
+        self.push_constants.last().map_or(0, end) as u32
     }
 
     pub fn add(&mut self, stage: Stage, spirv: &[u32]) -> Result<()> {
         self.stages.push(stage);
+        self.shared_bytes += shared_bytes(spirv);
         // Unused resources count too, so that an include has the same interface in every program.
         let entry =
             ReflectConfig::new().spv(without_constant_expressions(spirv)).ref_all_rscs(true).reflect()?.remove(0);
@@ -75,6 +86,11 @@ impl Interface {
                     self.constants.insert(spec_id, (name, ty));
                 }
                 Variable::Input { location, .. } if stage == Stage::Vertex => self.vertex_inputs |= 1 << location.loc(),
+                Variable::Output { location, ty, .. } => {
+                    let end =
+                        if stage == Stage::Vertex { &mut self.varying_locations } else { &mut self.color_outputs };
+                    *end = (location.loc() + locations(&ty)).max(*end);
+                }
                 _ => {}
             }
         }
@@ -84,15 +100,18 @@ impl Interface {
 
 /// spirq insists on evaluating expressions of specialization constants but cannot, and no interface depends on them.
 fn without_constant_expressions(spirv: &[u32]) -> Vec<u32> {
-    const HEADER_WORDS: usize = 5;
-    let (mut kept, mut rest) = (spirv[..HEADER_WORDS].to_vec(), &spirv[HEADER_WORDS..]);
-    while let Some(&first) = rest.first() {
-        let instruction = rest.split_off(..(first >> 16) as usize).unwrap_or_default();
-        if ![Op::SpecConstantOp, Op::SpecConstantComposite].iter().any(|&op| op as u32 == first & 0xffff) {
-            kept.extend(instruction);
-        }
+    let kept = instructions(spirv).filter(|it| !matches!(it.op(), Op::SpecConstantOp | Op::SpecConstantComposite));
+    spirv[..HEADER_WORDS].iter().chain(kept.flat_map(|it| it.words)).copied().collect()
+}
+
+/// How many a variable of that type takes between two stages.
+fn locations(kind: &Type) -> u32 {
+    match kind {
+        Type::Matrix(matrix) => matrix.nvector,
+        Type::Array(array) => array.nelement.unwrap_or(1) * locations(&array.element_ty),
+        Type::Struct(block) => block.members.iter().map(|member| locations(&member.ty)).sum(),
+        _ => 1,
     }
-    kept
 }
 
 /// `buffer Lights { Light lights[]; };` is known by its one member.

@@ -79,7 +79,24 @@ fn a_seventeenth_sampler_fails_the_build() {
         generate(&[("a.comp", &body)])
     };
     assert!(with(6).is_ok());
-    assert!(with(7).unwrap_err().contains("a.comp: 17 samplers"));
+    assert!(with(7).unwrap_err().contains("a.comp: it needs maxPerStageDescriptorSamplers of 17"));
+}
+
+#[test]
+fn a_program_may_reach_each_limit_and_not_pass_it() {
+    let blocks = |kind: &str, count: u32| -> String {
+        (0..count).map(|it| format!("layout(binding = {it}) {kind} Block{it} {{ uint a; }} block{it};")).collect()
+    };
+    let cases: [(&str, u32, &dyn Fn(u32) -> String); 4] = [
+        ("UniformBuffersDynamic of 9", 8, &|count| blocks("uniform", count)),
+        ("StorageBuffers of 31", 30, &|count| blocks("buffer", count)),
+        ("SharedMemorySize of 16448", 256, &|count| format!("shared vec3 sums[{count}][4];")),
+        ("StorageImages of 5", 4, &|count| format!("layout(binding = 0, r32f) uniform image2D all[{count}];")),
+    ];
+    for (complaint, most, body) in cases {
+        assert_eq!(generate(&[("a.comp", &body(most))]).err(), None);
+        assert!(generate(&[("a.comp", &body(most + 1))]).unwrap_err().contains(complaint), "{complaint}");
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 // How the overlay shows a texel of any image.
 #include "generated/enums.glsl"
 #include "lib/math.glsl"
+#include "post/finite.glsl"
 
 // A single channel is shown in grey.
 layout(constant_id = 0) const uint CHANNELS = CHANNELS_COLOR;
@@ -18,7 +19,7 @@ vec4 displayed(vec4 texel, float gain) {
         return texel;
     }
     vec3 values = CHANNELS == CHANNELS_COLOR ? texel.rgb : vec3(texel[min(CHANNELS, 3)]);
-    if (any(isnan(values)) || any(isinf(values))) {
+    if (!is_finite(values)) {
         return NOT_FINITE;
     }
     values = clamp(values * gain, 0.0, 1.0);

@@ -80,7 +80,7 @@ vec3 exposed_light(vec2 place) {
     float exposure = IS_METERED ? eye.exposure : 1.0;
     vec3 light = HAS_HAZE || HAS_TV ? reduced(hdr, place, 1.0).rgb : texelFetch(hdr, ivec2(place), 0).rgb;
     // Blending can add up past the largest half float.
-    light = mix(min(light, BRIGHTEST), vec3(0.0), isnan(light));
+    light = min(without_nan(light), BRIGHTEST);
     if (HAS_DOF) {
         light = defocus(light, place);
     }

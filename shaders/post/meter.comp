@@ -4,6 +4,7 @@
 
 #include "lib/math.glsl"
 #include "post/adaptation.glsl"
+#include "post/finite.glsl"
 
 const uint GRID = 64;
 layout(local_size_x = GRID) in;
@@ -33,9 +34,9 @@ void main() {
     uint column = gl_LocalInvocationIndex;
     vec2 sum = vec2(0.0);
     for (uint row = 0; row < GRID; row++) {
-        float brightness = luminance(textureLod(hdr, (vec2(column, row) + 0.5) / float(GRID), 0.0).rgb);
-        // NaN fails the comparison too.
-        if (brightness > DARKEST && !isinf(brightness)) {
+        vec3 light = textureLod(hdr, (vec2(column, row) + 0.5) / float(GRID), 0.0).rgb;
+        float brightness = luminance(finite_or_black(light));
+        if (brightness > DARKEST) {
             sum += vec2(log2(brightness), 1.0);
         }
     }

@@ -62,6 +62,5 @@ void main() {
     vec3 color = ashlight_color(uv);
 #endif
     // By the bits, since a driver may assume that there is no NaN.
-    bvec3 is_nan = greaterThan(floatBitsToUint(color) & 0x7fffffffu, uvec3(0x7f800000u));
-    result = vec4(clamp(mix(color, vec3(0.0), is_nan) / exposure(), 0.0, BRIGHTEST), 1.0);
+    result = vec4(clamp(without_nan(color) / exposure(), 0.0, BRIGHTEST), 1.0);
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use glam::UVec2;
 use winit::application::ApplicationHandler;
-use winit::dpi::PhysicalSize;
+use winit::dpi::{PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::pump_events::EventLoopExtPumpEvents;
@@ -23,6 +23,8 @@ pub const PATIENCE: Duration = Duration::from_millis(400);
 const PATIENCE_WITH_DEVICE: Duration = Duration::from_secs(2);
 const FOR_THE_DRIVER: &str = "Waiting for the driver";
 const CURTAIN_INTERVAL: Duration = Duration::from_millis(120);
+/// For an event, while no frame is due.
+const IDLE_WAIT: Duration = Duration::from_millis(200);
 
 pub struct Desk {
     pub window: Rc<Window>,
@@ -36,29 +38,62 @@ pub struct Desk {
     pub has_nothing_to_lose: bool,
 }
 
-#[derive(Default)]
 struct Inbox {
     events: Vec<WindowEvent>,
-    size: [u32; 2],
+    size: Size,
+    asked_pixels: Option<PhysicalSize<u32>>,
     opened: Option<std::result::Result<Rc<Window>, String>>,
+    has_command_key: bool,
+    /// Wayland tells of a hidden window only by asking for no more frames.
+    awaits_redraw: bool,
 }
 
 impl ApplicationHandler for Inbox {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let attributes =
-            Window::default_attributes().with_title("Ashlight").with_inner_size(PhysicalSize::<u32>::from(self.size));
+        let attributes = Window::default_attributes().with_title("Ashlight").with_inner_size(self.size);
         self.opened
             .get_or_insert_with(|| event_loop.create_window(attributes).map(Rc::new).map_err(|it| it.to_string()));
     }
 
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, mut event: WindowEvent) {
+        match &mut event {
+            WindowEvent::RedrawRequested => return self.awaits_redraw = false,
+            WindowEvent::ModifiersChanged(modifiers) => self.has_command_key = modifiers.state().super_key(),
+            WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. }
+                if self.has_command_key && key.state.is_pressed() && key.logical_key == "q" =>
+            {
+                return self.events.push(WindowEvent::CloseRequested);
+            }
+            // Wayland gives the scale only once the window shows. Later changes are the user's, and keep its points.
+            WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => {
+                _ = self.asked_pixels.take().map(|pixels| inner_size_writer.request_inner_size(pixels));
+            }
+            WindowEvent::Resized(pixels) => _ = self.asked_pixels.take_if(|asked| asked != pixels),
+            _ => {}
+        }
         self.events.push(event);
     }
 }
 
+/// Fails without a display.
+pub fn event_loop() -> Option<EventLoop<()>> {
+    let mut builder = EventLoop::builder();
+    // The menu's Cmd+Q would end the process on the spot.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    builder.build().ok()
+}
+
 impl Desk {
-    pub fn open(mut event_loop: EventLoop<()>, size: [u32; 2]) -> Result<Self> {
-        let mut inbox = Inbox { size, ..Inbox::default() };
+    pub fn open(mut event_loop: EventLoop<()>, size: Size) -> Result<Self> {
+        let mut inbox = Inbox {
+            events: Vec::new(),
+            size,
+            asked_pixels: if let Size::Physical(pixels) = size { Some(pixels) } else { None },
+            opened: None,
+            has_command_key: false,
+            awaits_redraw: false,
+        };
         let window = loop {
             event_loop.pump_app_events(Some(Duration::ZERO), &mut inbox);
             if let Some(opened) = inbox.opened.clone() {
@@ -69,15 +104,27 @@ impl Desk {
         Ok(Self { window, event_loop, inbox, title, began: Instant::now(), remarked: None, has_nothing_to_lose: true })
     }
 
-    /// Those since the last call. It waits up to `timeout` for one.
-    pub fn begin_frame(&mut self, timeout: Duration) -> Vec<WindowEvent> {
+    /// Those since the last call. While no frame is due, it waits a little for one.
+    pub fn begin_frame(&mut self) -> Vec<WindowEvent> {
+        let timeout = if self.size_if_due().is_some() { Duration::ZERO } else { IDLE_WAIT };
         self.event_loop.pump_app_events(Some(timeout), &mut self.inbox);
         self.began = Instant::now();
         std::mem::take(&mut self.inbox.events)
     }
 
-    /// `None` while it cannot be seen.
-    pub fn size(&self) -> Option<UVec2> {
+    /// After a frame has been presented.
+    pub fn await_redraw(&mut self) {
+        self.inbox.awaits_redraw = true;
+        self.window.request_redraw();
+    }
+
+    /// `None` while the window needs no frame.
+    pub fn size_if_due(&self) -> Option<UVec2> {
+        self.size().filter(|_| !self.inbox.awaits_redraw)
+    }
+
+    /// `None` while it is known to be hidden.
+    fn size(&self) -> Option<UVec2> {
         let size = UVec2::from(<[u32; 2]>::from(self.window.inner_size()));
         (size.min_element() > 0 && self.window.is_minimized() != Some(true)).then_some(size)
     }

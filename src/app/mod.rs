@@ -38,6 +38,8 @@ pub struct Job {
     /// Takes the place of the renderer's own GLSL.
     pub shaders: Option<PathBuf>,
     pub size: [u32; 2],
+    /// Otherwise a window takes it as points, not pixels.
+    pub is_size_given: bool,
     pub time: Option<f64>,
     pub frames: Option<u32>,
     pub fps: f64,

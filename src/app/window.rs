@@ -4,13 +4,12 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::mpsc;
-use std::time::Duration;
 
 use glam::UVec2;
-use winit::event_loop::EventLoop;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::window::Window;
 
-use super::desk::{Desk, PATIENCE};
+use super::desk::{self, Desk, PATIENCE};
 use super::overlay::Overlay;
 use super::reload::ShaderFolder;
 use super::viewer::Viewer;
@@ -19,12 +18,9 @@ use crate::error::{Error, Result};
 use crate::render::{Capture, Shot, WindowRenderer};
 use crate::waiting;
 
-/// For an event, while the window cannot be seen.
-const IDLE_WAIT: Duration = Duration::from_millis(200);
-
 /// Where there is no display, this writes a picture instead and prints its name.
 pub fn run_windowed(mut job: Job) -> Result<()> {
-    let Ok(event_loop) = EventLoop::new() else {
+    let Some(event_loop) = desk::event_loop() else {
         let scene = job.scene.load()?;
         let path = job.output.insert(output::unused_path(scene.name(), "png")).clone();
         crate::log::say("There is no display, so the picture goes to a file.");
@@ -38,7 +34,9 @@ pub fn run_windowed(mut job: Job) -> Result<()> {
     let loaded = loading.recv_timeout(PATIENCE).ok().transpose()?;
 
     let capture = job.reports.connect_capture()?;
-    let desk = Rc::new(RefCell::new(Desk::open(event_loop, job.size)?));
+    let (pixels, points) = (PhysicalSize::<u32>::from(job.size), LogicalSize::<u32>::from(job.size));
+    let size = if job.is_size_given { pixels.into() } else { points.into() };
+    let desk = Rc::new(RefCell::new(Desk::open(event_loop, size)?));
     let window = desk.borrow().window.clone();
     let mut renderer = WindowRenderer::new(&job.renderer, window.clone())?;
     renderer.renderer.started_at(job.started);
@@ -74,9 +72,8 @@ struct App<'a> {
 
 impl App<'_> {
     fn run(mut self, desk: &RefCell<Desk>) -> Result<()> {
-        let mut timeout = Duration::ZERO;
         while !self.viewer.wants_to_close {
-            let events = desk.borrow_mut().begin_frame(timeout);
+            let events = desk.borrow_mut().begin_frame();
             for event in events {
                 if !self.overlay.takes(self.window, &event, &mut self.viewer) {
                     self.viewer.handle(event, &mut self.renderer.renderer);
@@ -85,10 +82,16 @@ impl App<'_> {
             desk.borrow_mut().has_nothing_to_lose = !self.viewer.has_unsaved_edits()
                 && self.viewer.commands.is_empty()
                 && self.job.targets().next().is_none();
-            let size = desk.borrow().size();
-            timeout = if size.is_some() { Duration::ZERO } else { IDLE_WAIT };
+            let size = desk.borrow().size_if_due();
             if let Some(size) = size.filter(|_| !self.viewer.wants_to_close) {
+                let (shown_before, is_paced) = (self.frames, self.viewer.scene.settings().vsync);
+                if is_paced {
+                    self.window.pre_present_notify();
+                }
                 self.redraw(size)?;
+                if is_paced && self.frames > shown_before {
+                    desk.borrow_mut().await_redraw();
+                }
                 desk.borrow_mut().set_title(self.viewer.title());
             }
         }

@@ -15,7 +15,7 @@ use crate::watch::FilesRead;
 
 type Parsed<T> = std::result::Result<T, String>;
 
-pub const DEFAULT_SIZE: &str = "1280x720";
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 
 /// The page holds every picture and error map, and browsers give up on a very large one.
 pub const MOST_VALUES: usize = 16;
@@ -117,9 +117,9 @@ pub struct Options {
     /// Replace a file that is not Ashlight's own output, unless this run reads it
     #[arg(long, global = true)]
     pub force: bool,
-    /// In pixels
-    #[arg(long, global = true, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = size)]
-    pub size: [u32; 2],
+    /// In pixels [default: 1280x720, which for a window follows the screen's scale]
+    #[arg(long, global = true, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
     /// Scene time of the first frame [default: the scene's best moment]
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
     pub time: Option<f64>,
@@ -179,6 +179,10 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn size(&self) -> [u32; 2] {
+        self.size.unwrap_or(DEFAULT_SIZE)
+    }
+
     pub fn guard(&self) -> Guard {
         Guard { force: self.force, files_read: self.files_read.clone() }
     }
@@ -210,7 +214,8 @@ impl Options {
             },
             renderer: RendererOptions { device: self.device.clone(), validate: self.validate },
             shaders: self.shaders.clone(),
-            size: self.size,
+            size: self.size(),
+            is_size_given: self.size.is_some(),
             time: self.time,
             frames: self.frames,
             fps: self.fps,

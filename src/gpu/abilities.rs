@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use ash::vk;
 use serde::Serialize;
 
-use super::Device;
+use super::{Device, limits};
 
 type Query = fn(&Device) -> bool;
 
 /// What Ashlight uses where it is there, and does without elsewhere.
 const ABILITIES: &[(&str, Query)] = &[
     ("anisotropic filtering", |device| device.adapter.features.sampler_anisotropy == vk::TRUE),
-    ("BC textures", |device| device.adapter.features.texture_compression_bc == vk::TRUE),
+    ("BC textures", Device::has_bc_textures),
     ("descriptor indexing", |device| device.indexed_textures().is_some()),
     ("filtering of 32-bit floats", |device| device.can_filter(vk::Format::R32G32B32A32_SFLOAT)),
     ("indirect count", Device::has_indirect_count),
@@ -32,7 +32,9 @@ pub struct DeviceInfo {
 
 impl DeviceInfo {
     pub fn of(device: &Device) -> Self {
-        let (adapter, limits) = (&device.adapter, device.limits());
+        let (adapter, mut limits) = (&device.adapter, *device.limits());
+        let alignment = ("minUniformBufferOffsetAlignment", limits.min_uniform_buffer_offset_alignment);
+        let named = limits::by_name(&mut limits).into_iter().map(|(name, value)| (name, u64::from(*value)));
         let version = [vk::api_version_major, vk::api_version_minor, vk::api_version_patch]
             .map(|part| part(adapter.properties.api_version).to_string());
         Self {
@@ -47,19 +49,7 @@ impl DeviceInfo {
             driver: adapter.driver.clone(),
             vulkan: version.join("."),
             abilities: ABILITIES.iter().map(|(name, has)| (*name, has(device))).collect(),
-            limits: BTreeMap::from([
-                ("maxBoundDescriptorSets", limits.max_bound_descriptor_sets.into()),
-                ("maxComputeSharedMemorySize", limits.max_compute_shared_memory_size.into()),
-                ("maxImageDimension2D", limits.max_image_dimension2_d.into()),
-                ("maxPerStageDescriptorSampledImages", limits.max_per_stage_descriptor_sampled_images.into()),
-                ("maxPerStageDescriptorSamplers", limits.max_per_stage_descriptor_samplers.into()),
-                ("maxPerStageDescriptorStorageBuffers", limits.max_per_stage_descriptor_storage_buffers.into()),
-                ("maxPushConstantsSize", limits.max_push_constants_size.into()),
-                ("maxStorageBufferRange", limits.max_storage_buffer_range.into()),
-                ("minUniformBufferOffsetAlignment", limits.min_uniform_buffer_offset_alignment),
-                ("subPixelPrecisionBits", limits.sub_pixel_precision_bits.into()),
-                ("subTexelPrecisionBits", limits.sub_texel_precision_bits.into()),
-            ]),
+            limits: named.chain([alignment]).collect(),
         }
     }
 

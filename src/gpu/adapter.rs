@@ -4,14 +4,18 @@ use std::ffi::CStr;
 use std::ops::RangeInclusive;
 
 use ash::{ext, khr, vk};
+use shader_compiler::STAGE_RESOURCES;
 
-use super::{GpuError, Instance, Result, Surface};
+use super::{GpuError, Instance, Result, Surface, limits};
 
 /// Both are part of Vulkan 1.3, but RenderDoc reports 1.2, and 1.3 drivers still offer them by name.
 pub const REQUIRED_EXTENSIONS: [&CStr; 2] = [khr::dynamic_rendering::NAME, khr::synchronization2::NAME];
 
 pub const RAY_QUERY_EXTENSIONS: [&CStr; 3] =
     [khr::acceleration_structure::NAME, khr::deferred_host_operations::NAME, khr::ray_query::NAME];
+
+/// How the name of RADV's null device starts.
+pub const RADV_NULL: &str = "Null hardware";
 
 type Feature = fn(&mut vk::PhysicalDeviceFeatures) -> &mut vk::Bool32;
 
@@ -26,11 +30,20 @@ const REQUIRED_FEATURES: [(&str, Feature); 8] = [
     ("occlusionQueryPrecise", |features| &mut features.occlusion_query_precise),
 ];
 
-/// What a stage binds beside its table of textures, at most.
-const OTHER_RESOURCES: u32 = 96;
-
 /// A device that allows only a shorter table binds textures for each draw. No layout asks for a longer one.
 const TABLE_LENGTHS: RangeInclusive<u32> = 4096..=1 << 18;
+
+/// What a device says of itself.
+#[derive(Default)]
+pub(super) struct Offer {
+    pub properties: vk::PhysicalDeviceProperties,
+    pub features: vk::PhysicalDeviceFeatures,
+    pub vulkan12: vk::PhysicalDeviceVulkan12Features<'static>,
+    indexing: vk::PhysicalDeviceDescriptorIndexingProperties<'static>,
+    driver: vk::PhysicalDeviceDriverProperties<'static>,
+    pub has_ray_queries: bool,
+    pub may_filter_floats: bool,
+}
 
 pub struct Adapter {
     pub(super) raw: vk::PhysicalDevice,
@@ -41,6 +54,9 @@ pub struct Adapter {
     pub(super) features: vk::PhysicalDeviceFeatures,
     /// How many textures a shader can pick among by number. `None` without descriptor indexing.
     pub(super) indexed_textures: Option<u32>,
+    /// Apple's and Intel's drivers allow a long table only to sets from such pools, even if none is updated.
+    pub(super) needs_update_after_bind_pools: bool,
+    pub(super) may_filter_floats: bool,
     pub(super) has_ray_queries: bool,
     pub(super) has_indirect_count: bool,
     pub(super) queue_family: u32,
@@ -51,6 +67,8 @@ pub struct Adapter {
     pub(super) is_debugged: bool,
     pub(super) is_lavapipe: bool,
     pub(super) is_old_lavapipe: bool,
+    /// It compiles for an AMD GPU that is not there, and runs nothing.
+    pub(super) is_radv_null: bool,
     missing: Vec<String>,
 }
 
@@ -89,32 +107,28 @@ impl Adapter {
     fn inspect(own: &Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Result<Self> {
         let instance = &own.raw;
         // SAFETY: `raw` comes from this instance.
-        let (properties, mut offered, extensions, families) = unsafe {
+        let (extensions, families) = unsafe {
             (
-                instance.get_physical_device_properties(raw),
-                instance.get_physical_device_features(raw),
                 instance.enumerate_device_extension_properties(raw)?,
                 instance.get_physical_device_queue_family_properties(raw),
             )
         };
         let offers = |name| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
+        let mut offer = Offer::of(instance, raw, RAY_QUERY_EXTENSIONS.into_iter().all(offers));
+        own.stand_ins.profile.inspect(|profile| profile.impose_on(&mut offer));
+        let Offer { properties, features: mut offered, driver, .. } = offer;
+
         let text = |name: &CStr| name.to_string_lossy().into_owned();
         let mut missing: Vec<_> = REQUIRED_EXTENSIONS.into_iter().filter(|name| !offers(name)).map(text).collect();
-
-        let mut driver = vk::PhysicalDeviceDriverProperties::default();
-        if properties.api_version >= vk::API_VERSION_1_2 {
-            let mut chain = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
-            // SAFETY: Vulkan 1.2 knows the chained struct.
-            unsafe { instance.get_physical_device_properties2(raw, &mut chain) };
-        } else {
-            missing.push("Vulkan 1.2".into());
-        }
+        missing.extend((properties.api_version < vk::API_VERSION_1_2).then(|| "Vulkan 1.2".into()));
+        missing.extend(limits::lacking(properties.limits));
         let is_old_lavapipe = is_old_lavapipe(&driver);
         let mut features = vk::PhysicalDeviceFeatures {
             // That driver's filter ignores a shader's own gradients, which leaves stray pixels in reliefs and decals.
             sampler_anisotropy: if is_old_lavapipe { vk::FALSE } else { offered.sampler_anisotropy },
             texture_compression_bc: offered.texture_compression_bc,
             shader_sampled_image_array_dynamic_indexing: offered.shader_sampled_image_array_dynamic_indexing,
+            vertex_pipeline_stores_and_atomics: own.stand_ins.bounds.into(),
             ..Default::default()
         };
         for (name, feature) in REQUIRED_FEATURES {
@@ -127,20 +141,21 @@ impl Adapter {
                 && surface.is_none_or(|surface| surface.is_served_by(raw, *index))
         });
         missing.extend(queue.is_none().then(|| "a queue that draws, computes, times and presents".to_owned()));
-        let vulkan12 = vulkan12_features(instance, raw, &properties);
-        let indexed_textures = indexed_textures(&properties, &offered, &vulkan12);
-        let may_query = indexed_textures.is_some() && RAY_QUERY_EXTENSIONS.into_iter().all(offers);
+        let (name, table) = (text(properties.device_name_as_c_str().unwrap_or_default()), offer.table());
         Ok(Self {
             raw,
-            name: text(properties.device_name_as_c_str().unwrap_or_default()),
+            is_radv_null: name.starts_with(RADV_NULL),
+            name,
             driver: [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()]
                 .map(|part| text(part.unwrap_or_default()))
                 .join(" "),
             properties,
             features,
-            indexed_textures,
-            has_ray_queries: may_query && has_ray_query_features(instance, raw),
-            has_indirect_count: vulkan12.draw_indirect_count == vk::TRUE,
+            indexed_textures: table.map(|(length, _)| length),
+            needs_update_after_bind_pools: table.is_some_and(|(_, is_pooled)| is_pooled),
+            may_filter_floats: offer.may_filter_floats,
+            has_ray_queries: table.is_some() && offer.has_ray_queries,
+            has_indirect_count: offer.vulkan12.draw_indirect_count == vk::TRUE,
             queue_family: queue.map_or(0, |(index, _)| index),
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             is_portability_subset: offers(khr::portability_subset::NAME),
@@ -154,6 +169,7 @@ impl Adapter {
 
     fn rank(&self) -> u32 {
         match self.properties.device_type {
+            _ if self.is_radv_null => 4,
             vk::PhysicalDeviceType::DISCRETE_GPU => 0,
             vk::PhysicalDeviceType::INTEGRATED_GPU => 1,
             vk::PhysicalDeviceType::CPU => 3,
@@ -167,37 +183,45 @@ impl Adapter {
     }
 }
 
-fn vulkan12_features(
-    instance: &ash::Instance,
-    raw: vk::PhysicalDevice,
-    properties: &vk::PhysicalDeviceProperties,
-) -> vk::PhysicalDeviceVulkan12Features<'static> {
-    let mut offered = vk::PhysicalDeviceVulkan12Features::default();
-    if properties.api_version >= vk::API_VERSION_1_2 {
-        let mut chain = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered);
-        // SAFETY: Vulkan 1.2 knows the chained struct.
-        unsafe { instance.get_physical_device_features2(raw, &mut chain) };
+impl Offer {
+    fn of(instance: &ash::Instance, raw: vk::PhysicalDevice, has_ray_query_extensions: bool) -> Self {
+        // SAFETY: `raw` comes from this instance.
+        let (properties, features) =
+            unsafe { (instance.get_physical_device_properties(raw), instance.get_physical_device_features(raw)) };
+        let mut offer = Self { properties, features, may_filter_floats: true, ..Self::default() };
+        if properties.api_version >= vk::API_VERSION_1_2 {
+            let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut offer.vulkan12);
+            let mut properties =
+                vk::PhysicalDeviceProperties2::default().push_next(&mut offer.driver).push_next(&mut offer.indexing);
+            // SAFETY: Vulkan 1.2 knows the chained structs.
+            unsafe {
+                instance.get_physical_device_features2(raw, &mut features);
+                instance.get_physical_device_properties2(raw, &mut properties);
+            }
+            offer.has_ray_queries = has_ray_query_extensions && has_ray_query_features(instance, raw);
+        }
+        offer
     }
-    offered
-}
 
-fn indexed_textures(
-    properties: &vk::PhysicalDeviceProperties,
-    features: &vk::PhysicalDeviceFeatures,
-    offered: &vk::PhysicalDeviceVulkan12Features,
-) -> Option<u32> {
-    let needed = [
-        features.shader_sampled_image_array_dynamic_indexing,
-        offered.shader_sampled_image_array_non_uniform_indexing,
-        offered.descriptor_binding_variable_descriptor_count,
-        offered.runtime_descriptor_array,
-    ];
-    let limits = &properties.limits;
-    let most = (limits.max_per_stage_descriptor_sampled_images)
-        .min(limits.max_descriptor_set_sampled_images)
-        .min(limits.max_per_stage_resources);
-    let length = most.saturating_sub(OTHER_RESOURCES).min(*TABLE_LENGTHS.end());
-    (needed == [vk::TRUE; 4] && TABLE_LENGTHS.contains(&length)).then_some(length)
+    /// How long a table of textures may be, and whether that takes pools for updates after binding.
+    fn table(&self) -> Option<(u32, bool)> {
+        let (limits, indexing) = (&self.properties.limits, &self.indexing);
+        let needed = [
+            self.features.shader_sampled_image_array_dynamic_indexing,
+            self.vulkan12.shader_sampled_image_array_non_uniform_indexing,
+            self.vulkan12.descriptor_binding_variable_descriptor_count,
+            self.vulkan12.runtime_descriptor_array,
+        ];
+        let plain = (limits.max_per_stage_descriptor_sampled_images)
+            .min(limits.max_descriptor_set_sampled_images)
+            .min(limits.max_per_stage_resources);
+        let pooled = (indexing.max_per_stage_descriptor_update_after_bind_sampled_images)
+            .min(indexing.max_descriptor_set_update_after_bind_sampled_images)
+            .min(indexing.max_per_stage_update_after_bind_resources);
+        let lengths = [plain, pooled].map(|most| most.saturating_sub(STAGE_RESOURCES).min(*TABLE_LENGTHS.end()));
+        let long_enough = lengths.into_iter().zip([false, true]).find(|(length, _)| TABLE_LENGTHS.contains(length));
+        long_enough.filter(|_| needed == [vk::TRUE; 4])
+    }
 }
 
 /// Only for a device that has `RAY_QUERY_EXTENSIONS`.

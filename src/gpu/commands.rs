@@ -240,6 +240,16 @@ impl Commands {
         record!(self.raw.cmd_fill_buffer(buffer, offset, size, word));
     }
 
+    /// All of it.
+    pub fn clear_image(&self, image: &Image, value: vk::ClearValue) {
+        let (image, range) = (image.raw, image.desc.whole().range());
+        if range.aspect_mask == vk::ImageAspectFlags::COLOR {
+            record!(self.raw.cmd_clear_color_image(image, DESTINATION, &value.color, &[range]));
+        } else {
+            record!(self.raw.cmd_clear_depth_stencil_image(image, DESTINATION, &value.depth_stencil, &[range]));
+        }
+    }
+
     pub fn copy_buffer(&self, from: &Buffer, to: &Buffer, regions: &[vk::BufferCopy]) {
         let (from, to, regions) = (from.handle.raw, to.handle.raw, regions.to_vec());
         record!(self.raw.cmd_copy_buffer(from, to, &regions));

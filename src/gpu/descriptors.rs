@@ -153,10 +153,11 @@ impl DescriptorSets {
             (Kind::STORAGE_BUFFER, 0),
         ]
         .map(|(ty, more)| vk::DescriptorPoolSize { ty, descriptor_count: DESCRIPTORS_PER_KIND + more });
-        let info = vk::DescriptorPoolCreateInfo::default()
-            .flags(vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET)
-            .max_sets(SETS_PER_POOL)
-            .pool_sizes(&sizes);
+        let mut flags = vk::DescriptorPoolCreateFlags::FREE_DESCRIPTOR_SET;
+        if self.device.adapter.needs_update_after_bind_pools {
+            flags |= vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND;
+        }
+        let info = vk::DescriptorPoolCreateInfo::default().flags(flags).max_sets(SETS_PER_POOL).pool_sizes(&sizes);
         // SAFETY: `info` is complete.
         let raw = unsafe { self.device.raw.create_descriptor_pool(&info, None) }?;
         Ok(Pool { handle: Owned::new(&self.device, "descriptor pool", raw), sets_left: SETS_PER_POOL, images_left })

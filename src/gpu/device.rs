@@ -10,6 +10,7 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, 
 use gpu_allocator::{AllocationSizes, MemoryLocation};
 
 use super::adapter::{Adapter, RAY_QUERY_EXTENSIONS, REQUIRED_EXTENSIONS};
+use super::stand_in::StandIns;
 use super::{Instance, Result, Surface};
 
 const DEVICE_BLOCK_BYTES: u64 = 64 << 20;
@@ -42,6 +43,7 @@ impl Device {
             .chain(surface.map(|_| khr::swapchain::NAME))
             .chain(adapter.is_portability_subset.then_some(khr::portability_subset::NAME))
             .chain(adapter.has_memory_budget.then_some(ext::memory_budget::NAME))
+            .chain(adapter.is_radv_null.then_some(khr::pipeline_executable_properties::NAME))
             .chain(RAY_QUERY_EXTENSIONS.into_iter().filter(|_| adapter.has_ray_queries))
             .map(|name| name.as_ptr())
             .collect();
@@ -62,6 +64,8 @@ impl Device {
         let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default().ray_query(true);
         let mut portability =
             vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default().mutable_comparison_samplers(true);
+        let mut statistics =
+            vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default().pipeline_executable_info(true);
         let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
@@ -71,6 +75,9 @@ impl Device {
             .push_next(&mut synchronization);
         if adapter.is_portability_subset {
             info = info.push_next(&mut portability);
+        }
+        if adapter.is_radv_null {
+            info = info.push_next(&mut statistics);
         }
         if adapter.has_ray_queries {
             info = info.push_next(&mut structures).push_next(&mut queries);
@@ -115,6 +122,14 @@ impl Device {
         self.adapter.indexed_textures
     }
 
+    pub fn stand_ins(&self) -> StandIns {
+        self.instance.stand_ins
+    }
+
+    pub fn has_bc_textures(&self) -> bool {
+        self.adapter.features.texture_compression_bc == vk::TRUE
+    }
+
     pub fn has_ray_queries(&self) -> bool {
         self.adapter.has_ray_queries
     }
@@ -138,10 +153,12 @@ impl Device {
         !self.adapter.is_old_lavapipe
     }
 
+    /// For 32-bit floats, whose filtering is optional.
     pub fn can_filter(&self, format: vk::Format) -> bool {
         // SAFETY: the adapter is the instance's.
         let support = unsafe { self.instance.raw.get_physical_device_format_properties(self.adapter.raw, format) };
-        support.optimal_tiling_features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
+        self.adapter.may_filter_floats
+            && support.optimal_tiling_features.contains(vk::FormatFeatureFlags::SAMPLED_IMAGE_FILTER_LINEAR)
     }
 
     /// Bytes held by buffers and images.
@@ -222,7 +239,11 @@ impl Memory {
         device.allocations_left.set(device.allocations_left.get().checked_sub(1).ok_or(super::GpuError::OutOfMemory)?);
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let desc = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let allocation = device.allocator.borrow_mut().allocate(&desc)?;
+        let mut allocation = device.allocator.borrow_mut().allocate(&desc)?;
+        // All of a software driver's memory is mapped.
+        if let Some(bytes) = allocation.mapped_slice_mut().filter(|_| device.stand_ins().poison) {
+            bytes.fill(u8::MAX);
+        }
         device.memory_in_use.update(|bytes| bytes + allocation.size());
         Ok(Self { allocation, device: device.clone() })
     }

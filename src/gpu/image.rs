@@ -204,10 +204,16 @@ fn check_support(device: &Device, name: &str, desc: &ImageDesc) -> Result<()> {
         let (instance, adapter) = (&device.instance.raw, device.adapter.raw);
         instance.get_physical_device_image_format_properties(adapter, format, kind, tiling, usage, desc.flags())
     };
-    let cause = match support {
+    let limits = device.limits();
+    let side =
+        if kind == vk::ImageType::TYPE_3D { limits.max_image_dimension3_d } else { limits.max_image_dimension2_d };
+    let cause = match support.map(|support| side.min(support.max_extent.width)) {
         Err(_) => format!("this device cannot use the format {format:?} as {usage:?}"),
-        Ok(support) if size.x > support.max_extent.width || size.y > support.max_extent.height => {
-            format!("{}x{} is past this device's limit of {} a side", size.x, size.y, support.max_extent.width)
+        Ok(side) if size.max_element().max(desc.slices) > side => {
+            format!("{}x{} is past this device's limit of {side} a side", size.x, size.y)
+        }
+        Ok(_) if desc.layers > limits.max_image_array_layers => {
+            format!("{} layers are past this device's limit of {}", desc.layers, limits.max_image_array_layers)
         }
         Ok(_) => return Ok(()),
     };

@@ -1,4 +1,4 @@
-//! The loader, the instance and the validation layer.
+//! The instance and the validation layer.
 
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use ash::{ext, khr, vk};
 use raw_window_handle::RawDisplayHandle;
 
+use super::loader::{self, Advice};
+use super::stand_in::StandIns;
 use super::{GpuError, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -15,6 +17,7 @@ const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 pub struct Instance {
     pub(super) entry: ash::Entry,
     pub(super) raw: ash::Instance,
+    pub(super) stand_ins: StandIns,
     debug_utils: ext::debug_utils::Instance,
     messenger: vk::DebugUtilsMessengerEXT,
     validation_errors: Arc<AtomicU32>,
@@ -23,12 +26,7 @@ pub struct Instance {
 impl Instance {
     /// With a `display`, the instance can make surfaces on it.
     pub fn new(validate: bool, display: Option<RawDisplayHandle>) -> Result<Rc<Self>> {
-        // SAFETY: the system's loader is trusted to be a Vulkan loader.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
-            GpuError::Unsupported(format!(
-                "no Vulkan loader ({error}); install one (on Debian, libvulkan1) and a driver"
-            ))
-        })?;
+        let (stand_ins, entry) = (StandIns::from_environment()?, loader::load()?);
         let offers = |layer, name| {
             // SAFETY: the call has no preconditions.
             let extensions = unsafe { entry.enumerate_instance_extension_properties(layer) };
@@ -67,7 +65,7 @@ impl Instance {
 
         let debug_utils = ext::debug_utils::Instance::new(&entry, &raw);
         let messenger = vk::DebugUtilsMessengerEXT::null();
-        let mut instance = Self { entry, raw, debug_utils, messenger, validation_errors: Arc::default() };
+        let mut instance = Self { entry, raw, stand_ins, debug_utils, messenger, validation_errors: Arc::default() };
         if validate {
             instance.listen()?;
         }
@@ -115,16 +113,14 @@ fn enabled_setting(name: &'static CStr) -> vk::LayerSettingEXT<'static> {
 }
 
 fn explain_creation_failure(result: vk::Result) -> GpuError {
-    let cause = match result {
+    let Advice { driver, layer, .. } = loader::advice();
+    GpuError::Unsupported(match result {
         vk::Result::ERROR_LAYER_NOT_PRESENT => {
-            "the validation layer VK_LAYER_KHRONOS_validation is missing; install vulkan-validationlayers"
+            format!("the validation layer VK_LAYER_KHRONOS_validation is missing; {layer}")
         }
-        vk::Result::ERROR_INCOMPATIBLE_DRIVER => {
-            "no Vulkan driver was found; install your GPU's, or mesa-vulkan-drivers for a software one"
-        }
+        vk::Result::ERROR_INCOMPATIBLE_DRIVER => format!("no Vulkan driver was found; {driver}"),
         other => return other.into(),
-    };
-    GpuError::Unsupported(cause.into())
+    })
 }
 
 unsafe extern "system" fn report(

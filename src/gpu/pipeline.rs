@@ -9,6 +9,7 @@ use ash::vk;
 use rayon::prelude::*;
 
 use super::owned::Owned;
+use super::pipeline_cache::PipelineCache;
 use super::program::{LoadedProgram, Modules};
 use super::{AttachmentFormats, Blend, Program, RasterState, Result};
 use crate::waiting;
@@ -26,16 +27,11 @@ pub struct Pipeline {
     key: Key,
     pub(super) program: Rc<LoadedProgram>,
     modules: Rc<Modules>,
-    cache: Rc<Owned<vk::PipelineCache>>,
+    cache: Rc<PipelineCache>,
 }
 
 impl Pipeline {
-    pub(super) fn new(
-        key: Key,
-        program: &Rc<LoadedProgram>,
-        modules: &Rc<Modules>,
-        cache: &Rc<Owned<vk::PipelineCache>>,
-    ) -> Self {
+    pub(super) fn new(key: Key, program: &Rc<LoadedProgram>, modules: &Rc<Modules>, cache: &Rc<PipelineCache>) -> Self {
         Self { handle: OnceCell::new(), key, program: program.clone(), modules: modules.clone(), cache: cache.clone() }
     }
 
@@ -68,19 +64,24 @@ impl Pipeline {
         waiting::report(waiting::Wait::HandingOver);
         // Each gets its owner before any error is returned.
         let own = |(pipeline, raw): (&Rc<Self>, Result<_>)| {
-            Ok(Owned::new(&pipeline.cache.device, pipeline.key.program, raw?))
+            Ok(Owned::new(&pipeline.cache.handle.device, pipeline.key.program, raw?))
         };
         let owned: Vec<Result<_>> = pipelines.iter().zip(made).map(own).collect();
         for (pipeline, handle) in pipelines.iter().zip(owned) {
             _ = pipeline.handle.set(handle?);
         }
+        pipelines[0].cache.save();
         Ok(())
     }
 
     fn recipe(&self) -> Recipe<'_> {
         Recipe {
-            device: &self.cache.device.raw,
-            cache: self.cache.raw,
+            device: &self.cache.handle.device.raw,
+            cache: self.cache.handle.raw,
+            flags: match self.cache.handle.device.adapter.is_radv_null {
+                true => vk::PipelineCreateFlags::CAPTURE_STATISTICS_KHR,
+                false => vk::PipelineCreateFlags::empty(),
+            },
             key: &self.key,
             program: self.program.program,
             layout: self.program.layout.raw,
@@ -93,6 +94,7 @@ impl Pipeline {
 struct Recipe<'a> {
     device: &'a ash::Device,
     cache: vk::PipelineCache,
+    flags: vk::PipelineCreateFlags,
     key: &'a Key,
     program: &'a Program,
     layout: vk::PipelineLayout,
@@ -117,7 +119,7 @@ impl Recipe<'_> {
         if let Some((state, formats)) = &self.key.raster {
             return self.graphics(&stages, state, formats);
         }
-        let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(self.layout);
+        let info = vk::ComputePipelineCreateInfo::default().flags(self.flags).stage(stages[0]).layout(self.layout);
         // SAFETY: the layout was reflected from this shader, and a pipeline cache may be shared between threads.
         let made = unsafe { self.device.create_compute_pipelines(self.cache, &[info], None) };
         Ok(made.map_err(|(_, error)| error)?[0])
@@ -173,6 +175,7 @@ impl Recipe<'_> {
             .depth_attachment_format(formats.depth)
             .stencil_attachment_format(formats.stencil);
         let info = vk::GraphicsPipelineCreateInfo::default()
+            .flags(self.flags)
             .stages(stages)
             .vertex_input_state(&vertex_input)
             .input_assembly_state(&assembly)

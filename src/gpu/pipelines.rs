@@ -1,19 +1,18 @@
-//! Every pipeline that has been asked for, with the driver's cache kept on disk.
+//! Every pipeline that has been asked for.
 
 use std::collections::HashMap;
-use std::fs;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use ash::vk;
 use rayon::prelude::*;
 
-use super::owned::Owned;
+use super::adapter::RADV_NULL;
 use super::pipeline::{Key, Pipeline};
+use super::pipeline_cache::PipelineCache;
 use super::program::{self, LoadedProgram, Modules};
+use super::stand_in::{Bounds, StandIns, print_registers};
 use super::{AttachmentFormats, Device, GpuError, Program, RasterState, Result};
-use crate::glsl::{Variant, Variants};
+use crate::glsl::{Body, Spirv, Variant, Variants};
 use crate::waiting;
 
 /// A driver may give each set all the room that its layout allows, so layouts grow with the table of textures.
@@ -21,9 +20,10 @@ const LEAST_TABLE_ROOM: u32 = 256;
 
 pub struct Pipelines {
     pub variants: Variants,
-    /// Where the cache is kept.
-    path: Option<PathBuf>,
-    cache: Rc<Owned<vk::PipelineCache>>,
+    cache: Rc<PipelineCache>,
+    /// Only for the stand-ins of those names.
+    bounds: Option<Bounds>,
+    amd: Option<Box<Self>>,
     programs: HashMap<(&'static str, Option<u32>), Rc<LoadedProgram>>,
     modules: HashMap<(&'static str, Variant), Rc<Modules>>,
     pipelines: HashMap<Key, Rc<Pipeline>>,
@@ -31,14 +31,17 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &Rc<Device>, keeps_cache: bool) -> Result<Self> {
-        let path = cache_path(device).filter(|_| keeps_cache);
-        let saved = path.as_ref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
-        let info = vk::PipelineCacheCreateInfo::default().initial_data(&saved);
-        // SAFETY: the data is this driver's own, written whole; a driver ignores data from another version.
-        let cache = Owned::new(device, "pipeline cache", unsafe { device.raw.create_pipeline_cache(&info, None) }?);
-        let (programs, modules, pipelines) = Default::default();
-        let variants = Variants::new(device.indexed_textures().is_some(), device.adapter.is_debugged);
-        Ok(Self { variants, path, cache: Rc::new(cache), programs, modules, pipelines })
+        let (StandIns { amd, bounds, .. }, is_real) = (device.stand_ins(), !device.adapter.is_radv_null);
+        let for_amd = || Self::new(&Device::new(&device.instance, Some(RADV_NULL), None)?, false).map(Box::new);
+        Ok(Self {
+            variants: Variants::new(device.indexed_textures().is_some(), device.adapter.is_debugged || bounds),
+            cache: Rc::new(PipelineCache::new(device, keeps_cache)?),
+            bounds: (bounds && is_real).then(|| Bounds::new(device)).transpose()?,
+            amd: (amd && is_real).then(for_amd).transpose()?,
+            programs: HashMap::new(),
+            modules: HashMap::new(),
+            pipelines: HashMap::new(),
+        })
     }
 
     /// A compute pipeline, or with `raster` a graphics one. `constants` pairs ids with values.
@@ -50,23 +53,24 @@ impl Pipelines {
         raster: Option<(RasterState, AttachmentFormats)>,
     ) -> Result<Rc<Pipeline>> {
         let room = |(length, most): (usize, u32)| (length as u32).next_power_of_two().clamp(LEAST_TABLE_ROOM, most);
-        let table_room = table_length.zip(self.cache.device.indexed_textures()).map(room);
+        let table_room = table_length.zip(self.cache.handle.device.indexed_textures()).map(room);
         let key = Key { program: program.name, constants, table_room, raster };
         if let Some(pipeline) = self.pipelines.get(&key) {
             return Ok(pipeline.clone());
         }
         let layout = (program.name, table_room);
         if !self.programs.contains_key(&layout) {
-            self.programs.insert(layout, Rc::new(LoadedProgram::new(&self.cache.device, program, table_room)?));
+            self.programs.insert(layout, Rc::new(LoadedProgram::new(&self.cache.handle.device, program, table_room)?));
         }
         let variant = (program.name, Variants::chosen_by(&key.constants));
         if !self.modules.contains_key(&variant) {
             let variants = &self.variants;
             let spirv = waiting::aside("Compiling shaders", || variants.compile_at_first_use(variant.0, variant.1));
             let spirv = spirv.map_err(GpuError::Shader)?;
-            let body = self.variants.body(variant.1);
-            self.modules.insert(variant, Rc::new(program::modules(&self.cache.device, program, body, spirv)?));
+            let modules = self.load(program, self.variants.body(variant.1), spirv)?;
+            self.modules.insert(variant, modules);
         }
+        self.compile_for_amd(program, &key, table_length)?;
         let pipeline =
             Rc::new(Pipeline::new(key.clone(), &self.programs[&layout], &self.modules[&variant], &self.cache));
         self.pipelines.insert(key, pipeline.clone());
@@ -91,35 +95,35 @@ impl Pipelines {
         let compiled = compiled.map_err(GpuError::Shader)?;
         for (key @ (name, variant), spirv) in stale.into_iter().zip(compiled) {
             let loaded = self.programs.values().find(|it| it.program.name == name).expect("it is in use");
-            self.modules.insert(
-                key,
-                Rc::new(program::modules(&self.cache.device, loaded.program, variants.body(variant), spirv)?),
-            );
+            let modules = self.load(loaded.program, variants.body(variant), spirv)?;
+            self.modules.insert(key, modules);
             self.pipelines.retain(|key, _| key.program != name);
         }
         self.variants = variants;
         Ok(())
     }
 
-    fn save_cache(&self) -> Option<()> {
-        // SAFETY: the cache is alive.
-        let data = unsafe { self.cache.device.raw.get_pipeline_cache_data(self.cache.raw) }.ok()?;
-        let path = self.path.as_ref()?;
-        fs::create_dir_all(path.parent()?).ok()?;
-        let mut file = tempfile::NamedTempFile::new_in(path.parent()?).ok()?;
-        file.write_all(&data).ok()?;
-        file.persist(path).ok().map(drop)
+    /// Once frames have finished.
+    pub fn report_faults(&mut self) {
+        self.bounds.iter_mut().for_each(Bounds::report);
     }
-}
 
-impl Drop for Pipelines {
-    fn drop(&mut self) {
-        // Without a saved cache the next start is only slower.
-        self.save_cache();
+    fn load(&mut self, program: &Program, body: Body, spirv: Option<Spirv>) -> Result<Rc<Modules>> {
+        let spirv = match &mut self.bounds {
+            Some(bounds) => spirv.map(|spirv| bounds.with_checks(spirv)),
+            None => spirv,
+        };
+        program::modules(&self.cache.handle.device, program, body, spirv).map(Rc::new)
     }
-}
 
-fn cache_path(device: &Device) -> Option<PathBuf> {
-    let uuid = u128::from_be_bytes(device.adapter.properties.pipeline_cache_uuid);
-    Some(dirs::cache_dir()?.join("ashlight").join(format!("pipelines-{uuid:032x}.bin")))
+    fn compile_for_amd(&mut self, program: &'static Program, key: &Key, table_length: Option<usize>) -> Result<()> {
+        let Some(amd) = &mut self.amd else { return Ok(()) };
+        // They hold the snippets.
+        std::mem::swap(&mut self.variants, &mut amd.variants);
+        let pipeline = amd.get(program, key.constants.clone(), table_length, key.raster.clone());
+        std::mem::swap(&mut self.variants, &mut amd.variants);
+        let pipeline = [pipeline?];
+        Pipeline::make_all(&pipeline)?;
+        print_registers(&amd.cache.handle.device, &pipeline[0])
+    }
 }

@@ -101,7 +101,10 @@ fn set_layout(
     let varies = |slot| longest(slot).map(|_| vk::DescriptorBindingFlags::VARIABLE_DESCRIPTOR_COUNT);
     let flags: Vec<_> = slots.iter().map(|slot| varies(slot).unwrap_or_default()).collect();
     let mut flags = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
-    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings).push_next(&mut flags);
+    let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings).push_next(&mut flags);
+    if device.adapter.needs_update_after_bind_pools && slots.iter().any(|slot| longest(slot).is_some()) {
+        info.flags = vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL;
+    }
     // SAFETY: reflection gives each binding once.
     Ok(Owned::new(device, name, unsafe { device.raw.create_descriptor_set_layout(&info, None) }?))
 }

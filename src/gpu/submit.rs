@@ -1,4 +1,4 @@
-//! A command buffer's round: record, submit, wait.
+//! A round of commands: record, submit, wait.
 
 use std::rc::Rc;
 
@@ -23,9 +23,12 @@ enum Phase {
 }
 
 pub struct Batch {
+    name: String,
     pool: Owned<vk::CommandPool>,
     fence: Owned<vk::Fence>,
-    commands: Rc<Commands>,
+    /// One for each submission of a round.
+    buffers: Vec<Rc<Commands>>,
+    current: usize,
     phase: Phase,
 }
 
@@ -34,14 +37,11 @@ impl Batch {
         let pool_info = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::TRANSIENT)
             .queue_family_index(device.adapter.queue_family);
-        // SAFETY: the family is the queue's, and the buffer is freed with its pool.
+        // SAFETY: the family is the queue's.
         unsafe {
             let pool = Owned::new(device, name, device.raw.create_command_pool(&pool_info, None)?);
             let fence = Owned::new(device, name, device.raw.create_fence(&vk::FenceCreateInfo::default(), None)?);
-            let buffer_info = vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
-            let buffer = device.raw.allocate_command_buffers(&buffer_info)?[0];
-            device.register(buffer, name);
-            Ok(Self { pool, fence, commands: Rc::new(Commands::new(device, buffer)), phase: Phase::Idle })
+            Ok(Self { name: name.into(), pool, fence, buffers: Vec::new(), current: 0, phase: Phase::Idle })
         }
     }
 
@@ -49,40 +49,63 @@ impl Batch {
     pub fn record(&mut self) -> Result<Rc<Commands>> {
         if self.phase != Phase::Recording {
             self.wait()?;
-            let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-            // SAFETY: the buffer is not pending.
-            unsafe {
-                self.pool.device.raw.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty())?;
-                self.pool.device.raw.begin_command_buffer(self.commands.raw, &info)?;
-            }
-            self.phase = Phase::Recording;
+            // SAFETY: no buffer is pending.
+            unsafe { self.pool.device.raw.reset_command_pool(self.pool.raw, vk::CommandPoolResetFlags::empty()) }?;
+            self.begin(0)?;
         }
-        Ok(self.commands.clone())
+        Ok(self.buffers[self.current].clone())
     }
 
     /// Submits what has been recorded, if anything.
     pub fn submit(&mut self, present: Option<PresentSync>) -> Result<()> {
-        if self.phase != Phase::Recording {
-            return Ok(());
+        if self.phase == Phase::Recording {
+            self.send(present, self.fence.raw)?;
+            self.phase = Phase::Submitted;
         }
-        self.commands.catch_up()?;
+        Ok(())
+    }
+
+    /// Submits what has been recorded, and goes on in another buffer without waiting. The fence covers both.
+    pub fn split(&mut self) -> Result<()> {
+        self.record()?;
+        self.send(None, vk::Fence::null())?;
+        // Without a buffer there will be no fence to wait for.
+        self.begin(self.current + 1).inspect_err(|_| self.pool.device.wait_idle())
+    }
+
+    fn begin(&mut self, index: usize) -> Result<()> {
+        let device = &self.pool.device;
+        if index == self.buffers.len() {
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(self.pool.raw).command_buffer_count(1);
+            // SAFETY: the pool is alive, and frees the buffer.
+            let buffer = unsafe { device.raw.allocate_command_buffers(&info) }?[0];
+            device.register(buffer, &self.name);
+            self.buffers.push(Rc::new(Commands::new(device, buffer)));
+        }
+        let info = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: the buffer is new, or has been reset with its pool.
+        unsafe { device.raw.begin_command_buffer(self.buffers[index].raw, &info) }?;
+        (self.current, self.phase) = (index, Phase::Recording);
+        Ok(())
+    }
+
+    fn send(&mut self, present: Option<PresentSync>, fence: vk::Fence) -> Result<()> {
+        let (device, commands) = (&self.pool.device, &self.buffers[self.current]);
+        commands.catch_up()?;
         let at = |semaphore, stage| vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage);
         let wait = present.map(|sync| at(sync.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
         let signal = present.map(|sync| at(sync.drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
-        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(self.commands.raw)];
+        let buffers = [vk::CommandBufferSubmitInfo::default().command_buffer(commands.raw)];
         let info = vk::SubmitInfo2::default()
             .wait_semaphore_infos(wait.as_slice())
             .command_buffer_infos(&buffers)
             .signal_semaphore_infos(signal.as_slice());
-        let device = &self.pool.device;
         self.phase = Phase::Idle;
         // SAFETY: the buffer is recording, and `wait` has reset the fence.
         unsafe {
-            device.raw.end_command_buffer(self.commands.raw)?;
-            device.synchronization.queue_submit2(device.queue, &[info], self.fence.raw)?;
+            device.raw.end_command_buffer(commands.raw)?;
+            Ok(device.synchronization.queue_submit2(device.queue, &[info], fence)?)
         }
-        self.phase = Phase::Submitted;
-        Ok(())
     }
 
     /// Blocks until what was submitted has run.

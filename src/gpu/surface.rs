@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use ash::{khr, vk};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawWindowHandle};
 
 use super::{GpuError, Instance, Result};
 
 pub struct Surface {
     pub(super) raw: vk::SurfaceKHR,
     pub(super) loader: khr::surface::Instance,
+    pub(super) is_wayland: bool,
     _parents: (Rc<Instance>, Rc<dyn HasWindowHandle>),
 }
 
@@ -21,7 +22,12 @@ impl Surface {
         // SAFETY: the surface keeps the window and the instance alive.
         let raw = unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?;
         let loader = khr::surface::Instance::new(&instance.entry, &instance.raw);
-        Ok(Self { raw, loader, _parents: (instance.clone(), window) })
+        Ok(Self {
+            raw,
+            loader,
+            is_wayland: matches!(handle, RawWindowHandle::Wayland(_)),
+            _parents: (instance.clone(), window),
+        })
     }
 
     pub(super) fn is_served_by(&self, adapter: vk::PhysicalDevice, queue_family: u32) -> bool {

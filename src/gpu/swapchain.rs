@@ -8,6 +8,9 @@ use glam::UVec2;
 use super::owned::Owned;
 use super::{Device, Image, ImageDesc, PresentSync, Result, Surface};
 
+/// A compositor may keep the images of a hidden window for as long as it likes.
+const PATIENCE_NANOSECONDS: u64 = 1_000_000_000;
+
 pub struct Swapchain {
     raw: vk::SwapchainKHR,
     loader: khr::swapchain::Device,
@@ -43,7 +46,7 @@ impl Swapchain {
         }
         let acquired = self.acquire_semaphores[0].raw;
         // SAFETY: the semaphore's last wait belongs to a finished frame.
-        match unsafe { self.loader.acquire_next_image(self.raw, u64::MAX, acquired, vk::Fence::null()) } {
+        match unsafe { self.loader.acquire_next_image(self.raw, PATIENCE_NANOSECONDS, acquired, vk::Fence::null()) } {
             Ok((index, _)) => {
                 self.acquire_semaphores.rotate_left(1);
                 self.current = index;
@@ -54,6 +57,7 @@ impl Swapchain {
                 self.made_for = None;
                 Ok(None)
             }
+            Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => Ok(None),
             Err(error) => Err(error.into()),
         }
     }
@@ -83,8 +87,10 @@ impl Swapchain {
         };
         let Some(size) = image_size(&limits, window_size) else { return Ok(false) };
         let format = best_format(&formats);
-        let unsynchronised = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
-        let mode = unsynchronised.into_iter().find(|mode| !vsync && modes.contains(mode));
+        // On Wayland, FIFO blocks while the window is hidden. Nothing tears there, and frame callbacks set the pace.
+        let preferred =
+            [(vk::PresentModeKHR::MAILBOX, self.surface.is_wayland), (vk::PresentModeKHR::IMMEDIATE, false)];
+        let mode = preferred.into_iter().find(|(mode, always)| (*always || !vsync) && modes.contains(mode));
         let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         // The lowest bit is OPAQUE wherever that is offered.
         let alpha =
@@ -99,7 +105,7 @@ impl Swapchain {
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
             .pre_transform(limits.current_transform)
             .composite_alpha(alpha)
-            .present_mode(mode.unwrap_or(vk::PresentModeKHR::FIFO))
+            .present_mode(mode.map_or(vk::PresentModeKHR::FIFO, |(mode, _)| mode))
             .clipped(true)
             .old_swapchain(self.raw);
         // SAFETY: every choice is among those that the surface offers.

@@ -2,7 +2,7 @@
 
 use ash::vk::{AccessFlags2 as Flags, ImageLayout as Layout, PipelineStageFlags2 as Stages};
 
-use super::{Access, Barriers, Graph, Result, Shapes, Structures};
+use super::{Access, Barriers, Graph, Result, Shapes, Structures, Work};
 use crate::gpu::{AccelerationStructure, STRUCTURE_ALIGNMENT};
 
 /// Builds run together until they need this much scratch memory.
@@ -59,6 +59,8 @@ impl Graph {
                 builds.push(structure.build(shapes.primitives(), scratch.state.raw.address() + taken));
                 taken += size;
             }
+            // Scratch memory grows with the primitives, by a word for each at the very least.
+            self.expect(taken / 4, Work::Triangle);
             below.iter().for_each(|it| barriers.buffer(&it.storage, BUILT_ON));
             barriers.buffer(&structures.storage, BUILT);
             barriers.buffer(&scratch, BUILT.and(BUILT_ON));

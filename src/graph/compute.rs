@@ -1,6 +1,6 @@
 //! Compute passes.
 
-use super::{Access, Arguments, Barriers, Buffer, GpuError, Graph, Result, Shader};
+use super::{Access, Arguments, Barriers, Buffer, GpuError, Graph, Result, Shader, Work};
 
 /// What every device offers in each dimension.
 const MAX_GROUPS: u32 = 65_535;
@@ -16,6 +16,7 @@ impl Graph {
             let cause = format!("the pass `{name}` needs {groups:?} workgroups; the limit is {MAX_GROUPS} a side");
             return Err(GpuError::Unsupported(cause));
         }
+        self.expect(threads.map(u64::from).iter().product::<u64>(), Work::Thread);
         let mut barriers = Barriers::default();
         let bound = self.prepare(Arguments::of(shader), None, None, &mut barriers)?;
         self.record(name, barriers, |commands| {

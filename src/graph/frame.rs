@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use ash::vk;
 
+use super::budget::Budget;
 use super::resource::Resource;
 use super::{Barriers, Buffer, Result, Structures, TextureTable};
 use crate::gpu::{Batch, Commands, Device, MemoryLocation, PresentSync, QueryPool};
@@ -31,6 +32,9 @@ pub struct FinishedFrame {
 
 pub struct Frame {
     pub batch: Batch,
+    pub budget: Budget,
+    /// It has a swapchain image, which only its last submission waits for.
+    pub is_presenting: bool,
     pub streamed: Arena,
     pub staging: Arena,
     pub downloads: Arena,
@@ -53,6 +57,8 @@ impl Frame {
         let name = format!("frame {index}");
         Ok(Self {
             batch: Batch::new(device, &name)?,
+            budget: Budget::default(),
+            is_presenting: false,
             streamed: Arena::new("streamed", MemoryLocation::CpuToGpu),
             staging: Arena::new("staging", MemoryLocation::CpuToGpu),
             downloads: Arena::new("downloads", MemoryLocation::GpuToCpu),
@@ -72,6 +78,7 @@ impl Frame {
     /// Only after `finish`.
     pub fn restart(&mut self) -> Result<()> {
         self.started = Instant::now();
+        self.is_presenting = false;
         self.used.clear();
         self.tables.clear();
         self.structures.clear();
@@ -90,7 +97,19 @@ impl Frame {
             let commands = self.batch.record()?;
             self.stop_timer(&commands);
         }
+        self.budget.renew();
         self.batch.submit(present)
+    }
+
+    /// Before each pass. Returns whether it starts a new submission.
+    pub fn make_room(&mut self) -> Result<bool> {
+        let splits = self.budget.charge() && !self.is_presenting;
+        if splits {
+            let commands = self.batch.record()?;
+            self.stop_timer(&commands);
+            self.batch.split()?;
+        }
+        Ok(splits)
     }
 
     /// Submits the last of the frame.

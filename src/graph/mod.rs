@@ -4,9 +4,11 @@
 mod access;
 mod arguments;
 mod barriers;
+mod budget;
 mod building;
 mod compute;
 mod frame;
+mod poison;
 mod raster;
 mod readback;
 mod rehearsal;
@@ -30,6 +32,7 @@ pub use crate::gpu::{Blend, GpuError, ImageDesc, RasterState, Result, SamplerDes
 use access::Access;
 pub use arguments::{Arguments, Inputs, Shader};
 use barriers::Barriers;
+pub use budget::Work;
 pub use frame::Awaited;
 pub use frame::FinishedFrame;
 use frame::Frame;
@@ -48,6 +51,8 @@ const MAILBOX_BYTES: u64 = 4096;
 pub struct Counts {
     pub draw_calls: u64,
     pub upload_bytes: u64,
+    /// Before its last.
+    pub early_submissions: u64,
 }
 
 pub struct Graph {
@@ -124,6 +129,7 @@ impl Graph {
         self.frames[0].send(None)?;
         self.frames.rotate_left(1);
         self.finished.extend(self.frames[0].finish()?);
+        self.pipelines.report_faults();
         self.frames[0].restart()?;
         self.transients.begin_frame();
         self.counts = Counts::default();
@@ -133,6 +139,19 @@ impl Graph {
     /// Makes the pipelines that the passes so far are the first to use. Submitting does that too.
     pub fn make_pipelines(&mut self) -> Result<()> {
         self.frames[0].batch.record()?.catch_up()
+    }
+
+    /// What the next pass does beyond its threads or pixels, at most. The graph cuts a frame into submissions by it.
+    pub fn expect(&mut self, count: impl Into<u64>, work: Work) {
+        if !self.is_rehearsing {
+            self.frames[0].budget.expect(count.into(), work);
+        }
+    }
+
+    /// A swapchain image that has just been acquired, for the rest of the frame.
+    pub fn acquired(&mut self, raw: Rc<gpu::Image>) -> Image {
+        self.frames[0].is_presenting = true;
+        Image::acquired(raw)
     }
 
     /// Submits the frame. `present` is the swapchain image that it drew, if any.
@@ -151,6 +170,7 @@ impl Graph {
         for frame in older.iter_mut().chain(newest) {
             self.finished.extend(frame.finish()?);
         }
+        self.pipelines.report_faults();
         Ok(())
     }
 
@@ -179,15 +199,19 @@ impl Graph {
 
     /// An image for this frame only, with undefined content. The same name gives the same memory in every frame.
     pub fn image(&mut self, name: &str, desc: ImageDesc) -> Result<Image> {
-        self.stand_in_image(desc)
-            .unwrap_or_else(|| self.transients.image(&self.device, &in_scope(self.scope, name), desc))
+        self.stand_in_image(desc).unwrap_or_else(|| {
+            let image = self.transients.image(&self.device, &in_scope(self.scope, name), desc)?;
+            self.poisoned_image(image)
+        })
     }
 
     /// A buffer for this frame only, with undefined content.
     pub fn buffer<T>(&mut self, name: &str, count: usize) -> Result<Buffer> {
         let size = byte_size::<T>(count);
-        self.stand_in_buffer(size)
-            .unwrap_or_else(|| self.transients.buffer(&self.device, &in_scope(self.scope, name), size))
+        self.stand_in_buffer(size).unwrap_or_else(|| {
+            let buffer = self.transients.buffer(&self.device, &in_scope(self.scope, name), size)?;
+            self.poisoned_buffer(buffer)
+        })
     }
 
     /// An image that keeps its content for as long as its handle lives.
@@ -225,6 +249,7 @@ impl Graph {
             return Ok(());
         }
         let frame = &mut self.frames[0];
+        self.counts.early_submissions += u64::from(frame.make_room()?);
         let commands = frame.batch.record()?;
         frame.time_as(&commands, self.scope.unwrap_or(name));
         commands.begin_label(name);
@@ -242,6 +267,7 @@ impl Graph {
             return Ok(());
         }
         let frame = &mut self.frames[0];
+        self.counts.early_submissions += 1;
         frame.send(None)?;
         frame.batch.wait()?;
         frame.staging.rewind();

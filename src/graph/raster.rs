@@ -6,7 +6,8 @@ use ash::vk::{
 use glam::UVec2;
 
 use super::arguments::Bound;
-use super::{Access, Arguments, Barriers, Buffer, Graph, Image, RasterState, Result, Shader};
+use super::poison::poison_for;
+use super::{Access, Arguments, Barriers, Buffer, Graph, Image, RasterState, Result, Shader, Work};
 use crate::gpu::{AttachmentFormats, Commands};
 
 /// Of one `Call::Indirect`: the least `maxDrawIndirectCount` of a device with multi-draw.
@@ -180,6 +181,16 @@ impl Graph {
             return pass.draws.into_iter().try_for_each(rehearse);
         }
         let size = pass.colors.iter().chain(&pass.depth).next().expect("a pass has an attachment").0.size();
+        self.expect(pass.area.map_or(size, |area| area.size).element_product(), Work::Thread);
+        let is_poisoned = self.device.stand_ins().poison;
+        let attach = |image: &Image, aspect, load, barriers: &mut Barriers| {
+            attach(image, aspect, load, barriers).map(|info| match load {
+                Load::DontCare if is_poisoned => {
+                    info.load_op(vk::AttachmentLoadOp::CLEAR).clear_value(poison_for(image))
+                }
+                _ => info,
+            })
+        };
         let colors = pass
             .colors
             .iter()

@@ -41,8 +41,7 @@ impl Image {
         Self { state: Rc::new(ImageState { raw, is_resident: Cell::new(false), cells }), part }
     }
 
-    /// A swapchain image that has just been acquired.
-    pub fn acquired(raw: Rc<gpu::Image>) -> Self {
+    pub(super) fn acquired(raw: Rc<gpu::Image>) -> Self {
         let image = Self::new(raw);
         let mut history = History::default();
         history.advance(Access::PRESENT);

@@ -69,7 +69,7 @@ fn present(
 ) -> Result<bool> {
     // As late as possible, so that a frame that fails holds no swapchain image.
     let Some((target, sync)) = swapchain.acquire(size, vsync)? else { return graph.end_frame(None).map(|()| false) };
-    let target = Image::acquired(target);
+    let target = graph.acquired(target);
     match image {
         Some(image) => post::present(graph, image, &target)?,
         None => graph.raster(RasterPass::new("present").color(&target, Load::Clear))?,

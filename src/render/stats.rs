@@ -29,6 +29,8 @@ pub struct Stats {
     pub passes: Vec<PassTime>,
     /// In all passes. Each command of an indirect draw counts.
     pub draw_calls: u64,
+    /// Long work is cut into several, so that none outlasts a GPU's watchdog.
+    pub submissions: u64,
     /// In the camera's view, after culling, as are `instances`.
     pub triangles: u64,
     pub instances: u64,
@@ -75,6 +77,7 @@ impl Stats {
             overlay_cpu_ms,
             passes: timings.median_passes(),
             draw_calls: counts.draw_calls,
+            submissions: counts.early_submissions + 1,
             triangles: triangles + frame.level_triangles,
             instances,
             particles_alive: particle::count_alive(&particle_counters),

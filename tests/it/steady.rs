@@ -79,11 +79,15 @@ fn memory_does_not_grow_over_2000_frames() {
     alone(|| {
         let (mut renderer, mut scene) = (new_renderer(), Scene::open(Folder::new().path("lively.ron")).unwrap());
         let settled = play(&mut renderer, &mut scene, 0..100);
-        assert_memory_stays_level(&settled, 2 * MIB, || {
-            let later = play(&mut renderer, &mut scene, 100..2100);
+        // A leak shows in every stretch. The driver's allocator and compiler take a few MiB in some.
+        let growth = [100, 600, 1100, 1600].map(|first| {
+            let before = resident_bytes();
+            let later = play(&mut renderer, &mut scene, first..first + 500);
             assert_eq!(later.vulkan_objects_created, settled.vulkan_objects_created);
-            later
+            assert_eq!(later.gpu_memory_bytes, settled.gpu_memory_bytes);
+            resident_bytes().saturating_sub(before)
         });
+        assert!(growth.iter().any(|&bytes| bytes <= MIB / 2), "resident memory grew by {growth:?} bytes");
     });
 }
 

@@ -11,7 +11,7 @@ mod techniques;
 
 use std::path::{Path, PathBuf};
 
-use super::args::{DEFAULT_SIZE, Options};
+use super::args::Options;
 use crate::app::output::{Guard, Kind, check_folder, picture, print, to_json, write_together};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
@@ -79,7 +79,7 @@ fn warn_of_idle_flags(options: &Options) {
         ("--frames", options.frames.is_some()),
         ("--plain", options.plain),
         ("--set", !options.set.is_empty()),
-        ("--size", format!("{}x{}", options.size[0], options.size[1]) != DEFAULT_SIZE),
+        ("--size", options.size.is_some()),
         ("--stats", options.stats.is_some()),
         ("--time", options.time.is_some()),
     ];

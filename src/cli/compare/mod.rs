@@ -45,7 +45,7 @@ pub fn run(mut options: Options, file: Option<PathBuf>, mut values: Vec<Assignme
     let varied = values.iter().map(|value| Row { name: value.value().into(), settings: vec![value.clone()] });
     let rows = Vec::from_iter(truth.then_some(path_traced).into_iter().chain(varied));
     let folder = options.output.take().ok_or_else(|| Error::usage("`compare` needs --output DIR"))?;
-    let [width, height] = options.size;
+    let [width, height] = options.size();
     if width * height > MOST_PIXELS {
         return Err(Error::usage(format!("the size `{width}x{height}` is over the limit of {MOST_PIXELS} pixels")));
     }

@@ -126,7 +126,7 @@ impl Raster {
             std::iter::once(&settling.light)
                 .chain(&settling.resolved)
                 .try_for_each(|mean| mean.add(graph, frame, hdr))?;
-            // Many in one submission would outlast a GPU's watchdog.
+            // Waiting keeps the progress true.
             if slice.pace.is_settled() {
                 graph.flush()?;
             }

@@ -18,8 +18,8 @@ impl SideLimit {
     pub const NONE: Self = Self(u32::MAX);
 
     /// The largest power of two under which `images` fit. If that costs any of them a mip, it warns.
-    pub fn fitting(images: &[&ImageData], budget: u64) -> Self {
-        let bytes = |limit: Self| images.iter().map(|image| limit.bytes_of(image)).sum::<u64>();
+    pub fn fitting(images: &[&ImageData], budget: u64, has_bc: bool) -> Self {
+        let bytes = |limit: Self| images.iter().map(|image| limit.bytes_of(image, has_bc)).sum::<u64>();
         if bytes(Self::NONE) <= budget {
             return Self::NONE;
         }
@@ -46,9 +46,9 @@ impl SideLimit {
         (0..last).find(|level| image.size.max_element() >> level <= self.0).unwrap_or(last)
     }
 
-    fn bytes_of(self, image: &ImageData) -> u64 {
+    fn bytes_of(self, image: &ImageData, has_bc: bool) -> u64 {
         let sizes = (self.first_level(image)..level_count(image)).map(|level| mip_size(image.size, level).as_u64vec2());
-        match image.pixels.compressed_levels {
+        match image.pixels.compressed_levels.filter(|_| has_bc) {
             Some(_) => sizes.map(|size| size.map(|side| side.next_multiple_of(4)).element_product()).sum(),
             None => sizes.map(|size| 4 * size.element_product()).sum(),
         }
@@ -75,7 +75,7 @@ mod tests {
         // A texel takes a byte: 16, 4 and 1 MiB; 4 MiB; and 1 and 0.25.
         let images = [&image(4096, 3), &image(2048, 1), &image(1024, 2)];
         for (mib, expected) in [(27, [0, 0, 0]), (26, [1, 0, 0]), (10, [2, 0, 0]), (6, [2, 0, 1])] {
-            let limit = SideLimit::fitting(&images, mib * MIB);
+            let limit = SideLimit::fitting(&images, mib * MIB, true);
             assert_eq!(images.map(|image| limit.first_level(image)), expected, "in {mib} MiB");
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::Format;
 use glam::UVec2;
+use rayon::prelude::*;
 
 use super::texture_budget::SideLimit;
 use crate::asset::{AlphaMode, ImageData, Map, Material, Pixels, coverage_mips, mip_level, mip_size};
@@ -65,7 +66,8 @@ impl Mips {
                 Pixels::Bc7(levels) => (&levels[*first..], true),
             },
         };
-        let format = match (is_compressed, self.is_srgb) {
+        let is_decoded = is_compressed && !graph.device().has_bc_textures();
+        let format = match (is_compressed && !is_decoded, self.is_srgb) {
             (false, false) => Format::R8G8B8A8_UNORM,
             (false, true) => Format::R8G8B8A8_SRGB,
             (true, false) => Format::BC7_UNORM_BLOCK,
@@ -73,10 +75,24 @@ impl Mips {
         };
         let given = ImageDesc { mips: levels.len() as u32, ..ImageDesc::texture(self.size, format) };
         let image = graph.persistent_image(name, if is_compressed { given } else { given.with_all_mips() })?;
-        (0..).zip(levels).try_for_each(|(level, bytes)| graph.upload_image(&image.mip(level), bytes))?;
+        for (level, bytes) in (0..).map(|level| image.mip(level)).take(levels.len()).zip(levels) {
+            let decoded = is_decoded.then(|| decode_bc7(bytes, level.size()));
+            graph.upload_image(&level, decoded.as_ref().unwrap_or(bytes))?;
+        }
         if image.desc() != given {
             graph.fill_mips("upload", &image)?;
         }
         Ok(image)
     }
+}
+
+/// To RGBA8.
+fn decode_bc7(blocks: &[u8], size: UVec2) -> Vec<u8> {
+    let (row, padded_row) = (4 * size.x as usize, 4 * size.x.next_multiple_of(4) as usize);
+    let mut padded = vec![0; 4 * blocks.len()];
+    // A block takes 16 bytes, as does each of its four rows of texels.
+    padded.par_chunks_mut(4 * padded_row).zip(blocks.par_chunks(padded_row)).for_each(|(texels, blocks)| {
+        (0..padded_row).step_by(16).for_each(|at| bcdec_rs::bc7(&blocks[at..], &mut texels[at..], padded_row));
+    });
+    Vec::from_iter(padded.chunks(padded_row).take(size.y as usize).map(|texels| &texels[..row])).concat()
 }

@@ -52,7 +52,7 @@ impl Textures {
         }));
         maps.retain(|&(data, role)| known.insert((Arc::as_ptr(data), role)));
         let images = Vec::from_iter(maps.iter().map(|(data, _)| &***data));
-        let limit = SideLimit::fitting(&images, budget(graph.device(), textures_mib));
+        let limit = SideLimit::fitting(&images, budget(graph.device(), textures_mib), graph.device().has_bc_textures());
         self.limit = limit;
 
         let uploaded = |&(data, role): &(&Arc<ImageData>, Role)| {

@@ -4,7 +4,7 @@
 use glam::{Mat4, Vec3, Vec4};
 
 use super::visible::{ClusterDraws, List, Visible};
-use crate::graph::{Buffer, Graph, Image, Result};
+use crate::graph::{Buffer, Graph, Image, Result, Work};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::{CullTables, GpuScene};
 use crate::render::passes::prefix_sums::prefix_sums;
@@ -52,7 +52,10 @@ pub(super) fn cull_selected(
     projection: &Projection,
     selection: Selection,
 ) -> Result<Visible> {
-    Ok(dispatch(graph, frame, view_name, &[(projection, Backs::OfOneSidedMaterials)], selection)?.remove(0))
+    let views = [(projection, Backs::OfOneSidedMaterials)];
+    let visible = dispatch(graph, frame, view_name, &views, 1, selection)?.remove(0);
+    graph.expect(frame.scene.batches.triangles, Work::Triangle);
+    Ok(visible)
 }
 
 /// The most that `cull_views` takes.
@@ -68,14 +71,18 @@ pub fn cull_views(
     name: &str,
     views: &[(&Projection, Backs)],
 ) -> Result<Vec<Visible>> {
-    dispatch(graph, frame, name, views, Selection::Everything)
+    // Room for all of a sun's cascades, since sizes that followed the stale ones would need new descriptor sets.
+    let room = views.len().next_multiple_of(4).min(views_at_once(frame.scene));
+    dispatch(graph, frame, name, views, room as u32, Selection::Everything)
 }
 
+/// Its buffers have `room` for so many views.
 fn dispatch(
     graph: &mut Graph,
     frame: &Frame,
     name: &str,
     views: &[(&Projection, Backs)],
+    room: u32,
     selection: Selection,
 ) -> Result<Vec<Visible>> {
     let Frame { scene, settings, placeholders, .. } = *frame;
@@ -87,9 +94,6 @@ fn dispatch(
     }
     let CullTables { counts, members, levels, dense, .. } = &batches.for_culling;
     let (pass, rows, unused) = (&format!("{name}.cull"), views.len() as u32, &placeholders.buffer);
-    // Room for all of a sun's cascades, since sizes that followed the stale ones would need new descriptor sets.
-    let is_cameras = matches!(views[0].1, Backs::OfOneSidedMaterials);
-    let room = if is_cameras { rows } else { rows.next_multiple_of(4).min(views_at_once(scene) as u32).max(rows) };
     let mut words = |name: &str, each: u32| graph.buffer::<u32>(name, (each * room) as usize);
     let (mask_words, tally_count) = (counts.view_bits / u32::BITS, counts.dense_runs + TOTALS);
     let (choices, masks) = (words("cull.choices", counts.members)?, words("cull.masks", mask_words)?);

@@ -221,9 +221,6 @@ impl Setup<'_> {
         let lobes =
             [(DIFFUSE_JOB, "gi.rays", self.has_diffuse_rays), (GLOSSY_JOB, "reflections.rays", self.has_glossy_rays)];
         for path in 0..paths {
-            if path > 0 {
-                graph.flush()?;
-            }
             for (kind, name, _) in lobes.into_iter().filter(|(.., is_on)| *is_on) {
                 let number = self.number().wrapping_mul(paths).wrapping_add(path);
                 self.tracer.trace(graph, self.frame, name, Job { number, ..self.job(kind, samples) })?;
@@ -296,9 +293,6 @@ impl Setup<'_> {
         let paths = if history.is_live || settings.has_shutter() { 1 } else { 2 * settings.gi_samples };
         (0..paths).try_for_each(|earlier| {
             let number = self.frame.view.sub_frame * paths + earlier;
-            if earlier > 0 {
-                graph.flush()?;
-            }
             self.tracer.trace(graph, self.frame, name, Job { number, earlier, ..job.clone() })
         })
     }

@@ -2,15 +2,12 @@
 
 use glam::UVec2;
 
-use crate::graph::{Buffer, Graph, Image, Rect, Result};
+use crate::graph::{Buffer, Graph, Image, Rect, Result, Work};
 use crate::render::context::Frame;
 use crate::render::passes::light::Environment;
 use crate::render::passes::path::Sources;
 use crate::render::passes::rays::{RayInputs, Rays};
 use crate::render::shaders::{self, AmbientInputs, GbufferInputs};
-
-/// The slowest GPU traces these in well under the time after which it is reset.
-const PATHS_PER_SUBMISSION: u32 = 1 << 21;
 
 /// What the jobs of one moment share.
 pub struct Tracer {
@@ -94,13 +91,11 @@ impl Tracer {
             samples_sky: u32::from(!frame.history.is_live && sources.block.cells != UVec2::ZERO),
             earlier: job.earlier,
         };
-        let band = (PATHS_PER_SUBMISSION / size.x).max(1);
+        let band = (Work::Path.most_in_a_pass() / size.x).max(1);
         for first_row in (0..size.y).step_by(band as usize) {
-            if first_row > 0 {
-                graph.flush()?;
-            }
             let (corner, rows) = (corner + UVec2::Y * first_row, band.min(size.y - first_row));
             let end = corner + UVec2::new(size.x, rows);
+            graph.expect(size.x * rows, Work::Path);
             graph.compute(name, shaders::IndirectRays { corner, end, ..shader.clone() }, [size.x, rows, 1])?;
         }
         Ok(())

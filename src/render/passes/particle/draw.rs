@@ -37,7 +37,7 @@ impl Particles {
         for (_, source) in sources {
             let (emitter, system, look) =
                 (&source.emitter, &self.systems[&source.seed], look(frame, source, self.made_for.1));
-            if emitter.draw == ParticleForm::Splats && splats::fit(frame) {
+            if emitter.draw == ParticleForm::Splats && splats::fit(graph, frame) {
                 splatted.push((system, look));
                 continue;
             }

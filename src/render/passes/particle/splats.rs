@@ -10,14 +10,17 @@ use crate::render::shaders::particle_glsl::PARTICLES_PER_THREAD;
 use crate::render::shaders::{self, LayerInputs, Look, Particle};
 use crate::scene::emitter::WIDEST_SPLAT;
 
-/// Their sums fit the smallest storage buffer that Vulkan allows. A larger view draws points.
-const MOST_SAMPLES: u32 = (128 << 20) / 12;
-
 /// More would be lost in a float.
 const MOST_STEPS: u64 = 1 << 20;
 
-pub fn fit(frame: &Frame) -> bool {
-    frame.view.size.element_product() <= MOST_SAMPLES
+/// Whether their sums fit a storage buffer. If not, they are drawn as points.
+pub fn fit(graph: &Graph, frame: &Frame) -> bool {
+    let most = graph.device().limits().max_storage_buffer_range / size_of::<[u32; 3]>() as u32;
+    let fits = frame.view.size.element_product() <= most;
+    if !fits {
+        frame.warnings.once(format!("this device has room for splats in {most} samples, so they are drawn as points"));
+    }
+    fits
 }
 
 pub fn draw(

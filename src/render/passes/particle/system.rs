@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::rain;
-use crate::graph::{Buffer, Graph, Result};
+use crate::graph::{Buffer, Graph, Result, Work};
 use crate::render::shaders::particle_glsl::PARTICLES_PER_THREAD;
 use crate::render::shaders::{self, EmitterStep, Particle};
 use crate::scene::emitter::{Bursts, EmitterShape, ParticleForm};
@@ -126,6 +126,7 @@ impl System {
                     },
                 };
                 let threads = (particles.capacity::<Particle>() as u32).div_ceil(PARTICLES_PER_THREAD);
+                graph.expect(particles.capacity::<Particle>() as u64, Work::Thread);
                 graph.compute("particles.simulate", shader, [threads, 1, 1])?;
             }
         }

@@ -4,7 +4,7 @@ use ash::vk;
 
 use super::views::MapView;
 use crate::asset::Aabb;
-use crate::graph::{Call, Geometry, Graph, RasterPass, RasterState, Result};
+use crate::graph::{Call, Geometry, Graph, RasterPass, RasterState, Result, Work};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::{GpuScene, Phase, RunKey};
 use crate::render::passes::geometry::{self, Backs};
@@ -109,6 +109,7 @@ pub fn cull_maps(
             let visible = holds_any(map).then(|| found.next()).flatten();
             let runs = visible.iter().flat_map(|visible| visible.runs(scene, |key| casters.includes(scene, key)));
             let draws = runs.map(|(key, geometry, call)| (*key, geometry, call)).collect();
+            graph.expect(if visible.is_some() { scene.batches.triangles } else { 0 }, Work::Triangle);
             draw(graph, number, DrawList { casters, view, projection, is_outside: !view.is_perspective, draws })?;
         }
     }

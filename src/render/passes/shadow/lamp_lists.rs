@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::casters::{Casters, DrawList, Sought};
 use super::views::MapView;
-use crate::graph::{Call, Graph, MAX_INDIRECT_DRAWS, Result};
+use crate::graph::{Call, Graph, MAX_INDIRECT_DRAWS, Result, Work};
 use crate::render::context::Frame;
 use crate::render::gpu_scene::{Caster, GpuScene};
 use crate::render::shaders::DrawCommand;
@@ -16,9 +16,6 @@ use crate::render::view::Projection;
 /// A round of maps ends at this many instances, which bounds its memory.
 const INSTANCES_PER_ROUND: usize = 1 << 22;
 
-/// The slowest GPU draws these in well under the time after which it is reset.
-const TRIANGLES_PER_SUBMISSION: u64 = 1 << 26;
-
 /// Gathers the maps of a round, whose draws share two buffers.
 pub struct LampLists {
     /// For each run, the first that can be drawn with it, since depth needs nothing of a solid's material.
@@ -26,7 +23,7 @@ pub struct LampLists {
     slots: Vec<u32>,
     commands: Vec<DrawCommand>,
     maps: Vec<Gathered>,
-    unsent_triangles: u64,
+    triangles: u64,
 }
 
 struct Gathered {
@@ -67,7 +64,7 @@ impl LampLists {
             if is_plain { *firsts.entry(kind).or_insert(number) } else { number }
         });
         let shared_runs = shared_runs.collect();
-        Self { shared_runs, slots: Vec::new(), commands: Vec::new(), maps: Vec::new(), unsent_triangles: 0 }
+        Self { shared_runs, slots: Vec::new(), commands: Vec::new(), maps: Vec::new(), triangles: 0 }
     }
 
     /// Refuses a map that holds a mesh too fine to be drawn whole.
@@ -99,7 +96,7 @@ impl LampLists {
             }
             let (first_instance, instance_count) = (self.slots.len() as u32, same.len() as u32);
             let command = DrawCommand { first_instance, instance_count, ..scene.batches.levels[level].draw };
-            self.unsent_triangles += u64::from(command.index_count / 3) * u64::from(instance_count);
+            self.triangles += u64::from(command.index_count / 3) * u64::from(instance_count);
             self.commands.push(command);
             self.slots.extend(same.iter().map(|(.., slot)| slot));
         }
@@ -108,17 +105,14 @@ impl LampLists {
     }
 
     pub fn is_full(&self) -> bool {
-        self.slots.len() >= INSTANCES_PER_ROUND || self.unsent_triangles >= TRIANGLES_PER_SUBMISSION
+        self.slots.len() >= INSTANCES_PER_ROUND || self.triangles >= Work::Triangle.most_in_a_pass().into()
     }
 
     /// Ends the round. Its lists hold until the next one ends.
     pub fn upload(&mut self, graph: &mut Graph, scene: &GpuScene) -> Result<Vec<DrawList>> {
-        if self.is_full() {
-            graph.flush()?;
-            self.unsent_triangles = 0;
-        }
         let slots = graph.transient_with("shadow.lamps.visible", &std::mem::take(&mut self.slots))?;
         let commands = graph.transient_with("shadow.lamps.draws", &std::mem::take(&mut self.commands))?;
+        graph.expect(std::mem::take(&mut self.triangles), Work::Triangle);
         let draw = |(run, range): (usize, Range<usize>)| {
             let key = scene.batches.runs[run].key;
             (key, scene.geometry_of_levels(&key, &slots), Call::Indirect(commands.slice::<DrawCommand>(range)))

@@ -138,7 +138,7 @@ impl Baked {
                 shaders::LightmapResolve { tallies: tallies.nearest() },
                 &baked.atlas.layer(key),
             )?;
-            // Waiting keeps the progress true, and each submission short.
+            // Waiting keeps the progress true.
             graph.flush()?;
             progress.advance();
         }

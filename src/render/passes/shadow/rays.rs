@@ -3,7 +3,7 @@
 use ash::vk::{Format, ImageUsageFlags};
 use glam::UVec2;
 
-use crate::graph::{Graph, Image, ImageDesc, Result};
+use crate::graph::{Graph, Image, ImageDesc, Result, Work};
 use crate::render::context::Frame;
 use crate::render::passes::HDR_FORMAT;
 use crate::render::passes::blur::bilateral_blur;
@@ -11,9 +11,6 @@ use crate::render::passes::geometry::GBuffer;
 use crate::render::passes::rays::RayInputs;
 use crate::render::shaders::sampled_shadows_comp::{SAMPLED_LAYERS, SAMPLES_LIT, SAMPLES_TAKEN};
 use crate::render::shaders::{self, AmbientInputs, ClusterInputs, ShadowInputs};
-
-/// If every pixel were in a penumbra. The slowest GPU traces these in well under the time after which it is reset.
-const RAYS_PER_SUBMISSION: u32 = 1 << 25;
 
 /// Returns a layer for each leading light, as `shadow/shadow_rays.comp` describes it.
 pub fn render(
@@ -51,25 +48,20 @@ pub fn render(
             shaders::ShadowRays { survey, lit, ray_count: settings.shadows_penumbra_rays, ..first },
         ));
     }
-    let mut unsent = 0;
     for (name, shader) in &rounds {
         let per_row = view.size.x * shader.ray_count.max(1);
-        let band = (RAYS_PER_SUBMISSION / per_row).max(1);
+        let band = (Work::Ray.most_in_a_pass() / per_row).max(1);
         for (light, first_row) in
             (0..lights).flat_map(|light| (0..view.size.y).step_by(band as usize).map(move |row| (light, row)))
         {
             let rows = band.min(view.size.y - first_row);
-            if unsent > 0 && unsent + rows * per_row > RAYS_PER_SUBMISSION {
-                graph.flush()?;
-                unsent = 0;
-            }
+            graph.expect(rows * per_row, Work::Ray);
             let (first_row_and_light, row_end) = (UVec2::new(first_row, light), first_row + rows);
             graph.compute(
                 name,
                 shaders::ShadowRays { first_row_and_light, row_end, ..shader.clone() },
                 [view.size.x, rows, 1],
             )?;
-            unsent += rows * per_row;
         }
     }
     Ok(rounds[rounds.len() - 1].1.lit.clone())
@@ -100,6 +92,7 @@ pub fn contacts(
         trace: rays.trace,
         level_lift: view.level_lift(),
     };
+    graph.expect(view.size.extend(lights).as_u64vec3().element_product(), Work::Ray);
     graph.compute("shadow.contacts", shader, view.size.extend(lights).into()).map(|()| lit)
 }
 
@@ -130,13 +123,11 @@ pub fn sample(
         row_end: 0,
         ray_count: settings.shadows_light_rays,
     };
-    let band = (RAYS_PER_SUBMISSION / (view.size.x * shader.ray_count)).max(1);
+    let band = (Work::Ray.most_in_a_pass() / (view.size.x * shader.ray_count)).max(1);
     for first_row in (0..view.size.y).step_by(band as usize) {
-        if first_row > 0 {
-            graph.flush()?;
-        }
         let row_end = (first_row + band).min(view.size.y);
         let shader = shaders::SampledShadows { first_row, row_end, ..shader.clone() };
+        graph.expect(view.size.x * (row_end - first_row) * shader.ray_count, Work::Ray);
         graph.compute("shadow.sampled", shader, [view.size.x, row_end - first_row, 1])?;
     }
     for layer in [SAMPLES_LIT, SAMPLES_TAKEN] {
