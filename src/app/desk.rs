@@ -9,7 +9,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::{PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::platform::pump_events::EventLoopExtPumpEvents;
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::{Window, WindowId};
 
 use super::overlay::Curtain;
@@ -36,6 +36,8 @@ pub struct Desk {
     remarked: Option<Instant>,
     /// Whether closing the window may end the program on the spot.
     pub has_nothing_to_lose: bool,
+    /// The compositor has gone.
+    pub is_cut_off: bool,
 }
 
 struct Inbox {
@@ -101,15 +103,29 @@ impl Desk {
             }
         };
         let title = "Ashlight".into();
-        Ok(Self { window, event_loop, inbox, title, began: Instant::now(), remarked: None, has_nothing_to_lose: true })
+        Ok(Self {
+            window,
+            event_loop,
+            inbox,
+            title,
+            began: Instant::now(),
+            remarked: None,
+            has_nothing_to_lose: true,
+            is_cut_off: false,
+        })
     }
 
     /// Those since the last call. While no frame is due, it waits a little for one.
     pub fn begin_frame(&mut self) -> Vec<WindowEvent> {
         let timeout = if self.size_if_due().is_some() { Duration::ZERO } else { IDLE_WAIT };
-        self.event_loop.pump_app_events(Some(timeout), &mut self.inbox);
+        self.pump(timeout);
         self.began = Instant::now();
         std::mem::take(&mut self.inbox.events)
+    }
+
+    fn pump(&mut self, timeout: Duration) {
+        self.is_cut_off |=
+            matches!(self.event_loop.pump_app_events(Some(timeout), &mut self.inbox), PumpStatus::Exit(_));
     }
 
     /// After a frame has been presented.
@@ -168,7 +184,7 @@ impl Desk {
         if self.began.elapsed() < patience || self.remarked.is_some_and(|then| then.elapsed() < CURTAIN_INTERVAL) {
             return false;
         }
-        self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.inbox);
+        self.pump(Duration::ZERO);
         if self.has_nothing_to_lose && self.inbox.events.contains(&WindowEvent::CloseRequested) {
             // Other threads are inside the driver, so its handlers for an ordinary exit must not run.
             signal_hook::low_level::exit(0);

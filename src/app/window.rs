@@ -79,6 +79,7 @@ impl App<'_> {
                     self.viewer.handle(event, &mut self.renderer.renderer);
                 }
             }
+            self.viewer.wants_to_close |= desk.borrow().is_cut_off;
             desk.borrow_mut().has_nothing_to_lose = !self.viewer.has_unsaved_edits()
                 && self.viewer.commands.is_empty()
                 && self.job.targets().next().is_none();

@@ -145,6 +145,7 @@ pub struct Image {
 impl Image {
     pub fn new(device: &Rc<Device>, name: &str, desc: ImageDesc) -> Result<Self> {
         check_support(device, name, &desc)?;
+        let for_poison = if device.stand_ins().poison { vk::ImageUsageFlags::TRANSFER_DST } else { desc.usage };
         let info = vk::ImageCreateInfo::default()
             .flags(desc.flags())
             .image_type(desc.kind())
@@ -153,7 +154,7 @@ impl Image {
             .mip_levels(desc.mips)
             .array_layers(desc.layers)
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(desc.usage);
+            .usage(desc.usage | for_poison);
         // SAFETY: the description is supported, and the memory is allocated to the new image's own requirements.
         let (handle, memory) = unsafe {
             let handle = Owned::new(device, name, device.raw.create_image(&info, None)?);

@@ -68,7 +68,7 @@ settings! {
     dof_focus "dof.focus": f32 = "0", 0.0..=1e7 => "dof.enabled=true";
     /// The time in which the focus goes all but 1/e of the way to a new distance. 0 is at once.
     dof_seconds "dof.seconds": f32 = "0.3", 0.0..=60.0 => "dof.enabled=true";
-    /// Light from all around, and the background: `none`, `sky`, `clouds`, `studio`, or an `.hdr` or `.exr` panorama.
+    /// Light from all around, and the background: `none`, `sky`, `clouds`, `studio`, or a panorama's image file.
     environment "environment": EnvironmentSource = "sky";
     /// Scales the environment's light.
     environment_intensity "environment.intensity": f32 = "1", 0.0..=1e9 => "environment=sky|clouds|studio|FILE";
@@ -184,7 +184,7 @@ settings! {
     shadows_size "shadows.size": u32 = "2048", 64..=32_768 => "shadows.technique=hard|pcf|variance|virtual";
     /// How shadows are made. `virtual` is for directional lights; the others then use `pcf`.
     shadows_technique "shadows.technique": ShadowTechnique = "pcf";
-    /// Texels along a side of the cube through which translucent casters tint a point light. Flat maps have double.
+    /// Texels along a side of the cube through which translucent casters tint a light. Flat maps have double.
     shadows_tint_size "shadows.tint_size": u32 = "512", 16..=4096 => "shadows.technique=hard|pcf|variance|virtual";
     /// Splits a tile of a `virtual` map only while that changes the picture. Otherwise all tiles in view are drawn.
     shadows_virtual_adaptive "shadows.virtual.adaptive": bool = "true" => "shadows.technique=virtual";

@@ -56,6 +56,8 @@ mod cli;
 mod imports;
 mod process;
 #[cfg(target_os = "linux")]
+mod stand_ins;
+#[cfg(target_os = "linux")]
 mod steady;
 #[cfg(target_os = "linux")]
 mod window;

@@ -48,7 +48,11 @@ fn alone(test: impl FnOnce()) {
 }
 
 fn resident_bytes() -> u64 {
-    let status = fs::read_to_string("/proc/self/status").unwrap();
+    resident_bytes_of(std::process::id())
+}
+
+pub fn resident_bytes_of(process: u32) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB")).unwrap();
     kibibytes.trim().parse::<u64>().unwrap() << 10
 }

@@ -10,11 +10,14 @@ const FRAMES: u32 = 3;
 const FPS: f64 = 60.0;
 /// For each pixel, in a scene that traces them.
 const PATHS: &str = "2";
+/// The second does all that later ones do.
+const SUB_FRAMES: &str = "2";
 
 pub fn check(lab: &mut Lab, name: &str) -> Result<()> {
     let mut scene = Scene::builtin(name)?;
     scene.set("path.samples", PATHS)?;
     scene.set("gi.samples", "1")?;
+    scene.set("settle", SUB_FRAMES)?;
     let best_time = scene.best_time();
     // Every image that is a share of the picture still needs a texel.
     lab.renderer.render(&mut scene, best_time, [1, 1])?;

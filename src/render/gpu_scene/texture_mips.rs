@@ -96,3 +96,22 @@ fn decode_bc7(blocks: &[u8], size: UVec2) -> Vec<u8> {
     });
     Vec::from_iter(padded.chunks(padded_row).take(size.y as usize).map(|texels| &texels[..row])).concat()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In mode 6, with both ends alike and all indices 0. The channels have to be even.
+    fn plain_block(color: [u8; 4]) -> [u8; 16] {
+        let ends = color.into_iter().flat_map(|channel| [u128::from(channel >> 1); 2]);
+        (1..).zip(ends).fold(1 << 6, |bits, (place, end)| bits | end << (7 * place)).to_le_bytes()
+    }
+
+    #[test]
+    fn each_texel_of_an_odd_size_comes_from_its_own_block() {
+        let color = |column: u32, row: u32| [40 * column as u8, 100 * row as u8, 18, 254];
+        let blocks = Vec::from_iter((0..6).flat_map(|block| plain_block(color(block % 3, block / 3))));
+        let expected = Vec::from_iter((0..9 * 6).flat_map(|texel| color(texel % 9 / 4, texel / 9 / 4)));
+        assert_eq!(decode_bc7(&blocks, UVec2::new(9, 6)), expected);
+    }
+}

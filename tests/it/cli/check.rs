@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::process::{ASHLIGHT, Folder, column, succeed};
 
 /// Copies the renderer's GLSL to `glsl/`, with one change.
-fn break_shader(folder: &Folder, file: &str, old: &str, new: &str) {
+pub fn break_shader(folder: &Folder, file: &str, old: &str, new: &str) {
     succeed(folder.command("cp", "-r").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders")).arg("glsl"));
     let (path, text) = (format!("glsl/{file}"), folder.read(&format!("glsl/{file}")));
     assert!(text.contains(old));

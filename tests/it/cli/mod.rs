@@ -1,6 +1,6 @@
 //! The command line, which scripts rely on.
 
-mod check;
+pub mod check;
 mod compare;
 mod errors;
 mod gallery;

@@ -13,12 +13,14 @@ use x11rb::rust_connection::RustConnection;
 
 use crate::process::{ASHLIGHT, Folder, succeed};
 
+pub const SCALE: &str = "WINIT_X11_SCALE_FACTOR";
+
 /// Only a failing test waits this long, so it can allow for a very busy machine.
 const PATIENCE: Duration = Duration::from_secs(90);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Ends its process even when a test fails.
-struct Running(Child);
+pub struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -28,6 +30,7 @@ impl Drop for Running {
 
 pub struct Desktop {
     program: Running,
+    pub compositor: Option<Running>,
     pub connection: RustConnection,
     _server: Running,
     display: String,
@@ -45,25 +48,48 @@ impl Desktop {
         let folder = Folder::new();
         let mut program = folder.command("renderdoccmd", "capture --wait-for-exit --working-dir .");
         program.arg(ASHLIGHT).args(args.split(' '));
-        Self::start(folder, program).with_first_frame()
+        Self::start(folder, program, None).with_first_frame()
+    }
+
+    pub fn open_with(args: &str, variable: &str, value: &str) -> Self {
+        let folder = Folder::new();
+        let mut program = folder.command(ASHLIGHT, &format!("{args} --overlay hidden --validate"));
+        program.env(variable, value);
+        Self::start(folder, program, None).with_first_frame()
+    }
+
+    /// `window` is then Weston's screen, and the log has the protocol's messages.
+    pub fn open_under_weston(args: &str, scale: u32) -> Self {
+        let folder = Folder::new();
+        folder.write("weston.ini", "[shell]\nnum-workspaces=2\npanel-position=none\nstartup-animation=none\n");
+        let flags = format!("--width={} --height={} --scale={scale}", 640 / scale, 480 / scale);
+        let mut weston = folder.command("weston", &format!("-Bx11-backend.so --use-pixman -Swayland -i0 {flags}"));
+        weston.arg("--config").arg(folder.path("weston.ini")).env("XDG_RUNTIME_DIR", folder.path(""));
+        let mut program = folder.command(ASHLIGHT, &format!("{args} --overlay hidden --validate"));
+        program.env("WAYLAND_DISPLAY", folder.path("wayland")).env("WAYLAND_DEBUG", "1");
+        Self::start(folder, program, Some(weston)).with_window("Weston")
     }
 
     /// The overlay is hidden, unless `args` ask for it.
     pub fn launch(args: &str) -> Self {
         let (folder, hidden) = (Folder::new(), if args.contains("--overlay") { "" } else { "--overlay hidden" });
         let program = folder.command(ASHLIGHT, &format!("{args} {hidden} --validate"));
-        Self::start(folder, program)
+        Self::start(folder, program, None)
     }
 
-    fn with_first_frame(mut self) -> Self {
+    fn with_first_frame(self) -> Self {
+        self.with_window("Ashlight: ")
+    }
+
+    fn with_window(mut self, title: &str) -> Self {
         self.window = self.wait_for("the first frame", |desktop| {
             let windows = desktop.connection.query_tree(desktop.root()).ok()?.reply().ok()?.children;
-            windows.into_iter().find(|&window| desktop.title_of(window).starts_with("Ashlight: "))
+            windows.into_iter().find(|&window| desktop.title_of(window).starts_with(title))
         });
         self
     }
 
-    fn start(folder: Folder, mut program: Command) -> Self {
+    fn start(folder: Folder, mut program: Command, compositor: Option<Command>) -> Self {
         // The server picks a free display, and prints its number when it is ready.
         let mut server = folder.command("Xvfb", "-displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset");
         let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
@@ -71,10 +97,21 @@ impl Desktop {
         let display = format!(":{}", number.unwrap());
         let connection = RustConnection::connect(Some(&display)).unwrap().0;
 
-        program.env("WINIT_X11_SCALE_FACTOR", "1");
+        let compositor = compositor.map(|mut weston| {
+            let mut weston = Running(weston.env("DISPLAY", &display).stderr(Stdio::null()).spawn().expect("Weston"));
+            while !folder.path("wayland").exists() {
+                assert_eq!(weston.0.try_wait().unwrap(), None, "Weston did not start");
+                sleep(POLL_INTERVAL);
+            }
+            weston
+        });
+
+        if program.get_envs().all(|(variable, _)| variable != SCALE) {
+            program.env(SCALE, "1");
+        }
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| File::create(folder.path(name)).unwrap());
         let program = Running(program.env("DISPLAY", &display).stdout(stdout).stderr(stderr).spawn().unwrap());
-        Self { program, connection, _server: server, display, window: x11rb::NONE, folder }
+        Self { program, compositor, connection, _server: server, display, window: x11rb::NONE, folder }
     }
 
     /// `WINDOW` stands for the program's window.
@@ -159,6 +196,10 @@ impl Desktop {
             sleep(POLL_INTERVAL);
         }
         assert_eq!(self.program.0.wait().unwrap().code(), Some(0), "{}", self.log());
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.program.0.id()
     }
 
     pub fn log(&self) -> String {

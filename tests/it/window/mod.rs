@@ -11,11 +11,13 @@ mod paths;
 mod picking;
 mod reload;
 mod simulation;
+mod soak;
+mod wayland;
 
 use image::{Rgb, RgbImage};
 
 use crate::process::builtin_scenes;
-use desktop::Desktop;
+use desktop::{Desktop, SCALE};
 use drop::drop_file;
 
 const STILL: &str = "still.ron --size 160x90";
@@ -48,6 +50,28 @@ fn it_exits_after_the_frames_asked_for_and_reports_them() {
     let stats: serde_json::Value = serde_json::from_str(&desktop.folder.read("stdout")).unwrap();
     assert_eq!(stats["frames"], 5);
     assert!(!stats.to_string().contains("overlay"), "a hidden overlay has no pass and takes no time");
+}
+
+#[test]
+fn the_default_size_follows_the_screens_scale_and_a_given_one_does_not() {
+    for (args, size) in [("still.ron --plain", [1600, 900]), (STILL, [160, 90])] {
+        let mut desktop = Desktop::open_with(&format!("{args} --stats -"), SCALE, "1.25");
+        // With the system's key, as on a Mac.
+        desktop.press("super+q");
+        desktop.wait_for_clean_exit();
+        let stats: serde_json::Value = desktop.folder.read("stdout").parse().unwrap();
+        assert_eq!(stats["size"], serde_json::json!(size));
+    }
+}
+
+#[test]
+fn the_pipeline_cache_is_saved_while_the_program_runs() {
+    let cache = tempfile::tempdir().unwrap();
+    let _running =
+        Desktop::open_with("still.ron --plain --size 32x18", "XDG_CACHE_HOME", cache.path().to_str().unwrap());
+    let saved = cache.path().join("ashlight").read_dir().unwrap().next().unwrap().unwrap().path();
+    // Vulkan's header starts with its own length, and its version.
+    assert_eq!(std::fs::read(saved).unwrap()[..8], [32, 0, 0, 0, 1, 0, 0, 0]);
 }
 
 #[test]
