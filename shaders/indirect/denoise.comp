@@ -14,6 +14,9 @@ layout(constant_id = 0) const bool IS_GLOSSY = false;
 // In variances of the difference, for luminance, for the open share of the sky and for nearness.
 const vec3 TOLERANCES = vec3(16.0, 24.0, 12.0);
 
+// A texel that misfits by less than the logarithm of this counts in full.
+const float LENIENCE = 1.3;
+
 // How much of the light's relative variance is added to that of nearness.
 const float NOISE_TO_NEARNESS = 0.1;
 
@@ -96,7 +99,9 @@ void main() {
                          + strictness * 0.5 * turn_rate * dot(turn, turn)
                          + (IS_GLOSSY ? square(8.0 * (other.roughness - own.roughness)) : 0.0);
             bool counts = at == wanted && its_spread.w > 0.0;
-            float weight = counts ? width * (offset.x * offset.y == 0 ? 0.7 : 0.5) * exp(-min(misfit, 50.0)) : 0.0;
+            // Only with these do the rounds add up to a smooth kernel. Others spread a bright path into a grid.
+            float tent = offset.x * offset.y == 0 ? 0.5 : 0.25;
+            float weight = counts ? width * tent * min(LENIENCE * exp(-min(misfit, 50.0)), 1.0) : 0.0;
             // A lone texel with few paths would be copied to each that is a step away.
             weight *= step > DETAIL_STEP ? min(2.0 * its_spread.w / own_paths, 1.0) : 1.0;
             light += weight * its_light;

@@ -119,6 +119,9 @@ fn explain_creation_failure(result: vk::Result) -> GpuError {
             format!("the validation layer VK_LAYER_KHRONOS_validation is missing; {layer}")
         }
         vk::Result::ERROR_INCOMPATIBLE_DRIVER => format!("no Vulkan driver was found; {driver}"),
+        vk::Result::ERROR_EXTENSION_NOT_PRESENT => {
+            "no Vulkan driver can draw to this window system; `--output` needs no window".into()
+        }
         other => return other.into(),
     })
 }

@@ -19,6 +19,7 @@ mod image;
 mod instance;
 mod limits;
 mod loader;
+mod offer;
 mod owned;
 mod pipeline;
 mod pipeline_cache;

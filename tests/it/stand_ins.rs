@@ -5,10 +5,11 @@ use std::process::Command;
 use std::{env, fs};
 
 use image::RgbImage;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::cli::check::break_shader;
-use crate::process::{ASHLIGHT, Folder, fail, succeed};
+use crate::process::{ASHLIGHT, Folder, builtin_scenes, column, fail, succeed};
+use crate::support::Gltf;
 
 const EVERYTHING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/combinations/everything.ron");
 
@@ -27,8 +28,14 @@ fn render(folder: &Folder, stand_ins: &str, args: &str) -> RgbImage {
 fn check(mut command: Command, folder: &Folder) -> (RgbImage, String) {
     let output = command.args(["--validate", "--output", "report"]).output().unwrap();
     let [text, log] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    assert!(output.status.success(), "{command:?}\n{text}{}", log.replace("registers\t", ""));
+    assert!(output.status.success(), "{command:?}\n{text}{}", other_lines(&log));
+    let checked = column(&folder.read("report/report.json").parse::<Value>().unwrap()["checks"], "name");
+    assert!(builtin_scenes().iter().all(|name| checked.contains(&format!("scenes.{name}"))));
     (folder.picture("report/contact-sheet.png"), log)
+}
+
+fn other_lines(log: &str) -> String {
+    log.split_inclusive('\n').filter(|line| !line.starts_with("registers")).collect()
 }
 
 fn with_amds_compiler(folder: &Folder, stand_ins: &str, args: &str) -> Command {
@@ -57,11 +64,16 @@ fn a_profile_takes_abilities_away_and_its_limits_are_kept_to() {
 
 #[test]
 fn a_compressed_texture_looks_the_same_on_a_device_without_bc() {
-    let (folder, archive) = (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/archive-v1.ashpack"));
-    let args = format!("{archive} --size 96x54 --set view=albedo");
-    let [own, minimal] = ["", "minimal"].map(|profile| render(&folder, profile, &args));
-    let greens = |picture: &RgbImage| picture.pixels().filter(|it| it[1] > 100 && it[0].max(it[2]) < 40).count();
-    assert!(greens(&own) > 0 && greens(&own) == greens(&minimal), "{} and {}", greens(&own), greens(&minimal));
+    let (folder, mut gltf) = (Folder::new(), Gltf::default());
+    fs::write(folder.path("green.ktx2"), include_bytes!("../fixtures/archive-v1/green.ktx2")).unwrap();
+    let source = gltf.add("images", json!({"uri": "green.ktx2"}));
+    let index = gltf.add("textures", json!({"extensions": {"KHR_texture_basisu": {"source": source}}}));
+    gltf.show_square(json!({"pbrMetallicRoughness": {"baseColorTexture": {"index": index}}}), json!({}));
+    folder.write("green.gltf", &gltf.text());
+    let args = "green.gltf --plain --size 32x18 --set view=albedo";
+    let [own, minimal] = ["", "minimal"].map(|profile| render(&folder, profile, args));
+    let [red, green, blue] = minimal[(16, 9)].0;
+    assert!(own == minimal && green > 2 * red.max(blue).min(127), "{:?}", [red, green, blue]);
 }
 
 #[test]
@@ -161,10 +173,11 @@ fn long_every_stand_in_draws_the_scene_that_has_everything() {
     let (folder, args) = (Folder::new(), format!("{EVERYTHING} --size 48x27"));
     let own = render(&folder, "", &args);
     assert!(render(&folder, "intel", &args) == own);
-    for stand_ins in ["bounds", "minimal"] {
+    // The minimal device filters textures without anisotropy.
+    for (stand_ins, steps) in [("bounds", 1), ("minimal", 4)] {
         let picture = render(&folder, stand_ins, &args);
         let difference: u32 = own.iter().zip(picture.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
-        assert!((difference as usize) < own.len(), "under {stand_ins} it differs by over a step on average");
+        assert!((difference as usize) < steps * own.len(), "under {stand_ins} it differs by {steps} steps on average");
     }
 }
 
@@ -176,9 +189,33 @@ fn long_every_shader_translates_to_metal() {
     let is_used = |name: &str| name.ends_with(".Bound.spv") || name.ends_with(".Indexed.spv");
     let shaders = Vec::from_iter(files.filter(|path| path.to_str().is_some_and(is_used)));
     assert!(shaders.len() > 100);
+    let folder = Folder::new();
     for shader in shaders {
-        let mut command = Command::new("spirv-cross");
-        command.args(["--msl", "--msl-version", "30000", "--msl-argument-buffers"]).arg(&shader);
-        assert!(succeed(&mut command).contains("using namespace metal;"), "{shader:?}");
+        let name = shader.file_name().unwrap().to_str().unwrap();
+        let sized = with_sized_table(&bytemuck::pod_collect_to_vec(&fs::read(&shader).unwrap()));
+        fs::write(folder.path(name), bytemuck::cast_slice(&sized)).unwrap();
+        let args = format!("--msl --msl-version 30000 --msl-argument-buffers {name}");
+        assert!(succeed(&mut folder.command("spirv-cross", &args)).contains("using namespace metal;"), "{name}");
     }
+}
+
+/// MoltenVK tells SPIRV-Cross the length of the table of textures, which its command line has no flag for.
+fn with_sized_table(spirv: &[u32]) -> Vec<u32> {
+    let [int, image, array, runtime_array, constant] = [21, 25, 28, 29, 43];
+    let (mut words, mut rest, mut images) = (spirv[..5].to_vec(), &spirv[5..], Vec::new());
+    while let Some(first) = rest.first() {
+        match (first & 0xffff, rest.split_off(..(first >> 16) as usize).unwrap()) {
+            (op, &[_, id, element]) if op == runtime_array && images.contains(&element) => {
+                let [uint, length] = [words[3], words[3] + 1];
+                words[3] += 2;
+                words.extend([4 << 16 | int, uint, 32, 0, 4 << 16 | constant, uint, length, 256]);
+                words.extend([4 << 16 | array, id, element, length]);
+            }
+            (op, instruction) => {
+                images.extend(instruction.get(1).filter(|_| op == image));
+                words.extend(instruction);
+            }
+        }
+    }
+    words
 }

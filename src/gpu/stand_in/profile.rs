@@ -2,8 +2,8 @@
 
 use shader_compiler::LIMITS;
 
-use crate::gpu::adapter::Offer;
 use crate::gpu::limits;
+use crate::gpu::offer::Offer;
 
 pub struct Profile {
     pub name: &'static str,
@@ -62,7 +62,7 @@ pub static ALL: [Profile; 3] = [
 ];
 
 impl Profile {
-    pub(in crate::gpu) fn impose_on(&self, offer: &mut Offer) {
+    pub fn impose_on(&self, offer: &mut Offer) {
         let needed = LIMITS.iter().filter(|_| !self.is_desktop).map(|limit| (limit.name, limit.least));
         for (name, most) in self.limits.iter().copied().chain(needed) {
             let named = limits::by_name(&mut offer.properties.limits).into_iter().find(|it| it.0 == name);

@@ -3,7 +3,7 @@
 use image::RgbImage;
 use serde_json::json;
 
-use crate::process::{Folder, LIGHT_WORK, builtin_scenes, column};
+use crate::process::{Folder, LIGHT_WORK, builtin_scenes};
 
 /// Returns the last of three frames: so many that each frame in flight follows another, and resources are used again.
 fn render_validly(name: &str, args: &str) -> RgbImage {
@@ -11,14 +11,6 @@ fn render_validly(name: &str, args: &str) -> RgbImage {
     let stats = folder.json(&format!("--scene {name} {args} --frames 3 --output it.png --validate --stats -"));
     assert_eq!((&stats["scene"], &stats["validation_errors"]), (&json!(name), &json!(0)));
     folder.picture("it.png")
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn long_every_scene_is_valid_at_1x1_and_160x90() {
-    let checked = column(&Folder::new().json("check scenes --validate --json")["checks"], "name");
-    let scenes = builtin_scenes().into_iter().map(|name| format!("scenes.{name}"));
-    assert_eq!(checked, Vec::from_iter(scenes.chain(["shutdown".into()])));
 }
 
 #[test]

@@ -15,7 +15,8 @@ const HEAD: &str = "\
 
 Change a setting with `--set KEY=VALUE`, in a scene file's `settings`, or with `Scene::set`. `--set` wins over
 `--plain`, which wins over the scene. `ashlight --list-settings` prints this list, and with `--json` for scripts. A
-setting that lacks what it needs gets a warning.
+setting that lacks what it needs gets a warning. The defaults are those of
+[`quality=high`](command-line.md#quality).
 
 | Key | Default | Values | Meaning |
 |---|---|---|---|

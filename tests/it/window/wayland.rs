@@ -17,10 +17,12 @@ fn attached(desktop: &Desktop) -> usize {
 }
 
 #[test]
-#[ignore = "needs Weston"]
-fn long_every_change_of_size_scale_and_visibility_is_followed() {
+#[ignore = "needs Weston, and a driver that was built for Wayland"]
+fn long_the_window_follows_its_size_and_scale_and_rests_while_hidden() {
     for scale in [1, 2] {
         let mut desktop = Desktop::open_under_weston("still.ron --size 160x90 --stats -", scale);
+        // Weston draws the pointer into the picture.
+        desktop.xdotool("mousemove 630 470");
         wait_for_size(&mut desktop, "160x90");
         assert!(desktop.log().contains(".get_subsurface("), "Weston, like GNOME, leaves the title bar to the program");
         desktop.press("super+shift+f");
