@@ -19,7 +19,7 @@ const EFFECTS: [&[(&str, &str)]; 8] = [
 pub fn compare() {
     let player = |settings: &[(&str, &str)]| {
         let mut scene = Scene::builtin("depth-of-field").unwrap();
-        let none = [("dof.enabled", "false"), ("bloom.mode", "off"), ("aa", "off")];
+        let none = [("quality", "fast"), ("dof.enabled", "false"), ("bloom.mode", "off"), ("aa", "off")];
         none.iter().chain(settings).for_each(|(key, value)| scene.set(key, value).unwrap());
         Player::new(scene, SIZE)
     };

@@ -35,6 +35,7 @@ pub fn of_a_city(mut group: Group) {
     for culling in ["frustum", "occlusion", "pyramid"] {
         let mut player = LazyCell::new(|| {
             let mut scene = Scene::builtin("occlusion-culling").unwrap();
+            scene.set("quality", "fast").unwrap();
             scene.set("culling", culling).unwrap();
             Player::new(scene, [1280, 720])
         });

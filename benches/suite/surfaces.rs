@@ -30,10 +30,16 @@ const SUN: &str = "(position: (-2, 3, 2), look_at: (0, 0, 0), light: Directional
 /// Each scene's frame beside one of `deferred`, and the time to open it, which is when its assets are generated.
 pub fn compare_scenes() {
     println!("scene             frame ms  x deferred (at most 3)  open ms (under 1000)");
-    let mut deferred = Player::new(Scene::builtin("deferred").unwrap(), SIZE);
+    // Bounced light would hide what each technique costs.
+    let fast = |name| {
+        let mut scene = Scene::builtin(name).unwrap();
+        scene.set("quality", "fast").unwrap();
+        scene
+    };
+    let mut deferred = Player::new(fast("deferred"), SIZE);
     for name in SCENES {
         let start = Instant::now();
-        let scene = Scene::builtin(name).unwrap();
+        let scene = fast(name);
         let open = start.elapsed().as_secs_f64() * 1e3;
         let [base, frame] = frame_ms([&mut deferred, &mut Player::new(scene, SIZE)]);
         println!("{name:<16}{frame:>10.0}{:>24.2}{open:>22.0}", frame / base);

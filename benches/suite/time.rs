@@ -21,7 +21,7 @@ pub fn compare() {
         let player = |settings: &[(&str, &str)]| {
             let path = format!("{}/benches/scenes/{name}.ron", env!("CARGO_MANIFEST_DIR"));
             let mut scene = Scene::builtin(name).or_else(|_| Scene::open(path)).unwrap();
-            let base = [("aa", "fxaa"), ("motion_blur.shutter", "0")];
+            let base = [("quality", "fast"), ("aa", "fxaa"), ("motion_blur.shutter", "0")];
             base.iter().chain(settings).for_each(|(key, value)| scene.set(key, value).unwrap());
             Player::new(scene, SIZE)
         };

@@ -50,7 +50,7 @@ fn thirty_and_144_frames_a_second_and_one_jump_give_the_same_result() {
 fn the_time_flag_gives_the_picture_that_playing_gives() {
     let folder = Folder::new();
     for name in ["box-physics", "cloth"] {
-        let render = |args: &str| folder.render(&format!("--scene {name} --size 64x36 --set shadows.size=128 {args}"));
+        let render = |args: &str| folder.render(&format!("--scene {name} --size 64x36 --plain {args}"));
         let played = render("--time 0 --fps 4 --frames 9");
         assert!(render("--time 2") == played && render("--time 1.9") != played, "{name}");
     }

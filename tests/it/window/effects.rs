@@ -4,9 +4,11 @@ use image::RgbImage;
 
 use super::desktop::Desktop;
 
+const CHEAPLY: &str = "--set quality=fast --set shadows.technique=off";
+
 /// Paused at its start, so that only a key can change the picture.
 fn open_paused(name: &str) -> (Desktop, RgbImage) {
-    let mut desktop = Desktop::open(&format!("--scene {name} --size 64x36 --time 0.1 --set shadows.technique=off"));
+    let mut desktop = Desktop::open(&format!("--scene {name} --size 64x36 --time 0.1 {CHEAPLY}"));
     desktop.press("p");
     desktop.wait_for_title("paused");
     desktop.press("F2");
@@ -29,7 +31,7 @@ fn space_switches_the_target_in_hdr_and_fires_in_bullet_haze() {
 #[test]
 fn a_key_takes_the_walker_over_in_eye_adaptation_and_shake() {
     for name in ["eye-adaptation", "shake"] {
-        let args = format!("--scene {name} --size 32x18 --time 0 --set shadows.technique=off");
+        let args = format!("--scene {name} --size 32x18 --time 0 {CHEAPLY}");
         let mut desktop = Desktop::open(&args);
         desktop.xdotool("windowfocus --sync WINDOW keydown w");
         desktop.wait_for_title("walking");
