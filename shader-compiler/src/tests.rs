@@ -87,7 +87,8 @@ fn a_program_may_reach_each_limit_and_not_pass_it() {
     let blocks = |kind: &str, count: u32| -> String {
         (0..count).map(|it| format!("layout(binding = {it}) {kind} Block{it} {{ uint a; }} block{it};")).collect()
     };
-    let cases: [(&str, u32, &dyn Fn(u32) -> String); 4] = [
+    type Declare<'a> = &'a dyn Fn(u32) -> String;
+    let cases: [(&str, u32, Declare); 4] = [
         ("UniformBuffersDynamic of 9", 8, &|count| blocks("uniform", count)),
         ("StorageBuffers of 31", 30, &|count| blocks("buffer", count)),
         ("SharedMemorySize of 16448", 256, &|count| format!("shared vec3 sums[{count}][4];")),
