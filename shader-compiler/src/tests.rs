@@ -55,7 +55,10 @@ fn mistakes_fail_the_build_by_name() {
     assert!(clash.contains("b.comp") && clash.contains("`Block`"), "{clash}");
     assert!(generate(&[("a.comp", &block("float x[4];"))]).unwrap_err().contains("gaps"));
     let push = "layout(push_constant) uniform Push { mat4 a; mat4 b; float c; };";
-    assert!(generate(&[("a.comp", push)]).unwrap_err().contains("132 bytes"));
+    assert!(generate(&[("a.comp", push)]).unwrap_err().contains("maxPushConstantsSize of 132"));
+    assert!(
+        generate(&[("a.comp", "bool f(float x) { return isnan(x); } bool b = f(1.0);")]).unwrap_err().contains("isnan")
+    );
     assert!(generate(&[("a.comp", "float x = y;")]).unwrap_err().contains("a.comp:2"));
 }
 
