@@ -75,6 +75,8 @@ void main() {
     gl_Position = view.clip_from_world * vec4(position, 1.0);
     bool is_shown = place < particles.length() && sprite.is_shown && landing.progress < 1.0 && gl_Position.w > 0.0;
 
+    // RADV 22.3 crashes if the only write to it is in a branch that is specialised away.
+    gl_PointSize = 1.0;
     float pixels = pixels_across(sprite.life, gl_Position.w);
     if (FORM <= SPRITES) {
         make_point(pixels);

@@ -269,9 +269,7 @@ impl Graph {
         let frame = &mut self.frames[0];
         self.counts.early_submissions += 1;
         frame.send(None)?;
-        frame.batch.wait()?;
-        frame.staging.rewind();
-        Ok(())
+        frame.batch.wait()
     }
 }
 

@@ -124,6 +124,7 @@ impl Graph {
         }
         if self.frames[0].staging.taken() >= MOST_STAGED_BYTES {
             self.flush()?;
+            self.frames[0].staging.rewind();
         }
         self.counts.upload_bytes += bytes.len() as u64;
         self.frames[0].staging.push(&self.device, bytes)
