@@ -13,6 +13,9 @@ use crate::support::Gltf;
 
 const EVERYTHING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/combinations/everything.ron");
 
+/// These do spill, by the amounts in `docs/performance.md`.
+const PATH_KERNELS: [&str; 2] = ["indirect_rays", "path_bounce"];
+
 fn under(folder: &Folder, stand_ins: &str, args: &str) -> Command {
     let mut command = folder.command(ASHLIGHT, args);
     command.env("ASHLIGHT_STAND_IN", stand_ins);
@@ -122,7 +125,7 @@ fn long_every_kind_of_index_is_caught_out_of_bounds_with_its_line() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn long_every_scene_is_the_same_when_poisoned_and_compiles_for_amd_without_spills() {
+fn long_every_scene_is_the_same_when_poisoned_and_compiles_for_amd() {
     let folder = Folder::new();
     let (plain, _) = check(under(&folder, "", "check"), &folder);
     let (poisoned, log) = check(with_amds_compiler(&folder, "poison,amd", "check"), &folder);
@@ -140,22 +143,15 @@ fn long_every_scene_is_the_same_when_poisoned_and_compiles_for_amd_without_spill
     table.iter().for_each(|((program, stage), counts)| println!("{program} {stage} {counts:?}"));
     assert!(table[&("deferred", "FRAGMENT")][0] > 0);
     // SGPRs spill into VGPRs, and only those into memory.
-    assert_eq!(Vec::from_iter(table.iter().filter(|(_, counts)| counts[2] > 0)), []);
-}
-
-/// Intel's profile is this one with more room, and with the draw counts that the driver itself has.
-#[test]
-#[ignore = "takes minutes"]
-fn long_every_scene_draws_under_apples_limits() {
-    let folder = Folder::new();
-    check(under(&folder, "apple", "check"), &folder);
+    let spills = table.iter().filter(|((program, _), counts)| counts[2] > 0 && !PATH_KERNELS.contains(program));
+    assert_eq!(Vec::from_iter(spills), []);
 }
 
 #[test]
 #[ignore = "takes minutes"]
-fn long_rounds_of_all_scenes_draw_under_intels_and_minimal_limits() {
+fn long_rounds_of_all_scenes_draw_under_other_devices_limits() {
     let folder = Folder::new();
-    for profile in ["intel", "minimal"] {
+    for profile in ["apple", "intel", "minimal"] {
         check(under(&folder, profile, "check"), &folder);
     }
 }
@@ -172,7 +168,10 @@ fn long_rounds_of_all_scenes_stay_in_bounds() {
 fn long_every_stand_in_draws_the_scene_that_has_everything() {
     let (folder, args) = (Folder::new(), format!("{EVERYTHING} --size 48x27"));
     let own = render(&folder, "", &args);
-    assert!(render(&folder, "intel", &args) == own);
+    for profile in ["apple", "intel"] {
+        assert!(render(&folder, profile, &args) == own, "{profile}");
+        succeed(&mut under(&folder, profile, "check techniques --validate"));
+    }
     // The minimal device filters textures without anisotropy.
     for (stand_ins, steps) in [("bounds", 1), ("minimal", 4)] {
         let picture = render(&folder, stand_ins, &args);

@@ -22,10 +22,30 @@ const POLL_INTERVAL: Duration = Duration::from_millis(20);
 /// Ends its process even when a test fails.
 pub struct Running(Child);
 
+impl Running {
+    /// Returns once it has its socket.
+    pub fn weston(folder: &Folder, mut command: Command) -> Self {
+        let mut weston = Self(command.stderr(Stdio::null()).spawn().expect("Weston"));
+        while !folder.path("wayland").exists() {
+            assert_eq!(weston.0.try_wait().unwrap(), None, "Weston did not start");
+            sleep(POLL_INTERVAL);
+        }
+        weston
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         self.0.kill().and_then(|()| self.0.wait()).ok();
     }
+}
+
+/// Its socket is `wayland` in the folder.
+pub fn weston(folder: &Folder, flags: &str) -> Command {
+    folder.write("weston.ini", "[shell]\nnum-workspaces=2\npanel-position=none\nstartup-animation=none\n");
+    let mut weston = folder.command("weston", &format!("--socket=wayland --idle-time=0 {flags}"));
+    weston.arg("--config").arg(folder.path("weston.ini")).env("XDG_RUNTIME_DIR", folder.path(""));
+    weston
 }
 
 pub struct Desktop {
@@ -59,12 +79,9 @@ impl Desktop {
     }
 
     /// `window` is then Weston's screen, and the log has the protocol's messages.
-    pub fn open_under_weston(args: &str, scale: u32) -> Self {
+    pub fn open_under_weston(args: &str) -> Self {
         let folder = Folder::new();
-        folder.write("weston.ini", "[shell]\nnum-workspaces=2\npanel-position=none\nstartup-animation=none\n");
-        let flags = format!("--width={} --height={} --scale={scale}", 640 / scale, 480 / scale);
-        let mut weston = folder.command("weston", &format!("-Bx11-backend.so --use-pixman -Swayland -i0 {flags}"));
-        weston.arg("--config").arg(folder.path("weston.ini")).env("XDG_RUNTIME_DIR", folder.path(""));
+        let weston = weston(&folder, "-Bx11-backend.so --use-pixman --width=640 --height=480");
         let mut program = folder.command(ASHLIGHT, &format!("{args} --overlay hidden --validate"));
         program.env("WAYLAND_DISPLAY", folder.path("wayland")).env("WAYLAND_DEBUG", "1");
         Self::start(folder, program, Some(weston)).with_window("Weston")
@@ -98,12 +115,8 @@ impl Desktop {
         let connection = RustConnection::connect(Some(&display)).unwrap().0;
 
         let compositor = compositor.map(|mut weston| {
-            let mut weston = Running(weston.env("DISPLAY", &display).stderr(Stdio::null()).spawn().expect("Weston"));
-            while !folder.path("wayland").exists() {
-                assert_eq!(weston.0.try_wait().unwrap(), None, "Weston did not start");
-                sleep(POLL_INTERVAL);
-            }
-            weston
+            weston.env("DISPLAY", &display);
+            Running::weston(&folder, weston)
         });
 
         if program.get_envs().all(|(variable, _)| variable != SCALE) {
