@@ -30,28 +30,39 @@ fn hide(desktop: &mut Desktop) {
     });
 }
 
-#[test]
-#[ignore = "needs Weston"]
-fn long_the_window_follows_its_size_and_rests_while_hidden() {
+/// Coming back also gives it the keyboard.
+fn open_hide_and_show() -> Desktop {
     let mut desktop = Desktop::open_under_weston("still.ron --size 160x90 --stats -");
     // Weston draws the pointer into the picture.
     desktop.xdotool("mousemove 630 470");
     wait_for_size(&mut desktop, "160x90");
-    assert!(desktop.log().contains(".get_subsurface("), "Weston, like GNOME, leaves the title bar to the program");
-
     hide(&mut desktop);
     let before = attached(&desktop);
     desktop.press("super+F1");
     desktop.wait_for("more frames", |desktop| (attached(desktop) > before + 20).then_some(()));
+    desktop
+}
+
+#[test]
+#[ignore = "needs Weston"]
+fn long_a_hidden_window_rests_and_still_answers() {
+    let mut desktop = open_hide_and_show();
+    hide(&mut desktop);
+    desktop.compositor = None;
+    desktop.wait_for_clean_exit();
+    assert!(desktop.folder.read("stdout").contains("frame_ms"));
+}
+
+#[test]
+#[ignore = "needs Weston"]
+fn long_the_window_has_a_title_bar_and_follows_its_size() {
+    let mut desktop = open_hide_and_show();
+    assert!(desktop.log().contains(".get_subsurface("), "Weston, like GNOME, leaves the title bar to the program");
     for size in ["640x480", "160x90"] {
         desktop.press("super+shift+f");
         wait_for_size(&mut desktop, size);
     }
-
-    hide(&mut desktop);
-    desktop.compositor = None;
-    desktop.wait_for_clean_exit();
-    assert!(desktop.folder.read("stdout").contains("frame_ms"), "a hidden window still answers");
+    desktop.quit();
 }
 
 #[test]
