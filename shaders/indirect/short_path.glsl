@@ -69,6 +69,14 @@ struct Found {
     bool is_dispersed; // Another colour would have gone another way.
 };
 
+struct ShadowRay {
+    Segment segment;
+    uint blockers;
+    vec3 light; // What it brings if nothing is in the way.
+};
+
+const ShadowRay NO_SHADOW_RAY = ShadowRay(Segment(vec3(0.0), vec3(0.0), 0.0, 0.0), 0, vec3(0.0));
+
 vec3 sky_towards(vec3 direction) {
     return HAS_ENVIRONMENT ? blurred_sky(direction) * ambient.intensity : vec3(0.0);
 }
@@ -120,7 +128,6 @@ vec3 pick_light(uint kind, bool is_start, const PathStart start, const Surface s
 
 vec3 pick_sky(const PathStart start, const Surface s, const Bsdf bsdf, uint seed, out LightSample it) {
     it = sample_environment(sobol_pair(start.index, seed));
-    it.blockers |= CROSSES_SOLIDS;
     float share = power_heuristic(it.density, bsdf_density(s, bsdf, it.direction)) / max(it.density, 1e-20);
     return sky_towards(it.direction) * bsdf_value(s, bsdf, it.direction, false) * share;
 }
@@ -141,20 +148,37 @@ vec3 refract_at(const Surface s, const Bsdf bsdf, vec2 pair, bool keeps_all, out
     return reflected >= 1.0 ? vec3(1.0) : keeps_all ? whole : bsdf.transmitted * (1.0 - reflected);
 }
 
+// There is one for each kind of source. They take turns in the first place, since registers cannot be indexed.
+void trace_shadow_rays(ShadowRay rays[3], bool is_start, uint probe, inout Found found) {
+    [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= FROM_NEARBY; kind++) {
+        ShadowRay ray = rays[0];
+        rays = ShadowRay[](rays[1], rays[2], NO_SHADOW_RAY);
+        if (max_of(ray.light) > 0.0) {
+            vec3 light = ray.light * transmittance(ray.segment, ray.blockers);
+            if (kind == FROM_ENVIRONMENT) {
+                found.sky += is_start ? light : vec3(0.0);
+                found.probe = !is_start && max_of(light) > 0.99 ? probe : found.probe;
+            } else if (is_start) {
+                found.emitted = light;
+                found.to_emitter = ray.segment.direction;
+            } else {
+                found.light += light;
+            }
+        }
+    }
+}
+
 // `s` is where it starts. A driver compiles a copy of a ray's code for each call, so each kind of ray has one.
 Found follow(const PathStart start, Surface s) {
     Found found = Found(start.direction, FARTHEST, vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0),
                         vec3(0.0, 1.0, 0.0), NO_PROBE, vec3(0.0), vec3(0.0, 1.0, 0.0), vec3(0.0), false);
-    Contact contact;
+    Contact contact = NO_CONTACT;
     contact.position = s.position;
-    contact.clearance = 0.0;
-    contact.coverage = 1.0;
-    contact.body = Body(1.5, false, false, 0.0);
     Segment segment = Segment(s.position, start.direction, 0.0, start.kind == AT_CAMERA ? start.end : FARTHEST);
     // Only the diffuse lobe, which carries most light, looks into corners and crevices.
     bool is_brief = start.is_sharp || (start.kind == ON_SURFACE && s.metallic > 0.5);
     vec3 throughput = vec3(1.0);
-    vec3 far_sky = vec3(-1.0); // What a surface beyond the grid gets if its ray escapes.
+    bool is_beyond_grid = false; // The last surface, which then gets the whole sky if its ray escapes.
     float t = 0.0;
     float density = 0.0;
     float sky_share = 1.0; // Of the first segment. The start has sampled the rest.
@@ -199,59 +223,47 @@ Found follow(const PathStart start, Surface s) {
             surfaces += uint(!is_start);
             bool is_rough = !is_start && !is_mirror && !is_bent;
             rough_surfaces += uint(is_rough);
+            bool samples_emitters = HAS_EMITTERS && is_start && start.kind != AT_CAMERA;
+
+            // Rays wait until the surface is done with, or a GPU would have to keep it in registers through them.
+            ShadowRay rays[3] = {NO_SHADOW_RAY, NO_SHADOW_RAY, NO_SHADOW_RAY};
+            [[dont_unroll]] for (uint kind = FROM_SUNS; kind <= FROM_NEARBY; kind++) {
+                rays[FROM_SUNS] = rays[FROM_NEARBY];
+                rays[FROM_NEARBY] = NO_SHADOW_RAY;
+                if (has_source(kind) && (is_rough || (samples_emitters && kind == FROM_NEARBY))) {
+                    LightSample it;
+                    vec3 light = pick_light(kind, is_start, start, s, bsdf, seed + kind, it);
+                    Segment way = shadow_segment(it, ray_origin(contact, s, bsdf.r.v, t, it.direction));
+                    rays[FROM_NEARBY] = ShadowRay(way, it.blockers | CROSSES_SOLIDS | TINTS, throughput * light);
+                }
+            }
+
             vec3 place = place_in_grid(s.position);
             bool is_in_grid = HAS_PROBES && depth_in_grid(place) > -1.0;
             bool is_last = rough_surfaces == MOST_ROUGH_SURFACES;
             bool is_in_corner = t < CORNER * probe_grid.spacing && rough_surfaces == 1 && start.kind == ON_SURFACE
                              && !is_brief;
-            bool samples_emitters = HAS_EMITTERS && is_start && start.kind != AT_CAMERA;
-
-            // After the start, the environment's turn goes to a probe.
-            [[dont_unroll]] for (uint kind = FROM_ENVIRONMENT; kind <= FROM_NEARBY; kind++) {
-                LightSample it = NO_LIGHT;
-                vec3 light = vec3(0.0);
-                uint probe = NO_PROBE;
-                bool is_sky = HAS_ENVIRONMENT && kind == FROM_ENVIRONMENT && is_start && start.samples_sky;
-                if (is_sky) {
-                    light = pick_sky(start, s, bsdf, ~seed, it);
-                } else if (kind == FROM_ENVIRONMENT) {
-                    // A probe has only the light on one side.
-                    if (is_rough && is_in_grid && !is_in_corner && (s.diffuse_transmission == 0.0 || is_last)) {
-                        probe = pick_probe(place, s.geometric_normal, start.kind != IN_PROBE, choices.x);
-                        it.aim = probe_position(probe);
-                        it.direction = s.geometric_normal;
-                        it.end = -1.0;
-                    }
-                } else if (has_source(kind) && (is_rough || (samples_emitters && kind == FROM_NEARBY))) {
-                    light = pick_light(kind, is_start, start, s, bsdf, seed + kind, it);
-                    it.blockers |= CROSSES_SOLIDS | TINTS;
-                }
-                if (probe != NO_PROBE || max_of(light) > 0.0) {
-                    vec3 origin = ray_origin(contact, s, bsdf.r.v, t, it.direction);
-                    vec3 through = transmittance(shadow_segment(it, origin), it.blockers);
-                    found.probe = probe != NO_PROBE && max_of(through) > 0.99 ? probe : found.probe;
-                    found.light += is_start ? vec3(0.0) : throughput * light * through;
-                    found.emitted += is_start && !is_sky ? light * through : vec3(0.0);
-                    found.sky += is_sky ? light * through : vec3(0.0);
-                    found.open += is_sky ? light : vec3(0.0);
-                    found.to_emitter = is_start ? it.direction : found.to_emitter;
-                }
+            // After the start, the environment's turn goes to a probe, which has only the light on one side.
+            uint probe = NO_PROBE;
+            if (HAS_ENVIRONMENT && is_start && start.samples_sky) {
+                LightSample it;
+                vec3 light = pick_sky(start, s, bsdf, ~seed, it);
+                Segment way = shadow_segment(it, ray_origin(contact, s, bsdf.r.v, t, it.direction));
+                rays[FROM_ENVIRONMENT] = ShadowRay(way, it.blockers | CROSSES_SOLIDS, light);
+                found.open += light;
+            } else if (is_rough && is_in_grid && !is_in_corner && (s.diffuse_transmission == 0.0 || is_last)) {
+                probe = pick_probe(place, s.geometric_normal, start.kind != IN_PROBE, choices.x);
+                vec3 origin = ray_origin(contact, s, bsdf.r.v, t, s.geometric_normal);
+                Segment way = segment_to(probe_position(probe), origin);
+                rays[FROM_ENVIRONMENT] = ShadowRay(way, ANY_INSTANCE, vec3(probe != NO_PROBE));
             }
-            if (is_rough) {
-                // A probe's own ray has proved that it is in sight.
-                bool is_near_own = surfaces == 1 && t < PROBE_REACH * probe_grid.spacing;
-                found.probe = found.probe == NO_PROBE && (is_near_own || is_last) ? spare_probe : found.probe;
-                found.probe_weight = throughput * albedo_of(s, bsdf.r);
-                found.probe_normal = s.normal;
-                found.light += HAS_PROBES ? vec3(0.0) : found.probe_weight * diffuse_sky(s.normal);
-                if (!HAS_PROBES || is_last || (found.probe != NO_PROBE && (is_brief || rough_surfaces > 1))) {
-                    break;
-                }
-            }
+            found.probe_weight = throughput * albedo_of(s, bsdf.r);
+            found.probe_normal = s.normal;
+            found.light += HAS_PROBES || !is_rough ? vec3(0.0) : found.probe_weight * diffuse_sky(s.normal);
 
             vec2 pair = sobol_pair(start.index, seed);
             pair.x *= start.is_sharp && !is_rough ? SHARP_LOBE_CORE * step(ROUGHEST_POLISH, s.roughness) : 1.0;
-            vec3 l = segment.direction;
+            vec3 l = -bsdf.r.v;
             if (HAS_LAYERS && is_bent) {
                 // Raster has the reflection of the first face, and the background shows in none.
                 throughput *= refract_at(s, bsdf, pair, !is_before_glass && !sees_background, l);
@@ -270,9 +282,19 @@ Found follow(const PathStart start, Surface s) {
                 found.open += throughput * sky_share * sky_towards(l);
             }
             sees_background = sees_background && (is_start || (is_bent && dot(s.geometric_normal, l) < 0.0));
-            far_sky = is_rough && !is_in_grid ? diffuse_sky(s.normal) : vec3(-1.0);
+            is_beyond_grid = is_rough && !is_in_grid;
             emission = float(!is_rough && (!is_start || start.kind == ON_SURFACE));
             segment = Segment(ray_origin(contact, s, bsdf.r.v, t, l), l, 0.0, is_start ? segment.end : FARTHEST);
+
+            trace_shadow_rays(rays, is_start, probe, found);
+            if (is_rough) {
+                // A probe's own ray has proved that it is in sight.
+                bool is_near_own = surfaces == 1 && t < PROBE_REACH * probe_grid.spacing;
+                found.probe = found.probe == NO_PROBE && (is_near_own || is_last) ? spare_probe : found.probe;
+                if (!HAS_PROBES || is_last || (found.probe != NO_PROBE && (is_brief || rough_surfaces > 1))) {
+                    break;
+                }
+            }
             segment.end = found.probe != NO_PROBE ? CREVICE * probe_grid.spacing : segment.end;
             if (max_of(throughput) <= 0.0) {
                 break;
@@ -302,9 +324,9 @@ Found follow(const PathStart start, Surface s) {
         }
         if (t < 0.0) {
             bool sees_panorama = HAS_ENVIRONMENT && is_image;
-            vec3 sky = sees_panorama   ? environment_at(panorama_uv(segment.direction, sources.turn))
-                     : far_sky.r >= 0.0 ? far_sky
-                                        : sky_towards(segment.direction);
+            vec3 sky = sees_panorama  ? environment_at(panorama_uv(segment.direction, sources.turn))
+                     : is_beyond_grid ? diffuse_sky(found.probe_normal)
+                                      : sky_towards(segment.direction);
             sky *= has_given_up ? vec3(0.0) : throughput;
             found.sky += surfaces == 0 ? sky * sky_share : vec3(0.0);
             found.light += surfaces == 0 ? vec3(0.0) : sky;

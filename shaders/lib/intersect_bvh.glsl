@@ -99,8 +99,11 @@ Intersection intersect(const Segment segment, uint flags) {
     mat2x3 across = mat2x3(0.0);
     vec2 span = vec2(nearest_t(segment), segment.end);
 
+    // All are set, or a compiler keeps the last walk's entries in registers until the next one.
     uvec2 stack[STACK_DEPTH];
-    stack[0] = uvec2(ray_scene.moving_root, ONLY_CHILD);
+    for (uint entry = 0; entry < STACK_DEPTH; entry++) {
+        stack[entry] = uvec2(ray_scene.moving_root, ONLY_CHILD);
+    }
     int depth = ray_scene.moving_root == NO_ROOT ? 0 : 1;
     int instance_depth = -1; // That of the stack when the ray entered the instance that it is in.
     uint instance = 0;

@@ -40,6 +40,9 @@ struct Contact {
     Body body;
 };
 
+const Contact NO_CONTACT =
+    Contact(0, 0, 0.0, vec3(0.0), 0.0, Material(0, 0, 0), 1.0, vec3(0.0), Body(1.5, false, false, 0.0));
+
 // Grows with each coordinate that counts along the normal, so a level floor of any size needs next to none.
 float clearance_of(const Triangle triangle, vec3 position, vec3 normal) {
     mat3 c = triangle.corners;
@@ -81,25 +84,25 @@ Contact contact_at(uint slot, uint number, vec2 barycentrics, vec3 direction, ou
                    hit.is_front || HAS(m, DOUBLE_SIDED) ? s.emissive : vec3(0.0), make_physical(hit, s));
 }
 
-// Returns how far along the segment the nearest surface lies that is no hole, or -1.
+// Returns how far along the segment the nearest surface lies that is no hole, or -1. Every way out sets both results,
+// or a compiler keeps the last ones in registers through the walk.
 float trace_nearest(Segment segment, uint flags, out Contact contact, out Surface s) {
-    float t = -1.0;
-    for (uint layer = 0; layer < (HAS_LAYERS ? MOST_LAYERS : 1); layer++) {
+    for (uint layer = 1;; layer++) {
         Intersection found = intersect(segment, flags);
-        t = found.is_found ? found.t : -1.0;
         if (!found.is_found) {
-            break;
+            contact = NO_CONTACT;
+            s = plain_surface(vec3(0.0), vec3(0.0));
+            return -1.0;
         }
         contact = contact_at(found.slot, found.triangle, found.barycentrics, segment.direction, s);
         // Barycentrics are coarse on a huge triangle. The ray says where in the plane, and they say where that is.
-        vec3 on_ray = segment.origin + segment.direction * t;
+        vec3 on_ray = segment.origin + segment.direction * found.t;
         contact.position = on_ray - s.geometric_normal * dot(on_ray - contact.position, s.geometric_normal);
-        if (!found.is_layer || contact.coverage > 0.0) {
-            break;
+        if (!HAS_LAYERS || !found.is_layer || contact.coverage > 0.0 || layer == MOST_LAYERS) {
+            return found.t;
         }
-        segment.start = t;
+        segment.start = found.t;
     }
-    return t;
 }
 
 // Where a ray starts that goes on along `l`, after one that came from `v` over a distance of `t`. It backs away along

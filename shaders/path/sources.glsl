@@ -214,10 +214,13 @@ bool has_source(uint kind) {
                                     : HAS_AREAS;
 }
 
+Segment segment_to(vec3 point, vec3 origin) {
+    return Segment(origin, safe_normalize(point - origin), 0.0, distance(point, origin));
+}
+
 // An emitter's `aim` is a point, and a light's is a direction.
 Segment shadow_segment(const LightSample it, vec3 origin) {
-    return it.end < 0.0 ? Segment(origin, safe_normalize(it.aim - origin), 0.0, distance(it.aim, origin))
-                        : Segment(origin, it.aim, 0.0, it.end);
+    return it.end < 0.0 ? segment_to(it.aim, origin) : Segment(origin, it.aim, 0.0, it.end);
 }
 
 #endif

@@ -36,7 +36,7 @@ void main() {
         Contact contact;
         Surface s;
         float t = trace_nearest(segment, ANY_INSTANCE, contact, s);
-        answers[index] = vec4(t < 0.0 ? vec3(0.0) : s.geometric_normal, t);
+        answers[index] = vec4(s.geometric_normal, t);
     } else {
         answers[index] = vec4(transmittance(segment, ANY_INSTANCE), 1.0);
     }

@@ -13,9 +13,6 @@ use crate::support::Gltf;
 
 const EVERYTHING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/it/combinations/everything.ron");
 
-/// These do spill, by the amounts in `docs/performance.md`.
-const PATH_KERNELS: [&str; 2] = ["indirect_rays", "path_bounce"];
-
 fn under(folder: &Folder, stand_ins: &str, args: &str) -> Command {
     let mut command = folder.command(ASHLIGHT, args);
     command.env("ASHLIGHT_STAND_IN", stand_ins);
@@ -143,7 +140,7 @@ fn long_every_scene_is_the_same_when_poisoned_and_compiles_for_amd() {
     table.iter().for_each(|((program, stage), counts)| println!("{program} {stage} {counts:?}"));
     assert!(table[&("deferred", "FRAGMENT")][0] > 0);
     // SGPRs spill into VGPRs, and only those into memory.
-    let spills = table.iter().filter(|((program, _), counts)| counts[2] > 0 && !PATH_KERNELS.contains(program));
+    let spills = table.iter().filter(|(_, counts)| counts[2] > 0);
     assert_eq!(Vec::from_iter(spills), []);
 }
 
