@@ -53,18 +53,18 @@ uint morton_index(uvec2 texel) {
 
 vec3 light_along(const Found found) {
     bool has_probe = HAS_PROBES && found.probe != NO_PROBE;
-    vec3 rest = has_probe ? light_of_probe(found.probe, encode_normal(found.probe_normal)).rgb : vec3(0.0);
+    vec3 rest = has_probe ? light_of_probe(found.probe, unpackUnorm2x16(found.probe_normal)).rgb : vec3(0.0);
     return found.light + found.probe_weight * rest;
 }
 
 void store_probe_ray(uint probe, uint ray, const Found found) {
     bool has_probe = found.probe != NO_PROBE;
-    uint normal = packUnorm4x8(vec4(0.0, 0.0, encode_normal(found.probe_normal)));
+    uint normal = packUnorm4x8(vec4(0.0, 0.0, unpackUnorm2x16(found.probe_normal)));
     // A probe that got more back than it gave would grow brighter in every round.
     vec3 weight = has_probe ? min(found.probe_weight, 1.0) : vec3(0.0);
     probe_rays[probe * PROBE_RAYS + ray] =
         ProbeRay(vec4(found.light + found.sky, luminance(found.sky)), weight,
-                 (has_probe ? found.probe : 0) | normal, found.emitted, packUnorm2x16(encode_normal(found.to_emitter)));
+                 (has_probe ? found.probe : 0) | normal, found.emitted, found.to_emitter);
     float reach = min(found.reach / probe_grid.spacing, PROBE_REACH);
     uvec2 texel = probe_tile(probe) * PROBE_RAY_SIDE + uvec2(ray % PROBE_RAY_SIDE, ray / PROBE_RAY_SIDE);
     imageStore(target, ivec3(texel, 0), vec4(reach, reach * reach, 0.0, 1.0));
@@ -92,8 +92,8 @@ void add_sample(ivec2 texel, const Found found, vec4 light, float open, vec3 nor
     imageStore(target, ivec3(texel, first + 1), rounded(spread + vec4(0.0, 0.0, 0.0, 1.0)));
     if (job == DIFFUSE_JOB) {
         float emitted = luminance(storable(found.emitted));
-        vec3 lean = lean_towards(found.direction, normal) * (luminance_of(light) - emitted)
-                  + lean_towards(found.to_emitter, normal) * emitted;
+        vec3 lean = lean_towards(unpack_direction(found.direction), normal) * (luminance_of(light) - emitted)
+                  + lean_towards(unpack_direction(found.to_emitter), normal) * emitted;
         vec4 mean = mix(imageLoad(target, ivec3(texel, LEAN_SAMPLES)), vec4(lean, 0.0), share);
         imageStore(target, ivec3(texel, LEAN_SAMPLES), rounded(mean));
     }
@@ -108,7 +108,6 @@ Found mended(Found found) {
     found.light = without_nan(found.light);
     found.emitted = without_nan(found.emitted);
     found.sky = without_nan(found.sky);
-    found.open = without_nan(found.open);
     found.probe_weight = without_nan(found.probe_weight);
     return found;
 }
@@ -180,6 +179,8 @@ void main() {
         if (job != GLASS_JOB || !found.is_dispersed) {
             break;
         }
+        // That is what it holds already. Saying so frees the registers that other jobs' surfaces would take.
+        s = plain_surface(s.position, view.forward);
     }
     if (job == PROBE_JOB) {
         store_probe_ray(texel.y, ray, found);
@@ -192,7 +193,7 @@ void main() {
     } else {
         vec3 sky = job == DIFFUSE_JOB ? diffuse_sky(s.normal) : specular_sky(s.normal, -start.direction, s.roughness);
         vec4 light = split(found, sky);
-        float open = luminance(storable(found.open));
+        float open = storable(vec3(found.open)).x;
         if (job == MIRROR_JOB) {
             add_sharp(ivec3(texel, 0), vec4(light.rgb, open > 0.0 ? saturate(light.a / open) : 0.0));
         } else {

@@ -54,17 +54,18 @@ struct PathStart {
     int color;      // Whose index solids have: -1 for red, 0 for green and 1 for blue.
 };
 
+// It stays in registers through the whole path, so its directions are packed.
 struct Found {
-    vec3 direction;  // Of the first segment.
+    uint direction;  // Of the first segment.
     float reach;     // Its length.
     vec3 sky;        // Straight from the environment.
-    vec3 open;       // The same with nothing in the way.
+    float open;      // Its luminance with nothing in the way.
     vec3 light;      // All else along it, but for the probe's.
     vec3 emitted;    // From the emitter that the start has sampled.
-    vec3 to_emitter;
+    uint to_emitter;
     uint probe;
     vec3 probe_weight;
-    vec3 probe_normal;
+    uint probe_normal;
     vec3 background; // The share of it that shows, under `HAS_MATTE`.
     bool is_dispersed; // Another colour would have gone another way.
 };
@@ -76,6 +77,14 @@ struct ShadowRay {
 };
 
 const ShadowRay NO_SHADOW_RAY = ShadowRay(Segment(vec3(0.0), vec3(0.0), 0.0, 0.0), 0, vec3(0.0));
+
+uint pack_direction(vec3 direction) {
+    return packUnorm2x16(encode_normal(direction));
+}
+
+vec3 unpack_direction(uint word) {
+    return decode_normal(unpackUnorm2x16(word));
+}
 
 vec3 sky_towards(vec3 direction) {
     return HAS_ENVIRONMENT ? blurred_sky(direction) * ambient.intensity : vec3(0.0);
@@ -160,7 +169,7 @@ void trace_shadow_rays(ShadowRay rays[3], bool is_start, uint probe, inout Found
                 found.probe = !is_start && max_of(light) > 0.99 ? probe : found.probe;
             } else if (is_start) {
                 found.emitted = light;
-                found.to_emitter = ray.segment.direction;
+                found.to_emitter = pack_direction(ray.segment.direction);
             } else {
                 found.light += light;
             }
@@ -170,8 +179,7 @@ void trace_shadow_rays(ShadowRay rays[3], bool is_start, uint probe, inout Found
 
 // `s` is where it starts. A driver compiles a copy of a ray's code for each call, so each kind of ray has one.
 Found follow(const PathStart start, Surface s) {
-    Found found = Found(start.direction, FARTHEST, vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0),
-                        vec3(0.0, 1.0, 0.0), NO_PROBE, vec3(0.0), vec3(0.0, 1.0, 0.0), vec3(0.0), false);
+    Found found = Found(0, FARTHEST, vec3(0.0), 0.0, vec3(0.0), vec3(0.0), 0, NO_PROBE, vec3(0.0), 0, vec3(0.0), false);
     Contact contact = NO_CONTACT;
     contact.position = s.position;
     Segment segment = Segment(s.position, start.direction, 0.0, start.kind == AT_CAMERA ? start.end : FARTHEST);
@@ -250,7 +258,7 @@ Found follow(const PathStart start, Surface s) {
                 vec3 light = pick_sky(start, s, bsdf, ~seed, it);
                 Segment way = shadow_segment(it, ray_origin(contact, s, bsdf.r.v, t, it.direction));
                 rays[FROM_ENVIRONMENT] = ShadowRay(way, it.blockers | CROSSES_SOLIDS, light);
-                found.open += light;
+                found.open += luminance(light);
             } else if (is_rough && is_in_grid && !is_in_corner && (s.diffuse_transmission == 0.0 || is_last)) {
                 probe = pick_probe(place, s.geometric_normal, start.kind != IN_PROBE, choices.x);
                 vec3 origin = ray_origin(contact, s, bsdf.r.v, t, s.geometric_normal);
@@ -258,7 +266,7 @@ Found follow(const PathStart start, Surface s) {
                 rays[FROM_ENVIRONMENT] = ShadowRay(way, ANY_INSTANCE, vec3(probe != NO_PROBE));
             }
             found.probe_weight = throughput * albedo_of(s, bsdf.r);
-            found.probe_normal = s.normal;
+            found.probe_normal = pack_direction(s.normal);
             found.light += HAS_PROBES || !is_rough ? vec3(0.0) : found.probe_weight * diffuse_sky(s.normal);
 
             vec2 pair = sobol_pair(start.index, seed);
@@ -275,11 +283,11 @@ Found follow(const PathStart start, Surface s) {
                 throughput *= density > 0.0 ? bsdf_value(s, bsdf, l, false) / density : vec3(0.0);
             }
             if (is_start) {
-                found.direction = l;
+                found.direction = pack_direction(l);
                 if (HAS_ENVIRONMENT && start.samples_sky) {
                     sky_share = power_heuristic(density, environment_density(panorama_uv(l, sources.turn)));
                 }
-                found.open += throughput * sky_share * sky_towards(l);
+                found.open += sky_share * luminance(throughput * sky_towards(l));
             }
             sees_background = sees_background && (is_start || (is_bent && dot(s.geometric_normal, l) < 0.0));
             is_beyond_grid = is_rough && !is_in_grid;
@@ -325,7 +333,7 @@ Found follow(const PathStart start, Surface s) {
         if (t < 0.0) {
             bool sees_panorama = HAS_ENVIRONMENT && is_image;
             vec3 sky = sees_panorama  ? environment_at(panorama_uv(segment.direction, sources.turn))
-                     : is_beyond_grid ? diffuse_sky(found.probe_normal)
+                     : is_beyond_grid ? diffuse_sky(unpack_direction(found.probe_normal))
                                       : sky_towards(segment.direction);
             sky *= has_given_up ? vec3(0.0) : throughput;
             found.sky += surfaces == 0 ? sky * sky_share : vec3(0.0);

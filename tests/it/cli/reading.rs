@@ -27,10 +27,12 @@ fn write_gltf(folder: &Folder, uri: &str) {
 #[test]
 fn a_buffer_outside_needs_root_however_it_is_named() {
     let folder = folder();
-    let mut uris =
-        vec!["../private/notes.txt".into(), "%2E%2E\\PRIVATE\\notes.txt".into(), folder.path("private/notes.txt")];
+    let uris = ["../private/notes.txt".into(), "%2E%2E\\PRIVATE\\notes.txt".into(), folder.path("private/notes.txt")];
     #[cfg(unix)]
-    uris.extend(std::os::unix::fs::symlink("../private", folder.path("model/link")).map(|()| "link/notes.txt".into()));
+    let uris = {
+        std::os::unix::fs::symlink("../private", folder.path("model/link")).unwrap();
+        [&uris[..], &["link/notes.txt".into()]].concat()
+    };
     for uri in uris {
         write_gltf(&folder, uri.to_str().unwrap());
         folder.refuses("model/it.gltf --headless", 1, &["notes.txt", "--root"]);

@@ -1,9 +1,8 @@
 //! No command destroys a user's file, and no work is lost.
 
-use std::fs::{self, File};
-use std::process::Stdio;
+use std::fs;
 
-use crate::process::{ASHLIGHT, Folder};
+use crate::process::Folder;
 
 const STILL: &str = "still.ron --size 16x9";
 
@@ -74,9 +73,13 @@ fn a_sequence_makes_its_folder_and_numbers_its_dumps() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_or_closed_standard_error_changes_nothing() {
+    use std::process::Stdio;
+
+    use crate::process::ASHLIGHT;
+
     let folder = Folder::new();
     let closed = || Stdio::from(std::io::pipe().unwrap().1);
-    for stderr in [closed as fn() -> Stdio, || File::create("/dev/full").unwrap().into()] {
+    for stderr in [closed as fn() -> Stdio, || fs::File::create("/dev/full").unwrap().into()] {
         let status = |args: &str| folder.command(ASHLIGHT, args).stderr(stderr()).status().unwrap().code();
         assert_eq!(status(&format!("{STILL} --set dof.aperture=1 -o it.png")), Some(0));
         fs::remove_file(folder.path("it.png")).unwrap();
