@@ -166,8 +166,8 @@ void main() {
     }
 
     Found found;
-    vec3 through_glass;
-    vec3 background;
+    vec3 through_glass = vec3(0.0);
+    vec3 background = vec3(0.0);
     [[dont_unroll]] for (int round = 0; round < ((FEATURES & DISPERSION) != 0 ? 3 : 1); round++) {
         start.color = round == 2 ? -1 : round;
         found = mended(follow(start, s));

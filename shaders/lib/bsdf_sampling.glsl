@@ -98,10 +98,7 @@ float visible_density(vec3 n, vec3 v, vec3 h, float alpha) {
     return dot(n, h) > 0.0 ? ggx_distribution(dot(n, h), alpha) / (2.0 * masking) : 0.0;
 }
 
-float specular_density(const Surface s, const Response r, vec3 h) {
-    if (s.anisotropy == 0.0) {
-        return visible_density(s.normal, r.v, h, r.alpha);
-    }
+float stretched_density(const Surface s, const Response r, vec3 h) {
     mat3 axes = grain_axes(s);
     vec2 alphas = vec2(r.grain_alpha, r.alpha);
     float masking = r.n_dot_v + length(vec3(r.v * mat2x3(axes) * alphas, r.n_dot_v));
@@ -138,11 +135,10 @@ float refracted_density(const Surface s, const Bsdf b, vec3 l) {
 // loses no light, and its value is its density.
 float passage_density(const Surface s, const Bsdf b, vec3 l) {
     bool is_behind = dot(s.normal, l) < 0.0;
-    if (b.passage <= STRAIGHT || (!is_behind && b.passage != LEAVING)) {
-        return 0.0;
-    }
+    bool is_passed = b.passage > STRAIGHT && (is_behind || b.passage == LEAVING);
     vec3 folded = reflect(l, s.normal);
-    return is_behind && b.passage != THIN ? refracted_density(s, b, l) + refracted_density(s, b, folded)
+    return !is_passed                     ? 0.0
+         : is_behind && b.passage != THIN ? refracted_density(s, b, l) + refracted_density(s, b, folded)
                                           : reflected_density(s, b, l) + reflected_density(s, b, folded);
 }
 
@@ -171,7 +167,8 @@ float bsdf_density(const Surface s, const Bsdf b, vec3 l) {
     vec3 h = safe_normalize(l + b.r.v);
     float n_dot_l = dot(s.normal, l);
     vec4 densities = vec4(max(n_dot_l, 0.0) / PI, n_dot_l > 0.0 ? 1.0 / TAU : 0.0,
-                          specular_density(s, b.r, h),
+                          s.anisotropy > 0.0 ? stretched_density(s, b.r, h)
+                                             : visible_density(s.normal, b.r.v, h, b.r.alpha),
                           s.clearcoat > 0.0 ? visible_density(s.clearcoat_normal, b.r.v, h, coat_alpha(s)) : 0.0);
     return dot(b.chances, densities) + b.translucent_chance * max(-n_dot_l, 0.0) / PI
          + b.passage_chance * passage_density(s, b, l);

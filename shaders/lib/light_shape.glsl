@@ -17,16 +17,19 @@ struct Face {
 
 Face face_of(uint light, vec3 position) {
     vec3 center = light_position(light) - position;
+    vec3 right = lights[light].right;
+    vec3 normal = lights[light].direction;
+    mat2x3 sides;
     if (lights[light].shape == SPHERE) {
         float size = lights[light].size;
         float cosine_squared = saturate(1.0 - square(size) / max(dot(center, center), 1e-20));
-        vec3 normal = -safe_normalize(center);
-        return Face(center * cosine_squared, mat2x3(basis_around(normal)) * size * sqrt(cosine_squared), normal, true);
+        normal = -safe_normalize(center);
+        sides = mat2x3(basis_around(normal)) * size * sqrt(cosine_squared);
+        center *= cosine_squared;
+    } else {
+        sides = mat2x3(right, cross(normal, normalize(right)) * lights[light].half_height);
     }
-    vec3 right = lights[light].right;
-    vec3 normal = lights[light].direction;
-    mat2x3 sides = mat2x3(right, cross(normal, normalize(right)) * lights[light].half_height);
-    return Face(center, sides, normal, lights[light].shape == DISC);
+    return Face(center, sides, normal, lights[light].shape == SPHERE || lights[light].shape == DISC);
 }
 
 // How far the point lies in front of it.

@@ -124,7 +124,8 @@ vec3 transmittance(Segment segment, uint flags) {
     for (uint layer = 0; layer < (HAS_LAYERS ? MOST_LAYERS : 1) && max_of(share) > 0.0; layer++) {
         Intersection found = intersect(segment, flags | STOPS_AT_OPAQUE);
         if (!HAS_LAYERS || !found.is_layer) {
-            return found.is_found || has_given_up ? vec3(0.0) : share;
+            share = found.is_found || has_given_up ? vec3(0.0) : share;
+            break;
         }
         Surface s;
         Contact contact = contact_at(found.slot, found.triangle, found.barycentrics, segment.direction, s);
@@ -135,8 +136,9 @@ vec3 transmittance(Segment segment, uint flags) {
             share *= HAS(contact.material, BLENDED) && s.transmission == 0.0 ? stain(s) : vec3(1.0);
         }
         segment.start = found.t;
+        share = layer + 1 == MOST_LAYERS ? vec3(0.0) : share;
     }
-    return vec3(0.0);
+    return share;
 }
 
 #endif

@@ -32,15 +32,15 @@ layout(set = 0, binding = 5) readonly buffer EmitterLeaves {
 float importance(uint node, bool is_leaf, vec3 position) {
     float radius = light_nodes[node].radius;
     float power = light_nodes[node].power;
-    if (radius < 0.0) {
-        return power;
-    }
-    if (is_leaf && light_nodes[node].triangle_count == 0) {
+    float share = 1.0;
+    if (radius >= 0.0 && is_leaf && light_nodes[node].triangle_count == 0) {
         vec3 l;
-        return power * falloff(light_nodes[node].source, position, l);
+        share = falloff(light_nodes[node].source, position, l);
+    } else if (radius >= 0.0) {
+        float away = distance(light_nodes[node].center - view.origin, position);
+        share = away > light_nodes[node].reach ? 0.0 : 1.0 / max(square(away) + square(0.5 * radius), 1e-12);
     }
-    float away = distance(light_nodes[node].center - view.origin, position);
-    return away > light_nodes[node].reach ? 0.0 : power / max(square(away) + square(0.5 * radius), 1e-12);
+    return power * share;
 }
 
 // Returns a leaf's node: the leaf `wanted`, or with `NO_EMITTER` the one that `choice` leads to.

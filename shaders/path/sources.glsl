@@ -101,16 +101,12 @@ float triangle_density(float area, float cosine, float away) {
 // With which `sample_source` finds that point from `origin`.
 float emitter_density(const Contact contact, vec3 origin, float cosine, float away) {
     uint leaf = HAS_EMITTERS ? emitter_leaves[contact.slot] : NO_EMITTER;
-    if (leaf == NO_EMITTER) {
-        return 0.0;
+    float chance = 0.0;
+    uint node = leaf == NO_EMITTER ? 0 : walk_light_tree(0, nearby_count, origin, leaf, 0.0, chance);
+    if (chance > 0.0) {
+        chance *= chance_in(light_nodes[node].first_area, light_nodes[node].triangle_count, contact.triangle);
     }
-    float chance;
-    uint node = walk_light_tree(0, nearby_count, origin, leaf, 0.0, chance);
-    if (chance == 0.0) {
-        return 0.0;
-    }
-    chance *= chance_in(light_nodes[node].first_area, light_nodes[node].triangle_count, contact.triangle);
-    return chance * triangle_density(contact.area, cosine, away);
+    return chance > 0.0 ? chance * triangle_density(contact.area, cosine, away) : 0.0;
 }
 
 LightSample sample_emitter(uint node, float chance, vec3 position, float choice, vec2 pair) {
@@ -144,12 +140,10 @@ LightSample sample_light(uint light, float chance, vec3 position, vec2 pair) {
     it.blockers = SHADOW_CASTER;
     if (is_area(light)) {
         Face face = face_of(light, position);
-        if (height_over(face) <= 0.0) {
-            return NO_LIGHT;
-        }
         it.direction = it.aim;
         it.density = face_density(face, it.end);
         it.arriving = radiance_at(light, position) / (it.density * chance);
+        it = height_over(face) > 0.0 ? it : NO_LIGHT;
     }
     return it;
 }
@@ -174,6 +168,7 @@ LightSample area_light_along(vec3 position, vec3 direction, uint seed) {
 // The nearest that the camera sees on a segment, if any.
 bool sees_area_light(Segment segment, out vec3 radiance) {
     bool is_seen = false;
+    radiance = vec3(0.0);
     for (uint index = 0; index < area_list.z; index++) {
         uint light = light_nodes[area_list.x + index].source;
         float t = distance_along(face_of(light, segment.origin), segment.direction) * (1.0 - FLUSH);
@@ -191,20 +186,18 @@ LightSample sample_tree(uint kind, vec3 position, vec2 choices, vec2 pair) {
     float chance;
     uvec2 tree = kind == FROM_SUNS ? uvec2(sources.first_sun_node, sources.sun_count) : uvec2(0, nearby_count);
     uint node = walk_light_tree(tree.x, tree.y, position, NO_EMITTER, choices.x, chance);
-    if (chance == 0.0) {
-        return NO_LIGHT;
+    LightSample it = NO_LIGHT;
+    if (chance > 0.0 && HAS_EMITTERS && light_nodes[node].triangle_count > 0) {
+        it = sample_emitter(node, chance, position, choices.y, pair);
+    } else if (chance > 0.0 && (HAS_SUNS || HAS_LAMPS)) {
+        it = sample_light(light_nodes[node].source, chance, position, pair);
     }
-    if (HAS_EMITTERS && light_nodes[node].triangle_count > 0) {
-        return sample_emitter(node, chance, position, choices.y, pair);
-    }
-    return HAS_SUNS || HAS_LAMPS ? sample_light(light_nodes[node].source, chance, position, pair) : NO_LIGHT;
+    return it;
 }
 
 LightSample sample_source(uint kind, vec3 position, vec2 choices, vec2 pair) {
-    if (HAS_ENVIRONMENT && kind == FROM_ENVIRONMENT) {
-        return sample_environment(pair);
-    }
-    return sample_tree(kind, position, choices, pair);
+    return HAS_ENVIRONMENT && kind == FROM_ENVIRONMENT ? sample_environment(pair)
+                                                       : sample_tree(kind, position, choices, pair);
 }
 
 bool has_source(uint kind) {
